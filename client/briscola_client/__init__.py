@@ -1,0 +1,1 @@
+"""Clients of a Briscola node: the command line, the terminal, the browser, bots and the arena."""

@@ -1,0 +1,138 @@
+"""A small typed library over the Player service. A refused call raises Refusal and changes nothing."""
+
+from __future__ import annotations
+
+from collections.abc import AsyncGenerator, AsyncIterator, Sequence
+from contextlib import aclosing, asynccontextmanager
+from typing import Any, Protocol
+
+from google.protobuf.message import Message
+
+from briscola.v1 import player_pb2 as pb
+from briscola.v1.events_pb2 import Autopilot, Event
+from briscola.v1.game_pb2 import Settings
+from briscola.v1.profile_pb2 import Profile, Replay
+from briscola_node.refusal import Refusal
+
+__all__ = ["Player", "Refusal", "Seat", "connect"]
+
+
+class Service(Protocol):
+    """The Player service: in this process, or at the end of a channel."""
+
+    async def call(self, method: str, request: Message) -> Any: ...
+
+    def events(self, request: pb.EventsRequest) -> AsyncGenerator[pb.EventsResponse, None]: ...
+
+
+class Seat:
+    """A place at a table, with cards or (for a watcher, or a host who does not play) without."""
+
+    def __init__(self, service: Service, ticket: pb.Ticket) -> None:
+        self.service = service
+        self.token = ticket.token
+        self.invite = ticket.invite
+
+    async def events(self, *, after: int = 0, linger: bool = False) -> AsyncGenerator[Event, None]:
+        """Events up to `match_ended` or `closed`; with `linger`, until the seat is left."""
+        request = pb.EventsRequest(token=self.token, after=after, linger=linger)
+        async with aclosing(self.service.events(request)) as stream:
+            async for response in stream:
+                yield response.event
+
+    async def move(self, move: str, turn: int | None = None) -> None:
+        await self.service.call("Send", pb.SendRequest(token=self.token, move=move, turn=turn))
+
+    async def say(self, text: str) -> None:
+        await self.service.call("Send", pb.SendRequest(token=self.token, say=text))
+
+    async def add_bot(self, bot: str, seat: int | None = None) -> None:
+        await self.service.call("AddBot", pb.AddBotRequest(token=self.token, bot=bot, seat=seat))
+
+    async def add_guest(self, name: str, seat: int | None = None) -> Seat:
+        request = pb.AddGuestRequest(token=self.token, name=name, seat=seat)
+        return Seat(self.service, (await self.service.call("AddGuest", request)).ticket)
+
+    async def free_seat(self, seat: int) -> None:
+        await self.service.call("FreeSeat", pb.FreeSeatRequest(token=self.token, seat=seat))
+
+    async def change_seat(self, seat: int) -> None:
+        await self.service.call("ChangeSeat", pb.ChangeSeatRequest(token=self.token, seat=seat))
+
+    async def set_autopilot(self, bot: str = "", *, switch_at_once: bool = False) -> None:
+        autopilot = Autopilot(bot=bot, switch_at_once=switch_at_once)
+        await self.service.call("SetAutopilot", pb.SetAutopilotRequest(token=self.token, autopilot=autopilot))
+
+    async def rematch(self) -> Seat:
+        """The seat at the next match. This one is left."""
+        return Seat(self.service, (await self.service.call("Rematch", pb.RematchRequest(token=self.token))).ticket)
+
+    async def leave(self) -> None:
+        await self.service.call("Leave", pb.LeaveRequest(token=self.token))
+
+
+class Player:
+    """The owner of a node."""
+
+    def __init__(self, service: Service, token: str) -> None:
+        self.service = service
+        self.token = token
+
+    async def create_table(
+        self,
+        name: str,
+        settings: Settings | None = None,
+        *,
+        private: bool = False,
+        no_seat: bool = False,
+        bots: Sequence[str] = (),
+        seat: int | None = None,
+    ) -> Seat:
+        request = pb.CreateTableRequest(
+            token=self.token, name=name, settings=settings, private=private, no_seat=no_seat, bots=bots, seat=seat
+        )
+        return Seat(self.service, (await self.service.call("CreateTable", request)).ticket)
+
+    async def join_table(
+        self, invite: str, name: str, *, watch: bool = False, seat: int | None = None, partner: str = ""
+    ) -> Seat:
+        request = pb.JoinTableRequest(
+            token=self.token, invite=invite, name=name, watch=watch, seat=seat, partner=partner
+        )
+        return Seat(self.service, (await self.service.call("JoinTable", request)).ticket)
+
+    async def resume(self, match_id: str = "", address: str = "") -> Seat:
+        request = pb.ResumeTableRequest(token=self.token, match_id=match_id, address=address)
+        return Seat(self.service, (await self.service.call("ResumeTable", request)).ticket)
+
+    async def tables(self) -> list[pb.Listing]:
+        return list((await self.service.call("ListTables", pb.ListTablesRequest(token=self.token))).tables)
+
+    async def unfinished(self) -> list[pb.Unfinished]:
+        return list((await self.service.call("ListUnfinished", pb.ListUnfinishedRequest(token=self.token))).matches)
+
+    async def profile(self) -> Profile:
+        response: pb.GetProfileResponse = await self.service.call("GetProfile", pb.GetProfileRequest(token=self.token))
+        return response.profile
+
+    async def history(self, limit: int = 20, offset: int = 0) -> pb.ListHistoryResponse:
+        request = pb.ListHistoryRequest(token=self.token, limit=limit, offset=offset)
+        response: pb.ListHistoryResponse = await self.service.call("ListHistory", request)
+        return response
+
+    async def replay(self, match_id: str, *, advice: bool = False) -> Replay:
+        request = pb.GetReplayRequest(token=self.token, match_id=match_id, advice=advice)
+        response: pb.GetReplayResponse = await self.service.call("GetReplay", request)
+        return response.replay
+
+
+@asynccontextmanager
+async def connect(address: str, token: str, certificate: bytes | None = None) -> AsyncIterator[Player]:
+    """Reach a running `briscola node`. Give its certificate (PEM) if it listens beyond loopback."""
+    from briscola_client.remote import RemoteService
+
+    service = RemoteService(address, certificate)
+    try:
+        yield Player(service, token)
+    finally:
+        await service.close()
