@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from briscola_node.rules.cards import CARDS, POINTS, Card, card_name, parse_card
-from briscola_node.rules.errors import IllegalMove
+from briscola_node.rules.errors import IllegalMove, MalformedMove
 from briscola_node.rules.modes import Rules
 from briscola_node.rules.trick import Play, trick_winner
 
@@ -70,30 +70,20 @@ class Round(NamedTuple):
 
     def move(self, word: str) -> Round:
         """Make one of the `legal` moves. Everybody then draws, unless the mover has a switch to consider."""
-        after = self.switch() if word == "switch" else self.draw() if word == "draw" else self.play(word)
-        return after.draw() if after.drawing and after.switch_card not in after.hands[after.mover] else after
+        if word in POINTS:
+            return self._play(word, True)
+        if word == "draw":
+            return self.draw()
+        if word != "switch":
+            raise self._objection(word)
+        after = self.switch()
+        return after if "switch" in after.legal else after.draw()
 
     def play(self, card: Card) -> Round:
-        rules, hand, trump, hands, stock, trick, seen, taken, points, mover, drawing = self
-        held = hands[mover]
-        if drawing or card not in held or card not in POINTS:
-            name = card_name(parse_card(card))
-            if drawing:
-                raise IllegalMove("Switch or draw first.")
-            raise IllegalMove("You do not hold the {card}.", card=name)
-        place = held.index(card)
-        hands = (*hands[:mover], held[:place] + held[place + 1 :], *hands[mover + 1 :])
-        trick += (_PLAYS[mover][card],)
-        if len(trick) < len(hands):
-            mover = (mover + 1) % len(hands)
-        else:
-            mover = trick_winner(trick, trump).seat
-            won = points[mover]
-            for play in trick:
-                won += POINTS[play.card]
-            points = (*points[:mover], won, *points[mover + 1 :])
-            seen, trick, drawing = seen + trick, (), bool(stock)
-        return _new(Round, (rules, hand, trump, hands, stock, trick, seen, taken, points, mover, drawing))
+        """Play a card, and draw nothing even if it ends the trick."""
+        if card not in POINTS:
+            raise self._objection(card)
+        return self._play(card, False)
 
     def switch(self) -> Round:
         gave = self.switch_card
@@ -108,17 +98,61 @@ class Round(NamedTuple):
         rules, hand, trump, hands, stock, trick, seen, taken, points, mover, drawing = self
         if not drawing:
             raise IllegalMove("There is nothing to draw now.")
-        seats = len(hands)
-        hands = tuple([(*held, stock[(seat - mover) % seats]) for seat, held in enumerate(hands)])
-        stock = stock[seats:]
-        if not stock:
-            taken += (Play((mover - 1) % seats, trump),)
-        return _new(Round, (rules, hand, trump, hands, stock, trick, seen, taken, points, mover, False))
+        filled = list(hands)
+        stock, taken = _draw(filled, stock, taken, mover)
+        return _new(Round, (rules, hand, trump, tuple(filled), stock, trick, seen, taken, points, mover, False))
 
     def turn_over(self, face_down: str, card: Card) -> Round:
         """Show what one of the mover's face-down cards is."""
         return self._exchange(face_down, card)
 
+    def _play(self, card: Card, then_draw: bool) -> Round:
+        rules, hand, trump, hands, stock, trick, seen, taken, points, mover, drawing = self
+        held = list(hands[mover])
+        if drawing or card not in held:
+            raise self._objection(card)
+        held.remove(card)
+        left = list(hands)
+        left[mover] = tuple(held)
+        trick += (_PLAYS[mover][card],)
+        if len(trick) < len(left):
+            mover = (mover + 1) % len(left)
+        else:
+            mover = trick_winner(trick, trump).seat
+            totals = list(points)
+            for play in trick:
+                totals[mover] += POINTS[play.card]
+            points, seen, trick = tuple(totals), seen + trick, ()
+            if stock:
+                drawing = not then_draw or (_SWITCHES.get(trump) in left[mover] and rules.name == "spanish")
+                if not drawing:
+                    stock, taken = _draw(left, stock, taken, mover)
+        return _new(Round, (rules, hand, trump, tuple(left), stock, trick, seen, taken, points, mover, drawing))
+
+    def _objection(self, word: str) -> IllegalMove | MalformedMove:
+        card = parse_card(word)
+        if card != word:
+            return MalformedMove('Write that card as "{word}".', word=card)
+        if self.over:
+            return IllegalMove("The round is over.")
+        if self.drawing:
+            return IllegalMove("Switch or draw first.")
+        return IllegalMove("You do not hold the {card}.", card=card_name(card))
+
     def _exchange(self, old: str, new: Card) -> Round:
         held = tuple(new if card == old else card for card in self.hands[self.mover])
         return self._replace(hands=(*self.hands[: self.mover], held, *self.hands[self.mover + 1 :]))
+
+
+def _draw(
+    hands: list[tuple[Card, ...]], stock: tuple[Card, ...], taken: tuple[Play, ...], first: int
+) -> tuple[tuple[Card, ...], tuple[Play, ...]]:
+    """Add a card to each of `hands`. Returns the new `stock` and `taken`."""
+    seats = len(hands)
+    seat = first - seats  # A negative index goes round the table.
+    for card in stock[:seats]:
+        hands[seat] += (card,)
+        seat += 1
+    if len(stock) == seats:
+        taken += (Play((first - 1) % seats, stock[-1]),)
+    return stock[seats:], taken
