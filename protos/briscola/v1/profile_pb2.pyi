@@ -33,6 +33,7 @@ class Profile(_message.Message):
     BY_MODE_FIELD_NUMBER: _builtins.int
     BY_OPPONENT_FIELD_NUMBER: _builtins.int
     PROBLEMS_FIELD_NUMBER: _builtins.int
+    KEY_FIELD_NUMBER: _builtins.int
     level: _builtins.int
     points: _builtins.int
     chips: _builtins.int
@@ -42,15 +43,19 @@ class Profile(_message.Message):
     level_points: _builtins.int
     """The points at which this level began, and at which the next begins."""
     next_level_points: _builtins.int
+    key: _builtins.str
+    """The key by which others know this player, in hexadecimal. Empty until a node has run in the home."""
     @_builtins.property
     def rooms(self) -> _containers.RepeatedCompositeFieldContainer[Global___Room]: ...
     @_builtins.property
     def by_mode(self) -> _containers.RepeatedCompositeFieldContainer[Global___Tally]: ...
     @_builtins.property
-    def by_opponent(self) -> _containers.RepeatedCompositeFieldContainer[Global___Tally]: ...
+    def by_opponent(self) -> _containers.RepeatedCompositeFieldContainer[Global___Tally]:
+        """The 50 opponents last met, the latest first."""
+
     @_builtins.property
     def problems(self) -> _containers.RepeatedCompositeFieldContainer[_game_pb2.Text]:
-        """Records that could not be counted, and why."""
+        """Records that could not be read, and why."""
 
     def __init__(
         self,
@@ -65,10 +70,11 @@ class Profile(_message.Message):
         by_mode: _abc.Iterable[Global___Tally] | None = ...,
         by_opponent: _abc.Iterable[Global___Tally] | None = ...,
         problems: _abc.Iterable[_game_pb2.Text] | None = ...,
+        key: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["by_mode", b"by_mode", "by_opponent", b"by_opponent", "chips", b"chips", "chips_held", b"chips_held", "level", b"level", "level_points", b"level_points", "next_level_points", b"next_level_points", "points", b"points", "problems", b"problems", "rooms", b"rooms"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["by_mode", b"by_mode", "by_opponent", b"by_opponent", "chips", b"chips", "chips_held", b"chips_held", "key", b"key", "level", b"level", "level_points", b"level_points", "next_level_points", b"next_level_points", "points", b"points", "problems", b"problems", "rooms", b"rooms"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -118,15 +124,18 @@ class Tally(_message.Message):
     LOSSES_FIELD_NUMBER: _builtins.int
     DRAWS_FIELD_NUMBER: _builtins.int
     NEW_KEY_FIELD_NUMBER: _builtins.int
+    KIND_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """"two", "three", "four" or "couples"; or the opponent's name."""
     key: _builtins.str
-    """The opponent's key, in hexadecimal."""
+    """The opponent's key, in hexadecimal. A guest has that of the node that it came through, and a bot has none."""
     wins: _builtins.int
     losses: _builtins.int
     draws: _builtins.int
     new_key: _builtins.bool
     """An earlier opponent had this name and another key."""
+    kind: _builtins.str
+    """Of an opponent: "player", "bot" or "guest"."""
     def __init__(
         self,
         *,
@@ -136,10 +145,11 @@ class Tally(_message.Message):
         losses: _builtins.int = ...,
         draws: _builtins.int = ...,
         new_key: _builtins.bool = ...,
+        kind: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["draws", b"draws", "key", b"key", "losses", b"losses", "name", b"name", "new_key", b"new_key", "wins", b"wins"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["draws", b"draws", "key", b"key", "kind", b"kind", "losses", b"losses", "name", b"name", "new_key", b"new_key", "wins", b"wins"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -156,7 +166,7 @@ class Settlement(_message.Message):
     NEW_LEVEL_FIELD_NUMBER: _builtins.int
     NEW_ROOMS_FIELD_NUMBER: _builtins.int
     chips: _builtins.int
-    """The prize less the stake."""
+    """The prize less the stake, or as much of a loss as the player could pay."""
     points: _builtins.int
     new_level: _builtins.int
     """Absent unless the level rose."""
@@ -197,6 +207,7 @@ class PastMatch(_message.Message):
     AT_FAULT_FIELD_NUMBER: _builtins.int
     ROUNDS_WON_FIELD_NUMBER: _builtins.int
     SETTLEMENT_FIELD_NUMBER: _builtins.int
+    RESULT_FIELD_NUMBER: _builtins.int
     match_id: _builtins.str
     record: _builtins.str
     """The record's path."""
@@ -205,6 +216,8 @@ class PastMatch(_message.Message):
     seat: _builtins.int
     """Your seat."""
     reason: _builtins.str
+    result: _builtins.str
+    """For your seat: "won", "lost", "drawn" or "void". Empty without a seat."""
     @_builtins.property
     def settings(self) -> _game_pb2.Settings: ...
     @_builtins.property
@@ -216,7 +229,9 @@ class PastMatch(_message.Message):
     @_builtins.property
     def rounds_won(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
     @_builtins.property
-    def settlement(self) -> Global___Settlement: ...
+    def settlement(self) -> Global___Settlement:
+        """Absent at a friendly table, and without a seat."""
+
     def __init__(
         self,
         *,
@@ -231,10 +246,11 @@ class PastMatch(_message.Message):
         at_fault: _abc.Iterable[_builtins.int] | None = ...,
         rounds_won: _abc.Iterable[_builtins.int] | None = ...,
         settlement: Global___Settlement | None = ...,
+        result: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "seat", b"seat", "settings", b"settings", "settlement", b"settlement"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "at_fault", b"at_fault", "ended_at", b"ended_at", "match_id", b"match_id", "names", b"names", "reason", b"reason", "record", b"record", "rounds_won", b"rounds_won", "seat", b"seat", "settings", b"settings", "settlement", b"settlement", "winners", b"winners"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "at_fault", b"at_fault", "ended_at", b"ended_at", "match_id", b"match_id", "names", b"names", "reason", b"reason", "record", b"record", "result", b"result", "rounds_won", b"rounds_won", "seat", b"seat", "settings", b"settings", "settlement", b"settlement", "winners", b"winners"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__seat: _TypeAlias = _typing.Literal["seat"]  # noqa: Y015
     _WhichOneofArgType__seat: _TypeAlias = _typing.Literal["_seat", b"_seat"]  # noqa: Y015
@@ -270,7 +286,9 @@ Global___Replay: _TypeAlias = Replay  # noqa: Y015
 
 @_typing.final
 class Frame(_message.Message):
-    """The table just before one move, and that move. Each round's last frame has no move."""
+    """The table just before one move, and that move. Each round's last frame has no move.
+    Fields that share a name with Turn's are the mover's view, so a frame can be given to a bot or used to train one.
+    """
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -286,6 +304,15 @@ class Frame(_message.Message):
     SEAT_FIELD_NUMBER: _builtins.int
     MOVE_FIELD_NUMBER: _builtins.int
     ADVICE_FIELD_NUMBER: _builtins.int
+    CARDS_FIELD_NUMBER: _builtins.int
+    LEGAL_FIELD_NUMBER: _builtins.int
+    SEEN_FIELD_NUMBER: _builtins.int
+    KNOWN_FIELD_NUMBER: _builtins.int
+    SEATS_FIELD_NUMBER: _builtins.int
+    COUPLES_FIELD_NUMBER: _builtins.int
+    RULES_FIELD_NUMBER: _builtins.int
+    ROUNDS_FIELD_NUMBER: _builtins.int
+    FINAL_POINTS_FIELD_NUMBER: _builtins.int
     round: _builtins.int
     hand: _builtins.int
     trump: _builtins.str
@@ -296,6 +323,10 @@ class Frame(_message.Message):
     """A card, "switch" or "draw"."""
     advice: _builtins.str
     """On request: what the expert bot would have done, where that differs."""
+    seats: _builtins.int
+    couples: _builtins.bool
+    rules: _builtins.str
+    rounds: _builtins.int
     @_builtins.property
     def hands(self) -> _containers.RepeatedCompositeFieldContainer[Global___Cards]:
         """By seat. A card that was never revealed is ""."""
@@ -308,6 +339,20 @@ class Frame(_message.Message):
     def points(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
     @_builtins.property
     def rounds_won(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
+    @_builtins.property
+    def cards(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The mover's cards and moves. Empty if there is no move, or if its cards were not all revealed."""
+
+    @_builtins.property
+    def legal(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
+    @_builtins.property
+    def seen(self) -> _containers.RepeatedCompositeFieldContainer[_game_pb2.SeatCard]: ...
+    @_builtins.property
+    def known(self) -> _containers.RepeatedCompositeFieldContainer[_game_pb2.SeatCard]: ...
+    @_builtins.property
+    def final_points(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """The points by seat with which this round ended. Empty if it was cut short."""
+
     def __init__(
         self,
         *,
@@ -323,10 +368,19 @@ class Frame(_message.Message):
         seat: _builtins.int = ...,
         move: _builtins.str = ...,
         advice: _builtins.str = ...,
+        cards: _abc.Iterable[_builtins.str] | None = ...,
+        legal: _abc.Iterable[_builtins.str] | None = ...,
+        seen: _abc.Iterable[_game_pb2.SeatCard] | None = ...,
+        known: _abc.Iterable[_game_pb2.SeatCard] | None = ...,
+        seats: _builtins.int = ...,
+        couples: _builtins.bool = ...,
+        rules: _builtins.str = ...,
+        rounds: _builtins.int = ...,
+        final_points: _abc.Iterable[_builtins.int] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["advice", b"advice", "hand", b"hand", "hands", b"hands", "last_trick", b"last_trick", "move", b"move", "points", b"points", "round", b"round", "rounds_won", b"rounds_won", "seat", b"seat", "stock", b"stock", "trick", b"trick", "trump", b"trump"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["advice", b"advice", "cards", b"cards", "couples", b"couples", "final_points", b"final_points", "hand", b"hand", "hands", b"hands", "known", b"known", "last_trick", b"last_trick", "legal", b"legal", "move", b"move", "points", b"points", "round", b"round", "rounds", b"rounds", "rounds_won", b"rounds_won", "rules", b"rules", "seat", b"seat", "seats", b"seats", "seen", b"seen", "stock", b"stock", "trick", b"trick", "trump", b"trump"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
