@@ -6,7 +6,9 @@ import json
 import os
 import re
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -25,6 +27,7 @@ _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u
 _PO_FIELD = re.compile(r'^(msg\S+) ((?:".*"\n?)+)', re.MULTILINE)
 
 _language = "en"
+_spoken: ContextVar[str] = ContextVar("language", default="")
 
 
 def set_language(code: str | None) -> None:
@@ -36,7 +39,17 @@ def set_language(code: str | None) -> None:
 
 
 def get_language() -> str:
-    return _language
+    return _spoken.get() or _language
+
+
+@contextmanager
+def speaking(code: str) -> Iterator[None]:
+    """Speak another language inside the block, in this task or thread alone. An unknown code changes nothing."""
+    token = _spoken.set(code if code in LANGUAGES else get_language())
+    try:
+        yield
+    finally:
+        _spoken.reset(token)
 
 
 def _locale_language() -> str:
@@ -75,7 +88,7 @@ def catalogue(code: str) -> dict[str, str]:
 
 def _(msgid: str, /, **values: object) -> str:
     """Translate, then fill the {placeholders}. Pass names and chat through `printable` first."""
-    return fill(catalogue(_language).get(msgid, msgid), {name: str(value) for name, value in values.items()})
+    return fill(catalogue(get_language()).get(msgid, msgid), {name: str(value) for name, value in values.items()})
 
 
 def ngettext(singular: str, plural: str, n: int, /, **values: object) -> str:

@@ -1,0 +1,173 @@
+"""One table, from its lobby to its end: events become lines, and lines become moves."""
+
+from __future__ import annotations
+
+import asyncio
+from collections.abc import Callable
+from contextlib import aclosing
+
+from briscola.v1.events_pb2 import Event
+from briscola_client.language import _, printable, render
+from briscola_client.narration import seconds_phrase
+from briscola_client.plain.commands import STAND_IN, Commands, is_choice
+from briscola_client.plain.console import Console
+from briscola_client.plain.picture import Picture
+from briscola_client.plain.vocabulary import command_in
+from briscola_client.player import Refusal, Seat
+
+# The clock is mentioned once a turn, this long before it runs out; somebody else's turn, once it has lasted SLOW_S.
+WARNING_MS = 10_000
+SLOW_S = 3.0
+
+
+class Sitting:
+    def __init__(self, seat: Seat, console: Console, *, decides: bool) -> None:
+        self._seat = seat
+        self._console = console
+        self._decides = decides
+        self._picture = Picture()
+        self._commands = Commands(seat, self._picture, console, decides=decides)
+        self._changed = asyncio.Event()
+        self._held_chat: list[str] = []
+        self._chat_held = asyncio.Event()
+        self._reminder: asyncio.TimerHandle | None = None
+        self._shown_turn: int | None = None
+        self._invited = False
+        # Whether to stay after the match's end.
+        self._lingers = console.interactive and decides
+
+    async def run(self) -> Seat | None:
+        """Returns the seat at the rematch, if there is one."""
+        listening, obeying, chatting = map(asyncio.create_task, (self._listen(), self._obey(), self._show_chat()))
+        try:
+            done, _pending = await asyncio.wait((listening, obeying, chatting), return_when=asyncio.FIRST_COMPLETED)
+            for task in done:
+                task.result()
+            if self._commands.rematching:  # Leaving this table ends its events before the next seat is known.
+                await obeying
+        finally:
+            self._remind_in(None)
+            for task in (listening, obeying, chatting):
+                task.cancel()
+            await asyncio.gather(listening, obeying, chatting, return_exceptions=True)
+        self._console.write(*self._held_chat)
+        return self._commands.next_seat
+
+    async def _listen(self) -> None:
+        picture = self._picture
+        async with aclosing(self._seat.events(linger=True)) as events:
+            async for event in events:
+                if event.HasField("said") and (self._console.half_typed() or self._held_chat):
+                    self._held_chat += picture.add(event)
+                    self._chat_held.set()
+                    continue
+                # The picture waits too, so a line always means what its typist saw.
+                await self._console.lull()
+                self._show(event)
+                self._changed.set()
+                if event.HasField("closed") or (picture.over and not (self._lingers and picture.seated)):
+                    return
+
+    async def _show_chat(self) -> None:
+        while True:
+            await self._chat_held.wait()
+            await self._console.line_done()
+            self._console.write(*self._held_chat)
+            self._held_chat.clear()
+            self._chat_held.clear()
+
+    def _show(self, event: Event) -> None:
+        picture, write = self._picture, self._console.write
+        unanswered = self._commands.asked
+        told = picture.add(event)
+        match event.WhichOneof("kind"):
+            case "table":
+                told = [picture.heading()]
+            case "lobby" if picture.free_seats:
+                told += picture.awaited()
+                if not self._invited:
+                    told += [*picture.invitation(), _("To give a free seat to a bot, type bot.")]
+                    self._invited = True
+            case "round_started" if picture.cards and event.round_started.hand != picture.narrator.seat:
+                told += [_("Your cards:"), *picture.hand()]
+            case "played" if unanswered:
+                told.insert(0, _("Your time ran out."))
+            case "waiting" if picture.turn is None:
+                self._remind_in(SLOW_S, picture.awaited)
+            case "turn" | "autopilot":
+                told += self._ask()
+            case "match_ended":
+                self._remind_in(None)
+                if record := event.match_ended.record:
+                    told.append(_("The match record is {path}", path=printable(record)))
+                told += picture.awaited() if self._lingers and self._console.interactive else []
+        write(*told)
+
+    def _ask(self) -> list[str]:
+        turn = self._picture.turn
+        if turn is None or not self._commands.asked:
+            return []
+        if turn.time_left_ms > 2 * WARNING_MS:
+            self._remind_in((turn.time_left_ms - WARNING_MS) / 1000, self._clock_warning)
+        first = self._shown_turn is None
+        if turn.id == self._shown_turn:  # It came again, after an election.
+            return []
+        self._shown_turn = turn.id
+        hint = [_("Type a card's number or name, then press Enter.")] if first and "accept" not in turn.legal else []
+        return self._picture.question() + hint
+
+    def _clock_warning(self) -> list[str]:
+        return [_("You have {time} left.", time=seconds_phrase(WARNING_MS))] if self._commands.asked else []
+
+    def _remind_in(self, delay_s: float | None, words: Callable[[], list[str]] = list) -> None:
+        """Replace the one pending reminder. It is dropped if the user is typing when it falls due."""
+
+        def remind() -> None:
+            if not self._console.half_typed():
+                self._console.write(*words())
+
+        if self._reminder:
+            self._reminder.cancel()
+        self._reminder = None if delay_s is None else asyncio.get_running_loop().call_later(delay_s, remind)
+
+    async def _obey(self) -> None:
+        await self._until(lambda: bool(self._picture.table.invite))
+        async for line in self._console.lines():
+            if not self._console.interactive:
+                await self._await_cue(line)
+            try:
+                await self._commands.obey(line)
+            except Refusal as refusal:
+                self._console.write(render(refusal))
+            if self._commands.leaving or (self._picture.over and not self._console.interactive):
+                return
+        if not self._console.interactive:
+            await self._play_on()
+
+    async def _await_cue(self, line: str) -> None:
+        """A script cannot see the table, so each of its lines waits for the moment that it is meant for."""
+        picture, commands = self._picture, self._commands
+        verb = command_in(line)[0]
+        if commands.confirming or not self._decides:
+            return
+        if verb == "rematch":
+            self._lingers = True
+            await self._until(lambda: picture.over)
+        elif verb in ("cards", "resign", "auto"):
+            await self._until(lambda: bool(picture.trump))
+        elif verb == "draw" or (not verb and is_choice(line)):
+            await self._until(lambda: commands.asked or (picture.started and not picture.seated))
+
+    async def _play_on(self) -> None:
+        """The script has ended. Without a clock the table would wait for ever, and with one it would crawl."""
+        picture = self._picture
+        await self._until(lambda: self._commands.asked)
+        if not picture.over:
+            self._console.write(_("There is no more input."))
+            await self._seat.set_autopilot(STAND_IN, switch_at_once=picture.autopilot.switch_at_once)
+            await self._until(lambda: picture.over)
+
+    async def _until(self, condition: Callable[[], bool]) -> None:
+        while not (condition() or self._picture.over):
+            self._changed.clear()
+            await self._changed.wait()

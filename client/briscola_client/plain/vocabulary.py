@@ -1,0 +1,81 @@
+"""What a person may type. English words work in every language, and accents and letter case make no difference."""
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from briscola_client.howto import RANKS, SUITS
+from briscola_client.language import N_, _
+from briscola_client.stdout import unaccented
+
+
+class Command(NamedTuple):
+    # Its first word is what the user types.
+    usage: str
+    summary: str
+    # When `help` lists it: "lobby", "seat" (in a match, with cards) or "always".
+    when: str
+
+    @property
+    def verb(self) -> str:
+        return self.usage.split()[0]
+
+
+COMMANDS = (
+    Command(N_("bot [LEVEL]"), N_("give a free seat to a bot: random, greedy or expert"), "lobby"),
+    Command(N_("seat NUMBER"), N_("move to a free seat"), "lobby"),
+    Command(N_("remove NAME"), N_("free the seat of a player or a bot"), "lobby"),
+    Command(N_("invite"), N_("show the command that others need to join"), "lobby"),
+    Command(N_("cards"), N_("list your cards"), "seat"),
+    Command(N_("table"), N_("describe the table: who is there, trumps, tricks and score"), "always"),
+    Command(N_("say TEXT"), N_("chat with the table"), "always"),
+    Command(N_("draw"), N_("offer a draw, on your turn"), "seat"),
+    Command(N_("resign"), N_("give up the match"), "seat"),
+    Command(N_("auto"), N_("let a bot play for you, or take your seat back"), "seat"),
+    Command(N_("autoswitch"), N_("take every trump switch without being asked, or stop doing so"), "seat"),
+    Command(N_("rematch"), N_("play again, once the match is over"), "seat"),
+    Command(N_("rules"), N_("explain the game"), "always"),
+    Command(N_("help"), N_("show this list"), "always"),
+    Command(N_("quit"), N_("leave the table"), "always"),
+)
+
+_YES = {"yes", "y", "si", "s"}
+_NO = {"no", "n"}
+# The small words of a card's name, or of "play the ...", in all three languages.
+_FILLERS = {"play", "the", "of", "juego", "jugar", "el", "la", "de", "gioco", "gioca", "il", "l", "di"}
+
+
+def folded(text: str) -> str:
+    return unaccented(text).casefold().strip()
+
+
+def command_in(line: str) -> tuple[str, str]:
+    """The English verb of the command that the line gives ("" if none), and the rest of the line."""
+    word, rest = [*line.split(maxsplit=1), "", ""][:2]
+    word = "help" if word == "?" else folded(word).removeprefix("/")
+    for command in COMMANDS:
+        # "cards are bad today" is not a command, and "quit stalling" had better not be.
+        if word in (command.verb, folded(_(command.usage).split()[0])) and (not rest or " " in command.usage):
+            return command.verb, rest.strip()
+    return "", ""
+
+
+def yes_or_no(line: str) -> bool | None:
+    word = folded(line).rstrip(".!")
+    return True if word in _YES else False if word in _NO else None
+
+
+def cards_named(line: str, cards: Iterable[str]) -> list[str]:
+    """The cards that fit all of the line's words: "ace", "coins", "7 of cups", "Sota de oros" or a code, "Ao"."""
+    words = set(re.findall(r"\w+", folded(line))) - _FILLERS
+    # A number alone is a place in the hand, never a rank.
+    if all(word.isdigit() for word in words):
+        return []
+    return [card for card in cards if words <= _words_for(card)]
+
+
+def _words_for(card: str) -> set[str]:
+    rank = next(rank for rank in RANKS if rank.code == card[0])
+    suit = SUITS[card[1]]
+    names = (card, rank.printed, rank.name, _(rank.name), suit, _(suit), suit[:-1], _(suit).removesuffix("s"))
+    return set(map(folded, names))
