@@ -481,7 +481,7 @@ class Record(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     KEEPER_FIELD_NUMBER: _builtins.int
-    ENDED_AT_S_FIELD_NUMBER: _builtins.int
+    ENDED_AT_MS_FIELD_NUMBER: _builtins.int
     CHARTER_FIELD_NUMBER: _builtins.int
     ENDORSEMENTS_FIELD_NUMBER: _builtins.int
     ACTIONS_FIELD_NUMBER: _builtins.int
@@ -490,8 +490,8 @@ class Record(_message.Message):
     KEEPER_LEFT_FIELD_NUMBER: _builtins.int
     keeper: _builtins.bytes
     """The node that wrote the record and signs it."""
-    ended_at_s: _builtins.int
-    """By the keeper's clock: seconds since 1970."""
+    ended_at_ms: _builtins.int
+    """By the keeper's clock: milliseconds since 1970."""
     charter: _builtins.bytes
     gave_up: _builtins.bool
     """The keeper stopped waiting. Without enough votes in the notices, the match is abandoned."""
@@ -507,7 +507,7 @@ class Record(_message.Message):
         self,
         *,
         keeper: _builtins.bytes = ...,
-        ended_at_s: _builtins.int = ...,
+        ended_at_ms: _builtins.int = ...,
         charter: _builtins.bytes = ...,
         endorsements: _abc.Iterable[Global___Signed] | None = ...,
         actions: _abc.Iterable[Global___Signed] | None = ...,
@@ -517,7 +517,7 @@ class Record(_message.Message):
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["notices", b"notices"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["actions", b"actions", "charter", b"charter", "ended_at_s", b"ended_at_s", "endorsements", b"endorsements", "gave_up", b"gave_up", "keeper", b"keeper", "keeper_left", b"keeper_left", "notices", b"notices"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["actions", b"actions", "charter", b"charter", "ended_at_ms", b"ended_at_ms", "endorsements", b"endorsements", "gave_up", b"gave_up", "keeper", b"keeper", "keeper_left", b"keeper_left", "notices", b"notices"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

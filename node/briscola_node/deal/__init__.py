@@ -1,0 +1,1 @@
+"""The fair deal: commitments, commuting locks and the audit. No I/O."""

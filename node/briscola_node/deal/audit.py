@@ -1,0 +1,35 @@
+"""With a seat's seed in hand, redo all that it did to the deck.
+
+Each seat is audited against the deck that it was given, so one seat's fault neither hides nor frames another's.
+"""
+
+from typing import Literal, NamedTuple
+
+from briscola_node.deal.deck import Deck
+from briscola_node.deal.group import BadPoint, Group
+from briscola_node.deal.locks import Locks, seed_hash
+
+
+class Stray(NamedTuple):
+    seat: int
+    step: int
+    what: Literal["seed", "shuffle", "relock", "key"]
+
+
+def audit(group: Group, deck: Deck, seat: int, seed: bytes, bound: bytes) -> Stray | None:
+    """The first place where the seat departed from its seed."""
+    if seed_hash(bound, seed) != deck.seed_hashes[seat]:
+        return Stray(seat, deck.passes[0].step, "seed")
+    locks = Locks.derive(seed, bound, len(deck.points))
+    for index in range(1 + seat, len(deck.passes), len(deck.seed_hashes)):
+        shuffling = index == 1 + seat
+        try:
+            due = (locks.shuffle if shuffling else locks.relock)(group, deck.passes[index - 1].points)
+        except BadPoint:
+            due = ()  # It should have disputed instead.
+        if due != deck.passes[index].points:
+            return Stray(seat, deck.passes[index].step, "shuffle" if shuffling else "relock")
+    for published in deck.published:
+        if published.seat == seat and published.key != locks.position_keys[published.position]:
+            return Stray(seat, published.step, "key")
+    return None

@@ -1,0 +1,60 @@
+"""All that one seat does to one round's deck, derived from its seed."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from hashlib import sha256
+
+from cryptography.hazmat.primitives.hashes import SHA256
+from cryptography.hazmat.primitives.kdf.hkdf import HKDF
+
+from briscola_node.deal.group import Group, Key, Point, compose, invert, key_from
+
+SEED_SIZE = 32
+
+
+def binding(match_id: bytes, round: int, seat: int) -> bytes:
+    """Ties a seed to its place, so that nobody can copy another's commitment."""
+    return match_id + round.to_bytes(4, "big") + bytes([seat])
+
+
+def seed_hash(bound: bytes, seed: bytes) -> bytes:
+    return sha256(b"briscola/1/seed\0" + bound + seed).digest()
+
+
+def lot_hash(bound: bytes, lot: bytes) -> bytes:
+    return sha256(b"briscola/1/lot\0" + bound + lot).digest()
+
+
+def first_hand(lots: Sequence[bytes]) -> int:
+    """Uniform while any one lot is."""
+    return int.from_bytes(sha256(b"briscola/1/hand\0" + b"".join(lots)).digest(), "big") % len(lots)
+
+
+@dataclass(frozen=True, slots=True, repr=False)
+class Locks:
+    lot: bytes
+    order: tuple[int, ...]
+    deck_key: Key
+    position_keys: tuple[Key, ...]
+
+    @classmethod
+    def derive(cls, seed: bytes, bound: bytes, cards: int) -> Locks:
+        def expand(label: bytes, count: int, size: int) -> list[bytes]:
+            stream = HKDF(SHA256(), count * size, salt=bound, info=b"briscola/1/" + label).derive(seed)
+            return [stream[start : start + size] for start in range(0, len(stream), size)]
+
+        deck_key, *position_keys = map(key_from, expand(b"keys", cards + 1, 64))
+        # Sorting by random tags is unbiased: 192-bit tags do not tie.
+        order = sorted(range(cards), key=expand(b"order", cards, 24).__getitem__)
+        return cls(expand(b"lot", 1, 32)[0], tuple(order), deck_key, tuple(position_keys))
+
+    def shuffle(self, group: Group, deck: Sequence[Point]) -> tuple[Point, ...]:
+        """Permute the deck, and lock every card with one key."""
+        return tuple(group.lock_each([deck[place] for place in self.order], [self.deck_key] * len(deck)))
+
+    def relock(self, group: Group, deck: Sequence[Point]) -> tuple[Point, ...]:
+        """Swap that key for one key a position."""
+        unlock = invert(self.deck_key)
+        return tuple(group.lock_each(deck, [compose(unlock, key) for key in self.position_keys]))

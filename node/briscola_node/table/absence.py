@@ -1,0 +1,136 @@
+"""When to stop waiting for a seat. Time is this node's own clock, and nobody else's word shortens it."""
+
+from __future__ import annotations
+
+import math
+
+from briscola.v1.table_pb2 import Status
+from briscola.v1.transcript_pb2 import Missing
+from briscola_node.table.ending import abandoned_ending, claimed_ending
+from briscola_node.table.evidence import Evidence
+from briscola_node.table.limits import POLL_S, SILENT_S
+from briscola_node.table.presence import Presence
+from briscola_node.table.record import Verdict
+from briscola_node.table.signing import Signer
+from briscola_node.table.state import DECISIONS
+
+
+class Absence:
+    def __init__(self, evidence: Evidence, presence: Presence, me: int | None, signer: Signer, now: float) -> None:
+        self._evidence, self._presence, self._me, self._signer = evidence, presence, me, signer
+        self._terms = evidence.terms
+        self._seats = self._terms.seats_of(me)
+        self._waiting_since = now
+        self._overdue_since: float | None = None
+        # How long we were ourselves away, until we find a member that is still playing.
+        self._away_s: float | None = None
+        self._trust_from = now
+
+    def restart_clock(self, now: float) -> None:
+        """Something new is awaited."""
+        self._waiting_since, self._overdue_since = now, None
+
+    def wake(self, now: float, away_s: float, stale_s: float) -> None:
+        """We were away. What arrives in the next `stale_s` may have been sent long ago."""
+        self.restart_clock(now)
+        self._away_s, self._trust_from = (self._away_s or 0) + away_s, now + stale_s
+
+    def hear(self, member: int, status: Status, now: float) -> None:
+        if not status.ended and now >= self._trust_from:
+            self._away_s = None
+        votes, standing = self._evidence.votes, status.notices.missing[: len(self._terms.members)]
+        if member in votes and votes[member].signed not in standing:
+            del votes[member]
+        for signed in standing:
+            vote = self._evidence.read_vote(signed)
+            if vote is None or (vote.member == self._me and not (status.ended and self._overdue_since is not None)):
+                continue
+            # A member that we hear speaks for itself, so nobody can hoard a vote that it has withdrawn.
+            if vote.member == member or status.ended or not self._presence.direct(vote.member, now):
+                self._evidence.add_vote(vote, signed)
+
+    def deadline(self, seat: int) -> float:
+        """When the seat's action is overdue, as things stand."""
+        terms, member = self._terms, self._terms.holders[seat]
+        since = max(self._waiting_since, self._presence.since[member])
+        if member in self._presence.lost:
+            return min(since + terms.grace_s, self._last_chance)
+        # A seat that has just come back gets a whole turn.
+        return min(max(self._waiting_since + terms.grace_s, since) + self._turn_s + POLL_S, self._last_chance)
+
+    def review(self, now: float) -> Verdict | None:
+        """Vote, or withdraw our vote, and give the ending if it has come to that."""
+        if self._me is None or not self._seats:
+            return self._follow(now)
+        evidence, presence, left = self._evidence, self._presence, self._away_s is not None
+        if presence.ended_at and self._away_s is not None and self._away_s >= self._terms.grace_s - SILENT_S:
+            # We know that we were gone, so we take the others' word for it.
+            ending = claimed_ending(evidence, None)
+            if ending and set(ending.absent) & set(self._seats):
+                return Verdict(evidence, ending, self._me, keeper_left=True, gave_up=True)
+        awaited = evidence.awaited()
+        if not awaited or any(seat in self._seats or now < self.deadline(seat) for seat in awaited):
+            self._overdue_since = None
+            evidence.votes.pop(self._me, None)
+            return None
+        if left:
+            evidence.votes.clear()
+            return Verdict(evidence, abandoned_ending(evidence), self._me, keeper_left=True, gave_up=True)
+        if self._overdue_since is None:
+            self._overdue_since = now
+        accused = self._vote(self._me, awaited, now)
+        if ending := claimed_ending(evidence, self._me):
+            return Verdict(evidence, ending, self._me, gave_up=True)
+        # The others' clocks may have started later than ours, so wait for them if they could make a quorum.
+        voters = [s for s, holder in enumerate(self._terms.holders) if s not in accused and holder not in presence.lost]
+        hopeful = 2 * len(voters) >= self._terms.rules.seats - len(evidence.charges())
+        if now - self._overdue_since > (self._longest_wait_s if hopeful else POLL_S):
+            return Verdict(evidence, abandoned_ending(evidence), self._me, gave_up=True)
+        return None
+
+    @property
+    def _turn_s(self) -> float:
+        deciding = self._evidence.transcript.state.phase in DECISIONS and not self._evidence.stopping
+        return (self._terms.turn_s or math.inf) if deciding else 0
+
+    @property
+    def _longest_wait_s(self) -> float:
+        return 2 * (self._terms.turn_s + self._terms.grace_s + POLL_S)
+
+    @property
+    def _last_chance(self) -> float:
+        """Coming and going buys time, but not for ever."""
+        return math.inf if self._turn_s == math.inf else self._waiting_since + self._longest_wait_s
+
+    def _vote(self, me: int, awaited: tuple[int, ...], now: float) -> list[int]:
+        evidence, presence = self._evidence, self._presence
+        # A seat that does not answer is accused too, or a dead node could win. One that has ended has answered.
+        silent = presence.lost - presence.ended_at.keys()
+        accused = [
+            seat
+            for seat, holder in enumerate(self._terms.holders)
+            if seat in awaited
+            or (holder in silent and now - presence.since[holder] >= min(POLL_S, self._terms.grace_s / 2))
+        ]
+        vote = Missing(
+            match_id=self._terms.match_id,
+            member=me,
+            step=evidence.transcript.step,
+            head=evidence.transcript.head,
+            stopping=evidence.stopping,
+            accused=accused,
+        )
+        if me not in evidence.votes or evidence.votes[me].vote != vote:
+            evidence.add_vote(vote, self._signer.sign("missing", vote))
+        return accused
+
+    def _follow(self, now: float) -> Verdict | None:
+        """Without a seat we have no vote, and end when the seats do."""
+        evidence, presence = self._evidence, self._presence
+        holders = set(self._terms.holders)
+        ending = claimed_ending(evidence, None) if presence.ended_at else None
+        if ending is None and holders <= presence.lost:
+            gone_s = now - max(presence.since[holder] for holder in holders)
+            if gone_s >= (0 if holders <= presence.ended_at.keys() else self._terms.grace_s):
+                ending = claimed_ending(evidence, None) or abandoned_ending(evidence)
+        return Verdict(evidence, ending, self._me, gave_up=True) if ending else None

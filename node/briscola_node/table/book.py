@@ -1,0 +1,83 @@
+"""All that a node holds of a match. Whatever enters it is checked first, and then asked into the journal."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from briscola.v1.journal_pb2 import Entry
+from briscola.v1.transcript_pb2 import Notices, Proof, Signed, Stop
+from briscola_node.deal.group import Group
+from briscola_node.table import limits
+from briscola_node.table.effects import Effect, Save
+from briscola_node.table.evidence import Evidence
+from briscola_node.table.signing import bare, parse
+from briscola_node.table.terms import Terms
+from briscola_node.table.transcript import Offer, Step, Transcript
+
+
+class Book:
+    def __init__(self, terms: Terms, group: Group, effects: list[Effect], on_step: Callable[[Step], None]) -> None:
+        self.transcript = Transcript(terms, group, on_step)
+        self.evidence = Evidence(self.transcript)
+        self._effects = effects
+        self._saving = True
+
+    @contextmanager
+    def reading_back(self) -> Iterator[None]:
+        self._saving = False
+        try:
+            yield
+        finally:
+            self._saving = True
+
+    def add_endorsement(self, signed: Signed, durable: bool) -> bool:
+        if new := self.transcript.endorse(signed):
+            self._save(Entry(endorsement=bare(signed)), durable)
+        return new
+
+    def add_action(self, signed: Signed, *, own: bool = False) -> Offer | Proof:
+        before = len(self._effects)
+        offer = self.transcript.offer(signed, own=own)
+        if offer is Offer.ACCEPTED:
+            if self._saving:
+                # Ahead of the events that its step caused: a move is never shown and then lost.
+                self._effects.insert(before, Save(Entry(action=bare(signed)), own))
+        elif own:
+            raise AssertionError("we signed an action that our own transcript refuses")
+        elif isinstance(offer, Proof):
+            self.add_proof(offer)
+        return offer
+
+    def add_proof(self, proof: Proof) -> None:
+        if self.evidence.add_proof(proof):
+            self._save(Entry(proof=Proof(actions=map(bare, proof.actions))), True)
+
+    def add_stop(self, signed: Signed) -> None:
+        stop = self.evidence.read_stop(signed)
+        if stop is None:
+            return
+        if stop.why == Stop.WHY_ANSWER and not self.evidence.stopping:
+            cause = parse(Stop, stop.cause.payload, limits.STOP_BYTES)
+            if cause is not None and cause.why != Stop.WHY_ANSWER:
+                self.add_stop(stop.cause)
+            self.add_proof(stop.proof)
+        if self.evidence.add_stop(signed):
+            self._save(Entry(stop=bare(signed)), True)
+
+    def add_notices(self, notices: Notices) -> None:
+        seats = self.transcript.terms.rules.seats
+        for proof in notices.proofs[:seats]:
+            self.add_proof(proof)
+        for signed in notices.stops[: 2 * seats]:
+            self.add_stop(signed)
+
+    def add_last_actions(self) -> None:
+        """Take what the stopped seats had signed in the open step, so that all nodes judge the same chain."""
+        for (stop, _), *_ in list(self.evidence.stops.values()):
+            if stop.step == self.transcript.step and stop.seat not in self.transcript.open and stop.last_action.payload:
+                self.add_action(stop.last_action)
+
+    def _save(self, entry: Entry, durable: bool) -> None:
+        if self._saving:
+            self._effects.append(Save(entry, durable))

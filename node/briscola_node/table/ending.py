@@ -1,0 +1,118 @@
+"""How a match ended, derived from its transcript and notices alone. A live node and `verify` both use this."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+from briscola.v1.transcript_pb2 import Stop
+from briscola_node.rules import Match
+from briscola_node.table.evidence import Evidence
+from briscola_node.table.state import Phase, State
+from briscola_node.table.transcript import Charge
+
+
+@dataclass(frozen=True, slots=True)
+class Ending:
+    reason: str
+    step: int
+    rounds_won: tuple[int, ...]
+    winners: tuple[int, ...] = ()
+    # The sides with no seat at fault, best first. Empty when nobody wins.
+    standings: tuple[tuple[int, ...], ...] = ()
+    charges: tuple[Charge, ...] = ()
+    resigned: tuple[int, ...] = ()
+    absent: tuple[int, ...] = ()
+    # The seats whose word is all that there is for an absence.
+    claimed_by: tuple[int, ...] = ()
+
+    @property
+    def at_fault(self) -> tuple[int, ...]:
+        return tuple(sorted({*(charge.seat for charge in self.charges), *self.resigned, *self.absent}))
+
+    @property
+    def proved(self) -> bool:
+        return self.reason != "abandoned" and not self.absent
+
+
+def proved_ending(evidence: Evidence) -> Ending | None:
+    """The ending, once every seed that it needs is in."""
+    state = evidence.transcript.state
+    if state.phase is Phase.OVER:
+        # A resignation or a dispute that the chain has outrun changes nothing.
+        charges = [*(charge for charge, _ in evidence.proofs.values()), *(Charge(*stray) for stray in state.strays)]
+        return _forfeit(evidence, state.match, charges) if charges else _finished(evidence, state)
+    if not evidence.stopping or evidence.awaited():
+        return None
+    if charges := [*evidence.charges().values()]:
+        return _forfeit(evidence, state.match, charges, _stopped(evidence, Stop.WHY_RESIGN))
+    # The deal is sound, so a finished round counts, and the points of an unfinished one break ties.
+    if state.phase is Phase.REVEAL:
+        state = state.audited(())
+    points = state.round.points if state.round else ()
+    disputers = _stopped(evidence, Stop.WHY_DISPUTE)
+    charges = [Charge(seat, evidence.stops[seat][0].stop.step, "dispute") for seat in disputers]
+    if state.phase is Phase.OVER and not charges:
+        return _finished(evidence, state)
+    return _forfeit(evidence, state.match, charges, _stopped(evidence, Stop.WHY_RESIGN), points=points)
+
+
+def claimed_ending(evidence: Evidence, keeper: int | None) -> Ending | None:
+    """The ending by absence, if the votes suffice. A `keeper` with a seat accepts only what it has voted for."""
+    terms, charges = evidence.terms, evidence.charges()
+    accusers: dict[int, list[int]] = {seat: [] for seat in range(terms.rules.seats) if seat not in charges}
+    for member, (vote, _) in evidence.current_votes().items():
+        for seat in accusers.keys() & set(vote.accused):
+            if terms.holders[seat] != member:
+                accusers[seat] += [voter for voter in terms.seats_of(member) if voter not in charges]
+    own = set(terms.seats_of(keeper)) - charges.keys()
+    absent = [seat for seat, voters in accusers.items() if 2 * len(voters) >= len(accusers) and own <= set(voters)]
+    if not set(absent) & set(evidence.awaited()):
+        return None
+    claimed_by = sorted({voter for seat in absent for voter in accusers[seat]})
+    resigned = _stopped(evidence, Stop.WHY_RESIGN)
+    return _forfeit(evidence, evidence.transcript.state.match, charges.values(), resigned, absent, claimed_by)
+
+
+def abandoned_ending(evidence: Evidence) -> Ending:
+    """Too few are left to say who is absent. What is proved still stands, but nobody wins."""
+    charges = tuple(evidence.charges().values())
+    reason, rounds_won = "cheating" if charges else "abandoned", evidence.transcript.state.match.rounds_won
+    resigned = _stopped(evidence, Stop.WHY_RESIGN)
+    return Ending(reason, evidence.transcript.step, rounds_won, charges=charges, resigned=resigned)
+
+
+def _stopped(evidence: Evidence, why: Stop.Why.ValueType) -> tuple[int, ...]:
+    return tuple(sorted(seat for seat, held in evidence.stops.items() if held[0].stop.why == why))
+
+
+def _finished(evidence: Evidence, state: State) -> Ending:
+    match, step = state.match, evidence.transcript.step
+    if state.drawn:
+        return Ending("drawn", step, match.rounds_won)
+    # Ties further down go by the last round's points and hand.
+    last = Match(match.rules, state.in_play.hand, match.number, match.rounds_won)
+    return Ending("played", step, match.rounds_won, match.winners, last.standings((), state.in_play.points))
+
+
+def _forfeit(
+    evidence: Evidence,
+    match: Match,
+    charges: Collection[Charge],
+    resigned: Sequence[int] = (),
+    absent: Sequence[int] = (),
+    claimed_by: Sequence[int] = (),
+    points: Sequence[int] = (),
+) -> Ending:
+    standings = match.standings({*(charge.seat for charge in charges), *resigned, *absent}, points)
+    return Ending(
+        "cheating" if charges else "absent" if absent else "resigned",
+        evidence.transcript.step,
+        match.rounds_won,
+        standings[0] if standings else (),
+        standings,
+        tuple(sorted(charges)),
+        tuple(resigned),
+        tuple(absent),
+        tuple(claimed_by),
+    )

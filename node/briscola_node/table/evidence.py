@@ -1,0 +1,139 @@
+"""The notices that end a match from outside its chain: stops, proofs of cheating, and votes of absence."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from briscola.v1.transcript_pb2 import Missing, Notices, Proof, Signed, Stop
+from briscola_node.deal.audit import Stray, audit
+from briscola_node.table import limits
+from briscola_node.table.signing import bare, parse, signed_by
+from briscola_node.table.transcript import Charge, Transcript
+
+
+class HeldStop(NamedTuple):
+    stop: Stop
+    signed: Signed
+
+
+class HeldVote(NamedTuple):
+    vote: Missing
+    signed: Signed
+
+
+class Evidence:
+    """Holds only what it has checked, and a bounded amount of it."""
+
+    def __init__(self, transcript: Transcript) -> None:
+        self.transcript = transcript
+        self.terms = transcript.terms
+        self.stops: dict[int, list[HeldStop]] = {}  # By seat. A second one is proof of cheating.
+        self.proofs: dict[int, tuple[Charge, Proof]] = {}  # By seat.
+        self.votes: dict[int, HeldVote] = {}  # By member.
+        self._audits: dict[tuple[int, int, bytes], Stray | None] = {}
+
+    @property
+    def stopping(self) -> bool:
+        """Whether play is over, and only the seeds remain to be gathered."""
+        return bool(self.stops or self.proofs)
+
+    @property
+    def forked(self) -> bool:
+        return any(len(proof.actions) == 2 for _, proof in self.proofs.values())
+
+    def notices(self) -> Notices:
+        # Causes first: an answer is good only where its cause is known.
+        stops = sorted((held for both in self.stops.values() for held in both), key=lambda held: held.stop.why)
+        return Notices(
+            stops=[held.signed for held in stops],
+            proofs=[proof for _, proof in self.proofs.values()],
+            missing=[held.signed for held in self.current_votes().values()],
+        )
+
+    def add_proof(self, proof: Proof) -> bool:
+        if any(proof == held for _, held in self.proofs.values()):
+            return False
+        charge = self.transcript.charge(proof)
+        if charge is None:
+            return False
+        # Two actions say more than one: that honest nodes may hold different chains.
+        if charge.seat in self.proofs and len(self.proofs[charge.seat][1].actions) >= len(proof.actions):
+            return False
+        self.proofs[charge.seat] = charge, Proof(actions=map(bare, proof.actions))
+        return True
+
+    def read_stop(self, signed: Signed) -> Stop | None:
+        """The stop, if it is new to us and signed by its seat."""
+        stop = parse(Stop, signed.payload, 2 * limits.STOP_BYTES)
+        if stop is None or stop.match_id != self.terms.match_id or stop.seat >= self.terms.rules.seats:
+            return None
+        if stop.why != Stop.WHY_ANSWER and (
+            stop.why not in (Stop.WHY_RESIGN, Stop.WHY_DISPUTE) or len(signed.payload) > limits.STOP_BYTES
+        ):
+            return None
+        held = self.stops.get(stop.seat, [])
+        if len(held) == 2 or any(other.signed.payload == signed.payload for other in held):
+            return None
+        return stop if signed_by(self.terms.seat_keys[stop.seat], "stop", signed) else None
+
+    def add_stop(self, signed: Signed) -> Stop | None:
+        stop = self.read_stop(signed)
+        if stop is None or (stop.why == Stop.WHY_ANSWER and not self.stopping):
+            return None
+        self.stops.setdefault(stop.seat, []).append(HeldStop(stop, bare(signed)))
+        return stop
+
+    def read_vote(self, signed: Signed) -> Missing | None:
+        """The vote, if it is new to us and signed by its member."""
+        vote = parse(Missing, signed.payload, limits.NOTE_BYTES)
+        if vote is None or vote.match_id != self.terms.match_id or vote.member not in self.terms.members:
+            return None
+        if vote.member in self.votes and self.votes[vote.member].signed.payload == signed.payload:
+            return None
+        return vote if signed_by(self.terms.member_keys[vote.member], "missing", signed) else None
+
+    def add_vote(self, vote: Missing, signed: Signed) -> None:
+        self.votes[vote.member] = HeldVote(vote, bare(signed))
+
+    def current_votes(self) -> dict[int, HeldVote]:
+        """The votes about what is missing now. The others are void."""
+        here = self.transcript.step, self.transcript.head
+        return {
+            member: held
+            for member, held in self.votes.items()
+            if held.vote.stopping == self.stopping and (self.stopping or (held.vote.step, held.vote.head) == here)
+        }
+
+    def seeds(self) -> dict[int, bytes]:
+        """The seeds of this round that stops have given up. A stop counts once we hold the history that it cites."""
+        transcript, seeds = self.transcript, {}
+        for seat, ((stop, _), *_) in self.stops.items():
+            cited = transcript.has(stop.step, stop.head)
+            if cited or (self.forked and stop.round <= transcript.state.match.number):
+                seeds[seat] = stop.seed
+            elif self.forked and seat in transcript.open and transcript.open[seat].reveal:
+                seeds[seat] = transcript.open[seat].reveal  # On its own branch it has gone on to the next round.
+        return seeds
+
+    def charges(self) -> dict[int, Charge]:
+        """Every seat that is shown to have cheated."""
+        state = self.transcript.state
+        strays = [*state.strays]
+        if state.deck.passes and not state.strays:
+            strays += [stray for seat, seed in self.seeds().items() if (stray := self._audit(seat, seed))]
+        twice = [Charge(seat, both[1].stop.step, "twice") for seat, both in self.stops.items() if len(both) == 2]
+        found = [*twice, *(charge for charge, _ in self.proofs.values()), *(Charge(*stray) for stray in strays)]
+        return {charge.seat: charge for charge in sorted(found, key=lambda charge: -charge.step)}
+
+    def awaited(self) -> tuple[int, ...]:
+        """The seats without which the match cannot go on, or end."""
+        if not self.stopping:
+            return self.transcript.awaited
+        done = self.seeds().keys() | self.charges().keys()
+        return tuple(seat for seat in range(self.terms.rules.seats) if seat not in done)
+
+    def _audit(self, seat: int, seed: bytes) -> Stray | None:
+        state, asked = self.transcript.state, (seat, self.transcript.step, seed)
+        if asked not in self._audits:
+            self._audits[asked] = audit(state.group, state.deck, seat, seed, state.bound(seat))
+        return self._audits[asked]

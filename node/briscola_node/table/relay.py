@@ -1,0 +1,103 @@
+"""How actions travel: through the host while it does its job, and from member to member when it does not."""
+
+from __future__ import annotations
+
+from briscola.v1.table_pb2 import Actions, Envelope, PublicState, Start, Status
+from briscola.v1.transcript_pb2 import Signed
+from briscola_node.table.effects import Effect, Send
+from briscola_node.table.election import Election
+from briscola_node.table.limits import ACTIONS_A_MESSAGE, ECHO_S
+from briscola_node.table.presence import Presence
+from briscola_node.table.transcript import Transcript
+
+
+def public_state(transcript: Transcript) -> PublicState:
+    state = transcript.state
+    public = PublicState(step=transcript.step, head=transcript.head, round=state.match.number, owing=state.owing)
+    if round := state.round:
+        public.trump, public.stock = round.trump, len(round.stock)
+        public.trick.extend(play.card for play in round.trick)
+        public.points.extend(round.points)
+    return public
+
+
+def start(transcript: Transcript) -> Envelope:
+    return Envelope(start=Start(charter=transcript.terms.payload, endorsements=transcript.endorsements.values()))
+
+
+class Relay:
+    def __init__(
+        self, transcript: Transcript, presence: Presence, election: Election, me: int | None, effects: list[Effect]
+    ) -> None:
+        self._transcript, self._presence, self._election, self._me = transcript, presence, election, me
+        self._effects = effects
+        self._unechoed: dict[bytes, tuple[float, Signed]] = {}  # Our actions, by signature, and when the host got them.
+        self._places: dict[int, tuple[int, int]] = {}  # Where each member last said that it was.
+
+    def send(self, member: int, envelope: Envelope) -> None:
+        if self._me is not None and member in self._presence.linked:
+            self._effects.append(Send(member, envelope))
+
+    def spread(self, actions: list[Signed], source: int | None, now: float) -> None:
+        """Pass on actions that are new to us. Our own have no source."""
+        host, presence = self._election.host, self._presence
+        if host == self._me:
+            envelope = Envelope(actions=Actions(actions=actions, state=public_state(self._transcript)))
+            for member in presence.others:
+                self.send(member, envelope)
+            return
+        hosted = host in presence.linked and presence.direct(host, now) and not self._election.vote
+        if hosted and source is None:
+            self._unechoed |= {signed.signature: (now, signed) for signed in actions}
+        for member in presence.others:
+            if member != source and (not hosted or member == host or host not in presence.hears.get(member, (host,))):
+                self.send(member, Envelope(actions=Actions(actions=actions)))
+
+    def hear(self, member: int, batch: Actions, fresh: list[Signed], held: list[Signed], now: float) -> None:
+        if fresh:
+            self.spread(fresh, member, now)
+        if self._election.host == self._me and len(held) == 1 and not batch.HasField("state"):
+            # It reached us by another way first, and its author is waiting for the echo.
+            self.send(member, Envelope(actions=Actions(actions=held, state=public_state(self._transcript))))
+        if member == self._election.host:
+            for signed in held:
+                self._unechoed.pop(signed.signature, None)
+            told, transcript = batch.state, self._transcript
+            if told.step == transcript.step and told.head == transcript.head and told != public_state(transcript):
+                self._election.call()
+
+    def forget_echoes(self) -> None:
+        """The host, or our link to it, is another now. Statuses will show what got lost."""
+        self._unechoed.clear()
+
+    def review(self, now: float) -> None:
+        if any(now - sent_at > ECHO_S for sent_at, _ in self._unechoed.values()):
+            actions = [signed for _, signed in self._unechoed.values()][-ACTIONS_A_MESSAGE:]
+            self._unechoed.clear()
+            self._election.call()
+            for member in self._presence.others:
+                self.send(member, Envelope(actions=Actions(actions=actions)))
+
+    def ahead(self, status: Status) -> bool:
+        """Whether the member holds something that we lack."""
+        step = self._transcript.step
+        return status.step > step or (status.step == step and not set(status.acted) <= self._transcript.open.keys())
+
+    def catch_up(self, member: int, status: Status) -> None:
+        """Send a member what its status shows that it lacks."""
+        transcript, place = self._transcript, (status.step, len(status.acted))
+        # A member that is still moving has the rest on its way.
+        stuck, self._places[member] = status.asking or self._places.get(member) == place, place
+        if not stuck or status.step > transcript.step:
+            return
+        if status.step == 0:
+            self.send(member, start(transcript))
+            return
+        first = transcript.start_of(status.step)
+        if not transcript.has(status.step, status.head):
+            # Two histories. Every seat signs in every trick, so they parted lately, where one seat signed twice.
+            first = max(0, first - ACTIONS_A_MESSAGE)
+        elif status.step == transcript.step and transcript.open.keys() <= set(status.acted):
+            return
+        if actions := transcript.actions(first, first + ACTIONS_A_MESSAGE):
+            self.send(member, Envelope(actions=Actions(actions=actions)))

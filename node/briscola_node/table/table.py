@@ -1,0 +1,309 @@
+"""One node's part in one match, from the charter to the ending.
+
+Every method takes the time and leaves effects for `drain`. What holds throughout:
+
+- Whatever we sign is saved durably before it is sent, and we sign at most one action for a seat and step.
+- We sign only on top of our own transcript, which never shrinks.
+- Once we hold a stop or a proof, we sign no more actions.
+- Nothing that a peer sends raises an exception.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+
+from briscola.v1.events_pb2 import Away, Back, Event, HostChanged, Waiting
+from briscola.v1.journal_pb2 import Entry
+from briscola.v1.table_pb2 import Actions, Envelope, Status
+from briscola.v1.transcript_pb2 import Endorsement, Signed
+from briscola_node.deal.group import Group
+from briscola_node.refusal import Refusal
+from briscola_node.table import limits, narrator, relay
+from briscola_node.table.absence import Absence
+from briscola_node.table.book import Book
+from briscola_node.table.effects import Effect, Finish, Halt, Show
+from briscola_node.table.election import Election
+from briscola_node.table.ending import proved_ending
+from briscola_node.table.hands import Hands
+from briscola_node.table.presence import Presence
+from briscola_node.table.record import Verdict
+from briscola_node.table.relay import Relay
+from briscola_node.table.signing import Signer
+from briscola_node.table.state import Phase
+from briscola_node.table.terms import Terms
+from briscola_node.table.transcript import Offer, Step
+
+
+class Table:
+    def __init__(
+        self,
+        terms: Terms,
+        signer: Signer,
+        group: Group,
+        random: Callable[[int], bytes],
+        now: float,
+        *,
+        watching: bool = False,
+    ) -> None:
+        """A watcher follows the same steps with no seat and no voice."""
+        self.terms, self._signer = terms, signer
+        self.me = None if watching else terms.member_with(signer.key)
+        self.verdict: Verdict | None = None
+        self._effects: list[Effect] = []
+        self.book = Book(terms, group, self._effects, self._on_step)
+        self.transcript, self.evidence = self.book.transcript, self.book.evidence
+        self.presence = Presence((member for member in terms.members if member != self.me), now)
+        self.election = Election(terms, self.me, signer, self.presence)
+        self.absence = Absence(self.evidence, self.presence, self.me, signer, now)
+        self.relay = Relay(self.transcript, self.presence, self.election, self.me, self._effects)
+        self.hands = Hands(self.book, self.me, signer, random, self._effects, self._signed)
+        self._now = self._born_at = self._beat_at = self._ended_at = now
+        self._quiet_until = now  # After a restart, we sign nothing until we know that our journal is not behind.
+        self._asked: dict[int, int] = {}  # How long our transcript was when we last asked each member for more.
+        self._told: object = None  # What our last status to everybody said.
+        self._hosting, self._away, self._stopping, self._halted = (1, 0), set[tuple[int, bool]](), False, False
+
+    def begin(self, endorsements: Iterable[Signed], now: float) -> None:
+        """Sign the charter."""
+        self._now = now
+        if self.me is not None:
+            endorsement = Endorsement(match_id=self.terms.match_id, member=self.me)
+            self._endorse([self._signer.sign("charter", endorsement)], durable=True)
+        self._endorse(endorsements)
+
+    def restore(self, entries: Iterable[Entry], away_s: float, now: float) -> None:
+        """Take up a match from its journal. Its events come again, without the turns."""
+        self._now = now
+        with self.book.reading_back():
+            for entry in entries:
+                match entry.WhichOneof("kind"):
+                    case "endorsement":
+                        self._endorse([entry.endorsement])
+                    case "seed":
+                        self.hands.seats[entry.seed.seat].seeds[entry.seed.round] = entry.seed.seed
+                    case "action":
+                        self.book.add_action(entry.action)
+                    case "proof":
+                        self.book.add_proof(entry.proof)
+                    case "stop":
+                        self.book.add_stop(entry.stop)
+        self.begin((), now)
+        self.absence.wake(now, away_s, 0)
+        self._quiet_until = now + (limits.SILENT_S if self.presence.others else 0)
+        self._review()
+
+    def drain(self) -> list[Effect]:
+        effects = self._effects.copy()
+        self._effects.clear()
+        return effects
+
+    def link(self, member: int, now: float) -> None:
+        """A new link to the member is open. It may replace one that we thought good."""
+        self._advance(now)
+        self.presence.link(member)
+        if member == self.election.host:
+            self.relay.forget_echoes()
+        if self.transcript.step == 0:
+            self.relay.send(member, relay.start(self.transcript))
+        self.relay.send(member, Envelope(status=self.status(asking=True)))
+
+    def unlink(self, member: int, now: float) -> None:
+        self._advance(now)
+        self.presence.unlink(member)
+        self._review()
+
+    def receive(self, member: int, envelope: Envelope, now: float) -> None:
+        self._advance(now)
+        self.presence.hear(member, now)
+        match envelope.WhichOneof("kind"):
+            case "actions" if self.verdict is None:
+                self._hear_actions(member, envelope.actions)
+                if not self.evidence.stopping and self.transcript.state.phase is not Phase.OVER:
+                    return
+            case "start" if envelope.start.charter == self.terms.payload:
+                self._endorse(envelope.start.endorsements[: len(self.terms.members)])
+            case "status":
+                self._hear_status(member, envelope.status)
+        self._review()
+
+    def move(self, seat: int, word: str, turn: int | None, now: float) -> None:
+        """Raises Refusal, and then changes nothing."""
+        self._advance(now)
+        if self.verdict:
+            raise Refusal("The match is over.")
+        self.hands.move(seat, word, turn)
+
+    def work(self, now: float) -> bool:
+        """Do the next thing that our seats owe. Call it after every input, and again while it returns True.
+
+        It is a call of its own so that what we relay leaves before we start on a shuffle.
+        """
+        self._advance(now)
+        if self.verdict or self._halted or not self.transcript.step:
+            return False
+        if self.hands.seed_lost:
+            self._halt(Refusal("The journal has lost part of this match, so it cannot be resumed safely."), keep=True)
+            return False
+        if self.evidence.stopping or self.transcript.state.phase is Phase.OVER:
+            self.hands.answer_stop()
+            self._review()
+            return False
+        return now >= self._quiet_until and self.hands.work(now)
+
+    def tick(self, now: float) -> None:
+        """Call it about ten times a second."""
+        self._advance(now)
+        if self.transcript.step == 0 and now - self._born_at > min(
+            limits.ENDORSE_S, self.terms.grace_s + limits.POLL_S
+        ):
+            self._halt(Refusal("The match did not start: a player left before signing the charter."), keep=False)
+        if self.verdict is None:
+            self.relay.review(now)
+        if now - self._beat_at >= limits.HEARTBEAT_S:
+            self._told = None
+        self._review()
+
+    def farewell_done(self, now: float) -> bool:
+        """Whether the match is over, and every member that we can reach has said that it knows."""
+        waiting = (m for m in self.presence.others if self.presence.direct(m, now) and m not in self.presence.ended_at)
+        return self.verdict is not None and (
+            self.me is None or now - self._ended_at > limits.FAREWELL_S or next(waiting, None) is None
+        )
+
+    def status(self, *, asking: bool = False) -> Status:
+        return Status(
+            step=self.transcript.step,
+            head=self.transcript.head,
+            acted=self.transcript.open,
+            asking=asking,
+            hears=self.presence.heard(self._now),
+            elected=self.election.elected,
+            vote=self.election.vote,
+            notices=self.evidence.notices(),
+            ended=self.verdict is not None,
+        )
+
+    def _advance(self, now: float) -> None:
+        slept_s, self._now = now - self._now, now
+        if slept_s > limits.SILENT_S:
+            self._born_at = now
+            self.presence.wake(now)
+            self.absence.wake(now, slept_s, limits.ECHO_S)
+            self.relay.forget_echoes()
+            self.hands.reopen_turns()
+
+    def _endorse(self, endorsements: Iterable[Signed], *, durable: bool = False) -> None:
+        if not sum(self.book.add_endorsement(signed, durable) for signed in endorsements):
+            return
+        if self.transcript.step:
+            self._effects += narrator.seated(self.terms, self.hands.seats)
+            self._effects += narrator.waiting(self.transcript.state)
+            self.absence.restart_clock(self._now)
+        for member in self.presence.others:
+            self.relay.send(member, relay.start(self.transcript))
+
+    def _on_step(self, step: Step) -> None:
+        self.hands.turns.clear()
+        if not self._stopping:
+            self.absence.restart_clock(self._now)
+        if not self.hands.seed_lost:
+            self._effects += narrator.narrate(step, self.hands.seats)
+
+    def _signed(self, action: Signed) -> None:
+        self.relay.spread([action], None, self._now)
+
+    def _hear_actions(self, member: int, batch: Actions) -> None:
+        fresh, held, more = [], [], len(batch.actions) >= limits.ACTIONS_A_MESSAGE
+        for signed in batch.actions[: limits.ACTIONS_A_MESSAGE]:
+            offer = self.book.add_action(signed)
+            if offer is Offer.ACCEPTED:
+                fresh.append(signed)
+            elif offer is Offer.HELD:
+                held.append(signed)
+            elif offer is Offer.EARLY:
+                more = True
+            else:
+                break  # One bad signature or one proof is all the work that a message gets.
+        self.relay.hear(member, batch, fresh, held, self._now)
+        if more:
+            self._ask(member)
+
+    def _hear_status(self, member: int, status: Status) -> None:
+        self.presence.note(member, status, self.me, self._now)
+        self.relay.catch_up(member, status)
+        if self.verdict or not self.transcript.step:
+            return
+        if not self.relay.ahead(status):
+            self._quiet_until = min(self._quiet_until, self._now)
+        elif status.asking or status.ended or status.notices.stops or self._now < self._quiet_until:
+            self._ask(member)
+        self.book.add_notices(status.notices)
+        self.election.hear(member, status, self._now)
+        self.absence.hear(member, status, self._now)
+
+    def _ask(self, member: int) -> None:
+        held = len(self.transcript) + len(self.transcript.endorsements)
+        if self._asked.get(member) != held:
+            self._asked[member] = held
+            self.relay.send(member, Envelope(status=self.status(asking=True)))
+
+    def _review(self) -> None:
+        """Draw the consequences of all that we now know, and tell the members if it is news."""
+        if self._halted:
+            return
+        self.presence.review(self._now)
+        if self.transcript.step and self.verdict is None:
+            self._review_stop()
+            ending = proved_ending(self.evidence)
+            if verdict := Verdict(self.evidence, ending, self.me) if ending else self.absence.review(self._now):
+                self._finish(verdict)
+            else:
+                self._review_host()
+                self._review_away()
+        status = self.status()
+        news = status.hears, status.elected, status.vote, status.notices, status.ended
+        if news != self._told:
+            self._told, self._beat_at = news, self._now
+            for member in self.presence.others:
+                self.relay.send(member, Envelope(status=status))
+
+    def _review_stop(self) -> None:
+        if self.evidence.stopping and not self._stopping:
+            self._stopping = True
+            self.hands.turns.clear()
+            self.absence.restart_clock(self._now)
+            self._effects.append(Show(Event(waiting=Waiting(seats=self.evidence.awaited(), what="reveal"))))
+
+    def _review_host(self) -> None:
+        self.election.review(self._now)
+        term, host = hosting = self.election.term, self.election.host
+        if hosting != self._hosting:
+            self._hosting = hosting
+            self.relay.forget_echoes()
+            changed = HostChanged(host=self.terms.charter.members[host].name, term=term)
+            self._effects.append(Show(Event(host_changed=changed)))
+
+    def _review_away(self) -> None:
+        awaited = self.evidence.awaited()
+        away = {
+            (seat, seat in awaited) for seat, holder in enumerate(self.terms.holders) if holder in self.presence.lost
+        }
+        for seat in sorted(dict(self._away).keys() - dict(away).keys()):
+            self._effects.append(Show(Event(back=Back(seat=seat))))
+        for seat, running in sorted(away - self._away):
+            left_s = self.absence.deadline(seat) - self._now if running else self.terms.grace_s
+            self._effects.append(Show(Event(away=Away(seat=seat, time_left_ms=max(0, round(1000 * left_s))))))
+        self._away = away
+
+    def _finish(self, verdict: Verdict) -> None:
+        self.verdict, self._ended_at = verdict, self._now
+        self.hands.turns.clear()
+        state = self.transcript.state
+        if state.phase is Phase.REVEAL and not state.drawn and verdict.ending.reason in ("played", "resigned"):
+            self._effects.append(narrator.round_ended(state.in_play, state.match.score(state.in_play)))
+        self._effects.append(Finish(verdict))
+
+    def _halt(self, why: Refusal, *, keep: bool) -> None:
+        if not self._halted:
+            self._halted = True
+            self._effects.append(Halt(why, keep))
