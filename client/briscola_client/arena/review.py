@@ -1,0 +1,59 @@
+"""One game played again, move by move, with every hand face up."""
+
+from typing import Any
+
+from briscola_client.arena.batch import play_batch
+from briscola_client.arena.plan import Plan
+from briscola_client.bots.bot import Answer
+from briscola_client.language import _, printable, render
+from briscola_node.rules import Round
+
+
+def review(plan: Plan, number: int) -> dict[str, Any]:
+    moves = []
+
+    def note(position: Round, seat: int, answer: Answer) -> None:
+        moves.append(
+            {
+                "trick": len(position.seen) // plan.rules.seats + (not position.drawing),
+                "seat": seat,
+                "move": answer.move,
+                "hands": position.hands,
+                "trump": position.trump,
+                "stock": len(position.stock),
+                "points": position.points,
+                "fault": render(answer.fault) if answer.fault else "",
+                "remarks": answer.remarks,
+            }
+        )
+
+    (result,) = play_batch(plan, [number], note)
+    return {
+        "game": number,
+        "names": [plan.bots[bot] for bot in result.fixture.lineup],
+        "moves": moves,
+        "points": [showing.points for showing in result.seats],
+        "scores": [showing.share for showing in result.seats],
+    }
+
+
+def print_review(game: dict[str, Any]) -> None:
+    names = [f"{seat} {printable(name)}" for seat, name in enumerate(game["names"])]
+    width, trick = max(map(len, names)), 0
+    for move in game["moves"]:
+        if move["trick"] != trick:
+            trick = move["trick"]
+            points = "-".join(map(str, move["points"]))
+            heading = _(
+                "Trick {trick}: trump {trump}, stock {stock}, points {points}",
+                trick=trick,
+                trump=move["trump"],
+                stock=move["stock"],
+                points=points,
+            )
+            print(heading)
+        print(f"  {names[move['seat']]:{width}}  {' '.join(move['hands'][move['seat']]):8} -> {move['move']}")
+        for line in filter(None, [*move["remarks"], move["fault"]]):
+            print(f"      {printable(line)}")
+    for name, points, score in zip(names, game["points"], game["scores"], strict=True):
+        print(_("{bot}: points {points}, score {score}", bot=name, points=points, score=f"{score:g}"))

@@ -1,0 +1,55 @@
+"""One face for every kind of bot: tell it events, ask it turns, and always get a move that can be played."""
+
+from __future__ import annotations
+
+import time
+from dataclasses import dataclass, field
+
+from briscola.v1.events_pb2 import Event, Turn
+from briscola_client.bots import built_in
+from briscola_node.refusal import Refusal
+
+
+@dataclass
+class Answer:
+    move: str = ""
+    fault: Refusal | None = None  # Why the move is a cheap one, made for the bot.
+    thought_s: float = 0
+    said: list[str] = field(default_factory=list)
+    remarks: list[str] = field(default_factory=list)  # The end of its standard error.
+
+
+class Bot:
+    """Serves one seat, for any number of matches, one after another."""
+
+    # Whether it is worth telling it more than the start and the end of a match.
+    follows_play = False
+
+    def tell(self, *events: Event) -> None:
+        """Pass on events other than turns. Never blocks."""
+
+    def wait_until_ready(self) -> None:
+        """Let the bot load, off the clock."""
+
+    def ask(self, view: Turn) -> Answer:
+        """Blocks, but not beyond the view's time left."""
+        raise NotImplementedError
+
+    def close(self) -> None:
+        """Leave no process behind. Another thread may call it, to cut `ask` short."""
+
+
+class BuiltInBot(Bot):
+    def __init__(self, name: str, seeded: bool) -> None:
+        self._name, self._seeded = name, seeded
+        self._choose = built_in(name)
+
+    def tell(self, *events: Event) -> None:
+        for event in events:
+            if self._seeded and event.HasField("seated"):
+                self._choose = built_in(self._name, f"{event.seated.match_id}/{event.seated.seat}")
+
+    def ask(self, view: Turn) -> Answer:
+        started = time.perf_counter()
+        move = self._choose(view)
+        return Answer(move, thought_s=time.perf_counter() - started)

@@ -1,0 +1,46 @@
+"""The trained policy: how likely a strong player is to play each card of a hand."""
+
+from functools import cache
+from importlib.resources import files
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from briscola_client.bots.expert.cards import EMPTY, Array
+from briscola_client.bots.expert.features import observe
+from briscola_client.bots.expert.worlds import Worlds
+
+WEIGHTS_VERSION = 1
+
+# The matrices are small. On a busy machine BLAS threads wait for each other, and a move takes ten times as long.
+threadpool_limits(1, "blas")
+
+
+@cache
+def _layers(name: str) -> list[tuple[Array, Array]]:
+    with (files(__package__) / f"{name}.npz").open("rb") as file, np.load(file) as saved:
+        if saved["version"] != WEIGHTS_VERSION:
+            raise ValueError(f"{name}.npz is not in version {WEIGHTS_VERSION} of the format")
+        return [
+            (saved[f"weight{i}"].astype(np.float32), saved[f"bias{i}"].astype(np.float32))
+            for i in range(len(saved.files) // 2)
+        ]
+
+
+def policy(worlds: Worlds) -> tuple[Array, Array]:
+    """Each mover's hand, and the odds of its playing each card."""
+    hand, signal = observe(worlds)
+    *hidden, (weight, bias) = _layers("duel" if worlds.seats == 2 else "table")
+    for layer_weight, layer_bias in hidden:
+        signal = signal @ layer_weight
+        signal += layer_bias
+        np.maximum(signal, 0, out=signal)
+    logits = np.where(hand == EMPTY, -np.inf, signal @ weight + bias)
+    odds = np.exp(logits - logits.max(1, keepdims=True))
+    return hand, odds / odds.sum(1, keepdims=True)
+
+
+def favourites(worlds: Worlds) -> Array:
+    hand, odds = policy(worlds)
+    cards: Array = hand[worlds.rows, odds.argmax(1)]
+    return cards

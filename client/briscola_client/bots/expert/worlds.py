@@ -1,0 +1,154 @@
+"""Many guesses at one round, one to a row, played forward in step."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from briscola.v1.events_pb2 import Turn
+from briscola_client.bots.expert.cards import (
+    EMPTY,
+    JACK,
+    MASKS,
+    SEVEN,
+    TWO,
+    VALUE,
+    WHOLE_SUIT,
+    Array,
+    beats,
+    number,
+)
+from briscola_client.bots.expert.habits import HABITS, marks, with_marks
+from briscola_node.rules import CARDS, Rules
+
+
+@dataclass
+class Worlds:
+    seats: int
+    couples: bool
+    spanish: bool
+    first: int  # the seat that holds the hand
+    played: int  # cards in the open trick
+    mover: Array
+    best: Array  # the card that is taking the open trick
+    taker: Array
+    pot: Array
+    hands: Array  # [world, seat, slot]
+    points: Array  # [world, seat]
+    known: Array  # [world, seat]: the mask of trumps that all know it to hold
+    habits: Array  # [world, seat, habit]
+    gone: Array  # [world, suit]: the mask of cards played or left out
+    stock: Array  # [world, position]: drawn from the end, and position 0 lies face up
+
+    @property
+    def rows(self) -> Array:
+        return np.arange(len(self.mover))
+
+    def take(self, rows: Array) -> Worlds:
+        """A copy of the given rows, which may repeat."""
+        arrays = {k: v[rows] for k, v in vars(self).items() if isinstance(v, np.ndarray)}
+        return replace(self, **arrays)
+
+    def copies(self, count: int) -> Worlds:
+        return self.take(np.zeros(count, int))
+
+    def unseen(self) -> Array:
+        """Each suit's mask of cards that the mover cannot see."""
+        visible = self.gone | MASKS[self.hands[self.rows, self.mover]].sum(1)
+        if self.stock.size:
+            visible |= MASKS[self.stock[:, 0]]
+        hidden: Array = WHOLE_SUIT ^ visible
+        return hidden
+
+    def play(self, card: Array) -> None:
+        """Play each mover's `card`; after a trick, take any switch and draw."""
+        rows, seat = self.rows, self.mover
+        self.hands[self.hands == card[:, None, None]] = EMPTY
+        self.gone |= MASKS[card]
+        self.known &= ~MASKS[card, :1]
+        added = marks(card, self.best, self.pot, np.array(self.played > 0))
+        self.habits[rows, seat] = with_marks(self.habits[rows, seat], added)
+        takes = beats(card, self.best) | (self.played == 0)
+        self.best, self.taker = np.where(takes, card, self.best), np.where(takes, seat, self.taker)
+        self.pot = self.pot + VALUE[card]
+        self.played = (self.played + 1) % self.seats
+        self.mover = (seat + 1) % self.seats if self.played else self.taker
+        if not self.played:
+            self.points[rows, self.taker] += self.pot
+            self.pot = np.zeros_like(self.pot)
+            if self.stock.size:
+                for _ in range(2 * self.spanish):
+                    self._switch()
+                self._draw()
+
+    def _switch(self) -> None:
+        needed = np.where(self.stock[:, 0] >= JACK, SEVEN, TWO)
+        rows, slots = np.nonzero(self.hands[self.rows, self.taker] == needed[:, None])
+        seat, face = self.taker[rows], self.stock[rows, 0]
+        self.hands[rows, seat, slots], self.stock[rows, 0] = face, needed[rows]
+        self.known[rows, seat] = self.known[rows, seat] & ~(1 << needed[rows]) | 1 << face
+
+    def _draw(self) -> None:
+        rows = self.rows
+        for step in range(self.seats):
+            seat, card = (self.taker + step) % self.seats, self.stock[:, -1]
+            self.hands[rows, seat, self.hands[rows, seat].argmin(1)] = card
+            self.stock = self.stock[:, :-1]
+        if not self.stock.size:
+            self.known[rows, seat] |= 1 << card
+
+
+def public_world(view: Turn, plays_ago: int = 0) -> Worlds:
+    """The round as a spectator saw it, now or (while the stock lasts) some plays ago.
+
+    A view does not say when a switch was made, so the past has the present's face-up card.
+    """
+    seats, plays = view.seats, [*view.seen, *view.trick]
+    count = len(plays) - plays_ago
+    cards = np.array([number(play.card, view.trump) for play in plays[:count]], int)
+    points, before = np.zeros((1, seats), int), np.zeros((2, count), int)
+    best = taker = pot = 0
+    for i, card in enumerate(cards.tolist()):
+        before[:, i] = best, pot
+        if i % seats == 0 or (card > best if card // 10 == best // 10 else card < 10):
+            best, taker = card, plays[i].seat
+        pot += VALUE[card]
+        if (i + 1) % seats == 0:
+            points[0, taker] += pot
+            pot = 0
+    habits = np.zeros((1, seats, HABITS), np.float32)
+    added = marks(cards, before[0], before[1], np.arange(count) % seats > 0)
+    for play, mark in zip(plays, added, strict=False):
+        habits[0, play.seat] = with_marks(habits[0, play.seat], mark)
+    known = np.zeros((1, seats), int)
+    for held in view.known:
+        known[0, held.seat] |= MASKS[number(held.card, view.trump), 0]
+    stock = np.full((1, view.stock + len(view.seen) - count + count % seats), EMPTY)
+    stock[:, :1] = number(view.trump, view.trump)
+    left_out = set(CARDS).difference(Rules(seats, name=view.rules).deck)
+    gone = MASKS[[*cards, *(number(card, view.trump) for card in left_out), EMPTY]]
+    return Worlds(
+        seats=seats,
+        couples=view.couples,
+        spanish=view.rules == "spanish",
+        first=view.hand,
+        played=count % seats,
+        mover=np.array([plays[count].seat if plays_ago else view.seat]),
+        best=np.array([best]),
+        taker=np.array([taker]),
+        pot=np.array([pot]),
+        hands=np.full((1, seats, 3), EMPTY),
+        points=points,
+        known=known,
+        habits=habits,
+        gone=gone.sum(0, keepdims=True),
+        stock=stock,
+    )
+
+
+def own_world(view: Turn) -> Worlds:
+    """All that the seat knows: the public round and its own hand."""
+    world = public_world(view)
+    world.hands[0, view.seat, : len(view.cards)] = [number(c, view.trump) for c in view.cards]
+    return world

@@ -1,0 +1,76 @@
+"""Runs a Python file's `choose` as a JSON-lines bot, in a process where it can crash or hang alone."""
+
+import json
+import os
+import random
+import sys
+import threading
+import traceback
+from collections.abc import Callable
+from pathlib import Path
+from queue import SimpleQueue
+from types import ModuleType
+
+from google.protobuf.json_format import Parse
+
+from briscola.v1.events_pb2 import Event, Turn
+
+
+def main(path: str, seeded: bool) -> None:
+    # The pipes move to new descriptors, so that the bot's print() and input() cannot touch them.
+    lines_in, lines_out = os.dup(0), os.dup(1)
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    sys.stdout = sys.stderr
+    lines: SimpleQueue[bytes] = SimpleQueue()
+    threading.Thread(target=_listen, args=(lines_in, lines), daemon=True).start()
+
+    def send(**fields: object) -> None:
+        os.write(lines_out, json.dumps(fields).encode() + b"\n")
+
+    choose = _load(path)
+    send(ready=True)
+    while True:
+        event = Parse(lines.get(), Event())
+        if seeded and event.HasField("seated"):
+            random.seed(f"{event.seated.match_id}/{event.seated.seat}")
+        elif event.HasField("turn"):
+            turn = event.turn.id
+            try:
+                move = choose(event.turn)
+                send(turn=turn, move=move[:100] if isinstance(move, str) else repr(move)[:100])
+            except Exception as error:
+                send(turn=turn, error=_describe(error, path))
+
+
+def _listen(descriptor: int, lines: SimpleQueue[bytes]) -> None:
+    with os.fdopen(descriptor, "rb") as stream:
+        for line in stream:
+            lines.put(line)
+    # The node is gone, so leave even if `choose` is stuck.
+    os._exit(0)
+
+
+def _load(path: str) -> Callable[[Turn], object]:
+    sys.path.insert(0, str(Path(path).parent))
+    sys.argv = [path]
+    module = sys.modules["__bot__"] = ModuleType("__bot__")
+    module.__file__ = path
+    try:
+        exec(compile(Path(path).read_bytes(), path, "exec"), vars(module))
+    except Exception as error:
+        sys.exit(_describe(error, path))
+    choose: Callable[[Turn], object] | None = getattr(module, "choose", None)
+    if not callable(choose):
+        sys.exit(f"{Path(path).name} has no function choose(view)")
+    return choose
+
+
+def _describe(error: Exception, path: str) -> str:
+    lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == path]
+    place = f" ({Path(path).name}, line {lines[-1]})" if lines else ""
+    return f"{type(error).__name__}: {str(error)[:200]}{place}"
+
+
+if __name__ == "__main__":
+    main(sys.argv[1], seeded="--seeded" in sys.argv[2:])

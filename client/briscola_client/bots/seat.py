@@ -1,0 +1,89 @@
+"""A bot at a real table. It thinks in a thread, so the node's networking never waits for it."""
+
+import asyncio
+import time
+from collections.abc import Callable
+from contextlib import aclosing, suppress
+
+from briscola.v1.events_pb2 import Event, Turn
+from briscola_client.bots.bot import Answer, Bot
+from briscola_client.bots.program import open_bot
+from briscola_client.language import _, printable, render
+from briscola_client.player import Seat
+from briscola_node.refusal import Refusal
+
+# Kept back from the bot's clock, so that a move made at its last moment still arrives in time.
+MARGIN_MS = 200
+
+
+async def play_seat(seat: Seat, spec: str, report: Callable[[str], None]) -> None:
+    """Let a bot decide for the seat until the match ends. Its faults and remarks go to `report`."""
+    last_fault = None
+
+    def pass_on(answer: Answer) -> None:
+        nonlocal last_fault
+        for remark in answer.remarks:
+            report(printable(f"{spec}: {remark}"))
+        if answer.fault and answer.fault is not last_fault:
+            cause = render(answer.fault)
+            report(printable(_("A cheap move was made for {bot}. {cause}", bot=spec, cause=cause)))
+        last_fault = answer.fault
+
+    opening = asyncio.ensure_future(asyncio.to_thread(open_bot, spec))
+    try:
+        await drive(seat, await asyncio.shield(opening), pass_on)
+    finally:
+        await asyncio.to_thread((await opening).close)
+
+
+async def drive(seat: Seat, bot: Bot, answered: Callable[[Answer], None]) -> list[Event]:
+    """Play the seat with an open bot, and return the match's events."""
+    events: list[Event] = []
+    arrivals: asyncio.Queue[tuple[Event, float]] = asyncio.Queue()
+
+    async def listen() -> None:
+        async with aclosing(seat.events()) as stream:
+            async for event in stream:
+                events.append(event)
+                arrivals.put_nowait((event, time.monotonic()))
+
+    async def decide() -> None:
+        moves: dict[int, str] = {}
+        while True:
+            event, arrived = await arrivals.get()
+            if not event.HasField("turn"):
+                bot.tell(event)
+                continue
+            # A turn that comes again, after a reconnection, gets the same move without troubling the bot.
+            turn = event.turn
+            if turn.id not in moves:
+                answer = await asyncio.to_thread(bot.ask, _with_time_left(turn, time.monotonic() - arrived))
+                answered(answer)
+                moves[turn.id] = answer.move
+                for text in answer.said:
+                    with suppress(Refusal):
+                        await seat.say(text)
+            # The turn may have closed meanwhile.
+            with suppress(Refusal):
+                await seat.move(moves[turn.id], None if moves[turn.id] == "resign" else turn.id)
+
+    tasks = [asyncio.create_task(listen()), asyncio.create_task(decide())]
+    try:
+        for task in (await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED))[0]:
+            task.result()
+    finally:
+        for task in tasks:
+            task.cancel()
+        await asyncio.wait(tasks)
+    unread = (arrivals.get_nowait()[0] for _i in range(arrivals.qsize()))
+    bot.tell(*(event for event in unread if not event.HasField("turn")))
+    return events
+
+
+def _with_time_left(turn: Turn, waited_s: float) -> Turn:
+    view = Turn()
+    view.CopyFrom(turn)
+    if turn.HasField("time_left_ms"):
+        left_ms = max(turn.time_left_ms - round(waited_s * 1000), 0)
+        view.time_left_ms = left_ms - min(MARGIN_MS, left_ms // 5)
+    return view

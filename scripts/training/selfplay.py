@@ -1,0 +1,155 @@
+"""Play a batch of rounds in step, and turn them into lessons for the policy and the critic.
+
+The critic sees every hand and values the position just after a card is laid, before any draw.
+Each decision thus gets a value for all three cards, free of the luck of that draw.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from encoding import HABITS, HIDDEN, note, observe, observed_width, reveal
+from numba import njit
+from simulator import HANDS, MOVER, PLAYED, SEATS, STOCK, deal, draw, finish, lay, reward, share
+from styles import SCRIPTED, scripted_slot
+
+LEARNER, PAST_SELF, SCRIPT = range(3)
+EXPLORATION = 0.02
+TRACE = 0.7
+
+
+class Lessons(NamedTuple):
+    seen: torch.Tensor  # the policy's input
+    held: torch.Tensor  # which slots hold a card
+    values: torch.Tensor  # the critic's value of each slot
+    slot: torch.Tensor  # the slot that was played
+    after: torch.Tensor  # the critic's input once it was played
+    target: torch.Tensor  # what that position turned out to be worth
+
+
+@njit(cache=True)
+def observe_movers(games, habits, rows, others):
+    seen = np.zeros((len(rows), observed_width(others)), np.float32)
+    held = np.empty((len(rows), 3), np.bool_)
+    unseen = np.empty(4, np.int64)
+    for i, row in enumerate(rows):
+        seat = games[row, MOVER]
+        observe(games[row], habits[row], seat, unseen, seen[i])
+        for slot in range(3):
+            held[i, slot] = games[row, HANDS + 3 * seat + slot] >= 0
+    return seen, held
+
+
+@njit(cache=True)
+def look_ahead(games, habits, styles, rows, others, margin_weight, after):
+    """Fill `after` with the critic's inputs; return the exact values, NaN where there is none."""
+    width = observed_width(others)
+    exact = np.full((len(rows), 3), np.nan, np.float32)
+    unseen, game = np.empty(4, np.int64), games[0].copy()
+    for i, row in enumerate(rows):
+        seat = games[row, MOVER]
+        after[i] = 0
+        for slot in range(3):
+            if games[row, HANDS + 3 * seat + slot] < 0:
+                continue
+            for column in range(len(game)):
+                game[column] = games[row, column]
+            lay(game, slot)
+            observe(game, habits[row], seat, unseen, after[i, slot])
+            reveal(game, styles[row], seat, unseen, after[i, slot, width:])
+            if game[SEATS] == 2 and game[STOCK] == 2 and game[PLAYED] == 0:
+                draw(game)
+                finish(game)
+                exact[i, slot] = reward(game, seat, margin_weight)
+    return exact
+
+
+@njit(cache=True)
+def advance(games, habits, styles, slots):
+    for row, game in enumerate(games):
+        style = styles[row, game[MOVER]]
+        slot = scripted_slot(game, style) if style[SCRIPTED] else slots[row]
+        note(game, habits[row], game[HANDS + 3 * game[MOVER] + slot])
+        lay(game, slot)
+        draw(game)
+
+
+@njit(cache=True)
+def settle(games, margin_weight):
+    rewards, shares = np.zeros((2, len(games), 4), np.float32)
+    for row, game in enumerate(games):
+        finish(game)
+        for seat in range(game[SEATS]):
+            rewards[row, seat] = reward(game, seat, margin_weight)
+            shares[row, seat] = share(game, seat)
+    return rewards, shares
+
+
+def widths(others):
+    return observed_width(others), observed_width(others) + others * HIDDEN
+
+
+def decisions(games):
+    """How many cards are played in each round before `finish` can take over."""
+    return games[0, STOCK] + (0 if games[0, SEATS] == 2 else 2 * games[0, SEATS])
+
+
+def consult(policy, games, habits, rows):
+    seen, held = observe_movers(games, habits, rows, 1 if games[0, SEATS] == 2 else 3)
+    seen, held = torch.from_numpy(seen).bfloat16(), torch.from_numpy(held)
+    return seen, held, policy(seen).masked_fill(~held, -1e9).softmax(1)
+
+
+def sample(odds):
+    return (odds / torch.empty_like(odds).exponential_().clamp_min(1e-9)).argmax(1)
+
+
+@torch.no_grad()
+def gather(mode, roles, styles, policy, past, critic, margin_weight, seed):
+    """Play one round for each row of `roles`, which says who sits in each seat."""
+    games = deal(len(roles), *mode, seed)
+    habits = np.zeros((len(games), 4, HABITS), np.float32)
+    others, every = 1 if mode[0] == 2 else 3, np.arange(len(games))
+    buffer = np.empty((len(games), 3, widths(others)[1]), np.float32)
+    slots, steps = np.zeros(len(games), np.int64), []
+    for _ in range(decisions(games)):
+        role = roles[every, games[:, MOVER]]
+        if len(rows := np.flatnonzero(role == PAST_SELF)):
+            slots[rows] = sample(consult(past, games, habits, rows)[2])
+        rows = np.flatnonzero(role == LEARNER)
+        seen, held, odds = consult(policy, games, habits, rows)
+        tried = (1 - EXPLORATION) * odds + EXPLORATION * held / held.sum(1, keepdim=True)
+        slots[rows] = slot = sample(tried)
+        exact = torch.from_numpy(look_ahead(games, habits, styles, rows, others, margin_weight, buffer))
+        after = torch.from_numpy(buffer[: len(rows)]).bfloat16()
+        values = critic(after.flatten(0, 1)).view(-1, 3).where(exact.isnan(), exact)
+        played = torch.arange(len(rows)), slot
+        trace = TRACE * (odds / tried)[played].clamp_max(1)
+        step = [seen, held, values, slot, after[played]]
+        steps.append((step, (rows, games[rows, MOVER]), (odds * values).sum(1), trace))
+        advance(games, habits, styles, slots)
+    ahead = settle(games, margin_weight)[0]
+    for step, seats, expected, trace in reversed(steps):
+        step.append(torch.from_numpy(ahead[seats]))
+        lesson = Lessons(*step)
+        surprise = lesson.target - lesson.values.gather(1, lesson.slot[:, None])[:, 0]
+        ahead[seats] = expected + trace * surprise
+    return Lessons(*map(torch.cat, zip(*(step for step, *_ in steps), strict=True)))
+
+
+@torch.no_grad()
+def measure(mode, policy, rival, count):
+    """Seat 0's score with the policy's best cards against `rival`, a policy or a style."""
+    games = deal(count, *mode, 0)
+    habits = np.zeros((count, 4, HABITS), np.float32)
+    styles, slots = np.zeros((count, 4, 5), np.float32), np.zeros(count, np.int64)
+    ours = np.array([True, False, bool(mode[1]), False])
+    players = [(policy, ours), (rival, ~ours)]
+    if not callable(rival):
+        styles[:, players.pop()[1]] = rival
+    for _ in range(decisions(games)):
+        for player, seats in players:
+            rows = np.flatnonzero(seats[games[:, MOVER]])
+            slots[rows] = consult(player, games, habits, rows)[2].argmax(1)
+        advance(games, habits, styles, slots)
+    return float(settle(games, 0.0)[1][:, 0].mean())
