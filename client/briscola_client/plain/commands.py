@@ -8,7 +8,7 @@ from briscola_client import howto
 from briscola_client.language import _, listed, the_card
 from briscola_client.plain.console import Console
 from briscola_client.plain.picture import Picture
-from briscola_client.plain.vocabulary import COMMANDS, cards_named, command_in, folded, yes_or_no
+from briscola_client.plain.vocabulary import COMMANDS, cards_named, command_in, folded, is_choice, yes_or_no
 from briscola_client.player import Refusal, Seat
 from briscola_node.rules import CARDS
 
@@ -196,14 +196,3 @@ class Commands:
 
     async def _leave(self) -> None:
         self.leaving = True
-
-
-def is_choice(line: str) -> bool:
-    """Whether the line could answer some turn."""
-    answers = ("switch", "accept", "decline")
-    return (
-        line.strip().isdigit()
-        or folded(line) in answers
-        or yes_or_no(line) is not None
-        or bool(cards_named(line, CARDS))
-    )

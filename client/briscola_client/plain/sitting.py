@@ -9,10 +9,10 @@ from contextlib import aclosing
 from briscola.v1.events_pb2 import Event
 from briscola_client.language import _, printable, render
 from briscola_client.narration import seconds_phrase
-from briscola_client.plain.commands import STAND_IN, Commands, is_choice
+from briscola_client.plain.commands import STAND_IN, Commands
 from briscola_client.plain.console import Console
 from briscola_client.plain.picture import Picture
-from briscola_client.plain.vocabulary import command_in
+from briscola_client.plain.vocabulary import command_in, is_choice
 from briscola_client.player import Refusal, Seat
 
 # The clock is mentioned once a turn, this long before it runs out; somebody else's turn, once it has lasted SLOW_S.

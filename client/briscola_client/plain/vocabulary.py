@@ -7,6 +7,7 @@ from typing import NamedTuple
 from briscola_client.howto import RANKS, SUITS
 from briscola_client.language import N_, _
 from briscola_client.stdout import unaccented
+from briscola_node.rules import CARDS
 
 
 class Command(NamedTuple):
@@ -63,6 +64,17 @@ def command_in(line: str) -> tuple[str, str]:
 def yes_or_no(line: str) -> bool | None:
     word = folded(line).rstrip(".!")
     return True if word in _YES else False if word in _NO else None
+
+
+def is_choice(line: str) -> bool:
+    """Whether the line could answer some turn."""
+    answers = ("switch", "accept", "decline")
+    return (
+        line.strip().isdigit()
+        or folded(line) in answers
+        or yes_or_no(line) is not None
+        or bool(cards_named(line, CARDS))
+    )
 
 
 def cards_named(line: str, cards: Iterable[str]) -> list[str]:

@@ -1,0 +1,136 @@
+"""Bring the gettext catalogues in line with the source: python scripts/update_catalogues.py
+
+Messages that are gone are dropped. New ones go to the end of each .po file in client/briscola_client/locale/, with an
+empty msgstr. Fill those in and run this again, to sort them into place. It exits 1 while any is empty.
+"""
+
+import ast
+import io
+import re
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+from babel.messages.catalog import Catalog, Message
+from babel.messages.jslexer import unquote_string
+from babel.messages.pofile import read_po, write_po
+
+from briscola_client.language import LANGUAGES, LOCALE
+from briscola_node.rules import CARDS, card_name
+
+ROOT = Path(__file__).resolve().parent.parent
+PACKAGES = (ROOT / "node", ROOT / "client")
+TRANSLATED = [code for code in LANGUAGES if code != "en"]
+HEADER = """\
+# Briscola in {language}. The translations are model-written; a native speaker's corrections are welcome.
+# Keep every {{placeholder}}. After a change, run scripts/update_catalogues.py.
+msgid ""
+msgstr ""
+"Language: {code}\\n"
+"MIME-Version: 1.0\\n"
+"Content-Type: text/plain; charset=UTF-8\\n"
+"Content-Transfer-Encoding: 8bit\\n"
+"Plural-Forms: nplurals=2; plural=(n != 1);\\n"
+
+"""
+
+STRING = r""""(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'"""
+STRINGS = rf"\s*((?:(?:{STRING})[\s+]*)+)"
+JAVASCRIPT_CALL = re.compile(rf"\bN?_\({STRINGS}|\bngettext\({STRINGS},{STRINGS}")
+
+# A message, or its singular and plural.
+MessageId = str | tuple[str, ...]
+
+
+def sources(pattern: str) -> list[Path]:
+    return sorted(path for package in PACKAGES for path in package.rglob(pattern))
+
+
+def refusals() -> set[str]:
+    """The names of Refusal and of every class that descends from it."""
+    trees = (ast.parse(path.read_bytes()) for path in sources("*.py"))
+    classes = [node for tree in trees for node in ast.walk(tree) if isinstance(node, ast.ClassDef)]
+    bases = [(node.name, ast.unparse(base).rpartition(".")[2]) for node in classes for base in node.bases]
+    names = {"Refusal"}
+    while heirs := {name for name, base in bases if base in names} - names:
+        names |= heirs
+    return names
+
+
+def python_messages(source: bytes, keywords: set[str]) -> Iterator[MessageId]:
+    """From the syntax tree, which unlike Babel's reader of tokens sees both arms of `_("a" if x else "b")`."""
+    calls = (node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Call))
+    for call in sorted(calls, key=lambda call: (call.lineno, call.col_offset)):
+        name = call.func.attr if isinstance(call.func, ast.Attribute) else getattr(call.func, "id", "")
+        if name == "ngettext":
+            if len(forms := [form for argument in call.args[:2] for form in _literals(argument)]) == 2:
+                yield tuple(forms)
+        elif name in keywords and call.args:
+            yield from _literals(call.args[0])
+
+
+def _literals(argument: ast.expr) -> list[str]:
+    if isinstance(argument, ast.IfExp):
+        return _literals(argument.body) + _literals(argument.orelse)
+    return [argument.value] if isinstance(argument, ast.Constant) and isinstance(argument.value, str) else []
+
+
+def javascript_messages(source: bytes) -> Iterator[MessageId]:
+    """By pattern, because Babel's reader of JavaScript loses a call that is among another's arguments."""
+    for single, singular, plural in JAVASCRIPT_CALL.findall(source.decode()):
+        yield _joined(single) if single else (_joined(singular), _joined(plural))
+
+
+def _joined(literals: str) -> str:
+    return "".join(map(unquote_string, re.findall(STRING, literals)))
+
+
+def messages() -> dict[MessageId, str]:
+    """Every message in the source, with the first file that has it."""
+    # Card names are put together from rank and suit, so they are nowhere to be read.
+    names = [article + card_name(card) for article in ("", "the ") for card in CARDS]
+    found: dict[MessageId, str] = dict.fromkeys(names, "node/briscola_node/rules/cards.py")
+    keywords = {"_", "N_", "sentence", *refusals()}
+    for path in sources("*.py") + sources("*.js"):
+        source = path.read_bytes()
+        for message in python_messages(source, keywords) if path.suffix == ".py" else javascript_messages(source):
+            found.setdefault(message, path.relative_to(ROOT).as_posix())
+    # At run time a singular or a plural also serves as a message by itself.
+    forms = {form for message in found if isinstance(message, tuple) for form in message}
+    return {message: path for message, path in found.items() if message and message not in forms}
+
+
+def read(code: str) -> Catalog:
+    with (LOCALE / f"{code}.po").open("rb") as file:
+        return read_po(file, locale=code, abort_invalid=True)
+
+
+def is_translated(message: Message) -> bool:
+    return all(message.string) if isinstance(message.string, tuple | list) else bool(message.string)
+
+
+def update(code: str, wanted: dict[MessageId, str]) -> int:
+    """Rewrite one catalogue, and count the messages that lack a translation."""
+    known = {message.id: message.string for message in read(code) if message.id}
+    entries = [Message(key, known.get(key) or "", locations=[(path, 0)]) for key, path in wanted.items()]
+    catalog = Catalog()  # With a locale, Babel would add a third plural form, for millions.
+    for entry in sorted(entries, key=lambda entry: not is_translated(entry)):
+        entry.flags.clear()
+        catalog[entry.id] = entry
+    body = io.BytesIO()
+    write_po(body, catalog, width=120, omit_header=True, include_lineno=False)
+    header = HEADER.format(language=LANGUAGES[code], code=code)
+    (LOCALE / f"{code}.po").write_bytes(header.encode() + body.getvalue().rstrip() + b"\n")
+    return sum(not is_translated(entry) for entry in entries)
+
+
+def main() -> int:
+    wanted = messages()
+    missing = {code: update(code, wanted) for code in TRANSLATED}
+    for code, count in missing.items():
+        print(f"{code}.po: {len(wanted)} messages, {count} to translate{' at the end of the file' if count else ''}")
+    return int(any(missing.values()))
+
+
+if __name__ == "__main__":
+    sys.exit(main())
