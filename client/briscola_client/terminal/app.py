@@ -1,0 +1,56 @@
+"""The application: its first screen, its colours, and the keys that work everywhere."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+from typing import ClassVar
+
+from textual.app import App
+from textual.binding import Binding, BindingType
+
+from briscola_client import preferences
+from briscola_client.player import Player, Seat
+from briscola_client.terminal.home import HomeScreen
+from briscola_client.terminal.household import Household
+from briscola_client.terminal.painted import Painted
+from briscola_client.terminal.palette import THEME
+from briscola_client.terminal.table import TableScreen
+
+
+class BriscolaApp(App[None], inherit_bindings=False):
+    TITLE = "Briscola"
+    CSS_PATH = "screens.tcss"
+    ENABLE_COMMAND_PALETTE = False
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c,ctrl+q", "interrupt", priority=True)]
+
+    def __init__(
+        self, player: Player, seat: Seat | None, *, home: Path, name: str, decides: bool = True, pace: float = 1
+    ) -> None:
+        """`pace` multiplies every pause at the table."""
+        if os.environ.get("NO_COLOR") == "":
+            del os.environ["NO_COLOR"]  # Empty means unset, but Textual would obey it.
+        # Without ansi_color, Textual answers NO_COLOR with shades of grey, which are colour codes still.
+        super().__init__(ansi_color="NO_COLOR" in os.environ)
+        self.register_theme(THEME)
+        self.theme = THEME.name
+        self.household = Household(player, home, name, pace, preferences.load(home).switch_at_once)
+        self._seat = seat
+        self._decides = decides
+
+    def on_mount(self) -> None:
+        if self._seat:
+            self.push_screen(TableScreen(self.household, self._seat, decides=self._decides), self.exit)
+        else:
+            self.push_screen(HomeScreen(self.household))
+
+    def on_painted_pressed(self, pressed: Painted.Pressed) -> None:
+        self.simulate_key(pressed.key)
+
+    def action_interrupt(self) -> None:
+        """Ctrl+C quits, but never walks out of a match without the question."""
+        table = next((screen for screen in self.screen_stack if isinstance(screen, TableScreen)), None)
+        if table is None:
+            self.exit()
+            return
+        table.interrupt()

@@ -1,0 +1,232 @@
+"""The home screen: ways into a match, the LAN's tables, and the player's level and rooms."""
+
+from __future__ import annotations
+
+import asyncio
+from collections.abc import Awaitable
+from contextlib import suppress
+from typing import ClassVar
+
+from rich.table import Table
+from rich.text import Text
+from textual import work
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal, Vertical
+from textual.content import Content
+from textual.screen import Screen
+from textual.widgets import OptionList, Static
+from textual.widgets.option_list import Option
+
+from briscola.v1.player_pb2 import Listing, Unfinished
+from briscola.v1.profile_pb2 import Profile, Room
+from briscola_client import howto
+from briscola_client.language import _, listed, ngettext, printable, render
+from briscola_client.narration import terms
+from briscola_client.player import Refusal, Seat
+from briscola_client.terminal.banner import Banner
+from briscola_client.terminal.dialogs import Choice, Introduction, Question
+from briscola_client.terminal.household import Household
+from briscola_client.terminal.pages import Guide
+from briscola_client.terminal.painted import Key, KeyBar
+from briscola_client.terminal.palette import BRIGHT, FAINT, PLAIN
+from briscola_client.terminal.setup import Setup
+from briscola_client.terminal.table import TableScreen
+
+LOOK_EVERY_S = 2.0
+
+
+class HomeScreen(Screen[None]):
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("q", "app.quit"), Binding("question_mark,f1", "guide")]
+
+    def __init__(self, household: Household) -> None:
+        super().__init__()
+        self.household = household
+        self.profile = Profile()
+        self.unfinished: list[Unfinished] = []
+        self.listings: list[Listing] | None = None
+        self._chosen: dict[str, str] = {}
+        self._menu: list[tuple[str, str, str]] = []
+        self._busy = False
+
+    def compose(self) -> ComposeResult:
+        with Vertical(classes="middle"):
+            yield Banner()
+            with Horizontal(id="columns"):
+                yield OptionList(id="menu")
+                yield Static(id="rooms", classes="box")
+        yield KeyBar(self.keys)
+
+    def keys(self) -> list[Key]:
+        return [
+            Key("down", _("Move")),
+            Key("enter", _("Choose")),
+            Key("question_mark", _("Rules")),
+            Key("q", _("Quit")),
+        ]
+
+    async def on_mount(self) -> None:
+        await self._take_stock()
+        self._look_for_tables()
+
+    async def _take_stock(self) -> None:
+        try:
+            self.unfinished = await self.household.player.unfinished()
+            self.profile = await self.household.player.profile()
+        except Refusal as refusal:
+            self.notify(render(refusal), severity="error", markup=False, timeout=15)
+        self._show_menu()
+        rooms = self.query_one("#rooms", Static)
+        rooms.border_title = Content(printable(self.household.name))
+        rooms.update(_standing(self.profile))
+        self.refresh()
+
+    @work
+    async def _look_for_tables(self) -> None:
+        while True:
+            if self.app.screen is self:
+                found = []
+                with suppress(Refusal):  # The menu then offers the way in by invite, as when none is found.
+                    found = await self.household.player.tables()
+                self.listings = sorted(found, key=lambda listing: (listing.started, listing.host, listing.table_id))
+                self._show_menu()
+            await asyncio.sleep(LOOK_EVERY_S)
+
+    def _show_menu(self) -> None:
+        entries = [
+            (f"resume:{match.match_id}", _("Resume the match"), listed(map(printable, match.names)))
+            for match in self.unfinished
+        ]
+        entries += [("play", _("Play against bots"), ""), ("host", _("Host a table"), "")]
+        entries += [
+            (f"table:{each.table_id}", _listing_title(each), terms(each.settings)) for each in self.listings or ()
+        ]
+        if not self.listings:
+            searching = self.listings is None
+            entries.append(("none", _("Looking for tables…") if searching else _("No tables found nearby"), ""))
+        entries += [
+            ("invite", _("Join with an invite"), ""),
+            ("guide", _(howto.TITLE), ""),
+            ("introduce", _("Name and language"), ""),
+            ("quit", _("Quit"), ""),
+        ]
+        if entries == self._menu:
+            return
+        menu = self.query_one(OptionList)
+        # The cursor stays on its entry while tables come and go.
+        current = menu.highlighted_option.id if menu.highlighted_option else None
+        self._menu = entries
+        menu.set_options(Option(_entry(*entry), id=entry[0]) for entry in entries)
+        menu.highlighted = next((place for place, entry in enumerate(entries) if entry[0] == current), 0)
+
+    def action_guide(self) -> None:
+        self.app.push_screen(Guide())
+
+    def on_option_list_option_selected(self, selected: OptionList.OptionSelected) -> None:
+        if not self._busy:
+            self._busy = True
+            self._choose(str(selected.option.id))
+
+    @work
+    async def _choose(self, entry: str) -> None:
+        try:
+            await self._follow(*entry.partition(":")[::2])
+        except Refusal as refusal:
+            await self.app.push_screen_wait(Choice(_("That did not work"), render(refusal), {"ok": _("OK")}))
+        finally:
+            self._busy = False
+        await self._take_stock()
+
+    async def _follow(self, entry: str, which: str) -> None:
+        ask, player, name = self.app.push_screen_wait, self.household.player, self.household.name
+        if entry in ("play", "host"):
+            if plan := await ask(Setup(self.profile, self._chosen, against_bots=entry == "play")):
+                await self._sit(player.create_table(name, plan.settings, private=plan.private, bots=plan.bots))
+        elif entry == "resume":
+            await self._sit(player.resume(which))
+        elif entry == "table":
+            for listing in self.listings or ():
+                if listing.table_id == which:
+                    await self._sit(player.join_table(listing.invite, name, watch=_is_full(listing)))
+        elif entry in ("invite", "none"):
+            await self._join_by_invite(explain=entry == "none")
+        elif entry == "guide":
+            self.action_guide()
+        elif entry == "introduce":
+            if answer := await ask(Introduction(name)):
+                self.household.introduce(*answer)
+        else:
+            self.app.exit()
+
+    async def _join_by_invite(self, *, explain: bool) -> None:
+        text = _("Paste the invite that the host's screen shows, or type its address as HOST:PORT.")
+        if explain:
+            why = _(
+                "Tables on this network appear here by themselves. A private table does not, "
+                "and a firewall, a VPN or a guest Wi-Fi can hide the others."
+            )
+            text = f"{why}\n\n{text}"
+        words = await self.app.push_screen_wait(Question(_("Join with an invite"), text))
+        if words:
+            # People paste the whole command that the lobby shows.
+            await self._sit(self.household.player.join_table(words.split()[-1], self.household.name))
+
+    async def _sit(self, reaching: Awaitable[Seat]) -> None:
+        menu = self.query_one(OptionList)
+        menu.border_subtitle = Content(_("Reaching the table…"))
+        try:
+            seat = await reaching
+        finally:
+            menu.border_subtitle = None
+        await self.app.push_screen_wait(TableScreen(self.household, seat))
+        menu.highlighted = None
+        self._menu = []
+
+
+def _is_full(listing: Listing) -> bool:
+    return listing.started or not listing.free_seats
+
+
+def _listing_title(listing: Listing) -> str:
+    host = printable(listing.host)
+    if _is_full(listing):
+        return _("Watch {host}'s table", host=host)
+    return ngettext("Join {host}: {n} free seat", "Join {host}: {n} free seats", listing.free_seats, host=host)
+
+
+def _entry(id: str, title: str, detail: str) -> Content:
+    if id == "none":
+        return Content.styled(title, "italic")
+    return Content.assemble((title, "bold"), "\n", (detail, "not bold italic")) if detail else Content(title)
+
+
+def _standing(profile: Profile) -> Table:
+    """Level, chips, and each room with its stake or what opens it."""
+    span = max(1, profile.next_level_points - profile.level_points)
+    filled = min(12, 12 * (profile.points - profile.level_points) // span)
+    rooms = Table.grid(padding=(0, 1))
+    for room in profile.rooms:
+        locked = room.HasField("missing")
+        name = Text(f"{'✗' if locked else '✓'} {room.name.capitalize()}", FAINT if locked else BRIGHT, no_wrap=True)
+        rooms.add_row(name, Text(_opening(room, profile), FAINT if locked else PLAIN))
+    chips = _("Chips: {chips}", chips=profile.chips)
+    if profile.chips_held:
+        chips = _("Chips: {chips}, and {held} at stake", chips=profile.chips, held=profile.chips_held)
+    standing = Table.grid()
+    standing.add_row(
+        Text.assemble(
+            (_("Level {level}", level=profile.level), BRIGHT),
+            f" {'■' * filled}{'·' * (12 - filled)} {profile.points}/{profile.next_level_points}",
+        )
+    )
+    standing.add_row(Text(chips))
+    standing.add_row(rooms)
+    return standing
+
+
+def _opening(room: Room, profile: Profile) -> str:
+    if not room.HasField("missing"):
+        return _("stake {stake}", stake=room.stake)
+    if profile.level < room.level:
+        return _("level {level}, {stake} chips", level=room.level, stake=room.stake)
+    return _("needs {stake} chips", stake=room.stake)
