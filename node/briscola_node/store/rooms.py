@@ -55,7 +55,7 @@ def obstacle(room: str, points: int, chips: int, held: int) -> Refusal | None:
     if points < points_for(level):
         if free < stake:
             return Refusal(
-                "{room} opens at level {level}, {points} points away. Its stake is {stake} chips, and you have {chips}.",
+                "{room} opens at level {level}, {points} points away. Its stake is {stake} chips; you have {chips}.",
                 **values,
             )
         return Refusal("{room} opens at level {level}, {points} points away.", **values)

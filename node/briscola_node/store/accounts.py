@@ -1,0 +1,207 @@
+"""The ledger's SQLite file: a row for each match, with running totals so that reading costs the same at any size.
+
+The totals depend only on which matches are counted, never on the order in which they arrived. So a ledger rebuilt from
+the records equals one that was kept match by match.
+"""
+
+import sqlite3
+import unicodedata
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+from briscola.v1.game_pb2 import Text
+from briscola.v1.profile_pb2 import PastMatch, Tally
+from briscola_node.refusal import Refusal
+from briscola_node.store.rooms import STARTING_CHIPS, level_at, mode, rooms_between
+
+VERSION = 1
+OPPONENTS_SHOWN = 50
+_TABLES = {
+    # `folder_stamp` is the records folder's modification time when it was last listed.
+    "owner": "(key BLOB NOT NULL, folder_stamp INTEGER)",
+    # `chips` and `points` are the match's own; the `_after` columns are the player's totals.
+    "matches": """(ended_ms INTEGER, id TEXT UNIQUE, file TEXT, summary BLOB, chips INTEGER, points INTEGER,
+        chips_before INTEGER, chips_after INTEGER, points_after INTEGER, PRIMARY KEY (ended_ms, id))""",
+    "modes": "(mode TEXT PRIMARY KEY, wins INTEGER, losses INTEGER, draws INTEGER)",
+    # `alias` is the name for those who have no key of their own, else empty.
+    "opponents": """(key BLOB, kind TEXT, alias TEXT, name TEXT, last_ms INTEGER,
+        wins INTEGER, losses INTEGER, draws INTEGER, PRIMARY KEY (key, kind, alias))""",
+    "names": "(folded TEXT, key BLOB, first_ms INTEGER, PRIMARY KEY (folded, key))",
+    # Every file that was read, as it was then. `problem` is a serialized Text, or NULL for a sound record.
+    "files": "(name TEXT PRIMARY KEY, stamp TEXT, problem BLOB)",
+}
+_INDEXES = ("latest ON opponents (last_ms, name)", "unsound ON files (name) WHERE problem IS NOT NULL")
+_ADD = "wins = wins + excluded.wins, losses = losses + excluded.losses, draws = draws + excluded.draws"
+_NEWEST_FIRST = "ORDER BY ended_ms DESC, id DESC"
+_SUMMARY = "SELECT summary, file, chips_after - chips_before, points, points_after FROM matches"
+
+
+class Opponent(NamedTuple):
+    key: bytes
+    kind: str
+    name: str
+
+
+class Entry(NamedTuple):
+    """All that the ledger keeps of one match."""
+
+    ended_ms: int
+    match: PastMatch
+    opponents: Sequence[Opponent]
+
+
+class Accounts:
+    def __init__(self, path: Path | str, key: bytes) -> None:
+        self.key = key
+        self.db = sqlite3.connect(path, timeout=30, isolation_level=None, check_same_thread=False)
+        try:
+            if not self._is_ours(path):
+                with self.transaction():
+                    if not self._is_ours(path):
+                        self.clear()
+        except BaseException:
+            self.db.close()
+            raise
+
+    def _is_ours(self, path: Path | str) -> bool:
+        (version,) = self.db.execute("PRAGMA user_version").fetchone()
+        if version > VERSION:
+            raise Refusal("The ledger {path} was written by a newer version of Briscola. Update to use it.", path=path)
+        return version == VERSION and self.db.execute("SELECT key FROM owner").fetchone() == (self.key,)
+
+    @contextmanager
+    def transaction(self, *, writes: bool = True) -> Iterator[None]:
+        self.db.execute("BEGIN IMMEDIATE" if writes else "BEGIN")
+        with self.db:
+            yield
+
+    def clear(self) -> None:
+        for name, columns in _TABLES.items():
+            self.db.execute(f"DROP TABLE IF EXISTS {name}")
+            self.db.execute(f"CREATE TABLE {name} {columns}")
+        for index in _INDEXES:
+            self.db.execute(f"CREATE INDEX {index}")
+        self.db.execute("INSERT INTO owner VALUES (?, NULL)", (self.key,))
+        self.db.execute(f"PRAGMA user_version = {VERSION}")
+
+    def count(self, entries: Sequence[Entry]) -> None:
+        """Add the matches that are not there yet. Call it within a transaction."""
+        added = [entry.ended_ms for entry in entries if self._add(entry)]
+        if not added:
+            return
+        chips, points = self.totals(before_ms=min(added))
+        later = "SELECT id, chips, points FROM matches WHERE ended_ms >= ? ORDER BY ended_ms, id"
+        for match_id, won, earned in self.db.execute(later, (min(added),)).fetchall():
+            before, chips, points = chips, max(0, chips + won), points + earned
+            self.db.execute(
+                "UPDATE matches SET chips_before = ?, chips_after = ?, points_after = ? WHERE id = ?",
+                (before, chips, points, match_id),
+            )
+
+    def _add(self, entry: Entry) -> bool:
+        ended_ms, match, opponents = entry
+        row = (ended_ms, match.match_id, match.record, match.SerializeToString())
+        insert = "INSERT OR IGNORE INTO matches VALUES (?, ?, ?, ?, ?, ?, 0, 0, 0)"
+        if not self.db.execute(insert, (*row, match.settlement.chips, match.settlement.points)).rowcount:
+            # A record that comes back under another name is still the same match.
+            self.db.execute("UPDATE matches SET file = ? WHERE id = ?", (match.record, match.match_id))
+            return False
+        score = tuple(match.result == result for result in ("won", "lost", "drawn"))
+        if not any(score):
+            return True
+        self.db.execute(
+            f"INSERT INTO modes VALUES (?, ?, ?, ?) ON CONFLICT (mode) DO UPDATE SET {_ADD}",
+            (mode(match.settings), *score),
+        )
+        for key, kind, name in opponents:
+            self.db.execute(
+                f"""INSERT INTO opponents VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (key, kind, alias) DO UPDATE SET
+                name = CASE WHEN (excluded.last_ms, excluded.name) > (last_ms, name) THEN excluded.name ELSE name END,
+                last_ms = max(last_ms, excluded.last_ms), {_ADD}""",
+                (key, kind, "" if kind == "player" else name, name, ended_ms, *score),
+            )
+            if kind == "player":
+                self.db.execute(
+                    """INSERT INTO names VALUES (?, ?, ?)
+                    ON CONFLICT (folded, key) DO UPDATE SET first_ms = min(first_ms, excluded.first_ms)""",
+                    (_fold(name), key, ended_ms),
+                )
+        return True
+
+    def totals(self, before_ms: int = 2**63 - 1) -> tuple[int, int]:
+        """Chips and points."""
+        last = f"SELECT chips_after, points_after FROM matches WHERE ended_ms < ? {_NEWEST_FIRST} LIMIT 1"
+        return self.db.execute(last, (before_ms,)).fetchone() or (STARTING_CHIPS, 0)
+
+    def match(self, match_id: str) -> PastMatch | None:
+        row = self.db.execute(f"{_SUMMARY} WHERE id = ?", (match_id,)).fetchone()
+        return _past_match(*row) if row else None
+
+    def latest(self, limit: int, offset: int = 0) -> list[PastMatch]:
+        page = f"{_SUMMARY} {_NEWEST_FIRST} LIMIT ? OFFSET ?"
+        return [_past_match(*row) for row in self.db.execute(page, (limit, offset))]
+
+    def by_mode(self) -> list[Tally]:
+        rows = {name: score for name, *score in self.db.execute("SELECT * FROM modes")}
+        return [_tally(name, *rows[name]) for name in ("two", "three", "four", "couples") if name in rows]
+
+    def by_opponent(self) -> list[Tally]:
+        latest = """SELECT key, kind, name, wins, losses, draws FROM opponents
+            ORDER BY last_ms DESC, name DESC, key, kind LIMIT ?"""
+        first_key = "SELECT key FROM names WHERE folded = ? ORDER BY first_ms, key LIMIT 1"
+        tallies = []
+        for key, kind, name, *score in self.db.execute(latest, (OPPONENTS_SHOWN,)).fetchall():
+            tallies.append(tally := _tally(name, *score))
+            tally.key, tally.kind = key.hex(), kind
+            tally.new_key = kind == "player" and self.db.execute(first_key, (_fold(name),)).fetchone() != (key,)
+        return tallies
+
+    @property
+    def folder_stamp(self) -> int | None:
+        stamp: int | None = self.db.execute("SELECT folder_stamp FROM owner").fetchone()[0]
+        return stamp
+
+    @folder_stamp.setter
+    def folder_stamp(self, stamp: int | None) -> None:
+        self.db.execute("UPDATE owner SET folder_stamp = ?", (stamp,))
+
+    def files(self) -> set[str]:
+        return {name for (name,) in self.db.execute("SELECT name FROM files")}
+
+    def stamp(self, file: str) -> str | None:
+        row = self.db.execute("SELECT stamp FROM files WHERE name = ?", (file,)).fetchone()
+        return row[0] if row else None
+
+    def note(self, file: str, stamp: str | None, problem: Text | None) -> None:
+        """Remember how a file read. With no stamp, forget the file."""
+        if stamp is None:
+            self.db.execute("DELETE FROM files WHERE name = ?", (file,))
+        else:
+            row = (file, stamp, None if problem is None else problem.SerializeToString())
+            self.db.execute("INSERT OR REPLACE INTO files VALUES (?, ?, ?)", row)
+
+    def problems(self) -> dict[str, Text]:
+        rows = self.db.execute("SELECT name, problem FROM files WHERE problem IS NOT NULL ORDER BY name")
+        return {name: Text.FromString(problem) for name, problem in rows}
+
+
+def _fold(name: str) -> str:
+    return unicodedata.normalize("NFKC", name).casefold()
+
+
+def _tally(name: str, wins: int, losses: int, draws: int) -> Tally:
+    return Tally(name=name, wins=wins, losses=losses, draws=draws)
+
+
+def _past_match(summary: bytes, file: str, chips: int, points: int, points_after: int) -> PastMatch:
+    match = PastMatch.FromString(summary)
+    match.record = file
+    if match.HasField("settlement"):
+        match.settlement.chips = chips
+        old_level, level = level_at(points_after - points), level_at(points_after)
+        if level > old_level:
+            match.settlement.new_level = level
+            match.settlement.new_rooms.extend(rooms_between(old_level, level))
+    return match

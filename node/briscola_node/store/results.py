@@ -1,0 +1,97 @@
+"""What a verified record means for the player who kept it."""
+
+from __future__ import annotations
+
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+
+from briscola.v1.game_pb2 import Stakes
+from briscola.v1.profile_pb2 import PastMatch, Settlement
+from briscola_node.refusal import Refusal
+from briscola_node.store.accounts import Entry, Opponent
+from briscola_node.store.rooms import payout
+from briscola_node.table.limits import RECORD_BYTES
+from briscola_node.table.record import BadRecord, Verdict, read_record
+
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+# Far above any room's figures, and low enough that a lifetime's totals fit in 32 bits.
+_LARGEST_FIGURE = 10_000
+
+
+def load_record(path: Path) -> Verdict:
+    """Verify a file. A refusal names it."""
+    try:
+        with path.open("rb") as file:
+            return read_record(file.read(RECORD_BYTES + 1))
+    except OSError as error:
+        raise Refusal("{file} cannot be read: {cause}.", file=path, cause=error.strerror or error) from error
+    except BadRecord as bad:
+        if "theirs" in bad.values:
+            raise BadRecord("The record {file} is from a newer version of Briscola.", file=path.name) from None
+        if "cut off" in bad.template:
+            raise BadRecord("The record {file} is cut off.", file=path.name) from None
+        raise BadRecord("The record {file} is damaged: `briscola verify` says how.", file=path.name) from None
+
+
+def keeper_key(verdict: Verdict) -> bytes:
+    return b"" if verdict.keeper is None else verdict.terms.member_keys[verdict.keeper]
+
+
+def past_match(path: Path, verdict: Verdict) -> PastMatch:
+    """The match as its keeper lived it. What it did to the level is the ledger's to add."""
+    terms, ending = verdict.terms, verdict.ending
+    # The node's bots and guests are not its player.
+    seat = next((seat for seat in terms.seats_of(verdict.keeper) if terms.charter.seats[seat].kind == "player"), None)
+    match = PastMatch(
+        match_id=terms.match_id.hex(),
+        record=str(path),
+        ended_at=f"{_EPOCH + timedelta(milliseconds=verdict.ended_at_ms):%Y-%m-%dT%H:%M:%SZ}",
+        settings=terms.charter.settings,
+        names=terms.names,
+        seat=seat,
+        reason=ending.reason,
+        winners=ending.winners,
+        at_fault=ending.at_fault,
+        rounds_won=ending.rounds_won,
+    )
+    if seat is None:
+        return match
+    match.result = _result(verdict, seat)
+    stakes = match.settings.stakes
+    if match.settings.room and _payable(stakes, sides=len(terms.rules.sides_from(0))):
+        prize, points = (
+            (stakes.stake, 0) if match.result in ("drawn", "void") else payout(stakes, ending.standings, seat)
+        )
+        match.settlement.CopyFrom(Settlement(chips=prize - stakes.stake, points=points))
+    return match
+
+
+def entry_for(path: Path, verdict: Verdict, key: bytes) -> Entry:
+    if keeper_key(verdict) != key:
+        raise Refusal("{file} is another player's record, so it is not counted.", file=path.name)
+    match, terms = past_match(Path(path.name), verdict), verdict.terms
+    opponents = [
+        Opponent(b"" if other.kind == "bot" else terms.member_keys[other.member], other.kind, other.name)
+        for number, other in enumerate(terms.charter.seats)
+        if number not in terms.rules.side(match.seat)
+    ]
+    return Entry(verdict.ended_at_ms, match, opponents)
+
+
+def _result(verdict: Verdict, seat: int) -> str:
+    ending = verdict.ending
+    if ending.standings:
+        return "won" if seat in ending.winners else "lost"
+    if ending.reason == "drawn":
+        return "drawn"
+    # Nobody won. A player who left still loses, or pulling the plug would undo any defeat.
+    return "lost" if verdict.keeper_left or set(verdict.terms.rules.side(seat)) & set(ending.at_fault) else "void"
+
+
+def _payable(stakes: Stakes, sides: int) -> bool:
+    """Old figures count, whatever the rooms pay today. Figures that no room could have had make a friendly match."""
+    return (
+        len(stakes.prizes) == len(stakes.points) == sides
+        and sum(stakes.prizes) == stakes.stake * sides
+        and max(*stakes.prizes, *stakes.points) <= _LARGEST_FIGURE
+    )

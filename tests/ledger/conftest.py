@@ -1,0 +1,18 @@
+from contextlib import ExitStack, closing
+
+import pytest
+
+from briscola_node.store.ledger import Ledger
+from tests.ledger.matches import signer
+
+
+@pytest.fixture
+def open_ledger():
+    with ExitStack() as ledgers:
+        yield lambda home, name="Ana": ledgers.enter_context(closing(Ledger(home, signer(name).key)))
+
+
+@pytest.fixture
+def ledger(tmp_path, open_ledger):
+    """Ana's, with `tmp_path` as her home."""
+    return open_ledger(tmp_path)

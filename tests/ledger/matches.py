@@ -1,0 +1,164 @@
+"""Whole signed records with a chosen ending, made without a network. They pass `read_record` like any other."""
+
+import itertools
+import random
+from hashlib import sha256
+
+from briscola.v1.game_pb2 import Settings
+from briscola.v1.transcript_pb2 import Action, Charter, Endorsement, Missing, Record, Stop
+from briscola_node.deal.group import Group, compose
+from briscola_node.store.rooms import stakes_for
+from briscola_node.table.evidence import Evidence
+from briscola_node.table.limits import PROTOCOL_VERSION
+from briscola_node.table.record import FORMAT
+from briscola_node.table.seat import Seat
+from briscola_node.table.signing import Signer
+from briscola_node.table.state import Phase
+from briscola_node.table.terms import Terms, with_defaults
+from briscola_node.table.transcript import Offer, Transcript
+
+GROUP = Group()
+NAMES = ("Ana", "Bo", "Cy", "Di")
+_clock_ms = itertools.count(1_750_000_000_000, 60_000)
+
+
+def signer(name):
+    return Signer(sha256(name.encode()).digest())
+
+
+def settings(room="passport", **terms):
+    wanted = with_defaults(Settings(room=room, **terms))
+    if room:
+        wanted.stakes.CopyFrom(stakes_for(wanted))
+    return wanted
+
+
+class Game:
+    """One match. By default each seat is a player on a node of its own, whose key follows from its name."""
+
+    def __init__(self, terms=None, *, seed=0, names=NAMES, nodes=None, kinds=None, holders=None):
+        terms, self.chance = terms or settings(), random.Random(seed)
+        holders = holders or range(terms.seats)
+        self.nodes = nodes or [signer(name) for name in names[: max(holders) + 1]]
+        charter = Charter(protocol_version=PROTOCOL_VERSION, table_id=self.chance.randbytes(16), settings=terms)
+        for node, name in zip(self.nodes, names, strict=False):
+            charter.members.add(key=node.key, name=name)
+        self.seats = []
+        for number, holder in enumerate(holders):
+            nonce = self.chance.randbytes(16)
+            self.seats.append(seat := Seat(number, self.nodes[holder].for_seat(nonce)))
+            kind = kinds[number] if kinds else "player"
+            charter.seats.add(name=names[number], key=seat.signer.key, nonce=nonce, member=holder, kind=kind)
+        self.terms = Terms.read(charter.SerializeToString())
+        self.id = self.terms.match_id.hex()
+        self.transcript = Transcript(self.terms, GROUP)
+        self.evidence = Evidence(self.transcript)
+        for member, node in enumerate(self.nodes):
+            self.transcript.endorse(node.sign("charter", Endorsement(match_id=self.terms.match_id, member=member)))
+        self.ended_at_ms, self.gave_up = next(_clock_ms), False
+        self.decisions = []  # What each mover held and chose.
+
+    def play(self, moves=-1, script=None):
+        """Random moves, or the script's: so many, or until the match is over."""
+        while (state := self.transcript.state).phase is not Phase.OVER:
+            seat = self.seats[self.transcript.awaited[0]]
+            seat.seeds.setdefault(state.match.number, self.chance.randbytes(32))
+            if choices := seat.choices(state):
+                if not moves:
+                    break
+                moves -= 1
+                word = script.pop(0) if script else "accept" if "accept" in choices else self.chance.choice(choices)
+                self.decisions.append((seat.number, seat.cards(state), word))
+                self._act(seat, seat.decide(state, word))
+            else:
+                self._act(seat, seat.routine(state))
+        return self
+
+    def play_to(self, points):
+        """Look at the deck with every seat's keys, and play the first round so that it ends on these points."""
+        state = self.play(0).transcript.state
+        keys = zip(*(seat.locks(state).position_keys for seat in self.seats), strict=True)
+        deck = [GROUP.open(point, compose(*each)) for point, each in zip(state.deck.points, keys, strict=True)]
+        for _ in range(20_000):
+            round, script = state.match.deal(deck), []
+            while not round.over:
+                script.append(self.chance.choice(round.legal))
+                round = round.move(script[-1])
+            if round.points == points:
+                return self.play(len(script), script)
+        raise LookupError(f"no play of this deal ends on {points}")
+
+    def draw(self):
+        self._act(self.seats[self.transcript.awaited[0]], Action(offer_draw=True))
+        return self.play()
+
+    def resign(self, *resigners):
+        for number in resigners:
+            self._stop(self.seats[number], Stop.WHY_RESIGN)
+        return self._answer()
+
+    def cheat(self, number):
+        """The seat signs an action that the rules never allow in play."""
+        self.evidence.add_proof(self.transcript.offer(self._signed(self.seats[number], Action(reveal=b"early"))))
+        return self._answer()
+
+    def vote_out(self):
+        """The others vote that the seat whose turn it is has gone."""
+        transcript = self.transcript
+        for member, node in enumerate(self.nodes):
+            if member != self.terms.holders[transcript.awaited[0]]:
+                vote = Missing(match_id=self.terms.match_id, member=member, step=transcript.step, head=transcript.head)
+                vote.accused.append(transcript.awaited[0])
+                self.evidence.add_vote(vote, node.sign("missing", vote))
+        return self.abandon()
+
+    def abandon(self):
+        self.gave_up = True
+        return self
+
+    def record(self, keeper=0, *, left=False):
+        record = Record(
+            keeper=self.nodes[keeper].key,
+            ended_at_ms=self.ended_at_ms,
+            charter=self.terms.payload,
+            endorsements=self.transcript.endorsements.values(),
+            actions=self.transcript.actions(),
+            notices=self.evidence.notices(),
+            gave_up=self.gave_up,
+            keeper_left=left,
+        )
+        return b"briscola record %d\n" % FORMAT + self.nodes[keeper].sign("record", record).SerializeToString()
+
+    def save(self, home, keeper=0, *, left=False):
+        path = home / "records" / f"{self.id}.briscola"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(self.record(keeper, left=left))
+        return path
+
+    def _signed(self, seat, action):
+        action.match_id, action.seat = self.terms.match_id, seat.number
+        action.step, action.head = self.transcript.step, self.transcript.head
+        return seat.signer.sign("action", action)
+
+    def _act(self, seat, action):
+        assert self.transcript.offer(self._signed(seat, action), own=True) is Offer.ACCEPTED
+
+    def _answer(self):
+        for number in self.evidence.awaited():
+            self._stop(self.seats[number], Stop.WHY_ANSWER)
+        return self
+
+    def _stop(self, seat, why):
+        round, transcript = max(seat.seeds, default=0), self.transcript
+        stop = Stop(match_id=self.terms.match_id, seat=seat.number, step=transcript.step, head=transcript.head, why=why)
+        stop.round, stop.seed = round, seat.seeds.get(round, b"")
+        assert self.evidence.add_stop(seat.signer.sign("stop", stop))
+
+
+def won(seed, terms=None, **table):
+    """The quickest win for seat 0: seat 1 resigns before the deal."""
+    return Game(terms, seed=seed, **table).resign(1)
+
+
+def lost(seed, terms=None, **table):
+    return Game(terms, seed=seed, **table).resign(0)
