@@ -28,6 +28,14 @@ class BadRecord(Refusal):
     """The bytes are not a sound record."""
 
 
+class CutOffRecord(BadRecord):
+    """The bytes are only the start of a record."""
+
+
+class NewerRecord(BadRecord):
+    """The record has a format that came after this program."""
+
+
 @dataclass(frozen=True, slots=True)
 class Verdict:
     """A finished match, as one node holds it."""
@@ -94,7 +102,7 @@ def _unseal(data: bytes) -> Record:
     if not data.startswith(_HEADER):
         version = data[len(_MAGIC) : len(_MAGIC) + 8].partition(b"\n")[0]
         if data.startswith(_MAGIC) and version.isdigit() and int(version) > FORMAT:
-            raise BadRecord(
+            raise NewerRecord(
                 "The record has format {theirs}, and this Briscola reads format {ours}. Update Briscola.",
                 theirs=int(version),
                 ours=FORMAT,
@@ -103,7 +111,7 @@ def _unseal(data: bytes) -> Record:
             raise BadRecord("The file is not a Briscola record.")
     body = data[len(_HEADER) :]
     if len(body) < _promised_size(body):
-        raise BadRecord("The record is cut off.")
+        raise CutOffRecord("The record is cut off.")
     sealed = parse(Signed, body, limits.RECORD_BYTES) or Signed()
     record = parse(Record, sealed.payload, limits.RECORD_BYTES) or Record()
     # Writing both back, without unknown fields, leaves no byte that is neither signed nor checked.

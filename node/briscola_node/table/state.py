@@ -170,7 +170,8 @@ class State(NamedTuple):
             return self._replace(phase=Phase.PLAY, owing=(round.mover,), round=round, offered=offered)
         state = self._replace(phase=Phase.SWITCH, owing=(round.mover,), round=round, offered=offered)
         # Where everybody can see that no switch is possible, the winner has nothing to decide.
-        return state if round.switch_card and round.switch_card not in self.shown else state._drawing()
+        possible = round.switch_card in self.terms.rules.deck and round.switch_card not in self.shown
+        return state if possible else state._drawing()
 
     def _drawing(self, but: int | None = None) -> State:
         owing = tuple(seat for seat in self._everybody if seat != but and self.keys_due(seat))
