@@ -1,0 +1,87 @@
+"""One HTTP listener: the page's files, and a WebSocket for whoever its `admit` lets in."""
+
+from __future__ import annotations
+
+import asyncio
+import logging
+import socket
+from collections import Counter, defaultdict
+from collections.abc import Callable
+
+from aiohttp import WSCloseCode, web
+from aiohttp.http import HttpProcessingError
+
+from briscola_client.web.files import send_file
+from briscola_client.web.guard import Allowance, guard
+from briscola_client.web.page import Admit, greet
+
+MOST_MESSAGE_BYTES = 8192
+MOST_SOCKETS_AN_ADDRESS = 16
+HEARTBEAT_S = 10
+
+# A garbled request from the LAN is answered with 400, and is no reason for a traceback in the owner's terminal.
+_log = logging.getLogger(__name__)
+_log.addFilter(lambda record: not (record.exc_info and isinstance(record.exc_info[1], HttpProcessingError)))
+
+
+class Listener:
+    def __init__(self, admit: Admit, names: set[str], on_change: Callable[[], None]) -> None:
+        self.pages = 0
+        self._admit = admit
+        self._on_change = on_change
+        self._sockets: set[web.WebSocketResponse] = set()
+        self._open: Counter[str | None] = Counter()
+        self._knocks: dict[str | None, Allowance] = defaultdict(lambda: Allowance(burst=40, per_s=4))
+        app = web.Application(middlewares=[guard(names)], client_max_size=MOST_MESSAGE_BYTES)
+        app.add_routes([web.get("/socket", self._connect), web.get("/{path:.*}", send_file)])
+        app.on_shutdown.append(self._close_sockets)
+        self._runner = web.AppRunner(app, access_log=None, logger=_log, shutdown_timeout=1)
+
+    async def start(self, host: str, port: int) -> int:
+        """Listen on `port` if it is free, else on any. Gives the port."""
+        try:
+            bound = _bind(host, port)
+        except OSError:
+            bound = _bind(host, 0)
+        await self._runner.setup()
+        await web.SockSite(self._runner, bound).start()
+        return int(bound.getsockname()[1])
+
+    async def stop(self) -> None:
+        await self._runner.cleanup()
+
+    async def _connect(self, request: web.Request) -> web.WebSocketResponse:
+        address = request.remote
+        if self._open[address] >= MOST_SOCKETS_AN_ADDRESS or not self._knocks[address].spend():
+            raise web.HTTPTooManyRequests
+        opened = web.WebSocketResponse(
+            heartbeat=HEARTBEAT_S, max_msg_size=MOST_MESSAGE_BYTES, compress=False, timeout=0.5
+        )
+        self._open[address] += 1
+        try:
+            await opened.prepare(request)
+            self._sockets.add(opened)
+            if page := await greet(opened, self._admit):
+                self._count(+1)
+                try:
+                    await page.attend()
+                finally:
+                    self._count(-1)
+        finally:
+            self._open[address] -= 1
+            self._sockets.discard(opened)
+        return opened
+
+    def _count(self, pages: int) -> None:
+        self.pages += pages
+        self._on_change()
+
+    async def _close_sockets(self, app: web.Application) -> None:
+        await asyncio.gather(*(opened.close(code=WSCloseCode.GOING_AWAY) for opened in self._sockets))
+
+
+def _bind(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    return socket.create_server(
+        (host, port), family=family, dualstack_ipv6=host == "::" and socket.has_dualstack_ipv6()
+    )

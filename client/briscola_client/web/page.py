@@ -1,0 +1,130 @@
+"""One open page, over one WebSocket.
+
+The page begins with {"token", "key", "language"}, and is sent {"welcome"}, then {"fresh", "events"} for as long as
+it stays. It asks with {"id", "call", "fields"}, and is answered {"id", "result"} or {"id", "refused"}.
+"""
+
+from __future__ import annotations
+
+import asyncio
+import contextlib
+import json
+import time
+from collections.abc import Awaitable, Callable
+
+from aiohttp import WSMessage, WSMsgType, web
+
+from briscola_client.language import LANGUAGES, render, speaking
+from briscola_client.narration import Narrator
+from briscola_client.player import Refusal
+from briscola_client.web.guard import Allowance
+from briscola_client.web.place import Heard
+from briscola_client.web.visitors import Guest, Json, Visitor, to_json
+
+HELLO_TIME_S = 5
+MOST_CALLS_AT_ONCE = 8
+# Close codes. The page does not mistake these for a lost connection.
+UNREADABLE, UNKNOWN_TOKEN = 4400, 4401
+
+Admit = Callable[[str, str], Awaitable[Visitor | None]]
+
+
+def _read(message: WSMessage) -> object:
+    with contextlib.suppress(ValueError, RecursionError):
+        return json.loads(message.data) if message.type is WSMsgType.TEXT else None
+    return None
+
+
+async def greet(socket: web.WebSocketResponse, admit: Admit) -> Page | None:
+    """The page, if it opens with a token that `admit` knows. Until then it is sent nothing."""
+    hello = None
+    with contextlib.suppress(TimeoutError):
+        async with asyncio.timeout(HELLO_TIME_S):
+            hello = _read(await socket.receive())
+    match hello:
+        case {"token": str(token), "key": str(key), "language": str(language)}:
+            if visitor := await admit(token, key):
+                return Page(socket, visitor, language)
+            await socket.close(code=UNKNOWN_TOKEN)
+        case _:
+            await socket.close(code=UNREADABLE)
+    return None
+
+
+class Page:
+    def __init__(self, socket: web.WebSocketResponse, visitor: Visitor, language: str) -> None:
+        self._socket = socket
+        self._visitor = visitor
+        self._welcome = visitor.welcome()
+        if language in LANGUAGES:
+            self._welcome["language"] = language
+        self._messages = Allowance(burst=60, per_s=20)
+        self._chat = Allowance(burst=5, per_s=1)
+        self._calls: set[asyncio.Task[None]] = set()
+
+    async def attend(self) -> None:
+        await self._send({"welcome": self._welcome})
+        relay = asyncio.create_task(self._relay())
+        try:
+            async for message in self._socket:
+                await self._take(message)
+            # A page that closes while it is being seated must still find the seat when it comes back.
+            await asyncio.gather(*self._calls)
+        finally:
+            for task in (relay, *self._calls):
+                task.cancel()
+
+    async def _take(self, message: WSMessage) -> None:
+        match _read(message):
+            case {"id": int(number), "call": str(method), "fields": dict(fields)}:
+                allowed = self._messages.spend() and (not fields.get("say") or self._chat.spend())
+                if allowed and len(self._calls) < MOST_CALLS_AT_ONCE:
+                    call = asyncio.create_task(self._answer(number, method, fields))
+                    self._calls.add(call)
+                    call.add_done_callback(self._calls.discard)
+                    await asyncio.sleep(0)
+                else:
+                    await self._refuse(number, Refusal("That is too much at once. Wait a moment."))
+                    # Reading no further is what keeps a flood from taking the node's time.
+                    await asyncio.sleep(0.05)
+            case _:
+                await self._socket.close(code=UNREADABLE)
+
+    async def _answer(self, number: int, method: str, fields: Json) -> None:
+        try:
+            if method == "Ping":
+                result = {}
+            elif call := self._visitor.calls.get(method):
+                result = await call(fields)
+            else:
+                raise Refusal("This page cannot do that.")
+        except Refusal as refusal:
+            await self._refuse(number, refusal)
+        else:
+            await self._send({"id": number, "result": result})
+
+    async def _refuse(self, number: int, refusal: Refusal) -> None:
+        with speaking(self._welcome["language"]):
+            reason = render(refusal)
+        await self._send({"id": number, "refused": reason})
+
+    async def _relay(self) -> None:
+        narrator = Narrator()
+        async for fresh, news in self._visitor.place.follow():
+            if fresh:
+                narrator = Narrator()
+            with speaking(self._welcome["language"]):
+                events = [self._entry(heard, narrator) for heard in news]
+            await self._send({"fresh": fresh, "events": events})
+
+    def _entry(self, heard: Heard, narrator: Narrator) -> Json:
+        event = to_json(heard.event)
+        if "table" in event and isinstance(self._visitor, Guest):
+            # The invite is the owner's to give out.
+            event = {"table": {field: event["table"].get(field) for field in ("host", "settings")}}
+        age_ms = round(1000 * (time.monotonic() - heard.at_s))
+        return {"event": event, "lines": narrator.tell(heard.event), "age_ms": age_ms}
+
+    async def _send(self, frame: Json) -> None:
+        with contextlib.suppress(ConnectionError):
+            await self._socket.send_json(frame)

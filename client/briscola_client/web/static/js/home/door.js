@@ -1,0 +1,33 @@
+// Where a guest gives a name and takes a seat.
+
+import { cardImage } from "../cards.js";
+import { button, field, form, h } from "../dom.js";
+import { call } from "../link.js";
+import { languageField, nameInput, prefer } from "../me.js";
+import { showRules } from "../rules.js";
+import { _ } from "../words.js";
+
+export function masthead() {
+  const fan = h(".fan", { "aria-hidden": "true" }, ["Jb", "Qe", "Kc", "Ao"].map(cardImage));
+  return h(".masthead", fan, h("h1", "Briscola"));
+}
+
+export function guestWarning(node) {
+  const held = node
+    ? _("{node}'s computer holds your seat, and can see your cards.", { node })
+    : _("The computer that shows the QR code will hold your seat, and can see your cards.");
+  return h("p.note", held, " ", _("This page uses plain HTTP, so others on this network could read or change it."));
+}
+
+export function doorScreen() {
+  const name = nameInput();
+  const sit = () => {
+    prefer({ name: name.value.trim() });
+    return call("Sit", { name: name.value.trim() });
+  };
+  const sitting = form(sit, field(_("Your name"), name), h("button.primary", _("Sit down")));
+  const more = h(".pair", languageField(), button(_("How to play"), showRules));
+  return { element: h("main.door", masthead(), h("section.paper", sitting, guestWarning(), more)) };
+}
+
+export const messageScreen = (text) => ({ element: h("main.door", masthead(), h("section.paper", h("p", text))) });

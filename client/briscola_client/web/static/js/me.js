@@ -1,0 +1,57 @@
+// Who this page is for, and what they prefer. The node remembers for its owner, the browser for a guest.
+
+import { choice, field, h } from "./dom.js";
+import { call, reconnect } from "./link.js";
+import { _, words } from "./words.js";
+
+const STORED = "briscola.guest.v1";
+
+function recall() {
+  try {
+    return JSON.parse(localStorage.getItem(STORED)) ?? {};
+  } catch {
+    return {};
+  }
+}
+
+export const me = { name: "", language: "", switch_at_once: false, token: "", ...recall() };
+
+function remember() {
+  const { name, language, switch_at_once, token } = me;
+  try {
+    localStorage.setItem(STORED, JSON.stringify({ name, language, switch_at_once, token }));
+  } catch {
+    // A browser that stores nothing keeps the seat for as long as the page stays open.
+  }
+}
+
+export function hello() {
+  // The address ends in the owner's token, or in the key to the guests' door.
+  const secret = location.hash.slice(1);
+  return { token: me.token || secret, key: secret, language: me.language };
+}
+
+/** Take in the node's welcome. False if the page must ask again, in the language of a new guest's browser. */
+export function welcomed(welcome, languages) {
+  const wishes = navigator.languages.map((language) => language.slice(0, 2));
+  const wish = welcome.guest && !me.language && wishes.find((code) => code in languages);
+  Object.assign(me, welcome, wish ? { language: wish } : {});
+  if (me.guest) remember();
+  return me.language === welcome.language;
+}
+
+export async function prefer(change) {
+  if (!me.guest && !(await call("Prefer", change))) return false;
+  Object.assign(me, change);
+  if (me.guest) remember();
+  return true;
+}
+
+export function languageField() {
+  const select = choice(Object.entries(words.languages), me.language);
+  select.addEventListener("change", () => prefer({ language: select.value }).then(reconnect));
+  return field(_("Language"), select);
+}
+
+export const nameInput = () =>
+  h("input", { type: "text", value: me.name, required: true, maxlength: 24, autocomplete: "nickname" });

@@ -1,0 +1,27 @@
+// Passing messages: on the screen, and to a screen reader.
+
+import { h } from "./dom.js";
+
+const SHOWN_MS = 5000;
+
+export function notify(text, kind = "fault") {
+  // A modal dialog covers the page, and hides it from screen readers.
+  const notices = document.querySelector("dialog[open] .notices") ?? document.getElementById("notices");
+  const notice = h(`p.${kind}`, { "aria-hidden": kind === "chat" && "true" }, text);
+  notices.querySelector(`.${kind}`)?.remove();
+  notices.append(notice);
+  setTimeout(() => notice.remove(), SHOWN_MS + 40 * text.length);
+}
+
+export function announce(text) {
+  const announcer = document.getElementById("announcer");
+  announcer.append(h("p", text));
+  while (announcer.children.length > 20) announcer.firstChild.remove();
+}
+
+/** Stays until it is called with no text. */
+export function showLinkState(text) {
+  const state = document.getElementById("link");
+  if (state.textContent !== text) state.textContent = text;
+  state.hidden = !text;
+}

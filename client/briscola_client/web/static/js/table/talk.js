@@ -1,0 +1,63 @@
+// The chat, among the story of the match: beside the table on a wide screen, and over it on a phone.
+
+import { form, h, iconButton } from "../dom.js";
+import { call } from "../link.js";
+import { notify } from "../notices.js";
+import { _ } from "../words.js";
+
+const MOST_LINES = 400;
+
+export class Talk {
+  constructor() {
+    this.log = h("ol");
+    this.scroller = h(".log", { tabindex: 0, role: "group", "aria-label": _("What has happened") }, this.log);
+    this.input = h("input", {
+      type: "text",
+      maxlength: 200,
+      autocomplete: "off",
+      enterkeyhint: "send",
+      "aria-label": _("Message"),
+      placeholder: _("Message"),
+    });
+    this.opener = iconButton("chat", _("Chat"), () => this.open());
+    this.element = h(
+      "aside.talk",
+      { "aria-label": _("Chat"), onkeydown: (event) => event.key === "Escape" && this.close() },
+      h(".heading", h("h2", _("Chat")), iconButton("close", _("Close"), () => this.close())),
+      this.scroller,
+      form(() => this.#send(), this.input, h("button.primary", _("Send"))),
+    );
+  }
+
+  open() {
+    this.element.classList.add("open");
+    this.opener.classList.remove("unread");
+    this.scroller.scrollTop = this.scroller.scrollHeight;
+    this.input.focus();
+  }
+
+  close() {
+    this.element.classList.remove("open");
+    this.input.blur();
+    this.opener.focus();
+  }
+
+  clear() {
+    this.log.replaceChildren();
+  }
+
+  write({ event: { said }, lines }, live) {
+    if (!lines.length) return;
+    this.log.append(...(said ? [h("li.said", h("b", said.name), h("bdi", said.text))] : lines.map((line) => h("li", line))));
+    while (this.log.children.length > MOST_LINES) (this.log.querySelector(":not(.said, .said *)") ?? this.log.firstChild).remove();
+    if (said && live && !this.element.offsetWidth) {
+      this.opener.classList.add("unread");
+      notify(`${said.name}: ${said.text}`, "chat");
+    }
+  }
+
+  async #send() {
+    const say = this.input.value.trim();
+    if (say && (await call("Send", { say })) && this.input.value.trim() === say) this.input.value = "";
+  }
+}
