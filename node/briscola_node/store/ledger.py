@@ -28,7 +28,6 @@ FILE = "ledger.sqlite"
 RECORDS = "records"
 SUFFIX = ".briscola"
 PAGE = 20
-_LONGEST_PAGE = 5000  # It must fit in one gRPC message.
 _BATCH = 200
 # The coarsest file times are FAT's. A folder that changed more recently may change again and keep its time.
 _SETTLED_NS = 2_000_000_000
@@ -90,7 +89,7 @@ class Ledger:
         return self._read(read, PAGE)
 
     def history(self, limit: int = PAGE, offset: int = 0) -> ListHistoryResponse:
-        limit = min(limit or PAGE, _LONGEST_PAGE)
+        limit = limit or PAGE
 
         def read(accounts: Accounts) -> ListHistoryResponse:
             matches = accounts.latest(limit, offset)

@@ -11,7 +11,7 @@ from briscola_node.refusal import Refusal
 from briscola_node.store.accounts import Entry, Opponent
 from briscola_node.store.rooms import payout
 from briscola_node.table.limits import RECORD_BYTES
-from briscola_node.table.record import BadRecord, Verdict, read_record
+from briscola_node.table.record import BadRecord, CutOffRecord, NewerRecord, Verdict, read_record
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 # Far above any room's figures, and low enough that a lifetime's totals fit in 32 bits.
@@ -24,13 +24,13 @@ def load_record(path: Path) -> Verdict:
         with path.open("rb") as file:
             return read_record(file.read(RECORD_BYTES + 1))
     except OSError as error:
-        raise Refusal("{file} cannot be read: {cause}.", file=path, cause=error.strerror or error) from error
-    except BadRecord as bad:
-        if "theirs" in bad.values:
-            raise BadRecord("The record {file} is from a newer version of Briscola.", file=path.name) from None
-        if "cut off" in bad.template:
-            raise BadRecord("The record {file} is cut off.", file=path.name) from None
-        raise BadRecord("The record {file} is damaged: `briscola verify` says how.", file=path.name) from None
+        raise Refusal("{path} cannot be read: {cause}.", path=path, cause=error.strerror or error) from error
+    except NewerRecord:
+        raise Refusal("The record {file} is from a newer version of Briscola.", file=path.name) from None
+    except CutOffRecord:
+        raise Refusal("The record {file} is cut off.", file=path.name) from None
+    except BadRecord:
+        raise Refusal("The record {file} is damaged, or is no record at all.", file=path.name) from None
 
 
 def keeper_key(verdict: Verdict) -> bytes:
