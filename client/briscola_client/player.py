@@ -87,17 +87,25 @@ class Player:
         no_seat: bool = False,
         bots: Sequence[str] = (),
         seat: int | None = None,
+        invite: str = "",
     ) -> Seat:
         request = pb.CreateTableRequest(
-            token=self.token, name=name, settings=settings, private=private, no_seat=no_seat, bots=bots, seat=seat
+            token=self.token,
+            name=name,
+            settings=settings,
+            private=private,
+            no_seat=no_seat,
+            bots=bots,
+            seat=seat,
+            invite=invite,
         )
         return Seat(self.service, (await self.service.call("CreateTable", request)).ticket)
 
     async def join_table(
-        self, invite: str, name: str, *, watch: bool = False, seat: int | None = None, partner: str = ""
+        self, invite: str, name: str, *, watch: bool = False, seat: int | None = None, partner: str = "", bot: str = ""
     ) -> Seat:
         request = pb.JoinTableRequest(
-            token=self.token, invite=invite, name=name, watch=watch, seat=seat, partner=partner
+            token=self.token, invite=invite, name=name, watch=watch, seat=seat, partner=partner, bot=bot
         )
         return Seat(self.service, (await self.service.call("JoinTable", request)).ticket)
 

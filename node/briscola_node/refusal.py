@@ -10,6 +10,9 @@ if TYPE_CHECKING:
     from briscola.v1.events_pb2 import Refused
     from briscola.v1.game_pb2 import Text
 
+# The gRPC trailer in which the Player service sends a refusal as a Text.
+TEXT_TRAILER = "briscola-text-bin"
+
 _PLACEHOLDER = re.compile(r"\{(\w+)\}")
 
 

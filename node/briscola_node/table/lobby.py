@@ -98,7 +98,7 @@ class Lobby:
 
     def _free(self, number: int) -> int:
         if number >= self._settings.seats:
-            raise Refusal("The seats of this table are 0 to {last}.", last=self._settings.seats - 1)
+            raise Refusal("There is no such seat: this table has {seats}.", seats=self._settings.seats)
         if number in self._sitters:
             raise Refusal("{name} has that seat.", name=self._sitters[number].seat.name)
         return number

@@ -105,6 +105,7 @@ class SavedChair(_message.Message):
     NONCE_FIELD_NUMBER: _builtins.int
     BOT_FIELD_NUMBER: _builtins.int
     NAME_FIELD_NUMBER: _builtins.int
+    OWNER_FIELD_NUMBER: _builtins.int
     token: _builtins.str
     kind: _builtins.str
     """"player", "bot" or "guest"."""
@@ -113,6 +114,8 @@ class SavedChair(_message.Message):
     bot: _builtins.str
     """The built-in bot of a bot's seat."""
     name: _builtins.str
+    owner: _builtins.bool
+    """Whether it belongs to the node's owner."""
     def __init__(
         self,
         *,
@@ -121,10 +124,11 @@ class SavedChair(_message.Message):
         nonce: _builtins.bytes = ...,
         bot: _builtins.str = ...,
         name: _builtins.str = ...,
+        owner: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot", b"bot", "kind", b"kind", "name", b"name", "nonce", b"nonce", "token", b"token"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot", b"bot", "kind", b"kind", "name", b"name", "nonce", b"nonce", "owner", b"owner", "token", b"token"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

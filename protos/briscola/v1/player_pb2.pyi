@@ -56,6 +56,7 @@ class CreateTableRequest(_message.Message):
     NO_SEAT_FIELD_NUMBER: _builtins.int
     BOTS_FIELD_NUMBER: _builtins.int
     SEAT_FIELD_NUMBER: _builtins.int
+    INVITE_FIELD_NUMBER: _builtins.int
     token: _builtins.str
     name: _builtins.str
     private: _builtins.bool
@@ -63,6 +64,8 @@ class CreateTableRequest(_message.Message):
     no_seat: _builtins.bool
     """Host without playing."""
     seat: _builtins.int
+    invite: _builtins.str
+    """The invite of one of this node's earlier tables, to make it good for this one too."""
     @_builtins.property
     def settings(self) -> _game_pb2.Settings: ...
     @_builtins.property
@@ -79,10 +82,11 @@ class CreateTableRequest(_message.Message):
         no_seat: _builtins.bool = ...,
         bots: _abc.Iterable[_builtins.str] | None = ...,
         seat: _builtins.int | None = ...,
+        invite: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "seat", b"seat", "settings", b"settings"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "bots", b"bots", "name", b"name", "no_seat", b"no_seat", "private", b"private", "seat", b"seat", "settings", b"settings", "token", b"token"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "bots", b"bots", "invite", b"invite", "name", b"name", "no_seat", b"no_seat", "private", b"private", "seat", b"seat", "settings", b"settings", "token", b"token"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__seat: _TypeAlias = _typing.Literal["seat"]  # noqa: Y015
     _WhichOneofArgType__seat: _TypeAlias = _typing.Literal["_seat", b"_seat"]  # noqa: Y015
@@ -120,6 +124,7 @@ class JoinTableRequest(_message.Message):
     WATCH_FIELD_NUMBER: _builtins.int
     SEAT_FIELD_NUMBER: _builtins.int
     PARTNER_FIELD_NUMBER: _builtins.int
+    BOT_FIELD_NUMBER: _builtins.int
     token: _builtins.str
     name: _builtins.str
     invite: _builtins.str
@@ -129,6 +134,8 @@ class JoinTableRequest(_message.Message):
     seat: _builtins.int
     partner: _builtins.str
     """In couples, the name of the player to sit opposite."""
+    bot: _builtins.str
+    """Seat this built-in bot instead of the node's player."""
     def __init__(
         self,
         *,
@@ -138,10 +145,11 @@ class JoinTableRequest(_message.Message):
         watch: _builtins.bool = ...,
         seat: _builtins.int | None = ...,
         partner: _builtins.str = ...,
+        bot: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "seat", b"seat"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "invite", b"invite", "name", b"name", "partner", b"partner", "seat", b"seat", "token", b"token", "watch", b"watch"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "bot", b"bot", "invite", b"invite", "name", b"name", "partner", b"partner", "seat", b"seat", "token", b"token", "watch", b"watch"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__seat: _TypeAlias = _typing.Literal["seat"]  # noqa: Y015
     _WhichOneofArgType__seat: _TypeAlias = _typing.Literal["_seat", b"_seat"]  # noqa: Y015

@@ -196,6 +196,8 @@ Global___Welcome: _TypeAlias = Welcome  # noqa: Y015
 
 @_typing.final
 class Envelope(_message.Message):
+    """An empty one is a watcher's sign that it still reads."""
+
     DESCRIPTOR: _descriptor.Descriptor
 
     REFUSAL_FIELD_NUMBER: _builtins.int
@@ -576,11 +578,11 @@ class Whereabouts(_message.Message):
     NODE_FIELD_NUMBER: _builtins.int
     SERIAL_FIELD_NUMBER: _builtins.int
     ADDRESSES_FIELD_NUMBER: _builtins.int
-    CERTIFICATE_FIELD_NUMBER: _builtins.int
+    CERTIFICATE_HASH_FIELD_NUMBER: _builtins.int
     node: _builtins.bytes
     serial: _builtins.int
-    certificate: _builtins.bytes
-    """In DER."""
+    certificate_hash: _builtins.bytes
+    """The SHA-256 of its certificate."""
     @_builtins.property
     def addresses(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """HOST:PORT, with numeric hosts."""
@@ -591,11 +593,11 @@ class Whereabouts(_message.Message):
         node: _builtins.bytes = ...,
         serial: _builtins.int = ...,
         addresses: _abc.Iterable[_builtins.str] | None = ...,
-        certificate: _builtins.bytes = ...,
+        certificate_hash: _builtins.bytes = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["addresses", b"addresses", "certificate", b"certificate", "node", b"node", "serial", b"serial"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["addresses", b"addresses", "certificate_hash", b"certificate_hash", "node", b"node", "serial", b"serial"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

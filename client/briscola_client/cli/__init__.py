@@ -1,0 +1,71 @@
+"""The `briscola` command. Each subcommand imports what is heavy only when it runs."""
+
+from __future__ import annotations
+
+import argparse
+import contextlib
+import os
+import sys
+from collections.abc import Sequence
+
+from briscola_client import language, preferences
+from briscola_client.cli import arena, flags, profile, table_flags, verify
+from briscola_client.language import _, render
+from briscola_client.stdout import respell_where_needed
+from briscola_node.refusal import Refusal
+
+INTERRUPTED = 130
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    respell_where_needed()
+    words = list(sys.argv[1:] if argv is None else argv)
+    try:
+        # The language comes first, because the help is in it.
+        early = flags.early(words)
+        language.set_language(early.lang if early.lang in language.LANGUAGES else preferences.load(early.home).language)
+        args = _parser().parse_args(words if _has_command(words) else [table_flags.HOME_SCREEN, *words])
+        args.home = early.home
+        status: int = args.run(args)
+        sys.stdout.flush()
+    except Refusal as refusal:
+        print(render(refusal), file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except BrokenPipeError:
+        # Whoever read our output has gone. Without this, Python complains as it exits.
+        with contextlib.suppress(OSError):
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+    return status
+
+
+def _has_command(words: list[str]) -> bool:
+    return bool(words) and (not words[0].startswith("-") or not {"-h", "--help", "--version"}.isdisjoint(words))
+
+
+class _Version(argparse.Action):
+    def __call__(self, parser: argparse.ArgumentParser, *unused: object, **also_unused: object) -> None:
+        from importlib.metadata import version
+
+        from briscola_node.table.limits import PROTOCOL_VERSION
+
+        print(f"briscola {version('briscola')} (protocol {PROTOCOL_VERSION})")
+        parser.exit()
+
+
+def _parser() -> argparse.ArgumentParser:
+    # argparse's own words come from our catalogues too.
+    vars(argparse)["_"] = lambda words: words and _(words)
+    parser = flags.Parser(
+        prog="briscola",
+        description=_("Briscola, peer to peer. With no command, it opens the home screen."),
+        epilog=flags.example("briscola play"),
+    )
+    parser.add_argument("--version", action=_Version, nargs=0, help=_("show the version and exit"))
+    flags.add_language(parser)
+    commands = parser.add_subparsers(title=_("commands"), metavar="COMMAND", required=True)
+    for module in (table_flags, verify, profile, arena):
+        module.add_parsers(commands)
+    return parser

@@ -1,0 +1,36 @@
+"""`briscola node`: a node with no client of its own."""
+
+from __future__ import annotations
+
+import argparse
+import asyncio
+
+from briscola_client.bots import built_in
+from briscola_client.cli import jsonlines
+from briscola_client.language import _, printable
+from briscola_node.net.node import open_node
+from briscola_node.net.player_server import serve_player
+from briscola_node.net.player_service import PlayerService
+from briscola_node.store.home import TOKEN_FILE, write_whole
+
+CERTIFICATE_FILE = "certificate.pem"
+
+
+async def serve_clients(args: argparse.Namespace) -> None:
+    async with (
+        open_node(args.home, args.listen, not args.no_discovery, built_in) as node,
+        serve_player(PlayerService(node), args.player_listen) as (address, secure),
+    ):
+        token, certificate = node.home / TOKEN_FILE, node.home / CERTIFICATE_FILE
+        write_whole(certificate, node.identity.certificate.encode())
+        if args.json:
+            files = {"token_file": str(token), "certificate_file": str(certificate)}
+            jsonlines.write({"node": {"player": address, "tls": secure, "table": node.addresses[0], **files}})
+        else:
+            print(
+                _("Clients connect to {address}, with the token in {path}", address=address, path=printable(str(token)))
+            )
+            if secure:
+                print(_("They must use TLS, and trust {path}", path=printable(str(certificate))))
+            print(_("Other nodes connect to {address}. Ctrl-C stops the node.", address=node.addresses[0]), flush=True)
+        await asyncio.Event().wait()

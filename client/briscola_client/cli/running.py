@@ -1,0 +1,116 @@
+"""Runs a node for one command, and stops it cleanly."""
+
+from __future__ import annotations
+
+import argparse
+import asyncio
+import contextlib
+import dataclasses
+import getpass
+import signal
+import sys
+
+from briscola_client import bots, preferences
+from briscola_client.cli import INTERRUPTED, screens, sitting_down
+from briscola_client.cli.table_flags import HOME_SCREEN
+from briscola_client.language import _, listed, printable
+from briscola_client.local import LOOPBACK, open_player
+from briscola_client.player import Player
+from briscola_node.refusal import Refusal
+from briscola_node.table.limits import NAME_CHARACTERS
+from briscola_node.table.names import checked_name
+
+
+def run(args: argparse.Namespace) -> int:
+    args.web |= args.guests
+    if args.matches is not None and (args.web or not (args.bot or getattr(args, "no_seat", False))):
+        raise Refusal("--matches is for unattended play: give --bot too, and not --web.")
+    if args.command == HOME_SCREEN and not (args.web or screens.has_terminal(args)):
+        raise Refusal("The home screen needs a full terminal. Try: briscola play")
+    if args.bot:
+        bots.check(args.bot)
+    return asyncio.run(_until_signalled(args))
+
+
+async def _until_signalled(args: argparse.Namespace) -> int:
+    """Ctrl-C and SIGTERM both cancel the command, so that every `finally` runs."""
+    loop, command = asyncio.get_running_loop(), asyncio.create_task(_command(args))
+    signals: list[int] = []
+
+    def stop(number: int, frame: object = None) -> None:
+        signals.append(number)
+        loop.call_soon_threadsafe(command.cancel)
+
+    for name in ("SIGINT", "SIGTERM", "SIGHUP"):
+        # Under nohup SIGHUP is ignored, and stays so.
+        if (number := getattr(signal, name, None)) and (name != "SIGHUP" or signal.getsignal(number) != signal.SIG_IGN):
+            if sys.platform == "win32":
+                signal.signal(number, stop)
+            else:
+                loop.add_signal_handler(number, stop, number)
+    try:
+        await command
+    except asyncio.CancelledError:
+        if not signals:
+            raise
+        return INTERRUPTED if signals[0] == signal.SIGINT else 0
+    return 0
+
+
+async def _command(args: argparse.Namespace) -> None:
+    if args.command == "tables":
+        from briscola_client.cli.tables import list_tables
+
+        await list_tables(args)
+        return
+    chosen, args.name = args.name, checked_name(_name(args))
+    if args.command == "node":
+        from briscola_client.cli.node import serve_clients
+
+        await serve_clients(args)
+        return
+    offline = args.command == "play" or (args.command == "resume" and sitting_down.resumes_practice(args.home))
+    listen = args.listen or (LOOPBACK if offline else None)
+    async with (
+        open_player(args.home, listen, not (offline or args.no_discovery)) as player,
+        contextlib.AsyncExitStack() as others,
+    ):
+        if args.command in ("play", "host", "join"):
+            await _mention_unfinished(player, _("Your match with {names} is unfinished. To return: briscola resume"))
+        if args.matches is not None:
+            from briscola_client.cli.series import play_series
+
+            await play_series(player, args)
+            return
+        known = {match.match_id for match in await player.unfinished()} if args.command != "resume" else set()
+        seat = await sitting_down.sit_down(player, args, others)
+        _remember(args, chosen)
+        try:
+            await screens.show(player, seat, args)
+        finally:
+            with contextlib.suppress(Refusal, OSError):
+                left = _("You left your match with {names}. To return within the grace time: briscola resume")
+                await _mention_unfinished(player, left, but=known)
+
+
+def _name(args: argparse.Namespace) -> str:
+    if args.name is not None:
+        return str(args.name)
+    try:
+        login = getpass.getuser().capitalize()[:NAME_CHARACTERS]
+    except (OSError, KeyError, ImportError):
+        login = ""
+    return preferences.load(args.home).name or login or _("Player")
+
+
+def _remember(args: argparse.Namespace, name: str | None) -> None:
+    before = preferences.load(args.home)
+    after = dataclasses.replace(before, name=args.name if name else before.name, language=args.lang or before.language)
+    if after != before:
+        with contextlib.suppress(Refusal):  # Not worth leaving the table for.
+            preferences.save(args.home, after)
+
+
+async def _mention_unfinished(player: Player, sentence: str, but: set[str] | None = None) -> None:
+    for match in [match for match in await player.unfinished() if match.match_id not in (but or ())][:1]:
+        print(sentence.replace("{names}", listed(map(printable, match.names))), file=sys.stderr)

@@ -1,0 +1,130 @@
+"""Chooses what shows the table: JSON lines, a browser, the terminal, or plain lines."""
+
+from __future__ import annotations
+
+import argparse
+import asyncio
+import os
+import sys
+from collections.abc import Callable
+from contextlib import aclosing
+
+from briscola.v1.player_pb2 import Ticket
+from briscola_client.cli import jsonlines
+from briscola_client.language import _
+from briscola_client.player import Player, Seat
+from briscola_node.net.addresses import own_addresses, split_address
+from briscola_node.refusal import Refusal
+
+
+def has_terminal(args: argparse.Namespace) -> bool:
+    """Whether the drawn table can be shown."""
+    capable = os.environ.get("TERM") != "dumb" and "utf" in (sys.stdout.encoding or "").lower()
+    return not (args.json or args.plain) and capable and bool(sys.stdin) and sys.stdin.isatty() and sys.stdout.isatty()
+
+
+async def show(player: Player, seat: Seat | None, args: argparse.Namespace) -> None:
+    """Returns when the user is done. Raises Refusal if the table closed with no result."""
+    drawn = not args.web and has_terminal(args)
+    held: list[str] = []  # A drawn table owns the screen, so what a bot reports waits.
+    tasks: list[asyncio.Task[None]] = []
+    if seat and args.bot:
+        seat = BotSeat(seat, args.bot, held.append if drawn else report, tasks)
+    try:
+        if args.web:
+            await _in_browser(player, seat, args)
+        elif drawn:
+            from briscola_client import terminal
+
+            await terminal.run(player, seat, home=args.home, name=args.name, decides=not args.bot)
+        elif seat and args.json:
+            await jsonlines.follow(seat)
+        elif seat:
+            from briscola_client import plain
+
+            await plain.follow(seat, decides=not args.bot)
+        if seat:
+            await _raise_if_closed(seat)
+    finally:
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)
+        for line in held[-20:]:
+            report(line)
+
+
+def report(line: str) -> None:
+    print(line, file=sys.stderr, flush=True)
+
+
+class BotSeat(Seat):
+    """A seat that a bot plays, at rematches too."""
+
+    def __init__(self, seat: Seat, spec: str, report: Callable[[str], None], tasks: list[asyncio.Task[None]]) -> None:
+        from briscola_client.bots.seat import play_seat
+
+        super().__init__(seat.service, Ticket(token=seat.token, invite=seat.invite))
+        self._playing = spec, report, tasks
+        tasks.append(asyncio.create_task(play_seat(seat, spec, report)))
+
+    async def rematch(self) -> Seat:
+        return BotSeat(await super().rematch(), *self._playing)
+
+
+async def _raise_if_closed(seat: Seat) -> None:
+    """Leaving ends the seat's events, so this reads what has happened and no more."""
+    closed = None
+    try:
+        await seat.leave()
+        async with aclosing(seat.events()) as events:
+            async for event in events:
+                closed = event.closed.text if event.HasField("closed") else None
+    except Refusal:
+        return  # Long gone: there have been many rematches since.
+    if closed:
+        raise Refusal.from_text(closed)
+
+
+async def _in_browser(player: Player, seat: Seat | None, args: argparse.Namespace) -> None:
+    from briscola_client import web
+
+    host = split_address(args.listen)[0] if args.listen else ""
+    async with web.serve(
+        player,
+        seat,
+        home=args.home,
+        name=args.name,
+        guests=args.guests,
+        listen_host=host,
+        lan_host=own_addresses(host)[0],
+    ) as served:
+        if args.json and seat:
+            printing = asyncio.create_task(jsonlines.follow(seat, served.url, served.guest_url))
+            try:
+                await served.finished()
+                await asyncio.wait([printing], timeout=0.5)  # The last lines may still be on their way.
+            finally:
+                printing.cancel()
+            return
+        if args.json:
+            jsonlines.write({"web": {"url": served.url, "guest_url": served.guest_url}})
+        else:
+            print(_("Your table is at {url}", url=served.url))
+            if seat and args.command == "host":
+                print(_("Other computers join with: {command}", command=f"briscola join {seat.invite}"))
+            if served.guest_url:
+                print(_("Phones on this network scan this code, or open {url}", url=served.guest_url))
+                print(web.qr_text(served.guest_url))
+            print(_("Keep this running while you play. Ctrl-C leaves."), flush=True)
+            _open_browser(served.url)
+        await served.finished()
+
+
+def _open_browser(url: str) -> None:
+    # Without a desktop, webbrowser would start a text browser in this very terminal.
+    desktop = sys.platform in ("darwin", "win32") or os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")
+    if desktop and sys.stdout.isatty():
+        import threading
+        import webbrowser
+
+        threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()

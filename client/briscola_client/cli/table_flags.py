@@ -1,0 +1,137 @@
+"""The flags of the commands that run a node."""
+
+from __future__ import annotations
+
+import argparse
+from collections.abc import Callable
+
+from briscola_client.cli.flags import Commands, command
+from briscola_client.language import _
+
+HOME_SCREEN = "home"
+
+
+def add_parsers(commands: Commands) -> None:
+    def add(
+        name: str, summary: str, example: str, *groups: Callable[[argparse.ArgumentParser], None]
+    ) -> argparse.ArgumentParser:
+        parser = command(commands, name, summary, example, listed=name != HOME_SCREEN)
+        parser.set_defaults(run=_run, command=name, bot=None, matches=None, web=False, guests=False, plain=False)
+        for group in (*groups, _node):
+            group(parser)
+        return parser
+
+    add(HOME_SCREEN, _("Open the home screen."), "briscola --web", _screen, _guests)
+
+    play = add("play", _("Play against bots."), "briscola play --seats 4 --couples", _match, _bot, _screen)
+    _opponents(play)
+
+    host = add(
+        "host",
+        _("Open a table and sit at it."),
+        "briscola host --seats 3 --bots 1",
+        _match,
+        _bot,
+        _series,
+        _screen,
+        _guests,
+    )
+    host.add_argument("--bots", type=_whole, default=0, metavar="N", help=_("fill this many seats with bots"))
+    _opponents(host)
+    _seat(host)
+    host.add_argument("--no-seat", action="store_true", help=_("host without playing"))
+    host.add_argument("--private", action="store_true", help=_("unlisted, and only for holders of the invite"))
+
+    join = add(
+        "join", _("Sit at somebody's table."), "briscola join --name Ana", _where, _bot, _series, _screen, _guests
+    )
+    _seat(join)
+    join.add_argument("--partner", default="", metavar="NAME", help=_("in couples, sit opposite this player"))
+
+    add("watch", _("Follow a table without a seat."), "briscola watch", _where, _screen)
+
+    resume = add("resume", _("Return to your unfinished match."), "briscola resume", _bot, _screen, _guests)
+    resume.add_argument("where", nargs="?", default="", metavar="HOST:PORT", help=_("where another player is now"))
+
+    add("tables", _("List the tables on this network."), "briscola tables")
+
+    node = add("node", _("Run a node for gRPC clients to drive."), "briscola node --player-listen 127.0.0.1:7000")
+    node.add_argument(
+        "--player-listen",
+        default="127.0.0.1:0",
+        metavar="ADDR:PORT",
+        help=_("where clients connect (any port on loopback); elsewhere it takes TLS"),
+    )
+
+
+def _run(args: argparse.Namespace) -> int:
+    from briscola_client.cli import running
+
+    return running.run(args)
+
+
+def _node(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--name", help=_("what others call you (as last time, or your login)"))
+    add("--listen", metavar="ADDR:PORT", help=_("where other nodes connect; port 0 takes any that is free"))
+    add("--no-discovery", action="store_true", help=_("neither announce nor look for tables on the network"))
+
+
+def _match(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--seats", type=_whole, metavar="N", help=_("2, 3 or 4 (2; with --couples, 4)"))
+    add("--couples", action="store_true", help=_("two against two"))
+    add("--rounds", type=_whole, metavar="N", help=_("the rounds that a side must win (1)"))
+    add("--rules", type=str.lower, choices=("spanish", "italian"), default="", help=_("the rule set (spanish)"))
+    add("--room", default="", metavar="NAME", help=_("play for chips: passport, tourist, priority, business or luxury"))
+    add("--turn-time", type=_milliseconds, metavar="S", help=_("seconds for a move; 0 for no clock (60; 0 in play)"))
+    add("--grace", type=_milliseconds, metavar="S", help=_("seconds that an absent seat is waited for (120)"))
+
+
+def _opponents(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--against", choices=("random", "greedy", "expert"), default="greedy", help=_("how well the bots play (greedy)")
+    )
+
+
+def _where(parser: argparse.ArgumentParser) -> None:
+    # An invite that was pasted in pieces arrives as several words.
+    parser.add_argument("where", nargs="*", metavar="INVITE", help=_("an invite or HOST:PORT; else one is looked for"))
+
+
+def _seat(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--seat", type=int, choices=(1, 2, 3, 4), help=_("the seat that you want, counting from 1"))
+
+
+def _bot(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--bot", help=_("a bot decides for you: random, greedy, expert, FILE.py or exec:COMMAND"))
+
+
+def _series(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--matches", type=_whole, metavar="N", help=_("play this many matches unattended; 0: for ever"))
+
+
+def _screen(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_mutually_exclusive_group().add_argument
+    add("--plain", action="store_true", help=_("lines of text, for screen readers and simple terminals"))
+    add("--web", action="store_true", help=_("the table in your browser"))
+
+
+def _guests(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--guests", action="store_true", help=_("with --web, let phones on this network take seats"))
+
+
+def _whole(word: str) -> int:
+    if not (word.isascii() and word.strip().isdigit() and len(word) < 10):
+        raise argparse.ArgumentTypeError(_('"{word}" is not a whole number of 0 or more', word=word[:20]))
+    return int(word)
+
+
+def _milliseconds(word: str) -> int:
+    try:
+        seconds = float(word.replace(",", "."))
+    except ValueError:
+        seconds = -1
+    if not 0 <= seconds < 1_000_000:
+        raise argparse.ArgumentTypeError(_('"{word}" is not a number of seconds', word=word[:20]))
+    return max(round(1000 * seconds), seconds > 0)

@@ -1,0 +1,53 @@
+"""The protobuf JSON mapping, with original field names and zero values printed.
+
+protobuf's own json_format gives the same, but takes as long over one turn as the table takes over the whole move.
+"""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+from google.protobuf.descriptor import Descriptor, FieldDescriptor
+from google.protobuf.message import Message
+
+# JSON holds these as they are. The Player service's messages use no others.
+_PLAIN = (
+    FieldDescriptor.TYPE_BOOL,
+    FieldDescriptor.TYPE_STRING,
+    FieldDescriptor.TYPE_INT32,
+    FieldDescriptor.TYPE_SINT32,
+    FieldDescriptor.TYPE_UINT32,
+)
+
+
+def as_dict(message: Message) -> dict[str, Any]:
+    always, optional = _fields(message.DESCRIPTOR)
+    fields = {name: convert(getattr(message, name)) for name, convert in always.items()}
+    if optional:
+        fields |= {f.name: optional[f.name](value) for f, value in message.ListFields() if f.name in optional}
+    return fields
+
+
+def as_line(message: Message) -> str:
+    """In ASCII, so that it reads the same through any pipe."""
+    return json.dumps(as_dict(message))
+
+
+@cache
+def _fields(kind: Descriptor) -> tuple[dict[str, Callable[[Any], Any]], ...]:
+    return tuple(
+        {f.name: _converter(f) for f in kind.fields if f.has_presence == optional} for optional in (False, True)
+    )
+
+
+def _converter(field: FieldDescriptor) -> Callable[[Any], Any]:
+    if field.message_type is None:
+        if field.type not in _PLAIN:
+            raise TypeError(f"{field.full_name} has a type with a JSON form of its own")
+        return list if field.is_repeated else lambda value: value
+    if field.message_type.GetOptions().map_entry:
+        return dict
+    return (lambda values: [as_dict(value) for value in values]) if field.is_repeated else as_dict

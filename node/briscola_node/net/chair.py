@@ -1,0 +1,90 @@
+"""One client's place at a table: its token, its seat if it has one, and every event that it was shown."""
+
+from __future__ import annotations
+
+import asyncio
+import secrets
+from collections.abc import AsyncGenerator
+from typing import Self
+
+from briscola.v1.events_pb2 import Autopilot, Event, Turn
+from briscola.v1.journal_pb2 import SavedChair
+from briscola.v1.player_pb2 import EventsResponse
+from briscola.v1.transcript_pb2 import Seat
+from briscola_node.net import clock
+from briscola_node.refusal import Refusal
+from briscola_node.store.home import new_token
+from briscola_node.table.signing import Signer
+from briscola_node.table.terms import NONCE_SIZE
+
+_TIMED = ("turn", "waiting", "away")
+_FRESH_S = 0.02
+
+
+class Chair:
+    def __init__(self, saved: SavedChair, signer: Signer) -> None:
+        self.saved = saved
+        self.token, self.kind, self.owner, self.nonce = saved.token, saved.kind, saved.owner, saved.nonce
+        self.key = signer.for_seat(saved.nonce).key if saved.nonce else b""
+        self.seat: int | None = None
+        self.autopilot = Autopilot(bot=saved.bot)
+        self.open_turn: Turn | None = None
+        self.left = False
+        self.listeners = 0
+        # Bytes, because a message costs a kilobyte or more and a long match has many thousands.
+        self._log: list[tuple[str, bytes, float]] = []
+        self._last_turn = -1
+        self._grown = asyncio.Event()
+
+    @classmethod
+    def new(cls, signer: Signer, name: str, kind: str, *, owner: bool, seated: bool = True, bot: str = "") -> Self:
+        nonce = secrets.token_bytes(NONCE_SIZE) if seated else b""
+        return cls(SavedChair(token=new_token(), kind=kind, nonce=nonce, bot=bot, name=name, owner=owner), signer)
+
+    @property
+    def keeps_table(self) -> bool:
+        """A table is kept up for people, not for the bots that they added."""
+        return not self.left and (self.owner or self.kind != "bot")
+
+    def request(self) -> Seat:
+        return Seat(name=self.saved.name, key=self.key, nonce=self.nonce, kind=self.kind)
+
+    def show(self, event: Event) -> None:
+        kind = event.WhichOneof("kind") or ""
+        if kind == "turn":
+            self.open_turn, self._last_turn = event.turn, len(self._log)
+        self._log.append((kind, event.SerializeToString(), clock.now()))
+        self._grown.set()
+
+    def leave(self, why: Refusal | None = None) -> None:
+        if why and not self.left:
+            self.show(Event(closed=why.refused))
+        self.left = True
+        self._grown.set()
+
+    async def stream(self, after: int, linger: bool) -> AsyncGenerator[EventsResponse, None]:
+        log, past = self._log, len(self._log)
+        if not linger and any(kind == "match_ended" for kind, _, _ in log[:after]):
+            return
+        self.listeners += 1
+        try:
+            while after < len(log) or not self.left:
+                if after >= len(log):
+                    self._grown.clear()
+                    await self._grown.wait()
+                    continue
+                kind, data, shown_at = log[after]
+                after += 1
+                if kind == "turn" and after <= past and not (self.open_turn and after - 1 == self._last_turn):
+                    continue
+                response = EventsResponse(number=after)
+                response.event.MergeFromString(data)
+                if kind in _TIMED and (age_s := clock.now() - shown_at) > _FRESH_S:
+                    timed = getattr(response.event, kind)
+                    if timed.time_left_ms:
+                        timed.time_left_ms = max(0, timed.time_left_ms - round(1000 * age_s))
+                yield response
+                if kind == "match_ended" and not linger:
+                    return
+        finally:
+            self.listeners -= 1

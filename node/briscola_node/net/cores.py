@@ -1,0 +1,30 @@
+"""A pass over the deck on two cores. libsodium runs without Python's lock, and the table waits for nothing else."""
+
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+
+from briscola_node.deal.group import Group, Key, Point
+
+
+class TwoCoreGroup(Group):
+    def __init__(self) -> None:
+        self._second = ThreadPoolExecutor(1, "briscola-locks")
+
+    def lock_each(self, points: Sequence[Point], keys: Sequence[Key]) -> list[Point]:
+        locked, places = list(points), iter(range(len(points)))
+
+        def share() -> None:
+            # Both threads draw from one iterator, so a busy second core delays nothing.
+            for place in places:
+                locked[place] = self.lock(points[place], keys[place])
+
+        other = self._second.submit(share)
+        try:
+            share()
+        finally:
+            if not other.cancel():
+                other.result()
+        return locked
+
+    def close(self) -> None:
+        self._second.shutdown()

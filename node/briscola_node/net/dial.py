@@ -1,0 +1,68 @@
+"""The calling end of the Table service."""
+
+from __future__ import annotations
+
+import asyncio
+from typing import NamedTuple
+
+from briscola.v1.table_pb2 import Hello, LinkRequest, LinkResponse, Welcome
+from briscola_node.net.invite import Invite
+from briscola_node.net.link import BROKEN, METHOD, Call, Link, peers_refusal
+from briscola_node.net.tls import Reached, reach
+from briscola_node.refusal import Refusal
+from briscola_node.table import limits
+from briscola_node.table.names import checked_name
+from briscola_node.table.signing import Signer, parse, verifies
+from briscola_node.table.terms import TABLE_ID_SIZE, other_version, rules_of
+
+
+class Dialled(NamedTuple):
+    link: Link
+    welcome: Welcome
+    reached: Reached
+
+
+async def dial(invite: Invite, purpose: Hello.Purpose.ValueType, signer: Signer) -> Dialled:
+    """Open a link to the invite's table. The caller must run the link, which then closes the channel."""
+    reached = await reach(invite.addresses, invite.pin)
+    channel = reached.channel()
+    try:
+        async with asyncio.timeout(limits.HANDSHAKE_S):
+            call: Call = channel.stream_stream(METHOD)()
+            challenge = (await _answer(call, reached)).challenge
+            if challenge.protocol_version != limits.PROTOCOL_VERSION:
+                raise other_version(challenge.protocol_version)
+            if not verifies(challenge.key, "server", reached.certificate_hash, challenge.signature):
+                raise _no_node(reached)
+            # Signing the server's certificate too keeps it from passing our answer on to a third node.
+            signature = signer.signature("caller", reached.certificate_hash + challenge.nonce)
+            hello = Hello(protocol_version=limits.PROTOCOL_VERSION, key=signer.key, signature=signature)
+            hello.purpose, hello.table_id, hello.secret = purpose, invite.tag, invite.secret
+            await call.write(LinkRequest(hello=hello).SerializeToString())
+            welcome = (await _answer(call, reached)).welcome
+        if len(welcome.table_id) != TABLE_ID_SIZE or not welcome.table_id.startswith(invite.tag):
+            raise _no_node(reached)
+        rules_of(welcome.settings)
+        welcome.host = checked_name(welcome.host)
+        return Dialled(Link(challenge.key, call, channel), welcome, reached)
+    except BaseException as error:
+        await channel.close()
+        if isinstance(error, (*BROKEN, TimeoutError)):
+            raise _no_node(reached) from None
+        raise
+
+
+async def _answer(call: Call, reached: Reached) -> LinkResponse:
+    data = await call.read()
+    response = parse(LinkResponse, data, limits.MESSAGE_BYTES) if isinstance(data, bytes) else None
+    if response is None:
+        raise _no_node(reached)
+    if response.envelope.HasField("refusal"):
+        raise peers_refusal(response.envelope.refusal)
+    return response
+
+
+def _no_node(reached: Reached) -> Refusal:
+    return Refusal(
+        "What listens at {address} is not a Briscola node, or takes no more callers.", address=reached.address
+    )
