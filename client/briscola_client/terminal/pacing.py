@@ -24,9 +24,12 @@ TRICKS_BEHIND = 1
 
 
 class Pacer:
-    def __init__(self, picture: Picture, show: Callable[[], None], pace: float) -> None:
+    def __init__(self, picture: Picture, show: Callable[[], None], pace: float, *, decides: bool) -> None:
         """`pace` multiplies every pause."""
         self.picture = picture
+        # Whether the last event has come, though it may not be shown yet.
+        self.complete = False
+        self._decides = decides
         self._show = show
         self._pace = pace
         self._backlog: deque[tuple[Event, float]] = deque()
@@ -44,7 +47,8 @@ class Pacer:
             return
         self._backlog.append((event, now))
         self._tricks_behind += event.HasField("trick_won")
-        if event.turn.HasField("time_left_ms"):
+        self.complete |= event.WhichOneof("kind") in ("match_ended", "closed")
+        if self._decides and event.turn.HasField("time_left_ms"):
             self._show_by = min(self._show_by, now + CLOCK_SHARE * event.turn.time_left_ms / 1000)
         self._stirred.set()
 
@@ -80,7 +84,9 @@ class Pacer:
 
     async def _pause(self, length_s: float, *, since: float) -> None:
         self._skipping = False
-        while not self._skipping and self._tricks_behind <= TRICKS_BEHIND:
+        # Bots that play only each other, on this node, are there to be watched, however far ahead they run.
+        exhibition = not self._decides and not self.picture.shared
+        while not self._skipping and (exhibition or self._tricks_behind <= TRICKS_BEHIND):
             left_s = min(since + length_s * self._pace, self._show_by) - monotonic()
             if left_s <= 0:
                 return

@@ -20,7 +20,7 @@ class Sitting:
         self.seat = seat
         self.decides = decides
         self.picture = Picture()
-        self.pacer = Pacer(self.picture, self._changed, pace)
+        self.pacer = Pacer(self.picture, self._changed, pace, decides=decides)
         self.bot_plays = False
         self._show = show
         self._pace = pace
@@ -30,13 +30,13 @@ class Sitting:
     @property
     def playing(self) -> bool:
         """Whether the user has cards in a match that is under way."""
-        return self.picture.started and self.picture.seat is not None and not self.picture.over
+        return self.picture.started and self.picture.seat is not None and not self.pacer.complete
 
     @property
     def can_rematch(self) -> bool:
         picture = self.picture
         hosts = picture.lobby is not None and picture.lobby.hosting
-        return self.decides and not picture.closed and picture.over and (picture.seat is not None or hosts)
+        return not picture.closed and picture.over and (picture.seat is not None or hosts)
 
     @property
     def turn(self) -> Turn | None:

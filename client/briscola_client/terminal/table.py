@@ -38,7 +38,9 @@ class TableScreen(Screen[None]):
         self._felt = Felt(self.sitting)
         self._lobby = lobby.Lobby()
         self._bar = KeyBar(self.keys)
-        self._chat = Input(max_length=CHAT_LENGTH, placeholder=_("Type a message. Enter sends it, Esc cancels."))
+        self._chat = Input(
+            max_length=CHAT_LENGTH, placeholder=_("Type a message. Enter sends it, Esc cancels."), select_on_focus=False
+        )
         self._felt.display = self._lobby.display = self._chat.display = False
         self._lines = {id: Static(id=id) for id in ("terms", "host", "prompt")}
         self._asking = False
@@ -93,17 +95,21 @@ class TableScreen(Screen[None]):
         keys = [Key("c", _("Chat"))]
         if self._lobby.display:
             keys = [Key("enter", _("Seat")), Key("b", _("Bot")), Key("i", _("Copy invite")), *keys]
-        elif sitting.playing and sitting.decides:
+        elif picture.started and picture.seat is not None and sitting.decides and not picture.over:
             keys += [Key("d", _("Offer a draw")), Key("b", _("Bot")), Key("m", _("Menu"))]
         elif picture.started:
             keys.append(Key("l", _("Moves")))
         return [*keys, Key("question_mark", _("Rules")), Key("q", _("Leave"))]
 
     def on_key(self, key: events.Key) -> None:
+        if key.is_printable or key.key in ("escape", "f1"):
+            key.stop()  # Or the key that opens a page would go on to close it.
         if not self._chat.display:
             self._press(key.key.lower())
         elif key.key == "escape":
             self._open_chat(False)
+        elif key.is_printable and key.character:
+            self._chat.insert_text_at_cursor(key.character)  # Typed before the line had the focus.
 
     def on_painted_pressed(self, pressed: Painted.Pressed) -> None:
         if not (self._lobby.display and pressed.key == "enter"):
@@ -253,6 +259,8 @@ class TableScreen(Screen[None]):
 
     async def _rematch(self) -> None:
         seat = await self.sitting.seat.rematch()
-        self.sitting = self._felt.sitting = Sitting(seat, self._show, decides=True, pace=self.household.pace)
+        self.sitting = self._felt.sitting = Sitting(
+            seat, self._show, decides=self.sitting.decides, pace=self.household.pace
+        )
         self._follow()
         self._show()

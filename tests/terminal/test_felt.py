@@ -1,0 +1,174 @@
+"""What the table shows for positions that a random deal cannot be relied on to bring."""
+
+import asyncio
+
+import pytest
+
+from briscola.v1.events_pb2 import Event
+from briscola_client.language import _, set_language
+from tests.terminal.screens import terminal
+
+NAMES = ["Ana", "Bo", "Cy", "Di"]
+# Pauses last until they are skipped.
+FROZEN = 10_000
+
+
+class ScriptedSeat:
+    invite = "invite"
+
+    def __init__(self, *, seats=2, seat=0, names=NAMES, rounds=1):
+        self.moves = []
+        self.script = asyncio.Queue()
+        settings = {"seats": seats, "rounds": rounds, "rules": "spanish"}
+        self.tell(table={"host": names[0], "settings": settings})
+        self.tell(seated={"seat": seat, "names": names[:seats], "settings": settings})
+        self.tell(round_started={"round": 1, "trump": "Ko", "cards": ["Ac", "7o", "2b"], "stock": 34})
+
+    def tell(self, **event):
+        self.script.put_nowait(Event(**event))
+
+    def trick(self, mine, theirs, winner=0):
+        self.tell(played={"seat": 0, "card": mine})
+        self.tell(played={"seat": 1, "card": theirs})
+        self.tell(trick_won={"seat": winner, "points": 11})
+
+    async def events(self, linger):
+        while True:
+            yield await self.script.get()
+
+    async def move(self, move, turn=None):
+        self.moves.append((move, turn))
+
+
+@pytest.mark.parametrize(("seats", "seat"), [(3, 2), (4, 1)])
+async def test_the_next_player_sits_on_the_right(tmp_path, seats, seat):
+    async with terminal(None, ScriptedSeat(seats=seats, seat=seat, names=["Xa", "Xb", "Xc", "Xd"]), home=tmp_path) as t:
+        await t.sees("34 to draw")
+        felt = t.rows[1:]
+        columns = [[row.find("X" + "abcd"[(seat + step) % seats]) for row in felt] for step in (1, -1)]
+        following, previous = ([column for column in found if column >= 0] for found in columns)
+        assert min(following) > 40 > max(previous)
+
+
+async def test_cards_keep_their_places_through_a_play_a_switch_and_a_draw(tmp_path):
+    seat = ScriptedSeat()
+    async with terminal(None, seat, home=tmp_path) as t:
+        await t.sees("AΨ", "7●", "2♣", "K●")
+        first, second, third, face_up = map(t.find, ("AΨ", "7●", "2♣", "K●"))
+        seat.trick("Ac", "4c")
+        seat.tell(turn={"id": 2, "legal": ["switch", "draw"]})
+        await t.sees("Give the Seven of coins", "Keep my card")
+        await t.click("Switch")
+        await t.until(lambda: seat.moves == [("switch", 2)])
+        seat.tell(switched={"seat": 0, "gave": "7o", "took": "Ko"})
+        seat.tell(stock_drawn={"stock": 32})
+        seat.tell(drew={"card": "5e"})
+        await t.sees("5†", "32 to draw")
+        assert list(map(t.find, ("5†", "K●", "2♣", "7●"))) == [first, second, third, face_up]
+
+
+async def test_three_keys_pressed_while_the_link_is_down_play_one_card(tmp_path):
+    seat = ScriptedSeat()
+    seat.tell(turn={"id": 1, "legal": ["Ac", "7o", "2b"]})
+    async with terminal(None, seat, home=tmp_path) as t:
+        await t.sees("Your turn")
+        t.type("231")
+        await t.press("1")
+        assert seat.moves == [("7o", 1)]
+
+
+async def test_a_trick_stays_on_the_table_and_no_key_plays_ahead_of_it(tmp_path):
+    seat = ScriptedSeat()
+    seat.trick("Ac", "4c")
+    seat.tell(turn={"id": 2, "legal": ["7o", "2b"]})
+    async with terminal(None, seat, home=tmp_path, pace=FROZEN) as t:
+        await t.until(lambda: t.picture.trick)
+        await t.press("enter")
+        await t.sees("You take the trick: 11 points.", "Ana +11", "4Ψ")
+        assert "Last trick" not in t.text
+        await t.press("2")
+        await t.sees("Your turn", "Last trick")
+        assert seat.moves == []
+
+
+async def test_pauses_give_way_to_a_running_clock(tmp_path):
+    seat = ScriptedSeat()
+    seat.trick("Ac", "4c")
+    seat.tell(turn={"id": 2, "legal": ["7o", "2b"], "time_left_ms": 500})
+    async with terminal(None, seat, home=tmp_path, pace=FROZEN) as t:
+        await t.sees("Your turn", "0:0")
+
+
+async def test_a_screen_that_is_far_behind_catches_up_without_pauses(tmp_path):
+    seat = ScriptedSeat()
+    for mine, theirs in (("Ac", "4c"), ("7o", "5c"), ("2b", "6c")):
+        seat.trick(mine, theirs)
+    async with terminal(None, seat, home=tmp_path, pace=FROZEN) as t:
+        await t.sees("22 points")
+
+
+async def test_a_round_ends_with_its_score_and_its_verified_deal(tmp_path):
+    seat = ScriptedSeat(rounds=2)
+    seat.tell(round_ended={"points": [59, 61], "winners": [1], "rounds_won": [0, 1]})
+    seat.tell(round_started={"round": 2, "trump": "3e", "cards": ["4c", "5c", "6c"], "stock": 34})
+    async with terminal(None, seat, home=tmp_path, pace=FROZEN) as t:
+        await t.sees("Bo wins the round.", "Bo    61", "Ana   59", "The deal was verified.")
+        await t.click("Next round")
+        await t.sees("Round 2", "3†", "★☆")
+
+
+async def test_chat_and_the_clock_leave_a_half_typed_line_alone(tmp_path):
+    seat = ScriptedSeat()
+    async with terminal(None, seat, home=tmp_path) as t:
+        await t.sees("34 to draw")
+        t.type("c1 mo")
+        await t.sees("1 mo")
+        seat.tell(said={"name": "Bo", "text": "hurry"})
+        seat.tell(turn={"id": 1, "legal": ["Ac", "7o", "2b"], "time_left_ms": 60_000})
+        await t.sees("hurry", "Your turn")
+        t.type("re 2")
+        await t.sees("1 more 2")
+        assert seat.moves == []
+
+
+async def test_escape_codes_and_markup_in_names_and_chat_show_as_text(tmp_path):
+    seat = ScriptedSeat(names=["[red]\x1b[2J", "[/]"], seat=1)
+    seat.tell(said={"name": "[/]", "text": "[@click=app.quit]x \x1b]0;t\x07"})
+    async with terminal(None, seat, home=tmp_path, size=(160, 40)) as t:
+        await t.sees(r"Host: [red]\x1b[2J", r"[/]: [@click=app.quit]x \x1b]0;t\x07")
+        await t.press("l")
+        await t.sees(r"[/] says: [@click=app.quit]x \x1b]0;t\x07")
+        assert "\x1b" not in t.text
+
+
+@pytest.mark.parametrize(("value", "coloured"), [("1", False), ("", True)])
+async def test_no_color_is_honoured_unless_it_is_empty(tmp_path, monkeypatch, value, coloured):
+    monkeypatch.setenv("NO_COLOR", value)
+    async with terminal(None, ScriptedSeat(), home=tmp_path) as t:
+        for key, words in (("x", "34 to draw"), ("m", "Let a bot play"), ("escape", "AΨ"), ("?", "The aim")):
+            await t.press(key)
+            await t.sees(words)
+            styles = [segment.style for strip in t.strips for segment in strip if segment.style]
+            colours = [colour for style in styles for colour in (style.color, style.bgcolor) if colour]
+            assert any(not colour.is_default for colour in colours) == coloured, words
+
+
+@pytest.mark.parametrize("language", ["en", "es", "it"])
+async def test_the_keys_and_labels_fit_80_columns_in_every_language(tmp_path, language):
+    set_language(language)
+    seat = ScriptedSeat(seats=4)
+    seat.tell(turn={"id": 1, "legal": ["Ac", "7o", "2b"]})
+    async with terminal(None, seat, home=tmp_path) as t:
+        await t.sees(_("Your turn: press a card's number, or click it."), _("{n} to draw", n=34), _("Trumps"))
+        assert [key.label for key in t.table.keys() if key.label not in t.rows[-1]] == []
+
+
+async def test_a_terminal_too_small_for_cards_can_still_be_played_in(tmp_path):
+    seat = ScriptedSeat()
+    seat.tell(turn={"id": 1, "legal": ["Ac", "7o", "2b"]})
+    async with terminal(None, seat, home=tmp_path, size=(56, 14)) as t:
+        await t.sees("80×24", "Your turn")
+        await t.click("2♣")
+        await t.until(lambda: seat.moves == [("2b", 1)])
+        await t.pilot.resize_terminal(80, 24)
+        await t.sees("34 to draw")

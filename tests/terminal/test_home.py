@@ -1,0 +1,63 @@
+from briscola.v1.player_pb2 import Listing
+from briscola_client import preferences
+from briscola_client.language import _, get_language
+from tests.terminal.screens import terminal
+
+
+async def test_rooms_show_what_opens_them_and_a_match_in_one_shows_what_it_won(node, tmp_path):
+    ana = await node("ana")
+    before = await ana.profile()
+    tourist = before.rooms[1]
+    async with terminal(ana, home=tmp_path / "ana") as t:
+        await t.sees("Level 1", f"Chips: {before.chips}", "✓ Passport", "✗ Luxury")
+        assert f"level {tourist.level}" in t.rows[t.find("✗ Tourist")[1]]
+        await t.click("Play against bots")
+        await t.sees("Rounds to win")
+        await t.press("up", "right", "right", "enter")
+        await t.sees("Tourist (locked)", f"Tourist opens at level {tourist.level}")
+        await t.press("left", "enter")
+        await t.sees("Passport room", "to draw")
+        await t.play_out()
+        won = t.picture.ended.settlement
+        assert won.chips != 0
+        await t.sees(f"Chips: {won.chips:+}. Experience: {won.points:+}.")
+        await t.press("q")
+        await t.sees(f"Chips: {before.chips + won.chips}")
+
+
+async def test_name_and_language_change_at_once_and_are_remembered(node, tmp_path):
+    async with terminal(await node("ana"), home=tmp_path / "ana") as t:
+        await t.click("Name and language")
+        await t.sees("English")
+        await t.press(*"[b]Eva", "down", "right", "enter")
+        await t.until(lambda: get_language() == "es")
+        await t.sees("[b]Eva", _("Play against bots"), _("Choose"), _("Level {level}", level=1))
+    stored = preferences.load(tmp_path / "ana")
+    assert (stored.name, stored.language) == ("[b]Eva", "es")
+
+
+async def test_a_bad_invite_gets_a_message_and_the_home_screen_goes_on(node, tmp_path):
+    async with terminal(await node("ana"), home=tmp_path / "ana") as t:
+        await t.click("No tables found nearby")
+        await t.sees("firewall")
+        await t.paste("[/]nonsense")
+        await t.press("enter")
+        await t.sees("That did not work")
+        await t.press("enter")
+        await t.loses("That did not work")
+        await t.press("question_mark")
+        await t.sees("How to play", "11 points", "Ψ cups")
+
+
+async def test_a_listed_table_is_joined_from_the_menu(node, tmp_path, monkeypatch):
+    ana, bo = await node("ana"), await node("bo")
+    hosted = await ana.create_table("Ana")
+
+    async def tables():
+        # Multicast stays out of this test: the listing is what discovery would find.
+        return [Listing(invite=hosted.invite, host="Ana", free_seats=1, table_id="a")]
+
+    monkeypatch.setattr(bo, "tables", tables)
+    async with terminal(bo, home=tmp_path / "bo", name="Bo") as t:
+        await t.click("Join Ana: 1 free seat")
+        await t.sees("Host: Ana", "34 to draw")
