@@ -151,6 +151,9 @@ async def test_no_color_is_honoured_unless_it_is_empty(tmp_path, monkeypatch, va
             styles = [segment.style for strip in t.strips for segment in strip if segment.style]
             colours = [colour for style in styles for colour in (style.color, style.bgcolor) if colour]
             assert any(not colour.is_default for colour in colours) == coloured, words
+            if key == "m":
+                cursor = [segment.text for strip in t.strips for segment in strip if segment.style.reverse]
+                assert "Moves and chat so far" in "".join(cursor)
 
 
 @pytest.mark.parametrize("language", ["en", "es", "it"])
@@ -160,7 +163,7 @@ async def test_the_keys_and_labels_fit_80_columns_in_every_language(tmp_path, la
     seat.tell(turn={"id": 1, "legal": ["Ac", "7o", "2b"]})
     async with terminal(None, seat, home=tmp_path) as t:
         await t.sees(_("Your turn: press a card's number, or click it."), _("{n} to draw", n=34), _("Trumps"))
-        assert [key.label for key in t.table.keys() if key.label not in t.rows[-1]] == []
+        assert [key.label for key in t.table.key_bar() if key.label not in t.rows[-1]] == []
 
 
 async def test_a_terminal_too_small_for_cards_can_still_be_played_in(tmp_path):

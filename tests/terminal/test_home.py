@@ -10,10 +10,10 @@ async def test_rooms_show_what_opens_them_and_a_match_in_one_shows_what_it_won(n
     tourist = before.rooms[1]
     async with terminal(ana, home=tmp_path / "ana") as t:
         await t.sees("Level 1", f"Chips: {before.chips}", "✓ Passport", "✗ Luxury")
-        assert f"level {tourist.level}" in t.rows[t.find("✗ Tourist")[1]]
+        assert f"opens at level {tourist.level}" in t.rows[t.find("✗ Tourist")[1]]
         await t.click("Play against bots")
         await t.sees("Rounds to win")
-        await t.press("up", "right", "right", "enter")
+        await t.press("up", "right", "enter")
         await t.sees("Tourist (locked)", f"Tourist opens at level {tourist.level}")
         await t.press("left", "enter")
         await t.sees("Passport room", "to draw")

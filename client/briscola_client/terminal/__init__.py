@@ -9,14 +9,17 @@ from briscola_client.player import Player, Seat
 __all__ = ["run"]
 
 
-async def run(player: Player, seat: Seat | None, *, home: Path, name: str, decides: bool = True) -> None:
+async def run(
+    player: Player, seat: Seat | None, *, home: Path, name: str, decides: bool = True, practice: bool = False
+) -> None:
     """Show a seat's table or, with no seat, the home screen, until the user quits.
 
-    Pass `decides=False` when something else makes the seat's moves.
+    Pass `decides=False` when something else makes the seat's moves, and `practice=True` when the seat's
+    opponents are bots that stop when this program does.
     """
     from briscola_client.terminal.app import BriscolaApp
 
-    app = BriscolaApp(player, seat, home=home, name=name, decides=decides)
+    app = BriscolaApp(player, seat, home=home, name=name, decides=decides, practice=practice)
     await app.run_async()
     if app.return_code:
         raise SystemExit(app.return_code)  # Textual has already shown the cause.

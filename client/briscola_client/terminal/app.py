@@ -25,7 +25,15 @@ class BriscolaApp(App[None], inherit_bindings=False):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c,ctrl+q", "interrupt", priority=True)]
 
     def __init__(
-        self, player: Player, seat: Seat | None, *, home: Path, name: str, decides: bool = True, pace: float = 1
+        self,
+        player: Player,
+        seat: Seat | None,
+        *,
+        home: Path,
+        name: str,
+        decides: bool = True,
+        practice: bool = False,
+        pace: float = 1,
     ) -> None:
         """`pace` multiplies every pause at the table."""
         if os.environ.get("NO_COLOR") == "":
@@ -37,10 +45,12 @@ class BriscolaApp(App[None], inherit_bindings=False):
         self.household = Household(player, home, name, pace, preferences.load(home).switch_at_once)
         self._seat = seat
         self._decides = decides
+        self._practice = practice
 
     def on_mount(self) -> None:
         if self._seat:
-            self.push_screen(TableScreen(self.household, self._seat, decides=self._decides), self.exit)
+            table = TableScreen(self.household, self._seat, decides=self._decides, practice=self._practice)
+            self.push_screen(table, self.exit)
         else:
             self.push_screen(HomeScreen(self.household))
 

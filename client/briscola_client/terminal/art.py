@@ -12,11 +12,11 @@ INKS = {
     "m": "#8c1418",  # maroon
     "b": "#1f56b4",  # blue
     "s": "#7fb0e8",  # steel
-    "n": "#14306e",  # navy
+    "n": "#142a78",  # navy
     "g": "#3d9a2c",  # green
     "d": "#1c6420",  # dark green
     "w": "#a8622c",  # wood
-    "h": "#5c3216",  # hair and bark
+    "h": "#5c2e16",  # hair and bark
     "e": "#a9a49c",  # grey
     "f": "#f0b48c",  # skin
     "k": "#1c1814",  # black

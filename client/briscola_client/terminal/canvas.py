@@ -21,9 +21,13 @@ _CONSOLE = Console(color_system=None, legacy_windows=False)
 
 
 def shorten(text: str, width: int) -> str:
+    """Cut a name to a width. A number at its end is kept, since it tells one bot from another."""
+    if cell_len(text) <= width:
+        return text
+    number = text[-1] if text[-1].isdecimal() else ""
     line = Text(text)
-    line.truncate(max(width, 1), overflow="ellipsis")
-    return line.plain
+    line.truncate(max(width - cell_len(number), 1), overflow="ellipsis")
+    return line.plain + number
 
 
 def wrap(text: str, width: int) -> list[str]:

@@ -8,10 +8,11 @@ from typing import ClassVar, Generic, TypeVar
 from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import Container, Vertical
+from textual.containers import Vertical
 from textual.content import Content
 from textual.message import Message
 from textual.screen import ModalScreen
+from textual.style import Style
 from textual.widget import Widget
 from textual.widgets import Input, OptionList, Static
 from textual.widgets.option_list import Option
@@ -26,6 +27,13 @@ NAME_LENGTH = 24
 def line(text: str, classes: str = "", id: str | None = None) -> Static:
     """Text shown as it is, brackets and all."""
     return Static(Content(text), classes=classes, id=id)
+
+
+class Menu(OptionList):
+    def get_visual_style(self, *component_classes: str, partial: bool = False) -> Style:
+        # Textual drops `reverse` from an option's CSS, and under NO_COLOR nothing else marks the cursor.
+        style = super().get_visual_style(*component_classes, partial=partial)
+        return style + Style(reverse=True) if "option-list--option-highlighted" in component_classes else style
 
 
 class Dialog(ModalScreen[Answer | None], Generic[Answer]):
@@ -44,14 +52,14 @@ class Dialog(ModalScreen[Answer | None], Generic[Answer]):
     def contents(self) -> ComposeResult:
         raise NotImplementedError
 
-    def keys(self) -> list[Key]:
+    def key_bar(self) -> list[Key]:
         return [Key("enter", _("OK")), Key("escape", _("Back"))]
 
     def compose(self) -> ComposeResult:
         box = Vertical(*self.contents(), classes="box")
         box.border_title = Content(self.heading)
-        yield Container(box, classes="middle")
-        yield KeyBar(self.keys)
+        yield box
+        yield KeyBar(self.key_bar)
 
     def close(self, answer: Answer | None) -> None:
         # A second key can arrive before the first has taken the dialog away.
@@ -72,9 +80,9 @@ class Choice(Dialog[str]):
     def contents(self) -> ComposeResult:
         if self.text:
             yield line(self.text, "text")
-        yield OptionList(*(Option(Content(label), id=answer) for answer, label in self.answers.items()))
+        yield Menu(*(Option(Content(label), id=answer) for answer, label in self.answers.items()))
 
-    def keys(self) -> list[Key]:
+    def key_bar(self) -> list[Key]:
         return [Key("down", _("Move")), Key("enter", _("Choose")), Key("escape", _("Back"))]
 
     def on_option_list_option_selected(self, selected: OptionList.OptionSelected) -> None:
@@ -118,7 +126,7 @@ class Chooser(Widget, can_focus=True):
         return self.options[self.place][0]
 
     def render(self) -> Content:
-        return Content(f"{self.label:<{self.LABEL_WIDTH}} ◀ {self.options[self.place][1]:^28} ▶")
+        return Content(f" {self.label:<{self.LABEL_WIDTH}} ◀ {self.options[self.place][1]:^28} ▶ ")
 
     def action_turn(self, step: int) -> None:
         self.place = (self.place + step) % len(self.options)
@@ -144,8 +152,8 @@ class Introduction(Dialog[tuple[str, str]]):
         yield Input(self.known_as, max_length=NAME_LENGTH)
         yield Chooser("language", _("Language"), list(LANGUAGES.items()), get_language())
 
-    def keys(self) -> list[Key]:
-        return [Key("down", _("Move")), Key("right", _("Change")), *super().keys()]
+    def key_bar(self) -> list[Key]:
+        return [Key("down", _("Move")), Key("right", _("Change")), *super().key_bar()]
 
     def action_accept(self) -> None:
         self.close((self.query_one(Input).value.strip() or self.known_as, self.query_one(Chooser).value))

@@ -25,7 +25,7 @@ from briscola_client.language import _, listed, ngettext, printable, render
 from briscola_client.narration import terms
 from briscola_client.player import Refusal, Seat
 from briscola_client.terminal.banner import Banner
-from briscola_client.terminal.dialogs import Choice, Introduction, Question
+from briscola_client.terminal.dialogs import Choice, Introduction, Menu, Question
 from briscola_client.terminal.household import Household
 from briscola_client.terminal.pages import Guide
 from briscola_client.terminal.painted import Key, KeyBar
@@ -45,7 +45,8 @@ class HomeScreen(Screen[None]):
         self.profile = Profile()
         self.unfinished: list[Unfinished] = []
         self.listings: list[Listing] | None = None
-        self._chosen: dict[str, str] = {}
+        # The last answers in each form. Against bots, a new player starts earning at once.
+        self._chosen: dict[str, dict[str, str]] = {"play": {"room": "passport"}, "host": {}}
         self._menu: list[tuple[str, str, str]] = []
         self._busy = False
 
@@ -53,11 +54,11 @@ class HomeScreen(Screen[None]):
         with Vertical(classes="middle"):
             yield Banner()
             with Horizontal(id="columns"):
-                yield OptionList(id="menu")
+                yield Menu(id="menu")
                 yield Static(id="rooms", classes="box")
-        yield KeyBar(self.keys)
+        yield KeyBar(self.key_bar)
 
-    def keys(self) -> list[Key]:
+    def key_bar(self) -> list[Key]:
         return [
             Key("down", _("Move")),
             Key("enter", _("Choose")),
@@ -140,7 +141,7 @@ class HomeScreen(Screen[None]):
     async def _follow(self, entry: str, which: str) -> None:
         ask, player, name = self.app.push_screen_wait, self.household.player, self.household.name
         if entry in ("play", "host"):
-            if plan := await ask(Setup(self.profile, self._chosen, against_bots=entry == "play")):
+            if plan := await ask(Setup(self.profile, self._chosen[entry], against_bots=entry == "play")):
                 await self._sit(player.create_table(name, plan.settings, private=plan.private, bots=plan.bots))
         elif entry == "resume":
             await self._sit(player.resume(which))
@@ -204,7 +205,7 @@ def _standing(profile: Profile) -> Table:
     """Level, chips, and each room with its stake or what opens it."""
     span = max(1, profile.next_level_points - profile.level_points)
     filled = min(12, 12 * (profile.points - profile.level_points) // span)
-    rooms = Table.grid(padding=(0, 1))
+    rooms = Table.grid(padding=(0, 2))
     for room in profile.rooms:
         locked = room.HasField("missing")
         name = Text(f"{'✗' if locked else '✓'} {room.name.capitalize()}", FAINT if locked else BRIGHT, no_wrap=True)
@@ -227,6 +228,8 @@ def _standing(profile: Profile) -> Table:
 def _opening(room: Room, profile: Profile) -> str:
     if not room.HasField("missing"):
         return _("stake {stake}", stake=room.stake)
+    if profile.level < room.level and profile.chips >= room.stake:
+        return _("opens at level {level}", level=room.level)
     if profile.level < room.level:
-        return _("level {level}, {stake} chips", level=room.level, stake=room.stake)
+        return _("needs level {level} and {stake} chips", level=room.level, stake=room.stake)
     return _("needs {stake} chips", stake=room.stake)

@@ -11,6 +11,7 @@ from textual.widgets.option_list import Option
 from briscola.v1.game_pb2 import Occupant
 from briscola_client.language import _, printable
 from briscola_client.player import Seat
+from briscola_client.terminal.dialogs import Menu
 from briscola_client.terminal.picture import Picture
 from briscola_client.terminal.setup import bot_levels
 
@@ -22,7 +23,7 @@ class Lobby(Vertical):
 
     def compose(self) -> ComposeResult:
         yield Static(id="invite")
-        yield OptionList(id="seats")
+        yield Menu(id="seats")
         with VerticalScroll(id="talk", can_focus=False):
             yield Static(id="remarks")
 
@@ -105,7 +106,8 @@ def _invitation(picture: Picture) -> Content:
         " ",
         ("briscola join", "bold $primary"),
         "\n",
-        _("If that finds nothing, give them the invite:"),
+        _("If that finds nothing, give them the address or the invite:"),
         "\n",
+        (f"briscola join {printable(table.address)}\n", "bold $primary"),
         command,
     )

@@ -4,7 +4,7 @@ from rich.style import Style
 from textual.theme import Theme
 
 FELT = "#125c2e"
-SHADE = "#0a3c1e"
+SHADE = "#0a2e18"
 WOOD = "#44240f"
 PAPER = "#fcf5de"
 GOLD = "#ffd75f"

@@ -52,7 +52,7 @@ class Setup(Dialog[Plan]):
             yield self._row("private", _("Who may join"), [("", _("Anyone on this network")), ("yes", _("By invite"))])
         yield line("", "faint", id="hint")
 
-    def keys(self) -> list[Key]:
+    def key_bar(self) -> list[Key]:
         return [Key("down", _("Move")), Key("right", _("Change")), Key("enter", _("Start")), Key("escape", _("Back"))]
 
     def _row(self, id: str, label: str, options: list[tuple[str, str]], default: str = "") -> Chooser:

@@ -37,7 +37,7 @@ class TableScreen(Screen[None]):
         self.sitting = Sitting(seat, self._show, decides=decides, pace=household.pace)
         self._felt = Felt(self.sitting)
         self._lobby = lobby.Lobby()
-        self._bar = KeyBar(self.keys)
+        self._bar = KeyBar(self.key_bar)
         self._chat = Input(
             max_length=CHAT_LENGTH, placeholder=_("Type a message. Enter sends it, Esc cancels."), select_on_focus=False
         )
@@ -90,7 +90,7 @@ class TableScreen(Screen[None]):
             if picture.deadline is not None and self.app.screen is not self:
                 self.notify(_("It is your turn."))
 
-    def keys(self) -> list[Key]:
+    def key_bar(self) -> list[Key]:
         sitting, picture = self.sitting, self.sitting.picture
         keys = [Key("c", _("Chat"))]
         if self._lobby.display:
