@@ -1,0 +1,172 @@
+"""Callers that break the protocol or pass a limit are refused, and the table plays on."""
+
+import asyncio
+import contextlib
+import secrets
+
+import grpc
+import pytest
+from grpc_health.v1 import health_pb2, health_pb2_grpc
+
+from briscola.v1.game_pb2 import Settings
+from briscola.v1.table_pb2 import Envelope, Hello, LinkRequest, LinkResponse, Status
+from briscola_node.net import dial as dialling
+from briscola_node.net.invite import read_invite
+from briscola_node.net.link import METHOD, packed
+from briscola_node.net.tls import reach
+from briscola_node.refusal import Refusal
+from briscola_node.table import limits
+from briscola_node.table.signing import Signer
+from tests.seats import play_out, seen, session_of, until
+
+
+@pytest.fixture
+async def match(owner):
+    """Ana's node, and her seat in a match in play. The match must still reach its end afterwards."""
+    ana, bo = await owner("Ana"), await owner("Bo")
+    host = await ana.create_table("Ana", Settings(turn_time_ms=0))
+    guest = await bo.join_table(host.invite, "Bo")
+    await seen(host, "round_started")
+    yield ana, bo, host
+    told = await asyncio.gather(play_out(host), play_out(guest))
+    assert [events[-1].match_ended.reason for events in told] == ["played", "played"]
+
+
+@contextlib.asynccontextmanager
+async def call(invite):
+    reached = await reach(read_invite(invite).addresses)
+    async with reached.channel() as channel:
+        stream = channel.stream_stream(METHOD)()
+        yield stream, LinkResponse.FromString(await stream.read())
+
+
+async def refusal_on(stream):
+    while not (envelope := LinkResponse.FromString(await stream.read()).envelope).HasField("refusal"):
+        pass
+    return str(Refusal.from_text(envelope.refusal))
+
+
+@contextlib.asynccontextmanager
+async def watcher(invite):
+    """The raw stream of a stranger who has been let in to watch."""
+    link = (await dialling.dial(read_invite(invite), Hello.PURPOSE_WATCH, Signer(secrets.token_bytes(32)))).link
+    async with link._channel:
+        yield link._stream
+
+
+async def test_a_caller_of_another_version_is_told_both_versions(match):
+    async with call(match[2].invite) as (stream, _):
+        await stream.write(LinkRequest(hello=Hello(protocol_version=7)).SerializeToString())
+        assert "version 7 and the other version 1" in await refusal_on(stream)
+
+
+async def test_a_host_of_another_version_is_refused_with_both_versions(match, owner, monkeypatch):
+    class Newer:
+        PROTOCOL_VERSION, HANDSHAKE_S, MESSAGE_BYTES = 2, limits.HANDSHAKE_S, limits.MESSAGE_BYTES
+
+    cy = await owner("Cy")
+    with monkeypatch.context() as patch:
+        patch.setattr(dialling, "limits", Newer)
+        patch.setattr("briscola_node.table.terms.limits", Newer)
+        with pytest.raises(Refusal, match="version 1 and the other version 2"):
+            await cy.join_table(match[2].invite, "Cy")
+
+
+async def test_a_caller_cannot_borrow_a_members_key(match):
+    _, bo, host = match
+    async with call(host.invite) as (stream, first):
+        signer = bo.service.node.signer
+        # Bo's real answer to this nonce, but given to a node with another certificate.
+        signature = signer.signature("caller", bytes(32) + first.challenge.nonce)
+        hello = Hello(protocol_version=1, key=signer.key, signature=signature, purpose=Hello.PURPOSE_RETURN)
+        await stream.write(LinkRequest(hello=hello).SerializeToString())
+        assert "signature is wrong" in await refusal_on(stream)
+
+
+async def test_a_stranger_gets_no_seat_at_a_started_table(match, owner):
+    with pytest.raises(Refusal, match="match has started"):
+        await (await owner("Cy")).join_table(match[2].invite, "Cy")
+
+
+async def test_a_node_speaks_tls_only_and_reports_its_health(match):
+    address = read_invite(match[2].invite).addresses[0]
+    request = health_pb2.HealthCheckRequest(service="briscola.v1.Table")
+    async with grpc.aio.insecure_channel(address, [("grpc.enable_http_proxy", 0)]) as channel:
+        with pytest.raises(grpc.aio.AioRpcError, match="UNAVAILABLE"):
+            await health_pb2_grpc.HealthStub(channel).Check(request)
+    async with (await reach([address])).channel() as channel:
+        assert (
+            await health_pb2_grpc.HealthStub(channel).Check(request)
+        ).status == health_pb2.HealthCheckResponse.SERVING
+
+
+async def test_callers_who_do_not_say_who_they_are_are_limited_and_timed_out(match, monkeypatch):
+    monkeypatch.setattr(limits, "UNPROVEN_CALLERS_AN_ADDRESS", 2)
+    invite = match[2].invite
+    async with call(invite) as (silent, _), call(invite), call(invite) as (_, third):
+        assert "too many callers" in third.envelope.refusal.id
+        assert "in time" in await refusal_on(silent)
+
+
+async def test_connections_past_the_limit_are_turned_away(owner, monkeypatch):
+    from briscola_node.net import tls
+
+    options = dict(tls.SERVER_OPTIONS) | {"grpc.max_allowed_incoming_connections": 3}
+    monkeypatch.setattr(tls, "SERVER_OPTIONS", tuple(options.items()))
+    host = await (await owner("Ana")).create_table("Ana")
+    async with contextlib.AsyncExitStack() as stack:
+        with pytest.raises(Refusal, match="no more callers"):
+            for _ in range(4):
+                await stack.enter_async_context(watcher(host.invite))
+
+
+async def test_a_message_past_the_size_limit_ends_the_call(match):
+    async with watcher(match[2].invite) as stream:
+        with contextlib.suppress(grpc.aio.AioRpcError, asyncio.InvalidStateError):
+            await stream.write(packed(Envelope(stand=bytes(limits.MESSAGE_BYTES))))
+            while await stream.read() is not grpc.aio.EOF:
+                pass
+        assert await stream.code() is grpc.StatusCode.RESOURCE_EXHAUSTED
+
+
+async def test_bytes_that_are_no_message_end_the_call(match):
+    async with watcher(match[2].invite) as stream:
+        await stream.write(b"\xff" * 20)
+        assert "malformed" in await refusal_on(stream)
+
+
+async def test_a_member_that_floods_loses_its_link_and_can_return(match):
+    session = session_of(match[1])
+    link = next(iter(session.links.values()))[-1]
+    while link.open:
+        link.send(Envelope(status=Status()))
+        await asyncio.sleep(0 if link.idle else 0.001)
+    assert "Too many messages" in str(link.why)
+
+
+async def test_watchers_past_the_limit_are_refused(match, owner, monkeypatch):
+    monkeypatch.setattr(limits, "WATCHERS", 1)
+    cy = await owner("Cy")
+    await cy.join_table(match[2].invite, "", watch=True)
+    with pytest.raises(Refusal, match="as many watchers"):
+        await cy.join_table(match[2].invite, "", watch=True)
+
+
+async def test_a_watcher_that_stops_reading_is_dropped_and_one_that_reads_is_not(match, owner, monkeypatch):
+    monkeypatch.setattr(limits, "WATCHER_SILENT_S", 2)
+    ana, _, host = match
+    cy = await owner("Cy")
+    await cy.join_table(host.invite, "", watch=True)
+    (reader,) = watching = session_of(ana).gallery._fed
+    async with watcher(host.invite):
+        assert len(watching) == 2
+        await until(lambda: len(watching) < 2)
+    assert list(watching) == [reader]
+
+
+async def test_a_caller_who_takes_no_seat_is_dropped_from_the_lobby(owner, monkeypatch):
+    monkeypatch.setattr(limits, "SIT_S", 0.05)
+    host = await (await owner("Ana")).create_table("Ana")
+    link = (await dialling.dial(read_invite(host.invite), Hello.PURPOSE_JOIN, Signer(bytes(32)))).link
+    await link.run(lambda link, envelope: None, lambda link: None)
+    assert "no seat in time" in str(link.why)

@@ -1,0 +1,147 @@
+import asyncio
+
+import pytest
+
+from briscola.v1.game_pb2 import Settings
+from briscola_node.net.invite import Invite, read_invite
+from briscola_node.refusal import Refusal, WrongToken
+from briscola_node.table.lobby import Lobby
+from tests.seats import play_out, seen
+
+COUPLES = Settings(couples=True)
+
+
+def names(lobby):
+    return {occupant.seat: occupant.name for occupant in lobby.occupants}
+
+
+async def test_namesakes_are_numbered_and_accents_kept(owner):
+    host = await (await owner("a")).create_table("Iñaki", Settings(seats=3))
+    await (await owner("b")).join_table(host.invite, " in\u0303aki ")
+    await (await owner("c")).join_table(host.invite, "\x1b[2J")
+    assert (await seen(host, "seated")).names == ["Iñaki", "iñaki 2", "\\x1b[2J"]
+
+
+async def test_partners_sit_opposite_whoever_comes_first(owner):
+    host = await (await owner("a")).create_table("Ana", COUPLES)
+    await (await owner("b")).join_table(host.invite, "Bo", partner="di")
+    await (await owner("c")).join_table(host.invite, "Cy", partner="Ana")
+    await (await owner("d")).join_table(host.invite, "Di")
+    assert (await seen(host, "seated")).names == ["Ana", "Bo", "Cy", "Di"]
+
+
+async def test_a_seat_can_be_asked_for_and_changed_but_not_taken(owner):
+    host = await (await owner("a")).create_table("Ana", COUPLES, seat=2)
+    bo = await owner("b")
+    with pytest.raises(Refusal, match="Ana has that seat"):
+        await bo.join_table(host.invite, "Bo", seat=2)
+    await seen(host, "lobby")
+    seat = await (await owner("c")).join_table(host.invite, "Cy", seat=3)
+    await seat.change_seat(0)
+    with pytest.raises(Refusal, match="no such seat"):
+        await seat.change_seat(4)
+    await seen(host, "lobby", lambda lobby: names(lobby) == {0: "Cy", 2: "Ana"})
+
+
+async def test_a_refused_player_can_ask_again_at_once(owner):
+    host, bo = await (await owner("a")).create_table("Ana", COUPLES), await owner("b")
+    for _ in range(10):
+        with pytest.raises(Refusal, match="Ana has that seat"):
+            await bo.join_table(host.invite, "Bo", seat=0)
+    assert (await seen(await bo.join_table(host.invite, "Bo"), "lobby")).seat == 1
+
+
+async def test_a_removed_player_is_told_and_stays_out(owner):
+    host, bo = await (await owner("a")).create_table("Ana", COUPLES), await owner("b")
+    seat = await bo.join_table(host.invite, "Bo")
+    with pytest.raises(Refusal, match="Only the host"):
+        await seat.free_seat(0)
+    await host.free_seat(1)
+    assert "removed you" in (await seen(seat, "closed")).reason
+    with pytest.raises(Refusal, match="removed you"):
+        await bo.join_table(host.invite, "Bo")
+
+
+async def test_a_player_who_leaves_frees_the_seat_and_a_host_who_leaves_closes_the_table(owner):
+    host = await (await owner("a")).create_table("Ana", COUPLES)
+    bo = await (await owner("b")).join_table(host.invite, "Bo")
+    cy = await (await owner("c")).join_table(host.invite, "Cy")
+    await bo.leave()
+    await seen(cy, "lobby", lambda lobby: names(lobby) == {0: "Ana", 2: "Cy"})
+    await host.leave()
+    assert (await seen(cy, "closed")).reason == "The host closed the table."
+
+
+async def test_of_two_who_race_for_the_last_seat_one_is_told_that_it_is_full(owner):
+    host = await (await owner("a")).create_table("Ana")
+    joins = [(await owner(name)).join_table(host.invite, name) for name in ("Bo", "Cy")]
+    refused = [
+        outcome for outcome in await asyncio.gather(*joins, return_exceptions=True) if isinstance(outcome, Refusal)
+    ]
+    assert len(refused) == 1
+    assert "full" in str(refused[0])
+
+
+async def test_a_private_table_admits_only_holders_of_its_invite(owner):
+    host, bo = await (await owner("a")).create_table("Ana", private=True), await owner("b")
+    real = read_invite(host.invite)
+    for guess in (real.addresses[0], str(Invite(real.addresses, real.pin, real.tag, b"12345678"))):
+        for watch in (False, True):
+            with pytest.raises(Refusal, match="private"):
+                await bo.join_table(guess, "Bo", watch=watch)
+    await seen(await bo.join_table(host.invite, "Bo"), "seated")
+
+
+async def test_an_invite_refuses_another_node_at_its_address_but_a_bare_address_trusts_it(owner):
+    host, bo = await (await owner("a")).create_table("Ana"), await owner("b")
+    real = read_invite(host.invite)
+    with pytest.raises(Refusal, match="not the one that made this invite"):
+        await bo.join_table(str(Invite(real.addresses, bytes(12), real.tag)), "Bo")
+    assert (await bo.join_table(real.addresses[0], "Bo")).invite == host.invite
+
+
+async def test_a_joiner_signs_no_charter_with_other_settings(owner, monkeypatch):
+    honest = Lobby.charter
+
+    def longer(lobby, table_id):
+        lobby._settings.rounds = 9
+        return honest(lobby, table_id)
+
+    monkeypatch.setattr(Lobby, "charter", longer)
+    host, bo = await (await owner("a")).create_table("Ana"), await owner("b")
+    assert "not what was agreed" in (await seen(await bo.join_table(host.invite, "Bo"), "closed")).reason
+    assert await bo.unfinished() == []
+
+
+async def test_a_guest_sees_its_own_cards_and_has_none_of_the_owners_powers(owner):
+    ana = await owner("a")
+    host = await ana.create_table("Ana", Settings(seats=3))
+    guest = await host.add_guest("Bo")
+    for forbidden in (guest.add_bot("random"), guest.free_seat(0), type(ana)(ana.service, guest.token).profile()):
+        with pytest.raises(WrongToken):
+            await forbidden
+    await host.add_bot("random")
+    own, guests = await asyncio.gather(play_out(host), play_out(guest))
+    dealt = [next(e.round_started.cards for e in told if e.HasField("round_started")) for told in (own, guests)]
+    assert set(dealt[0]).isdisjoint(dealt[1])
+    assert own[-1].match_ended.record
+    assert not guests[-1].match_ended.record
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        (Settings(seats=5), "2, 3 or 4 seats"),
+        (Settings(seats=3, couples=True), "Couples need 4"),
+        (Settings(rounds=0), "rounds"),
+        (Settings(rules="french"), "spanish or italian"),
+        (Settings(grace_ms=0), "grace time"),
+        (Settings(turn_time_ms=1), "turn time"),
+        (Settings(room="cellar"), "room"),
+    ],
+)
+async def test_impossible_settings_open_no_table(owner, settings, message):
+    ana = await owner("a")
+    with pytest.raises(Refusal, match=message):
+        await ana.create_table("Ana", settings)
+    assert ana.service.node.sessions == []
