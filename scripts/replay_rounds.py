@@ -15,6 +15,8 @@ from briscola_node.rules import Round, Rules, parse_card
 
 
 def score(recorded: dict[str, Any]) -> dict[str, list[int]]:
+    if any(type(recorded[key]) is not int for key in ("seats", "hand")):
+        raise ValueError("seats and hand must be whole numbers, without quotes or a point")
     rules = Rules(seats=recorded["seats"], name="italian")
     if [len(cards) for cards in recorded["hands"]] != [3] * rules.seats:
         raise ValueError("every seat needs three cards")
@@ -43,11 +45,15 @@ def main() -> None:
         lines = data.decode(json.detect_encoding(data)).splitlines()
     except (OSError, UnicodeError) as error:
         sys.exit(f"Cannot read {path}: {error}")
+    if not any(map(str.strip, lines)):
+        sys.exit(f"{path} holds no rounds.")
     for number, line in enumerate(lines, 1):
         if not line.strip():
             continue
         try:
             result = score(json.loads(line))
+        except json.JSONDecodeError as error:
+            sys.exit(f"{path}, line {number}: each line must be one JSON object ({error.msg}, column {error.colno}).")
         except KeyError as error:
             sys.exit(f"{path}, line {number}: {error} is missing.")
         except (Refusal, ValueError, TypeError, AttributeError) as error:

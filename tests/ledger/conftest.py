@@ -1,7 +1,9 @@
+import subprocess
 from contextlib import ExitStack, closing
 
 import pytest
 
+from briscola_client.cli import main
 from briscola_node.store.ledger import Ledger
 from tests.ledger.matches import signer
 
@@ -16,3 +18,14 @@ def open_ledger():
 def ledger(tmp_path, open_ledger):
     """Ana's, with `tmp_path` as her home."""
     return open_ledger(tmp_path)
+
+
+@pytest.fixture
+def briscola(capsys):
+    """Runs a command in this process, in English."""
+
+    def run(*words, home):
+        status = main([*map(str, words), "--home", str(home), "--lang", "en"])
+        return subprocess.CompletedProcess(words, status, *capsys.readouterr())
+
+    return run

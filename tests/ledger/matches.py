@@ -2,11 +2,13 @@
 
 import itertools
 import random
+from dataclasses import replace
 from hashlib import sha256
 
 from briscola.v1.game_pb2 import Settings
 from briscola.v1.transcript_pb2 import Action, Charter, Endorsement, Missing, Record, Stop
 from briscola_node.deal.group import Group, compose
+from briscola_node.store import identity
 from briscola_node.store.rooms import stakes_for
 from briscola_node.table.evidence import Evidence
 from briscola_node.table.limits import PROTOCOL_VERSION
@@ -24,6 +26,14 @@ _clock_ms = itertools.count(1_750_000_000_000, 60_000)
 
 def signer(name):
     return Signer(sha256(name.encode()).digest())
+
+
+def make_home(home, name="Ana"):
+    """A home whose key is `signer(name)`'s."""
+    home.mkdir(parents=True, exist_ok=True)
+    renamed = replace(identity.ensure_identity(home), seed=sha256(name.encode()).digest())
+    (home / identity.FILE).write_bytes(renamed.serialized())
+    return home
 
 
 def settings(room="passport", **terms):

@@ -95,6 +95,14 @@ def test_a_lost_or_damaged_ledger_is_made_again_from_the_records(tmp_path, ledge
     assert ledger.profile(0) == before
 
 
+@pytest.mark.skipif(os.name == "nt", reason="Windows does not delete an open file")
+def test_a_running_node_goes_on_counting_when_its_ledger_is_deleted(tmp_path, ledger):
+    settle(ledger, tmp_path, won(0))
+    (tmp_path / FILE).unlink()
+    assert settle(ledger, tmp_path, won(1)).chips == 10
+    assert ledger.profile(0).chips == 1020
+
+
 def test_a_newer_ledger_is_refused_and_left_alone(tmp_path, ledger):
     with closing(sqlite3.connect(tmp_path / FILE)) as db:
         db.execute("PRAGMA user_version = 2")

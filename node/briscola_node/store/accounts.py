@@ -6,6 +6,7 @@ the records equals one that was kept match by match.
 
 import sqlite3
 import unicodedata
+import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -21,7 +22,7 @@ OPPONENTS_SHOWN = 50
 _TABLES = {
     # `folder_stamp` is the records folder's modification time when it was last listed.
     "owner": "(key BLOB NOT NULL, folder_stamp INTEGER)",
-    # `chips` and `points` are the match's own; the `_after` columns are the player's totals.
+    # `summary` is a CRC-32 and a PastMatch. `chips` and `points` are the match's own; the rest are running totals.
     "matches": """(ended_ms INTEGER, id TEXT UNIQUE, file TEXT, summary BLOB, chips INTEGER, points INTEGER,
         chips_before INTEGER, chips_after INTEGER, points_after INTEGER, PRIMARY KEY (ended_ms, id))""",
     "modes": "(mode TEXT PRIMARY KEY, wins INTEGER, losses INTEGER, draws INTEGER)",
@@ -102,7 +103,8 @@ class Accounts:
 
     def _add(self, entry: Entry) -> bool:
         ended_ms, match, opponents = entry
-        row = (ended_ms, match.match_id, match.record, match.SerializeToString())
+        summary = match.SerializeToString()
+        row = (ended_ms, match.match_id, match.record, _checksum(summary) + summary)
         insert = "INSERT OR IGNORE INTO matches VALUES (?, ?, ?, ?, ?, ?, 0, 0, 0)"
         if not self.db.execute(insert, (*row, match.settlement.chips, match.settlement.points)).rowcount:
             # A record that comes back under another name is still the same match.
@@ -168,7 +170,7 @@ class Accounts:
         self.db.execute("UPDATE owner SET folder_stamp = ?", (stamp,))
 
     def files(self) -> set[str]:
-        return {name for (name,) in self.db.execute("SELECT name FROM files")}
+        return {str(name) for (name,) in self.db.execute("SELECT name FROM files")}
 
     def stamp(self, file: str) -> str | None:
         row = self.db.execute("SELECT stamp FROM files WHERE name = ?", (file,)).fetchone()
@@ -187,6 +189,10 @@ class Accounts:
         return {name: Text.FromString(problem) for name, problem in rows}
 
 
+def _checksum(data: bytes) -> bytes:
+    return zlib.crc32(data).to_bytes(4, "big")
+
+
 def _fold(name: str) -> str:
     return unicodedata.normalize("NFKC", name).casefold()
 
@@ -196,7 +202,9 @@ def _tally(name: str, wins: int, losses: int, draws: int) -> Tally:
 
 
 def _past_match(summary: bytes, file: str, chips: int, points: int, points_after: int) -> PastMatch:
-    match = PastMatch.FromString(summary)
+    if summary[:4] != _checksum(summary[4:]):
+        raise ValueError("a match's summary is damaged")
+    match = PastMatch.FromString(summary[4:])
     match.record = file
     if match.HasField("settlement"):
         match.settlement.chips = chips

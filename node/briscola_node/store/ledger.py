@@ -11,6 +11,8 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
+from google.protobuf.message import DecodeError
+
 from briscola.v1.game_pb2 import Settings, Text
 from briscola.v1.player_pb2 import ListHistoryResponse
 from briscola.v1.profile_pb2 import PastMatch, Profile, Settlement
@@ -29,6 +31,7 @@ RECORDS = "records"
 SUFFIX = ".briscola"
 PAGE = 20
 _BATCH = 200
+_DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
 # The coarsest file times are FAT's. A folder that changed more recently may change again and keep its time.
 _SETTLED_NS = 2_000_000_000
 
@@ -134,12 +137,13 @@ class Ledger:
             try:
                 try:
                     return attempt()
-                except sqlite3.DatabaseError as error:
-                    if getattr(error, "sqlite_errorcode", 0) not in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+                except (sqlite3.Error, DecodeError, TypeError, ValueError) as error:
+                    self._close()
+                    code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT)
+                    if code & 0xFF in _DAMAGE:
+                        self._path.unlink(missing_ok=True)  # The records make another.
+                    elif code != sqlite3.SQLITE_READONLY_DBMOVED:  # Somebody deleted it while we had it open.
                         raise
-                # A damaged ledger is no loss: the records make another.
-                self._close()
-                self._path.unlink(missing_ok=True)
                 return attempt()
             except (sqlite3.Error, OSError) as error:
                 raise Refusal("The ledger {path} cannot be used: {cause}.", path=self._path, cause=error) from error
