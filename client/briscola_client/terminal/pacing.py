@@ -84,8 +84,8 @@ class Pacer:
 
     async def _pause(self, length_s: float, *, since: float) -> None:
         self._skipping = False
-        # Bots that play only each other, on this node, are there to be watched, however far ahead they run.
-        exhibition = not self._decides and not self.picture.shared
+        # Bots that play only each other, in this program, are there to be watched, however far ahead they run.
+        exhibition = not self._decides and self.picture.alone
         while not self._skipping and (exhibition or self._tricks_behind <= TRICKS_BEHIND):
             left_s = min(since + length_s * self._pace, self._show_by) - monotonic()
             if left_s <= 0:

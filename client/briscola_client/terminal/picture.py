@@ -21,13 +21,13 @@ class Remark(NamedTuple):
 
 
 class Picture:
-    def __init__(self) -> None:
+    def __init__(self, *, practice: bool) -> None:
         self.narrator = Narrator()
         self.table: events.TableReached | None = None
         self.lobby: events.Lobby | None = None
         self.started = False
-        # Whether the match has seats on more than one node.
-        self.shared = False
+        # Whether the whole match runs in this program, and so stops with it.
+        self.alone = practice
         self.host = ""
         self.away: dict[int, float] = {}
         self.rounds_won = [0] * 4
@@ -82,7 +82,8 @@ class Picture:
 
     def _on_seated(self, seated: events.Seated, at: float) -> None:
         self.started = True
-        self.shared = len({occupant.node for occupant in seated.occupants}) > 1
+        nodes = {self.host, *(printable(occupant.node) for occupant in seated.occupants)}
+        self.alone |= len(nodes) == 1 and self.seat is not None
 
     def _on_round_started(self, started: events.RoundStarted, at: float) -> None:
         self.round = started.round

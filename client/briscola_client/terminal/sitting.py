@@ -16,10 +16,10 @@ STAND_IN = "expert"
 
 
 class Sitting:
-    def __init__(self, seat: Seat, show: Callable[[], None], *, decides: bool, pace: float) -> None:
+    def __init__(self, seat: Seat, show: Callable[[], None], *, decides: bool, practice: bool, pace: float) -> None:
         self.seat = seat
         self.decides = decides
-        self.picture = Picture()
+        self.picture = Picture(practice=practice)
         self.pacer = Pacer(self.picture, self._changed, pace, decides=decides)
         self.bot_plays = False
         self._show = show

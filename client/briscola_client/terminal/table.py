@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from functools import partial
 
 from textual import events, work
 from textual.app import ComposeResult
@@ -31,10 +32,11 @@ CHAT_LENGTH = 200
 class TableScreen(Screen[None]):
     AUTO_FOCUS = ""
 
-    def __init__(self, household: Household, seat: Seat, *, decides: bool = True) -> None:
+    def __init__(self, household: Household, seat: Seat, *, decides: bool = True, practice: bool = False) -> None:
         super().__init__()
         self.household = household
-        self.sitting = Sitting(seat, self._show, decides=decides, pace=household.pace)
+        self._sit = partial(Sitting, show=self._show, decides=decides, practice=practice, pace=household.pace)
+        self.sitting = self._sit(seat)
         self._felt = Felt(self.sitting)
         self._lobby = lobby.Lobby()
         self._bar = KeyBar(self.key_bar)
@@ -234,7 +236,7 @@ class TableScreen(Screen[None]):
         sitting, picture = self.sitting, self.sitting.picture
         if sitting.playing:
             text = _("The match will wait for you.")
-            if picture.shared:
+            if not picture.alone:
                 grace = seconds_phrase(picture.settings.grace_ms)
                 text = _("If you leave, you have {time} to resume. After that you lose the match.", time=grace)
             answers = {"": _("Play on"), "leave": _("Leave, and resume later"), "resign": _("Resign, and lose")}
@@ -259,8 +261,6 @@ class TableScreen(Screen[None]):
 
     async def _rematch(self) -> None:
         seat = await self.sitting.seat.rematch()
-        self.sitting = self._felt.sitting = Sitting(
-            seat, self._show, decides=self.sitting.decides, pace=self.household.pace
-        )
+        self.sitting = self._felt.sitting = self._sit(seat)
         self._follow()
         self._show()
