@@ -7,12 +7,12 @@ import math
 from briscola.v1.table_pb2 import Status
 from briscola.v1.transcript_pb2 import Missing
 from briscola_node.table.ending import abandoned_ending, claimed_ending
-from briscola_node.table.evidence import Evidence
+from briscola_node.table.evidence import Evidence, HeldVote
 from briscola_node.table.limits import POLL_S, SILENT_S
 from briscola_node.table.presence import Presence
-from briscola_node.table.record import Verdict
 from briscola_node.table.signing import Signer
 from briscola_node.table.state import DECISIONS
+from briscola_node.table.verdict import Verdict
 
 
 class Absence:
@@ -39,22 +39,27 @@ class Absence:
         if not status.ended and now >= self._trust_from:
             self._away_s = None
         votes, standing = self._evidence.votes, status.notices.missing[: len(self._terms.members)]
-        if member in votes and votes[member].signed not in standing:
+        if self._me is None:
+            votes.clear()  # A watcher knows only what its one member holds.
+        elif member in votes and votes[member].signed not in standing:
             del votes[member]
         for signed in standing:
             vote = self._evidence.read_vote(signed)
-            if vote is None or (vote.member == self._me and not (status.ended and self._overdue_since is not None)):
+            if vote is None or vote.member == self._me:
                 continue
             # A member that we hear speaks for itself, so nobody can hoard a vote that it has withdrawn.
-            if vote.member == member or status.ended or not self._presence.direct(vote.member, now):
+            passed_on = status.ended or not self._presence.direct(vote.member, now)
+            if vote.member == member or (passed_on and self._evidence.is_current(vote)):
                 self._evidence.add_vote(vote, signed)
 
-    def deadline(self, seat: int) -> float:
+    def deadline(self, seat: int, now: float) -> float:
         """When the seat's action is overdue, as things stand."""
         terms, member = self._terms, self._terms.holders[seat]
         since = max(self._waiting_since, self._presence.since[member])
         if member in self._presence.lost:
             return min(since + terms.grace_s, self._last_chance)
+        if not self._presence.direct(member, now):
+            return self._last_chance  # Through another member we would not see it restart, and begin its turn again.
         # A seat that has just come back gets a whole turn.
         return min(max(self._waiting_since + terms.grace_s, since) + self._turn_s + POLL_S, self._last_chance)
 
@@ -69,7 +74,7 @@ class Absence:
             if ending and set(ending.absent) & set(self._seats):
                 return Verdict(evidence, ending, self._me, keeper_left=True, gave_up=True)
         awaited = evidence.awaited()
-        if not awaited or any(seat in self._seats or now < self.deadline(seat) for seat in awaited):
+        if not awaited or any(seat in self._seats or now < self.deadline(seat, now) for seat in awaited):
             self._overdue_since = None
             evidence.votes.pop(self._me, None)
             return None
@@ -126,11 +131,31 @@ class Absence:
 
     def _follow(self, now: float) -> Verdict | None:
         """Without a seat we have no vote, and end when the seats do."""
-        evidence, presence = self._evidence, self._presence
-        holders = set(self._terms.holders)
-        ending = claimed_ending(evidence, None) if presence.ended_at else None
-        if ending is None and holders <= presence.lost:
+        evidence, presence, holders = self._evidence, self._presence, set(self._terms.holders)
+        over = now > self._last_chance + self._longest_wait_s + POLL_S
+        if holders <= presence.lost:
             gone_s = now - max(presence.since[holder] for holder in holders)
-            if gone_s >= (0 if holders <= presence.ended_at.keys() else self._terms.grace_s):
-                ending = claimed_ending(evidence, None) or abandoned_ending(evidence)
+            over |= gone_s >= (0 if holders <= presence.ended_at.keys() else self._terms.grace_s)
+        ending = None
+        if self._me is None and presence.ended_at:
+            over, ending = True, claimed_ending(evidence, min(presence.ended_at)) or claimed_ending(evidence, None)
+        elif over or presence.ended_at:
+            doubted = self._set_aside_doubted(now)
+            ending = claimed_ending(evidence, None)
+            if not (ending or over):
+                evidence.votes |= doubted
+        if over and not ending:
+            evidence.votes.clear()
+            ending = abandoned_ending(evidence)
         return Verdict(evidence, ending, self._me, gave_up=True) if ending else None
+
+    def _set_aside_doubted(self, now: float) -> dict[int, HeldVote]:
+        """Take out the votes that accuse a seat which we would not accuse ourselves."""
+        votes, awaited, ended = self._evidence.votes, self._evidence.awaited(), self._presence.ended_at
+        suspects = {
+            seat
+            for seat, holder in enumerate(self._terms.holders)
+            if (seat in awaited and (holder in ended or now >= self.deadline(seat, now)))
+            or (seat not in awaited and holder in self._presence.lost and holder not in ended)
+        }
+        return {m: votes.pop(m) for m in list(votes) if not suspects.issuperset(votes[m].vote.accused)}

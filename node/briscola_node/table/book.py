@@ -22,6 +22,7 @@ class Book:
         self.evidence = Evidence(self.transcript)
         self._effects = effects
         self._saving = True
+        self._opened = self.evidence.edition
 
     @contextmanager
     def reading_back(self) -> Iterator[None]:
@@ -57,11 +58,8 @@ class Book:
         stop = self.evidence.read_stop(signed)
         if stop is None:
             return
-        if stop.why == Stop.WHY_ANSWER and not self.evidence.stopping:
-            cause = parse(Stop, stop.cause.payload, limits.STOP_BYTES)
-            if cause is not None and cause.why != Stop.WHY_ANSWER:
-                self.add_stop(stop.cause)
-            self.add_proof(stop.proof)
+        if not self.evidence.stopping:
+            self._add_cause(stop)
         if self.evidence.add_stop(signed):
             self._save(Entry(stop=bare(signed)), True)
 
@@ -72,11 +70,24 @@ class Book:
         for signed in notices.stops[: 2 * seats]:
             self.add_stop(signed)
 
-    def add_last_actions(self) -> None:
-        """Take what the stopped seats had signed in the open step, so that all nodes judge the same chain."""
-        for (stop, _), *_ in list(self.evidence.stops.values()):
-            if stop.step == self.transcript.step and stop.seat not in self.transcript.open and stop.last_action.payload:
+    def open_stops(self) -> None:
+        """Take all that the stops enclose, so that whoever holds the same stops judges the same chain."""
+        evidence = self.evidence
+        # Each thing taken may be the one that lets us check another.
+        while evidence.stopping and self._opened != evidence.edition:
+            self._opened = evidence.edition
+            for stop, _ in evidence.held_stops():
                 self.add_action(stop.last_action)
+                self._add_cause(stop)
+            for _, proof in list(evidence.proofs.values()):
+                self.add_proof(proof)
+
+    def _add_cause(self, stop: Stop) -> None:
+        if stop.why == Stop.WHY_ANSWER:
+            cause = parse(Stop, stop.cause.payload, limits.STOP_BYTES)
+            if cause is not None and cause.why != Stop.WHY_ANSWER:
+                self.add_stop(stop.cause)
+            self.add_proof(stop.proof)
 
     def _save(self, entry: Entry, durable: bool) -> None:
         if self._saving:

@@ -6,7 +6,7 @@ from briscola.v1.events_pb2 import Event
 from briscola.v1.journal_pb2 import Entry
 from briscola.v1.table_pb2 import Envelope
 from briscola_node.refusal import Refusal
-from briscola_node.table.record import Verdict
+from briscola_node.table.verdict import Verdict
 
 EVERYBODY = -1
 SEATLESS = -2

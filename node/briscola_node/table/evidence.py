@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from briscola.v1.transcript_pb2 import Missing, Notices, Proof, Signed, Stop
@@ -21,6 +22,11 @@ class HeldVote(NamedTuple):
     signed: Signed
 
 
+def _precedence(held: HeldStop) -> tuple[int, bytes]:
+    """An order that does not depend on which stop came first."""
+    return held.stop.why, held.signed.payload
+
+
 class Evidence:
     """Holds only what it has checked, and a bounded amount of it."""
 
@@ -30,6 +36,7 @@ class Evidence:
         self.stops: dict[int, list[HeldStop]] = {}  # By seat. A second one is proof of cheating.
         self.proofs: dict[int, tuple[Charge, Proof]] = {}  # By seat.
         self.votes: dict[int, HeldVote] = {}  # By member.
+        self._notices = 0
         self._audits: dict[tuple[int, int, bytes], Stray | None] = {}
 
     @property
@@ -38,28 +45,40 @@ class Evidence:
         return bool(self.stops or self.proofs)
 
     @property
+    def edition(self) -> int:
+        """Rises with every action, stop and proof that we take."""
+        return len(self.transcript) + self._notices
+
+    @property
     def forked(self) -> bool:
         return any(len(proof.actions) == 2 for _, proof in self.proofs.values())
 
+    def held_stops(self) -> list[HeldStop]:
+        """Causes first: an answer is good only where its cause is known."""
+        return sorted((held for both in self.stops.values() for held in both), key=_precedence)
+
     def notices(self) -> Notices:
-        # Causes first: an answer is good only where its cause is known.
-        stops = sorted((held for both in self.stops.values() for held in both), key=lambda held: held.stop.why)
         return Notices(
-            stops=[held.signed for held in stops],
+            stops=[held.signed for held in self.held_stops()],
             proofs=[proof for _, proof in self.proofs.values()],
             missing=[held.signed for held in self.current_votes().values()],
         )
 
     def add_proof(self, proof: Proof) -> bool:
-        if any(proof == held for _, held in self.proofs.values()):
+        if len(proof.actions) == 2 and any(proof == held for _, held in self.proofs.values()):
             return False
         charge = self.transcript.charge(proof)
         if charge is None:
             return False
+        actions = list(proof.actions)
+        # Alone, the second action would prove nothing to a node that holds it in place of ours.
+        if len(actions) == 1 and (ours := self.transcript.action(charge.step, charge.seat)):
+            actions.insert(0, ours)
         # Two actions say more than one: that honest nodes may hold different chains.
-        if charge.seat in self.proofs and len(self.proofs[charge.seat][1].actions) >= len(proof.actions):
+        if charge.seat in self.proofs and len(self.proofs[charge.seat][1].actions) >= len(actions):
             return False
-        self.proofs[charge.seat] = charge, Proof(actions=map(bare, proof.actions))
+        self.proofs[charge.seat] = charge, Proof(actions=map(bare, actions))
+        self._notices += 1
         return True
 
     def read_stop(self, signed: Signed) -> Stop | None:
@@ -80,7 +99,8 @@ class Evidence:
         stop = self.read_stop(signed)
         if stop is None or (stop.why == Stop.WHY_ANSWER and not self.stopping):
             return None
-        self.stops.setdefault(stop.seat, []).append(HeldStop(stop, bare(signed)))
+        self.stops[stop.seat] = sorted([*self.stops.get(stop.seat, ()), HeldStop(stop, bare(signed))], key=_precedence)
+        self._notices += 1
         return stop
 
     def read_vote(self, signed: Signed) -> Missing | None:
@@ -95,20 +115,20 @@ class Evidence:
     def add_vote(self, vote: Missing, signed: Signed) -> None:
         self.votes[vote.member] = HeldVote(vote, bare(signed))
 
+    def is_current(self, vote: Missing) -> bool:
+        """Whether the vote is about something that is missing now. Any other is void."""
+        here = self.stopping or (vote.step, vote.head) == (self.transcript.step, self.transcript.head)
+        return here and vote.stopping == self.stopping and not set(vote.accused).isdisjoint(self.awaited())
+
     def current_votes(self) -> dict[int, HeldVote]:
-        """The votes about what is missing now. The others are void."""
-        here = self.transcript.step, self.transcript.head
-        return {
-            member: held
-            for member, held in self.votes.items()
-            if held.vote.stopping == self.stopping and (self.stopping or (held.vote.step, held.vote.head) == here)
-        }
+        return {member: held for member, held in self.votes.items() if self.is_current(held.vote)}
 
     def seeds(self) -> dict[int, bytes]:
-        """The seeds of this round that stops have given up. A stop counts once we hold the history that it cites."""
+        """The seeds of this round that stops have given up. A stop counts once we hold all that its seat signed."""
         transcript, seeds = self.transcript, {}
         for seat, ((stop, _), *_) in self.stops.items():
-            cited = transcript.has(stop.step, stop.head)
+            last = stop.last_action.payload
+            cited = transcript.has(stop.step, stop.head) and last in (b"", transcript.payload(stop.step, seat))
             if cited or (self.forked and stop.round <= transcript.state.match.number):
                 seeds[seat] = stop.seed
             elif self.forked and seat in transcript.open and transcript.open[seat].reveal:
@@ -116,13 +136,14 @@ class Evidence:
         return seeds
 
     def charges(self) -> dict[int, Charge]:
-        """Every seat that is shown to have cheated."""
+        """Every seat that is shown to have cheated, with the first step at which it did."""
         state = self.transcript.state
         strays = [*state.strays]
         if state.deck.passes and not state.strays:
-            strays += [stray for seat, seed in self.seeds().items() if (stray := self._audit(seat, seed))]
-        twice = [Charge(seat, both[1].stop.step, "twice") for seat, both in self.stops.items() if len(both) == 2]
-        found = [*twice, *(charge for charge, _ in self.proofs.values()), *(Charge(*stray) for stray in strays)]
+            # A seat that has revealed is audited even if another never does.
+            revealed = [(seat, action.reveal) for seat, action in self.transcript.open.items() if action.reveal]
+            strays += [stray for seat, seed in (*revealed, *self.seeds().items()) if (stray := self._audit(seat, seed))]
+        found = [*self._broken_stops(), *(charge for charge, _ in self.proofs.values()), *map(Charge._make, strays)]
         return {charge.seat: charge for charge in sorted(found, key=lambda charge: -charge.step)}
 
     def awaited(self) -> tuple[int, ...]:
@@ -131,6 +152,15 @@ class Evidence:
             return self.transcript.awaited
         done = self.seeds().keys() | self.charges().keys()
         return tuple(seat for seat in range(self.terms.rules.seats) if seat not in done)
+
+    def _broken_stops(self) -> Iterator[Charge]:
+        """A stop is a seat's last word. It knows the others' seeds soon after, and so every card."""
+        for seat, ((stop, _), *second) in self.stops.items():
+            step = self.transcript.last_steps.get(seat, -1)
+            if second:
+                yield Charge(seat, stop.step, "twice")
+            elif step > stop.step or (step == stop.step and not stop.last_action.payload):
+                yield Charge(seat, step, "played on")
 
     def _audit(self, seat: int, seed: bytes) -> Stray | None:
         state, asked = self.transcript.state, (seat, self.transcript.step, seed)

@@ -16,6 +16,7 @@ _CHARGES = {
     "shuffle": sentence("{name} cheated at step {step}: its shuffle is not the one that it committed to."),
     "relock": sentence("{name} cheated at step {step}: it tampered with the deck while locking it."),
     "key": sentence("{name} cheated at step {step}: it published a wrong key."),
+    "played on": sentence("{name} cheated at step {step}: it played on after it had stopped."),
     "dispute": sentence("{name} cheated at step {step}: it disputed a deal that was fair."),
 }
 

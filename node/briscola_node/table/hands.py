@@ -70,7 +70,6 @@ class Hands:
         self.turns.clear()
 
     def answer_stop(self) -> None:
-        self._book.add_last_actions()
         for seat in self.seats.values():
             if seat.number not in self._evidence.stops and self._transcript.state.phase is not Phase.OVER:
                 self._stop(seat, Stop.WHY_ANSWER)

@@ -3,19 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
 
-from briscola.v1.game_pb2 import Text
 from briscola.v1.transcript_pb2 import Record, Signed
 from briscola_node.deal.group import Group
 from briscola_node.refusal import Refusal
 from briscola_node.table import limits
-from briscola_node.table.ending import Ending, abandoned_ending, claimed_ending, proved_ending
+from briscola_node.table.book import Book
+from briscola_node.table.ending import abandoned_ending, claimed_ending, proved_ending
 from briscola_node.table.evidence import Evidence
-from briscola_node.table.explanation import explain
 from briscola_node.table.signing import Signer, parse, signed_by
 from briscola_node.table.terms import Terms
-from briscola_node.table.transcript import Offer, Step, Transcript
+from briscola_node.table.transcript import Offer, Step
+from briscola_node.table.verdict import Verdict as Verdict
 
 FORMAT = 1
 _MAGIC = b"briscola record "
@@ -34,26 +33,6 @@ class CutOffRecord(BadRecord):
 
 class NewerRecord(BadRecord):
     """The record has a format that came after this program."""
-
-
-@dataclass(frozen=True, slots=True)
-class Verdict:
-    """A finished match, as one node holds it."""
-
-    evidence: Evidence
-    ending: Ending
-    keeper: int | None  # The member that kept the record. None for a watcher, who keeps none.
-    keeper_left: bool = False
-    gave_up: bool = False
-    ended_at_ms: int = 0
-
-    @property
-    def terms(self) -> Terms:
-        return self.evidence.terms
-
-    @property
-    def explanation(self) -> list[Text]:
-        return explain(self.ending, self.terms.names, self.keeper_left)
 
 
 def write_record(verdict: Verdict, keeper: Signer) -> bytes:
@@ -78,7 +57,8 @@ def read_record(data: bytes, group: Group = _GROUP, on_step: Callable[[Step], No
         terms = Terms.read(record.charter)
     except Refusal:
         raise BadRecord("The record is unsound: its charter is not valid.") from None
-    transcript = Transcript(terms, group, on_step)
+    book = Book(terms, group, [], on_step)
+    transcript, evidence = book.transcript, book.evidence
     keeper = terms.member_with(record.keeper)
     if keeper is None or not all(map(transcript.endorse, record.endorsements)) or not transcript.step:
         raise BadRecord("The record is unsound: its charter is not signed by every member.")
@@ -87,7 +67,9 @@ def read_record(data: bytes, group: Group = _GROUP, on_step: Callable[[Step], No
             raise BadRecord(
                 "The record is unsound: an action at step {step} is forged or illegal.", step=transcript.step
             )
-    evidence = _weigh(record, transcript)
+    _weigh(record, evidence)
+    # A keeper cannot hide a proof or a move that another seat's stop encloses.
+    book.open_stops()
     ending = proved_ending(evidence)
     if ending is None and record.gave_up:
         ending = claimed_ending(evidence, None if record.keeper_left else keeper) or abandoned_ending(evidence)
@@ -133,12 +115,10 @@ def _promised_size(body: bytes) -> int:
     return 66
 
 
-def _weigh(record: Record, transcript: Transcript) -> Evidence:
-    evidence = Evidence(transcript)
+def _weigh(record: Record, evidence: Evidence) -> None:
     sound = all(map(evidence.add_proof, record.notices.proofs)) and all(map(evidence.add_stop, record.notices.stops))
     for signed in record.notices.missing:
         if vote := evidence.read_vote(signed):
             evidence.add_vote(vote, signed)
     if not sound or len(evidence.current_votes()) != len(record.notices.missing):
         raise BadRecord("The record is unsound: one of its notices is forged or out of place.")
-    return evidence

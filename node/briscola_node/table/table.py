@@ -26,12 +26,12 @@ from briscola_node.table.election import Election
 from briscola_node.table.ending import proved_ending
 from briscola_node.table.hands import Hands
 from briscola_node.table.presence import Presence
-from briscola_node.table.record import Verdict
 from briscola_node.table.relay import Relay
 from briscola_node.table.signing import Signer
 from briscola_node.table.state import Phase
 from briscola_node.table.terms import Terms
 from briscola_node.table.transcript import Offer, Step
+from briscola_node.table.verdict import Verdict
 
 
 class Table:
@@ -61,11 +61,16 @@ class Table:
         self._quiet_until = now  # After a restart, we sign nothing until we know that our journal is not behind.
         self._asked: dict[int, int] = {}  # How long our transcript was when we last asked each member for more.
         self._told: object = None  # What our last status to everybody said.
+        self._asking = False  # Whether the next one should say that we may be behind.
         self._hosting, self._away, self._stopping, self._halted = (1, 0), set[tuple[int, bool]](), False, False
 
     def begin(self, endorsements: Iterable[Signed], now: float) -> None:
         """Sign the charter."""
         self._now = now
+        if any(seat.signer.key != self.terms.seat_keys[number] for number, seat in self.hands.seats.items()):
+            # Whoever holds that key could play in our name.
+            self._halt(Refusal("The table's charter is malformed."), keep=False)
+            return
         if self.me is not None:
             endorsement = Endorsement(match_id=self.terms.match_id, member=self.me)
             self._endorse([self._signer.sign("charter", endorsement)], durable=True)
@@ -129,7 +134,7 @@ class Table:
     def move(self, seat: int, word: str, turn: int | None, now: float) -> None:
         """Raises Refusal, and then changes nothing."""
         self._advance(now)
-        if self.verdict:
+        if self.verdict or self._halted:
             raise Refusal("The match is over.")
         self.hands.move(seat, word, turn)
 
@@ -191,6 +196,7 @@ class Table:
             self.absence.wake(now, slept_s, limits.ECHO_S)
             self.relay.forget_echoes()
             self.hands.reopen_turns()
+            self._asking = True  # That also tells the others that our turn starts again.
 
     def _endorse(self, endorsements: Iterable[Signed], *, durable: bool = False) -> None:
         if not sum(self.book.add_endorsement(signed, durable) for signed in endorsements):
@@ -253,6 +259,7 @@ class Table:
             return
         self.presence.review(self._now)
         if self.transcript.step and self.verdict is None:
+            self.book.open_stops()
             self._review_stop()
             ending = proved_ending(self.evidence)
             if verdict := Verdict(self.evidence, ending, self.me) if ending else self.absence.review(self._now):
@@ -260,12 +267,15 @@ class Table:
             else:
                 self._review_host()
                 self._review_away()
-        status = self.status()
-        news = status.hears, status.elected, status.vote, status.notices, status.ended
-        if news != self._told:
-            self._told, self._beat_at = news, self._now
+        election, evidence = self.election, self.evidence
+        # Others' votes wait for the heartbeat, or a member could make us flood the rest by changing its mind.
+        notices = evidence.stopping and evidence.edition, self.me is not None and evidence.votes.get(self.me)
+        news = self.presence.heard(self._now), election.term, election.host, election.vote, notices, bool(self.verdict)
+        if self._asking or news != self._told:
+            envelope = Envelope(status=self.status(asking=self._asking))
+            self._told, self._beat_at, self._asking = news, self._now, False
             for member in self.presence.others:
-                self.relay.send(member, Envelope(status=status))
+                self.relay.send(member, envelope)
 
     def _review_stop(self) -> None:
         if self.evidence.stopping and not self._stopping:
@@ -280,10 +290,13 @@ class Table:
         if hosting != self._hosting:
             self._hosting = hosting
             self.relay.forget_echoes()
+            self._asking = True  # For whatever the old host took with it.
             changed = HostChanged(host=self.terms.charter.members[host].name, term=term)
             self._effects.append(Show(Event(host_changed=changed)))
 
     def _review_away(self) -> None:
+        if not (self._away or self.presence.lost):
+            return
         awaited = self.evidence.awaited()
         away = {
             (seat, seat in awaited) for seat, holder in enumerate(self.terms.holders) if holder in self.presence.lost
@@ -291,7 +304,7 @@ class Table:
         for seat in sorted(dict(self._away).keys() - dict(away).keys()):
             self._effects.append(Show(Event(back=Back(seat=seat))))
         for seat, running in sorted(away - self._away):
-            left_s = self.absence.deadline(seat) - self._now if running else self.terms.grace_s
+            left_s = self.absence.deadline(seat, self._now) - self._now if running else self.terms.grace_s
             self._effects.append(Show(Event(away=Away(seat=seat, time_left_ms=max(0, round(1000 * left_s))))))
         self._away = away
 
@@ -299,7 +312,8 @@ class Table:
         self.verdict, self._ended_at = verdict, self._now
         self.hands.turns.clear()
         state = self.transcript.state
-        if state.phase is Phase.REVEAL and not state.drawn and verdict.ending.reason in ("played", "resigned"):
+        counted = verdict.ending.reason in ("played", "resigned") or verdict.ending.rounds_won != state.match.rounds_won
+        if state.phase is Phase.REVEAL and not state.drawn and counted:
             self._effects.append(narrator.round_ended(state.in_play, state.match.score(state.in_play)))
         self._effects.append(Finish(verdict))
 

@@ -53,6 +53,7 @@ class Transcript:
         # Every action as it arrived, which keeps steps in order. Bytes, as a message costs ten times the memory.
         self._log: list[tuple[bytes, bytes]] = []
         self._places: dict[tuple[int, int], int] = {}  # Where in the log each step and seat is.
+        self.last_steps: dict[int, int] = {}  # By seat: the last step in which it has acted.
         self._starts = [0, 0]  # Where in the log each step starts.
         self._heads = [b"", terms.match_id]  # The hash of all that comes before each step.
         self._on_step = on_step
@@ -85,6 +86,11 @@ class Transcript:
     def action(self, step: int, seat: int) -> Signed | None:
         place = self._places.get((step, seat))
         return None if place is None else self.actions(place, place + 1)[0]
+
+    def payload(self, step: int, seat: int) -> bytes:
+        """Empty if we hold no action of the seat for that step."""
+        place = self._places.get((step, seat))
+        return b"" if place is None else self._log[place][0]
 
     def endorse(self, signed: Signed) -> bool:
         """Take a member's signature of the charter. True if it is new and good."""
@@ -119,7 +125,7 @@ class Transcript:
             return Proof(actions=[bare(signed)])
         self._places[action.step, action.seat] = len(self._log)
         self._log.append((payload, signed.signature))
-        self.open[action.seat] = action
+        self.open[action.seat], self.last_steps[action.seat] = action, action.step
         if len(self.open) == len(self.state.owing):
             self._seal(action.step)
         return Offer.ACCEPTED

@@ -1,0 +1,31 @@
+"""A finished match: its ending, and the evidence for it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from briscola.v1.game_pb2 import Text
+from briscola_node.table.ending import Ending
+from briscola_node.table.evidence import Evidence
+from briscola_node.table.explanation import explain
+from briscola_node.table.terms import Terms
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    """A finished match, as one node holds it."""
+
+    evidence: Evidence
+    ending: Ending
+    keeper: int | None  # The member that kept the record. None for a watcher, who keeps none.
+    keeper_left: bool = False
+    gave_up: bool = False
+    ended_at_ms: int = 0
+
+    @property
+    def terms(self) -> Terms:
+        return self.evidence.terms
+
+    @property
+    def explanation(self) -> list[Text]:
+        return explain(self.ending, self.terms.names, self.keeper_left)
