@@ -5,7 +5,6 @@ equal. `reveal` adds the hidden hands for the critic, which only training uses.
 """
 
 import numpy as np
-from numba import njit
 from simulator import (
     BEST,
     COUPLES,
@@ -24,8 +23,10 @@ from simulator import (
     STOCK,
     TAKER,
     VALUE,
+    Array,
     allied,
     beats,
+    compiled,
     rival_points,
     side_points,
 )
@@ -41,13 +42,13 @@ COUNT = np.array([mask.bit_count() for mask in range(1024)])
 WORTH = np.array([sum(VALUE[i] for i in range(10) if mask >> i & 1) for mask in range(1024)])
 
 
-@njit(cache=True)
-def observed_width(others):
+@compiled
+def observed_width(others: int) -> int:
     return 3 * SLOT + COMMON + others * OTHER
 
 
-@njit(cache=True)
-def note(game, habits, card):
+@compiled
+def note(game: Array, habits: Array, card: int) -> None:
     """Add the card that the mover is about to play to its habits."""
     own = habits[game[MOVER]]
     for i in range(LATELY, HABITS):
@@ -65,8 +66,8 @@ def note(game, habits, card):
     own[LATELY + kind] += 1
 
 
-@njit(cache=True)
-def unseen_by(game, seat, unseen):
+@compiled
+def unseen_by(game: Array, seat: int, unseen: Array) -> None:
     for suit in range(4):
         unseen[suit] = 1023 ^ game[GONE + suit]
     for slot in range(3):
@@ -77,14 +78,14 @@ def unseen_by(game, seat, unseen):
         unseen[0] &= ~(1 << game[DECK])
 
 
-@njit(cache=True, inline="always")
-def grade(card):
+@compiled
+def grade(card: int) -> int:
     """A card with its plain suit forgotten: 0 to 9 plain, 10 to 19 trumps."""
     return card % 10 + 10 * (card < 10)
 
 
-@njit(cache=True)
-def arrange(game, seat, unseen):
+@compiled
+def arrange(game: Array, seat: int, unseen: Array) -> None:
     """Sort a hand, dearest first, so that the nets need not learn each order and suit apart."""
     first = HANDS + 3 * seat
     for i in (first, first + 1, first):
@@ -93,8 +94,8 @@ def arrange(game, seat, unseen):
             game[i], game[i + 1] = b, a
 
 
-@njit(cache=True)
-def observe(game, habits, seat, unseen, out):
+@compiled
+def observe(game: Array, habits: Array, seat: int, unseen: Array, out: Array) -> None:
     """Write what `seat` may know into the zeroed `out`, after arranging its hand."""
     unseen_by(game, seat, unseen)
     arrange(game, seat, unseen)
@@ -170,8 +171,8 @@ def observe(game, habits, seat, unseen, out):
         at += OTHER
 
 
-@njit(cache=True)
-def reveal(game, styles, seat, unseen, out):
+@compiled
+def reveal(game: Array, styles: Array, seat: int, unseen: Array, out: Array) -> None:
     """Write the other seats' hands, and the styles that they play in, into the zeroed `out`."""
     for step in range(1, game[SEATS]):
         other = (seat + step) % game[SEATS]

@@ -4,14 +4,17 @@ The critic sees every hand and values the position just after a card is laid, be
 Each decision thus gets a value for all three cards, free of the luck of that draw.
 """
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 import torch
 from encoding import HABITS, HIDDEN, note, observe, observed_width, reveal
-from numba import njit
-from simulator import HANDS, MOVER, PLAYED, SEATS, STOCK, deal, draw, finish, lay, reward, share
+from simulator import HANDS, MOVER, PLAYED, SEATS, STOCK, Array, compiled, deal, draw, finish, lay, reward, share
 from styles import SCRIPTED, scripted_slot
+
+Mode = tuple[int, int, int]  # Seats, couples, spanish.
+Model = Callable[[torch.Tensor], torch.Tensor]
 
 LEARNER, PAST_SELF, SCRIPT = range(3)
 EXPLORATION = 0.02
@@ -27,8 +30,8 @@ class Lessons(NamedTuple):
     target: torch.Tensor  # what that position turned out to be worth
 
 
-@njit(cache=True)
-def observe_movers(games, habits, rows, others):
+@compiled
+def observe_movers(games: Array, habits: Array, rows: Array, others: int) -> tuple[Array, Array]:
     seen = np.zeros((len(rows), observed_width(others)), np.float32)
     held = np.empty((len(rows), 3), np.bool_)
     unseen = np.empty(4, np.int64)
@@ -40,8 +43,10 @@ def observe_movers(games, habits, rows, others):
     return seen, held
 
 
-@njit(cache=True)
-def look_ahead(games, habits, styles, rows, others, margin_weight, after):
+@compiled
+def look_ahead(
+    games: Array, habits: Array, styles: Array, rows: Array, others: int, margin_weight: float, after: Array
+) -> Array:
     """Fill `after` with the critic's inputs; return the exact values, NaN where there is none."""
     width = observed_width(others)
     exact = np.full((len(rows), 3), np.nan, np.float32)
@@ -64,8 +69,8 @@ def look_ahead(games, habits, styles, rows, others, margin_weight, after):
     return exact
 
 
-@njit(cache=True)
-def advance(games, habits, styles, slots):
+@compiled
+def advance(games: Array, habits: Array, styles: Array, slots: Array) -> None:
     for row, game in enumerate(games):
         style = styles[row, game[MOVER]]
         slot = scripted_slot(game, style) if style[SCRIPTED] else slots[row]
@@ -74,8 +79,8 @@ def advance(games, habits, styles, slots):
         draw(game)
 
 
-@njit(cache=True)
-def settle(games, margin_weight):
+@compiled
+def settle(games: Array, margin_weight: float) -> tuple[Array, Array]:
     rewards, shares = np.zeros((2, len(games), 4), np.float32)
     for row, game in enumerate(games):
         finish(game)
@@ -85,27 +90,29 @@ def settle(games, margin_weight):
     return rewards, shares
 
 
-def widths(others):
+def widths(others: int) -> tuple[int, int]:
     return observed_width(others), observed_width(others) + others * HIDDEN
 
 
-def decisions(games):
+def decisions(games: Array) -> int:
     """How many cards are played in each round before `finish` can take over."""
     return games[0, STOCK] + (0 if games[0, SEATS] == 2 else 2 * games[0, SEATS])
 
 
-def consult(policy, games, habits, rows):
+def consult(policy: Model, games: Array, habits: Array, rows: Array) -> tuple[torch.Tensor, torch.Tensor, torch.Tensor]:
     seen, held = observe_movers(games, habits, rows, 1 if games[0, SEATS] == 2 else 3)
     seen, held = torch.from_numpy(seen).bfloat16(), torch.from_numpy(held)
     return seen, held, policy(seen).masked_fill(~held, -1e9).softmax(1)
 
 
-def sample(odds):
+def sample(odds: torch.Tensor) -> torch.Tensor:
     return (odds / torch.empty_like(odds).exponential_().clamp_min(1e-9)).argmax(1)
 
 
 @torch.no_grad()
-def gather(mode, roles, styles, policy, past, critic, margin_weight, seed):
+def gather(
+    mode: Mode, roles: Array, styles: Array, policy: Model, past: Model, critic: Model, margin_weight: float, seed: int
+) -> Lessons:
     """Play one round for each row of `roles`, which says who sits in each seat."""
     games = deal(len(roles), *mode, seed)
     habits = np.zeros((len(games), 4, HABITS), np.float32)
@@ -138,15 +145,17 @@ def gather(mode, roles, styles, policy, past, critic, margin_weight, seed):
 
 
 @torch.no_grad()
-def measure(mode, policy, rival, count):
+def measure(mode: Mode, policy: Model, rival: Model | Array, count: int) -> float:
     """Seat 0's score with the policy's best cards against `rival`, a policy or a style."""
     games = deal(count, *mode, 0)
     habits = np.zeros((count, 4, HABITS), np.float32)
     styles, slots = np.zeros((count, 4, 5), np.float32), np.zeros(count, np.int64)
     ours = np.array([True, False, bool(mode[1]), False])
-    players = [(policy, ours), (rival, ~ours)]
-    if not callable(rival):
-        styles[:, players.pop()[1]] = rival
+    players = [(policy, ours)]
+    if isinstance(rival, np.ndarray):
+        styles[:, ~ours] = rival
+    else:
+        players.append((rival, ~ours))
     for _ in range(decisions(games)):
         for player, seats in players:
             rows = np.flatnonzero(seats[games[:, MOVER]])

@@ -4,8 +4,15 @@ A card is `suit * 10 + strength`, and suits are renamed at the deal so that trum
 Every switch is taken. `tests/bots/test_simulator.py` holds this to the rules engine.
 """
 
+from typing import Any
+
 import numpy as np
 from numba import njit
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+# Without Python's checks for division by zero, numba can also drop its reference counting.
+compiled = njit(cache=True, error_model="numpy", forceinline=True)
 
 VALUE = np.array([0, 0, 0, 0, 0, 2, 3, 4, 10, 11] * 4)
 TWO, SEVEN, JACK = 0, 4, 5
@@ -17,8 +24,8 @@ STOCK, MOVER, LEADER, PLAYED, BEST, TAKER, POT, FIRST, SEATS, COUPLES, SPANISH =
 DECK, COLUMNS = 35, 75
 
 
-@njit(cache=True)
-def start(game, deck, seats, couples, spanish, first):
+@compiled
+def start(game: Array, deck: Array, seats: int, couples: int, spanish: int, first: int) -> None:
     """Set `game` up from `deck`: three cards a seat, then the stock with the face-up card first."""
     game[:] = 0
     game[HANDS : HANDS + 12] = -1
@@ -32,8 +39,8 @@ def start(game, deck, seats, couples, spanish, first):
     game[SEATS], game[COUPLES], game[SPANISH] = seats, couples, spanish
 
 
-@njit(cache=True)
-def deal(count, seats, couples, spanish, seed):
+@compiled
+def deal(count: int, seats: int, couples: int, spanish: int, seed: int) -> Array:
     np.random.seed(seed)
     games = np.empty((count, COLUMNS), np.int32)
     cards = np.arange(40)
@@ -46,23 +53,23 @@ def deal(count, seats, couples, spanish, seed):
     return games
 
 
-@njit(cache=True, inline="always")
-def beats(card, best):
+@compiled
+def beats(card: int, best: int) -> bool:
     return card > best if card // 10 == best // 10 else card < 10
 
 
-@njit(cache=True, inline="always")
-def allied(game, seat, other):
+@compiled
+def allied(game: Array, seat: int, other: int) -> bool:
     return seat == other or (game[COUPLES] == 1 and seat % 2 == other % 2)
 
 
-@njit(cache=True, inline="always")
-def side_points(game, seat):
+@compiled
+def side_points(game: Array, seat: int) -> int:
     return game[POINTS + seat] + (game[POINTS + (seat ^ 2)] if game[COUPLES] else 0)
 
 
-@njit(cache=True)
-def rival_points(game, seat):
+@compiled
+def rival_points(game: Array, seat: int) -> int:
     most = 0
     for other in range(game[SEATS]):
         if not allied(game, seat, other):
@@ -70,8 +77,8 @@ def rival_points(game, seat):
     return most
 
 
-@njit(cache=True)
-def lay(game, slot):
+@compiled
+def lay(game: Array, slot: int) -> None:
     """Play the mover's card in `slot`, up to but not including the draw."""
     seat = game[MOVER]
     card = game[HANDS + 3 * seat + slot]
@@ -93,8 +100,8 @@ def lay(game, slot):
             switch(game)
 
 
-@njit(cache=True)
-def switch(game):
+@compiled
+def switch(game: Array) -> None:
     seat, face = game[LEADER], game[DECK]
     needed = SEVEN if face >= JACK else TWO
     for column in range(HANDS + 3 * seat, HANDS + 3 * seat + 3):
@@ -104,8 +111,8 @@ def switch(game):
             return
 
 
-@njit(cache=True)
-def draw(game):
+@compiled
+def draw(game: Array) -> None:
     """Refill the hands if a trick has just ended."""
     if game[PLAYED] or not game[STOCK]:
         return
@@ -120,8 +127,8 @@ def draw(game):
             game[KNOWN + seat] |= 1 << game[DECK]
 
 
-@njit(cache=True)
-def lead_of_two(ours, theirs):
+@compiled
+def lead_of_two(ours: tuple[int, int], theirs: tuple[int, int]) -> int:
     """By how many points the leader outscores the other seat in two open tricks, at best."""
     most = -120
     for i in range(2):
@@ -137,8 +144,8 @@ def lead_of_two(ours, theirs):
     return most
 
 
-@njit(cache=True)
-def lead_of_three(ours, theirs):
+@compiled
+def lead_of_three(ours: Array, theirs: Array) -> int:
     most = -120
     for i in range(3):
         least = 120
@@ -153,8 +160,8 @@ def lead_of_three(ours, theirs):
     return most
 
 
-@njit(cache=True)
-def finish(game):
+@compiled
+def finish(game: Array) -> None:
     """Score what needs no policy: two seats' last three tricks, or more seats' last one."""
     if game[SEATS] == 2:
         seat = game[LEADER]
@@ -168,8 +175,8 @@ def finish(game):
         lay(game, np.argmax(game[held : held + 3]))
 
 
-@njit(cache=True)
-def share(game, seat):
+@compiled
+def share(game: Array, seat: int) -> float:
     """What `seat` scores for a finished round: 1, 0, or a half for an `italian` tie."""
     ours, theirs = side_points(game, seat), rival_points(game, seat)
     if ours != theirs:
@@ -182,7 +189,7 @@ def share(game, seat):
     return 1.0 if allied(game, seat, other) else 0.0
 
 
-@njit(cache=True)
-def reward(game, seat, margin_weight):
+@compiled
+def reward(game: Array, seat: int, margin_weight: float) -> float:
     margin = (side_points(game, seat) - rival_points(game, seat)) / 40
     return (1 - margin_weight) * (2 * share(game, seat) - 1) + margin_weight * margin

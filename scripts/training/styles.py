@@ -1,8 +1,7 @@
 """Scripted sparring partners, each drawn at random from a family of rules of thumb."""
 
 import numpy as np
-from numba import njit
-from simulator import BEST, HANDS, MOVER, PLAYED, POT, TAKER, VALUE, allied, beats
+from simulator import BEST, HANDS, MOVER, PLAYED, POT, TAKER, VALUE, Array, allied, beats, compiled
 
 # A style: whether the seat is scripted at all, the pot (in tens) that is worth a trump, whether
 # it lets empty tricks go, whether it leads court cards as freely as blanks, and how often it errs.
@@ -11,7 +10,7 @@ SCRIPTED, TRUMP_FROM, PATIENT, LOOSE, SLIPS = range(5)
 STEADY = np.array([1, 0.1, 0, 0, 0], np.float32)
 
 
-def draw_styles(random, shape):
+def draw_styles(random: np.random.Generator, shape: tuple[int, ...]) -> Array:
     styles = np.ones((*shape, 5), np.float32)
     styles[..., TRUMP_FROM] = random.choice([0, 0.1, 0.1, 0.1, 0.3, 0.4, 1], shape)
     styles[..., PATIENT] = random.random(shape) < 0.3
@@ -20,8 +19,8 @@ def draw_styles(random, shape):
     return styles
 
 
-@njit(cache=True)
-def reluctance(game, style, card):
+@compiled
+def reluctance(game: Array, style: Array, card: int) -> float:
     """How little the style likes to play `card` now."""
     points, trump, strength = VALUE[card], card < 10, card % 10
     if game[PLAYED] == 0:
@@ -38,8 +37,8 @@ def reluctance(game, style, card):
     return discard + 10 if style[PATIENT] and game[POT] + points == 0 else 50 - strength
 
 
-@njit(cache=True)
-def scripted_slot(game, style):
+@compiled
+def scripted_slot(game: Array, style: Array) -> int:
     slips = style[SLIPS] > 0 and np.random.random() < style[SLIPS]
     chosen, least = 0, np.inf
     for slot in range(3):

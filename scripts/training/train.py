@@ -5,14 +5,16 @@ import copy
 import time
 from itertools import pairwise
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
-from selfplay import LEARNER, PAST_SELF, SCRIPT, gather, measure, widths
+from selfplay import LEARNER, PAST_SELF, SCRIPT, Lessons, Mode, gather, measure, widths
+from simulator import Array
 from styles import STEADY, draw_styles
 from torch import nn
 
-# (seats, couples, spanish); a mode listed twice is played twice as often.
+# A mode listed twice is played twice as often.
 MODES = {
     "duel": [(2, 0, 0), (2, 0, 1), (2, 0, 0)],
     "table": [(3, 0, 1), (4, 0, 1), (4, 1, 1), (3, 0, 0), (4, 0, 0), (4, 1, 0)],
@@ -22,18 +24,18 @@ ROUNDS, BATCH = 512, 4096
 
 
 class Net(nn.Module):
-    def __init__(self, *sizes):
+    def __init__(self, *sizes: int) -> None:
         super().__init__()
         self.layers = nn.ModuleList(nn.Linear(*pair) for pair in pairwise(sizes))
 
-    def forward(self, x):
+    def forward(self, x: torch.Tensor) -> torch.Tensor:
         for layer in self.layers[:-1]:
             x = nn.functional.linear(x, layer.weight.bfloat16(), layer.bias.bfloat16()).relu_()
         return self.layers[-1](x.float())
 
 
 class Trainer:
-    def __init__(self, kind):
+    def __init__(self, kind: str) -> None:
         seen, after = widths(1 if kind == "duel" else 3)
         self.policy, self.critic = Net(seen, *LAYERS[kind][0], 3), Net(after, *LAYERS[kind][1], 1)
         self.average = copy.deepcopy(self.policy)
@@ -47,7 +49,7 @@ class Trainer:
             torch.optim.Adam(rest, fused=True),
         ]
 
-    def learn(self, lessons, rate, temperature, correction):
+    def learn(self, lessons: Lessons, rate: float, temperature: float, correction: float) -> None:
         order = torch.randperm(len(lessons.slot))
         for rows in order.chunk(max(1, round(len(order) / BATCH))):
             seen, held, values, slot, after, target = (part[rows] for part in lessons)
@@ -67,15 +69,15 @@ class Trainer:
             for mean, now in zip(self.average.parameters(), self.policy.parameters(), strict=True):
                 mean.lerp_(now, max(0.005, 10 * ROUNDS / (self.rounds + 10 * ROUNDS)))
 
-    def export(self, path):
-        arrays = {"version": np.array(1)}
+    def export(self, path: Path) -> None:
+        arrays: dict[str, Any] = {"version": np.array(1)}
         for i, layer in enumerate(self.average.layers):
             arrays[f"weight{i}"] = layer.weight.detach().T.half().contiguous().numpy()
             arrays[f"bias{i}"] = layer.bias.detach().half().numpy()
         np.savez_compressed(path, **arrays)
 
 
-def seat_players(random, mode, scripted_share):
+def seat_players(random: np.random.Generator, mode: Mode, scripted_share: float) -> tuple[Array, Array]:
     """Seat 0 learns. The rest are more learners, past selves or scripts, mixed at some tables."""
     odds = [0.85 - scripted_share, 0.15, scripted_share]
     roles = random.choice([LEARNER, PAST_SELF, SCRIPT], (ROUNDS, 4), p=odds)
@@ -87,7 +89,7 @@ def seat_players(random, mode, scripted_share):
     return roles, draw_styles(random, roles.shape) * (roles == SCRIPT)[..., None]
 
 
-def report(trainer, kind, folder):
+def report(trainer: Trainer, kind: str, folder: Path) -> None:
     torch.save(trainer, folder / "checkpoint.tmp")
     (folder / "checkpoint.tmp").replace(folder / f"{kind}.pt")
     trainer.export(folder / f"{kind}.npz")
@@ -96,21 +98,21 @@ def report(trainer, kind, folder):
     print(f"{trainer.cpu_s:.0f} s, {trainer.rounds} rounds:", np.round(scores, 3), flush=True)
 
 
-def parse_arguments():
+def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("kind", choices=MODES, help="duel: two seats; table: three or four")
     parser.add_argument("folder", type=Path, help="for the checkpoint (resumed) and the weights")
     parser.add_argument("--minutes", type=float, default=60, help="by the wall clock")
     parser.add_argument("--scripted", type=float, default=0.3, help="share of scripted rivals")
     parser.add_argument("--correction", type=float, default=0.15, help="weight of real outcomes")
-    ramp = {"type": float, "nargs": 2, "metavar": ("FIRST", "LAST")}
+    ramp: dict[str, Any] = {"type": float, "nargs": 2, "metavar": ("FIRST", "LAST")}
     parser.add_argument("--rate", default=(4e-3, 2e-5), help="learning rate", **ramp)
     parser.add_argument("--temperature", default=(0.015, 0.003), help="entropy bonus", **ramp)
     parser.add_argument("--margin", default=(0.3, 0.05), help="reward for points", **ramp)
     return parser.parse_args()
 
 
-def main():
+def main() -> None:
     options = parse_arguments()
     torch.set_num_threads(1)
     torch.set_flush_denormal(True)

@@ -52,6 +52,12 @@ def test_a_syntax_error_is_refused_with_its_line(tmp_path):
         check(python_bot(tmp_path, "x = 1\ndef choose(view) return 1"))
 
 
+def test_a_file_that_vanishes_during_a_series_is_a_fault_like_any_other(tmp_path, start):
+    answer = start(str(tmp_path / "gone.py")).ask(turn())
+    assert answer.move == "2b"
+    assert "Cannot read the bot" in str(answer.fault)
+
+
 def test_a_python_bot_may_print_and_import_its_neighbours(tmp_path, start):
     python_bot(tmp_path, "FAVOURITE = 'ac'", "taste.py")
     source = "import taste\nprint('loading')\ndef choose(view):\n print(view.trump)\n return taste.FAVOURITE"

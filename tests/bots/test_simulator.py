@@ -11,13 +11,13 @@ from briscola_client.bots import greedy
 from briscola_client.bots.expert.cards import number
 from briscola_client.bots.expert.features import observe
 from briscola_client.bots.expert.worlds import own_world
-from briscola_node.rules import Rules
+from briscola_node.rules import CARDS, Rules
 from tests.bots.positions import MODES, exact_margin, mode_name, positions, view_of
 
 pytest.importorskip("numba")
 with pytest.MonkeyPatch.context() as patch:
     patch.syspath_prepend(Path(__file__).parents[2] / "scripts" / "training")
-    sim, encoding, styles = map(importlib.import_module, ("simulator", "encoding", "styles"))
+    sim, encoding, baseline = map(importlib.import_module, ("simulator", "encoding", "search_bot"))
 
 
 def in_step(rules, seed):
@@ -71,10 +71,17 @@ def test_the_simulator_scores_the_last_three_tricks_as_best_play_does():
         assert game[sim.POINTS] - game[sim.POINTS + 1] == exact_margin(position, 0)
 
 
-def test_the_rollouts_of_the_search_baseline_are_greedy_but_for_ties_between_suits():
-    for seed in range(20):
-        for position, game, _ in in_step(Rules(2, name="italian"), seed):
-            if not position.over:
-                card = hand_of(game, position.mover)[styles.scripted_slot(game, styles.STEADY)]
-                expected = number(greedy.choose(view_of(position)), position.trump)
-                assert (card % 10, card < 10) == (expected % 10, expected < 10)
+def test_the_search_baseline_plays_a_round_out_as_greedy_does_on_the_rules_engine():
+    # With coins as trumps the baseline's numbers are the engine's, so even ties between suits agree.
+    starts = [start for seed in range(40) for start in positions(Rules(2, name="italian"), seed)]
+    starts = [start for start in starts if start.trump[1] == "o" and sum(start.points) < 120]
+    assert len(starts) > 100
+    for start in starts:
+        seat, position = start.mover, start.move(start.legal[0])
+        while not position.over:
+            position = position.move(greedy.choose(view_of(position)))
+        places = [*(*start.hands[seat], "", "")[:3], *(*start.hands[1 - seat], "", "")[:3], *start.stock]
+        cards = np.array([CARDS.index(card) if card else baseline.NONE for card in places])
+        led = CARDS.index(start.trick[0].card) if start.trick else baseline.NONE
+        lead = baseline.play_out(cards, led, 0, start.points[seat], start.points[1 - seat], 121)
+        assert lead == position.points[seat] - position.points[1 - seat]

@@ -6,11 +6,14 @@ from contextlib import ExitStack, closing
 from briscola_client.arena.game import Game, Onlooker
 from briscola_client.arena.plan import Fixture, Plan
 from briscola_client.arena.result import Result
+from briscola_client.bots import check
 from briscola_client.bots.bot import Bot
 from briscola_client.bots.program import open_bot
 
 
 def play_batch(plan: Plan, numbers: Sequence[int], onlooker: Onlooker | None = None) -> list[Result]:
+    for spec in plan.bots:
+        check(spec, plan.folder)  # A cluster's worker may lack what its client has.
     fixtures = [plan.fixture(number) for number in numbers]
     with ExitStack() as stack:
         opened = {

@@ -41,7 +41,7 @@ def collect(plan: Plan, batches: Iterable[list[Result]]) -> list[Result]:
     return results
 
 
-def print_scores(report: dict[str, Any]) -> None:
+def print_scores(report: dict[str, Any], /) -> None:
     console = Console(highlight=False, width=None if sys.stdout.isatty() else 200)
     for table in report.get("tables", ()):
         scores = (f"{printable(line['name'])} {line['score']:.1%} ({_bounds(line)})" for line in table["bots"])

@@ -37,7 +37,7 @@ def review(plan: Plan, number: int) -> dict[str, Any]:
     }
 
 
-def print_review(game: dict[str, Any]) -> None:
+def print_review(game: dict[str, Any], /) -> None:
     names = [f"{seat} {printable(name)}" for seat, name in enumerate(game["names"])]
     width, trick = max(map(len, names)), 0
     for move in game["moves"]:

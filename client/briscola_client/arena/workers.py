@@ -74,10 +74,13 @@ def on_cluster(plan: Plan, scheduler: str) -> Batches:
     except ImportError:
         raise Refusal('--scheduler needs Dask. Install Briscola with its "cluster" extra.') from None
     logging.getLogger("distributed").setLevel(logging.CRITICAL)
+    # One that failed to start would hang in __del__, then print a traceback. One that started is closed below.
+    tidy_client = type("Client", (distributed.Client,), {"__del__": lambda self: None})
     try:
-        client = distributed.Client(scheduler, timeout=CONNECT_S, set_as_default=False)
-    except (OSError, ValueError, TypeError):
-        raise Refusal("No Dask scheduler answers at {address}.", address=scheduler) from None
+        client = tidy_client(scheduler, timeout=CONNECT_S, set_as_default=False)
+    except (OSError, ValueError, TypeError) as error:
+        cause = str(error)[:200]
+        raise Refusal("No Dask scheduler answers at {address}: {cause}", address=scheduler, cause=cause) from None
     with client:
         try:
             client.wait_for_workers(1, timeout=WAIT_FOR_WORKERS_S)

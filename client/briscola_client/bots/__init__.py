@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Callable
+from pathlib import Path
 
 from briscola.v1.events_pb2 import Turn
 from briscola_client.bots import greedy
@@ -25,7 +26,7 @@ def built_in(name: str, seed: str | None = None) -> Callable[[Turn], str]:
     raise Refusal('The built-in bots are random, greedy and expert, not "{bot}".', bot=name[:40])
 
 
-def check(spec: str) -> None:
+def check(spec: str, folder: Path = Path()) -> None:
     """Refuse a bot that could never start, before anybody waits for it."""
     if spec not in BUILT_IN:
-        command_for(spec)
+        command_for(spec, folder)

@@ -9,13 +9,12 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from google.protobuf.json_format import MessageToDict
-
 from briscola.v1.events_pb2 import Event, Turn
 from briscola_client.bots.bot import Answer, Bot, BuiltInBot
 from briscola_client.bots.greedy import cheap_move
 from briscola_client.bots.process import Process
 from briscola_client.bots.spec import BUILT_IN, EXEC, command_for
+from briscola_client.jsonform import as_line
 from briscola_node.refusal import Refusal
 
 PATIENCE_S = 30.0  # For a move when there is no clock, and for a Python file to load.
@@ -34,8 +33,8 @@ class ProgramBot(Bot):
 
     def __init__(self, spec: str, folder: Path, seeded: bool) -> None:
         self.follows_play = spec.startswith(EXEC)
-        self._command = command_for(spec, folder) + ["--seeded"] * (seeded and not self.follows_play)
-        self._folder = folder
+        self._spec, self._folder = spec, folder
+        self._flags = ["--seeded"] if seeded and not self.follows_play else []
         self._lock = threading.Lock()
         self._process: Process | None = None
         self._history: list[bytes] = []
@@ -99,7 +98,7 @@ class ProgramBot(Bot):
                 if self._closed:
                     raise Refusal("It was stopped.")
                 try:
-                    self._process = Process(self._command, self._folder)
+                    self._process = Process(command_for(self._spec, self._folder) + self._flags, self._folder)
                 except OSError as error:
                     raise Refusal("It could not be started: {cause}.", cause=error.strerror) from None
                 self._process.send(self._history)
@@ -156,8 +155,7 @@ def _converse(process: Process, view: Turn, deadline: float, answer: Answer) -> 
 
 
 def _line(event: Event) -> bytes:
-    fields = MessageToDict(event, preserving_proto_field_name=True, always_print_fields_with_no_presence=True)
-    return json.dumps(fields).encode() + b"\n"
+    return as_line(event).encode() + b"\n"
 
 
 def _parse(raw: bytes, answer: Answer) -> dict[str, Any]:

@@ -74,9 +74,10 @@ async def drive(seat: Seat, bot: Bot, answered: Callable[[Answer], None]) -> lis
     finally:
         for task in tasks:
             task.cancel()
+        while not arrivals.empty():
+            if not (event := arrivals.get_nowait()[0]).HasField("turn"):
+                bot.tell(event)
         await asyncio.wait(tasks)
-    unread = (arrivals.get_nowait()[0] for _i in range(arrivals.qsize()))
-    bot.tell(*(event for event in unread if not event.HasField("turn")))
     return events
 
 

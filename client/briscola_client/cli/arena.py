@@ -11,7 +11,6 @@ from contextlib import closing
 from typing import TYPE_CHECKING
 
 from briscola_client.cli.flags import command
-
 from briscola_client.language import _
 
 if TYPE_CHECKING:

@@ -7,20 +7,26 @@ from briscola_client.bots.expert.worlds import Worlds
 
 # Winning comes first. Points only choose among cards that win equally often.
 POINT_WORTH = 0.0005
-_WITHOUT = {n: np.array([np.delete(np.arange(n), i) for i in range(n)]) for n in (2, 3)}
-_BEATS = beats(np.arange(40)[:, None], np.arange(40))
+_WITHOUT = {n: np.array([np.delete(np.arange(n), i) for i in range(n)]).T for n in (2, 3)}
+_LEAD, _ANSWER = np.divmod(np.arange(1600), 40)
+_LOST = beats(_ANSWER, _LEAD)
+_POT = (VALUE[_LEAD] + VALUE[_ANSWER]).astype(np.int16)
 
 
 def margins(leader: Array, follower: Array) -> Array:
-    """[..., lead, answer]: by how much the leader outscores the follower, with best play after."""
-    lead, answer = leader[..., :, None], follower[..., None, :]
-    lost, gain = _BEATS[answer, lead], VALUE[lead] + VALUE[answer]
-    if (size := leader.shape[-1]) > 1:
-        ours = leader[..., _WITHOUT[size]][..., :, None, :]
-        theirs = follower[..., _WITHOUT[size]][..., None, :, :]
-        swap = lost[..., None]
-        gain += margins(np.where(swap, theirs, ours), np.where(swap, ours, theirs)).min(-1).max(-1)
-    return np.where(lost, -gain, gain)
+    """[lead, answer, ...]: by how much the leader outscores the follower, with best play after.
+
+    The hands are [card, ...]: numpy is many times faster with the long axis last.
+    """
+    leader, follower = leader.astype(np.int16, copy=False), follower.astype(np.int16, copy=False)
+    trick = 40 * leader[:, None] + follower[None]
+    lost, gain = _LOST.take(trick), _POT.take(trick)
+    if (size := len(leader)) > 1:
+        ours, theirs = leader[_WITHOUT[size]][:, :, None], follower[_WITHOUT[size]][:, None]
+        swap = (theirs - ours) * lost
+        gain += margins(ours + swap, theirs - swap).min(1).max(0)
+    signed: Array = gain - 2 * gain * lost
+    return signed
 
 
 def worth(worlds: Worlds, seat: int, margin: Array) -> Array:
@@ -33,7 +39,10 @@ def worth(worlds: Worlds, seat: int, margin: Array) -> Array:
 def final_worth(worlds: Worlds, seat: int) -> Array:
     """What each world is worth to `seat`, just after the last draw."""
     rows, leader = worlds.rows, worlds.mover
-    to_come = margins(worlds.hands[rows, leader], worlds.hands[rows, 1 - leader]).min(2).max(1)
+    leading, following = (np.sort(worlds.hands[rows, side]) for side in (leader, 1 - leader))
+    endings = np.hstack([leading, following]) @ 40 ** np.arange(6)
+    _, examples, groups = np.unique(endings, return_index=True, return_inverse=True)
+    to_come = margins(leading[examples].T, following[examples].T).min(1).max(0)[groups]
     ahead = worlds.points[:, seat] - worlds.points[:, 1 - seat]
     return worth(worlds, seat, ahead + np.where(leader == seat, to_come, -to_come))
 

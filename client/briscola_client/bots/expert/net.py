@@ -11,6 +11,7 @@ from briscola_client.bots.expert.features import observe
 from briscola_client.bots.expert.worlds import Worlds
 
 WEIGHTS_VERSION = 1
+_ROWS = 384  # At a time, so that they stay in the cache.
 
 # The matrices are small. On a busy machine BLAS threads wait for each other, and a move takes ten times as long.
 threadpool_limits(1, "blas")
@@ -27,8 +28,7 @@ def _layers(name: str) -> list[tuple[Array, Array]]:
         ]
 
 
-def policy(worlds: Worlds) -> tuple[Array, Array]:
-    """Each mover's hand, and the odds of its playing each card."""
+def _think(worlds: Worlds) -> tuple[Array, Array]:
     hand, signal = observe(worlds)
     *hidden, (weight, bias) = _layers("duel" if worlds.seats == 2 else "table")
     for layer_weight, layer_bias in hidden:
@@ -44,3 +44,11 @@ def favourites(worlds: Worlds) -> Array:
     hand, odds = policy(worlds)
     cards: Array = hand[worlds.rows, odds.argmax(1)]
     return cards
+
+
+def policy(worlds: Worlds) -> tuple[Array, Array]:
+    """Each mover's hand, and the odds of its playing each card."""
+    examples, groups = worlds.situations()
+    parts = [_think(worlds.take(examples[first : first + _ROWS])) for first in range(0, len(examples), _ROWS)]
+    hands, odds = map(np.concatenate, zip(*parts, strict=True))
+    return hands[groups], odds[groups]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -22,6 +23,8 @@ from briscola_client.bots.expert.cards import (
 from briscola_client.bots.expert.habits import HABITS, marks, with_marks
 from briscola_node.rules import CARDS, Rules
 
+_STIR = 0x2545F4914F6CDD1D
+
 
 @dataclass
 class Worlds:
@@ -30,6 +33,7 @@ class Worlds:
     spanish: bool
     first: int  # the seat that holds the hand
     played: int  # cards in the open trick
+    story: Array  # a hash of the cards played since these worlds parted
     mover: Array
     best: Array  # the card that is taking the open trick
     taker: Array
@@ -47,7 +51,7 @@ class Worlds:
 
     def take(self, rows: Array) -> Worlds:
         """A copy of the given rows, which may repeat."""
-        arrays = {k: v[rows] for k, v in vars(self).items() if isinstance(v, np.ndarray)}
+        arrays: dict[str, Any] = {k: v[rows] for k, v in vars(self).items() if isinstance(v, np.ndarray)}
         return replace(self, **arrays)
 
     def copies(self, count: int) -> Worlds:
@@ -61,11 +65,20 @@ class Worlds:
         hidden: Array = WHOLE_SUIT ^ visible
         return hidden
 
+    def situations(self) -> tuple[Array, Array]:
+        """Group the worlds that their mover cannot tell apart: a row from each group, and each row's group."""
+        held = (1 << self.hands[self.rows, self.mover] + 1).sum(1)
+        switches = self.known @ (1024 ** np.arange(self.seats))
+        keys = (self.story * _STIR + switches) * _STIR + held
+        _, examples, groups = np.unique(keys, return_index=True, return_inverse=True)
+        return examples, groups
+
     def play(self, card: Array) -> None:
         """Play each mover's `card`; after a trick, take any switch and draw."""
         rows, seat = self.rows, self.mover
         self.hands[self.hands == card[:, None, None]] = EMPTY
         self.gone |= MASKS[card]
+        self.story = self.story * _STIR + card + 1
         self.known &= ~MASKS[card, :1]
         added = marks(card, self.best, self.pot, np.array(self.played > 0))
         self.habits[rows, seat] = with_marks(self.habits[rows, seat], added)
@@ -135,6 +148,7 @@ def public_world(view: Turn, plays_ago: int = 0) -> Worlds:
         first=view.hand,
         played=count % seats,
         mover=np.array([plays[count].seat if plays_ago else view.seat]),
+        story=np.zeros(1, np.int64),
         best=np.array([best]),
         taker=np.array([taker]),
         pot=np.array([pot]),

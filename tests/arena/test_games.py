@@ -1,0 +1,103 @@
+"""The arena's plan, games and figures, in this process."""
+
+import json
+import random
+from collections import Counter
+
+import pytest
+
+from briscola_client.arena.batch import play_batch
+from briscola_client.arena.plan import Plan
+from briscola_client.arena.result import Result
+from briscola_client.arena.scores import interval, summary
+from briscola_node.rules import CARDS, Rules
+from tests.bots.positions import MODES, mode_name
+from tests.bots.programs import exec_bot, python_bot
+
+
+def scores(*bots, games, rules=None, **options):
+    plan = Plan(bots, rules or Rules(len(bots), name="italian"), games, **options)
+    return summary(plan, play_batch(plan, range(1, games + 1)))["bots"]
+
+
+def test_greedy_scores_its_known_figure_against_random():
+    greedy, chance = scores("greedy", "random", games=1500)
+    assert greedy["low"] < 0.907 < greedy["high"] < greedy["low"] + 0.04
+    assert greedy["score"] + chance["score"] == pytest.approx(1)
+
+
+@pytest.mark.parametrize("rules", [rules for rules in MODES if rules.name == "spanish"], ids=mode_name)
+def test_rotation_takes_all_the_luck_out_of_a_game_between_equals(rules):
+    sides = 2 if rules.couples else rules.seats
+    lines = scores(*["greedy"] * sides, games=24, rules=rules)
+    assert [line["score"] for line in lines] == pytest.approx([1 / sides] * sides, abs=1e-6)
+
+
+def test_a_round_robin_gives_every_pair_the_same_deals_from_both_seats():
+    plan = Plan(("a", "b", "c"), Rules(2), 10, round_robin=True)
+    fixtures = [plan.fixture(number) for batch in plan.batches() for number in batch]
+    assert sorted(fixture.number for fixture in fixtures) == list(range(1, 31))
+    meetings = Counter((fixture.deal, fixture.lineup) for fixture in fixtures)
+    assert meetings == {(deal, (a, b)): 1 for deal in range(5) for a in range(3) for b in range(3) if a != b}
+    assert all(len({frozenset(plan.fixture(n).lineup) for n in batch}) == 1 for batch in plan.batches())
+
+
+def test_only_the_sides_that_share_the_best_score_get_a_half():
+    plan = Plan(("a", "b", "c"), Rules(3, name="italian"), 1)
+    result = Result(plan.fixture(1))
+    result.score(plan.rules, (50, 20, 50), ())
+    assert [showing.share for showing in result.seats] == [0.5, 0, 0.5]
+
+
+@pytest.mark.parametrize("strength, deals", [(0.6, 100), (0.95, 30)])
+def test_the_interval_holds_the_truth_about_95_times_in_100_though_a_deal_ties_its_games(strength, deals):
+    dice, held = random.Random(1), 0
+    for _ in range(2000):
+        _, low, high = interval([[float(dice.random() < strength)] * 2 for _ in range(deals)])
+        held += low <= strength <= high
+    assert 0.92 < held / 2000 < 0.99
+
+
+def test_a_short_clean_sweep_leaves_doubt():
+    score, low, high = interval([[1, 1]] * 3)
+    assert (score, high) == pytest.approx((1, 1))
+    assert low < 0.5
+
+
+def test_a_program_is_told_the_whole_game_but_no_card_that_is_hidden_from_it(tmp_path):
+    log = tmp_path / "log"
+    spy = exec_bot(tmp_path, on_event=f"print(line, end='', file=open({str(log)!r}, 'a'))")
+    plan = Plan((spy, "greedy"), Rules(2), 1)
+    (result,) = play_batch(plan, [1])
+    visible, kinds = set(), Counter()
+    for line in log.read_text().splitlines():
+        ((kind, event),) = json.loads(line).items()
+        kinds[kind] += 1
+        named = {card for card in CARDS if f'"{card}"' in line}
+        if kind == "turn":
+            assert named <= visible
+            assert set(event["cards"]) <= visible and event["time_left_ms"] == 5000
+        visible |= named
+        if kind == "round_ended":
+            assert event["points"] == [showing.points for showing in result.seats]
+    assert [kinds[kind] for kind in ("seated", "played", "trick_won", "drew", "match_ended")] == [1, 40, 20, 17, 1]
+
+
+def test_a_bot_that_is_its_own_partner_runs_twice_and_sees_one_hand(tmp_path):
+    source = """
+        seats = set()
+        def choose(view):
+            seats.add(view.seat)
+            return view.legal[0] if len(seats) == 1 else "both"
+    """
+    line, _ = scores(python_bot(tmp_path, source), "greedy", games=1, rules=Rules(4, couples=True))
+    assert line["faults"] == []
+
+
+def test_a_bot_may_resign_and_offer_or_accept_a_draw(tmp_path):
+    quitter = exec_bot(tmp_path, "answer('resign')", name="quitter.py")
+    dove = exec_bot(tmp_path, "answer('offer_draw' if turn['can_offer_draw'] else turn['legal'][0])", name="dove.py")
+    assert [line["score"] for line in scores(quitter, "random", games=2)] == [0, 1]
+    assert [(line["score"], line["points"]) for line in scores(dove, dove, games=2)] == [(0.5, 0)] * 2
+    offering, declining = scores(dove, "greedy", games=2)
+    assert (offering["points"] + declining["points"], offering["faults"]) == (120, [])
