@@ -3,6 +3,7 @@
 import itertools
 import random
 from dataclasses import replace
+from functools import lru_cache
 from hashlib import sha256
 
 from briscola.v1.game_pb2 import Settings
@@ -20,6 +21,8 @@ from briscola_node.table.terms import Terms, with_defaults
 from briscola_node.table.transcript import Offer, Transcript
 
 GROUP = Group()
+# Every seat's audit repeats the multiplications that made the deal.
+GROUP.lock = lru_cache(maxsize=4096)(GROUP.lock)
 NAMES = ("Ana", "Bo", "Cy", "Di")
 _clock_ms = itertools.count(1_750_000_000_000, 60_000)
 

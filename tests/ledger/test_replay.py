@@ -4,11 +4,11 @@ import pytest
 
 from briscola_node.table.record import read_record
 from briscola_node.table.replay import replay
-from tests.ledger.matches import Game, settings
+from tests.ledger.matches import GROUP, Game, settings
 
 
-def frames_of(game, advise=None, **how):
-    return replay(read_record(game.record(**how)), advise)
+def frames_of(game, advise=None):
+    return replay(read_record(game.record(), GROUP), advise)
 
 
 def hands(frame):

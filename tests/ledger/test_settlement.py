@@ -3,8 +3,8 @@
 import pytest
 
 from briscola.v1.game_pb2 import Stakes
-from briscola_node.store.results import load_record
-from tests.ledger.matches import NAMES, Game, settings, won
+from briscola_node.table.record import read_record
+from tests.ledger.matches import GROUP, NAMES, Game, settings, won
 
 MODES = {"two": {}, "three": {"seats": 3}, "four": {"seats": 4}, "couples": {"couples": True}}
 # In Passport: chips and points by place.
@@ -26,7 +26,7 @@ def settle(tmp_path, open_ledger):
         for seat, name in enumerate(NAMES[: len(game.nodes)]):
             path = game.save(tmp_path / name, seat, left=seat in left)
             ledger = open_ledger(tmp_path / name, name)
-            settlement, profile = ledger.settle(path, load_record(path)), ledger.profile(0)
+            settlement, profile = ledger.settle(path, read_record(path.read_bytes(), GROUP)), ledger.profile(0)
             assert (settlement.chips, settlement.points) == (profile.chips - 1000, profile.points)
             outcomes.append((ledger.history().matches[0].result, (settlement.chips, settlement.points)))
         return outcomes
@@ -113,7 +113,7 @@ def test_a_friendly_match_or_one_with_impossible_figures_counts_as_a_win_and_pay
     terms = settings(room)
     terms.stakes.CopyFrom(stakes)
     path = won(0, terms).save(tmp_path)
-    assert ledger.settle(path, load_record(path)) is None
+    assert ledger.settle(path, read_record(path.read_bytes(), GROUP)) is None
     profile = ledger.profile(0)
     assert (profile.level, profile.points, profile.chips, profile.by_mode[0].wins) == (1, 0, 1000, 1)
 

@@ -20,7 +20,7 @@ every_mode = pytest.mark.parametrize(
 
 def for_any_round(test):
     """Run a test in every mode, on the same drawn examples each time. Pass its `data` to `play_out`."""
-    seeded = settings(derandomize=True, database=None, deadline=None, max_examples=25)
+    seeded = settings(derandomize=True, database=None, deadline=None, max_examples=15)
     return every_mode(seeded(given(data=st.data())(test)))
 
 

@@ -70,7 +70,7 @@ class Accounts:
         (version,) = self.db.execute("PRAGMA user_version").fetchone()
         if version > VERSION:
             raise Refusal("The ledger {path} was written by a newer version of Briscola. Update to use it.", path=path)
-        return version == VERSION and self.db.execute("SELECT key FROM owner").fetchone() == (self.key,)
+        return bool(version == VERSION and self.db.execute("SELECT key FROM owner").fetchone() == (self.key,))
 
     @contextmanager
     def transaction(self, *, writes: bool = True) -> Iterator[None]:
