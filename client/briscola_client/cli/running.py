@@ -12,6 +12,7 @@ import sys
 
 from briscola_client import bots, preferences
 from briscola_client.cli import INTERRUPTED, screens, sitting_down
+from briscola_client.cli.practice import HomePlayer, is_practice
 from briscola_client.cli.table_flags import HOME_SCREEN
 from briscola_client.language import _, listed, printable
 from briscola_client.local import LOOPBACK, open_player
@@ -69,12 +70,10 @@ async def _command(args: argparse.Namespace) -> None:
 
         await serve_clients(args)
         return
-    offline = args.command == "play" or (args.command == "resume" and sitting_down.resumes_practice(args.home))
-    listen = args.listen or (LOOPBACK if offline else None)
-    async with (
-        open_player(args.home, listen, not (offline or args.no_discovery)) as player,
-        contextlib.AsyncExitStack() as others,
-    ):
+    args.practice = args.command == "play" or (args.command == "resume" and is_practice(args.home))
+    listen, discovery = args.listen or (LOOPBACK if args.practice else None), not (args.practice or args.no_discovery)
+    async with open_player(args.home, listen, discovery) as owner, contextlib.AsyncExitStack() as others:
+        player = HomePlayer(owner, args.home, others)
         if args.command in ("play", "host", "join"):
             await _mention_unfinished(player, _("Your match with {names} is unfinished. To return: briscola resume"))
         if args.matches is not None:
@@ -83,14 +82,15 @@ async def _command(args: argparse.Namespace) -> None:
             await play_series(player, args)
             return
         known = {match.match_id for match in await player.unfinished()} if args.command != "resume" else set()
-        seat = await sitting_down.sit_down(player, args, others)
+        seat = await sitting_down.sit_down(player, args)
         _remember(args, chosen)
         try:
             await screens.show(player, seat, args)
         finally:
             with contextlib.suppress(Refusal, OSError):
                 left = _("You left your match with {names}. To return within the grace time: briscola resume")
-                await _mention_unfinished(player, left, but=known)
+                later = _("Your match with {names} is unfinished. To return: briscola resume")
+                await _mention_unfinished(player, later if args.practice else left, but=known)
 
 
 def _name(args: argparse.Namespace) -> str:

@@ -36,7 +36,9 @@ async def show(player: Player, seat: Seat | None, args: argparse.Namespace) -> N
         elif drawn:
             from briscola_client import terminal
 
-            await terminal.run(player, seat, home=args.home, name=args.name, decides=not args.bot)
+            await terminal.run(
+                player, seat, home=args.home, name=args.name, decides=not args.bot, practice=args.practice
+            )
         elif seat and args.json:
             await jsonlines.follow(seat)
         elif seat:

@@ -120,8 +120,15 @@ class Node:
         self.journal.check()
         for match in self.journal.unfinished():
             if (path := record_path(self.home, match.match_id)).exists():
-                verdict = load_record(path)
-                self.ledger.settle(path, verdict)
+                try:
+                    verdict = load_record(path)
+                except Refusal:
+                    # The journal can still make a whole one.
+                    with contextlib.suppress(OSError):
+                        path.replace(path.with_suffix(".damaged"))
+                    continue
+                with contextlib.suppress(Refusal):  # The ledger finds the record when it can be written again.
+                    self.ledger.settle(path, verdict)
                 if verdict.gave_up or time.time() - verdict.ended_at_ms / 1000 > verdict.terms.grace_s:
                     self.journal.drop(match.match_id)
 

@@ -1,0 +1,57 @@
+"""`briscola play`: the bots sit at a node of their own, so it is the same game as on a network, and as fair."""
+
+from __future__ import annotations
+
+from contextlib import AsyncExitStack, closing, suppress
+from pathlib import Path
+
+from briscola.v1.game_pb2 import Settings
+from briscola_client.local import open_player
+from briscola_client.player import Player, Seat
+from briscola_node.refusal import Refusal
+from briscola_node.store.identity import load_identity
+from briscola_node.store.journal import Journal
+
+# The bots' home, inside the player's own.
+FOLDER = "practice"
+
+
+def is_practice(home: Path, match_id: str = "") -> bool:
+    """Whether `briscola play` began this unfinished match or, with no id, the newest."""
+    bots = load_identity(home / FOLDER)
+    if bots is None:
+        return False
+    with closing(Journal(home)) as journal:
+        match = next((match for match in journal.unfinished() if match.match_id.hex().startswith(match_id)), None)
+    return match is not None and any(member.key == bots.signer.key for member in match.charter.members)
+
+
+class HomePlayer(Player):
+    """A Player that starts the bots' node when a match needs it. `stack` keeps that node running."""
+
+    def __init__(self, player: Player, home: Path, stack: AsyncExitStack) -> None:
+        super().__init__(player.service, player.token)
+        self._home, self._stack = home, stack
+        self._bots: Player | None = None
+
+    async def practise(self, name: str, settings: Settings, bot: str) -> Seat:
+        seat = await self.create_table(name, settings, private=True)
+        first = await (await self._bots_node()).join_table(seat.invite, "", bot=bot)
+        for _ in range(2, settings.seats or (4 if settings.couples else 2)):
+            await first.add_bot(bot)
+        return seat
+
+    async def resume(self, match_id: str = "", address: str = "") -> Seat:
+        newest = [match.match_id for match in await self.unfinished()][:1]
+        match_id = match_id or "".join(newest)
+        practice = is_practice(self._home, match_id)
+        seat = await super().resume(match_id, address)
+        if practice:
+            bots = await self._bots_node()
+            with suppress(Refusal):  # The bots had already finished.
+                await bots.resume(match_id, seat.invite)
+        return seat
+
+    async def _bots_node(self) -> Player:
+        self._bots = self._bots or await self._stack.enter_async_context(open_player(self._home / FOLDER))
+        return self._bots
