@@ -1,0 +1,170 @@
+import json
+import signal
+import socket
+import sys
+
+import pytest
+
+from briscola_client.cli import main
+from tests.nodes import LOOPBACK, mover, run, until_played
+
+posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
+COMMANDS = [
+    "play",
+    "host",
+    "join",
+    "watch",
+    "resume",
+    "tables",
+    "node",
+    "verify",
+    "history",
+    "replay",
+    "profile",
+    "arena",
+]
+
+
+def refused(*words, status=1):
+    """The one line that a failing command prints."""
+    result = run(*words)
+    assert (result.returncode, result.stdout, result.stderr.count("\n")) == (status, "", 1), result
+    return result.stderr
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_every_command_has_help_with_an_example(command, capsys):
+    with pytest.raises(SystemExit, match="0"):
+        main([command, "--help"])
+    assert f"Example: briscola {command}" in capsys.readouterr().out
+
+
+def test_play_needs_nothing_set_up_and_leaves_a_sound_record(nodes):
+    ending = nodes.start("Ana", "play", "--couples", flags=[]).finish()
+    assert len(ending["winners"]) == 2
+    assert "proved" in run("verify", ending["record"]).stdout
+
+
+def test_a_killed_play_is_mentioned_and_resumes_with_its_bots(nodes):
+    first = nodes.start("Ana", "play", "--seats", 3, policy=until_played(4))
+    turn = mover([first]).open_turn
+    first.kill()
+    host = nodes.start("Ana", "host")
+    host.wait("table")
+    assert "briscola resume" in host.errors()
+    host.kill()
+    again = nodes.start("Ana", "resume")
+    assert again.finish()["reason"] == "played"
+    assert again.seen("turn")[0] == turn
+
+
+def test_each_bad_line_gets_one_refusal_and_the_turn_stays_open(nodes):
+    node = nodes.start("Ana", "play", policy=until_played(0))
+    turn = node.wait("turn")
+    card = turn["legal"][0]
+    bad = ["{", "[]", "{}", "[" * 100_000, '{"move": 7}', '{"move": "\\ud800"}', '{"move": "accept"}']
+    bad += [json.dumps({"move": card, "turn": wrong}) for wrong in (-1, True, 1e99, "x", turn["id"] + 1)]
+    for line in ["", " \r", *bad]:
+        node.send(line)
+    node.send("\ufeff" + json.dumps({"move": card.upper(), "turn": str(turn["id"]), "new": 1}) + "\r")
+    node.until(lambda: {"seat": turn["seat"], "card": card} in node.seen("played"))
+    assert len(node.seen("refused")) == len(bad)
+
+
+def test_at_the_end_of_input_the_clock_plays(nodes):
+    node = nodes.start("Ana", "play", "--turn-time", "0.1", policy=until_played(34))
+    mover([node])
+    node.process.stdin.close()
+    assert node.finish()["reason"] == "played"
+
+
+def test_json_and_plain_players_and_a_watcher_share_a_table(nodes):
+    host = nodes.start("Ana", "host", "--no-seat")
+    watcher = nodes.start("Cy", "watch", f' "{host.invite}" ')
+    watcher.wait("lobby")
+    nodes.start("Di", "join", host.wait("table")["address"], "--bot", "random", "--seat", 2).wait("lobby")
+    plain = run("join", host.invite, "--bot", "greedy", "--name", "Bo", *LOOPBACK)
+    assert (plain.returncode, plain.stderr) == (0, "")
+    assert watcher.finish()["winners"] == host.finish()["winners"]
+    assert watcher.seen("seated")[0]["names"] == ["Bo", "Di"]
+
+
+def test_bot_nodes_play_a_series_on_one_invite(nodes):
+    host = nodes.start("Ana", "host", "--private", "--bot", "greedy", "--matches", 3, policy=lambda node, turn: None)
+    guest = run("join", host.invite, "--bot", "random", "--matches", 3, "--name", "Bo", *LOOPBACK)
+    assert guest.returncode == host.exit() == 0
+    assert [line.split(" ", 2)[2][:20] for line in guest.stdout.splitlines()] == [
+        f"Match {number}, Ana and Bo:" for number in (1, 2, 3)
+    ]
+
+
+@posix
+def test_sigterm_stops_an_endless_bot_node_cleanly(nodes):
+    node = nodes.start("Ana", "host", "--bots", 1, "--bot", "random", "--matches", 0, policy=lambda node, turn: None)
+    node.wait("match_ended", 2)
+    node.process.terminate()
+    assert node.exit() == 0
+
+
+@posix
+def test_ctrl_c_frees_the_seat_in_a_lobby_and_keeps_it_in_a_match(nodes):
+    host = nodes.start("Ana", "host", "--seats", 3, "--bots", 0, policy=until_played(0))
+    bo = nodes.start("Bo", "join", host.invite)
+    bo.wait("lobby")
+    bo.process.send_signal(signal.SIGINT)
+    assert (bo.exit(), bo.errors()) == (130, "")
+    host.until(lambda: len(host.seen("lobby")) == 3 and len(host.seen("lobby")[-1]["occupants"]) == 1)
+    bo, _ = (nodes.start(name, "join", host.invite) for name in ("Bo", "Cy"))
+    bo.wait("round_started")
+    bo.process.send_signal(signal.SIGINT)
+    assert bo.exit() == 130
+    assert "briscola resume" in bo.errors()
+
+
+def test_an_address_where_nothing_listens_is_named():
+    with socket.socket() as unused:
+        unused.bind(("127.0.0.1", 0))
+        address = f"127.0.0.1:{unused.getsockname()[1]}"
+        assert address in refused("join", address, *LOOPBACK)
+
+
+def test_a_port_in_use_and_a_held_home_are_named(nodes):
+    host = nodes.start("Ana", "host")
+    address = host.wait("table")["address"]
+    assert "is in use" in refused("host", "--listen", address, "--no-discovery")
+    assert f"Another Briscola is using the home {host.home}" in refused("play", "--home", host.home)
+
+
+def test_a_home_that_cannot_be_written_is_named(tmp_path):
+    (tmp_path / "file").touch()
+    assert "cannot be written" in refused("play", "--home", tmp_path / "file" / "home")
+
+
+@pytest.mark.parametrize(
+    ("words", "status", "message"),
+    [
+        (["join", "abcdefgh"], 1, "mistyped"),
+        (["join"], 1, "Discovery is off"),
+        (["resume"], 1, "no unfinished match"),
+        (["host", "--bots", "2"], 1, "room for 1"),
+        (["host", "--name", ""], 1, "1 to 24 characters"),
+        (["play", "--seats", "3", "--couples"], 1, "Couples need 4"),
+        (["play", "--bot", "missing.py"], 1, "missing.py"),
+        (["play", "--turn-time", "nan"], 2, "not a number of seconds"),
+        (["play", "--rounds", "-1"], 2, "not a whole number"),
+        (["deal"], 2, "deal"),
+    ],
+)
+def test_a_mistake_gets_one_clear_line(words, status, message):
+    assert message in refused(*words, *LOOPBACK, status=status)
+
+
+def test_verify_refuses_what_is_no_record(tmp_path):
+    assert "cannot be read" in refused("verify", tmp_path / "missing")
+    assert "not a Briscola record" in refused("verify", __file__)
+
+
+def test_name_and_language_are_remembered(tmp_path):
+    run("play", "--bot", "random", "--name", "Zoë", "--lang", "it", "--json")
+    assert json.loads(run("play", "--bot", "random", "--json").stdout.splitlines()[0])["table"]["host"] == "Zoë"
+    assert "unfinished" not in refused("resume", *LOOPBACK)

@@ -1,0 +1,210 @@
+"""Each reader of outside bytes as one function, which may refuse but never raise anything else.
+
+Random bytes would only ever exercise the signature check, so a target signs its input where a cheat could.
+The first byte picks the target's variant; `samples` gives honest inputs to mutate.
+"""
+
+import contextlib
+import itertools
+from functools import cache
+from hashlib import sha256
+from pathlib import Path
+
+from briscola.v1.game_pb2 import Settings
+from briscola.v1.table_pb2 import Actions, Chat, Envelope, Seating, Sit, Status, Vote, Whereabouts
+from briscola.v1.transcript_pb2 import Action, Missing, Notices, Proof, Seat, Signed, Stop
+from briscola_client.cli.jsonlines import read_line
+from briscola_node.net.invite import Invite, _checksum, _spell, read_invite
+from briscola_node.net.link import peers_refusal
+from briscola_node.refusal import Refusal
+from briscola_node.table.effects import Save, Send
+from briscola_node.table.gossip import Gossip
+from briscola_node.table.lobby import Lobby
+from briscola_node.table.record import _HEADER, read_record, write_record
+from briscola_node.table.signing import Signer, parse
+from briscola_node.table.table import Table
+from briscola_node.table.terms import Terms, occupants, well_seated, with_defaults
+from briscola_node.table.turns import parse_move
+from tests.simulation.standins import CHEAP_GROUP
+
+US, PEER = Signer(b"u" * 32), Signer(b"p" * 32)
+SETTINGS, TABLE_ID, NONCES = with_defaults(Settings()), b"t" * 16, (b"0" * 16, b"1" * 16)
+PEER_SEAT = PEER.for_seat(NONCES[1])
+# How far the match has gone when the peer's message arrives: each phase of the deal, and the first tricks.
+MOMENTS = 16
+
+
+def sit(signer, number):
+    return Sit(seat=Seat(name="Ana", key=signer.for_seat(NONCES[number]).key, nonce=NONCES[number], kind="player"))
+
+
+def lobby(seats=1):
+    seated = Lobby(SETTINGS, US.key, "Ana")
+    for number, signer in enumerate((US, PEER)[:seats]):
+        seated.sit(signer.key, sit(signer, number))
+    return seated
+
+
+TERMS = Terms.read(lobby(2).charter(TABLE_ID))
+
+
+def new_table(signer):
+    counter = itertools.count()
+    return Table(TERMS, signer, CHEAP_GROUP, lambda size: sha256(signer.key + b"%d" % next(counter)).digest(), 0)
+
+
+@cache
+def honest_match(cards=40):
+    """Our journal, all that the peer sent, and our table, in a match that the peer resigns after so many cards."""
+    tables, journal, heard, played = [new_table(US), new_table(PEER)], [], [], 0
+    for member, table in enumerate(tables):
+        table.begin((), 0)
+        table.link(1 - member, 0)
+    while not tables[0].verdict:
+        for member, table in enumerate(tables):
+            while table.work(0):
+                pass
+            if turn := table.hands.turns.get(member):
+                played += 1
+                table.move(member, "resign" if cards < 40 and played > cards and member else turn.legal[0], None, 0)
+            for effect in table.drain():
+                if isinstance(effect, Send):
+                    tables[effect.member].receive(member, effect.envelope, 0)
+                    heard += [effect.envelope] * member
+                elif isinstance(effect, Save) and member == 0:
+                    journal.append(effect.entry)
+    return journal, heard, tables[0]
+
+
+def signed(signer, domain, payload):
+    return Signed(payload=payload, signature=signer.signature(domain, payload))
+
+
+def _action(table, data):
+    here = Action(match_id=TERMS.match_id, step=table.transcript.step, head=table.transcript.head, seat=1)
+    return signed(PEER_SEAT, "action", here.SerializeToString() + data)
+
+
+def _stop(table, data):
+    here = Stop(match_id=TERMS.match_id, step=table.transcript.step, head=table.transcript.head, seat=1)
+    return Status(notices=Notices(stops=[signed(PEER_SEAT, "stop", here.SerializeToString() + data)]))
+
+
+_WRAPS = [
+    lambda table, data: parse(Envelope, data, 1 << 20) or Envelope(),
+    lambda table, data: Envelope(actions=Actions(actions=[_action(table, data)])),
+    lambda table, data: Envelope(status=Status(notices=Notices(proofs=[Proof(actions=[_action(table, data)])]))),
+    lambda table, data: Envelope(status=_stop(table, data)),
+    lambda table, data: Envelope(status=Status(ended=True, notices=Notices(missing=[signed(PEER, "missing", data)]))),
+    lambda table, data: Envelope(status=Status(vote=signed(PEER, "vote", data), elected=[signed(PEER, "vote", data)])),
+]
+
+
+def match_message(data):
+    """Whatever a member sends, our table takes it, ends in bounded time, and writes a record that verifies."""
+    wrap, moment = divmod(data[0] if data else 0, MOMENTS)
+    table = new_table(US)
+    table.restore(honest_match()[0][: 3 + moment], 0, 0)
+    table.link(1, 0)
+    table.receive(1, Envelope(status=Status(step=1, head=TERMS.match_id)), 0)
+    table.receive(1, _WRAPS[wrap % len(_WRAPS)](table, data[1:]), 0)
+    for tick in range(400):
+        while table.work(tick * 2.5):
+            pass
+        table.tick(tick * 2.5)
+        if table.verdict:
+            assert read_record(write_record(table.verdict, US), CHEAP_GROUP).ending == table.verdict.ending
+            return
+    raise AssertionError("The match never ended.")
+
+
+def lobby_message(data):
+    variant, body = (data[0] if data else 0) % 4, data[1:]
+    envelope, seated, gossip = parse(Envelope, body, 1 << 20) or Envelope(), lobby(), Gossip(TABLE_ID, US)
+    with contextlib.suppress(Refusal):
+        if variant == 0:
+            str(peers_refusal(envelope.refusal))
+            if well_seated(envelope.seating, 2):
+                occupants(envelope.seating)
+            seated.sit(PEER.key, envelope.sit)
+        elif variant == 1:
+            occupants(Terms.read(body).charter)
+    if variant == 2:
+        said = gossip.hear_chat(signed(PEER, "chat", body), TERMS.charter, 0)
+        assert said is None or "\x1b" not in said.text
+    elif variant == 3 and (where := gossip.hear_whereabouts(signed(PEER, "whereabouts", body), TERMS.charter)):
+        for address in where.addresses:
+            read_invite(address)
+    if seated.full:
+        Terms.read(seated.charter(TABLE_ID))  # Whoever is seated must fit a valid charter.
+
+
+def record(data):
+    body = data[1:]
+    with contextlib.suppress(Refusal):
+        file = _HEADER + signed(US, "record", body).SerializeToString() if data[:1] == b"\1" else body
+        assert read_record(file, CHEAP_GROUP).explanation
+
+
+def invite(data):
+    body = data[1:]
+    with contextlib.suppress(Refusal):
+        read = read_invite(
+            _spell(body + _checksum(body)) if data[:1] == b"\1" else body.decode(errors="surrogateescape")
+        )
+        assert read.addresses
+
+
+def json_line(data):
+    with contextlib.suppress(Refusal):
+        parse_move(read_line(data.decode(errors="replace")).move)
+
+
+TARGETS = {target.__name__: target for target in (match_message, lobby_message, record, invite, json_line)}
+
+
+@cache
+def samples(name):
+    def tagged(variant, message):
+        return bytes([variant]) + (message if isinstance(message, bytes) else message.SerializeToString())
+
+    if name == "match_message":
+        heard = honest_match(4)[1]
+        bodies = [Action.FromString(signed.payload) for envelope in heard for signed in envelope.actions.actions]
+        for body in bodies:
+            for field in ("match_id", "step", "head", "seat"):
+                body.ClearField(field)
+        bodies += [Action(offer_draw=True), Action(accept_draw=True), Action(reveal=bytes(32))]
+        notices = [
+            (3, Stop(why=Stop.WHY_DISPUTE, round=1, seed=sha256(PEER.key + b"0").digest())),
+            (3, Stop(why=Stop.WHY_ANSWER, cause=Signed(payload=b"x"))),
+            (4, Missing(match_id=TERMS.match_id, member=1, stopping=True, accused=[0])),
+            (5, Vote(match_id=TERMS.match_id, member=1, term=2, candidate=1)),
+        ]
+        kinds = [
+            *((0, envelope) for envelope in heard),
+            *((wrap, body) for wrap in (1, 2) for body in bodies),
+            *notices,
+        ]
+        return [tagged(wrap * MOMENTS + moment, message) for wrap, message in kinds for moment in range(MOMENTS)]
+    if name == "lobby_message":
+        return [
+            tagged(0, Envelope(sit=sit(PEER, 1))),
+            tagged(0, Envelope(seating=Seating(members=TERMS.charter.members, seats=TERMS.charter.seats))),
+            tagged(0, Envelope(refusal=Refusal("No {name}.", name="Ana").text)),
+            tagged(1, TERMS.payload),
+            tagged(2, Chat(table_id=TABLE_ID, node=PEER.key, seat=PEER_SEAT.key, serial=1, text="¡hola!")),
+            tagged(3, Whereabouts(node=PEER.key, serial=1, addresses=["127.0.0.1:7", "[::1]:7"])),
+        ]
+    if name == "record":
+        files = [write_record(honest_match(cards)[2].verdict, US) for cards in (2, 40)]
+        return [tagged(0, files[0]), *(tagged(1, Signed.FromString(file[len(_HEADER) :]).payload) for file in files)]
+    if name == "invite":
+        word = str(Invite(("127.0.0.1:7",), b"p" * 12, b"tt"))
+        return [tagged(0, word.encode()), tagged(0, b"[fe80::1%2]:7"), tagged(1, b"\x64\0\7\x7f\0\0\1" + bytes(22))]
+    return [b'{"move": "Ao", "turn": 7}', b'{"say": "\\u00a1hola!", "turn": "7"}']
+
+
+def write_samples(name, folder):
+    for number, sample in enumerate(samples(name)):
+        (Path(folder) / f"sample-{number}").write_bytes(sample)
