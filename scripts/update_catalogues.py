@@ -12,7 +12,6 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from babel.messages.catalog import Catalog, Message
-from babel.messages.jslexer import unquote_string
 from babel.messages.pofile import read_po, write_po
 
 from briscola_client.language import LANGUAGES, LOCALE
@@ -82,7 +81,8 @@ def javascript_messages(source: bytes) -> Iterator[MessageId]:
 
 
 def _joined(literals: str) -> str:
-    return "".join(map(unquote_string, re.findall(STRING, literals)))
+    # A JavaScript string in quotes reads the same as a Python one.
+    return "".join(map(ast.literal_eval, re.findall(STRING, literals)))
 
 
 def messages() -> dict[MessageId, str]:

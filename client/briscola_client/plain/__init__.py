@@ -14,6 +14,7 @@ async def follow(seat: Seat, *, decides: bool) -> None:
     """Show the seat's match, and any rematches, until they are over or the user leaves.
 
     `decides` is false when a bot plays the seat. The caller leaves `seat`; a rematch's seat is left here.
+    Raises Refusal if a table closes with no result.
     """
     with open_console() as console:
         console.write(_("Type help at any time to see what you can do."))
@@ -21,7 +22,7 @@ async def follow(seat: Seat, *, decides: bool) -> None:
         while next_seat is not None:
             seat = next_seat
             try:
-                next_seat = await Sitting(seat, console, decides=decides).run()
+                next_seat = await Sitting(seat, console, decides=decides, is_rematch=True).run()
             finally:
                 with contextlib.suppress(Refusal):  # Another rematch has left it already.
                     await seat.leave()

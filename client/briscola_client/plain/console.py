@@ -28,7 +28,7 @@ class Console:
     """Input arrives in whole lines: from a pipe, or from a terminal that does its own editing."""
 
     def __init__(self) -> None:
-        self.interactive = sys.stdin is not None and sys.stdin.isatty()
+        self.interactive = _has_keyboard()
         self._typed_at = 0.0
         self._column = 0
 
@@ -121,7 +121,7 @@ class Editor(Console):
 @contextlib.contextmanager
 def open_console() -> Iterator[Console]:
     respell_where_needed()
-    if sys.platform != "win32" and sys.stdin is not None and sys.stdin.isatty() and sys.stdout.isatty():
+    if sys.platform != "win32" and _has_keyboard() and sys.stdout.isatty():
         import termios
 
         before = termios.tcgetattr(sys.stdin)
@@ -159,6 +159,18 @@ def _width(character: str) -> int:
     if unicodedata.combining(character):
         return 0
     return 2 if unicodedata.east_asian_width(character) in "WF" else 1
+
+
+def _has_keyboard() -> bool:
+    if sys.stdin is None or not sys.stdin.isatty():
+        return False
+    if sys.platform == "win32":  # There, NUL passes for a terminal too.
+        import ctypes
+        import msvcrt
+
+        handle = ctypes.c_void_p(msvcrt.get_osfhandle(sys.stdin.fileno()))
+        return bool(ctypes.windll.kernel32.GetConsoleMode(handle, ctypes.byref(ctypes.c_ulong())))
+    return True
 
 
 def _windows_cursor_column() -> int:

@@ -63,6 +63,8 @@ class Picture:
                     self.turn = None
             case "turn":
                 self.turn = event.turn
+                if self.turn.legal[0] in POINTS:  # Once nothing is left to draw, the numbers close up.
+                    self._places = self.cards
             case "played":
                 self._trick.append(event.played)
                 self._replace(event.played.card, "")
@@ -85,7 +87,7 @@ class Picture:
                 self._away.discard(event.back.seat)
             case "autopilot":
                 self.autopilot = event.autopilot
-            case "match_ended" | "closed":
+            case "match_ended":
                 self.over, self.turn, self.waiting = True, None, Waiting()
         return told
 
@@ -100,7 +102,7 @@ class Picture:
         return [_("Others can join with this command:"), f"briscola join {printable(self.table.invite)}"]
 
     def hand(self) -> list[str]:
-        return [f"  {place}. {self._described(card)}" for place, card in enumerate(self.cards, 1)]
+        return [f"  {place}. {self._described(card)}" for place, card in enumerate(self._places, 1) if card]
 
     def _described(self, card: str) -> str:
         notes = [points_phrase(POINTS[card])] if POINTS[card] else []

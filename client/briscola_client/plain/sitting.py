@@ -18,13 +18,17 @@ from briscola_client.player import Refusal, Seat
 # The clock is mentioned once a turn, this long before it runs out; somebody else's turn, once it has lasted SLOW_S.
 WARNING_MS = 10_000
 SLOW_S = 3.0
+FILLING_S = 1.0
+# How long a script's remaining lines may take to ask for a rematch.
+LAST_WORDS_S = 0.2
 
 
 class Sitting:
-    def __init__(self, seat: Seat, console: Console, *, decides: bool) -> None:
+    def __init__(self, seat: Seat, console: Console, *, decides: bool, is_rematch: bool = False) -> None:
         self._seat = seat
         self._console = console
         self._decides = decides
+        self._is_rematch = is_rematch
         self._picture = Picture()
         self._commands = Commands(seat, self._picture, console, decides=decides)
         self._changed = asyncio.Event()
@@ -43,6 +47,8 @@ class Sitting:
             done, _pending = await asyncio.wait((listening, obeying, chatting), return_when=asyncio.FIRST_COMPLETED)
             for task in done:
                 task.result()
+            if self._decides and not self._console.interactive:
+                await asyncio.wait([obeying], timeout=LAST_WORDS_S)
             if self._commands.rematching:  # Leaving this table ends its events before the next seat is known.
                 await obeying
         finally:
@@ -63,9 +69,11 @@ class Sitting:
                     continue
                 # The picture waits too, so a line always means what its typist saw.
                 await self._console.lull()
+                if event.HasField("closed") and not picture.over:
+                    raise Refusal.from_text(event.closed.text)
                 self._show(event)
                 self._changed.set()
-                if event.HasField("closed") or (picture.over and not (self._lingers and picture.seated)):
+                if picture.over and not (self._lingers and picture.seated):
                     return
 
     async def _show_chat(self) -> None:
@@ -83,11 +91,11 @@ class Sitting:
         match event.WhichOneof("kind"):
             case "table":
                 told = [picture.heading()]
-            case "lobby" if picture.free_seats:
-                told += picture.awaited()
-                if not self._invited:
-                    told += [*picture.invitation(), _("To give a free seat to a bot, type bot.")]
-                    self._invited = True
+            case "lobby" if picture.table.private or self._is_rematch:
+                # Practice and rematch tables fill at once, and then an invitation is only noise.
+                self._remind_in(FILLING_S, self._vacancies)
+            case "lobby":
+                told += self._vacancies()
             case "round_started" if picture.cards and event.round_started.hand != picture.narrator.seat:
                 told += [_("Your cards:"), *picture.hand()]
             case "played" if unanswered:
@@ -100,8 +108,17 @@ class Sitting:
                 self._remind_in(None)
                 if record := event.match_ended.record:
                     told.append(_("The match record is {path}", path=printable(record)))
-                told += picture.awaited() if self._lingers and self._console.interactive else []
+                told += picture.awaited() if self._lingers else []
         write(*told)
+
+    def _vacancies(self) -> list[str]:
+        picture = self._picture
+        if not picture.free_seats:
+            return []
+        if self._invited or self._is_rematch:
+            return picture.awaited()
+        self._invited = True
+        return [*picture.awaited(), *picture.invitation(), _("To give a free seat to a bot, type bot.")]
 
     def _ask(self) -> list[str]:
         turn = self._picture.turn
@@ -109,12 +126,12 @@ class Sitting:
             return []
         if turn.time_left_ms > 2 * WARNING_MS:
             self._remind_in((turn.time_left_ms - WARNING_MS) / 1000, self._clock_warning)
-        first = self._shown_turn is None
+        first = self._shown_turn is None and not self._is_rematch
         if turn.id == self._shown_turn:  # It came again, after an election.
             return []
         self._shown_turn = turn.id
         hint = [_("Type a card's number or name, then press Enter.")] if first and "accept" not in turn.legal else []
-        return self._picture.question() + hint
+        return ["", *self._picture.question(), *hint]
 
     def _clock_warning(self) -> list[str]:
         return [_("You have {time} left.", time=seconds_phrase(WARNING_MS))] if self._commands.asked else []
@@ -135,11 +152,13 @@ class Sitting:
         async for line in self._console.lines():
             if not self._console.interactive:
                 await self._await_cue(line)
+                if self._picture.over and not command_in(line)[0]:
+                    continue
             try:
                 await self._commands.obey(line)
             except Refusal as refusal:
                 self._console.write(render(refusal))
-            if self._commands.leaving or (self._picture.over and not self._console.interactive):
+            if self._commands.leaving:
                 return
         if not self._console.interactive:
             await self._play_on()
@@ -151,7 +170,6 @@ class Sitting:
         if commands.confirming or not self._decides:
             return
         if verb == "rematch":
-            self._lingers = True
             await self._until(lambda: picture.over)
         elif verb in ("cards", "resign", "auto"):
             await self._until(lambda: bool(picture.trump))

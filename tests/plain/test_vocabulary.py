@@ -1,0 +1,51 @@
+import pytest
+
+from briscola_client.language import speaking
+from briscola_client.plain.vocabulary import cards_named, command_in, yes_or_no
+
+HAND = ["Ao", "Jo", "3b"]
+
+
+@pytest.mark.parametrize(
+    ("code", "line", "cards"),
+    [
+        ("en", "Ace of coins", ["Ao"]),
+        ("en", " play the JACK. ", ["Jo"]),
+        ("en", "3 of clubs", ["3b"]),
+        ("en", "club", ["3b"]),
+        ("en", "jo", ["Jo"]),
+        ("en", "coins", ["Ao", "Jo"]),
+        ("es", "la sota de oros", ["Jo"]),
+        ("es", "10 de oros", ["Jo"]),
+        ("es", "ace", ["Ao"]),
+        ("it", "l'asso di denari", ["Ao"]),
+        ("en", "ace of cups", []),
+        ("en", "nice ace", []),
+        ("en", "a", []),
+        ("en", "the", []),
+        ("en", "3", []),
+    ],
+)
+def test_a_card_is_chosen_only_by_words_that_all_fit_it(code, line, cards):
+    with speaking(code):
+        assert cards_named(line, HAND) == cards
+
+
+@pytest.mark.parametrize(
+    ("line", "meant"),
+    [
+        ("SAY  Hola, Iñaki ", ("say", "Hola, Iñaki")),
+        ("decir hola", ("say", "hola")),
+        ("/Salir", ("quit", "")),
+        ("?", ("help", "")),
+        ("quit stalling", ("", "")),
+        ("", ("", "")),
+    ],
+)
+def test_commands_are_read_in_english_and_in_the_users_language(line, meant):
+    with speaking("es"):
+        assert command_in(line) == meant
+
+
+def test_yes_and_no_are_understood_in_every_language():
+    assert list(map(yes_or_no, ["Yes", "sí", "Sì!", "n", "1", ""])) == [True, True, True, False, None, None]
