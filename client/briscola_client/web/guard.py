@@ -1,42 +1,23 @@
-"""What keeps other web sites, and floods, away from the page's listener."""
+"""What keeps other web sites away from the page's listener."""
 
 from __future__ import annotations
 
 import ipaddress
-import time
 
 from aiohttp import web
 from aiohttp.typedefs import Handler, Middleware
 
 POLICY = (
-    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; connect-src 'self'{socket}; "
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; connect-src 'self'; "
     "base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'"
 )
 HEADERS = {
     "Cache-Control": "no-cache",
+    "Content-Security-Policy": POLICY,
     "Cross-Origin-Resource-Policy": "same-origin",
     "Referrer-Policy": "no-referrer",
     "X-Content-Type-Options": "nosniff",
 }
-
-
-class Allowance:
-    """So many at once, and so many a second after that."""
-
-    def __init__(self, burst: int, per_s: float) -> None:
-        self._burst = burst
-        self._per_s = per_s
-        self._left = float(burst)
-        self._counted_at_s = time.monotonic()
-
-    def spend(self) -> bool:
-        now_s = time.monotonic()
-        self._left = min(self._burst, self._left + (now_s - self._counted_at_s) * self._per_s)
-        self._counted_at_s = now_s
-        if self._left < 1:
-            return False
-        self._left -= 1
-        return True
 
 
 def guard(names: set[str]) -> Middleware:
@@ -52,9 +33,7 @@ def guard(names: set[str]) -> Middleware:
             raise web.HTTPForbidden(text="Only Briscola's own page may connect.")
         response = await handler(request)
         if not response.prepared:
-            # Safari before 15.4 does not take 'self' to cover WebSockets; and a policy cannot name an IPv6 address.
-            socket = "" if host.startswith("[") else f" ws://{host}"
-            response.headers.update({**HEADERS, "Content-Security-Policy": POLICY.format(socket=socket)})
+            response.headers.update(HEADERS)
         return response
 
     return check

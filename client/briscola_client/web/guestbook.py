@@ -45,10 +45,12 @@ class Guestbook:
         return secrets.token_urlsafe(24), Place(self._changed)
 
     def save(self) -> None:
-        for token, place in self.places.items():
+        for token, place in list(self.places.items()):
             self._tickets.pop(token, None)
             if place.seat:
                 self._tickets[token] = place.seat.token
+            elif not place.moving.locked():
+                del self.places[token]
         stored = {"version": VERSION, "port": self.port, "tickets": dict(list(self._tickets.items())[-MOST_TICKETS:])}
         draft = self._path.with_suffix(".tmp")
         # Without the file, guests lose only the way back after a restart: no reason to stop their match.

@@ -5,6 +5,7 @@ from __future__ import annotations
 import asyncio
 import logging
 import socket
+import time
 from collections import Counter, defaultdict
 from collections.abc import Callable
 
@@ -12,8 +13,9 @@ from aiohttp import WSCloseCode, web
 from aiohttp.http import HttpProcessingError
 
 from briscola_client.web.files import send_file
-from briscola_client.web.guard import Allowance, guard
+from briscola_client.web.guard import guard
 from briscola_client.web.page import Admit, greet
+from briscola_node.table.limits import Allowance
 
 MOST_MESSAGE_BYTES = 8192
 MOST_SOCKETS_AN_ADDRESS = 16
@@ -31,7 +33,7 @@ class Listener:
         self._on_change = on_change
         self._sockets: set[web.WebSocketResponse] = set()
         self._open: Counter[str | None] = Counter()
-        self._knocks: dict[str | None, Allowance] = defaultdict(lambda: Allowance(burst=40, per_s=4))
+        self._knocks: dict[str | None, Allowance] = defaultdict(lambda: Allowance(per_second=4, burst=40))
         app = web.Application(middlewares=[guard(names)], client_max_size=MOST_MESSAGE_BYTES)
         app.add_routes([web.get("/socket", self._connect), web.get("/{path:.*}", send_file)])
         app.on_shutdown.append(self._close_sockets)
@@ -52,7 +54,7 @@ class Listener:
 
     async def _connect(self, request: web.Request) -> web.WebSocketResponse:
         address = request.remote
-        if self._open[address] >= MOST_SOCKETS_AN_ADDRESS or not self._knocks[address].spend():
+        if self._open[address] >= MOST_SOCKETS_AN_ADDRESS or not self._knocks[address].spend(time.monotonic()):
             raise web.HTTPTooManyRequests
         opened = web.WebSocketResponse(
             heartbeat=HEARTBEAT_S, max_msg_size=MOST_MESSAGE_BYTES, compress=False, timeout=0.5

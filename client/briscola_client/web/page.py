@@ -1,6 +1,6 @@
 """One open page, over one WebSocket.
 
-The page begins with {"token", "key", "language"}, and is sent {"welcome"}, then {"fresh", "events"} for as long as
+The page begins with {"token", "key", "languages"}, and is sent {"welcome"}, then {"fresh", "events"} for as long as
 it stays. It asks with {"id", "call", "fields"}, and is answered {"id", "result"} or {"id", "refused"}.
 """
 
@@ -14,12 +14,13 @@ from collections.abc import Awaitable, Callable
 
 from aiohttp import WSMessage, WSMsgType, web
 
-from briscola_client.language import LANGUAGES, render, speaking
+from briscola_client.jsonform import as_dict
+from briscola_client.language import render, speaking
 from briscola_client.narration import Narrator
 from briscola_client.player import Refusal
-from briscola_client.web.guard import Allowance
 from briscola_client.web.place import Heard
-from briscola_client.web.visitors import Guest, Json, Visitor, to_json
+from briscola_client.web.visitors import Guest, Json, Visitor
+from briscola_node.table.limits import Allowance
 
 HELLO_TIME_S = 5
 MOST_CALLS_AT_ONCE = 8
@@ -42,9 +43,9 @@ async def greet(socket: web.WebSocketResponse, admit: Admit) -> Page | None:
         async with asyncio.timeout(HELLO_TIME_S):
             hello = _read(await socket.receive())
     match hello:
-        case {"token": str(token), "key": str(key), "language": str(language)}:
+        case {"token": str(token), "key": str(key), "languages": list(wishes)}:
             if visitor := await admit(token, key):
-                return Page(socket, visitor, language)
+                return Page(socket, visitor, [str(wish)[:2] for wish in wishes])
             await socket.close(code=UNKNOWN_TOKEN)
         case _:
             await socket.close(code=UNREADABLE)
@@ -52,14 +53,12 @@ async def greet(socket: web.WebSocketResponse, admit: Admit) -> Page | None:
 
 
 class Page:
-    def __init__(self, socket: web.WebSocketResponse, visitor: Visitor, language: str) -> None:
+    def __init__(self, socket: web.WebSocketResponse, visitor: Visitor, languages: list[str]) -> None:
         self._socket = socket
         self._visitor = visitor
-        self._welcome = visitor.welcome()
-        if language in LANGUAGES:
-            self._welcome["language"] = language
-        self._messages = Allowance(burst=60, per_s=20)
-        self._chat = Allowance(burst=5, per_s=1)
+        self._welcome = visitor.welcome(languages)
+        self._messages = Allowance(per_second=20, burst=60)
+        self._chat = Allowance(per_second=1, burst=5)
         self._calls: set[asyncio.Task[None]] = set()
 
     async def attend(self) -> None:
@@ -77,7 +76,8 @@ class Page:
     async def _take(self, message: WSMessage) -> None:
         match _read(message):
             case {"id": int(number), "call": str(method), "fields": dict(fields)}:
-                allowed = self._messages.spend() and (not fields.get("say") or self._chat.spend())
+                now_s = time.monotonic()
+                allowed = self._messages.spend(now_s) and (not fields.get("say") or self._chat.spend(now_s))
                 if allowed and len(self._calls) < MOST_CALLS_AT_ONCE:
                     call = asyncio.create_task(self._answer(number, method, fields))
                     self._calls.add(call)
@@ -118,7 +118,7 @@ class Page:
             await self._send({"fresh": fresh, "events": events})
 
     def _entry(self, heard: Heard, narrator: Narrator) -> Json:
-        event = to_json(heard.event)
+        event = as_dict(heard.event)
         if "table" in event and isinstance(self._visitor, Guest):
             # The invite is the owner's to give out.
             event = {"table": {field: event["table"].get(field) for field in ("host", "settings")}}

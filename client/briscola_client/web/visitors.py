@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import secrets
+from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from functools import partial
@@ -11,10 +12,10 @@ from pathlib import Path
 from typing import Any
 
 from google.protobuf import json_format
-from google.protobuf.message import Message
 
 from briscola.v1 import player_pb2 as pb
 from briscola_client import preferences
+from briscola_client.jsonform import as_dict
 from briscola_client.language import LANGUAGES, get_language
 from briscola_client.player import Player, Refusal, Seat
 from briscola_client.web.guestbook import Guestbook
@@ -23,13 +24,6 @@ from briscola_client.web.qr import qr_image
 from briscola_node.table.names import checked_name
 
 Json = dict[str, Any]
-
-
-def to_json(message: Message) -> Json:
-    """The same form as the JSON lines."""
-    return json_format.MessageToDict(
-        message, preserving_proto_field_name=True, always_print_fields_with_no_presence=True
-    )
 
 
 def _request(method: str, fields: Json, token: str) -> Any:
@@ -43,7 +37,7 @@ def _matches(given: str, secret: str) -> bool:
     return secrets.compare_digest(given.encode(errors="replace"), secret.encode())
 
 
-class Visitor:
+class Visitor(ABC):
     """What anybody with a seat may do. Calls take the Player service's requests, less the token."""
 
     def __init__(self, place: Place) -> None:
@@ -55,8 +49,9 @@ class Visitor:
         }
         self._allow(self._at_seat, "Send", "ChangeSeat")
 
-    def welcome(self) -> Json:
-        return {"language": get_language()}
+    @abstractmethod
+    def welcome(self, languages: list[str]) -> Json:
+        """Who the page is for. `languages` are its browser's, the favourite first."""
 
     def _allow(self, handler: Callable[[str, Json], Awaitable[Json]], *methods: str) -> None:
         self.calls |= {method: partial(handler, method) for method in methods}
@@ -114,7 +109,7 @@ class Owner(Visitor):
     async def admit(self, token: str, key: str) -> Visitor | None:
         return self if _matches(token, self.token) else None
 
-    def welcome(self) -> Json:
+    def welcome(self, languages: list[str]) -> Json:
         return {
             "guest": False,
             "name": self._name,
@@ -125,7 +120,7 @@ class Owner(Visitor):
         }
 
     async def _ask(self, method: str, fields: Json) -> Json:
-        return to_json(await self._player.service.call(method, _request(method, fields, self._player.token)))
+        return as_dict(await self._player.service.call(method, _request(method, fields, self._player.token)))
 
     async def _go(self, method: str, fields: Json) -> Json:
         request = _request(method, fields, self._player.token)
@@ -184,8 +179,9 @@ class Guest(Visitor):
         self._invited = invited
         self.calls["Sit"] = self._sit
 
-    def welcome(self) -> Json:
-        return {**super().welcome(), "guest": True, "token": self._token}
+    def welcome(self, languages: list[str]) -> Json:
+        language = next((code for code in languages if code in LANGUAGES), get_language())
+        return {"guest": True, "token": self._token, "language": language}
 
     async def _sit(self, fields: Json) -> Json:
         name = _request("AddGuest", fields, "").name

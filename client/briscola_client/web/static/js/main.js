@@ -10,7 +10,7 @@ import { profileScreen } from "./home/profile.js";
 import { replayScreen } from "./home/replay.js";
 import { connect, reconnect } from "./link.js";
 import { hello, me, welcomed } from "./me.js";
-import { showLinkState } from "./notices.js";
+import { clearNotices, showLinkState } from "./notices.js";
 import { showRules } from "./rules.js";
 import { TableScreen } from "./table/screen.js";
 import { _, loadWords, words } from "./words.js";
@@ -27,6 +27,7 @@ function show(name, make) {
   showing = `${name} ${words.code}`;
   screen?.close?.();
   closeDialog();
+  clearNotices();
   document.title = "Briscola";
   screen = make();
   fill(document.getElementById("screen"), screen.element);
@@ -43,10 +44,10 @@ function route() {
 
 async function take(frame) {
   if (frame.welcome) {
-    await loadWords(frame.welcome.language);
+    welcomed(frame.welcome);
+    await loadWords(me.language);
     loadDeck();
     showLinkState("");
-    if (!welcomed(frame.welcome, words.languages)) reconnect();
   } else if (!frame.fresh) {
     table.add(frame.events);
   } else {

@@ -28,16 +28,12 @@ function remember() {
 export function hello() {
   // The address ends in the owner's token, or in the key to the guests' door.
   const secret = location.hash.slice(1);
-  return { token: me.token || secret, key: secret, language: me.language };
+  return { token: me.token || secret, key: secret, languages: me.language ? [me.language] : navigator.languages };
 }
 
-/** Take in the node's welcome. False if the page must ask again, in the language of a new guest's browser. */
-export function welcomed(welcome, languages) {
-  const wishes = navigator.languages.map((language) => language.slice(0, 2));
-  const wish = welcome.guest && !me.language && wishes.find((code) => code in languages);
-  Object.assign(me, welcome, wish ? { language: wish } : {});
+export function welcomed(welcome) {
+  Object.assign(me, welcome);
   if (me.guest) remember();
-  return me.language === welcome.language;
 }
 
 export async function prefer(change) {

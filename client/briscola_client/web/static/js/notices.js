@@ -2,7 +2,7 @@
 
 import { h } from "./dom.js";
 
-const SHOWN_MS = 5000;
+const SHOWN_MS = 3000;
 
 export function notify(text, kind = "fault") {
   // A modal dialog covers the page, and hides it from screen readers.
@@ -11,6 +11,10 @@ export function notify(text, kind = "fault") {
   notices.querySelector(`.${kind}`)?.remove();
   notices.append(notice);
   setTimeout(() => notice.remove(), SHOWN_MS + 40 * text.length);
+}
+
+export function clearNotices() {
+  for (const notice of document.querySelectorAll("#notices p:not(#link)")) notice.remove();
 }
 
 export function announce(text) {

@@ -4,7 +4,7 @@ export const words = { code: "", catalogue: {} };
 
 export async function loadWords(code) {
   if (code === words.code) return;
-  const response = await fetch(`words/${code}.json`);
+  const response = await fetch(`words/${code}.json`, { signal: AbortSignal.timeout(10000) });
   Object.assign(words, await response.json(), { code });
   document.documentElement.lang = code;
 }

@@ -21,10 +21,9 @@ export function guestWarning(node) {
 
 export function doorScreen() {
   const name = nameInput();
-  const sit = () => {
-    prefer({ name: name.value.trim() });
-    return call("Sit", { name: name.value.trim() });
-  };
+  // Remembered as it is typed, since a change of language builds this screen anew.
+  name.addEventListener("input", () => prefer({ name: name.value }));
+  const sit = () => call("Sit", { name: name.value });
   const sitting = form(sit, field(_("Your name"), name), h("button.primary", _("Sit down")));
   const more = h(".pair", languageField(), button(_("How to play"), showRules));
   return { element: h("main.door", masthead(), h("section.paper", sitting, guestWarning(), more)) };

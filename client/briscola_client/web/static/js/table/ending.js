@@ -2,10 +2,9 @@
 
 import { button, grid, h } from "../dom.js";
 import { call } from "../link.js";
-import { me } from "../me.js";
 import { visit } from "../views.js";
 import { _, listed, ngettext } from "../words.js";
-import { nameOf, sidesOf, total } from "./picture.js";
+import { isMember, nameOf, sidesOf, total } from "./picture.js";
 
 const named = (picture, seats) => listed(seats.map((seat) => nameOf(picture, seat)));
 
@@ -43,18 +42,20 @@ function matchTitle(picture) {
 }
 
 function matchSheet(picture) {
-  const { closed, winners, lines } = picture.ending;
+  const { closed, winners, lines, explanation, record } = picture.ending;
   const title = matchTitle(picture);
+  // An explanation ends by naming the winners, as the title does.
+  const repeated = (line, place) => line === title || (winners?.length > 0 && place === explanation.length - 1);
   const replay = () => visit("replay", { match: picture.matchId });
   return [
     h("h2", title),
     !closed && picture.round > 0 && score(picture, winners),
-    lines.filter((line) => line !== title).map((line) => h("p", line)),
+    lines.filter((line, place) => !repeated(line, place)).map((line) => h("p", line)),
     picture.rematchers.map((name) => h("p.offer", _("{name} wants a rematch.", { name }))),
     h(
       ".buttons",
-      !closed && button(_("Rematch"), () => call("Rematch"), "primary"),
-      !closed && !me.guest && picture.round > 0 && button(_("Replay"), replay),
+      !closed && isMember(picture) && button(_("Rematch"), () => call("Rematch"), "primary"),
+      record && picture.round > 0 && button(_("Replay"), replay),
       button(_("Leave"), () => call("Leave")),
     ),
   ];

@@ -89,8 +89,8 @@ export class Felt {
     refill(this.taker, taken, () => taken && [h("span", nameOf(picture, taken.seat)), h("b", signed(taken.points))]);
     refill(this.last, last, () => {
       if (!last.trick.length) return [];
-      const caption = last.seat === null ? _("Last trick") : _("Last trick: {name}", { name: nameOf(picture, last.seat) });
-      return [h(".cards", last.trick.map((play) => cardImage(play.card))), h("p", caption)];
+      const cards = h(".cards", last.trick.map((play) => cardImage(play.card)));
+      return [cards, h("p", _("Last trick")), last.seat !== null && h("p", h("b", nameOf(picture, last.seat)))];
     });
   }
 }

@@ -4,30 +4,30 @@ import { button, choice, field, h } from "../dom.js";
 import { guestWarning } from "../home/door.js";
 import { call } from "../link.js";
 import { me } from "../me.js";
-import { _, botLevels, ngettext } from "../words.js";
-import { seatsOf } from "./picture.js";
+import { _, botLevels, capitalized, ngettext, terms } from "../words.js";
+import { isMember, ownOccupant, seatsOf } from "./picture.js";
 import { holder } from "./plate.js";
 
 let botLevel = "greedy";
 
+const mayArrange = (picture) => !me.guest && isMember(picture);
+
 function seatRow(picture, seat) {
   const occupant = picture.occupants.find((candidate) => candidate.seat === seat);
   const label = _("Seat {seat}", { seat: seat + 1 });
-  const act = (words, method, fields = {}) =>
-    button(words, () => call(method, { seat, bot: fields.bot?.() }), "small", { "aria-label": `${words}: ${label}` });
+  const act = (words, action) => button(words, action, "small", { "aria-label": `${words}: ${label}` });
   const notes = occupant ? [seat === picture.seat && !me.guest ? "" : holder(occupant)] : [];
   if (occupant?.kind === "player" && occupant.name === picture.host) notes.unshift(_("host"));
   if (seat === picture.seat) notes.unshift(_("you"));
-  const ownName = picture.occupants.find((candidate) => candidate.seat === picture.seat)?.name;
-  const removable = occupant && !me.guest && seat !== picture.seat && (picture.hosting || occupant.node === ownName);
+  const removable = occupant && seat !== picture.seat && (picture.hosting || occupant.node === ownOccupant(picture)?.node);
   return h(
     occupant ? "li" : "li.free",
     { "data-couple": picture.settings.couples ? seat % 2 : "" },
     h("span.number", seat + 1),
     h(".who", h("b", occupant?.name ?? _("Free")), h("small", notes.filter(Boolean).join(" · "))),
-    !occupant && picture.seat !== null && act(_("Sit here"), "ChangeSeat"),
-    !occupant && !me.guest && act(_("Add a bot"), "AddBot", { bot: () => botLevel }),
-    removable && act(_("Remove"), "FreeSeat"),
+    !occupant && picture.seat !== null && act(_("Sit here"), () => call("ChangeSeat", { seat })),
+    !occupant && mayArrange(picture) && act(_("Add a bot"), () => call("AddBot", { seat, bot: botLevel })),
+    removable && mayArrange(picture) && act(_("Remove"), () => call("FreeSeat", { seat })),
   );
 }
 
@@ -53,15 +53,16 @@ export function invitation({ table }) {
 
 export function lobby(picture) {
   const free = seatsOf(picture).length - picture.occupants.length;
-  const node = picture.occupants.find((occupant) => occupant.seat === picture.seat)?.node;
+  const pairing = _("Seats 1 and 3 play against seats 2 and 4.");
   return h(
     ".lobby",
     h(
       "section.paper",
       h("h2", free ? ngettext("Waiting for {n} more player.", "Waiting for {n} more players.", free) : _("Shuffling…")),
-      picture.settings.couples && h("p", _("Seats 1 and 3 play against seats 2 and 4.")),
+      h("p.note", `${capitalized(terms(picture.settings))}. `, picture.settings.couples && pairing),
       h("ol.seats", seatsOf(picture).map((seat) => seatRow(picture, seat))),
-      me.guest ? guestWarning(node) : botField(),
+      me.guest && guestWarning(ownOccupant(picture)?.node),
+      mayArrange(picture) && botField(),
     ),
     !me.guest && h("section.paper.invitation", h("h2", _("Invite")), invitation(picture)),
   );

@@ -8,7 +8,7 @@ import { languageField, me, prefer } from "../me.js";
 import { showRules } from "../rules.js";
 import { _, capitalized, terms } from "../words.js";
 import { invitation } from "./lobby.js";
-import { openTurn } from "./picture.js";
+import { openTurn, ownOccupant } from "./picture.js";
 import { holder } from "./plate.js";
 import { setAutopilot } from "./prompt.js";
 
@@ -44,8 +44,8 @@ function leave(picture, inPlay) {
 export function showMenu(picture, move) {
   const seated = picture.seat !== null && !picture.ending;
   const inPlay = seated && picture.matchId !== "";
-  const node = picture.occupants.find((occupant) => occupant.seat === picture.seat)?.node;
-  const seat = (occupant) => h("li", h("b", occupant.name), " ", holder(occupant));
+  const node = ownOccupant(picture)?.node;
+  const seat = (occupant) => h("li", h("b", occupant.name), " ", h("small", holder(occupant)));
   openDialog(
     _("Menu"),
     h(

@@ -37,6 +37,11 @@ export const kindOf = (entry) => Object.keys(entry.event)[0];
 export const nameOf = (picture, seat) =>
   picture.occupants.find((occupant) => occupant.seat === seat)?.name ?? _("Seat {seat}", { seat: seat + 1 });
 
+/** A player or the host, as against a watcher. */
+export const isMember = (picture) => picture.seat !== null || picture.hosting;
+
+export const ownOccupant = (picture) => picture.occupants.find((occupant) => occupant.seat === picture.seat);
+
 export const seatsOf = (picture) => [...Array(picture.settings.seats ?? 2).keys()];
 
 export const sidesOf = (picture) =>

@@ -23,6 +23,7 @@ export function drawPlate(plate, picture, seat) {
   if (away) note = _("away");
   else if (occupant.kind !== "player") note = holder(occupant);
   else if (occupant.name === picture.host) note = _("host");
+  plate.title = nameOf(picture, seat);
   plate.classList.toggle("to-play", deciding && picture.waiting.seats.includes(seat));
   plate.classList.toggle("away", away);
   plate.dataset.couple = picture.settings.couples ? side[0] : "";

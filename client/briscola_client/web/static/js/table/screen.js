@@ -5,7 +5,7 @@ import { fill, h, iconButton, refill } from "../dom.js";
 import { call } from "../link.js";
 import { me } from "../me.js";
 import { announce, notify } from "../notices.js";
-import { _, capitalized, terms, words } from "../words.js";
+import { _, words } from "../words.js";
 import { endingSheet } from "./ending.js";
 import { Felt } from "./felt.js";
 import { lobby } from "./lobby.js";
@@ -161,7 +161,7 @@ export class TableScreen {
 const dated = (entries) => entries.map((entry) => ({ ...entry, at: performance.now() - entry.age_ms }));
 
 export function heading({ round, trump, settings }) {
-  if (!round) return h("span", capitalized(terms(settings)));
+  if (!round) return h("span", "Briscola");
   return [
     suitImage(trump[1]),
     h("span", _("Trumps: {suit}", { suit: suitName(trump[1]) })),

@@ -2,7 +2,7 @@
 
 import { form, h, iconButton } from "../dom.js";
 import { call } from "../link.js";
-import { notify } from "../notices.js";
+import { clearNotices, notify } from "../notices.js";
 import { _ } from "../words.js";
 
 const MOST_LINES = 400;
@@ -13,7 +13,7 @@ export class Talk {
     this.scroller = h(".log", { tabindex: 0, role: "group", "aria-label": _("What has happened") }, this.log);
     this.input = h("input", {
       type: "text",
-      maxlength: 200,
+      maxlength: 300,
       autocomplete: "off",
       enterkeyhint: "send",
       "aria-label": _("Message"),
@@ -30,6 +30,7 @@ export class Talk {
   }
 
   open() {
+    clearNotices();
     this.element.classList.add("open");
     this.opener.classList.remove("unread");
     this.scroller.scrollTop = this.scroller.scrollHeight;
@@ -48,8 +49,12 @@ export class Talk {
 
   write({ event: { said }, lines }, live) {
     if (!lines.length) return;
-    this.log.append(...(said ? [h("li.said", h("b", said.name), h("bdi", said.text))] : lines.map((line) => h("li", line))));
-    while (this.log.children.length > MOST_LINES) (this.log.querySelector(":not(.said, .said *)") ?? this.log.firstChild).remove();
+    if (said) this.log.append(h("li.said", h("b", said.name), h("bdi", said.text)));
+    else this.log.append(...lines.map((line) => h("li", line)));
+    // The story goes first: what people said is worth more.
+    while (this.log.children.length > MOST_LINES) {
+      (this.log.querySelector("li:not(.said)") ?? this.log.firstChild).remove();
+    }
     if (said && live && !this.element.offsetWidth) {
       this.opener.classList.add("unread");
       notify(`${said.name}: ${said.text}`, "chat");
