@@ -1,0 +1,54 @@
+"""Measure real processes beside a baseline from the same run. docs/performance.md explains each figure."""
+
+import argparse
+import os
+import sys
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+sys.path.insert(0, str(ROOT))
+
+from scripts.benchmarks import growth, latency, load, wifi  # noqa: E402
+from scripts.benchmarks.figures import HEADING, Figure  # noqa: E402
+
+
+def ledger() -> Iterator[Figure]:
+    from scripts.bench_ledger import measure
+
+    for case, (few_s, many_s) in sorted(measure().items()):
+        yield Figure(f"{case}, 10,000 records beside 100", [1000 * many_s], "ms", [1000 * few_s], "2x")
+
+
+def main() -> None:
+    measurements: dict[str, Callable[[], Iterator[Figure]]] = {
+        "move": latency.move,
+        "deal": lambda: latency.deal(args.mental_poker),
+        "verify": growth.verify,
+        "start": latency.start,
+        "rules": growth.rules,
+        "tables": load.tables,
+        "watchers": latency.watchers,
+        "length": growth.length,
+        "memory": load.memory,
+        "idle": load.idle,
+        "failover": latency.failover,
+        "wifi": wifi.wifi,
+        "ledger": ledger,
+    }
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("names", nargs="*", metavar="NAME", help=f"any of {', '.join(measurements)} (all)")
+    parser.add_argument("--mental-poker", type=Path, metavar="DIR", help="where `npm install mental-poker` was run")
+    args = parser.parse_args()
+    if unknown := set(args.names) - set(measurements):
+        parser.error(f"there is no measurement called {min(unknown)}")
+    args.mental_poker = args.mental_poker and args.mental_poker.resolve()
+    os.chdir(ROOT)
+    print(HEADING)
+    for name in args.names or measurements:
+        for figure in measurements[name]():
+            print(figure, flush=True)
+
+
+if __name__ == "__main__":
+    main()

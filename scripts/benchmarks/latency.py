@@ -1,0 +1,83 @@
+"""How long a player waits: for a move, a deal, the first cards, and a new host."""
+
+import signal
+import subprocess
+import sys
+from collections.abc import Iterator
+from functools import partial
+from itertools import islice
+from pathlib import Path
+
+from scripts.benchmarks.baselines import arithmetic_ms, mental_poker_ms, round_trips_ms, timed_ms
+from scripts.benchmarks.figures import Figure
+from scripts.benchmarks.rig import Client, Rig, deal_times
+
+
+def moves_ms(rig: Rig, seats: list[Client], count: int) -> list[float]:
+    return list(islice(iter(lambda: rig.move(seats), None), count))
+
+
+def move() -> Iterator[Figure]:
+    for seats, reach in ((2, "6x"), (4, "10x")):
+        baseline = round_trips_ms()
+        with Rig() as rig:
+            samples = moves_ms(rig, rig.table(seats, "--rounds", 50), 440)[40:]
+        yield Figure(f"a move, {seats} seats", samples, "ms", baseline + round_trips_ms(), reach)
+
+
+def deal(mental_poker: Path | None = None) -> Iterator[Figure]:
+    for seats, reach in ((2, "2x"), (4, "1.5x")):
+        # Each match's first deal, since a later one starts while slower nodes still audit the round before.
+        with Rig() as rig:
+            clients = rig.table(seats, both=("--bot", "greedy", "--matches", 26))
+            for client in clients:
+                rig.wait(client, "match_ended", 26)
+            samples = deal_times(clients)[1:]
+        # Two passes a seat, and each seat opens its three cards and the face-up one.
+        yield Figure(f"a deal, {seats} seats", samples, "ms", arithmetic_ms(seats * (2 * 40 + 4)), reach)
+        if mental_poker:
+            yield Figure("  beside mental-poker", samples, "ms", mental_poker_ms(mental_poker, seats), "1x")
+
+
+def start() -> Iterator[Figure]:
+    samples, baseline = [], []
+    for _ in range(11):
+        baseline += timed_ms(lambda: subprocess.run([sys.executable, "-c", "import grpc"], check=True), 1)
+        with Rig() as rig:
+            client = rig.start("New", "play", flags=())
+            rig.wait(client, "round_started")
+            samples.append(1000 * (client.times["round_started"][0] - client.started_at))
+    yield Figure("play, from launch to cards, in a new home", samples, "ms", baseline, "6x")
+
+
+def watchers() -> Iterator[Figure]:
+    with Rig() as rig:
+        seats = rig.table(2, "--rounds", 50)
+        alone = moves_ms(rig, seats, 440)[40:]
+        audience = [
+            sys.executable,
+            str(Path(__file__).with_name("audience.py")),
+            seats[0].last["table"]["invite"],
+            "50",
+        ]
+        with subprocess.Popen(audience, stdout=subprocess.PIPE) as watching:
+            assert watching.stdout
+            watching.stdout.readline()
+            watched = moves_ms(rig, seats, 440)[40:]
+            stayed = watching.poll() is None
+            watching.kill()
+    if not stayed:
+        raise RuntimeError("A watcher was dropped.")
+    yield Figure("a move with 50 watchers", watched, "ms", alone, "2x")
+
+
+def failover() -> Iterator[Figure]:
+    for how, fate, reach in (("kill", signal.SIGKILL, "500 ms"), ("freeze", signal.SIGSTOP, "4000 ms")):
+        samples = []
+        for _ in range(5):
+            with Rig() as rig:
+                host, *seats = rig.table(4, "--no-seat")
+                moves_ms(rig, seats, 6)
+                host.process.send_signal(fate)
+                samples += timed_ms(partial(moves_ms, rig, seats, 4), 1)
+        yield Figure(f"four cards played after a seatless host's {how}", samples, "ms", reach=reach)
