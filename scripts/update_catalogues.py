@@ -37,6 +37,34 @@ STRING = r""""(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'"""
 STRINGS = rf"\s*((?:(?:{STRING})[\s+]*)+)"
 JAVASCRIPT_CALL = re.compile(rf"\bN?_\({STRINGS}|\bngettext\({STRINGS},{STRINGS}")
 
+# The words of argparse that our commands can show.
+ARGPARSE = (
+    "usage: ",
+    "options",
+    "positional arguments",
+    "show this help message and exit",
+    "argument %(argument_name)s: %(message)s",
+    "the following arguments are required: %s",
+    "unrecognized arguments: %s",
+    "expected one argument",
+    "ignored explicit argument %r",
+    "not allowed with argument %s",
+    "invalid choice: %(value)r (choose from %(choices)s)",
+    "invalid %(type)s value: %(value)r",
+)
+# The system's words for the errors that a user is likely to meet, as the {cause} of a refusal.
+CAUSES = (
+    "No such file or directory",
+    "Permission denied",
+    "Operation not permitted",
+    "Is a directory",
+    "Not a directory",
+    "File exists",
+    "Read-only file system",
+    "No space left on device",
+    "Cannot assign requested address",
+)
+
 # A message, or its singular and plural.
 MessageId = str | tuple[str, ...]
 
@@ -90,6 +118,7 @@ def messages() -> dict[MessageId, str]:
     # Card names are put together from rank and suit, so they are nowhere to be read.
     names = [article + card_name(card) for article in ("", "the ") for card in CARDS]
     found: dict[MessageId, str] = dict.fromkeys(names, "node/briscola_node/rules/cards.py")
+    found |= dict.fromkeys(ARGPARSE, "argparse") | dict.fromkeys(CAUSES, "strerror")
     keywords = {"_", "N_", "sentence", *refusals()}
     for path in sources("*.py") + sources("*.js"):
         source = path.read_bytes()

@@ -9,7 +9,7 @@ from briscola.v1.game_pb2 import SeatCard, Settings
 from briscola.v1.player_pb2 import Listing
 from briscola.v1.profile_pb2 import Settlement
 from briscola_client.howto import SUITS
-from briscola_client.language import _, listed, ngettext, printable, render, the_card
+from briscola_client.language import _, get_language, listed, ngettext, printable, render, the_card
 
 
 def mode_name(settings: Settings) -> str:
@@ -19,10 +19,11 @@ def mode_name(settings: Settings) -> str:
 def terms(settings: Settings) -> str:
     """A match's terms in a phrase: "2 players, Spanish rules, one round, friendly"."""
     rounds = settings.rounds or 1
+    rules = _("Italian rules") if settings.rules == "italian" else _("Spanish rules")
     return ", ".join(
         (
             mode_name(settings),
-            _("Italian rules") if settings.rules == "italian" else _("Spanish rules"),
+            rules if get_language() == "en" else rules.lower(),  # Only English gives nationalities a capital.
             _("one round") if rounds == 1 else _("first to {rounds} rounds", rounds=rounds),
             _("{room} room", room=printable(settings.room.capitalize())) if settings.room else _("friendly"),
         )

@@ -1,7 +1,5 @@
 """The `briscola` command in plain mode, on pipes and on a real terminal."""
 
-import asyncio
-import os
 import re
 import signal
 import subprocess
@@ -11,6 +9,7 @@ import pytest
 
 from briscola.v1.game_pb2 import Settings
 from tests.nodes import BRISCOLA, LOOPBACK, run
+from tests.plain.pseudo_terminal import Terminal
 from tests.seats import seen, until
 
 
@@ -34,45 +33,12 @@ def test_a_pipe_that_stays_open_does_not_hold_the_exit():
     assert b"Your turn" not in shown
 
 
-class Terminal:
-    """A process on a pseudo-terminal."""
-
-    def __init__(self, *words, **variables):
-        self.keyboard, self.tty = os.openpty()
-        self.screen = b""
-        ends = dict.fromkeys(("stdin", "stdout", "stderr"), self.tty)
-        environment = os.environ | {"COLUMNS": "200"} | variables
-        self.process = subprocess.Popen([*BRISCOLA, *words, *LOOPBACK], env=environment, **ends)
-        asyncio.get_running_loop().add_reader(self.keyboard, self._read)
-
-    def _read(self):
-        self.screen += os.read(self.keyboard, 65536).replace(b"\r\n", b"\n")
-
-    def type(self, keys):
-        os.write(self.keyboard, keys.encode())
-
-    async def shows(self, text):
-        await until(lambda: text.encode() in self.screen or self.process.poll() is not None)
-        assert text.encode() in self.screen
-
-    async def exit(self):
-        await until(lambda: self.process.poll() is not None)
-        return self.process.returncode
-
-    def close(self):
-        self.process.kill()
-        self.process.wait()
-        asyncio.get_running_loop().remove_reader(self.keyboard)
-        os.close(self.keyboard)
-        os.close(self.tty)
-
-
 @pytest.fixture
 async def terminal():
     if sys.platform == "win32":
         pytest.skip("needs a pseudo-terminal")
     opened = []
-    yield lambda *words, **variables: opened.append(Terminal(*words, **variables)) or opened[-1]
+    yield lambda *words, **variables: opened.append(Terminal([*BRISCOLA, *words, *LOOPBACK], **variables)) or opened[-1]
     for each in opened:
         each.close()
 

@@ -62,6 +62,12 @@ def test_a_nodes_sentence_is_translated_with_its_card():
     assert render(sentence("You draw {card}.", card="the Jack of cups")) == "Robas la Sota de copas."
 
 
+def test_a_systems_error_is_translated_with_its_refusal():
+    set_language("it")
+    refusal = Refusal("{path} cannot be read: {cause}.", path="Ace", cause="No such file or directory")
+    assert render(refusal) == "Impossibile leggere Ace: il file o la cartella non esiste."
+
+
 def test_a_sentence_from_a_later_version_shows_in_english_and_cannot_drive_the_terminal():
     set_language("es")
     assert render(sentence("New\x1b[2J {a} {b.__class__}", a="{a}\n")) == r"New\x1b[2J {a}\n {b.__class__}"
