@@ -132,7 +132,7 @@ def lobby_message(data):
     if variant == 2:
         said = gossip.hear_chat(signed(PEER, "chat", body), TERMS.charter, 0)
         assert said is None or "\x1b" not in said.text
-    elif variant == 3 and (where := gossip.hear_whereabouts(signed(PEER, "whereabouts", body), TERMS.charter)):
+    elif variant == 3 and (where := gossip.hear_whereabouts(signed(PEER, "whereabouts", body), TERMS.charter, 0)):
         for address in where.addresses:
             read_invite(address)
     if seated.full:

@@ -9,7 +9,7 @@ import pytest
 from grpc_health.v1 import health_pb2, health_pb2_grpc
 
 from briscola.v1.game_pb2 import Settings
-from briscola.v1.table_pb2 import Envelope, Hello, LinkRequest, LinkResponse, Status
+from briscola.v1.table_pb2 import Envelope, Hello, LinkRequest, LinkResponse, Status, Whereabouts
 from briscola_node.net import dial as dialling
 from briscola_node.net.invite import read_invite
 from briscola_node.net.link import METHOD, packed
@@ -170,3 +170,25 @@ async def test_a_caller_who_takes_no_seat_is_dropped_from_the_lobby(owner, monke
     link = (await dialling.dial(read_invite(host.invite), Hello.PURPOSE_JOIN, Signer(bytes(32)))).link
     await link.run(lambda link, envelope: None, lambda link: None)
     assert "no seat in time" in str(link.why)
+
+
+async def test_a_joiner_who_keeps_changing_seat_is_dropped_before_the_others_are_flooded(owner):
+    host = await (await owner("Ana")).create_table("Ana", Settings(seats=4))
+    calm, restless = [await (await owner(name)).join_table(host.invite, name) for name in ("Bo", "Cy")]
+    with pytest.raises(Refusal, match="Too many messages"):
+        for number in range(5000):
+            await restless.change_seat(2 + number % 2)
+    await calm.say("still here")
+    await seen(host, "said")
+
+
+async def test_a_members_new_addresses_are_passed_on_only_so_fast(match):
+    ana, bo, _ = match
+    signer, session = bo.service.node.signer, session_of(bo)
+    first = session.gossip.whereabouts[signer.key][0]
+    for serial in range(1, 200):
+        moved = Whereabouts(node=first.node, serial=first.serial + serial, certificate_hash=first.certificate_hash)
+        session.hear_whereabouts(signer.sign("whereabouts", moved))
+    session.say(session.chairs[0], "done")
+    await seen(match[2], "said")
+    assert 0 < session_of(ana).gossip.whereabouts[signer.key][0].serial - first.serial < 100

@@ -62,7 +62,7 @@ class Driver:
         driver = cls(session, terms)
         for entry in entries:
             if entry.HasField("whereabouts"):
-                session.gossip.hear_whereabouts(entry.whereabouts, session.seating)
+                session.gossip.hear_whereabouts(entry.whereabouts, session.seating, None)
         driver.table.restore(entries, away_s, clock.now())
         driver._start(hint)
 

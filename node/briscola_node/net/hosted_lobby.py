@@ -14,12 +14,15 @@ from briscola_node.table import limits
 from briscola_node.table.lobby import Lobby
 from briscola_node.table.terms import Terms
 
+_REQUESTS_A_SECOND, _REQUEST_BURST = 10, 50
+
 
 class HostedLobby:
     def __init__(self, session: Session) -> None:
         self._session, self._key = session, session.node.signer.key
         self._lobby = Lobby(session.settings, self._key, session.host)
         self._removed: set[bytes] = set()
+        self._requests: dict[bytes, limits.Allowance] = {}
         session.seated(self._lobby.seating())
         session.hear_whereabouts(session.node.whereabouts)
 
@@ -38,11 +41,16 @@ class HostedLobby:
 
     def unlinked(self, link: Link) -> None:
         self._lobby.stand(link.peer)
-        self._session.gossip.whereabouts.pop(link.peer, None)
+        self._session.gossip.forget(link.peer)
+        self._requests.pop(link.peer, None)
         self._changed()
 
     def hear(self, link: Link, envelope: Envelope) -> None:
-        if envelope.HasField("sit"):
+        # Every change goes to every joiner, who would leave a host that flooded them.
+        requests = self._requests.setdefault(link.peer, limits.Allowance(_REQUESTS_A_SECOND, _REQUEST_BURST))
+        if not requests.spend(link.heard_at):
+            link.close(Refusal("Too many messages: the limit is {most} a second.", most=_REQUESTS_A_SECOND))
+        elif envelope.HasField("sit"):
             try:
                 self._lobby.sit(link.peer, envelope.sit)
             except Refusal as refusal:

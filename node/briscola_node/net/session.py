@@ -188,7 +188,7 @@ class Session:
             link.send(Envelope(whereabouts=signed))
 
     def hear_whereabouts(self, signed: Signed, source: Link | None = None) -> None:
-        if self.gossip.hear_whereabouts(signed, self.seating):
+        if self.gossip.hear_whereabouts(signed, self.seating, source.heard_at if source else None):
             self.broadcast(Envelope(whereabouts=signed), but=source)
             if self.match:
                 self.match.note_whereabouts(signed)

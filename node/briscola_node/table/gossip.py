@@ -12,6 +12,8 @@ from briscola_node.table import limits
 from briscola_node.table.names import tidy
 from briscola_node.table.signing import Signer, bare, parse, signed_by
 
+_MOVES_A_SECOND, _MOVE_BURST = 0.5, 20
+
 
 def is_address(address: str) -> bool:
     """Whether it is a numeric HOST:PORT that one node could listen on."""
@@ -32,6 +34,12 @@ class Gossip:
         self.whereabouts: dict[bytes, tuple[Whereabouts, Signed]] = {}  # By node.
         self._serials: dict[bytes, int] = {}
         self._allowances: dict[bytes, limits.Allowance] = {}
+        self._moves: dict[bytes, limits.Allowance] = {}
+
+    def forget(self, node: bytes) -> None:
+        """The node has left the lobby."""
+        self.whereabouts.pop(node, None)
+        self._moves.pop(node, None)
 
     def say(self, seat_key: bytes, text: str, serial: int) -> Signed:
         text = tidy(text[: 10 * limits.CHAT_CHARACTERS])
@@ -60,7 +68,8 @@ class Gossip:
             return None
         return Said(name=name, text=tidy(chat.text))
 
-    def hear_whereabouts(self, signed: Signed, table: Charter | Seating) -> Whereabouts | None:
+    def hear_whereabouts(self, signed: Signed, table: Charter | Seating, now: float | None) -> Whereabouts | None:
+        """What comes from our own node or journal has no `now`, and no limit."""
         where = parse(Whereabouts, signed.payload, limits.NOTE_BYTES)
         if where is None or not any(member.key == where.node for member in table.members):
             return None
@@ -69,6 +78,10 @@ class Gossip:
         if len(where.addresses) > limits.ADDRESSES or not all(map(is_address, where.addresses)):
             return None
         if not signed_by(where.node, "whereabouts", signed):
+            return None
+        # We pass each one on and journal it, so a member must not be able to make us flood the others.
+        moves = self._moves.setdefault(where.node, limits.Allowance(_MOVES_A_SECOND, _MOVE_BURST))
+        if now is not None and not moves.spend(now):
             return None
         self.whereabouts[where.node] = where, bare(signed)
         return where
