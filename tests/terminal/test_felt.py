@@ -3,6 +3,7 @@
 import asyncio
 
 import pytest
+from textual.worker import WorkerFailed
 
 from briscola.v1.events_pb2 import Event
 from briscola_client.language import _, set_language
@@ -175,3 +176,22 @@ async def test_a_terminal_too_small_for_cards_can_still_be_played_in(tmp_path):
         await t.until(lambda: seat.moves == [("2b", 1)])
         await t.pilot.resize_terminal(80, 24)
         await t.sees("34 to draw")
+
+
+async def test_the_report_of_a_crash_holds_no_variables(tmp_path, capsys):
+    seat = ScriptedSeat()
+    seat.tell(turn={"id": 1, "legal": ["Ac", "7o", "2b"]})
+
+    async def crash(move, turn):
+        seed = bytes(range(97, 103)).decode()
+        raise RuntimeError(f"a bug, {len(seed)}")
+
+    seat.move = crash
+    with pytest.raises(WorkerFailed):
+        async with terminal(None, seat, home=tmp_path) as t:
+            await t.sees("Your turn")
+            t.type("1")
+            await t.until(lambda: t.app.return_code)
+    report = capsys.readouterr().err
+    assert "a bug, 6" in report
+    assert "abcdef" not in report

@@ -1,6 +1,9 @@
+import pytest
+
 from briscola.v1.player_pb2 import Listing
 from briscola_client import preferences
-from briscola_client.language import _, get_language
+from briscola_client.language import _, get_language, set_language
+from briscola_client.terminal.dialogs import Chooser
 from tests.terminal.screens import terminal
 
 
@@ -61,3 +64,18 @@ async def test_a_listed_table_is_joined_from_the_menu(node, tmp_path, monkeypatc
     async with terminal(bo, home=tmp_path / "bo", name="Bo") as t:
         await t.click("Join Ana: 1 free seat")
         await t.sees("Host: Ana", "34 to draw")
+
+
+@pytest.mark.parametrize("language", ["es", "it"])
+async def test_the_home_screen_the_form_and_the_lobby_fit_80_by_24_in_the_longer_languages(node, tmp_path, language):
+    set_language(language)
+    async with terminal(await node("ana"), home=tmp_path / "ana") as t:
+        await t.sees(_("Name and language"), _("opens at level {level}", level=19))
+        await t.click(_("Host a table"))
+        await t.sees(_("Who may join"))
+        for chooser in t.app.screen.query(Chooser):
+            assert len(chooser.label) <= Chooser.LABEL_WIDTH
+            assert max(len(label) for value, label in chooser.options) <= Chooser.VALUE_WIDTH
+        await t.press("enter")
+        await t.sees("briscola join")
+        assert [key.label for key in t.table.key_bar() if key.label not in t.rows[-1]] == []

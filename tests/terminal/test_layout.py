@@ -21,13 +21,12 @@ def test_nothing_on_the_felt_overlaps_or_falls_off_at_any_size(seats, hand):
     for width in [*range(80, 140), 171, 300]:
         for height in [*range(21, 44), 53, 90]:
             layout = Layout(width, height, seats, hand=hand)
-            last_x, last_y = layout.last_trick
             things = {
                 # With the rows of their labels.
                 **{side: layout.played(side).grow((side == "near", 0, side != "near", 0)) for side in SIDES[seats]},
                 **{f"{side} plate": layout.plate(side) for side in ("left", "right") if side in SIDES[seats]},
                 "stock": layout.stock.grow((1, 0, 1, 0)),
-                "last trick": Region(last_x - layout.plate_width // 2, last_y, layout.plate_width, 4),
+                "last trick": layout.last_trick,
                 "chat": layout.chat,
                 **({"hand": layout.hand.grow((1, 0, 0, 0))} if hand else {}),
             }

@@ -179,14 +179,13 @@ async def test_a_bot_takes_over_the_seat_and_gives_it_back(node, tmp_path):
         async with aclosing(theirs.events()) as events:
             async for event in events:
                 if event.HasField("turn"):
-                    if event.turn.stock < 34:
-                        break
+                    if event.turn.stock == 32 and t.sitting.bot_plays:
+                        await t.press("b")
                     await theirs.move(event.turn.legal[0])
-        await t.press("b")
-        await theirs.move(event.turn.legal[0])
-        await t.until(lambda: t.sitting.legal or (t.picture.stock == 30 and t.picture.waiting.seats == [1]))
-        assert not t.sitting.bot_plays
-        assert any(line.startswith("You play") for line in t.picture.story)
+                elif event.waiting.what == "card" and event.waiting.seats == [0] and not t.sitting.bot_plays:
+                    break
+        await t.sees("Your turn")
+        assert t.picture.stock < 34
 
 
 async def test_a_seat_that_a_bot_decides_for_is_shown_trick_by_trick(node, tmp_path):
@@ -212,6 +211,22 @@ async def test_the_table_shows_who_is_away_and_who_hosts_now(node, tmp_path):
         assert list(t.picture.away) == [0]
         await ana.resume()
         await t.sees("Ana is back.")
+
+
+async def test_resigning_while_another_is_away_says_what_the_ending_waits_for(node, tmp_path):
+    ana, bo = await node("ana"), await node("bo")
+    mine = await ana.create_table("Ana", NO_CLOCK)
+    theirs = await bo.join_table(mine.invite, "Bo")
+    async with terminal(ana, mine, home=tmp_path / "ana") as t:
+        await t.sees("to draw")
+        await theirs.leave()
+        await t.sees("away ")
+        await t.press("q")
+        await t.sees("you have 120 seconds")
+        await t.click("Resign, and lose")
+        await t.sees("cannot be checked without Bo")
+        await bo.resume()
+        await t.sees("The match is over")
 
 
 async def test_the_switch_can_be_set_to_happen_at_once_and_that_is_remembered(node, tmp_path):

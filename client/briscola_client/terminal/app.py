@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import os
+import traceback
 from pathlib import Path
 from typing import ClassVar
 
+from rich.text import Text
 from textual.app import App
 from textual.binding import Binding, BindingType
 
@@ -53,6 +55,10 @@ class BriscolaApp(App[None], inherit_bindings=False):
             self.push_screen(table, self.exit)
         else:
             self.push_screen(HomeScreen(self.household))
+
+    def _fatal_error(self) -> None:
+        # Textual's own report prints every frame's variables, and the node's seeds and tokens are in this process.
+        self.panic(Text(traceback.format_exc()))
 
     def on_painted_pressed(self, pressed: Painted.Pressed) -> None:
         self.simulate_key(pressed.key)

@@ -19,9 +19,9 @@ from textual.widgets.option_list import Option
 
 from briscola_client.language import LANGUAGES, _, get_language
 from briscola_client.terminal.painted import Key, KeyBar
+from briscola_node.table.limits import NAME_CHARACTERS
 
 Answer = TypeVar("Answer")
-NAME_LENGTH = 24
 
 
 def line(text: str, classes: str = "", id: str | None = None) -> Static:
@@ -110,6 +110,7 @@ class Chooser(Widget, can_focus=True):
     ALLOW_SELECT = False
     BINDINGS: ClassVar[list[BindingType]] = [Binding("left", "turn(-1)"), Binding("right,space", "turn(1)")]
     LABEL_WIDTH = 20
+    VALUE_WIDTH = 28
 
     class Turned(Message):
         pass
@@ -126,7 +127,8 @@ class Chooser(Widget, can_focus=True):
         return self.options[self.place][0]
 
     def render(self) -> Content:
-        return Content(f" {self.label:<{self.LABEL_WIDTH}} ◀ {self.options[self.place][1]:^28} ▶ ")
+        shown = self.options[self.place][1]
+        return Content(f" {self.label:<{self.LABEL_WIDTH}} ◀ {shown:^{self.VALUE_WIDTH}} ▶ ")
 
     def action_turn(self, step: int) -> None:
         self.place = (self.place + step) % len(self.options)
@@ -149,7 +151,7 @@ class Introduction(Dialog[tuple[str, str]]):
 
     def contents(self) -> ComposeResult:
         yield line(_("The name that other players see:"))
-        yield Input(self.known_as, max_length=NAME_LENGTH)
+        yield Input(self.known_as, max_length=NAME_CHARACTERS)
         yield Chooser("language", _("Language"), list(LANGUAGES.items()), get_language())
 
     def key_bar(self) -> list[Key]:

@@ -177,13 +177,14 @@ class _Scene:
         picture = self.picture
         if not picture.last_taken:
             return
-        middle, y = self.layout.last_trick
+        place = self.layout.last_trick
+        middle, y = place.x + place.width // 2, place.y
         self.canvas.centre(middle, y, _("Last trick"), FAINT)
-        across = 2 if picture.seats == 4 and self.layout.plate_width < 19 else picture.seats
+        across = 2 if picture.seats == 4 and place.width < 21 else picture.seats
         for number, played in enumerate(picture.last_trick):
             down, column = divmod(number, across)
             self.canvas.write(middle - 5 * across // 2 + 5 * column, y + 1 + down, *cards.tag(played.card))
-        name = shorten(picture.narrator.name(picture.last_taken.seat), self.layout.plate_width - 4)
+        name = shorten(picture.narrator.name(picture.last_taken.seat), place.width - 6)
         self.canvas.centre(middle, y + 1 + picture.seats // across, f"{name} +{picture.last_taken.points}", PLAIN)
 
     def chat(self) -> None:

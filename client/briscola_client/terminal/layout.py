@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Literal
 
-from textual.geometry import Offset, Region
+from textual.geometry import Region
 
 from briscola_client.terminal.cards import LARGE, SMALL
 
@@ -22,6 +22,7 @@ _WIDEST, _TALLEST = 170, 52
 _PLATE_WIDTH = 15
 _PLATE_HEIGHT = 4
 BACK_WIDTH, BACK_HEIGHT = 5, 3
+NOTICE_WIDTH = 47
 
 
 class Layout:
@@ -33,7 +34,8 @@ class Layout:
         self.middle = area.x + area.width // 2
         self.seats = seats
 
-        self.hand_size = LARGE if hand and area.width >= 106 and area.height >= 27 else SMALL
+        spacious = area.width >= 106 and area.height >= 27
+        self.hand_size = LARGE if hand and spacious else SMALL
         hand_width = 3 * self.hand_size.width + 2
         self.hand = Region(
             self.middle - hand_width // 2, area.bottom - 1 - self.hand_size.height, hand_width, self.hand_size.height
@@ -42,8 +44,8 @@ class Layout:
         floor = (self.hand.y if hand else self.near_backs_y) - 1
 
         room = floor - area.y - 1
-        fits = room >= LARGE.height + 2 and area.width >= max(106, seats * (LARGE.width + 1) + 2 * _PLATE_WIDTH + 4)
-        self.trick_size = size = LARGE if fits else SMALL
+        fits = room >= LARGE.height + 2 and area.width >= seats * (LARGE.width + 1) + 2 * _PLATE_WIDTH + 4
+        self.trick_size = size = LARGE if spacious and fits else SMALL
         self.far_backs = room >= size.height + 3 + BACK_HEIGHT + 1
         top = area.y + 1 + (BACK_HEIGHT + 1) * self.far_backs
         stagger = min(floor - top - size.height, size.height // 2)
@@ -53,7 +55,7 @@ class Layout:
 
         margin = area.right - self.trick.right
         self.plate_width = min(margin - 2, 22)
-        self.stock_size = LARGE if margin >= LARGE.width + 8 and self.hand_size == LARGE else SMALL
+        self.stock_size = LARGE if margin >= LARGE.width + 8 and spacious else SMALL
         stock_width, stock_height = self.stock_size.width + 4, self.stock_size.height + 3
         spare = min(margin, self.hand.x - area.x) - stock_width
         self.stock = Region(area.x + max(1, spare // 2), area.bottom - 1 - stock_height, stock_width, stock_height)
@@ -61,7 +63,8 @@ class Layout:
         chat_x = self.hand.right + 2
         chat_y = max(self.hand.y, self.trick.bottom + 1)
         self.chat = Region(chat_x, chat_y, area.right - 1 - chat_x, area.bottom - chat_y)
-        self.last_trick = Offset(area.right - (margin + 1) // 2, chat_y - 5)
+        clear = max(self.trick.right, self.middle + NOTICE_WIDTH // 2 + 1)
+        self.last_trick = Region(clear, chat_y - 5, area.right - clear, 4)
         self.plate_y = max(area.y + 1, min(self.trick.y, self.stock.y - 9, self.last_trick.y - 9))
         self.side_backs = min(self.stock.y - 2, self.last_trick.y - 1) - self.plate_y >= _PLATE_HEIGHT + BACK_HEIGHT
 

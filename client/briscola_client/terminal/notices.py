@@ -10,13 +10,13 @@ from textual.geometry import Region
 
 from briscola_client.language import _, get_language, the_card
 from briscola_client.terminal.canvas import Canvas, shorten, wrap
+from briscola_client.terminal.layout import NOTICE_WIDTH
 from briscola_client.terminal.painted import Key, Targets, keys_width, paint_keys
 from briscola_client.terminal.palette import BRIGHT, FAINT, GOLD, PLAIN, PLATE, STRONG
 from briscola_client.terminal.picture import Picture
 from briscola_client.terminal.sitting import Sitting
 from briscola_node.rules.cards import POINTS
 
-_WIDTH = 47
 _GAP = 3
 Line = tuple[str, Style]
 
@@ -37,7 +37,7 @@ def prompt(sitting: Sitting) -> str:
         return _("The match starts when every seat is taken.") if picture.lobby else _("Reaching the table…")
     if picture.headline:
         return picture.headline
-    if sitting.bot_plays:
+    if sitting.bot_plays and not picture.away:
         return _("A bot plays for you. Press b to take your seat back.")
     if set(sitting.legal) & set(picture.hand):
         return _("Your turn: press a card's number, or click it.")
@@ -45,7 +45,10 @@ def prompt(sitting: Sitting) -> str:
     if waiting.what == "answer" and others and not sitting.legal:
         return _("A draw is offered. Waiting for {names}…", names=picture.narrator.named(others))
     if missing := [seat for seat in others if waiting.what == "card" or seat in picture.away]:
-        return _("Waiting for {names}…", names=picture.narrator.named(missing))
+        names = picture.narrator.named(missing)
+        if waiting.what == "reveal":
+            return _("Play has ended. The deal cannot be checked without {names}…", names=names)
+        return _("Waiting for {names}…", names=names)
     if picture.score:
         return ""
     return {"deal": _("Shuffling…"), "reveal": _("Checking the deal…")}.get(waiting.what, "")
@@ -98,7 +101,7 @@ def _ending(sitting: Sitting) -> Notice:
 
 
 def paint_notice(canvas: Canvas, shown: Notice, over: Region) -> Targets:
-    width = min(canvas.width, max(_WIDTH, min(over.width, 70)))
+    width = min(canvas.width, max(NOTICE_WIDTH, min(over.width, 70)))
     lines = [(part, style) for text, style in shown.lines for part in wrap(text, width - 4)]
     lines = lines[: max(1, canvas.height - 5)]
     height = len(lines) + 5

@@ -22,6 +22,7 @@ class Sitting:
         self.picture = Picture(practice=practice)
         self.pacer = Pacer(self.picture, self._changed, pace, decides=decides)
         self.bot_plays = False
+        self._resigned = False
         self._show = show
         self._pace = pace
         self._answered: int | None = None
@@ -30,7 +31,7 @@ class Sitting:
     @property
     def playing(self) -> bool:
         """Whether the user has cards in a match that is under way."""
-        return self.picture.started and self.picture.seat is not None and not self.pacer.complete
+        return self.picture.started and self.picture.seat is not None and not (self.pacer.complete or self._resigned)
 
     @property
     def can_rematch(self) -> bool:
@@ -76,6 +77,11 @@ class Sitting:
             self._answered = None
             self._show()
             raise
+
+    async def resign(self) -> None:
+        await self.seat.move("resign")
+        self._resigned = True
+        self.pacer.skip()
 
     def let_bot_play(self, plays: bool) -> None:
         self.bot_plays = plays

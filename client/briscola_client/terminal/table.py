@@ -25,8 +25,7 @@ from briscola_client.terminal.notices import prompt
 from briscola_client.terminal.pages import Guide, Story
 from briscola_client.terminal.painted import Key, KeyBar, Painted
 from briscola_client.terminal.sitting import Sitting
-
-CHAT_LENGTH = 200
+from briscola_node.table.limits import CHAT_CHARACTERS
 
 
 class TableScreen(Screen[None]):
@@ -41,7 +40,9 @@ class TableScreen(Screen[None]):
         self._lobby = lobby.Lobby()
         self._bar = KeyBar(self.key_bar)
         self._chat = Input(
-            max_length=CHAT_LENGTH, placeholder=_("Type a message. Enter sends it, Esc cancels."), select_on_focus=False
+            max_length=CHAT_CHARACTERS,
+            placeholder=_("Type a message. Enter sends it, Esc cancels."),
+            select_on_focus=False,
         )
         self._felt.display = self._lobby.display = self._chat.display = False
         self._lines = {id: Static(id=id) for id in ("terms", "host", "prompt")}
@@ -242,8 +243,7 @@ class TableScreen(Screen[None]):
             answers = {"": _("Play on"), "leave": _("Leave, and resume later"), "resign": _("Resign, and lose")}
             answer = await self._choose(_("Leave the match?"), text, answers)
             if answer == "resign" and sitting.playing:
-                await sitting.seat.move("resign")
-                sitting.pacer.skip()
+                await sitting.resign()
             if answer != "leave":
                 return
         elif self._lobby.display:
