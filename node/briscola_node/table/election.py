@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 
 from briscola.v1.table_pb2 import Status, Vote
@@ -27,12 +28,17 @@ class Election:
         self._votes: dict[int, tuple[int, Signed]] = {}  # For the next term: each member's candidate.
         self._called = False
         self._voted_at = 0.0
+        self._resting_until = -math.inf
         self._passed_over: set[int] = set()
         self._changes = limits.Allowance(_TERMS_A_SECOND, _TERM_BURST)
 
     def call(self) -> None:
         """The host has failed us."""
         self._called = True
+
+    def wake(self, now: float) -> None:
+        """We slept, and our links may have timed out. Give them time to come back."""
+        self._resting_until = now + limits.ECHO_S
 
     def hear(self, member: int, status: Status, now: float) -> None:
         if status.elected and status.elected[:1] != self.elected[:1]:
@@ -45,6 +51,11 @@ class Election:
 
     def review(self, now: float) -> None:
         if self._me is None:
+            return
+        # Whoever has just woken, or has lost several members and has none left, is likely the one at fault.
+        # Were it to elect itself, it would come back with a later term and unseat a host that works.
+        if now < self._resting_until or 1 < len(self._presence.lost) == len(self._presence.others):
+            self._close_ballot()
             return
         if self.host in self._presence.lost:
             self.call()
@@ -89,6 +100,9 @@ class Election:
 
     def _install(self, term: int, host: int, elected: list[Signed]) -> None:
         self.term, self.host, self.elected = term, host, elected
+        self._close_ballot()
+
+    def _close_ballot(self) -> None:
         self.vote, self._votes, self._called, self._passed_over = None, {}, False, set()
 
     def _read(self, signed: Signed) -> Vote | None:

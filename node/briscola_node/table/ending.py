@@ -76,7 +76,7 @@ def claimed_ending(evidence: Evidence, keeper: int | None) -> Ending | None:
 
 def abandoned_ending(evidence: Evidence) -> Ending:
     """Too few are left to say who is absent. What is proved still stands, but nobody wins."""
-    charges = tuple(evidence.charges().values())
+    charges = tuple(sorted(evidence.charges().values()))
     reason, rounds_won = "cheating" if charges else "abandoned", evidence.transcript.state.match.rounds_won
     resigned = _stopped(evidence, Stop.WHY_RESIGN)
     return Ending(reason, evidence.transcript.step, rounds_won, charges=charges, resigned=resigned)

@@ -193,6 +193,7 @@ class Table:
         if slept_s > limits.SILENT_S:
             self._born_at = now
             self.presence.wake(now)
+            self.election.wake(now)
             self.absence.wake(now, slept_s, limits.ECHO_S)
             self.relay.forget_echoes()
             self.hands.reopen_turns()
@@ -205,6 +206,7 @@ class Table:
             self._effects += narrator.seated(self.terms, self.hands.seats)
             self._effects += narrator.waiting(self.transcript.state)
             self.absence.restart_clock(self._now)
+            self._asking = True  # Actions that came before this were of no use to us.
         for member in self.presence.others:
             self.relay.send(member, relay.start(self.transcript))
 

@@ -149,7 +149,7 @@ class Transcript:
         action = parse(Action, payload, limits.ACTION_BYTES)
         if action is None or action.match_id != self.terms.match_id or action.seat >= self.terms.rules.seats:
             return None
-        return action
+        return action if len(payload) <= limits.MOVE_BYTES or action.shuffle.deck or action.relock.deck else None
 
     def _authentic(self, signed: Signed) -> Action | None:
         action = self._read(signed.payload)
