@@ -1,0 +1,239 @@
+"""What must hold after every run. Each check states its promise, and the cases that the promise does not reach."""
+
+import math
+import re
+from bisect import bisect_right
+from itertools import accumulate, combinations
+
+from briscola.v1.transcript_pb2 import Action
+from briscola_node.refusal import Refusal
+from briscola_node.table.effects import EVERYBODY, SEATLESS
+from briscola_node.table.limits import POLL_S
+from briscola_node.table.record import read_record
+from tests.simulation.referee import locks_of, referee, seeds_of
+
+# A heartbeat out, one back and an answer, each as late as a simulated tick and link can make it.
+HEARING_S = 2.0
+# A card as protobuf writes it, in whatever field.
+_CARD = re.compile(rb"\x02([A3KQJ76542][oceb])")
+
+
+class Broken(AssertionError):
+    """A promise did not hold."""
+
+    def __init__(self, check, complaint):
+        super().__init__(f"{check}: {complaint}")
+        self.check = check
+
+
+def check(world, only=None):
+    run = Run(world)
+    for promise in [only] if only else CHECKS:
+        for complaint in promise(run):
+            raise Broken(promise.__name__, complaint)
+
+
+class Run:
+    def __init__(self, world):
+        self.world, self.names = world, world.terms.names
+        self.honest = world.honest
+        self.onlookers = [*world.honest, *[world.watcher] * bool(world.watcher)]
+        self.ended = [node for node in world.honest if node.verdict]
+        self.honest_seats = {seat for node in world.honest for seat in node.seats}
+        self.deeds = [node.cheat.deed for node in world.nodes if node.cheat and node.cheat.deed]
+        self._chains, self._deals, self._actions = {}, {}, {}
+
+    def chain(self, table):
+        """The payloads that a table holds, by step and seat."""
+        if table not in self._chains:
+            self._chains[table] = {self.place(signed.payload): signed.payload for signed in table.transcript.actions()}
+        return self._chains[table]
+
+    def place(self, payload):
+        if payload not in self._actions:
+            action = Action.FromString(payload)
+            self._actions[payload] = action.step, action.seat
+        return self._actions[payload]
+
+    def deals(self, table):
+        # The order within a step makes no difference to a deal.
+        known = table.transcript.head, len(table.transcript)
+        if known not in self._deals:
+            self._deals[known] = referee(self.world, self.chain(table).values())
+        return self._deals[known]
+
+
+def honest_nodes_hold_one_history(run):
+    """Their chains agree, and so do the endings that they can prove. Only a seat that signs twice can part chains,
+    and only a cheat's evidence, arriving after one of them has closed its record, can part proved endings."""
+    for a, b in combinations(run.onlookers, 2):
+        ours, theirs = run.chain(a.table), run.chain(b.table)
+        parted = min((place for place in ours.keys() & theirs.keys() if ours[place] != theirs[place]), default=None)
+        if parted and parted[1] in run.honest_seats:
+            yield f"{a.name} and {b.name} hold different actions of {run.names[parted[1]]} at step {parted[0]}"
+        if a.verdict and b.verdict and a.verdict.ending.proved and b.verdict.ending.proved:
+            first, second = a.verdict.ending, b.verdict.ending
+            if not run.deeds and (first != second or ours != theirs):
+                yield f"{a.name} proves {first}, but {b.name} proves {second}"
+            if not first.charges and not second.charges and first.winners != second.winners:
+                yield f"{a.name} and {b.name} name no cheat, and yet different winners"
+
+
+def no_accepted_move_is_lost(run):
+    """What a node has accepted from its player or sent, it holds after any restart, and so does every ending that
+    is proved with nobody caught cheating."""
+    words = {"switch": "switch", "keys": "draw", "offer_draw": "offer_draw"}
+    for node in run.honest:
+        final = run.chain(node.table)
+        for life in node.lives[:-1]:
+            sent = b"".join(data for data, _, _ in life.sent)
+            for place, payload in run.chain(life.table).items():
+                if place[1] in node.seats and final.get(place) != payload and payload in sent:
+                    yield f"{node.name} sent an action at step {place[0]}, and no longer holds it"
+        clean = [other for other in run.ended if other.verdict.ending.proved and not other.verdict.ending.charges]
+        for holder in [node] if run.deeds else {node, *clean}:
+            chain = run.chain(holder.table)
+            for place, word in node.moves.items():
+                action = Action.FromString(chain.get(place, b""))
+                answer = "accept" if action.accept_draw else "decline" if action.HasField("accept_draw") else None
+                if word != (action.play.card or answer or words.get(action.WhichOneof("body"))):
+                    yield f"{holder.name} lacks the move {word} of {run.names[place[1]]} at step {place[0]}"
+
+
+def no_honest_key_is_published_early(run):
+    """No byte that an honest node sends holds a key before its position is given away or its card shown, or a seed
+    before the last card, an agreed draw, a resignation or a cheat."""
+    world = run.world
+    for node in run.honest:
+        for life in node.lives:
+            wire = b"".join(data for data, _, _ in life.sent)
+            ends = list(accumulate(len(data) for data, _, _ in life.sent))
+            deals = run.deals(life.table)
+            for seat in node.seats:
+                for round, seed in seeds_of(world, seat).items():
+                    deal, locks = deals.get(round), locks_of(world, seat, round, seed)
+                    secrets = [(seed, deal.seeds_from if deal else math.inf), (locks.deck_key, math.inf)]
+                    secrets += [
+                        (key, deal.key_from(seat, position) if deal else math.inf)
+                        for position, key in enumerate(locks.position_keys)
+                    ]
+                    for secret, free_from in secrets:
+                        if (found := wire.find(secret)) < 0:
+                            continue
+                        _, time, held = life.sent[bisect_right(ends, found)]
+                        if held < free_from and not (secret is seed and time >= world.stop_due_at):
+                            what = "seed" if secret is seed else "key"
+                            yield f"{run.names[seat]} sent a {what} at {time:.3f} s, holding only {held} actions"
+
+
+def no_hidden_card_reaches_a_view(run):
+    """A client is shown no card but its seat's own and the public ones, and a turn shows the seat's true hand."""
+    seats = run.world.terms.rules.seats
+    spoiled = any(deed.kind == "crooked" for deed in run.deeds)
+    for node in run.onlookers:
+        for life in node.lives:
+            deals, public, hands, stock, trump = run.deals(life.table), set(), [[]] * seats, [], None
+            for event, to in life.shown:
+                kind = event.WhichOneof("kind")
+                if kind == "round_started":
+                    cards = deals[event.round_started.round].cards
+                    hands = [cards[3 * seat : 3 * seat + 3] for seat in range(seats)]
+                    trump, stock = cards[3 * seats], cards[3 * seats + 1 :]
+                    public = {trump}
+                elif kind == "stock_drawn":
+                    for place in range(seats):
+                        hands[(event.stock_drawn.first + place) % seats].append(stock.pop(0) if stock else trump)
+                elif kind == "played" and event.played.card in hands[event.played.seat]:
+                    hands[event.played.seat].remove(event.played.card)
+                    public.add(event.played.card)
+                elif kind == "switched" and event.switched.gave in (hand := hands[event.switched.seat]):
+                    hand[hand.index(event.switched.gave)], trump = trump, event.switched.gave
+                    public.add(trump)
+                elif kind == "turn" and not spoiled and event.turn.cards != hands[to]:
+                    yield f"{run.names[to]} was shown {event.turn.cards} for the hand {hands[to]}"
+                own = () if to in (EVERYBODY, SEATLESS) else hands[to]
+                for card in set(map(bytes.decode, _CARD.findall(event.SerializeToString()))) - public:
+                    if card not in own:
+                        yield f"{node.name} showed {card} in a {kind} event"
+
+
+def no_cheat_wins(run):
+    """A crooked round never counts, and its maker wins nothing unless another seat's absence leaves it unaudited.
+    On a sound network, a seat that withholds an action or hands an honest node proof of cheating never wins."""
+    for node in run.ended:
+        ending, deals = node.verdict.ending, run.deals(node.table)
+        # Of two cheats, the first may have ended the match before the second's deed arrived.
+        unnamed = {deed.seat for deed in run.deeds}.isdisjoint(ending.at_fault)
+        for deed in run.deeds:
+            who = run.names[deed.seat]
+            if deed.kind == "crooked":
+                round = next((number for number, deal in deals.items() if deed.payload in deal.payloads), None)
+                if round and (len(node.events("round_ended")) >= round or ending.reason in ("played", "drawn")):
+                    yield f"{node.name} counted the round that {who} had rigged"
+                if round and ending.proved and ending.winners and deed.seat not in ending.at_fault:
+                    yield f"{node.name} audited the round that {who} had rigged, and did not name it"
+            elif deed.kind == "withheld":
+                if node.table.transcript.step == deed.step and deed.seat in ending.winners and not run.world.faulted:
+                    yield f"{who} withheld an action, and won at {node.name}"
+            elif unnamed and not run.world.faulted and run.world.holder(deed.seat).cheat.exposed(node):
+                yield f"{node.name} did not name {who}"
+        if set(ending.winners) & set(ending.at_fault):
+            yield f"{node.name} names a winner as at fault"
+
+
+def no_honest_seat_is_named_by_a_node_that_hears_it(run):
+    """It is never charged with cheating. It is found absent only by a node that has had no working two-way path to
+    it for HEARING_S, or that has waited the longest wait for a seat that came back less than a turn ago."""
+    plan = run.world.plan
+    for node in run.onlookers:
+        if not node.verdict:
+            continue
+        ending = node.verdict.ending
+        for seat in run.honest_seats & {charge.seat for charge in ending.charges}:
+            yield f"{node.name} charges {run.names[seat]} with cheating"
+        for seat in run.honest_seats & set(ending.resigned) - run.world.resigners:
+            yield f"{node.name} says that {run.names[seat]} resigned"
+        for seat in run.honest_seats & set(ending.absent) if not node.watching else ():
+            heard_s = node.heard_for_s[plan.holders[seat]]
+            flapping = node.waited_s >= plan.longest_wait_s - 0.01 and heard_s < plan.turn_s + POLL_S + HEARING_S
+            if heard_s >= HEARING_S and not flapping:
+                yield f"{node.name} finds {run.names[seat]} absent, having heard it for {heard_s:.1f} s"
+            if seat in node.seats and not node.verdict.keeper_left:
+                yield f"{node.name} finds its own seat absent"
+
+
+def the_match_ends_once_faults_stop(run):
+    """Every honest node that runs comes to an ending. After short outages, and none at all, it is a proved one."""
+    world = run.world
+    for node in world.unfinished():
+        yield f"{node.name} still waits at step {node.table.transcript.step}"
+    for node in run.onlookers if (world.plan.gentle or not world.faulted) and not run.deeds else ():
+        if not (node.verdict and node.verdict.ending.proved):
+            yield f"{node.name} has no proved ending, though nobody was away for long"
+    for node in run.honest:
+        if node.halt and (node.halt.keep or node.table.transcript.step):
+            yield f"{node.name} halted: {node.halt.why}"
+
+
+def every_record_verifies(run):
+    """Read with no secret, it gives the ending that its keeper announced."""
+    for node in run.ended:
+        try:
+            read = read_record(node.record, run.world.group)
+        except Refusal as refusal:
+            yield f"{node.name}'s record fails: {refusal}"
+        else:
+            if read.ending != node.verdict.ending:
+                yield f"{node.name} announced {node.verdict.ending}, but its record gives {read.ending}"
+
+
+CHECKS = (
+    honest_nodes_hold_one_history,
+    no_accepted_move_is_lost,
+    no_honest_key_is_published_early,
+    no_hidden_card_reaches_a_view,
+    no_cheat_wins,
+    no_honest_seat_is_named_by_a_node_that_hears_it,
+    the_match_ends_once_faults_stop,
+    every_record_verifies,
+)

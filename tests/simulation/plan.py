@@ -1,0 +1,57 @@
+"""What happens in one run: the table, how its players behave, the faults and the cheats."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+NAMES = ("Ana", "Bo", "Cy", "Di", "Ed")
+
+
+class Fault(NamedTuple):
+    kind: str  # A method of World: crash, freeze, cut, mute or storm.
+    args: tuple
+    after_actions: int  # It is set off once some node holds this many actions,
+    delay_s: float = 0  # and strikes this much later.
+
+
+class Plot(NamedTuple):
+    member: int
+    cheat: str  # A key of CHEATS.
+    from_step: int = 0
+
+
+@dataclass(frozen=True)
+class Plan:
+    seed: int = 0
+    holders: tuple[int, ...] = (0, 1)  # The member at each seat. Member 0 is the creator, with or without one.
+    couples: bool = False
+    rounds: int = 1
+    rules: str = "spanish"
+    turn_s: float = 2
+    grace_s: float = 4
+    watcher_after: int | None = None  # A watcher comes once this many actions are made.
+
+    # The chances that a player offers a draw, accepts one, or lets the clock decide.
+    offers: float = 0
+    accepts: float = 0.5
+    dawdles: float = 0
+    lull_after: int | None = None  # The first turn after this many actions is left to the clock.
+    resigns: tuple[tuple[int, int], ...] = ()  # Seats, each after so many actions.
+
+    faults: tuple[Fault, ...] = ()
+    plots: tuple[Plot, ...] = ()
+    # Every outage is well within the grace time and nodes stay after the end, so nobody may be found absent.
+    gentle: bool = False
+
+    latency_s: float = 0.002
+    tick_s: float = 0.1
+    busy: float = 0  # The chance that a node takes further inputs before it gets down to what it owes.
+    real: bool = False  # The real group and signatures, and nothing cached.
+
+    @property
+    def members(self):
+        return range(max(self.holders) + 1)
+
+    @property
+    def longest_wait_s(self):
+        """How long a seat that comes and goes is waited for."""
+        return 2 * (self.turn_s + self.grace_s + 3)

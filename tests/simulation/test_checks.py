@@ -1,0 +1,151 @@
+"""Each check can fail: break the code on purpose, and the check that guards that promise says so."""
+
+import math
+from dataclasses import replace
+from unittest.mock import ANY
+
+import pytest
+
+from briscola_node.table import evidence, narrator, record, state
+from briscola_node.table.absence import Absence
+from briscola_node.table.book import Book
+from briscola_node.table.effects import EVERYBODY, Save, Show
+from briscola_node.table.evidence import Evidence
+from briscola_node.table.relay import Relay
+from briscola_node.table.seat import Seat
+from briscola_node.table.transcript import Transcript
+from tests.simulation import checks
+from tests.simulation.checks import Broken, check
+from tests.simulation.plan import Fault, Plan, Plot
+from tests.simulation.world import staged
+
+
+def the_last_actions_in_stops_are_ignored(patch):
+    patch.setattr(Book, "open_stops", lambda book: None)
+    patch.setattr(Transcript, "payload", lambda transcript, step, seat: ANY)
+    storm = Fault("storm", (0.4, 0, 0.2, 3), 28)
+    return Plan(holders=(1, 2), faults=(storm,), resigns=((0, 30),), tick_s=0.51)
+
+
+def nothing_is_saved_durably(patch):
+    patch.setattr("briscola_node.table.book.Save", lambda entry, durable: Save(entry, False))
+    return Plan(holders=(0, 1), faults=(Fault("crash", (0, math.inf), 30), Fault("crash", (1, 1), 30)), tick_s=0.51)
+
+
+def a_seat_lets_slip_the_key_to_one_of_its_cards(patch):
+    routine = Seat.routine
+
+    def careless(seat, now):
+        action = routine(seat, now)
+        if action.HasField("relock"):
+            action.relock.lot = seat.locks(now).position_keys[3 * seat.number]
+        return action
+
+    patch.setattr(Seat, "routine", careless)
+    return Plan()
+
+
+def a_stop_needs_no_cause(patch):
+    add_stop = Evidence.add_stop
+
+    def trusting(held, signed):
+        with pytest.MonkeyPatch.context() as inner:
+            inner.setattr(Evidence, "stopping", True)
+            return add_stop(held, signed)
+
+    patch.setattr(Evidence, "add_stop", trusting)
+    return Plan(plots=(Plot(1, "key asked for early", 12),))
+
+
+def a_drawn_card_is_shown_to_everybody(patch):
+    patch.setattr(
+        narrator, "Show", lambda event, to=EVERYBODY: Show(event, EVERYBODY if event.HasField("drew") else to)
+    )
+    return Plan()
+
+
+def the_audit_passes_everything(patch):
+    for module in (state, evidence):
+        patch.setattr(module, "audit", lambda *what: None)
+    return Plan(plots=(Plot(1, "stacked deck"),))
+
+
+def proofs_are_ignored(patch):
+    patch.setattr(Evidence, "add_proof", lambda held, proof: False)
+    return Plan(plots=(Plot(1, "two moves", 12),))
+
+
+def the_turn_clock_earns_no_time(patch):
+    patch.setattr(Absence, "_turn_s", 0)
+    return Plan(turn_s=10, grace_s=1, dawdles=1)
+
+
+def a_node_without_a_seat_believes_any_vote(patch):
+    patch.setattr(Absence, "_set_aside_doubted", lambda absence, now: {})
+    return Plan(holders=(1, 2), plots=(Plot(2, "false vote", 30),), dawdles=0.3)
+
+
+def signatures_are_not_checked(patch):
+    patch.setattr(evidence, "signed_by", lambda *what: True)
+    return Plan(plots=(Plot(1, "forged action", 12),))
+
+
+def nobody_is_ever_overdue(patch):
+    patch.setattr(Absence, "deadline", lambda absence, seat, now: now + 1)
+    return Plan(faults=(Fault("crash", (1, math.inf), 30),), tick_s=0.51)
+
+
+def nobody_sends_what_another_lacks(patch):
+    patch.setattr(Relay, "catch_up", lambda relay, member, status: None)
+    return Plan(faults=(Fault("cut", ((0,), (1,), 3), 30),), grace_s=10, gentle=True, tick_s=0.51)
+
+
+def the_record_forgets_its_stops(patch):
+    def write(verdict, keeper):
+        with pytest.MonkeyPatch.context() as inner:
+            inner.setattr(Evidence, "held_stops", lambda held: [])
+            return record.write_record(verdict, keeper)
+
+    patch.setattr("tests.simulation.node.write_record", write)
+    return Plan(resigns=((0, 30),))
+
+
+BREAKAGES = {
+    the_last_actions_in_stops_are_ignored: checks.honest_nodes_hold_one_history,
+    nothing_is_saved_durably: checks.no_accepted_move_is_lost,
+    a_seat_lets_slip_the_key_to_one_of_its_cards: checks.no_honest_key_is_published_early,
+    a_stop_needs_no_cause: checks.no_honest_key_is_published_early,
+    a_drawn_card_is_shown_to_everybody: checks.no_hidden_card_reaches_a_view,
+    the_audit_passes_everything: checks.no_cheat_wins,
+    proofs_are_ignored: checks.no_cheat_wins,
+    the_turn_clock_earns_no_time: checks.no_honest_seat_is_named_by_a_node_that_hears_it,
+    a_node_without_a_seat_believes_any_vote: checks.no_honest_seat_is_named_by_a_node_that_hears_it,
+    signatures_are_not_checked: checks.no_honest_seat_is_named_by_a_node_that_hears_it,
+    nobody_is_ever_overdue: checks.the_match_ends_once_faults_stop,
+    nobody_sends_what_another_lacks: checks.the_match_ends_once_faults_stop,
+    the_record_forgets_its_stops: checks.every_record_verifies,
+}
+
+
+def holds(plan, promise=None):
+    with staged(plan) as world:
+        try:
+            check(world.run(), only=promise)
+        except Broken:
+            return False
+    return True
+
+
+@pytest.mark.parametrize("breakage", BREAKAGES, ids=lambda breakage: breakage.__name__)
+def test_a_check_fails_on_broken_code_and_holds_on_the_true_code(breakage):
+    with pytest.MonkeyPatch.context() as patch:
+        plan = breakage(patch)
+        plans = (replace(plan, seed=seed) for seed in range(40))
+        caught = next((plan for plan in plans if not holds(plan, BREAKAGES[breakage])), None)
+
+    assert caught, "the check did not notice"
+    assert holds(caught)
+
+
+def test_every_check_has_been_seen_to_fail():
+    assert set(BREAKAGES.values()) == set(checks.CHECKS)

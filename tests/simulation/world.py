@@ -1,0 +1,247 @@
+"""One match on a fake clock and network. Everything in it follows from the plan, so a run can be told again."""
+
+import math
+from contextlib import contextmanager, nullcontext
+from heapq import heappop, heappush
+from itertools import count, product
+from random import Random
+
+from briscola.v1.game_pb2 import Settings
+from briscola.v1.transcript_pb2 import Charter
+from briscola_node.deal.group import Group
+from briscola_node.refusal import fill
+from briscola_node.table.limits import PROTOCOL_VERSION
+from briscola_node.table.signing import Signer
+from briscola_node.table.terms import Terms
+from tests.simulation.network import KEEPALIVE_S, Network
+from tests.simulation.node import Node, Watcher
+from tests.simulation.plan import NAMES
+from tests.simulation.standins import CHEAP_GROUP, cheapened
+from tests.simulation.story import Story
+from tests.simulation.tricks import CHEATS
+
+REAL_GROUP = Group()
+MOST_EVENTS = 50_000
+
+
+@contextmanager
+def staged(plan, telling=False):
+    """A world with its match just begun."""
+    with nullcontext() if plan.real else cheapened():
+        yield World(plan, telling)
+
+
+def draw_up(plan, signers, random):
+    settings = Settings(seats=len(plan.holders), couples=plan.couples, rounds=plan.rounds, rules=plan.rules)
+    settings.turn_time_ms, settings.grace_ms = round(1000 * plan.turn_s), round(1000 * plan.grace_s)
+    charter = Charter(protocol_version=PROTOCOL_VERSION, table_id=random.randbytes(16), settings=settings)
+    for name, signer in zip(NAMES, signers, strict=False):
+        charter.members.add(key=signer.key, name=name)
+    for seat, member in enumerate(plan.holders):
+        nonce, nth = random.randbytes(16), plan.holders[: seat + 1].count(member)
+        name = NAMES[member] if nth == 1 else f"{NAMES[member]} {nth}"
+        charter.seats.add(name=name, key=signers[member].for_seat(nonce).key, nonce=nonce, member=member, kind="player")
+    return Terms.read(charter.SerializeToString())
+
+
+class World:
+    def __init__(self, plan, telling=False):
+        self.plan, self.now = plan, 0.0
+        # Deals, players and cheats have dice of their own, so that one more message does not change the cards.
+        self.random, self._players = self.dice("world"), self.dice("players")
+        self.group = REAL_GROUP if plan.real else CHEAP_GROUP
+        self._agenda, self._serials = [], count()
+        signers = [Signer(self.random.randbytes(32)) for _ in plan.members]
+        self.terms = draw_up(plan, signers, self.random)
+        self.story = Story(self) if telling else None
+        self.network = Network(self)
+        self.nodes = [Node(self, member, NAMES[member], signers[member]) for member in plan.members]
+        for plot in plan.plots:
+            self.nodes[plot.member].cheat = CHEATS[plot.cheat](self.nodes[plot.member], plot.from_step)
+        self.honest = [node for node in self.nodes if not node.cheat]
+        self.watcher = None
+        self.decide = self._decide_at_random  # A test may put its own players here.
+        self.resigners = set()
+        self.stop_due_at = math.inf  # When somebody first gave the seats a reason to give up their seeds.
+        self.stirred_at = 0.0  # The last action, ending or end of a fault.
+        self.faulted = False
+        self._cues = [
+            (fault.after_actions, fault.delay_s, getattr(self, fault.kind), fault.args) for fault in plan.faults
+        ]
+        self._cues += [(after, 0, self.move, (seat, "resign")) for seat, after in plan.resigns]
+        if plan.watcher_after is not None:
+            self._cues.append((max(1, plan.watcher_after), 0, self.watch, ()))
+        self._lull_due, self._lull = False, None
+        if plan.lull_after is not None:
+            self._cues.append((plan.lull_after, 0, setattr, (self, "_lull_due", True)))
+        self._cues.sort(key=lambda cue: -cue[0])
+        self.later(0, self._begin)
+
+    def dice(self, purpose):
+        return Random(f"{purpose} {self.plan.seed}")
+
+    def at(self, time, call, *args):
+        heappush(self._agenda, (time, next(self._serials), call, args))
+
+    def later(self, delay_s, call, *args):
+        heappush(self._agenda, (self.now + delay_s, next(self._serials), call, args))
+
+    def run_until(self, condition, within_s=600):
+        limit = self.now + within_s
+        while not condition():
+            assert self._agenda and self._agenda[0][0] <= limit, f"it did not happen within {within_s} s"
+            self.now, _, call, args = heappop(self._agenda)
+            call(*args)
+
+    def run_for(self, seconds):
+        rung = []
+        self.later(seconds, rung.append, True)
+        self.run_until(lambda: rung, seconds)
+
+    def run(self):
+        """Until every honest node has ended, or nothing has happened for longer than any rule allows."""
+        # A seat may be waited for, then the votes of the others, and then a node without a seat gives up.
+        patience_s = 2 * self.plan.longest_wait_s + self.plan.grace_s + 15
+        agenda = self._agenda
+        while agenda and self.now - self.stirred_at < patience_s and self.unfinished():
+            assert next(self._serials) < MOST_EVENTS, "the nodes chatter without end"
+            for _ in range(16):
+                if agenda:
+                    self.now, _, call, args = heappop(agenda)
+                    call(*args)
+        return self
+
+    def unfinished(self):
+        return [node for node in (*self.honest, self.watcher) if node and not node.done]
+
+    def holder(self, seat):
+        return self.nodes[self.plan.holders[seat]]
+
+    def move(self, seat, word, turn=None):
+        self.holder(seat).call("move", seat, word, turn)
+
+    def watch(self):
+        if any(node.up and node.table.transcript.step for node in self.honest):
+            self.watcher = Watcher(self, None, "The watcher", Signer(self.random.randbytes(32)), watching=True)
+            self.watcher.start()
+            self.watcher.call("tick")
+
+    # Faults. One that lasts for None seconds is for the test to end, and math.inf is for good.
+
+    def crash(self, member, lasting_s=None, after_effects=None):
+        node = self.nodes[member]
+        if node.up and not (node.verdict and self.plan.gentle):
+            self._lasts(lasting_s)
+            if after_effects is None:
+                node.crash(lasting_s)
+            else:
+                node.fuse = after_effects, lasting_s
+
+    def freeze(self, member, lasting_s=None, timing_out=True):
+        node = self.nodes[member]
+        if node.up:
+            node.freeze()
+            self._lasts(lasting_s, node.thaw)
+            for other in self.plan.members if timing_out else ():
+                self.later(KEEPALIVE_S, self.network.time_out, member, other)
+
+    def cut(self, these, those, lasting_s=None, timing_out=True):
+        self.mute(these, those, lasting_s, timing_out)
+        self.mute(those, these, lasting_s, timing_out)
+
+    def mute(self, these, those, lasting_s=None, timing_out=True):
+        """A partition in one direction."""
+        self.tell(f"nothing gets from {self._listed(these)} to {self._listed(those)}")
+        for a, b in product(these, those):
+            self.network.cut(a, b)
+            if timing_out:
+                self.later(KEEPALIVE_S, self.network.time_out, a, b)
+        self._lasts(lasting_s, self._mend, these, those)
+
+    def storm(self, loss, duplication, delay_s, lasting_s):
+        self.tell(f"a storm loses {loss:.0%} of messages, doubles {duplication:.0%} and delays by up to {delay_s} s")
+        self.network.storms.append((loss, duplication, delay_s))
+        self._lasts(lasting_s, self._calm, (loss, duplication, delay_s))
+
+    # What the nodes report.
+
+    def tell(self, line):
+        if self.story:
+            self.story.add(line)
+
+    def progress(self, actions):
+        self.stirred_at = max(self.stirred_at, self.now)
+        while self._cues and self._cues[-1][0] <= actions:
+            _, delay_s, call, args = self._cues.pop()
+            self.later(delay_s, call, *args)
+
+    def shown(self, node, show):
+        if self.story:
+            self.story.shown(node, show)
+        if show.to >= 0 and show.event.HasField("turn"):
+            turn = show.event.turn
+            word = (node.cheat and node.cheat.decide(turn)) or self.decide(turn)
+            if word:
+                self.later(self.random.random() * 0.02, self._answer, node, node.table, show.to, word, turn.id)
+
+    def resigned(self, seat):
+        self.tell(f"{self.terms.names[seat]} resigns")
+        self.resigners.add(seat)
+        self.stop_due_at = min(self.stop_due_at, self.now)
+
+    def ended(self, node):
+        self.stirred_at = max(self.stirred_at, self.now)
+        if self.story:
+            said = " ".join(fill(text.id, text.values) for text in node.verdict.explanation)
+            self.tell(f"{node.name} closes the match: {said}")
+
+    def heard_for_s(self, a, b):
+        """How long a has had a working two-way path to b, which has not ended: direct, or through one honest node."""
+        if a == b or self.nodes[b].verdict:
+            return 0
+        steady = self.network.steady_since
+        between = [node.number for node in self.honest if node.number not in (a, b) and not node.verdict]
+        return max(0, self.now - min([steady(a, b), *(max(steady(a, c), steady(c, b)) for c in between)]))
+
+    def _begin(self):
+        creator = self.nodes[0]
+        creator.start()
+        endorsements = list(creator.table.transcript.endorsements.values())
+        for node in self.nodes[1:]:
+            node.start(endorsements)
+        for a, b in product(self.plan.members, repeat=2):
+            if a < b:
+                self.later(self.random.uniform(0.001, 0.02 if a else 0.001), self.network.dial, a, b)
+
+    def _decide_at_random(self, turn):
+        plan, chance = self.plan, self._players.random
+        if self._lull_due:
+            self._lull_due, self._lull = False, turn.id
+        if plan.turn_s and (turn.id == self._lull or chance() < plan.dawdles):
+            return None
+        if "accept" in turn.legal:
+            return "accept" if chance() < plan.accepts else "decline"
+        return "offer_draw" if turn.can_offer_draw and chance() < plan.offers else self._players.choice(turn.legal)
+
+    def _answer(self, node, table, seat, word, turn):
+        if node.table is table:
+            node.call("move", seat, word, turn)
+
+    def _lasts(self, lasting_s, end=None, *args):
+        self.faulted = True
+        if lasting_s is not None and lasting_s < math.inf:
+            self.stirred_at = max(self.stirred_at, self.now + lasting_s)
+            if end:
+                self.later(lasting_s, end, *args)
+
+    def _mend(self, these, those):
+        self.tell(f"messages get from {self._listed(these)} to {self._listed(those)} again")
+        for a, b in product(these, those):
+            self.network.mend(a, b)
+
+    def _calm(self, storm):
+        self.tell("the storm passes")
+        self.network.storms.remove(storm)
+
+    def _listed(self, members):
+        return " and ".join(NAMES[member] for member in members)
