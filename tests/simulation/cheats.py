@@ -225,10 +225,12 @@ class WrongKey(Crooked):
 class Foul(Cheat):
     """Sends an illegal action in place of its own, to everybody or to a few."""
 
+    to_a_few = 0.3
+
     def tamper(self, state, action):
         illegal = Action.FromString(action.SerializeToString())
         if self.spoil(state, illegal):
-            members = self.some_others() if self.random.random() < 0.3 else self.table.presence.others
+            members = self.some_others() if self.random.random() < self.to_a_few else self.table.presence.others
             self.swaps[action.SerializeToString()] = [self.sign(illegal)], members
             self.did("plain", self.what)
 
@@ -245,6 +247,7 @@ class PlainDuplicate(Foul):
 
 class WrongSeed(Foul):
     what = "reveals a seed that it did not commit to"
+    to_a_few = 0
 
     def spoil(self, state, action):
         if action.reveal:

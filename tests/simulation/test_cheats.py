@@ -73,7 +73,7 @@ def test_a_cheat_is_named_by_every_honest_node_and_loses(cheat, place):
         # A foul that went to only some, beside the true action to the rest, is also two actions for one step.
         assert any(said_of(ending, seat) & {*NAMED[cheat], "twice"} for seat in cheats)
         assert ending.winners and not set(ending.winners) & set(cheats)
-        assert not node.events("round_ended") or said_of(ending, ending.at_fault[0]) == {"twice"}
+        assert not node.events("round_ended")
 
 
 @pytest.mark.parametrize("place", PLACES)

@@ -8,6 +8,7 @@ from briscola_node.table.effects import Effect, Send
 from briscola_node.table.election import Election
 from briscola_node.table.limits import ACTIONS_A_MESSAGE, ECHO_S
 from briscola_node.table.presence import Presence
+from briscola_node.table.state import Phase
 from briscola_node.table.transcript import Transcript
 
 
@@ -49,9 +50,16 @@ class Relay:
         hosted = host in presence.linked and presence.direct(host, now) and not self._election.vote
         if hosted and source is None:
             self._unechoed |= {signed.signature: (now, signed) for signed in actions}
+        envelope, state = Envelope(actions=Actions(actions=actions)), self._transcript.state
+        # The passes of a deal wait for each other, so ours goes straight to whoever makes the next.
+        passing = source is None and state.phase in (Phase.SHUFFLE, Phase.RELOCK) and len(state.deck.passes) > 1
+        first = state.terms.holders[state.owing[0]] if passing else None
+        if first is not None:
+            self.send(first, envelope)
         for member in presence.others:
-            if member != source and (not hosted or member == host or host not in presence.hears.get(member, (host,))):
-                self.send(member, Envelope(actions=Actions(actions=actions)))
+            unserved = not hosted or member == host or host not in presence.hears.get(member, (host,))
+            if unserved and member not in (source, first):
+                self.send(member, envelope)
 
     def hear(self, member: int, batch: Actions, fresh: list[Signed], held: list[Signed], now: float) -> None:
         if fresh:

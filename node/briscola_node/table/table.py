@@ -108,7 +108,7 @@ class Table:
         self.presence.link(member)
         if member == self.election.host:
             self.relay.forget_echoes()
-        if self.transcript.step == 0:
+        if self.transcript.step <= 1:  # Until a step is whole, the member may still lack an endorsement.
             self.relay.send(member, relay.start(self.transcript))
         self.relay.send(member, Envelope(status=self.status(asking=True)))
 
