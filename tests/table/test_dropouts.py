@@ -2,6 +2,8 @@ import math
 
 import pytest
 
+from briscola.v1.table_pb2 import Envelope
+from briscola_node.table.record import read_record
 from briscola_node.table.state import Phase
 from tests.simulation.plan import Fault
 from tests.table.scenes import explained, finish, outcome, pause, pause_at, play_on, seconds_until
@@ -214,6 +216,25 @@ def test_a_journal_that_has_lost_its_seed_halts_the_node_before_it_signs_anythin
     assert str(bo.halt.why) == "The journal has lost part of this match, so it cannot be resumed safely."
     assert not any(entry.HasField("seed") or entry.HasField("stop") for entry in bo.journal)
     assert not world.nodes[0].table.evidence.stopping
+
+
+def test_a_node_handed_its_own_stop_from_a_history_that_it_has_lost_gives_up_in_the_end(stage):
+    world = stage(tick_s=0.51)
+    ana, bo = world.nodes
+    pause_at(world, seat=1)
+    world.move(1, "resign")
+    world.run_until(lambda: ana.verdict)
+    last_word = Envelope(status=ana.table.status())
+    ana.crash()
+
+    bo.crash()
+    del bo.journal[12:]
+    bo.restart()
+    bo.call("receive", 0, last_word)
+    world.run_until(lambda: bo.verdict, within_s=20)
+
+    assert outcome(bo) == ("abandoned", (1,), ())
+    assert read_record(bo.record, world.group).ending == bo.verdict.ending
 
 
 def test_a_member_that_never_signs_the_charter_costs_nobody_a_match(stage):

@@ -74,7 +74,9 @@ class Absence:
             if ending and set(ending.absent) & set(self._seats):
                 return Verdict(evidence, ending, self._me, keeper_left=True, gave_up=True)
         awaited = evidence.awaited()
-        if not awaited or any(seat in self._seats or now < self.deadline(seat, now) for seat in awaited):
+        if any(seat in self._seats and seat in evidence.stops for seat in awaited) and now > self._last_chance:
+            left = True  # Our own stop cites steps that our journal has lost, and nobody has sent them.
+        elif not awaited or any(seat in self._seats or now < self.deadline(seat, now) for seat in awaited):
             self._overdue_since = None
             evidence.votes.pop(self._me, None)
             return None
