@@ -53,7 +53,7 @@ def check(programs: Path, folder: Path) -> None:
             url = json.loads(node.stdout.readline())["table"]["url"].partition("#")[0]
             browser = urllib.request.build_opener(urllib.request.ProxyHandler({}))
             require(b"<script" in browser.open(url).read(), "serve its page")
-            require(b"<svg" in browser.open(url + "static/deck/Ao.svg").read(), "serve its cards")
+            require(b"<svg" in browser.open(url + "deck/Ao.svg").read(), "serve its cards")
         finally:
             node.kill()
 

@@ -17,7 +17,8 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
 def blocks(page, language):
-    return re.findall(rf"^```(?:{language})\n(.*?)^```", page.read_text(encoding="utf-8"), re.DOTALL | re.MULTILINE)
+    fenced = re.findall(r"^```(\w*)\n(.*?)^```", page.read_text(encoding="utf-8"), re.DOTALL | re.MULTILINE)
+    return [block for marked, block in fenced if re.fullmatch(language, marked)]
 
 
 @pytest.mark.parametrize("language", ["bash", "python"])
@@ -32,8 +33,8 @@ def test_a_headless_client_plays_a_match_as_shown(nodes, language):
 
 
 def test_every_briscola_command_shown_is_understood():
-    lines = [line for page in PAGES for block in blocks(page, "sh|console") for line in block.splitlines()]
-    commands = [found[1] for line in lines if (found := re.match(r"(?:\$ |uv run )?briscola\b([^|>&]*)", line))]
+    lines = [line for page in PAGES for block in blocks(page, "sh|console|") for line in block.splitlines()]
+    commands = [found[1] for line in lines if (found := re.match(r"(?:\$ |uv run )?briscola(?= |$)([^|>&]*)", line))]
     assert len(commands) > 10
     for command in commands:
         words = shlex.split(command, comments=True)
