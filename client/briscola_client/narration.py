@@ -79,11 +79,11 @@ class Narrator:
         return [(0, 2), (1, 3)] if self.settings.couples else [(seat,) for seat in sorted(self.names)]
 
     def score(self, points: Sequence[int]) -> str:
-        """Points given by seat, added up by side: "Ana and Cy 70, Bo and Di 50"."""
-        return ", ".join(f"{self.named(side)} {sum(points[seat] for seat in side)}" for side in self.sides)
+        """Points given by seat, added up by side: "Ana and Cy (70), Bo and Di (50)". A name may end in a number."""
+        return ", ".join(f"{self.named(side)} ({sum(points[seat] for seat in side)})" for side in self.sides)
 
     def standing(self, rounds_won: Sequence[int]) -> str:
-        score = ", ".join(f"{self.named(side)} {rounds_won[side[0]]}" for side in self.sides)
+        score = ", ".join(f"{self.named(side)} ({rounds_won[side[0]]})" for side in self.sides)
         return _("Rounds won: {score}.", score=score)
 
     def tell(self, event: events.Event) -> list[str]:
