@@ -34,7 +34,7 @@ async def test_name_and_language_change_at_once_and_are_remembered(node, tmp_pat
         await t.sees("English")
         await t.press(*"[b]Eva", "down", "right", "enter")
         await t.until(lambda: get_language() == "es")
-        await t.sees("[b]Eva", _("Play against bots"), _("Choose"), _("Level {level}", level=1))
+        await t.sees("[b]Eva", "espadas", _("Play against bots"), _("Choose"), _("Level {level}", level=1))
     stored = preferences.load(tmp_path / "ana")
     assert (stored.name, stored.language) == ("[b]Eva", "es")
 

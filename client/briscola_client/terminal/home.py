@@ -28,7 +28,7 @@ from briscola_client.terminal.banner import Banner
 from briscola_client.terminal.dialogs import Choice, Introduction, Menu, Question
 from briscola_client.terminal.household import Household
 from briscola_client.terminal.pages import Guide
-from briscola_client.terminal.painted import Key, KeyBar
+from briscola_client.terminal.painted import Key, KeyBar, Painted
 from briscola_client.terminal.palette import BRIGHT, FAINT, PLAIN
 from briscola_client.terminal.setup import Setup
 from briscola_client.terminal.table import TableScreen
@@ -80,7 +80,7 @@ class HomeScreen(Screen[None]):
         rooms = self.query_one("#rooms", Static)
         rooms.border_title = Content(printable(self.household.name))
         rooms.update(_standing(self.profile))
-        self.refresh()
+        self.query(Painted).refresh()  # The language may have changed.
 
     @work
     async def _look_for_tables(self) -> None:
