@@ -31,10 +31,12 @@ def serving(stack, player, tmp_path):
 
 
 @pytest.fixture
-async def browser(stack):
-    """Chromium. A test fails if any of its pages logged an error."""
-    if not (chromium := shutil.which("chromium")):
-        pytest.skip("there is no chromium on PATH")
+def chromium():
+    return shutil.which("chromium") or pytest.skip("there is no chromium on PATH")
+
+
+@pytest.fixture
+async def browser(chromium, stack):
+    """It asks for `stack` so as to close before the servers that its pages are connected to."""
     async with Browser.launch(chromium) as browser:
         yield browser
-    assert browser.errors == []

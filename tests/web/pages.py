@@ -11,6 +11,17 @@ PHONE = {"viewport": {"width": 360, "height": 640}, "is_mobile": True, "has_touc
 SIDEWAYS = {"viewport": {"width": 640, "height": 360}, "is_mobile": True, "has_touch": True}
 DESKTOP = {"viewport": {"width": 1280, "height": 800}}
 
+FLAGS = [
+    "--disable-gpu",
+    "--disable-quic",
+    # Loopback, and the LAN that tests/namespaces.py makes.
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE 10.77.0.*",
+    # The address bar's own pages cost a second for each window. This list replaces Playwright's.
+    "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,InitialWebUI,WebUIReloadButton,"
+    "SpareRendererForSitePerProcess,Translate,OptimizationHints,MediaRouter,HttpsUpgrades,PaintHolding,LensOverlay,"
+    "AutofillServerCommunication,NetworkTimeServiceQuerying,AimEnabled,PreconnectToSearch",
+]
+
 PATIENCE_S = 60
 PLAYABLE = '.hand button[aria-disabled="false"]'
 SHEET = ".sheet .buttons"
@@ -34,10 +45,12 @@ class Browser:
     @classmethod
     @asynccontextmanager
     async def launch(cls, path):
+        """The block fails if any of its pages logged an error."""
         async with async_playwright() as playwright:
-            chromium = await playwright.chromium.launch(executable_path=path, args=["--disable-gpu", "--disable-quic"])
+            chromium = await playwright.chromium.launch(executable_path=path, args=FLAGS)
             try:
-                yield cls(chromium)
+                yield (browser := cls(chromium))
+                assert browser.errors == []
             finally:
                 await chromium.close()
 
@@ -81,7 +94,7 @@ async def hand(page):
 async def skip_to(page, selector):
     """Skip the pauses, as an impatient player does by tapping the table, until the selector matches."""
     script = """(selector) => document.querySelector(selector) !== null
-        || void document.querySelector("main")?.dispatchEvent(new PointerEvent("pointerdown"))"""
+        || void document.querySelector("main")?.click()"""
     async with asyncio.timeout(PATIENCE_S):
         while not await page.evaluate(script, selector):
             await asyncio.sleep(0.025)
@@ -98,6 +111,14 @@ async def take_turn(page, how="keys"):
     else:
         await (choice.tap() if how == "touch" else choice.click())
     return True
+
+
+async def skip_to_card(page):
+    """Until a card is asked for, passing up any switch on the way."""
+    await skip_to(page, f"{PLAYABLE}, .prompt.asking button")
+    if not await page.locator(PLAYABLE).count():
+        await page.locator(".prompt button").last.click()
+        await skip_to(page, PLAYABLE)
 
 
 async def play_out(page, how="keys"):

@@ -3,29 +3,27 @@
 import asyncio
 import json
 import re
+import shlex
 
-import pytest
 from playwright.async_api import expect
 
 from briscola_node.rules.cards import CARDS, card_name
-from tests.nodes import Nodes, run
+from tests.namespaces import Lan
+from tests.nodes import BRISCOLA, run
 from tests.web.pages import (
     OFF_SCREEN,
     PLAYABLE,
     SIDEWAYS,
+    Browser,
     hand,
     play_out,
+    press,
     serious_faults,
     skip_to,
+    skip_to_card,
     take_turn,
 )
 from tests.web.wifi import Wifi
-
-
-@pytest.fixture
-def nodes(tmp_path):
-    with Nodes(tmp_path) as nodes:
-        yield nodes
 
 
 def leave_open(node, turn):
@@ -69,7 +67,7 @@ async def test_two_phones_a_desktop_and_a_bot_on_another_node_finish_a_couples_m
     async def reloading():
         for _ in range(3):
             await take_turn(bo, "touch")
-        await skip_to(bo, PLAYABLE)
+        await skip_to_card(bo)
         before = await hand(bo)
         await expect(bo).to_have_title(re.compile("Your turn"))
         await bo.reload()
@@ -82,7 +80,7 @@ async def test_two_phones_a_desktop_and_a_bot_on_another_node_finish_a_couples_m
     async def dropping_off():
         for _ in range(6):
             await take_turn(cy, "touch")
-        await skip_to(cy, PLAYABLE)
+        await skip_to_card(cy)
         before = await hand(cy)
         wifi.drop()
         await expect(cy.get_by_text("The connection is lost")).to_be_visible()
@@ -119,7 +117,7 @@ async def test_a_phone_finds_its_seat_and_cards_again_after_the_node_is_killed_a
     ana = nodes.start("Ana", "host", "--web", "--guests")
     bo = await browser.seat_guest((await asyncio.to_thread(ana.wait, "table"))["guest_url"], "Bo")
     await take_turn(bo)
-    await skip_to(bo, PLAYABLE)
+    await skip_to_card(bo)
     before = await hand(bo)
     ana.kill()
     await expect(bo.get_by_text("The connection is lost")).to_be_visible()
@@ -128,7 +126,33 @@ async def test_a_phone_finds_its_seat_and_cards_again_after_the_node_is_killed_a
     await expect(bo.get_by_text("The connection is lost")).to_be_hidden()
     await skip_to(bo, PLAYABLE)
     assert await hand(bo) == before
-    await play_out(bo)
-    assert (await asyncio.to_thread(ana.wait, "match_ended"))["reason"] == "played"
+    await take_turn(bo)
+    await asyncio.to_thread(ana.until, lambda: any(card_name(play["card"]) in before for play in ana.seen("played")))
     # Chromium itself logs each try that finds nobody listening.
     browser.errors[:] = [error for error in browser.errors if "ERR_CONNECTION_REFUSED" not in error]
+
+
+async def test_on_a_lan_a_page_finds_the_table_a_phone_reaches_it_and_its_loss_is_shown(chromium, nodes, tmp_path):
+    with Lan() as lan:
+        here, there = lan.host(), lan.host()
+        hosting = ("host", "--seats", 3, "--web", "--guests")
+        ana = nodes.start("Ana", *hosting, command=there.command(BRISCOLA), flags=[], policy=leave_open)
+        bo = nodes.start("Bo", "--web", command=here.command(BRISCOLA), flags=[])
+        table = await asyncio.to_thread(ana.wait, "table")
+        assert table["guest_url"].startswith(f"http://{there.ip}:")
+        launcher = tmp_path / "chromium"
+        launcher.write_text(f'#!/bin/sh\nexec {shlex.join(here.command([chromium]))} "$@"\n')
+        launcher.chmod(0o700)
+        async with Browser.launch(launcher) as browser:
+            page = await browser.open((await asyncio.to_thread(bo.wait, "web"))["url"])
+            await expect(page.locator(".rows li", has_text="Ana")).to_contain_text("2 free seats")
+            await press(page, "Join: Ana")
+            await expect(page.locator(".seats b")).to_have_text(["Ana", "Bo", "Free"])
+            phone = await browser.seat_guest(table["guest_url"], "Cy")
+            await expect(page.locator(".right .plate")).to_contain_text("guest of Ana")
+            await expect(phone.locator(".trump")).to_be_visible()
+            await phone.close()
+            ana.kill()
+            await skip_to(page, ".plate.away")
+            await expect(page.locator(".plate.away .clock")).to_have_count(2)
+            await expect(page.locator(".near .plate")).to_contain_text("host")

@@ -186,7 +186,7 @@ async def test_an_unreadable_or_oversized_message_closes_the_socket_and_keeps_th
 @pytest.mark.parametrize(("call", "fields", "burst"), [("Ping", {}, 59), ("Send", {"say": "hello"}, 5)])
 async def test_a_flood_is_refused_after_its_first_burst(sit, call, fields, burst):
     guest = await sit("Bo")
-    for number in range(1000, 1100):
+    for number in range(1000, 1000 + burst + 20):
         await guest.socket.send_json({"id": number, "call": call, "fields": fields})
     refusal = await guest.until(lambda frame: "refused" in frame)
     assert refusal["refused"] == "That is too much at once. Wait a moment."

@@ -1,6 +1,5 @@
 """The owner's screens away from the table."""
 
-
 from playwright.async_api import expect
 
 from briscola_client import preferences

@@ -19,6 +19,7 @@ from tests.web.pages import (
     press,
     serious_faults,
     skip_to,
+    skip_to_card,
     take_turn,
 )
 from tests.web.wifi import Wifi
@@ -71,14 +72,13 @@ async def test_cards_move_and_plays_are_announced_but_nothing_moves_under_reduce
     # Once to the table, and once to whoever takes the trick.
     await page.wait_for_function("(source) => flights.filter((card) => card === source).length === 2", arg=source)
     await expect(page.locator("#announcer")).to_contain_text(re.compile(f"You play the {first}.*the trick"))
-    await skip_to(page, f"{PLAYABLE}, .prompt button")
+    await skip_to_card(page)
     assert (await hand(page))[1:] == others
 
     await page.emulate_media(reduced_motion="reduce")
     await page.evaluate("flights.length = 0")
-    while not await page.locator(".taker").is_visible():
-        await page.locator(f"{PLAYABLE}, .prompt button").first.click()
-        await page.locator(f".taker:not([hidden]), {PLAYABLE}, .prompt button").first.wait_for()
+    await page.keyboard.press("2")
+    await expect(page.locator(".last").get_by_alt_text(others[0])).to_be_visible()
     assert await page.evaluate("flights") == []
 
 

@@ -31,7 +31,7 @@ export const cardImage = (card) => showCard(h("img.card", { draggable: "false" }
 
 const loaded = [];
 
-/** Fetch the whole deck at once: no card appears late, and no request tells the network what a hand holds. */
+/** Fetch the whole deck at once, so that no card appears late. */
 export function loadDeck() {
   if (loaded.length) return;
   for (const suit of Object.keys(words.suits)) loaded.push(...words.ranks.map((rank) => cardImage(rank.code + suit)));

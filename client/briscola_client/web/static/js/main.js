@@ -62,7 +62,11 @@ async function take(frame) {
 
 async function lost(denied) {
   if (!denied) return showLinkState(_("The connection is lost. Trying again…"));
-  if (!words.code) await loadWords(me.language || "en");
+  if (!words.code) {
+    await loadWords("en");
+    const wishes = hello().languages.map((language) => language.slice(0, 2));
+    await loadWords(wishes.find((code) => code in words.languages) ?? "en");
+  }
   showLinkState("");
   const advice = _("This address opens no seat. Scan the table's QR code, or open the address that Briscola shows.");
   show("denied", () => messageScreen(advice));

@@ -8,7 +8,12 @@ import { problemList } from "./profile.js";
 
 const PAGE = 20;
 const RESULTS = { won: N_("Won"), lost: N_("Lost"), drawn: N_("Drawn"), void: N_("Not counted") };
-const REASONS = { resigned: N_("resignation"), absent: N_("absence"), cheating: N_("cheating"), abandoned: N_("abandoned") };
+const REASONS = {
+  resigned: N_("resignation"),
+  absent: N_("absence"),
+  cheating: N_("cheating"),
+  abandoned: N_("abandoned"),
+};
 
 function row(match) {
   const when = new Date(match.ended_at).toLocaleString(words.code, { dateStyle: "medium", timeStyle: "short" });
@@ -41,7 +46,8 @@ export function historyScreen() {
     if (!answer) return;
     list.append(...answer.matches.map(row));
     more.hidden = answer.matches.length < PAGE;
-    fill(problems, !list.children.length && h("p", _("You have not finished a match yet.")), problemList(answer.problems));
+    const none = !list.children.length && h("p", _("You have not finished a match yet."));
+    fill(problems, none, problemList(answer.problems));
   }
 
   load();

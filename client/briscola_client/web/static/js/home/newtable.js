@@ -41,9 +41,9 @@ export function showNewTable({ rooms, room = "", bots }) {
     ".pair",
     field(_("Players"), mode),
     bots ? field(_("Bots"), level) : field(_("Time for a turn"), clock),
-    field(_("Rules"), rules),
-    field(_("Rounds to win"), rounds),
     field(_("Room"), stakes),
+    field(_("Rounds to win"), rounds),
+    field(_("Rules"), rules),
   );
   const hosting = !bots && [
     h("label.check", unlisted, _("Private: by invite only")),

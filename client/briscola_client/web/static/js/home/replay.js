@@ -45,7 +45,8 @@ function advice({ advice: move }) {
 export function replayScreen({ match: match_id }) {
   let [replay, felt, place] = [null, null, 0];
   const stage = h(".stage");
-  const slider = h("input", { type: "range", max: 0, "aria-label": _("Move"), oninput: () => show(slider.valueAsNumber) });
+  const oninput = () => show(slider.valueAsNumber);
+  const slider = h("input", { type: "range", max: 0, "aria-label": _("Moves"), oninput });
   const marks = button(_("Ask the expert"), advise, "small");
   const bar = backBar(_("Replay"), marks);
 
@@ -56,7 +57,8 @@ export function replayScreen({ match: match_id }) {
     const picture = pictureOf(replay.match, frame);
     felt.draw(picture);
     for (const [seat, hand] of picture.hands.entries()) {
-      for (const slot of [0, 1, 2]) felt.held(seat, slot).classList.toggle("chosen", !!frame.move && hand[slot] === frame.move);
+      const chosen = frame.move ? hand.indexOf(frame.move) : -1;
+      for (const slot of [0, 1, 2]) felt.held(seat, slot).classList.toggle("chosen", slot === chosen);
     }
     fill(felt.prompt, h("p", caption(replay.match, frame, picture), frame.advice && h("b.advice", advice(frame))));
     fill(bar.querySelector("h1"), heading(picture));
@@ -76,7 +78,9 @@ export function replayScreen({ match: match_id }) {
   call("GetReplay", { match_id }).then((answer) => {
     if (!answer) return;
     replay = answer.replay;
-    if (!replay.frames.length) return fill(stage, h(".page", h("p.paper", _("The match ended before any card was dealt."))));
+    if (!replay.frames.length) {
+      return fill(stage, h(".page", h("p.paper", _("The match ended before any card was dealt."))));
+    }
     felt = new Felt(pictureOf(replay.match, replay.frames[0]));
     felt.element.classList.add("open-hands");
     felt.prompt.setAttribute("aria-live", "polite");

@@ -12,7 +12,8 @@ const join = (invite, watch) => call("JoinTable", { invite, watch, name: me.name
 
 function row({ host, settings, started, free_seats, invite }) {
   const seats = started ? _("in play") : ngettext("{n} free seat", "{n} free seats", free_seats);
-  const way = (label, watch, kind) => button(label, () => join(invite, watch), kind, { "aria-label": `${label}: ${host}` });
+  const way = (label, watch, kind) =>
+    button(label, () => join(invite, watch), kind, { "aria-label": `${label}: ${host}` });
   return h(
     "li",
     h(".who", h("b", host), h("small", `${capitalized(terms(settings))} · ${seats}`)),
@@ -31,7 +32,9 @@ function showInviteForm() {
 
 export function tablesSection() {
   const list = h("div", h("p.note", _("Looking for tables…")));
-  const nothing = _("No table was found. A firewall, a VPN or a guest Wi-Fi can hide one: ask its host for the invite.");
+  const nothing = _(
+    "No table was found. A firewall, a VPN or a guest Wi-Fi can hide one: ask its host for the invite.",
+  );
   let open = true;
 
   async function refresh() {
@@ -43,5 +46,6 @@ export function tablesSection() {
 
   refresh();
   const byInvite = button(_("Join with an invite"), showInviteForm, "small");
-  return { element: h("section.paper", h("h2", _("Tables on this network")), list, byInvite), close: () => (open = false) };
+  const element = h("section.paper", h("h2", _("Tables on this network")), list, byInvite);
+  return { element, close: () => (open = false) };
 }

@@ -29,7 +29,8 @@ function roundSheet(picture) {
   let title = ngettext("{names} wins the round.", "{names} win the round.", winners.length, { names });
   if (winners.includes(picture.seat)) title = _("You win the round.");
   if (!winners.length) title = _("The round is tied, and counts for nobody.");
-  return [h("h2", title), score(picture, winners)];
+  // The button needs no handler: a click anywhere on the table ends a pause.
+  return [h("h2", title), score(picture, winners), h("button", { type: "button" }, _("OK"))];
 }
 
 function matchTitle(picture) {

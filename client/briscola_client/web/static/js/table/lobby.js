@@ -19,7 +19,8 @@ function seatRow(picture, seat) {
   const notes = occupant ? [seat === picture.seat && !me.guest ? "" : holder(occupant)] : [];
   if (occupant?.kind === "player" && occupant.name === picture.host) notes.unshift(_("host"));
   if (seat === picture.seat) notes.unshift(_("you"));
-  const removable = occupant && seat !== picture.seat && (picture.hosting || occupant.node === ownOccupant(picture)?.node);
+  const ours = picture.hosting || occupant?.node === ownOccupant(picture)?.node;
+  const removable = occupant && seat !== picture.seat && ours;
   return h(
     occupant ? "li" : "li.free",
     { "data-couple": picture.settings.couples ? seat % 2 : "" },
@@ -53,12 +54,13 @@ export function invitation({ table }) {
 
 export function lobby(picture) {
   const free = seatsOf(picture).length - picture.occupants.length;
+  const waiting = ngettext("Waiting for {n} more player.", "Waiting for {n} more players.", free);
   const pairing = _("Seats 1 and 3 play against seats 2 and 4.");
   return h(
     ".lobby",
     h(
       "section.paper",
-      h("h2", free ? ngettext("Waiting for {n} more player.", "Waiting for {n} more players.", free) : _("Shuffling…")),
+      h("h2", free ? waiting : _("Shuffling…")),
       h("p.note", `${capitalized(terms(picture.settings))}. `, picture.settings.couples && pairing),
       h("ol.seats", seatsOf(picture).map((seat) => seatRow(picture, seat))),
       me.guest && guestWarning(ownOccupant(picture)?.node),

@@ -17,6 +17,7 @@ export function drawPlate(plate, picture, seat) {
   const side = sideOf(picture, seat);
   const points = total(picture.points, side);
   const [won, rounds] = [picture.roundsWon[seat] ?? 0, picture.settings.rounds ?? 1];
+  const roundsPhrase = ngettext("{n} round won", "{n} rounds won", won);
   const away = picture.away[seat] !== undefined;
   const deciding = ["card", "switch", "answer"].includes(picture.waiting.what);
   let note = "";
@@ -32,8 +33,7 @@ export function drawPlate(plate, picture, seat) {
     h(
       ".score",
       h("span.points", { role: "img", "aria-label": pointsPhrase(points) }, points),
-      rounds > 1 &&
-        h("small", { role: "img", "aria-label": ngettext("{n} round won", "{n} rounds won", won) }, `★${won}/${rounds}`),
+      rounds > 1 && h("small", { role: "img", "aria-label": roundsPhrase }, `★${won}/${rounds}`),
     ),
     h("span.clock", { role: "timer", hidden: true }),
   ]);

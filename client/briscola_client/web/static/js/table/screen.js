@@ -34,13 +34,14 @@ export class TableScreen {
 
   constructor() {
     const menu = iconButton("menu", _("Menu"), () => this.#showMenu());
-    const main = h("main", { onpointerdown: () => this.#pace.hurry() }, this.#stage, this.#sheet);
+    // On the click, not the press: else the same tap would go on to play a card that had just arrived under it.
+    const main = h("main", { onclick: () => this.#pace.hurry() }, this.#stage, this.#sheet);
     this.element = h(".table-screen", h("header.bar", menu, this.#title, this.#talk.opener), main, this.#talk.element);
   }
 
   /** Start over from a table's whole past. Only a deal that nobody has answered yet is acted out. */
   begin(entries) {
-    const again = this.#picture.matchId && entries.some(({ event }) => event.seated?.match_id === this.#picture.matchId);
+    const again = entries.some(({ event }) => event.seated?.match_id === this.#picture.matchId);
     const isPast = again || entries.some(({ event }) => event.trick_won || event.match_ended);
     const deal = isPast ? -1 : entries.findIndex(({ event }) => event.round_started);
     const picture = (this.#picture = emptyPicture());
