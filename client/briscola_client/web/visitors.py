@@ -128,8 +128,12 @@ class Owner(Visitor):
             if self.place.busy:
                 raise Refusal("Leave your table first.")
             await self._stand()
-            response = await self._player.service.call(method, request)
-            await self.place.sit(Seat(self._player.service, response.ticket))
+            if method == "ResumeTable":
+                # Through the Player itself, which may have a practice match's bots to wake.
+                seat = await self._player.resume(request.match_id, request.address)
+            else:
+                seat = Seat(self._player.service, (await self._player.service.call(method, request)).ticket)
+            await self.place.sit(seat)
         return {}
 
     async def _prefer(self, fields: Json) -> Json:

@@ -46,7 +46,7 @@ export function replayScreen({ match: match_id }) {
   let [replay, felt, place] = [null, null, 0];
   const stage = h(".stage");
   const oninput = () => show(slider.valueAsNumber);
-  const slider = h("input", { type: "range", max: 0, "aria-label": _("Moves"), oninput });
+  const slider = h("input", { type: "range", max: 0, "aria-label": _("Position"), oninput });
   const marks = button(_("Ask the expert"), advise, "small");
   const bar = backBar(_("Replay"), marks);
 

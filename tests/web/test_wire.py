@@ -1,4 +1,4 @@
-"""What the listeners refuse, seen from a plain HTTP client on loopback."""
+"""The listeners as a plain HTTP client on loopback sees them: above all, what they refuse."""
 
 import asyncio
 import itertools
@@ -235,3 +235,17 @@ def test_the_shipped_deck_is_the_one_that_the_script_draws():
     shipped = {path.name: path.read_text(encoding="utf-8") for path in (STATIC / "deck").iterdir()}
     assert shipped == deck()
     assert len({shipped[f"{card}.svg"] for card in CARDS}) == 40
+
+
+async def test_a_practice_match_resumed_from_the_page_gets_its_bots_back(nodes, dial):
+    ana = nodes.start("Ana", "play", policy=lambda node, turn: None)
+    await asyncio.to_thread(ana.wait, "turn")
+    ana.kill()
+    url = (await asyncio.to_thread(nodes.start("Ana", "--web").wait, "web"))["url"]
+    page = await dial(url, secret(url))
+    assert "result" in await page.call("ResumeTable")
+    async with asyncio.timeout(30):
+        await page.call("Send", move=(await page.event("turn"))["legal"][0])
+        assert await page.event("trick_won")
+        await page.call("SetAutopilot", autopilot={"bot": "random"})
+        assert await page.event("stock_drawn")
