@@ -84,7 +84,7 @@ class Cheat:
         for signed in envelope.actions.actions:
             instead, members = self.swaps.get(signed.payload, ((), ()))
             actions += instead if member in members else [signed]
-            if instead and not self.world.nodes[member].cheat:
+            if instead and member in self.table.presence.linked and not self.world.nodes[member].cheat:
                 self.versions.add(member in members)
         return Envelope(actions=Actions(actions=actions))
 
