@@ -9,7 +9,8 @@ from __future__ import annotations
 import asyncio
 import codecs
 import contextlib
-import itertools
+import os
+import stat
 import sys
 import threading
 import time
@@ -44,23 +45,51 @@ async def characters() -> AsyncIterator[str]:
 
 
 class _Reader:
-    """Reads in daemon threads, because Windows cannot poll a console or a pipe, and no system can poll a file."""
-
     def __init__(self) -> None:
         self.text = ""
-        self._texts = _decode(_chunks())
-        self._reading: Future[str] | None = None
+        self._chunks = _chunks()
+        self._decoder: codecs.IncrementalDecoder | None = None
+        self._reading: Future[bytes] | None = None
+        self._polled = _is_pipe()
+        self._ended = False
 
     async def read_more(self) -> bool:
         """Add to `text`, or say that the input has ended. If cancelled, the next call takes over the same read."""
+        while not self._ended:
+            chunk = await (self._poll() if self._polled else self._read_in_thread())
+            self._decoder, self._ended = self._decoder or _decoder(chunk), not chunk
+            if more := self._decoder.decode(chunk, final=self._ended):
+                self.text += more
+                return True
+        return False
+
+    async def _poll(self) -> bytes:
+        """A program's moves come down a pipe, and starting a thread for each would slow them."""
+        loop, ready = asyncio.get_running_loop(), asyncio.Event()
+        loop.add_reader(sys.stdin.fileno(), ready.set)
+        try:
+            await ready.wait()
+        finally:
+            loop.remove_reader(sys.stdin.fileno())
+        return next(self._chunks, b"")
+
+    async def _read_in_thread(self) -> bytes:
+        """Windows cannot poll a console or a pipe, and no system can poll a file."""
         if self._reading is None:
             reading = self._reading = Future()
             reading.set_running_or_notify_cancel()
-            threading.Thread(target=lambda: reading.set_result(next(self._texts, "")), daemon=True).start()
-        more = await asyncio.wrap_future(self._reading)
+            threading.Thread(target=lambda: reading.set_result(next(self._chunks, b"")), daemon=True).start()
+        chunk = await asyncio.wrap_future(self._reading)
         self._reading = None
-        self.text += more
-        return bool(more)
+        return chunk
+
+
+def _is_pipe() -> bool:
+    try:
+        mode = os.fstat(sys.stdin.fileno()).st_mode
+    except (AttributeError, OSError, ValueError):
+        return False
+    return sys.platform != "win32" and (stat.S_ISFIFO(mode) or stat.S_ISSOCK(mode))
 
 
 @cache
@@ -82,12 +111,11 @@ def _chunks() -> Iterator[bytes]:
                 yield chunk
 
 
-def _decode(chunks: Iterator[bytes]) -> Iterator[str]:
+def _decoder(first: bytes) -> codecs.IncrementalDecoder:
     """UTF-8; or UTF-16 after its byte-order mark, as PowerShell writes; or a terminal's own encoding."""
-    first = next(chunks, b"")
     encoding = "utf-8"
     if first.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         encoding = "utf-16"
     elif first and sys.stdin.isatty() and codecs.lookup(sys.stdin.encoding).name != "ascii":
         encoding = sys.stdin.encoding
-    yield from codecs.iterdecode(itertools.chain([first], chunks), encoding, errors="replace")
+    return codecs.getincrementaldecoder(encoding)("replace")

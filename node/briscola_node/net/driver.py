@@ -161,23 +161,27 @@ class Driver:
         session, table = self._session, self.table
         if session.closed:
             return
+        # Events wait for the sends among them, so that our own client's work delays no other player.
+        shows: list[Show] = []
         try:
             for effect in table.drain():
                 match effect:
                     case Send(member, envelope):
                         session.send(self.terms.member_keys[member], envelope)
-                    case Show(event, to):
-                        self._show(event, to)
+                    case Show():
+                        shows.append(effect)
                     case Save(entry, durable):
                         self._unsaved.append(entry)
                         if durable:
                             self.flush()
                     case Finish(verdict):
+                        self._show(shows)
                         self._finish(verdict)
                     case Halt(why, keep):
                         if not keep:
                             self._part()
                         raise why
+            self._show(shows)
             if flush:
                 self.flush()
             if table.verdict and not self.parted.is_set() and table.farewell_done(clock.now()):
@@ -202,15 +206,18 @@ class Driver:
             self._work_due = True
             asyncio.get_running_loop().call_soon(self._work)
 
-    def _show(self, event: Event, to: int) -> None:
-        if event.HasField("host_changed"):
-            self._session.host = event.host_changed.host
-        for chair in self._session.chairs:
-            if to in (EVERYBODY, SEATLESS if chair.seat is None else chair.seat):
-                if event.HasField("turn"):
-                    pilot(self._session, chair, event.turn, show=True)
-                else:
-                    chair.show(event)
+    def _show(self, shows: list[Show]) -> None:
+        for event, to in shows:
+            kind = event.WhichOneof("kind")
+            if kind == "host_changed":
+                self._session.host = event.host_changed.host
+            for chair in self._session.chairs:
+                if to in (EVERYBODY, SEATLESS if chair.seat is None else chair.seat):
+                    if kind == "turn":
+                        pilot(self._session, chair, event.turn, show=True)
+                    else:
+                        chair.show(event)
+        shows.clear()
 
     def _finish(self, verdict: Verdict) -> None:
         session, node, ending = self._session, self._node, verdict.ending

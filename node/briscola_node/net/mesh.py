@@ -11,6 +11,7 @@ from briscola_node.net.invite import Invite
 from briscola_node.net.session import Session
 from briscola_node.refusal import Refusal
 
+DEAL_S = 0.1
 FIRST_RETRY_S, LAST_RETRY_S = 0.05, 1.0
 # A member that stays lost is looked for on the LAN, in case both ends have moved.
 SEARCH_EVERY = 5
@@ -21,8 +22,11 @@ async def keep_linked(session: Session, member: int, hint: str) -> None:
     assert session.match
     driver, failures = session.match, 0
     key, me = driver.terms.member_keys[member], driver.table.me or 0
-    if me < member and not driver.table.transcript.step:
-        await asyncio.sleep(0.3)  # The later member dials first, which mostly spares the pair a second link.
+    if to_creator := session.links.get(driver.terms.member_keys[0]):
+        # The first deal gets the cores, unless the creator dies. Then the later member of each pair dials first,
+        # which mostly spares them a second link.
+        with contextlib.suppress(TimeoutError):
+            await asyncio.wait_for(to_creator[-1].closed(), DEAL_S if me > member else 3 * DEAL_S)
     while not driver.parted.is_set():
         if key in session.links:
             failures = 0
