@@ -64,6 +64,7 @@ def test_each_bad_line_gets_one_refusal_and_the_turn_stays_open(nodes):
     card = turn["legal"][0]
     bad = ["{", "[]", "{}", "[" * 100_000, '{"move": 7}', '{"move": "\\ud800"}', '{"move": "accept"}']
     bad += [json.dumps({"move": card, "turn": wrong}) for wrong in (-1, True, 1e99, "x", turn["id"] + 1)]
+    bad.append(json.dumps({"move": turn["legal"][1], "say": "x" * 301}))
     for line in ["", " \r", *bad]:
         node.send(line)
     node.send("\ufeff" + json.dumps({"move": card.upper(), "turn": str(turn["id"]), "new": 1}) + "\r")

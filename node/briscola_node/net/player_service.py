@@ -22,7 +22,7 @@ from briscola_node.refusal import Refusal, WrongToken
 from briscola_node.store.home import record_path
 from briscola_node.store.results import load_record
 from briscola_node.store.rooms import stakes_for
-from briscola_node.table.names import checked_name
+from briscola_node.table.names import checked_chat, checked_name
 from briscola_node.table.terms import rules_of, with_defaults
 from briscola_node.table.turns import parse_move
 
@@ -119,6 +119,8 @@ class PlayerService:
         session, chair = self._sitting(request.token)
         if not request.move and not request.say:
             raise Refusal('Give a "move", or something to "say".')
+        if request.say:
+            checked_chat(request.say)  # First, so that a refused line has made no move.
         if request.move:
             if session.match is None:
                 parse_move(request.move)

@@ -7,9 +7,8 @@ from ipaddress import ip_address
 from briscola.v1.events_pb2 import Said
 from briscola.v1.table_pb2 import Chat, Seating, Whereabouts
 from briscola.v1.transcript_pb2 import Charter, Signed
-from briscola_node.refusal import Refusal
 from briscola_node.table import limits
-from briscola_node.table.names import tidy
+from briscola_node.table.names import checked_chat, tidy
 from briscola_node.table.signing import Signer, bare, parse, signed_by
 
 _MOVES_A_SECOND, _MOVE_BURST = 0.5, 20
@@ -42,13 +41,10 @@ class Gossip:
         self._moves.pop(node, None)
 
     def say(self, seat_key: bytes, text: str, serial: int) -> Signed:
-        text = tidy(text[: 10 * limits.CHAT_CHARACTERS])
-        if not 0 < len(text) <= limits.CHAT_CHARACTERS:
-            raise Refusal("A line of chat has 1 to {most} characters.", most=limits.CHAT_CHARACTERS)
         node = self._signer.key
         serial = max(serial, self._serials.get(node, 0) + 1)
         return self._signer.sign(
-            "chat", Chat(table_id=self._table_id, node=node, seat=seat_key, serial=serial, text=text)
+            "chat", Chat(table_id=self._table_id, node=node, seat=seat_key, serial=serial, text=checked_chat(text))
         )
 
     def hear_chat(self, signed: Signed, table: Charter | Seating, now: float, *, own: bool = False) -> Said | None:

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from itertools import count
 
 from briscola_node.refusal import Refusal
-from briscola_node.table.limits import NAME_CHARACTERS
+from briscola_node.table.limits import CHAT_CHARACTERS, NAME_CHARACTERS
 
 # The marks that reorder a line, and so could make one player's words look like another's.
 _REORDERING = frozenset("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
@@ -24,6 +24,13 @@ def checked_name(name: str) -> str:
     if not 0 < len(name) <= NAME_CHARACTERS:
         raise Refusal("A name has 1 to {most} characters.", most=NAME_CHARACTERS)
     return name
+
+
+def checked_chat(text: str) -> str:
+    text = tidy(text[: 10 * CHAT_CHARACTERS])
+    if not 0 < len(text) <= CHAT_CHARACTERS:
+        raise Refusal("A line of chat has 1 to {most} characters.", most=CHAT_CHARACTERS)
+    return text
 
 
 def unique_name(name: str, taken: Collection[str]) -> str:
