@@ -118,7 +118,8 @@ def messages() -> dict[MessageId, str]:
     # Card names are put together from rank and suit, so they are nowhere to be read.
     names = [article + card_name(card) for article in ("", "the ") for card in CARDS]
     found: dict[MessageId, str] = dict.fromkeys(names, "node/briscola_node/rules/cards.py")
-    found |= dict.fromkeys(ARGPARSE, "argparse") | dict.fromkeys(CAUSES, "strerror")
+    found.update((message, "argparse") for message in ARGPARSE)
+    found.update((message, "strerror") for message in CAUSES)
     keywords = {"_", "N_", "sentence", *refusals()}
     for path in sources("*.py") + sources("*.js"):
         source = path.read_bytes()
