@@ -10,6 +10,7 @@ from briscola_node.refusal import Refusal
 from briscola_node.table.effects import EVERYBODY, SEATLESS
 from briscola_node.table.limits import POLL_S
 from briscola_node.table.record import read_record
+from briscola_node.table.state import DECISIONS
 from tests.simulation.referee import locks_of, referee, seeds_of
 
 # A heartbeat out, one back and an answer, each as late as a simulated tick and link can make it.
@@ -73,7 +74,7 @@ def honest_nodes_hold_one_history(run):
             yield f"{a.name} and {b.name} hold different actions of {run.names[parted[1]]} at step {parted[0]}"
         if a.verdict and b.verdict and a.verdict.ending.proved and b.verdict.ending.proved:
             first, second = a.verdict.ending, b.verdict.ending
-            if not run.deeds and (first != second or ours != theirs):
+            if not (run.deeds or first.charges or second.charges) and (first != second or ours != theirs):
                 yield f"{a.name} proves {first}, but {b.name} proves {second}"
             if not first.charges and not second.charges and first.winners != second.winners:
                 yield f"{a.name} and {b.name} name no cheat, and yet different winners"
@@ -203,10 +204,14 @@ def no_honest_seat_is_named_by_a_node_that_hears_it(run):
 
 
 def the_match_ends_once_faults_stop(run):
-    """Every honest node that runs comes to an ending. After short outages, and none at all, it is a proved one."""
+    """Every honest node that runs comes to an ending. After short outages, and none at all, it is a proved one.
+    But with no turn clock, a cheat may think for ever."""
     world = run.world
     for node in world.unfinished():
-        yield f"{node.name} still waits at step {node.table.transcript.step}"
+        table = node.table
+        thinking = table.transcript.state.phase in DECISIONS and not (world.plan.turn_s or table.evidence.stopping)
+        if not (thinking and run.deeds and not run.honest_seats.issuperset(table.transcript.awaited)):
+            yield f"{node.name} still waits at step {table.transcript.step}"
     for node in run.onlookers if (world.plan.gentle or not world.faulted) and not run.deeds else ():
         if not (node.verdict and node.verdict.ending.proved):
             yield f"{node.name} has no proved ending, though nobody was away for long"

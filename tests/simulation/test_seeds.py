@@ -17,7 +17,25 @@ ONCE_FAILED = {
     "the charge depended on which of two stops came first": (340, 1050, 1136),
     "a lone illegal action read as another charge in the record": (390, 450, 548, 555, 834, 1006, 1011, 1055),
     "a watcher waited on after its member had given up": (35,),
-    "the check expected a cheat's message to cross a link that was not open": (2942, 3075),
+    "a node without a seat gave up on an ending that it had not yet been sent": (8064,),
+    "a wrong key in the open step was not audited": (16073,),
+    # In these the check was wrong, not the table.
+    "a cheat's message was sent on no link": (
+        2942,
+        3075,
+        3428,
+        6168,
+        9578,
+        9636,
+        10226,
+        10950,
+        12903,
+        15633,
+        16522,
+        19134,
+    ),
+    "a cheat thought for ever where there was no clock": (8150, 11915),
+    "a stray answer came late": (10117, 10122),
 }
 
 

@@ -25,6 +25,7 @@ class Absence:
         # How long we were ourselves away, until we find a member that is still playing.
         self._away_s: float | None = None
         self._trust_from = now
+        self._last_step = 0  # The furthest that any member has said that it ended.
 
     def restart_clock(self, now: float) -> None:
         """Something new is awaited."""
@@ -38,6 +39,8 @@ class Absence:
     def hear(self, member: int, status: Status, now: float) -> None:
         if not status.ended and now >= self._trust_from:
             self._away_s = None
+        if status.ended:
+            self._last_step = max(self._last_step, status.step)
         votes, standing = self._evidence.votes, status.notices.missing[: len(self._terms.members)]
         if self._me is None:
             votes.clear()  # A watcher knows only what its one member holds.
@@ -137,7 +140,8 @@ class Absence:
         over = now > self._last_chance + self._longest_wait_s + POLL_S
         if holders <= presence.lost:
             gone_s = now - max(presence.since[holder] for holder in holders)
-            over |= gone_s >= (0 if holders <= presence.ended_at.keys() else self._terms.grace_s)
+            told_all = holders <= presence.ended_at.keys() and evidence.transcript.step >= self._last_step
+            over |= told_all or gone_s >= self._terms.grace_s
         ending = None
         if self._me is None and presence.ended_at:
             over, ending = True, claimed_ending(evidence, min(presence.ended_at)) or claimed_ending(evidence, None)

@@ -163,7 +163,9 @@ class Evidence:
                 yield Charge(seat, step, "played on")
 
     def _audit(self, seat: int, seed: bytes) -> Stray | None:
-        state, asked = self.transcript.state, (seat, self.transcript.step, seed)
+        transcript = self.transcript
+        state, asked = transcript.state, (seat, len(transcript), seed)
         if asked not in self._audits:
-            self._audits[asked] = audit(state.group, state.deck, seat, seed, state.bound(seat))
+            deck = state.deck_with(transcript.step, transcript.open.values())
+            self._audits[asked] = audit(state.group, deck, seat, seed, state.bound(seat))
         return self._audits[asked]

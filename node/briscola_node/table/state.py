@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from enum import Enum
 from typing import NamedTuple
 
@@ -84,6 +84,15 @@ class State(NamedTuple):
         drawing = zip(self.terms.rules.seats_from(self.round.mover), map(position_of, self.round.stock), strict=False)
         return [position for taker, position in drawing if taker != seat and position is not None]
 
+    def deck_with(self, step: int, actions: Iterable[Action]) -> Deck:
+        """The deck, and the keys that these actions of the open step publish."""
+        return self.deck.publish(
+            Published(step, action.seat, position, key)
+            for action in actions
+            if action.keys
+            for position, key in zip(self.keys_due(action.seat), split(action.keys), strict=True)
+        )
+
     def after(self, step: int, actions: Sequence[Action]) -> State:
         """The state once a step is whole. Its actions are in seat order, and each is free of fouls."""
         first = actions[0]
@@ -134,11 +143,7 @@ class State(NamedTuple):
         return state._replace(phase=Phase.RELOCK, owing=(0,), match=match)
 
     def _keys_published(self, step: int, actions: Sequence[Action]) -> State:
-        deck = self.deck.publish(
-            Published(step, action.seat, position, key)
-            for action in actions
-            for position, key in zip(self.keys_due(action.seat), split(action.keys), strict=True)
-        )
+        deck = self.deck_with(step, actions)
         state = self._replace(deck=deck)
         if self.phase is Phase.SWITCH:
             return state._drawing(but=actions[0].seat)
