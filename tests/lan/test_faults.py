@@ -78,3 +78,12 @@ def test_an_idle_lobby_keeps_its_players_and_still_notices_silent_loss(lan, star
     assert [occupant["name"] for occupant in host.wait("lobby", changes + 1)["occupants"]] == ["Host"]
     assert ana.exit() == 1
     assert ana.seen("closed")
+
+
+def test_an_invite_still_works_after_its_host_has_changed_address(lan, start):
+    here, there = lan.host(ipv6=False), lan.host(ipv6=False)
+    invite = start(here, "Host", "host").invite
+    here.move(here.ip.rpartition(".")[0] + ".200")
+    assert start(there, "Ana", "join", invite, "--bot", "random", "--matches", 1, policy=lambda node, turn: None).wait(
+        "trick_won"
+    )

@@ -1,6 +1,8 @@
 """HOST:PORT as people type it, and this machine's own addresses."""
 
+from contextlib import suppress
 from ipaddress import IPv4Address, IPv6Address, ip_address
+from pathlib import Path
 
 from briscola_node.refusal import Refusal
 from briscola_node.table.limits import ADDRESSES
@@ -45,11 +47,22 @@ def own_addresses(listen_host: str) -> list[str]:
 
     found = []
     for adapter in ifaddr.get_adapters():
+        if _is_down(adapter.name):
+            continue
         virtual = adapter.name.startswith(_VIRTUAL) or "virtual" in adapter.nice_name.lower()
         for assigned in adapter.ips:
             ip = ip_address(assigned.ip if isinstance(assigned.ip, str) else assigned.ip[0])
             # An IPv6 link-local address means nothing without the caller's own interface.
             if not ip.is_loopback and (ip.version == 4 or not (ip.is_link_local or listen_host == "0.0.0.0")):
-                found.append((virtual, ip.is_link_local, ip.version, not ip.is_private, str(ip)))
+                # Home routers hand out 192.168 addresses, and VPNs seldom do.
+                homely = str(ip).startswith("192.168.")
+                found.append((virtual, ip.is_link_local, ip.version, not ip.is_private, not homely, str(ip)))
     real = [address for address in found if not address[0]] or found
     return [address[-1] for address in sorted(real)[:ADDRESSES]] or ["127.0.0.1"]
+
+
+def _is_down(interface: str) -> bool:
+    """Linux keeps the address of an unplugged interface."""
+    with suppress(OSError):
+        return Path("/sys/class/net", interface, "operstate").read_text().strip() in ("down", "lowerlayerdown")
+    return False

@@ -46,8 +46,9 @@ class Finder:
         return sorted(listings.values(), key=lambda listing: (listing.started, listing.host, listing.table_id))
 
     async def addresses_of(self, table_id: bytes) -> list[str]:
+        """Where the members of a table say that they are. The start of its id is enough."""
         found = await self._started().browse(BROWSE_S) if self.enabled else []
-        return [address for member in found if member.table_id == table_id for address in member.addresses][:32]
+        return [address for one in found if one.table_id.startswith(table_id) for address in one.addresses][:32]
 
     async def close(self) -> None:
         if self._discovery:

@@ -9,6 +9,7 @@ import secrets
 import time
 from collections import deque
 from collections.abc import AsyncIterator, Callable, Coroutine
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -163,7 +164,15 @@ class Node:
             if same and not (watch or session.watching or session.match):
                 return session
         self._make_room()
-        link, welcome, reached = await dial(invite, Hello.PURPOSE_WATCH if watch else Hello.PURPOSE_JOIN, self.signer)
+        purpose = Hello.PURPOSE_WATCH if watch else Hello.PURPOSE_JOIN
+        try:
+            link, welcome, reached = await dial(invite, purpose, self.signer)
+        except tls.Unreached:
+            # The host may have moved, or have more addresses than an invite holds. The pin still holds.
+            moved = await self.finder.addresses_of(invite.tag) if invite.pin and not invite.secret else []
+            if set(moved) <= set(invite.addresses):
+                raise
+            link, welcome, reached = await dial(replace(invite, addresses=tuple(moved)), purpose, self.signer)
         addresses = tuple(dict.fromkeys((reached.address, *invite.addresses))) if invite.pin else (reached.address,)
         known = Invite(addresses, reached.certificate_hash, welcome.table_id, invite.secret if welcome.private else b"")
         session = Session(self, welcome, known, watching=watch)

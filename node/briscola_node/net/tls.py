@@ -46,6 +46,10 @@ CHANNEL_OPTIONS = (
 )
 
 
+class Unreached(Refusal):
+    """None of the addresses led to the node that was wanted."""
+
+
 class Reached(NamedTuple):
     address: str  # Numeric.
     certificate: bytes  # DER.
@@ -76,7 +80,11 @@ async def reach(addresses: Sequence[str], pin: bytes = b"") -> Reached:
         for task in attempts:
             task.cancel()
     first = attempts[0].result() if attempts else None
-    raise first if isinstance(first, Refusal) else Refusal("No address of that node is known.")
+    raise (
+        Unreached.from_text(first.text)
+        if isinstance(first, Refusal)
+        else Unreached("No address of that node is known.")
+    )
 
 
 async def _fetch(address: str, pin: bytes) -> Reached | Refusal:
