@@ -9,7 +9,9 @@ from __future__ import annotations
 import asyncio
 import codecs
 import contextlib
+import io
 import os
+import signal
 import stat
 import sys
 import threading
@@ -104,11 +106,31 @@ def _chunks() -> Iterator[bytes]:
     # An error means that the descriptor is closed or the terminal has gone: the input is over.
     # On a Windows console `open` gives the console's own class, which yields UTF-8.
     with contextlib.suppress(OSError, ValueError), open(sys.stdin.fileno(), "rb", buffering=0, closefd=False) as raw:
-        while (chunk := raw.read(8192)) != b"":
-            if chunk is None:  # Another program left the descriptor non-blocking.
-                time.sleep(0.02)
+        while (chunk := _read(raw)) != b"":
+            if chunk is None:  # We are a background job, or another program left the descriptor non-blocking.
+                time.sleep(0.05)
             else:
                 yield chunk
+
+
+def _read(raw: io.FileIO) -> bytes | None:
+    if sys.platform != "win32" and raw.isatty():
+        # A background job that reads its terminal is stopped, node and all, unless this thread blocks the signal.
+        signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGTTIN])
+    try:
+        return raw.read(8192)
+    except OSError:
+        if in_background():
+            return None
+        raise
+
+
+def in_background() -> bool:
+    """Whether standard input is a terminal that belongs to another job just now."""
+    try:
+        return sys.platform != "win32" and os.tcgetpgrp(sys.stdin.fileno()) != os.getpgrp()
+    except OSError:
+        return False
 
 
 def _decoder(first: bytes) -> codecs.IncrementalDecoder:

@@ -1,12 +1,17 @@
+import contextlib
 import json
+import os
+import shlex
 import signal
 import socket
+import subprocess
 import sys
 
+import psutil
 import pytest
 
 from briscola_client.cli import main
-from tests.nodes import LOOPBACK, mover, run, until_played
+from tests.nodes import BRISCOLA, LOOPBACK, mover, run, until_played
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
 COMMANDS = [
@@ -146,6 +151,8 @@ def test_a_home_that_cannot_be_written_is_named(tmp_path):
     [
         (["join", "abcdefgh"], 1, "mistyped"),
         (["join"], 1, "Discovery is off"),
+        (["node", "--player-listen", "0"], 1, "HOST:PORT"),
+        (["host", "--room", "pa\udcf1"], 1, "room"),
         (["resume"], 1, "no unfinished match"),
         (["host", "--bots", "2"], 1, "room for 1"),
         (["host", "--name", ""], 1, "1 to 24 characters"),
@@ -169,3 +176,51 @@ def test_name_and_language_are_remembered(tmp_path):
     run("play", "--bot", "random", "--name", "Zoë", "--lang", "it", "--json")
     assert json.loads(run("play", "--bot", "random", "--json").stdout.splitlines()[0])["table"]["host"] == "Zoë"
     assert "unfinished" not in refused("resume", *LOOPBACK)
+
+
+def test_a_record_that_cannot_be_written_is_reported_and_comes_with_resume(nodes, tmp_path):
+    (tmp_path / "Ana").mkdir()
+    (tmp_path / "Ana" / "records").touch()
+    node = nodes.start("Ana", "host", "--bots", 1)
+    assert node.exit() == 1
+    assert "cannot be written" in node.errors()
+    (tmp_path / "Ana" / "records").unlink()
+    assert nodes.start("Ana", "resume").finish()["reason"] == "played"
+
+
+def test_a_series_gives_up_on_what_waiting_cannot_mend(nodes):
+    assert "no such seat" in refused(
+        "join", nodes.start("Ana", "host").invite, "--seat", 4, "--bot", "random", "--matches", 0, *LOOPBACK
+    )
+
+
+def test_the_language_may_come_before_the_command():
+    assert "partida" in refused("--lang", "es", "resume", *LOOPBACK)
+
+
+@posix
+def test_a_second_signal_ends_a_node_whose_output_nobody_reads():
+    words = ["host", "--bots", "1", "--bot", "random", "--rounds", "50", "--json", *LOOPBACK]
+    with subprocess.Popen([*BRISCOLA, *words], stdin=subprocess.DEVNULL, stdout=subprocess.PIPE) as node:
+        assert node.stdout.readline()
+        used = psutil.Process(node.pid)
+        while used.cpu_percent(0.3):  # Until the pipe is full.
+            pass
+        while node.poll() is None:
+            node.terminate()
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                node.wait(0.2)
+    assert node.returncode == -signal.SIGTERM
+
+
+@posix
+def test_a_node_in_the_background_of_a_terminal_plays_on():
+    master, terminal = os.openpty()
+    job = shlex.join([*BRISCOLA, "play", "--bot", "random", "--json"])
+    # The shell takes the terminal for its own, and runs the node as a job.
+    script = f"exec <{os.ttyname(terminal)} 2>&0; set -m; {job} & wait $!"
+    done = subprocess.run(["bash", "-c", script], stdout=subprocess.PIPE, start_new_session=True, timeout=60)
+    os.close(master)
+    os.close(terminal)
+    assert done.returncode == 0
+    assert b"match_ended" in done.stdout

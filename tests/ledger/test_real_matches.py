@@ -129,7 +129,7 @@ def test_killing_the_node_and_coming_back_after_the_grace_time_does_not_erase_th
 async def test_a_node_killed_during_settlement_counts_the_match_exactly_once(tmp_path, briscola, owner, name, when):
     words = ["host", "--room", "passport", "--bots", "1", "--bot", "greedy", "--json", "--home", tmp_path, *LOOPBACK]
     killed = subprocess.run([sys.executable, "-c", DYING, owner, name, when, *words], input=b"", capture_output=True)
-    assert killed.returncode == 9 and b"round_ended" in killed.stdout and b"match_ended" not in killed.stdout
+    assert killed.returncode == 9 and b"trick_won" in killed.stdout and b"match_ended" not in killed.stdout
     if name == "count":
         # A reader that comes before any node finds the match too.
         assert json.loads(briscola("profile", "--json", home=tmp_path).stdout)["chips"] in (990, 1010)

@@ -26,7 +26,18 @@ def test_an_invite_reads_back(invite):
 
 @pytest.mark.parametrize(
     "pasted",
-    [f"  {WORD}\r\n", f'"{WORD}"', f"“{WORD}”.", WORD.upper(), f"{WORD[:9]} {WORD[9:]}", f"$ briscola join '{WORD}'"],
+    [
+        f"  {WORD}\r\n",
+        f'"{WORD}"',
+        f"“{WORD}”.",
+        WORD.upper(),
+        f"{WORD[:9]} {WORD[9:]}",
+        f"$ briscola join '{WORD}'",
+        f"*{WORD}*!",
+        f"\u2066{WORD}\u2069",
+        f"Briscola.exe\xa0join {WORD[:9]}\n{WORD[9:]}",
+        f"Come: {WORD} (Ana)",
+    ],
 )
 def test_an_invite_works_however_it_was_pasted(pasted):
     assert read_invite(pasted) == PUBLIC

@@ -1,11 +1,15 @@
 import asyncio
+import contextlib
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from briscola.v1.game_pb2 import Settings
 from briscola_node.net.invite import Invite, read_invite
 from briscola_node.refusal import Refusal, WrongToken
 from briscola_node.table.lobby import Lobby
+from briscola_node.table.names import checked_name, tidy, unique_name
 from tests.seats import play_out, seen
 
 COUPLES = Settings(couples=True)
@@ -129,7 +133,7 @@ async def test_a_guest_sees_its_own_cards_and_has_none_of_the_owners_powers(owne
 
 
 @pytest.mark.parametrize(
-    ("settings", "message"),
+    ("wanted", "message"),
     [
         (Settings(seats=5), "2, 3 or 4 seats"),
         (Settings(seats=3, couples=True), "Couples need 4"),
@@ -140,8 +144,16 @@ async def test_a_guest_sees_its_own_cards_and_has_none_of_the_owners_powers(owne
         (Settings(room="cellar"), "room"),
     ],
 )
-async def test_impossible_settings_open_no_table(owner, settings, message):
+async def test_impossible_settings_open_no_table(owner, wanted, message):
     ana = await owner("a")
     with pytest.raises(Refusal, match=message):
-        await ana.create_table("Ana", settings)
+        await ana.create_table("Ana", wanted)
     assert ana.service.node.sessions == []
+
+
+@settings(derandomize=True, database=None, max_examples=300)
+@given(st.text("\x1a\u0301\u0323a ß\u202e\u2028", max_size=30) | st.text(max_size=30))
+def test_a_name_that_one_node_accepts_every_node_finds_tidy(typed):
+    with contextlib.suppress(Refusal):
+        name = checked_name(typed)
+        assert all(tidy(seated) == seated for seated in (name, unique_name(name, [name])))

@@ -167,3 +167,23 @@ async def test_the_client_library_plays_through_the_player_port(owner):
     async with connect(address, local.token) as ana:
         with pytest.raises(Refusal, match="did not answer"):
             await ana.profile()
+
+
+async def test_a_rematch_finds_the_next_table_of_a_host_that_has_moved_on(owner):
+    (ana, bo), seats = await table(owner)
+    await asyncio.gather(*map(play_out, seats))
+    await seats[0].leave()
+    await ana.create_table("Ana", invite=seats[0].invite)
+    await until(lambda: not session_of(bo).links)
+    assert (await seen(await seats[1].rematch(), "seated")).names == ["Ana", "P1"]
+
+
+async def test_a_host_without_a_seat_can_resume_a_rematch_that_began_without_it(owner):
+    ana = await owner("Ana")
+    host = await ana.create_table("Ana", no_seat=True)
+    seats = [await (await owner(name)).join_table(host.invite, name) for name in ("Bo", "Cy")]
+    await asyncio.gather(*map(play_out, [host, *seats]))
+    again = await asyncio.gather(*(seat.rematch() for seat in seats))
+    await seen(again[0], "round_started")
+    session_of(ana).close()
+    assert (await seen(await ana.resume(), "seated")).names == ["Bo", "Cy"]

@@ -1,5 +1,6 @@
 """From the word that names a bot to the command that runs it."""
 
+import os
 import shlex
 import shutil
 import sys
@@ -17,7 +18,7 @@ def command_for(spec: str, folder: Path = Path()) -> list[str]:
         return _program(spec.removeprefix(EXEC), folder)
     if not spec.endswith(".py"):
         raise Refusal('A bot is random, greedy, expert, FILE.py or exec:COMMAND, not "{bot}".', bot=spec)
-    path = (folder / Path(spec).expanduser()).absolute()
+    path = (folder / _path(spec)).absolute()
     try:
         compile(path.read_bytes(), spec, "exec", dont_inherit=True)
     except OSError as error:
@@ -26,6 +27,10 @@ def command_for(spec: str, folder: Path = Path()) -> list[str]:
         raise Refusal("The bot {bot} is not valid Python: {cause}.", bot=spec, cause=error) from None
     # -P keeps the author's files, a random.py say, from standing in for the runner's own imports.
     return [sys.executable, "-P", "-m", "briscola_client.bots.script", str(path)]
+
+
+def _path(typed: str) -> Path:
+    return Path(os.path.expanduser(typed))  # noqa: PTH111 - Path.expanduser raises on an unknown ~name.
 
 
 def _program(command: str, folder: Path) -> list[str]:
@@ -37,7 +42,7 @@ def _program(command: str, folder: Path) -> list[str]:
     if not words:
         raise Refusal('Give a command after exec:, as in "exec:node bot.js".')
     is_path = Path(words[0]).name != words[0]
-    program = shutil.which((folder / Path(words[0]).expanduser()).absolute() if is_path else words[0])
+    program = shutil.which((folder / _path(words[0])).absolute() if is_path else words[0])
     if program is None:
         raise Refusal('Cannot run the bot: "{program}" is not found, or is not executable.', program=words[0])
     return [str(program), *words[1:]]

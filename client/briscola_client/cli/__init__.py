@@ -24,7 +24,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         # The language comes first, because the help is in it.
         early = flags.early(words)
         language.set_language(early.lang if early.lang in language.LANGUAGES else preferences.load(early.home).language)
-        args = _parser().parse_args(words if _has_command(words) else [table_flags.HOME_SCREEN, *words])
+        args = _parser().parse_args(_command_first(words))
         args.home = early.home
         status: int = args.run(args)
         sys.stdout.flush()
@@ -33,16 +33,24 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 1
     except KeyboardInterrupt:
         return INTERRUPTED
-    except BrokenPipeError:
-        # Whoever read our output has gone. Without this, Python complains as it exits.
+    except OSError as error:
+        if not isinstance(error, BrokenPipeError):
+            print(render(Refusal("Briscola had to stop: {cause}.", cause=error.strerror or error)), file=sys.stderr)
+        # If it was our output that failed, Python would complain again as it exits.
         with contextlib.suppress(OSError):
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1
     return status
 
 
-def _has_command(words: list[str]) -> bool:
-    return bool(words) and (not words[0].startswith("-") or not {"-h", "--help", "--version"}.isdisjoint(words))
+def _command_first(words: list[str]) -> list[str]:
+    """--lang and --home may come before the command, and with no command it is the home screen."""
+    start = 0
+    while words[start:] and words[start].partition("=")[0] in ("--lang", "--home"):
+        start += 1 if "=" in words[start] else 2
+    if words[start:] and not words[start].startswith("-"):
+        return [words[start], *words[:start], *words[start + 1 :]]
+    return [table_flags.HOME_SCREEN, *words] if {"-h", "--help", "--version"}.isdisjoint(words) else words
 
 
 class _Version(argparse.Action):

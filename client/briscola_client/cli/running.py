@@ -37,18 +37,29 @@ async def _until_signalled(args: argparse.Namespace) -> int:
     """Ctrl-C and SIGTERM both cancel the command, so that every `finally` runs."""
     loop, command = asyncio.get_running_loop(), asyncio.create_task(_command(args))
     signals: list[int] = []
+    unanswered = False
 
-    def stop(number: int, frame: object = None) -> None:
+    def stop(number: int) -> None:
+        nonlocal unanswered
+        unanswered = False
         signals.append(number)
-        loop.call_soon_threadsafe(command.cancel)
+        command.cancel()
+
+    def note(number: int, frame: object) -> None:
+        nonlocal unanswered
+        if unanswered:  # The loop is stuck, as when nobody reads our output.
+            signal.signal(number, signal.SIG_DFL)
+            signal.raise_signal(number)
+        unanswered = True
+        if sys.platform == "win32":
+            loop.call_soon_threadsafe(stop, number)
 
     for name in ("SIGINT", "SIGTERM", "SIGHUP"):
         # Under nohup SIGHUP is ignored, and stays so.
         if (number := getattr(signal, name, None)) and (name != "SIGHUP" or signal.getsignal(number) != signal.SIG_IGN):
-            if sys.platform == "win32":
-                signal.signal(number, stop)
-            else:
+            if sys.platform != "win32":
                 loop.add_signal_handler(number, stop, number)
+            signal.signal(number, note)
     try:
         await command
     except asyncio.CancelledError:
@@ -86,11 +97,17 @@ async def _command(args: argparse.Namespace) -> None:
         _remember(args, chosen)
         try:
             await screens.show(player, seat, args)
-        finally:
-            with contextlib.suppress(Refusal, OSError):
-                left = _("You left your match with {names}. To return within the grace time: briscola resume")
-                later = _("Your match with {names} is unfinished. To return: briscola resume")
-                await _mention_unfinished(player, later if args.practice else left, but=known)
+        except asyncio.CancelledError:
+            await _mention_left(player, args, known)
+            raise
+        await _mention_left(player, args, known)
+
+
+async def _mention_left(player: Player, args: argparse.Namespace, known: set[str]) -> None:
+    left = _("You left your match with {names}. To return within the grace time: briscola resume")
+    later = _("Your match with {names} is unfinished. To return: briscola resume")
+    with contextlib.suppress(Refusal, OSError):
+        await _mention_unfinished(player, later if args.practice else left, but=known)
 
 
 def _name(args: argparse.Namespace) -> str:
@@ -100,7 +117,10 @@ def _name(args: argparse.Namespace) -> str:
         login = getpass.getuser().capitalize()[:NAME_CHARACTERS]
     except (OSError, KeyError, ImportError):
         login = ""
-    return preferences.load(args.home).name or login or _("Player")
+    for name in (preferences.load(args.home).name, login):
+        with contextlib.suppress(Refusal):
+            return checked_name(name)
+    return _("Player")
 
 
 def _remember(args: argparse.Namespace, name: str | None) -> None:

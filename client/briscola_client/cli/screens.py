@@ -10,6 +10,7 @@ from collections.abc import Callable
 from contextlib import aclosing
 
 from briscola.v1.player_pb2 import Ticket
+from briscola_client import stdin
 from briscola_client.cli import jsonlines
 from briscola_client.language import _
 from briscola_client.player import Player, Seat
@@ -20,7 +21,8 @@ from briscola_node.refusal import Refusal
 def has_terminal(args: argparse.Namespace) -> bool:
     """Whether the drawn table can be shown."""
     capable = os.environ.get("TERM") != "dumb" and "utf" in (sys.stdout.encoding or "").lower()
-    return not (args.json or args.plain) and capable and bool(sys.stdin) and sys.stdin.isatty() and sys.stdout.isatty()
+    keyboard = bool(sys.stdin) and sys.stdin.isatty() and not stdin.in_background()
+    return not (args.json or args.plain) and capable and keyboard and sys.stdout.isatty()
 
 
 async def show(player: Player, seat: Seat | None, args: argparse.Namespace) -> None:

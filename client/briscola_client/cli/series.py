@@ -15,9 +15,22 @@ from briscola_client.jsonform import as_dict
 from briscola_client.language import _, listed, printable, render
 from briscola_client.player import Player, Seat
 from briscola_node.net.invite import read_invite
+from briscola_node.net.tls import Unreached
 from briscola_node.refusal import Refusal
 
 RETRY_S = 0.5
+# How the refusals begin that the host's next table will mend.
+_PASSING = (
+    "That table is no longer open",
+    "That table is full",
+    "The table is full",
+    "That node has too many callers",
+    "What listens at",
+    "The host ",
+    "A node with your identity",
+    "You have a seat in that match",
+    "{name} has",
+)
 
 
 async def play_series(player: Player, args: argparse.Namespace) -> None:
@@ -47,6 +60,8 @@ async def _find_seat(player: Player, args: argparse.Namespace, where: str) -> Se
             try:
                 return await sitting_down.join(player, args, invite)
             except Refusal as refusal:
+                if where and not (isinstance(refusal, Unreached) or refusal.template.startswith(_PASSING)):
+                    raise
                 if refusal.template not in said:
                     said.add(refusal.template)
                     report(_("{reason} Waiting for a table.", reason=render(refusal)))

@@ -46,12 +46,16 @@ def add_parsers(commands: Commands) -> None:
         "join", _("Sit at somebody's table."), "briscola join --name Ana", _where, _bot, _series, _screen, _guests
     )
     _seat(join)
-    join.add_argument("--partner", default="", metavar="NAME", help=_("in couples, sit opposite this player"))
+    join.add_argument(
+        "--partner", type=_text, default="", metavar="NAME", help=_("in couples, sit opposite this player")
+    )
 
     add("watch", _("Follow a table without a seat."), "briscola watch", _where, _screen)
 
     resume = add("resume", _("Return to your unfinished match."), "briscola resume", _bot, _screen, _guests)
-    resume.add_argument("where", nargs="?", default="", metavar="HOST:PORT", help=_("where another player is now"))
+    resume.add_argument(
+        "where", type=_text, nargs="?", default="", metavar="HOST:PORT", help=_("where another player is now")
+    )
 
     add("tables", _("List the tables on this network."), "briscola tables")
 
@@ -83,7 +87,13 @@ def _match(parser: argparse.ArgumentParser) -> None:
     add("--couples", action="store_true", help=_("two against two"))
     add("--rounds", type=_whole, metavar="N", help=_("the rounds that a side must win (1)"))
     add("--rules", type=str.lower, choices=("spanish", "italian"), default="", help=_("the rule set (spanish)"))
-    add("--room", default="", metavar="NAME", help=_("play for chips: passport, tourist, priority, business or luxury"))
+    add(
+        "--room",
+        type=_text,
+        default="",
+        metavar="NAME",
+        help=_("play for chips: passport, tourist, priority, business or luxury"),
+    )
     add("--turn-time", type=_milliseconds, metavar="S", help=_("seconds for a move; 0 for no clock (60; 0 in play)"))
     add("--grace", type=_milliseconds, metavar="S", help=_("seconds that an absent seat is waited for (120)"))
 
@@ -96,7 +106,9 @@ def _opponents(parser: argparse.ArgumentParser) -> None:
 
 def _where(parser: argparse.ArgumentParser) -> None:
     # An invite that was pasted in pieces arrives as several words.
-    parser.add_argument("where", nargs="*", metavar="INVITE", help=_("an invite or HOST:PORT; else one is looked for"))
+    parser.add_argument(
+        "where", type=_text, nargs="*", metavar="INVITE", help=_("an invite or HOST:PORT; else one is looked for")
+    )
 
 
 def _seat(parser: argparse.ArgumentParser) -> None:
@@ -119,6 +131,11 @@ def _screen(parser: argparse.ArgumentParser) -> None:
 
 def _guests(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--guests", action="store_true", help=_("with --web, let phones on this network take seats"))
+
+
+def _text(word: str) -> str:
+    """An argument in another encoding than the locale's is no text that a message can carry."""
+    return word.encode(errors="replace").decode()
 
 
 def _whole(word: str) -> int:

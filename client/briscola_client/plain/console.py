@@ -162,7 +162,7 @@ def _width(character: str) -> int:
 
 
 def _has_keyboard() -> bool:
-    if sys.stdin is None or not sys.stdin.isatty():
+    if sys.stdin is None or not sys.stdin.isatty() or stdin.in_background():
         return False
     if sys.platform == "win32":  # There, NUL passes for a terminal too.
         import ctypes

@@ -23,6 +23,7 @@ def split_address(address: str) -> tuple[str, int]:
         host, _, port = address.rpartition(":")
     host = host.removeprefix("[").removesuffix("]")
     plain = all(char.isalnum() or char in ".:-_%" for char in host) and len(host) < 254
+    plain &= not host.isdigit()  # A port alone: the system would read 0 as every interface.
     if not (plain and port.isascii() and port.isdigit() and len(port) <= 5 and int(port) < 65536):
         raise Refusal('"{address}" is not an address. Write HOST:PORT.', address=ascii(address[:60])[1:-1])
     return host, int(port)

@@ -23,9 +23,10 @@ def pilot(session: Session, chair: Chair, turn: Turn, *, show: bool) -> None:
 
 
 async def _think(session: Session, chair: Chair, bot: str, turn: Turn) -> None:
-    word = await asyncio.to_thread(lambda: session.node.bot(bot)(turn))
-    if chair.autopilot.bot == bot:
-        _move(session, chair, word, turn)
+    with session.guarded():
+        word = await asyncio.to_thread(lambda: session.node.bot(bot)(turn))
+        if chair.autopilot.bot == bot:
+            _move(session, chair, word, turn)
 
 
 def _move(session: Session, chair: Chair, word: str, turn: Turn) -> None:

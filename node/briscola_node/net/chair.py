@@ -64,6 +64,8 @@ class Chair:
 
     async def stream(self, after: int, linger: bool) -> AsyncGenerator[EventsResponse, None]:
         log, past = self._log, len(self._log)
+        if after > past:
+            raise Refusal("There is no event {number}. After the node restarts, ask from 0 again.", number=after)
         if not linger and any(kind == "match_ended" for kind, _, _ in log[:after]):
             return
         self.listeners += 1

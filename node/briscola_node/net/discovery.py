@@ -10,6 +10,7 @@ import asyncio
 import contextlib
 import ipaddress
 import secrets
+import sys
 from collections.abc import AsyncIterator
 from dataclasses import dataclass
 
@@ -68,8 +69,9 @@ class Discovery:
 @contextlib.asynccontextmanager
 async def _zeroconf(hosts: list[str] | None = None, *, unicast: bool = False) -> AsyncIterator[AsyncZeroconf | None]:
     """A responder on these hosts' interfaces, or on all. None if the machine allows none."""
-    # Where IPv6 is switched off, a socket for both versions cannot be opened.
-    for version in (IPVersion.All, IPVersion.V4Only):
+    # Where IPv6 is switched off, a socket for both versions cannot be opened. On BSDs it would hear no IPv4 multicast.
+    bsd = sys.platform.startswith(("darwin", "freebsd"))
+    for version in (IPVersion.V4Only,) if bsd else (IPVersion.All, IPVersion.V4Only):
         usable = [host for host in hosts or () if version is IPVersion.All or ":" not in host]
         try:
             zeroconf = AsyncZeroconf(InterfaceChoice.All if hosts is None else usable, unicast, version)

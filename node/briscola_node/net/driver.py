@@ -5,6 +5,7 @@ from __future__ import annotations
 import asyncio
 import contextlib
 import dataclasses
+import os
 import secrets
 import time
 from collections.abc import Iterable, Sequence
@@ -108,7 +109,8 @@ class Driver:
             self.rematch.hear(link, envelope.rematch)
         elif (member := self.terms.member_with(link.peer)) is not None:
             self.table.receive(member, envelope, link.heard_at)
-            self._carry_out()
+            with self._session.guarded():
+                self._carry_out()
 
     async def sit(self, chair: Chair, wanted: int | None, partner: str = "") -> None:
         raise Refusal("The match has started, so the seats are fixed.")
@@ -142,9 +144,10 @@ class Driver:
         while True:
             await asyncio.sleep(limits.HEARTBEAT_S if self.parted.is_set() else TICK_S)
             now = clock.now()
-            table.tick(now)
-            self._carry_out(flush=True)
-            session.gallery.feed(table, now)
+            with session.guarded():
+                table.tick(now)
+                self._carry_out(flush=True)
+                session.gallery.feed(table, now)
             if not self.parted.is_set() or any(chair.listeners for chair in session.chairs):
                 wanted_at = now
             owed = table.presence.ended_at.keys() != set(table.presence.others) and not session.watching
@@ -155,7 +158,8 @@ class Driver:
     def _work(self) -> None:
         self._work_due = False
         if not self._session.closed:
-            self._carry_out(more=self.table.work(clock.now()))
+            with self._session.guarded():
+                self._carry_out(more=self.table.work(clock.now()))
 
     def _carry_out(self, *, more: bool = True, flush: bool = False) -> None:
         session, table = self._session, self.table
@@ -236,7 +240,7 @@ class Driver:
             path = record_path(node.home, self.terms.match_id)
             if not path.exists():
                 write_whole(path, write_record(verdict, node.signer))
-            own.record = str(path)
+            own.record = os.fsencode(path).decode(errors="replace")
             with contextlib.suppress(Refusal):  # The ledger will find the record when it can be written again.
                 if settlement := node.ledger.settle(path, verdict):
                     own.settlement.CopyFrom(settlement)

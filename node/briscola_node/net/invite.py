@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import base64
 import binascii
+import re
 from dataclasses import dataclass
 from hashlib import sha256
 from ipaddress import ip_address
@@ -18,6 +19,7 @@ from briscola_node.refusal import Refusal
 
 FORMAT = 1
 PIN_SIZE, TAG_SIZE, SECRET_SIZE = 12, 2, 8
+_COMMAND = r"(?i)briscola\S*\s+(?:join|watch)\s"
 _WRAPPING = " \t\r\n\ufeff\u200b\"'`<>()«»“”‘’„"
 
 
@@ -41,26 +43,29 @@ class Invite:
 
 
 def read_invite(typed: str) -> Invite:
-    """An invite or an address, as pasted: with spaces, quotes, a full stop, or the command in front of it."""
-    text = typed[:1000].strip(_WRAPPING).rstrip(_WRAPPING + ".,;")
-    for command in ("briscola join ", "briscola watch "):
-        text = text.rpartition(command)[2].strip(_WRAPPING)
-    if ":" in text or "." in text or text == "localhost":
-        host, port = split_address(text)
-        if not host or not port:
-            raise Refusal('"{address}" is not an address. Write HOST:PORT.', address=text)
-        return Invite((join_address(host, port),))
-    word = "".join(text.split()).lower()
-    try:
-        data = base64.b32decode(word + "=" * (-len(word) % 8), casefold=True)
-    except (binascii.Error, ValueError):
-        data = b""
-    body = data[:-2]
-    if not body or _spell(body + _checksum(body)) != word:
+    """An invite or an address, as pasted: with spaces, quotes, punctuation, or the command in front of it."""
+    text = re.split(_COMMAND, typed[:1000])[-1].strip(_WRAPPING).rstrip(_WRAPPING + ".,;")
+    # The word whole; else in pieces, as a chat program or a narrow window may break it.
+    for word in (*re.findall("[a-z2-7]+", text.lower()), re.sub("[^a-z0-9]", "", text.lower())):
+        if body := _unspell(word):
+            if body[0] >> 6 != FORMAT:
+                raise Refusal("That invite comes from a newer Briscola. Update this one.")
+            return _unpack(body)
+    if ":" not in text and "." not in text and text != "localhost":
         raise _mistyped()
-    if body[0] >> 6 != FORMAT:
-        raise Refusal("That invite comes from a newer Briscola. Update this one.")
-    return _unpack(body)
+    host, port = split_address(text)
+    if not host or not port:
+        raise Refusal('"{address}" is not an address. Write HOST:PORT.', address=text)
+    return Invite((join_address(host, port),))
+
+
+def _unspell(word: str) -> bytes:
+    """The invite's body, if the word is long enough to be one and its checksum holds."""
+    try:
+        body = base64.b32decode(word + "=" * (-len(word) % 8), casefold=True)[:-2]
+    except binascii.Error:
+        return b""
+    return body if len(body) > PIN_SIZE and _spell(body + _checksum(body)) == word else b""
 
 
 def _unpack(body: bytes) -> Invite:

@@ -56,6 +56,7 @@ class JoinedLobby:
             raise refusal
 
     def stand(self, chair: Chair) -> None:
+        self._asked.pop(chair.key, None)
         self._link.send(Envelope(stand=chair.key))
 
     def free(self, seat: int) -> None:

@@ -197,6 +197,9 @@ class Node:
         session = Session(self, welcome, invite)
         for saved in opening.chairs:
             session.add_chair(Chair(saved, self.signer))
+        if not any(chair.owner for chair in session.chairs):
+            # A rematch can fill up without the owner of the node that opened it.
+            session.add_chair(Chair.new(self.signer, welcome.host, "player", owner=True, seated=False))
         self.sessions.append(session)
         Driver.resume(session, terms, entries, away_s, hint)
         return session

@@ -127,7 +127,12 @@ class PlayerService:
                 raise Refusal("The match has not started.")
             session.match.move(chair, request.move, request.turn if request.HasField("turn") else None)
         if request.say:
-            session.say(chair, request.say)
+            # A refusal must mean that nothing happened, so beside a move, chat that comes too fast is just dropped.
+            try:
+                session.say(chair, request.say)
+            except Refusal:
+                if not request.move:
+                    raise
         return pb.SendResponse()
 
     async def AddBot(self, request: pb.AddBotRequest) -> pb.AddBotResponse:
@@ -172,7 +177,7 @@ class PlayerService:
         return pb.LeaveResponse()
 
     def _owner(self, token: str) -> Node:
-        if not hmac.compare_digest(token.encode(), self.node.token.encode()):
+        if not hmac.compare_digest(token.strip().encode(), self.node.token.encode()):
             raise WrongToken("This needs the owner's token, which is in the file player.token in the node's home.")
         return self.node
 

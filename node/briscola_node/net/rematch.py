@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import asyncio
 import contextlib
+from dataclasses import replace
 
 from briscola.v1.events_pb2 import Event, RematchOffered
 from briscola.v1.table_pb2 import Envelope, RematchCall
 from briscola_node.net.chair import Chair
-from briscola_node.net.invite import Invite, read_invite
+from briscola_node.net.invite import TAG_SIZE, Invite, read_invite
 from briscola_node.net.link import Link
 from briscola_node.net.session import Session
 from briscola_node.refusal import Refusal
@@ -97,6 +98,11 @@ class Rematch:
             self._session.send(node, Envelope(rematch=call))
 
     async def _reach(self, name: str) -> Session:
+        old = self._session
+        if not (self._invite or self.table) and old.seating.members[0].key not in (*old.links, old.node.signer.key):
+            # A creator that plays a series has gone on to its next table, under the same invite.
+            with contextlib.suppress(Refusal):
+                return await self._join(old.invite)
         for _ in range(_ASKS):
             if self._opener():
                 return self._open(name)
@@ -104,12 +110,17 @@ class Rematch:
             with contextlib.suppress(TimeoutError):
                 await asyncio.wait_for(self._invited.wait(), _ASK_S)
             if self._invite:
-                self.table = await self._session.node.reach_table(self._invite)
-                if self.table.settings != self._session.settings:
-                    self._session.node.abandon(self.table)
-                    raise Refusal("The host's charter is not what was agreed in the lobby.")
-                return self.table
+                return await self._join(self._invite)
         raise Refusal("The host did not answer.")
+
+    async def _join(self, invite: Invite) -> Session:
+        node = self._session.node
+        table = await node.reach_table(replace(invite, tag=invite.tag[:TAG_SIZE]))
+        if table.settings != self._session.settings:
+            node.abandon(table)
+            raise Refusal("The host's charter is not what was agreed in the lobby.")
+        self.table = table
+        return table
 
     async def _reseat(self, table: Session, chair: Chair) -> Chair:
         node, saved = self._session.node, chair.saved

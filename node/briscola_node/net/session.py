@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import asyncio
 import contextlib
+import logging
 import time
-from collections.abc import Coroutine
+from collections.abc import Coroutine, Iterator
 from typing import TYPE_CHECKING, Any, Protocol
 
 from briscola.v1.events_pb2 import Event, Lobby, TableReached
@@ -89,6 +90,15 @@ class Session:
             names=names,
             table_id=self.table_id.hex(),
         )
+
+    @contextlib.contextmanager
+    def guarded(self) -> Iterator[None]:
+        """A bug of ours closes the table, with its journal kept, instead of leaving everybody waiting."""
+        try:
+            yield
+        except Exception:
+            logging.getLogger(__name__).exception("A table failed.")
+            self.close(Refusal("Briscola met a fault of its own, and left the table. Try: briscola resume"))
 
     def chore(self, work: Coroutine[Any, Any, None]) -> None:
         """Run something for as long as the table is open here."""
@@ -229,7 +239,7 @@ class Session:
                 self.match.flush()
         farewell = Refusal("The host closed the table.") if self.hosting_lobby else None
         for chair in list(self.chairs):
-            self.drop_chair(chair, None if self.ended else why or Refusal("You have left this table."))
+            self.drop_chair(chair, why or (None if self.ended else Refusal("You have left this table.")))
         for both in self.links.values():
             for link in both:
                 link.close(farewell)

@@ -93,6 +93,8 @@ async def _fetch(address: str, pin: bytes) -> Reached | Refusal:
     context.check_hostname, context.verify_mode = False, ssl.CERT_NONE
     context.set_alpn_protocols(["h2"])
     host, port = split_address(address)
+    if host == "localhost":
+        host = "127.0.0.1"  # With two addresses, asyncio would not tell a refusal from silence.
     try:
         async with asyncio.timeout(REACH_S):
             transport, _ = await asyncio.get_running_loop().create_connection(

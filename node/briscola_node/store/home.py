@@ -82,7 +82,7 @@ def owner_token(home: Path) -> str:
     """The token that opens tables at this home's node. Deleting the file makes a new one."""
     path = home / TOKEN_FILE
     with contextlib.suppress(OSError, UnicodeError):
-        if len(token := path.read_text(encoding="ascii").strip()) >= 16:
+        if len(token := path.read_text(encoding="utf-8-sig").strip()) >= 16:
             return token
     write_whole(path, (token := new_token()).encode() + b"\n")
     return token

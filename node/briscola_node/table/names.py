@@ -13,10 +13,12 @@ _REORDERING = frozenset("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"
 
 def tidy(text: str) -> str:
     """One line, with control codes spelled out so that no screen obeys them."""
-    return "".join(
+    spelled = "".join(
         ascii(char)[1:-1] if unicodedata.category(char) in ("Cc", "Cs") or char in _REORDERING else char
         for char in " ".join(unicodedata.normalize("NFC", text).split())
     )
+    # An accent can join a code's spelling, and every node must find a tidied name tidy.
+    return unicodedata.normalize("NFC", spelled)
 
 
 def checked_name(name: str) -> str:
@@ -36,7 +38,7 @@ def checked_chat(text: str) -> str:
 def unique_name(name: str, taken: Collection[str]) -> str:
     """A second Ana becomes Ana 2."""
     folded = {other.casefold() for other in taken}
-    stem = name[: NAME_CHARACTERS - 2].rstrip()
+    stem = tidy(name[: NAME_CHARACTERS - 2])
     numbered = (f"{stem} {number}" for number in count(2))
     while name.casefold() in folded:
         name = next(numbered)
