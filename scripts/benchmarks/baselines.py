@@ -45,7 +45,7 @@ def mental_poker_ms(folder: Path, seats: int) -> list[float]:
     return list(map(float, subprocess.check_output(["node", script, folder, str(seats)]).split()))
 
 
-def round_trips_ms(count: int = 500) -> list[float]:
+def round_trips_ms(rest_s: float, count: int = 300) -> list[float]:
     """A small message to another process and back, on one grpc.aio stream with no TLS."""
 
     async def ping(port: int) -> list[float]:
@@ -53,6 +53,7 @@ def round_trips_ms(count: int = 500) -> list[float]:
         async with grpc.aio.insecure_channel(f"127.0.0.1:{port}", [("grpc.enable_http_proxy", 0)]) as channel:
             call: Any = channel.stream_stream(_METHOD)()
             for _ in range(100 + count):
+                await asyncio.sleep(rest_s)
                 start = time.perf_counter()
                 await call.write(bytes(200))
                 await call.read()

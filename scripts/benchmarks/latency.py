@@ -10,7 +10,7 @@ from pathlib import Path
 
 from scripts.benchmarks.baselines import arithmetic_ms, mental_poker_ms, round_trips_ms, timed_ms
 from scripts.benchmarks.figures import Figure
-from scripts.benchmarks.rig import Client, Rig, deal_times
+from scripts.benchmarks.rig import REST_S, Client, Rig, deal_times
 
 
 def moves_ms(rig: Rig, seats: list[Client], count: int) -> list[float]:
@@ -19,10 +19,17 @@ def moves_ms(rig: Rig, seats: list[Client], count: int) -> list[float]:
 
 def move() -> Iterator[Figure]:
     for seats, reach in ((2, "6x"), (4, "10x")):
-        baseline = round_trips_ms()
+        samples, rested, tight = [], [], []
         with Rig() as rig:
-            samples = moves_ms(rig, rig.table(seats, "--rounds", 50), 440)[40:]
-        yield Figure(f"a move, {seats} seats", samples, "ms", baseline + round_trips_ms(), reach)
+            clients = rig.table(seats, "--rounds", 50)
+            moves_ms(rig, clients, 40)
+            for _ in range(4):
+                samples += moves_ms(rig, clients, 120)
+                # Cores that have rested are slow to start again, for the baseline as for a move.
+                rested += round_trips_ms(REST_S, 120)
+                tight += round_trips_ms(0, 120)
+        yield Figure(f"a move, {seats} seats", samples, "ms", rested, reach)
+        yield Figure("  beside round trips with no rest between", samples, "ms", tight, reach)
 
 
 def deal(mental_poker: Path | None = None) -> Iterator[Figure]:

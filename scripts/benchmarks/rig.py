@@ -17,6 +17,7 @@ from typing import Any, Self
 BRISCOLA = (sys.executable, "-m", "briscola_client")
 LOOPBACK = ("--listen", "127.0.0.1:0", "--no-discovery")
 PATIENCE_S = 120
+REST_S = 0.003
 
 
 @dataclass
@@ -101,7 +102,7 @@ class Rig:
                 break
             mover.send(word)
         # Each move starts at a table at rest, as it does between people.
-        self.rest(0.003)
+        self.rest(REST_S)
         played, sent_at = mover.count("played"), mover.send(word)
         self.until(lambda: all(seat.count("played") > played for seat in seats))
         return 1000 * (max(seat.times["played"][played] for seat in seats if seat is not mover) - sent_at)

@@ -95,6 +95,7 @@ def test_stopping_the_arena_leaves_no_worker_and_no_bot(tmp_path, workers, stop)
             arena.send_signal(getattr(signal, stop))
             assert "Traceback" not in arena.stderr.read()
     assert len(family) >= workers
+    psutil.wait_procs(processes_under(tmp_path), timeout=30)  # A process that has been killed takes a moment to go.
     assert not processes_under(tmp_path)
 
 

@@ -66,6 +66,10 @@ async def _until_signalled(args: argparse.Namespace) -> int:
         if not signals:
             raise
         return INTERRUPTED if signals[0] == signal.SIGINT else 0
+    finally:
+        # gRPC's own tasks outlive its server by a moment, and print a traceback if they are cancelled.
+        if lingering := asyncio.all_tasks() - {asyncio.current_task()}:
+            await asyncio.wait(lingering, timeout=0.5)
     return 0
 
 

@@ -30,6 +30,8 @@ from briscola_node.table.table import Table
 from briscola_node.table.terms import Terms
 
 TICK_S = 0.1
+# Others' actions mostly reach the disk with our next one. Any that a crash loses, their authors send again.
+FLUSH_S = 1.0
 # How long an ended table stays for a member that may return, or for a client that has stopped listening.
 LINGER_S = 600.0
 
@@ -42,6 +44,7 @@ class Driver:
         self.rematch = Rematch(session)
         self.parted = asyncio.Event()  # Set once the members that we can reach know the ending.
         self._unsaved: list[Entry] = []
+        self._flushed_at = clock.now()
         self._work_due = False
         self._actions = 0
         session.stage = session.match = self
@@ -134,7 +137,7 @@ class Driver:
             self._unsaved.append(Entry(whereabouts=signed))
 
     def flush(self) -> None:
-        unsaved, self._unsaved = self._unsaved, []
+        unsaved, self._unsaved, self._flushed_at = self._unsaved, [], clock.now()
         if unsaved and not self._session.watching and not self.parted.is_set():
             self._node.journal.append(self.terms.match_id, unsaved)
 
@@ -146,7 +149,7 @@ class Driver:
             now = clock.now()
             with session.guarded():
                 table.tick(now)
-                self._carry_out(flush=True)
+                self._carry_out(flush=now - self._flushed_at > FLUSH_S)
                 session.gallery.feed(table, now)
             if not self.parted.is_set() or any(chair.listeners for chair in session.chairs):
                 wanted_at = now
