@@ -1,6 +1,7 @@
 """What a match costs to play, check and resume, and whether that grows with its length."""
 
 import random
+import statistics
 import time
 from collections.abc import Iterator
 from pathlib import Path
@@ -47,9 +48,9 @@ def length() -> Iterator[Figure]:
     growth = f"{len(long.record) / len(short.record):.1f}x, as the record"
     yield Figure("a move in 30 rounds, beside 3", long.moves_ms, "ms", short.moves_ms, "1.2x")
     yield Figure("resume after 30 rounds, beside 3", [long.resume_ms], "ms", [short.resume_ms], growth)
-    yield Figure(
-        "verify of 30 rounds, beside 3", _verify_ms(long.record, 7), "ms", _verify_ms(short.record, 21), growth
-    )
+    # In turns, since a shared machine's speed drifts.
+    turns = [(sum(_verify_ms(long.record, 1)), statistics.mean(_verify_ms(short.record, 9))) for _ in range(9)]
+    yield Figure("verify of 30 rounds, beside 3", [t[0] for t in turns], "ms", [t[1] for t in turns], growth)
 
 
 def rules() -> Iterator[Figure]:

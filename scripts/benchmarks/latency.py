@@ -43,7 +43,9 @@ def deal(mental_poker: Path | None = None) -> Iterator[Figure]:
         # Two passes a seat, and each seat opens its three cards and the face-up one.
         yield Figure(f"a deal, {seats} seats", samples, "ms", arithmetic_ms(seats * (2 * 40 + 4)), reach)
         if mental_poker:
-            yield Figure("  beside mental-poker", samples, "ms", mental_poker_ms(mental_poker, seats), "1x")
+            bare, whole = mental_poker_ms(mental_poker, seats)
+            yield Figure("  beside mental-poker", samples, "ms", bare, "1x")
+            yield Figure("  beside mental-poker with its key set-up", samples, "ms", whole, "1x")
 
 
 def start() -> Iterator[Figure]:

@@ -7,12 +7,12 @@ import socket
 import ssl
 from collections.abc import Sequence
 from hashlib import sha256
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from urllib.parse import quote
 
 import grpc
 
-from briscola_node.net.addresses import join_address, split_address
+from briscola_node.net.addresses import join_address, numeric, split_address
 from briscola_node.refusal import Refusal
 from briscola_node.store.identity import TLS_NAME, Identity
 from briscola_node.table import limits
@@ -95,10 +95,11 @@ async def _fetch(address: str, pin: bytes) -> Reached | Refusal:
     host, port = split_address(address)
     if host == "localhost":
         host = "127.0.0.1"  # With two addresses, asyncio would not tell a refusal from silence.
+    racing: dict[str, Any] = {} if numeric(host) else {"happy_eyeballs_delay": 0.2}  # A name may have a dead address.
     try:
         async with asyncio.timeout(REACH_S):
             transport, _ = await asyncio.get_running_loop().create_connection(
-                asyncio.Protocol, host, port, ssl=context, server_hostname=TLS_NAME, happy_eyeballs_delay=0.2
+                asyncio.Protocol, host, port, ssl=context, server_hostname=TLS_NAME, **racing
             )
     except ConnectionRefusedError:
         return Refusal("Nothing listens at {address}. Check that the host's table is still open.", address=address)
