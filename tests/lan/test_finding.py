@@ -62,3 +62,11 @@ def test_a_network_with_ipv6_alone_works_by_discovery_address_name_and_invite(la
     ways = [[], [f"[{here.ip6}]:{port}"], [f"{here.name}:{port}"], [host.invite]]
     players = [start(there, f"Player{number}", "join", *way) for number, way in enumerate(ways)]
     assert all(player.wait("trick_won") for player in players)
+
+
+def test_a_bot_node_keeps_finding_tables(lan, start):
+    series = ("--bot", "random", "--matches", 2)
+    seeker = start(lan.host(), "Bo", "join", *series, policy=lambda node, turn: None)
+    host = start(lan.host(), "Ana", "host", *series, policy=lambda node, turn: None)
+    assert seeker.exit() == host.exit() == 0
+    assert [ending["reason"] for ending in seeker.seen("match_ended")] == ["played", "played"]

@@ -10,6 +10,7 @@ import getpass
 import signal
 import sys
 
+from briscola.v1.player_pb2 import Unfinished
 from briscola_client import bots, preferences
 from briscola_client.cli import INTERRUPTED, screens, sitting_down
 from briscola_client.cli.practice import HomePlayer, is_practice
@@ -89,29 +90,36 @@ async def _command(args: argparse.Namespace) -> None:
     listen, discovery = args.listen or (LOOPBACK if args.practice else None), not (args.practice or args.no_discovery)
     async with open_player(args.home, listen, discovery) as owner, contextlib.AsyncExitStack() as others:
         player = HomePlayer(owner, args.home, others)
-        if args.command in ("play", "host", "join"):
-            await _mention_unfinished(player, _("Your match with {names} is unfinished. To return: briscola resume"))
+        earlier = (await player.unfinished())[args.command == "resume" :]
+        args.notice = _unfinished(earlier[0]) if earlier and args.command in ("play", "host", "join") else ""
+        if args.notice:
+            screens.report(args.notice)
         if args.matches is not None:
             from briscola_client.cli.series import play_series
 
             await play_series(player, args)
             return
-        known = {match.match_id for match in await player.unfinished()} if args.command != "resume" else set()
         seat = await sitting_down.sit_down(player, args)
         _remember(args, chosen)
         try:
             await screens.show(player, seat, args)
         except asyncio.CancelledError:
-            await _mention_left(player, args, known)
+            await _mention_left(player, args, earlier)
             raise
-        await _mention_left(player, args, known)
+        await _mention_left(player, args, earlier)
 
 
-async def _mention_left(player: Player, args: argparse.Namespace, known: set[str]) -> None:
-    left = _("You left your match with {names}. To return within the grace time: briscola resume")
-    later = _("Your match with {names} is unfinished. To return: briscola resume")
+async def _mention_left(player: Player, args: argparse.Namespace, earlier: list[Unfinished]) -> None:
     with contextlib.suppress(Refusal, OSError):
-        await _mention_unfinished(player, later if args.practice else left, but=known)
+        if match := next((match for match in await player.unfinished() if match not in earlier), None):
+            screens.report(_unfinished(match, urgent=not args.practice))
+
+
+def _unfinished(match: Unfinished, *, urgent: bool = False) -> str:
+    names = listed(map(printable, match.names))
+    if urgent:
+        return _("You left your match with {names}. To return within the grace time: briscola resume", names=names)
+    return _("Your match with {names} is unfinished. To return: briscola resume", names=names)
 
 
 def _name(args: argparse.Namespace) -> str:
@@ -133,8 +141,3 @@ def _remember(args: argparse.Namespace, name: str | None) -> None:
     if after != before:
         with contextlib.suppress(Refusal):  # Not worth leaving the table for.
             preferences.save(args.home, after)
-
-
-async def _mention_unfinished(player: Player, sentence: str, but: set[str] | None = None) -> None:
-    for match in [match for match in await player.unfinished() if match.match_id not in (but or ())][:1]:
-        print(sentence.replace("{names}", listed(map(printable, match.names))), file=sys.stderr)

@@ -39,7 +39,13 @@ async def show(player: Player, seat: Seat | None, args: argparse.Namespace) -> N
             from briscola_client import terminal
 
             await terminal.run(
-                player, seat, home=args.home, name=args.name, decides=not args.bot, practice=args.practice
+                player,
+                seat,
+                home=args.home,
+                name=args.name,
+                decides=not args.bot,
+                practice=args.practice,
+                notice=args.notice,
             )
         elif seat and args.json:
             await jsonlines.follow(seat)

@@ -35,6 +35,7 @@ class BriscolaApp(App[None], inherit_bindings=False):
         name: str,
         decides: bool = True,
         practice: bool = False,
+        notice: str = "",
         pace: float = 1,
     ) -> None:
         """`pace` multiplies every pause at the table."""
@@ -48,6 +49,7 @@ class BriscolaApp(App[None], inherit_bindings=False):
         self._seat = seat
         self._decides = decides
         self._practice = practice
+        self._notice = notice
 
     def on_mount(self) -> None:
         if self._seat:
@@ -55,6 +57,8 @@ class BriscolaApp(App[None], inherit_bindings=False):
             self.push_screen(table, self.exit)
         else:
             self.push_screen(HomeScreen(self.household))
+        if self._notice:
+            self.notify(self._notice, markup=False, timeout=8)
 
     def _fatal_error(self) -> None:
         # Textual's own report prints every frame's variables, and the node's seeds and tokens are in this process.
