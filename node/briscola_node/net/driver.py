@@ -112,8 +112,7 @@ class Driver:
             self.rematch.hear(link, envelope.rematch)
         elif (member := self.terms.member_with(link.peer)) is not None:
             self.table.receive(member, envelope, link.heard_at)
-            with self._session.guarded():
-                self._carry_out()
+            self._carry_out()
 
     async def sit(self, chair: Chair, wanted: int | None, partner: str = "") -> None:
         raise Refusal("The match has started, so the seats are fixed.")
@@ -165,9 +164,12 @@ class Driver:
                 self._carry_out(more=self.table.work(clock.now()))
 
     def _carry_out(self, *, more: bool = True, flush: bool = False) -> None:
+        if not self._session.closed:
+            with self._session.guarded():
+                self._run_effects(more, flush)
+
+    def _run_effects(self, more: bool, flush: bool) -> None:
         session, table = self._session, self.table
-        if session.closed:
-            return
         # Events wait for the sends among them, so that our own client's work delays no other player.
         shows: list[Show] = []
         try:
