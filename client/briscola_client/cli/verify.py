@@ -9,6 +9,7 @@ from pathlib import Path
 from briscola_client.cli.flags import Commands, command
 from briscola_client.language import _, listed, printable, render
 from briscola_node.refusal import Refusal
+from briscola_node.store.home import unreadable
 
 
 def add_parsers(commands: Commands) -> None:
@@ -27,7 +28,7 @@ def run(args: argparse.Namespace) -> int:
             with args.record.open("rb") as file:
                 verdict = read_record(file.read(RECORD_BYTES + 1))
         except OSError as error:
-            raise Refusal("{path} cannot be read: {cause}.", path=args.record, cause=error.strerror) from None
+            raise unreadable(args.record, error) from None
     except Refusal as refusal:
         if args.json:
             print(json.dumps({"sound": False, "problem": render(refusal)}))

@@ -26,6 +26,10 @@ def record_path(home: Path, match_id: bytes) -> Path:
     return home / "records" / f"{match_id.hex()}.briscola"
 
 
+def unreadable(path: Path, error: OSError) -> Refusal:
+    return Refusal("{path} cannot be read: {cause}.", path=path, cause=error.strerror or error)
+
+
 def unwritable(path: Path, error: OSError) -> Refusal:
     return Refusal("{path} cannot be written: {cause}.", path=path, cause=error.strerror or error)
 

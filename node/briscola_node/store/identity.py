@@ -12,7 +12,7 @@ from hashlib import sha256
 from pathlib import Path
 
 from briscola_node.refusal import Refusal
-from briscola_node.store.home import write_whole
+from briscola_node.store.home import unreadable, write_whole
 from briscola_node.table.signing import Signer
 
 FILE = "identity.json"
@@ -64,7 +64,7 @@ def load_identity(home: Path) -> Identity | None:
     except (FileNotFoundError, NotADirectoryError):
         return None
     except OSError as error:
-        raise Refusal("{path} cannot be read: {cause}.", path=home / FILE, cause=error.strerror or error) from None
+        raise unreadable(home / FILE, error) from None
 
 
 def ensure_identity(home: Path) -> Identity:

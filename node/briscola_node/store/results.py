@@ -9,6 +9,7 @@ from briscola.v1.game_pb2 import Stakes
 from briscola.v1.profile_pb2 import PastMatch, Settlement
 from briscola_node.refusal import Refusal
 from briscola_node.store.accounts import Entry, Opponent
+from briscola_node.store.home import unreadable
 from briscola_node.store.rooms import payout
 from briscola_node.table.limits import RECORD_BYTES
 from briscola_node.table.record import BadRecord, CutOffRecord, NewerRecord, Verdict, read_record
@@ -24,7 +25,7 @@ def load_record(path: Path) -> Verdict:
         with path.open("rb") as file:
             return read_record(file.read(RECORD_BYTES + 1))
     except OSError as error:
-        raise Refusal("{path} cannot be read: {cause}.", path=path, cause=error.strerror or error) from error
+        raise unreadable(path, error) from error
     except NewerRecord:
         raise Refusal("The record {file} is from a newer version of Briscola.", file=path.name) from None
     except CutOffRecord:

@@ -15,7 +15,7 @@ from pathlib import Path
 
 from briscola_node.refusal import Refusal
 from briscola_node.store import identity, journal, ledger
-from briscola_node.store.home import hold_home, unwritable, write_whole
+from briscola_node.store.home import hold_home, unreadable, unwritable, write_whole
 from briscola_node.table.limits import RECORD_BYTES
 
 FORMAT = 1
@@ -45,7 +45,7 @@ def export_profile(home: Path, file: Path, may_overwrite: Callable[[], bool]) ->
             for path in [*home.glob(_PREFERENCES), *records]:
                 archive.writestr(path.relative_to(home).as_posix(), path.read_bytes())
     except OSError as error:
-        raise Refusal("{path} cannot be read: {cause}.", path=error.filename, cause=error.strerror or error) from None
+        raise unreadable(error.filename, error) from None
     write_whole(file, packed.getvalue())
     return len(records)
 
@@ -98,7 +98,7 @@ def _reading(file: Path) -> Iterator[None]:
             if not b"PK\3\4".startswith(opened.read(4)):
                 raise _no_profile(file)
     except OSError as error:
-        raise Refusal("{path} cannot be read: {cause}.", path=file, cause=error.strerror or error) from None
+        raise unreadable(file, error) from None
     try:
         yield
     except (zipfile.BadZipFile, zlib.error, OSError, EOFError, LookupError, RuntimeError, TypeError, ValueError):
