@@ -144,6 +144,8 @@ class Journal:
                 raise Refusal("{path} was written by a newer Briscola. Update this one.", path=self._path)
             db.execute("PRAGMA journal_mode = WAL")
             db.execute("PRAGMA synchronous = FULL")
+            # A short log is soon reused, and to sync a file that has not grown takes half the time.
+            db.execute("PRAGMA wal_autocheckpoint = 100")
             if sys.platform == "darwin":
                 db.execute("PRAGMA fullfsync = ON")  # There a plain fsync stops at the drive's cache.
             if version == 0:
