@@ -38,6 +38,7 @@ class Locks:
     order: tuple[int, ...]
     deck_key: Key
     position_keys: tuple[Key, ...]
+    relock_keys: tuple[Key, ...]  # Each takes the deck key off and puts a position's key on.
 
     @classmethod
     def derive(cls, seed: bytes, bound: bytes, cards: int) -> Locks:
@@ -48,7 +49,9 @@ class Locks:
         deck_key, *position_keys = map(key_from, expand(b"keys", cards + 1, 64))
         # Sorting by random tags is unbiased: 192-bit tags do not tie.
         order = sorted(range(cards), key=expand(b"order", cards, 24).__getitem__)
-        return cls(expand(b"lot", 1, 32)[0], tuple(order), deck_key, tuple(position_keys))
+        unlock = invert(deck_key)
+        relock_keys = tuple(compose(unlock, key) for key in position_keys)
+        return cls(expand(b"lot", 1, 32)[0], tuple(order), deck_key, tuple(position_keys), relock_keys)
 
     def shuffle(self, group: Group, deck: Sequence[Point]) -> tuple[Point, ...]:
         """Permute the deck, and lock every card with one key."""
@@ -56,5 +59,4 @@ class Locks:
 
     def relock(self, group: Group, deck: Sequence[Point]) -> tuple[Point, ...]:
         """Swap that key for one key a position."""
-        unlock = invert(self.deck_key)
-        return tuple(group.lock_each(deck, [compose(unlock, key) for key in self.position_keys]))
+        return tuple(group.lock_each(deck, self.relock_keys))

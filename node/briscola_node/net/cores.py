@@ -9,6 +9,8 @@ from briscola_node.deal.group import Group, Key, Point
 class TwoCoreGroup(Group):
     def __init__(self) -> None:
         self._second = ThreadPoolExecutor(1, "briscola-locks")
+        # Starts the thread and hashes the cards while the lobby fills.
+        self._second.submit(lambda: self.points)
 
     def lock_each(self, points: Sequence[Point], keys: Sequence[Key]) -> list[Point]:
         locked, places = list(points), iter(range(len(points)))

@@ -30,6 +30,8 @@ from briscola_node.table.table import Table
 from briscola_node.table.terms import Terms
 
 TICK_S = 0.1
+# Nothing is sent while we work, so long work gives the links this much time to empty first.
+SEND_WAITS, SEND_WAIT_S = 4, 0.0005
 # Others' actions mostly reach the disk with our next one. Any that a crash loses, their authors send again.
 FLUSH_S = 1.0
 # How long an ended table stays for a member that may return, or for a client that has stopped listening.
@@ -157,7 +159,10 @@ class Driver:
             if unwanted or now - wanted_at > LINGER_S:
                 session.close()
 
-    def _work(self) -> None:
+    def _work(self, waits: int = SEND_WAITS) -> None:
+        if waits and self.table.long_work_ahead and not self._session.all_sent:
+            asyncio.get_running_loop().call_later(SEND_WAIT_S, self._work, waits - 1)
+            return
         self._work_due = False
         if not self._session.closed:
             with self._session.guarded():

@@ -77,6 +77,10 @@ class Session:
     def listed(self) -> bool:
         return self.answers and not self.secret and not self.ended
 
+    @property
+    def all_sent(self) -> bool:
+        return all(link.idle for both in self.links.values() for link in both)
+
     def welcome(self) -> Welcome:
         return Welcome(table_id=self.table_id, settings=self.settings, host=self.host, private=bool(self.secret))
 

@@ -37,9 +37,9 @@ class Book:
             self._save(Entry(endorsement=bare(signed)), durable)
         return new
 
-    def add_action(self, signed: Signed, *, own: bool = False) -> Offer | Proof:
+    def add_action(self, signed: Signed, *, own: bool = False, relaying: bool = False) -> Offer | Proof:
         before = len(self._effects)
-        offer = self.transcript.offer(signed, own=own)
+        offer = self.transcript.offer(signed, own=own, relaying=relaying and not self.evidence.stopping)
         if offer is Offer.ACCEPTED:
             if self._saving:
                 # Ahead of the events that its step caused: a move is never shown and then lost.

@@ -65,6 +65,14 @@ class Hands:
                 return True
         return any(self._attend(self.seats[seat], now) for seat in self._transcript.awaited if seat in self.seats)
 
+    def prepare(self) -> None:
+        """While the others sign the charter or commit, do the part of the deal that needs nothing from them."""
+        state = self._transcript.state
+        if state.phase is Phase.COMMIT:
+            for seat in self.seats.values():
+                self._sow(seat)
+                seat.prepare(state)
+
     def reopen_turns(self) -> None:
         """We slept. The others gave us grace time, so the player gets a whole turn."""
         self.turns.clear()
@@ -90,13 +98,16 @@ class Hands:
             self._routine(seat)
         return True
 
+    def _sow(self, seat: Seat) -> None:
+        round = self._transcript.state.match.number
+        if round not in seat.seeds:
+            seed = seat.seeds[round] = self._random(SEED_SIZE)
+            self._effects.append(Save(Entry(seed=Seed(seat=seat.number, round=round, seed=seed))))
+
     def _routine(self, seat: Seat) -> None:
-        state = self._transcript.state
-        if state.match.number not in seat.seeds:
-            seed = seat.seeds[state.match.number] = self._random(SEED_SIZE)
-            self._effects.append(Save(Entry(seed=Seed(seat=seat.number, round=state.match.number, seed=seed))))
+        self._sow(seat)
         try:
-            action = seat.routine(state)
+            action = seat.routine(self._transcript.state)
         except BadPoint:
             self._stop(seat, Stop.WHY_DISPUTE)
         else:
@@ -107,7 +118,7 @@ class Hands:
         action.match_id, action.seat = self._terms.match_id, seat.number
         action.step, action.head = self._transcript.step, self._transcript.head
         signed = seat.signer.sign("action", action)
-        self._book.add_action(signed, own=True)
+        self._book.add_action(signed, own=True, relaying=True)
         self._on_signed(signed)
 
     def _stop(self, seat: Seat, why: Stop.Why.ValueType) -> None:

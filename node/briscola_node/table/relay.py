@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
 from briscola.v1.table_pb2 import Actions, Envelope, PublicState, Start, Status
 from briscola.v1.transcript_pb2 import Signed
 from briscola_node.table.effects import Effect, Send
 from briscola_node.table.election import Election
 from briscola_node.table.limits import ACTIONS_A_MESSAGE, ECHO_S
+from briscola_node.table.outbox import Outbox
 from briscola_node.table.presence import Presence
-from briscola_node.table.state import Phase
+from briscola_node.table.state import PASSES
 from briscola_node.table.transcript import Transcript
 
 
@@ -34,8 +37,10 @@ class Relay:
         self._effects = effects
         self._unechoed: dict[bytes, tuple[float, Signed]] = {}  # Our actions, by signature, and when the host got them.
         self._places: dict[int, tuple[int, int]] = {}  # Where each member last said that it was.
+        self._outbox = Outbox(transcript, presence.others)
 
     def send(self, member: int, envelope: Envelope) -> None:
+        self._serve([member])  # A status must not overtake the actions that it counts.
         if self._me is not None and member in self._presence.linked:
             self._effects.append(Send(member, envelope))
 
@@ -43,22 +48,20 @@ class Relay:
         """Pass on actions that are new to us. Our own have no source."""
         host, presence = self._election.host, self._presence
         if host == self._me:
-            envelope = Envelope(actions=Actions(actions=actions, state=public_state(self._transcript)))
-            for member in presence.others:
-                self.send(member, envelope)
+            self._outbox.add(actions)
+            # The author of a pass hands it on itself, if it can.
+            served = {self._next_passer()} & presence.hears.get(source, frozenset()) if source is not None else set()
+            self._serve(member for member in self._outbox.waiting(source) if member not in served)
             return
         hosted = host in presence.linked and presence.direct(host, now) and not self._election.vote
         if hosted and source is None:
             self._unechoed |= {signed.signature: (now, signed) for signed in actions}
-        envelope, state = Envelope(actions=Actions(actions=actions)), self._transcript.state
-        # The passes of a deal wait for each other, so ours goes straight to whoever makes the next.
-        passing = source is None and state.phase in (Phase.SHUFFLE, Phase.RELOCK) and len(state.deck.passes) > 1
-        first = state.terms.holders[state.owing[0]] if passing else None
-        if first is not None:
-            self.send(first, envelope)
+        envelope, handed_on = Envelope(actions=Actions(actions=actions)), self._hand_on() if source is None else None
         for member in presence.others:
-            unserved = not hosted or member == host or host not in presence.hears.get(member, (host,))
-            if unserved and member not in (source, first):
+            # We stand in for the link between a member and the host, in either direction, if there is none.
+            far_end = source if member == host else member
+            unserved = not hosted or far_end is None or host not in presence.hears.get(far_end, (host,))
+            if unserved and member not in (source, handed_on):
                 self.send(member, envelope)
 
     def hear(self, member: int, batch: Actions, fresh: list[Signed], held: list[Signed], now: float) -> None:
@@ -79,6 +82,7 @@ class Relay:
         self._unechoed.clear()
 
     def review(self, now: float) -> None:
+        self._serve(self._presence.others)
         if any(now - sent_at > ECHO_S for sent_at, _ in self._unechoed.values()):
             actions = [signed for _, signed in self._unechoed.values()][-ACTIONS_A_MESSAGE:]
             self._unechoed.clear()
@@ -109,3 +113,25 @@ class Relay:
             return
         if actions := transcript.actions(first, first + ACTIONS_A_MESSAGE):
             self.send(member, Envelope(actions=Actions(actions=actions)))
+
+    def _serve(self, members: Iterable[int]) -> None:
+        state = None
+        for member in members:
+            if actions := self._outbox.take(member):
+                state = state or public_state(self._transcript)
+                self.send(member, Envelope(actions=Actions(actions=actions, state=state)))
+
+    def _next_passer(self) -> int | None:
+        """The member that makes the next pass, if one has just been made."""
+        state = self._transcript.state
+        return state.terms.holders[state.owing[0]] if state.phase in PASSES and len(state.deck.passes) > 1 else None
+
+    def _hand_on(self) -> int | None:
+        """The passes wait for each other, so ours goes straight to whoever makes the next. Returns that member."""
+        transcript, member = self._transcript, self._next_passer()
+        if member is None or member == self._election.host:
+            return None
+        # With all that came since it last acted, which may still be in the host's outbox.
+        since = transcript.start_of(transcript.last_steps[transcript.state.owing[0]])
+        self.send(member, Envelope(actions=Actions(actions=transcript.actions(since))))
+        return member

@@ -20,12 +20,20 @@ class Seat:
         self._round = 0
         self._locks: Locks | None = None
         self._opened: dict[str, Card | None] = {}  # What our face-down cards are.
+        self._shuffled = b""
 
     def locks(self, state: State) -> Locks:
         if self._locks is None or self._round != state.match.number:
-            self._round, self._opened = state.match.number, {}
+            self._round, self._opened, self._shuffled = state.match.number, {}, b""
             self._locks = Locks.derive(self.seeds[self._round], state.bound(self.number), len(state.terms.rules.deck))
         return self._locks
+
+    def prepare(self, state: State) -> None:
+        """Derive the round's keys. Seat 0 starts from the plain cards, so it can shuffle too."""
+        locks = self.locks(state)
+        if self.number == 0 and not self._shuffled:
+            plain = tuple(state.group.points[card] for card in state.terms.rules.deck)
+            self._shuffled = b"".join(locks.shuffle(state.group, plain))
 
     def cards(self, state: State) -> list[Card]:
         """The hand, oldest card first, without any that does not open."""
@@ -68,7 +76,7 @@ class Seat:
                 lot = lot_hash(bound, locks.lot) if first else b""
                 return Action(commit=Commit(seed_hash=seed_hash(bound, seed), lot_hash=lot))
             case Phase.SHUFFLE:
-                deck = b"".join(locks.shuffle(state.group, state.deck.points))
+                deck = self._shuffled or b"".join(locks.shuffle(state.group, state.deck.points))
                 return Action(shuffle=Pass(deck=deck, lot=locks.lot if first else b""))
             case Phase.RELOCK:
                 return Action(relock=Pass(deck=b"".join(locks.relock(state.group, state.deck.points))))

@@ -28,6 +28,7 @@ class Phase(Enum):
     OVER = "over"
 
 
+PASSES = (Phase.SHUFFLE, Phase.RELOCK)
 DECISIONS = (Phase.PLAY, Phase.SWITCH, Phase.ANSWER)
 
 
@@ -72,6 +73,11 @@ class State(NamedTuple):
         if self.phase is Phase.REVEAL:
             return self.drawn or bool(self.match.score(self.in_play).winners)
         return self.phase is Phase.OVER
+
+    @property
+    def slow_to_close(self) -> bool:
+        """Whether the step ends with the opening of the hands, or with the audit."""
+        return self.phase is Phase.REVEAL or (self.phase is Phase.KEYS and self.round is None)
 
     def bound(self, seat: int) -> bytes:
         return binding(self.terms.match_id, self.match.number, seat)

@@ -110,7 +110,8 @@ class Table:
             self.relay.forget_echoes()
         if self.transcript.step <= 1:  # Until a step is whole, the member may still lack an endorsement.
             self.relay.send(member, relay.start(self.transcript))
-        self.relay.send(member, Envelope(status=self.status(asking=True)))
+        if len(self.transcript):
+            self.relay.send(member, Envelope(status=self.status(asking=True)))
 
     def unlink(self, member: int, now: float) -> None:
         self._advance(now)
@@ -138,13 +139,19 @@ class Table:
             raise Refusal("The match is over.")
         self.hands.move(seat, word, turn)
 
+    @property
+    def long_work_ahead(self) -> bool:
+        """Whether `work` may shuffle or audit while the others still wait for a word from us."""
+        transcript = self.transcript
+        return not transcript.step or (transcript.whole and transcript.state.phase is Phase.REVEAL)
+
     def work(self, now: float) -> bool:
         """Do the next thing that our seats owe. Call it after every input, and again while it returns True.
 
         It is a call of its own so that what we relay leaves before we start on a shuffle.
         """
         self._advance(now)
-        if self.verdict or self._halted or not self.transcript.step:
+        if self.verdict or self._halted:
             return False
         if self.hands.seed_lost:
             self._halt(Refusal("The journal has lost part of this match, so it cannot be resumed safely."), keep=True)
@@ -153,7 +160,12 @@ class Table:
             self.hands.answer_stop()
             self._review()
             return False
-        return now >= self._quiet_until and self.hands.work(now)
+        if now < self._quiet_until:
+            return False
+        if self.transcript.step and self.hands.work(now):
+            return True
+        self.hands.prepare()
+        return False
 
     def tick(self, now: float) -> None:
         """Call it about ten times a second."""
@@ -198,17 +210,18 @@ class Table:
             self.relay.forget_echoes()
             self.hands.reopen_turns()
             self._asking = True  # That also tells the others that our turn starts again.
+        self.transcript.seal()
 
     def _endorse(self, endorsements: Iterable[Signed], *, durable: bool = False) -> None:
-        if not sum(self.book.add_endorsement(signed, durable) for signed in endorsements):
+        if not (sum(self.book.add_endorsement(signed, durable) for signed in endorsements) and self.transcript.step):
             return
-        if self.transcript.step:
-            self._effects += narrator.seated(self.terms, self.hands.seats)
-            self._effects += narrator.waiting(self.transcript.state)
-            self.absence.restart_clock(self._now)
-            self._asking = True  # Actions that came before this were of no use to us.
-        for member in self.presence.others:
-            self.relay.send(member, relay.start(self.transcript))
+        self._effects += narrator.seated(self.terms, self.hands.seats)
+        self._effects += narrator.waiting(self.transcript.state)
+        self.absence.restart_clock(self._now)
+        self._asking |= bool(self._asked)  # Actions that came before this were of no use to us.
+        if self.me == self.election.host and len(self.presence.others) > 1:
+            for member in self.presence.others:
+                self.relay.send(member, relay.start(self.transcript))
 
     def _on_step(self, step: Step) -> None:
         self.hands.turns.clear()
@@ -223,7 +236,7 @@ class Table:
     def _hear_actions(self, member: int, batch: Actions) -> None:
         fresh, held, more = [], [], len(batch.actions) >= limits.ACTIONS_A_MESSAGE
         for signed in batch.actions[: limits.ACTIONS_A_MESSAGE]:
-            offer = self.book.add_action(signed)
+            offer = self.book.add_action(signed, relaying=self.me == self.election.host)
             if offer is Offer.ACCEPTED:
                 fresh.append(signed)
             elif offer is Offer.HELD:

@@ -74,6 +74,11 @@ class Transcript:
     def awaited(self) -> tuple[int, ...]:
         return tuple(seat for seat in self.state.owing if seat not in self.open)
 
+    @property
+    def whole(self) -> bool:
+        """Whether the open step lacks nothing but `seal`."""
+        return 0 < len(self.open) == len(self.state.owing)
+
     def has(self, step: int, head: bytes) -> bool:
         return 0 < step <= self.step and self._heads[step] == head
 
@@ -106,8 +111,12 @@ class Transcript:
         self.endorsements[endorsement.member] = bare(signed)
         return True
 
-    def offer(self, signed: Signed, *, own: bool = False) -> Offer | Proof:
-        """Take an action if it is the next thing owed. An `own` one has just been signed here."""
+    def offer(self, signed: Signed, *, own: bool = False, relaying: bool = False) -> Offer | Proof:
+        """Take an action if it is the next thing owed. An `own` one has just been signed here.
+
+        If others wait for us to relay it, a step that is slow to close is left for `seal`.
+        """
+        self.seal()
         payload = signed.payload
         action = self._read(payload)
         if action is None:
@@ -126,9 +135,20 @@ class Transcript:
         self._places[action.step, action.seat] = len(self._log)
         self._log.append((payload, signed.signature))
         self.open[action.seat], self.last_steps[action.seat] = action, action.step
-        if len(self.open) == len(self.state.owing):
-            self._seal(action.step)
+        if not (relaying and self.state.slow_to_close):
+            self.seal()
         return Offer.ACCEPTED
+
+    def seal(self) -> None:
+        """Close the open step, if it is whole."""
+        if not self.whole:
+            return
+        step, seats = self.step, sorted(self.open)
+        before, actions = self.state, [self.open[seat] for seat in seats]
+        self.state, self.open = before.after(step, actions), {}
+        self._heads.append(step_hash(self._heads[-1], [self._log[self._places[step, seat]][0] for seat in seats]))
+        self._starts.append(len(self._log))
+        self._on_step(Step(before, actions, self.state))
 
     def charge(self, proof: Proof) -> Charge | None:
         """What a proof shows, if it can be checked against this chain."""
@@ -154,11 +174,3 @@ class Transcript:
     def _authentic(self, signed: Signed) -> Action | None:
         action = self._read(signed.payload)
         return action if action and signed_by(self.terms.seat_keys[action.seat], "action", signed) else None
-
-    def _seal(self, step: int) -> None:
-        seats = sorted(self.open)
-        before, actions = self.state, [self.open[seat] for seat in seats]
-        self.state, self.open = before.after(step, actions), {}
-        self._heads.append(step_hash(self._heads[-1], [self._log[self._places[step, seat]][0] for seat in seats]))
-        self._starts.append(len(self._log))
-        self._on_step(Step(before, actions, self.state))

@@ -1,0 +1,40 @@
+"""The actions that a host has yet to send. A message costs more than an action, so those that nobody waits for travel
+with the next, or at the next tick."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+
+from briscola.v1.transcript_pb2 import Signed
+from briscola_node.table.state import PASSES, Phase
+from briscola_node.table.transcript import Transcript
+
+# Steps of several seats in which nobody decides anything.
+_TOGETHER = (Phase.COMMIT, Phase.KEYS, Phase.REVEAL)
+
+
+class Outbox:
+    def __init__(self, transcript: Transcript, members: Sequence[int]) -> None:
+        self._transcript, self._members = transcript, members
+        self._unsent: dict[int, list[Signed]] = {}
+        self._served_in = dict.fromkeys(members, 1)  # The step that was open when each member last got its actions.
+
+    def add(self, actions: Sequence[Signed]) -> None:
+        for member in self._members:
+            self._unsent.setdefault(member, []).extend(actions)
+
+    def take(self, member: int) -> list[Signed]:
+        if actions := self._unsent.pop(member, []):
+            self._served_in[member] = self._transcript.step
+        return actions
+
+    def waiting(self, source: int | None) -> Iterable[int]:
+        """The members that can act on what has just come from `source`, or show it. The most urgent is first."""
+        transcript, state = self._transcript, self._transcript.state
+        if state.phase in PASSES:
+            # The seat after the next checks the earlier passes now, so that it has just one to check in its turn.
+            first, second = (state.terms.holders[seat] for seat in state.terms.rules.seats_from(state.owing[0])[:2])
+            return (first,) if second == source else (first, second)
+        if state.phase in _TOGETHER and not transcript.whole and len(self._members) > 1:
+            return [member for member in self._members if self._served_in[member] != transcript.step]
+        return self._members
