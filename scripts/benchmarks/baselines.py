@@ -40,11 +40,11 @@ def arithmetic_ms(multiplications: int, signatures: int = 0, repeats: int = 21) 
     return timed_ms(work, repeats)
 
 
-def mental_poker_ms(folder: Path, seats: int) -> tuple[list[float], list[float]]:
-    """Without the set-up of its keys, and with."""
+def mental_poker_ms(folder: Path, seats: int) -> list[tuple[float, float]]:
+    """A few deals, each without the set-up of its keys, and with."""
     script = Path(__file__).with_name("mental_poker.js")
     times = list(map(float, subprocess.check_output(["node", script, folder, str(seats)]).split()))
-    return times[::2], times[1::2]
+    return list(zip(times[::2], times[1::2], strict=True))
 
 
 def round_trips_ms(rest_s: float, count: int = 300) -> list[float]:

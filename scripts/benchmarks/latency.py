@@ -8,6 +8,7 @@ from functools import partial
 from itertools import islice
 from pathlib import Path
 
+from briscola_node.rules import CARDS
 from scripts.benchmarks.baselines import arithmetic_ms, mental_poker_ms, round_trips_ms, timed_ms
 from scripts.benchmarks.figures import Figure
 from scripts.benchmarks.rig import REST_S, Client, Rig, deal_times
@@ -32,20 +33,40 @@ def move() -> Iterator[Figure]:
         yield Figure("  beside round trips with no rest between", samples, "ms", tight, reach)
 
 
+def first_deal_ms(seats: int) -> float:
+    with Rig() as rig:
+        clients = rig.table(seats)
+        rig.until(lambda: all(client.count("round_started") for client in clients))
+        return deal_times(clients)[0]
+
+
+def next_deal_ms(rig: Rig, seats: list[Client]) -> float:
+    """Play out the round, and time the deal that follows."""
+    rounds = max(seat.count("round_started") for seat in seats)
+    moves_ms(rig, seats, len(CARDS))
+    rig.until(lambda: all(seat.count("round_started") > rounds for seat in seats))
+    return deal_times(seats)[-1]
+
+
 def deal(mental_poker: Path | None = None) -> Iterator[Figure]:
     for seats, reach in ((2, "2x"), (4, "1.5x")):
-        # Each match's first deal, since a later one starts while slower nodes still audit the round before.
+        first, later, arithmetic, rival = [], [], [], []
         with Rig() as rig:
-            clients = rig.table(seats, both=("--bot", "greedy", "--matches", 26))
-            for client in clients:
-                rig.wait(client, "match_ended", 26)
-            samples = deal_times(clients)[1:]
-        # Two passes a seat, and each seat opens its three cards and the face-up one.
-        yield Figure(f"a deal, {seats} seats", samples, "ms", arithmetic_ms(seats * (2 * 40 + 4)), reach)
-        if mental_poker:
-            bare, whole = mental_poker_ms(mental_poker, seats)
-            yield Figure("  beside mental-poker", samples, "ms", bare, "1x")
-            yield Figure("  beside mental-poker with its key set-up", samples, "ms", whole, "1x")
+            clients = rig.table(seats, "--rounds", 50)
+            rig.wait(clients[0], "round_started")
+            # In turns, since the machine's speed drifts.
+            for _ in range(25):
+                first.append(first_deal_ms(seats))
+                later.append(next_deal_ms(rig, clients))
+                # Two passes a seat, and each seat opens its three cards and the face-up one.
+                arithmetic += arithmetic_ms(seats * (2 * len(CARDS) + 4), repeats=3)
+                rival += mental_poker_ms(mental_poker, seats) if mental_poker else []
+        for which, samples in (("first", first), ("later", later)):
+            yield Figure(f"a {which} deal, {seats} seats", samples, "ms", arithmetic, reach)
+            if rival:
+                bare, whole = zip(*rival, strict=True)
+                yield Figure("  beside mental-poker", samples, "ms", bare, "1x")
+                yield Figure("  beside mental-poker with its key set-up", samples, "ms", whole, "1x")
 
 
 def start() -> Iterator[Figure]:

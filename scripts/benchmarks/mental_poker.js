@@ -5,7 +5,8 @@ load("secp256k1/bindings"); // Throws unless the native addon was built.
 const poker = load("mental-poker");
 
 const CARDS = 40;
-for (let deal = 0; deal < 21; deal++) {
+const WARM_UP = 3;
+for (let deal = -WARM_UP; deal < 3; deal++) {
   const setUp = performance.now();
   const players = Array.from({ length: Number(process.argv[3]) }, () => poker.createPlayer(poker.createConfig(CARDS)));
   const keys = players.map((player) => player.keyPairs.map((pair) => pair.privateKey));
@@ -14,5 +15,5 @@ for (let deal = 0; deal < 21; deal++) {
   for (const own of keys) deck = poker.encryptDeck(deck.toSorted(() => Math.random() - 0.5), own[CARDS]);
   for (const own of keys) deck = poker.encryptDeck(poker.decryptDeck(deck, own[CARDS]), own);
   deck.forEach((card, position) => poker.decryptCard(card, keys.map((own) => own[position])));
-  console.log(performance.now() - start, performance.now() - setUp);
+  if (deal >= 0) console.log(performance.now() - start, performance.now() - setUp);
 }
