@@ -2,12 +2,11 @@
 
 import contextlib
 import json
-import os
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from briscola_client.language import LANGUAGES
-from briscola_node.refusal import Refusal
+from briscola_node.files import write_whole
 
 FILE = "preferences.json"
 VERSION = 1
@@ -35,17 +34,9 @@ def load(home: Path) -> Preferences:
 def save(home: Path, preferences: Preferences) -> None:
     """Replace the file in one step, keeping whatever a later version added to it."""
     stored = {"version": VERSION, **_read(home), **asdict(preferences)}
-    draft = home / f"{FILE}.{os.getpid()}.tmp"
-    try:
+    with contextlib.suppress(OSError):  # The write then says what is wrong.
         home.mkdir(mode=0o700, parents=True, exist_ok=True)
-        draft.write_text(json.dumps(stored, indent=2) + "\n", encoding="utf-8")
-        draft.replace(home / FILE)
-    except OSError as error:
-        with contextlib.suppress(OSError):
-            draft.unlink()
-        raise Refusal(
-            "Your preferences cannot be saved in {home}: {cause}.", home=home, cause=error.strerror or error
-        ) from error
+    write_whole(home / FILE, json.dumps(stored, indent=2).encode() + b"\n")
 
 
 def _read(home: Path) -> dict[str, object]:

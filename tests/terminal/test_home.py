@@ -7,8 +7,8 @@ from briscola_client.terminal.dialogs import Chooser
 from tests.terminal.screens import terminal
 
 
-async def test_rooms_show_what_opens_them_and_a_match_in_one_shows_what_it_won(node, tmp_path):
-    ana = await node("ana")
+async def test_rooms_show_what_opens_them_and_a_match_in_one_shows_what_it_won(owner, tmp_path):
+    ana = await owner("ana")
     before = await ana.profile()
     tourist = before.rooms[1]
     async with terminal(ana, home=tmp_path / "ana") as t:
@@ -28,8 +28,8 @@ async def test_rooms_show_what_opens_them_and_a_match_in_one_shows_what_it_won(n
         await t.sees(f"Chips: {before.chips + won.chips}")
 
 
-async def test_name_and_language_change_at_once_and_are_remembered(node, tmp_path):
-    async with terminal(await node("ana"), home=tmp_path / "ana") as t:
+async def test_name_and_language_change_at_once_and_are_remembered(owner, tmp_path):
+    async with terminal(await owner("ana"), home=tmp_path / "ana") as t:
         await t.click("Name and language")
         await t.sees("English")
         await t.press(*"[b]Eva", "down", "right", "enter")
@@ -39,8 +39,8 @@ async def test_name_and_language_change_at_once_and_are_remembered(node, tmp_pat
     assert (stored.name, stored.language) == ("[b]Eva", "es")
 
 
-async def test_a_bad_invite_gets_a_message_and_the_home_screen_goes_on(node, tmp_path):
-    async with terminal(await node("ana"), home=tmp_path / "ana") as t:
+async def test_a_bad_invite_gets_a_message_and_the_home_screen_goes_on(owner, tmp_path):
+    async with terminal(await owner("ana"), home=tmp_path / "ana") as t:
         await t.click("No tables found nearby")
         await t.sees("firewall")
         await t.paste("[/]nonsense")
@@ -52,8 +52,8 @@ async def test_a_bad_invite_gets_a_message_and_the_home_screen_goes_on(node, tmp
         await t.sees("How to play", "11 points", "Ψ cups")
 
 
-async def test_a_listed_table_is_joined_from_the_menu(node, tmp_path, monkeypatch):
-    ana, bo = await node("ana"), await node("bo")
+async def test_a_listed_table_is_joined_from_the_menu(owner, tmp_path, monkeypatch):
+    ana, bo = await owner("ana"), await owner("bo")
     hosted = await ana.create_table("Ana")
 
     async def tables():
@@ -67,9 +67,9 @@ async def test_a_listed_table_is_joined_from_the_menu(node, tmp_path, monkeypatc
 
 
 @pytest.mark.parametrize("language", ["es", "it"])
-async def test_the_home_screen_the_form_and_the_lobby_fit_80_by_24_in_the_longer_languages(node, tmp_path, language):
+async def test_the_home_screen_the_form_and_the_lobby_fit_80_by_24_in_the_longer_languages(owner, tmp_path, language):
     set_language(language)
-    async with terminal(await node("ana"), home=tmp_path / "ana") as t:
+    async with terminal(await owner("ana"), home=tmp_path / "ana") as t:
         await t.sees(_("Name and language"), _("opens at level {level}", level=19))
         await t.click(_("Host a table"))
         await t.sees(_("Who may join"))

@@ -24,8 +24,8 @@ async def next_event(seat, kind):
     ("turns", "seats", "couples", "size"),
     [(0, 2, False, (80, 24)), (1, 3, False, (80, 24)), (2, 4, False, (80, 24)), (3, 4, True, (120, 40))],
 )
-async def test_a_whole_match_against_bots_from_the_home_screen(node, tmp_path, turns, seats, couples, size):
-    async with terminal(await node("ana"), home=tmp_path / "ana", size=size) as t:
+async def test_a_whole_match_against_bots_from_the_home_screen(owner, tmp_path, turns, seats, couples, size):
+    async with terminal(await owner("ana"), home=tmp_path / "ana", size=size) as t:
         await t.click("Play against bots")
         await t.sees("Rounds to win")
         await t.press(*["right"] * turns, "enter")
@@ -42,8 +42,8 @@ async def test_a_whole_match_against_bots_from_the_home_screen(node, tmp_path, t
         await t.sees("Host a table")
 
 
-async def test_two_terminals_chat_agree_a_draw_and_play_a_rematch(node, tmp_path):
-    ana, bo = await node("ana"), await node("bo")
+async def test_two_terminals_chat_agree_a_draw_and_play_a_rematch(owner, tmp_path):
+    ana, bo = await owner("ana"), await owner("bo")
     async with terminal(ana, home=tmp_path / "ana") as a, terminal(bo, home=tmp_path / "bo", name="Bo") as b:
         await a.click("Host a table")
         await a.sees("Who may join")
@@ -82,8 +82,8 @@ async def test_two_terminals_chat_agree_a_draw_and_play_a_rematch(node, tmp_path
         assert a.picture.ended.winners == b.picture.ended.winners
 
 
-async def test_a_declined_draw_lets_play_go_on(node, tmp_path):
-    ana, bo = await node("ana"), await node("bo")
+async def test_a_declined_draw_lets_play_go_on(owner, tmp_path):
+    ana, bo = await owner("ana"), await owner("bo")
     mine = await ana.create_table("Ana", NO_CLOCK)
     theirs = await bo.join_table(mine.invite, "Bo")
     async with terminal(ana, mine, home=tmp_path / "ana") as t:
@@ -97,8 +97,8 @@ async def test_a_declined_draw_lets_play_go_on(node, tmp_path):
         assert not t.picture.over
 
 
-async def test_the_lobby_changes_seats_and_adds_and_removes_players(node, tmp_path):
-    ana, bo = await node("ana"), await node("bo")
+async def test_the_lobby_changes_seats_and_adds_and_removes_players(owner, tmp_path):
+    ana, bo = await owner("ana"), await owner("bo")
     mine = await ana.create_table("Ana", Settings(seats=4, couples=True))
     async with terminal(ana, mine, home=tmp_path / "ana") as t:
         await t.click("4  Couple B")
@@ -123,8 +123,8 @@ async def test_the_lobby_changes_seats_and_adds_and_removes_players(node, tmp_pa
         assert t.picture.seat == 3
 
 
-async def test_a_watcher_who_comes_mid_match_sees_the_table_and_no_hand(node, tmp_path):
-    ana, wen = await node("ana"), await node("wen")
+async def test_a_watcher_who_comes_mid_match_sees_the_table_and_no_hand(owner, tmp_path):
+    ana, wen = await owner("ana"), await owner("wen")
     mine = await ana.create_table("Ana", NO_CLOCK, bots=["greedy"])
     async with terminal(ana, mine, home=tmp_path / "ana") as a:
         while a.picture.stock != 24:
@@ -140,8 +140,8 @@ async def test_a_watcher_who_comes_mid_match_sees_the_table_and_no_hand(node, tm
             assert "Rematch" not in w.text
 
 
-async def test_quitting_asks_first_and_a_match_that_is_left_resumes_with_the_same_cards(node, tmp_path):
-    async with terminal(await node("ana"), home=tmp_path / "ana") as t:
+async def test_quitting_asks_first_and_a_match_that_is_left_resumes_with_the_same_cards(owner, tmp_path):
+    async with terminal(await owner("ana"), home=tmp_path / "ana") as t:
         await t.click("Play against bots")
         await t.click("Start")
         await t.sees("to draw")
@@ -168,8 +168,8 @@ async def test_quitting_asks_first_and_a_match_that_is_left_resumes_with_the_sam
         await t.loses("Resume the match")
 
 
-async def test_a_bot_takes_over_the_seat_and_gives_it_back(node, tmp_path):
-    ana, bo = await node("ana"), await node("bo")
+async def test_a_bot_takes_over_the_seat_and_gives_it_back(owner, tmp_path):
+    ana, bo = await owner("ana"), await owner("bo")
     mine = await ana.create_table("Ana", Settings(turn_time_ms=0, rules="italian"))
     theirs = await bo.join_table(mine.invite, "Bo")
     async with terminal(ana, mine, home=tmp_path / "ana") as t:
@@ -188,8 +188,8 @@ async def test_a_bot_takes_over_the_seat_and_gives_it_back(node, tmp_path):
         assert t.picture.stock < 34
 
 
-async def test_a_seat_that_a_bot_decides_for_is_shown_trick_by_trick(node, tmp_path):
-    ana = await node("ana")
+async def test_a_seat_that_a_bot_decides_for_is_shown_trick_by_trick(owner, tmp_path):
+    ana = await owner("ana")
     mine = await ana.create_table("Ana", NO_CLOCK, bots=["random"])
     await mine.set_autopilot("random")
     await next_event(mine, "match_ended")
@@ -199,8 +199,8 @@ async def test_a_seat_that_a_bot_decides_for_is_shown_trick_by_trick(node, tmp_p
         assert "Offer a draw" not in t.text
 
 
-async def test_the_table_shows_who_is_away_and_who_hosts_now(node, tmp_path):
-    ana, bo, cy = await node("ana"), await node("bo"), await node("cy")
+async def test_the_table_shows_who_is_away_and_who_hosts_now(owner, tmp_path):
+    ana, bo, cy = await owner("ana"), await owner("bo"), await owner("cy")
     hosts = await ana.create_table("Ana", Settings(seats=3, turn_time_ms=0))
     mine = await bo.join_table(hosts.invite, "Bo")
     await cy.join_table(hosts.invite, "Cy")
@@ -213,8 +213,8 @@ async def test_the_table_shows_who_is_away_and_who_hosts_now(node, tmp_path):
         await t.sees("Ana is back.")
 
 
-async def test_resigning_while_another_is_away_says_what_the_ending_waits_for(node, tmp_path):
-    ana, bo = await node("ana"), await node("bo")
+async def test_resigning_while_another_is_away_says_what_the_ending_waits_for(owner, tmp_path):
+    ana, bo = await owner("ana"), await owner("bo")
     mine = await ana.create_table("Ana", NO_CLOCK)
     theirs = await bo.join_table(mine.invite, "Bo")
     async with terminal(ana, mine, home=tmp_path / "ana") as t:
@@ -229,8 +229,8 @@ async def test_resigning_while_another_is_away_says_what_the_ending_waits_for(no
         await t.sees("The match is over")
 
 
-async def test_the_switch_can_be_set_to_happen_at_once_and_that_is_remembered(node, tmp_path):
-    ana = await node("ana")
+async def test_the_switch_can_be_set_to_happen_at_once_and_that_is_remembered(owner, tmp_path):
+    ana = await owner("ana")
     mine = await ana.create_table("Ana", NO_CLOCK, bots=["random"])
     async with terminal(ana, mine, home=tmp_path / "ana") as t:
         await t.sees("to draw")

@@ -29,5 +29,5 @@ def test_what_a_later_version_stored_is_kept(tmp_path):
 
 def test_a_home_that_cannot_be_written_is_named(tmp_path):
     (tmp_path / "file").touch()
-    with pytest.raises(Refusal, match=r"cannot be saved in .*file"):
+    with pytest.raises(Refusal, match=r"file.preferences\.json cannot be written"):
         save(tmp_path / "file", Preferences("Ana"))

@@ -8,10 +8,11 @@ import asyncio
 from briscola_client.bots import built_in
 from briscola_client.cli import jsonlines
 from briscola_client.language import _, printable
+from briscola_node.files import write_whole
 from briscola_node.net.node import open_node
 from briscola_node.net.player_server import serve_player
 from briscola_node.net.player_service import PlayerService
-from briscola_node.store.home import TOKEN_FILE, write_whole
+from briscola_node.store.home import TOKEN_FILE
 
 CERTIFICATE_FILE = "certificate.pem"
 

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from briscola_client.cli.flags import Commands, command
 from briscola_client.language import _, listed, printable, render
+from briscola_node.files import unreadable
 from briscola_node.refusal import Refusal
-from briscola_node.store.home import unreadable
 
 
 def add_parsers(commands: Commands) -> None:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import asyncio
 import contextlib
 import json
-import os
 import secrets
 from collections.abc import Callable
 from pathlib import Path
@@ -13,6 +12,7 @@ from pathlib import Path
 from briscola.v1.player_pb2 import Ticket
 from briscola_client.player import Player, Refusal, Seat
 from briscola_client.web.place import Place
+from briscola_node.files import write_whole
 
 FILE = "guests.json"
 VERSION = 1
@@ -52,12 +52,9 @@ class Guestbook:
             elif not place.moving.locked():
                 del self.places[token]
         stored = {"version": VERSION, "port": self.port, "tickets": dict(list(self._tickets.items())[-MOST_TICKETS:])}
-        draft = self._path.with_suffix(".tmp")
         # Without the file, guests lose only the way back after a restart: no reason to stop their match.
-        with contextlib.suppress(OSError):
-            with open(draft, "w", encoding="utf-8", opener=lambda path, flags: os.open(path, flags, 0o600)) as file:
-                json.dump(stored, file)
-            draft.replace(self._path)
+        with contextlib.suppress(Refusal):
+            write_whole(self._path, json.dumps(stored).encode())
 
     def _changed(self) -> None:
         self.save()

@@ -14,6 +14,7 @@ from briscola.v1.events_pb2 import Event, MatchEnded
 from briscola.v1.journal_pb2 import Entry, Opening
 from briscola.v1.table_pb2 import Envelope, Hello, Seating
 from briscola.v1.transcript_pb2 import Signed
+from briscola_node.files import write_whole
 from briscola_node.net import clock
 from briscola_node.net.autopilot import pilot
 from briscola_node.net.chair import Chair
@@ -22,7 +23,7 @@ from briscola_node.net.mesh import keep_linked, keep_watching
 from briscola_node.net.rematch import Rematch
 from briscola_node.net.session import Session
 from briscola_node.refusal import Refusal
-from briscola_node.store.home import record_path, write_whole
+from briscola_node.store.home import record_path
 from briscola_node.table import limits
 from briscola_node.table.effects import EVERYBODY, SEATLESS, Finish, Halt, Save, Send, Show
 from briscola_node.table.record import Verdict, write_record

@@ -11,8 +11,8 @@ from functools import cached_property
 from hashlib import sha256
 from pathlib import Path
 
+from briscola_node.files import unreadable, write_whole
 from briscola_node.refusal import Refusal
-from briscola_node.store.home import unreadable, write_whole
 from briscola_node.table.signing import Signer
 
 FILE = "identity.json"

@@ -13,8 +13,9 @@ from typing import NamedTuple
 
 from briscola.v1.journal_pb2 import Entry, Opening
 from briscola.v1.transcript_pb2 import Charter
+from briscola_node.files import unwritable
 from briscola_node.refusal import Refusal
-from briscola_node.store.home import record_path, unwritable
+from briscola_node.store.home import record_path
 
 FILE = "journal.sqlite"
 FORMAT = 1

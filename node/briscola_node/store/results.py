@@ -7,9 +7,9 @@ from pathlib import Path
 
 from briscola.v1.game_pb2 import Stakes
 from briscola.v1.profile_pb2 import PastMatch, Settlement
+from briscola_node.files import unreadable
 from briscola_node.refusal import Refusal
 from briscola_node.store.accounts import Entry, Opponent
-from briscola_node.store.home import unreadable
 from briscola_node.store.rooms import payout
 from briscola_node.table.limits import RECORD_BYTES
 from briscola_node.table.record import BadRecord, CutOffRecord, NewerRecord, Verdict, read_record

@@ -13,9 +13,10 @@ from contextlib import closing, contextmanager
 from hashlib import sha256
 from pathlib import Path
 
+from briscola_node.files import unreadable, unwritable, write_whole
 from briscola_node.refusal import Refusal
 from briscola_node.store import identity, journal, ledger
-from briscola_node.store.home import hold_home, unreadable, unwritable, write_whole
+from briscola_node.store.home import hold_home
 from briscola_node.table.limits import RECORD_BYTES
 
 FORMAT = 1
