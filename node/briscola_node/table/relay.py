@@ -58,9 +58,9 @@ class Relay:
             self._unechoed |= {signed.signature: (now, signed) for signed in actions}
         envelope, handed_on = Envelope(actions=Actions(actions=actions)), self._hand_on() if source is None else None
         for member in presence.others:
-            # We stand in for the link between a member and the host, in either direction, if there is none.
-            far_end = source if member == host else member
-            unserved = not hosted or far_end is None or host not in presence.hears.get(far_end, (host,))
+            # The host should have it from the source, and the others from the host.
+            sender = source if member == host else host
+            unserved = not hosted or sender is None or sender not in presence.hears.get(member, (sender,))
             if unserved and member not in (source, handed_on):
                 self.send(member, envelope)
 
