@@ -3,14 +3,24 @@
 import argparse
 import os
 import sys
+import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
+
+import psutil
 
 ROOT = Path(__file__).resolve().parent.parent
 sys.path.insert(0, str(ROOT))
 
 from scripts.benchmarks import growth, latency, load, wifi  # noqa: E402
 from scripts.benchmarks.figures import HEADING, Figure  # noqa: E402
+
+MOST_STOLEN = 0.02
+
+
+def stolen_s() -> float:
+    """How long the average core has waited for its hypervisor. Only Linux tells."""
+    return float(getattr(psutil.cpu_times(), "steal", 0)) / (os.cpu_count() or 1)
 
 
 def ledger() -> Iterator[Figure]:
@@ -46,8 +56,11 @@ def main() -> None:
     os.chdir(ROOT)
     print(HEADING)
     for name in args.names or measurements:
+        stolen_before_s, began = stolen_s(), time.monotonic()
         for figure in measurements[name]():
             print(figure, flush=True)
+        if (share := (stolen_s() - stolen_before_s) / (time.monotonic() - began)) > MOST_STOLEN:
+            print(f"  (disturbed: other virtual machines took {share:.0%} of the cores' time)", flush=True)
 
 
 if __name__ == "__main__":
