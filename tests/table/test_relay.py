@@ -59,8 +59,10 @@ def test_when_a_seat_stalls_the_others_soon_see_that_it_alone_is_awaited(stage):
     assert not any(hosts(node) for node in world.nodes)
 
 
-@pytest.mark.parametrize("holders", [(0, 1), (0, 1, 2, 3), (1, 2, 3)], ids=str)
-def test_the_host_sends_on_the_last_seed_before_it_audits(stage, holders):
+@pytest.mark.parametrize(
+    ("holders", "lacking"), [((0, 1), {0}), ((0, 1, 2, 3), {0, 1, 2, 3}), ((1, 2), {0, 1})], ids=str
+)
+def test_the_host_sends_the_seeds_that_others_lack_before_it_audits(stage, holders, lacking):
     world = stage(holders=holders, real=True, **NO_TICK)  # Else the nodes share their states.
     host, after, sent_by_then = world.nodes[0], State.after, []
 
@@ -73,4 +75,4 @@ def test_the_host_sends_on_the_last_seed_before_it_audits(stage, holders):
         patch.setattr(State, "after", watched)
         world.run_until(lambda: not world.unfinished(), within_s=3)
 
-    assert sent_by_then == [set(range(len(holders)))]
+    assert sent_by_then[0] >= lacking

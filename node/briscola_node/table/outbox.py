@@ -17,24 +17,30 @@ class Outbox:
     def __init__(self, transcript: Transcript, members: Sequence[int]) -> None:
         self._transcript, self._members = transcript, members
         self._unsent: dict[int, list[Signed]] = {}
-        self._served_in = dict.fromkeys(members, 1)  # The step that was open when each member last got its actions.
+        self._informed_in = dict.fromkeys(members, 1)  # The step that was open when each member last lacked nothing.
 
-    def add(self, actions: Sequence[Signed]) -> None:
+    def add(self, actions: Sequence[Signed], source: int | None) -> list[int]:
+        """Returns the members that should get theirs now, the most urgent first."""
+        # An echo tells its author nothing new, so it can wait.
+        informed = None if source in self._unsent else source
+        if informed is not None:
+            self._informed_in[informed] = self._transcript.step
         for member in self._members:
             self._unsent.setdefault(member, []).extend(actions)
+        return [member for member in self._waiting(source) if member != informed]
 
     def take(self, member: int) -> list[Signed]:
         if actions := self._unsent.pop(member, []):
-            self._served_in[member] = self._transcript.step
+            self._informed_in[member] = self._transcript.step
         return actions
 
-    def waiting(self, source: int | None) -> Iterable[int]:
-        """The members that can act on what has just come from `source`, or show it. The most urgent is first."""
+    def _waiting(self, source: int | None) -> Iterable[int]:
+        """The members that can act on what has just come from `source`, or show it."""
         transcript, state = self._transcript, self._transcript.state
         if state.phase in PASSES:
             # The seat after the next checks the earlier passes now, so that it has just one to check in its turn.
             first, second = (state.terms.holders[seat] for seat in state.terms.rules.seats_from(state.owing[0])[:2])
             return (first,) if second == source else (first, second)
         if state.phase in _TOGETHER and not transcript.whole and len(self._members) > 1:
-            return [member for member in self._members if self._served_in[member] != transcript.step]
+            return [member for member in self._members if self._informed_in[member] != transcript.step]
         return self._members

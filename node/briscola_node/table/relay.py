@@ -48,10 +48,9 @@ class Relay:
         """Pass on actions that are new to us. Our own have no source."""
         host, presence = self._election.host, self._presence
         if host == self._me:
-            self._outbox.add(actions)
             # The author of a pass hands it on itself, if it can.
             served = {self._next_passer()} & presence.hears.get(source, frozenset()) if source is not None else set()
-            self._serve(member for member in self._outbox.waiting(source) if member not in served)
+            self._serve(member for member in self._outbox.add(actions, source) if member not in served)
             return
         hosted = host in presence.linked and presence.direct(host, now) and not self._election.vote
         if hosted and source is None:
