@@ -13,20 +13,18 @@ class TwoCoreGroup(Group):
         self._second.submit(lambda: self.points)
 
     def lock_each(self, points: Sequence[Point], keys: Sequence[Key]) -> list[Point]:
-        locked, places = list(points), iter(range(len(points)))
+        locked: dict[int, Point] = {}
+        places = iter(range(len(points)))
 
         def share() -> None:
             # Both threads draw from one iterator, so a busy second core delays nothing.
             for place in places:
                 locked[place] = self.lock(points[place], keys[place])
 
-        other = self._second.submit(share)
-        try:
-            share()
-        finally:
-            if not other.cancel():
-                other.result()
-        return locked
+        self._second.submit(share)
+        share()
+        # The other thread may have lost its core in the middle of a card. Doing that again is quicker than waiting.
+        return [locked.get(place) or self.lock(point, keys[place]) for place, point in enumerate(points)]
 
     def close(self) -> None:
         self._second.shutdown()
