@@ -71,7 +71,16 @@ class Hands:
         if state.phase is Phase.COMMIT:
             for seat in self.seats.values():
                 self._sow(seat)
-                seat.prepare(state)
+                seat.prepare(state, state.match.number, seat.seeds[state.match.number])
+
+    def look_ahead(self) -> None:
+        """While the players think, do that part of the next round's deal."""
+        state = self._transcript.state
+        if state.phase is Phase.PLAY and self._terms.rules.rounds > 1:
+            for seat in self.seats.values():
+                if not seat.spare_seed:
+                    seat.spare_seed = self._random(SEED_SIZE)
+                    seat.prepare(state, state.match.number + 1, seat.spare_seed)
 
     def reopen_turns(self) -> None:
         """We slept. The others gave us grace time, so the player gets a whole turn."""
@@ -101,7 +110,8 @@ class Hands:
     def _sow(self, seat: Seat) -> None:
         round = self._transcript.state.match.number
         if round not in seat.seeds:
-            seed = seat.seeds[round] = self._random(SEED_SIZE)
+            seed = seat.seeds[round] = seat.spare_seed or self._random(SEED_SIZE)
+            seat.spare_seed = b""
             self._effects.append(Save(Entry(seed=Seed(seat=seat.number, round=round, seed=seed))))
 
     def _routine(self, seat: Seat) -> None:

@@ -5,8 +5,10 @@ A key leaves here only for a position that our own state gives to somebody else,
 
 from __future__ import annotations
 
+from functools import lru_cache
+
 from briscola.v1.transcript_pb2 import Action, Commit, Pass, Shown
-from briscola_node.deal.locks import Locks, lot_hash, seed_hash
+from briscola_node.deal.locks import Locks, binding, lot_hash, seed_hash
 from briscola_node.rules import Card
 from briscola_node.table.signing import Signer
 from briscola_node.table.state import Phase, State, position_of
@@ -17,23 +19,24 @@ class Seat:
         self.number = number
         self.signer = signer
         self.seeds: dict[int, bytes] = {}  # By round.
+        self.spare_seed = b""  # For the next round. Nothing is signed with it before it is saved among the seeds.
+        self._derive = lru_cache(2)(Locks.derive)
         self._round = 0
         self._locks: Locks | None = None
         self._opened: dict[str, Card | None] = {}  # What our face-down cards are.
-        self._shuffled = b""
 
     def locks(self, state: State) -> Locks:
         if self._locks is None or self._round != state.match.number:
-            self._round, self._opened, self._shuffled = state.match.number, {}, b""
-            self._locks = Locks.derive(self.seeds[self._round], state.bound(self.number), len(state.terms.rules.deck))
+            self._round, self._opened = state.match.number, {}
+            self._locks = self._derive(self.seeds[self._round], state.bound(self.number), len(state.terms.rules.deck))
         return self._locks
 
-    def prepare(self, state: State) -> None:
-        """Derive the round's keys. Seat 0 starts from the plain cards, so it can shuffle too."""
-        locks = self.locks(state)
-        if self.number == 0 and not self._shuffled:
-            plain = tuple(state.group.points[card] for card in state.terms.rules.deck)
-            self._shuffled = b"".join(locks.shuffle(state.group, plain))
+    def prepare(self, state: State, round: int, seed: bytes) -> None:
+        """Derive a round's keys. Seat 0 starts from the plain cards, so it shuffles too, for the group to recall."""
+        cards = state.terms.rules.deck
+        locks = self._derive(seed, binding(state.terms.match_id, round, self.number), len(cards))
+        if self.number == 0:
+            locks.shuffle(state.group, tuple(state.group.points[card] for card in cards))
 
     def cards(self, state: State) -> list[Card]:
         """The hand, oldest card first, without any that does not open."""
@@ -76,7 +79,7 @@ class Seat:
                 lot = lot_hash(bound, locks.lot) if first else b""
                 return Action(commit=Commit(seed_hash=seed_hash(bound, seed), lot_hash=lot))
             case Phase.SHUFFLE:
-                deck = self._shuffled or b"".join(locks.shuffle(state.group, state.deck.points))
+                deck = b"".join(locks.shuffle(state.group, state.deck.points))
                 return Action(shuffle=Pass(deck=deck, lot=locks.lot if first else b""))
             case Phase.RELOCK:
                 return Action(relock=Pass(deck=b"".join(locks.relock(state.group, state.deck.points))))

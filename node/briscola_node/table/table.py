@@ -17,6 +17,7 @@ from briscola.v1.journal_pb2 import Entry
 from briscola.v1.table_pb2 import Actions, Envelope, Status
 from briscola.v1.transcript_pb2 import Endorsement, Signed
 from briscola_node.deal.group import Group
+from briscola_node.deal.recall import RecallingGroup
 from briscola_node.refusal import Refusal
 from briscola_node.table import limits, narrator, relay
 from briscola_node.table.absence import Absence
@@ -50,7 +51,7 @@ class Table:
         self.me = None if watching else terms.member_with(signer.key)
         self.verdict: Verdict | None = None
         self._effects: list[Effect] = []
-        self.book = Book(terms, group, self._effects, self._on_step)
+        self.book = Book(terms, RecallingGroup(group, terms.rules.seats), self._effects, self._on_step)
         self.transcript, self.evidence = self.book.transcript, self.book.evidence
         self.presence = Presence((member for member in terms.members if member != self.me), now)
         self.election = Election(terms, self.me, signer, self.presence)
@@ -176,6 +177,7 @@ class Table:
             self._halt(Refusal("The match did not start: a player left before signing the charter."), keep=False)
         if self.verdict is None:
             self.relay.review(now)
+            self.hands.look_ahead()
         if now - self._beat_at >= limits.HEARTBEAT_S:
             self._told = None
         self._review()

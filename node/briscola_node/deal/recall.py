@@ -1,0 +1,25 @@
+"""A node makes its own passes more than once: ahead of its turn, in its turn, and in the audit. Once is enough."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+from briscola_node.deal.group import Group, Key, Point
+from briscola_node.rules import Card
+
+
+class RecallingGroup(Group):
+    """Recalls only what it has worked out itself, from the very same points and keys."""
+
+    def __init__(self, group: Group, seats: int) -> None:
+        self._group, self.points = group, group.points
+        # Two passes a seat, and the first of the next round.
+        self._lock_each = lru_cache(2 * seats + 1)(group.lock_each)
+
+    def lock(self, point: Point, key: Key) -> Point:
+        return self._group.lock(point, key)
+
+    def lock_each(self, points: Sequence[Point], keys: Sequence[Key]) -> list[Point]:
+        return list(self._lock_each(tuple(points), tuple(keys)))
+
+    def open(self, point: Point, key: Key) -> Card | None:
+        return self._group.open(point, key)
