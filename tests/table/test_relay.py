@@ -43,6 +43,23 @@ def test_a_deal_takes_the_host_under_half_the_messages_of_relaying_each_action(s
     assert len(batches(host)) < 3 * 16 / 2
 
 
+def test_a_pass_brings_the_next_seat_all_that_it_needs_without_the_host(stage):
+    world = stage(holders=(0, 1, 2, 3), rounds=2, **NO_TICK)
+    host, *_, di = world.nodes
+
+    def shuffles(node):
+        state = node.table.transcript.state
+        return len(state.deck.passes) - 1 if state.match.number == 2 else 0
+
+    world.run_until(lambda: shuffles(host) == 1)
+    host.freeze()
+    told = len(di.lives[-1].sent)
+    world.run_for(0.1)
+
+    assert shuffles(di) == 4
+    assert not any(Envelope.FromString(data).status.asking for data, _, _ in di.lives[-1].sent[told:])
+
+
 def test_when_a_seat_stalls_the_others_soon_see_that_it_alone_is_awaited(stage):
     world = stage(holders=(0, 1, 2, 3), turn_s=60, grace_s=120)
     *others, di = world.nodes
