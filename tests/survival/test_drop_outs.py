@@ -53,6 +53,24 @@ def test_a_node_killed_in_any_phase_resumes_from_a_new_port(nodes, phase, when, 
     assert_one_match(other, nodes.start(victim.name, "resume", policy=declines))
 
 
+def test_a_node_killed_as_it_switches_keeps_the_switch_and_plays_the_next_round(nodes):
+    # The deal decides who can switch, so the match is long enough for Bo's chance to come.
+    host = nodes.start("Ana", "host", "--rounds", 50)
+    victim = nodes.start("Bo", "join", host.invite, command=tripwire("SIGKILL", "switch"))
+    assert victim.exit() == -signal.SIGKILL
+    round = len(host.seen("round_started"))
+
+    bo = nodes.start("Bo", "resume")
+    bo.wait("round_ended", round + 1)
+    host.send(move="resign")
+
+    assert [node.finish()["reason"] for node in (host, bo)] == ["resigned"] * 2
+    starts = [place for place, event in enumerate(host.events) if "round_started" in event]
+    switches = [event["switched"] for event in host.events[: starts[round]] if "switched" in event]
+    assert bo.seat in [switch["seat"] for switch in switches]
+    assert bo.seen("switched")[: len(switches)] == switches
+
+
 def test_a_node_frozen_in_any_phase_is_away_then_back(tmp_path):
     def freeze(number, phase):
         with Nodes(tmp_path / phase) as nodes:
