@@ -20,23 +20,18 @@ class Seat:
         self.signer = signer
         self.seeds: dict[int, bytes] = {}  # By round.
         self.spare_seed = b""  # For the next round. Nothing is signed with it before it is saved among the seeds.
-        self._derive = lru_cache(2)(Locks.derive)
-        self._round = 0
-        self._locks: Locks | None = None
-        self._opened: dict[str, Card | None] = {}  # What our face-down cards are.
+        self._derive = lru_cache(2)(Locks.derive)  # This round's and the next's.
+        self._opened: dict[str, Card | None] = {}  # What our face-down cards are,
+        self._opened_in = 0  # and in which round.
 
     def locks(self, state: State) -> Locks:
-        if self._locks is None or self._round != state.match.number:
-            self._round, self._opened = state.match.number, {}
-            self._locks = self._derive(self.seeds[self._round], state.bound(self.number), len(state.terms.rules.deck))
-        return self._locks
+        return self._locks(state, state.match.number, self.seeds[state.match.number])
 
     def prepare(self, state: State, round: int, seed: bytes) -> None:
         """Derive a round's keys. Seat 0 starts from the plain cards, so it shuffles too, for the group to recall."""
-        cards = state.terms.rules.deck
-        locks = self._derive(seed, binding(state.terms.match_id, round, self.number), len(cards))
+        locks = self._locks(state, round, seed)
         if self.number == 0:
-            locks.shuffle(state.group, tuple(state.group.points[card] for card in cards))
+            locks.shuffle(state.group, tuple(state.group.points[card] for card in state.terms.rules.deck))
 
     def cards(self, state: State) -> list[Card]:
         """The hand, oldest card first, without any that does not open."""
@@ -89,6 +84,9 @@ class Seat:
                 return Action(reveal=seed)
         raise LookupError(f"phase {state.phase.value} has no routine action")
 
+    def _locks(self, state: State, round: int, seed: bytes) -> Locks:
+        return self._derive(seed, binding(state.terms.match_id, round, self.number), len(state.terms.rules.deck))
+
     def _show(self, state: State, card: Card | None) -> Shown:
         position = next(
             position_of(held) for held in state.in_play.hands[self.number] if self._open(state, held) == card
@@ -101,8 +99,9 @@ class Seat:
         position = position_of(held)
         if position is None:
             return held
-        locks = self.locks(state)
+        if self._opened_in != state.match.number:
+            self._opened, self._opened_in = {}, state.match.number
         if held not in self._opened:
-            card = state.deck.open(state.group, position, locks.position_keys[position])
+            card = state.deck.open(state.group, position, self.locks(state).position_keys[position])
             self._opened[held] = card if card in state.terms.rules.deck else None
         return self._opened[held]
