@@ -77,7 +77,9 @@ def test_when_a_seat_stalls_the_others_soon_see_that_it_alone_is_awaited(stage):
 
 
 @pytest.mark.parametrize(
-    ("holders", "lacking"), [((0, 1), {0}), ((0, 1, 2, 3), {0, 1, 2, 3}), ((1, 2), {0, 1})], ids=str
+    ("holders", "lacking"),
+    [((0, 1), {0}), ((0, 1, 2, 3), {0, 1, 2, 3}), ((1, 2), {0, 1}), ((1, 2, 3), {0, 1, 2})],
+    ids=str,
 )
 def test_the_host_sends_the_seeds_that_others_lack_before_it_audits(stage, holders, lacking):
     world = stage(holders=holders, real=True, **NO_TICK)  # Else the nodes share their states.
@@ -92,4 +94,4 @@ def test_the_host_sends_the_seeds_that_others_lack_before_it_audits(stage, holde
         patch.setattr(State, "after", watched)
         world.run_until(lambda: not world.unfinished(), within_s=3)
 
-    assert sent_by_then[0] >= lacking
+    assert sent_by_then == [lacking]
