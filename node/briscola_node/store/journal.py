@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sqlite3
 import sys
+import threading
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -39,10 +40,11 @@ class Unfinished(NamedTuple):
 
 
 class Journal:
-    """Opens its file at first use. Reading creates nothing, and works beside a running node."""
+    """Safe to call from any thread. Opens its file at first use. Reading works beside a running node."""
 
     def __init__(self, home: Path) -> None:
         self._home, self._path = home, home / FILE
+        self._lock = threading.RLock()
         self._connection: sqlite3.Connection | None = None
         # Each entry's digest covers those before it, so that a changed or missing row shows.
         self._tails: dict[bytes, tuple[int, bytes]] = {}
@@ -103,9 +105,10 @@ class Journal:
         self._tails.pop(match_id, None)
 
     def close(self) -> None:
-        if self._connection:
-            self._connection.close()
-        self._connection = None
+        with self._lock:
+            if self._connection:
+                self._connection.close()
+            self._connection = None
 
     def _entry(self, before: object, body: object, digest: object) -> Entry:
         if isinstance(before, bytes) and isinstance(body, bytes) and sha256(before + body).digest() == digest:
@@ -121,7 +124,8 @@ class Journal:
     @contextmanager
     def _using(self) -> Iterator[sqlite3.Connection]:
         try:
-            yield self._connection or self._connect()
+            with self._lock:
+                yield self._connection or self._connect()
         except sqlite3.Error as error:
             if getattr(error, "sqlite_errorcode", sqlite3.SQLITE_ERROR) & 0xFF in _DAMAGE:
                 raise self._damaged() from None
@@ -138,7 +142,7 @@ class Journal:
     def _connect(self) -> sqlite3.Connection:
         if not self._path.exists():
             self._path.touch(mode=0o600)  # It holds seeds and tokens.
-        db = sqlite3.connect(self._path)
+        db = sqlite3.connect(self._path, check_same_thread=False)
         try:
             (version,) = db.execute("PRAGMA user_version").fetchone()
             if version > FORMAT:
