@@ -8,7 +8,7 @@ from briscola.v1.journal_pb2 import Entry, Seed
 from briscola.v1.transcript_pb2 import Action, Signed, Stop
 from briscola_node.deal.group import BadPoint
 from briscola_node.deal.locks import SEED_SIZE
-from briscola_node.refusal import Refusal
+from briscola_node.refusal import Code, Refusal
 from briscola_node.table.book import Book
 from briscola_node.table.effects import Effect, Save
 from briscola_node.table.seat import Seat
@@ -44,15 +44,15 @@ class Hands:
     def move(self, number: int, word: str, turn_id: int | None) -> None:
         word, seat = parse_move(word), self.seats[number]
         if not self._transcript.step:
-            raise Refusal("The match has not started.")
+            raise Refusal("The match has not started.", Code.NOT_STARTED)
         if self._evidence.stopping or (word == "resign" and self._transcript.state.decided):
-            raise Refusal("The match is ending: only the check of the deal is left.")
+            raise Refusal("The match is ending: only the check of the deal is left.", Code.MATCH_OVER)
         if word == "resign":
             self._stop(seat, Stop.WHY_RESIGN)
             return
         turn = self.turns.get(number)
         if turn is None or number in self._transcript.open:
-            raise Refusal("It is not your turn.")
+            raise Refusal("It is not your turn.", Code.NOT_YOUR_TURN)
         turn.check(word, turn_id)
         self._act(seat, seat.decide(self._transcript.state, word))
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from briscola.v1.game_pb2 import Settings
 from briscola.v1.table_pb2 import Seating, Sit
 from briscola.v1.transcript_pb2 import Charter, Member, Seat
-from briscola_node.refusal import Refusal
+from briscola_node.refusal import Code, Refusal
 from briscola_node.table.limits import PROTOCOL_VERSION
 from briscola_node.table.names import checked_name, unique_name
 from briscola_node.table.signing import KEY_SIZE
@@ -51,15 +51,15 @@ class Lobby:
         keys = {*self._nodes, node, *(sitter.seat.key for sitter in self._sitters.values())}
         reused = asked.key in keys or any(sitter.seat.key == node for sitter in self._sitters.values())
         if reused or len(asked.key) != KEY_SIZE or len(asked.nonce) != NONCE_SIZE or asked.kind not in KINDS:
-            raise Refusal("The request for a seat is malformed.")
+            raise Refusal("The request for a seat is malformed.", Code.BAD_MESSAGE)
         if self.full:
-            raise Refusal("The table is full.")
+            raise Refusal("The table is full.", Code.TABLE_FULL)
         taken = [sitter.seat.name for sitter in self._sitters.values()]
         taken += [name for key, name in self._nodes.items() if key != node]
         name = unique_name(checked_name(asked.name), taken)
         partner = checked_name(request.partner).casefold() if request.partner else ""
         if partner and not self._settings.couples:
-            raise Refusal("This table does not play in couples, so there are no partners.")
+            raise Refusal("This table does not play in couples, so there are no partners.", Code.BAD_REQUEST)
         number = self._free(request.wanted) if request.HasField("wanted") else self._choose(name.casefold(), partner)
         if node not in self._nodes:
             self._nodes[node] = name if asked.kind == "player" else unique_name(checked_name(request.node), taken)
@@ -98,9 +98,9 @@ class Lobby:
 
     def _free(self, number: int) -> int:
         if number >= self._settings.seats:
-            raise Refusal("There is no such seat: this table has {seats}.", seats=self._settings.seats)
+            raise Refusal("There is no such seat: this table has {seats}.", Code.NOT_FOUND, seats=self._settings.seats)
         if number in self._sitters:
-            raise Refusal("{name} has that seat.", name=self._sitters[number].seat.name)
+            raise Refusal("{name} has that seat.", Code.SEAT_TAKEN, name=self._sitters[number].seat.name)
         return number
 
     def _choose(self, name: str, partner: str) -> int:
@@ -108,7 +108,7 @@ class Lobby:
         for number, sitter in self._sitters.items():
             if partner == sitter.seat.name.casefold():
                 if number ^ 2 in self._sitters:
-                    raise Refusal("{name} has a partner already.", name=sitter.seat.name)
+                    raise Refusal("{name} has a partner already.", Code.SEAT_TAKEN, name=sitter.seat.name)
                 return number ^ 2
 
         def cost(number: int) -> int:

@@ -4,7 +4,7 @@ import unicodedata
 from collections.abc import Collection
 from itertools import count
 
-from briscola_node.refusal import Refusal
+from briscola_node.refusal import Code, Refusal
 from briscola_node.table.limits import CHAT_CHARACTERS, NAME_CHARACTERS
 
 # The marks that reorder a line, and so could make one player's words look like another's.
@@ -24,14 +24,14 @@ def tidy(text: str) -> str:
 def checked_name(name: str) -> str:
     name = tidy(name[: 10 * NAME_CHARACTERS])
     if not 0 < len(name) <= NAME_CHARACTERS:
-        raise Refusal("A name has 1 to {most} characters.", most=NAME_CHARACTERS)
+        raise Refusal("A name has 1 to {most} characters.", Code.BAD_REQUEST, most=NAME_CHARACTERS)
     return name
 
 
 def checked_chat(text: str) -> str:
     text = tidy(text[: 10 * CHAT_CHARACTERS])
     if not 0 < len(text) <= CHAT_CHARACTERS:
-        raise Refusal("A line of chat has 1 to {most} characters.", most=CHAT_CHARACTERS)
+        raise Refusal("A line of chat has 1 to {most} characters.", Code.BAD_REQUEST, most=CHAT_CHARACTERS)
     return text
 
 

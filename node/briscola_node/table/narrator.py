@@ -13,6 +13,7 @@ from briscola_node.table.seat import Seat
 from briscola_node.table.state import DECISIONS, Phase, State
 from briscola_node.table.terms import Terms, occupants
 from briscola_node.table.transcript import Step
+from briscola_node.table.view import sides
 
 _WAITING = {
     Phase.COMMIT: "deal",
@@ -31,6 +32,7 @@ def seated(terms: Terms, seats: Mapping[int, Seat]) -> Iterator[Show]:
             occupants=occupants(terms.charter),
             settings=terms.charter.settings,
             match_id=terms.match_id.hex(),
+            sides=sides(terms.rules),
         )
         yield Show(Event(seated=event), to)
 
@@ -83,6 +85,7 @@ def _dealt(state: State, seats: Mapping[int, Seat]) -> Iterator[Show]:
         event = events.RoundStarted(
             round=state.match.number, hand=round.hand, trump=round.trump, cards=cards, stock=len(round.stock)
         )
+        event.hand_sizes[:] = map(len, round.hands)
         yield Show(Event(round_started=event), to)
 
 

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from briscola.v1.transcript_pb2 import Record, Signed
 from briscola_node.deal.group import Group
-from briscola_node.refusal import Refusal
+from briscola_node.refusal import Code, Refusal
 from briscola_node.table import limits
 from briscola_node.table.book import Book
 from briscola_node.table.ending import abandoned_ending, claimed_ending, proved_ending
@@ -26,6 +26,8 @@ _GROUP = Group()
 class BadRecord(Refusal):
     """The bytes are not a sound record."""
 
+    code = Code.DAMAGED
+
 
 class CutOffRecord(BadRecord):
     """The bytes are only the start of a record."""
@@ -33,6 +35,8 @@ class CutOffRecord(BadRecord):
 
 class NewerRecord(BadRecord):
     """The record has a format that came after this program."""
+
+    code = Code.NEEDS_UPDATE
 
 
 def write_record(verdict: Verdict, keeper: Signer) -> bytes:

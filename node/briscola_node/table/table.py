@@ -18,7 +18,7 @@ from briscola.v1.table_pb2 import Actions, Envelope, Status
 from briscola.v1.transcript_pb2 import Endorsement, Signed
 from briscola_node.deal.group import Group
 from briscola_node.deal.recall import RecallingGroup
-from briscola_node.refusal import Refusal
+from briscola_node.refusal import Code, Refusal
 from briscola_node.table import limits, narrator, relay
 from briscola_node.table.absence import Absence
 from briscola_node.table.book import Book
@@ -70,7 +70,7 @@ class Table:
         self._now = now
         if any(seat.signer.key != self.terms.seat_keys[number] for number, seat in self.hands.seats.items()):
             # Whoever holds that key could play in our name.
-            self._halt(Refusal("The table's charter is malformed."), keep=False)
+            self._halt(Refusal("The table's charter is malformed.", Code.BAD_MESSAGE), keep=False)
             return
         if self.me is not None:
             endorsement = Endorsement(match_id=self.terms.match_id, member=self.me)
@@ -137,7 +137,7 @@ class Table:
         """Raises Refusal, and then changes nothing."""
         self._advance(now)
         if self.verdict or self._halted:
-            raise Refusal("The match is over.")
+            raise Refusal("The match is over.", Code.MATCH_OVER)
         self.hands.move(seat, word, turn)
 
     @property
@@ -155,7 +155,10 @@ class Table:
         if self.verdict or self._halted:
             return False
         if self.hands.seed_lost:
-            self._halt(Refusal("The journal has lost part of this match, so it cannot be resumed safely."), keep=True)
+            self._halt(
+                Refusal("The journal has lost part of this match, so it cannot be resumed safely.", Code.DAMAGED),
+                keep=True,
+            )
             return False
         if self.evidence.stopping or self.transcript.state.phase is Phase.OVER:
             self.hands.answer_stop()
@@ -174,7 +177,10 @@ class Table:
         if self.transcript.step == 0 and now - self._born_at > min(
             limits.ENDORSE_S, self.terms.grace_s + limits.POLL_S
         ):
-            self._halt(Refusal("The match did not start: a player left before signing the charter."), keep=False)
+            self._halt(
+                Refusal("The match did not start: a player left before signing the charter.", Code.TABLE_CLOSED),
+                keep=False,
+            )
         if self.verdict is None:
             self.relay.review(now)
             self.hands.look_ahead()

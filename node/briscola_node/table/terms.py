@@ -8,7 +8,7 @@ from hashlib import sha256
 from briscola.v1.game_pb2 import Occupant, Settings
 from briscola.v1.table_pb2 import Seating
 from briscola.v1.transcript_pb2 import Charter
-from briscola_node.refusal import Refusal
+from briscola_node.refusal import Code, Refusal
 from briscola_node.rules import Rules
 from briscola_node.table import limits
 from briscola_node.table.names import checked_name
@@ -31,11 +31,11 @@ def rules_of(settings: Settings) -> Rules:
     """Raises Refusal unless a match can be played on these settings."""
     rules = Rules(settings.seats, settings.couples, settings.rounds, settings.rules)
     if settings.turn_time_ms and not 100 <= settings.turn_time_ms <= HOUR_MS:
-        raise Refusal("The turn time is 0 for no clock, or 0.1 to 3600 seconds.")
+        raise Refusal("The turn time is 0 for no clock, or 0.1 to 3600 seconds.", Code.BAD_SETTINGS)
     if not 1000 <= settings.grace_ms <= HOUR_MS:
-        raise Refusal("The grace time is 1 to 3600 seconds.")
+        raise Refusal("The grace time is 1 to 3600 seconds.", Code.BAD_SETTINGS)
     if settings.room and not (settings.room.isalpha() and len(settings.room) <= limits.NAME_CHARACTERS):
-        raise Refusal("A room's name is one word.")
+        raise Refusal("A room's name is one word.", Code.BAD_SETTINGS)
     return rules
 
 
@@ -93,7 +93,7 @@ class Terms:
             or not well_seated(charter, charter.settings.seats)
             or not all(seat.key for seat in charter.seats)
         ):
-            raise Refusal("The table's charter is malformed.")
+            raise Refusal("The table's charter is malformed.", Code.BAD_MESSAGE)
         return cls(
             payload,
             charter,
@@ -121,6 +121,7 @@ class Terms:
 def other_version(theirs: int) -> Refusal:
     return Refusal(
         "One node speaks protocol version {theirs} and the other version {ours}. Update the older Briscola.",
+        Code.NEEDS_UPDATE,
         theirs=theirs,
         ours=limits.PROTOCOL_VERSION,
     )

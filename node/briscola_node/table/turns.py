@@ -6,7 +6,7 @@ import math
 from typing import NamedTuple
 
 from briscola.v1.events_pb2 import Event
-from briscola_node.refusal import Refusal
+from briscola_node.refusal import Code, Refusal
 from briscola_node.rules import IllegalMove, card_name, cheapest, parse_card
 from briscola_node.table.effects import Show
 from briscola_node.table.seat import Seat
@@ -42,7 +42,9 @@ class Turn(NamedTuple):
     def check(self, word: str, id: int | None) -> None:
         """Raises Refusal unless the word answers this turn."""
         if id is not None and id != self.id:
-            raise Refusal("That move is for turn {asked}, but the open turn is {open}.", asked=id, open=self.id)
+            raise Refusal(
+                "That move is for turn {asked}, but the open turn is {open}.", Code.STALE_TURN, asked=id, open=self.id
+            )
         if word in self.legal or (word == "offer_draw" and self.can_offer):
             return
         if "accept" in self.legal:

@@ -3,7 +3,12 @@
 from collections.abc import Sequence
 
 from briscola.v1.events_pb2 import Turn
-from briscola_node.rules import Card, Match, Round
+from briscola.v1.game_pb2 import Side
+from briscola_node.rules import Card, Match, Round, Rules
+
+
+def sides(rules: Rules) -> list[Side]:
+    return [Side(seats=side) for side in rules.sides_from(0)]
 
 
 def seat_view(match: Match, round: Round, seat: int, cards: Sequence[Card], legal: Sequence[str]) -> Turn:
@@ -24,6 +29,9 @@ def seat_view(match: Match, round: Round, seat: int, cards: Sequence[Card], lega
         rounds_won=match.rounds_won,
         stock=len(round.stock),
     )
+    view.decision = "switch" if "switch" in legal else "answer" if "accept" in legal else "card"
+    if view.decision == "switch":
+        view.switch_card = round.switch_card or ""
     for field, plays in ((view.trick, round.trick), (view.seen, round.seen), (view.known, round.known)):
         for player, card in plays:
             field.add(seat=player, card=card)

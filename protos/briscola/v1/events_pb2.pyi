@@ -147,6 +147,7 @@ class TableReached(_message.Message):
     SETTINGS_FIELD_NUMBER: _builtins.int
     PRIVATE_FIELD_NUMBER: _builtins.int
     GUEST_URL_FIELD_NUMBER: _builtins.int
+    SIDES_FIELD_NUMBER: _builtins.int
     invite: _builtins.str
     """The word that others give to `briscola join` or `briscola watch`."""
     host: _builtins.str
@@ -160,6 +161,10 @@ class TableReached(_message.Message):
     """With --guests, the page that guests open."""
     @_builtins.property
     def settings(self) -> _game_pb2.Settings: ...
+    @_builtins.property
+    def sides(self) -> _containers.RepeatedCompositeFieldContainer[_game_pb2.Side]:
+        """Every side, by its lowest seat. A seat that plays alone is a side of one."""
+
     def __init__(
         self,
         *,
@@ -170,10 +175,11 @@ class TableReached(_message.Message):
         settings: _game_pb2.Settings | None = ...,
         private: _builtins.bool = ...,
         guest_url: _builtins.str = ...,
+        sides: _abc.Iterable[_game_pb2.Side] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["settings", b"settings"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["address", b"address", "guest_url", b"guest_url", "host", b"host", "invite", b"invite", "private", b"private", "settings", b"settings", "url", b"url"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["address", b"address", "guest_url", b"guest_url", "host", b"host", "invite", b"invite", "private", b"private", "settings", b"settings", "sides", b"sides", "url", b"url"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -224,6 +230,7 @@ class Seated(_message.Message):
     OCCUPANTS_FIELD_NUMBER: _builtins.int
     SETTINGS_FIELD_NUMBER: _builtins.int
     MATCH_ID_FIELD_NUMBER: _builtins.int
+    SIDES_FIELD_NUMBER: _builtins.int
     seat: _builtins.int
     """Your seat."""
     match_id: _builtins.str
@@ -233,6 +240,10 @@ class Seated(_message.Message):
     def occupants(self) -> _containers.RepeatedCompositeFieldContainer[_game_pb2.Occupant]: ...
     @_builtins.property
     def settings(self) -> _game_pb2.Settings: ...
+    @_builtins.property
+    def sides(self) -> _containers.RepeatedCompositeFieldContainer[_game_pb2.Side]:
+        """As in TableReached."""
+
     def __init__(
         self,
         *,
@@ -241,10 +252,11 @@ class Seated(_message.Message):
         occupants: _abc.Iterable[_game_pb2.Occupant] | None = ...,
         settings: _game_pb2.Settings | None = ...,
         match_id: _builtins.str = ...,
+        sides: _abc.Iterable[_game_pb2.Side] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "seat", b"seat", "settings", b"settings"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "match_id", b"match_id", "names", b"names", "occupants", b"occupants", "seat", b"seat", "settings", b"settings"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "match_id", b"match_id", "names", b"names", "occupants", b"occupants", "seat", b"seat", "settings", b"settings", "sides", b"sides"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__seat: _TypeAlias = _typing.Literal["seat"]  # noqa: Y015
     _WhichOneofArgType__seat: _TypeAlias = _typing.Literal["_seat", b"_seat"]  # noqa: Y015
@@ -263,6 +275,7 @@ class RoundStarted(_message.Message):
     TRUMP_FIELD_NUMBER: _builtins.int
     CARDS_FIELD_NUMBER: _builtins.int
     STOCK_FIELD_NUMBER: _builtins.int
+    HAND_SIZES_FIELD_NUMBER: _builtins.int
     round: _builtins.int
     hand: _builtins.int
     """The seat that leads the first trick."""
@@ -274,6 +287,10 @@ class RoundStarted(_message.Message):
     def cards(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Your cards."""
 
+    @_builtins.property
+    def hand_sizes(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """How many cards each seat was dealt."""
+
     def __init__(
         self,
         *,
@@ -282,10 +299,11 @@ class RoundStarted(_message.Message):
         trump: _builtins.str = ...,
         cards: _abc.Iterable[_builtins.str] | None = ...,
         stock: _builtins.int = ...,
+        hand_sizes: _abc.Iterable[_builtins.int] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["cards", b"cards", "hand", b"hand", "round", b"round", "stock", b"stock", "trump", b"trump"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cards", b"cards", "hand", b"hand", "hand_sizes", b"hand_sizes", "round", b"round", "stock", b"stock", "trump", b"trump"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -316,6 +334,8 @@ class Turn(_message.Message):
     STOCK_FIELD_NUMBER: _builtins.int
     TIME_LEFT_MS_FIELD_NUMBER: _builtins.int
     CAN_OFFER_DRAW_FIELD_NUMBER: _builtins.int
+    DECISION_FIELD_NUMBER: _builtins.int
+    SWITCH_CARD_FIELD_NUMBER: _builtins.int
     id: _builtins.int
     """Stays the same across elections and restarts."""
     seat: _builtins.int
@@ -334,6 +354,10 @@ class Turn(_message.Message):
     """Absent when there is no turn clock."""
     can_offer_draw: _builtins.bool
     """Whether "offer_draw" is allowed now."""
+    decision: _builtins.str
+    """What is to be decided: "card", "switch" or "answer"."""
+    switch_card: _builtins.str
+    """When the decision is a switch, the card of yours that it would give for the face-up one."""
     @_builtins.property
     def legal(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Your cards; or "switch" and "draw"; or "accept" and "decline"."""
@@ -382,10 +406,12 @@ class Turn(_message.Message):
         stock: _builtins.int = ...,
         time_left_ms: _builtins.int | None = ...,
         can_offer_draw: _builtins.bool = ...,
+        decision: _builtins.str = ...,
+        switch_card: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_time_left_ms", b"_time_left_ms", "time_left_ms", b"time_left_ms"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_time_left_ms", b"_time_left_ms", "can_offer_draw", b"can_offer_draw", "cards", b"cards", "couples", b"couples", "hand", b"hand", "id", b"id", "known", b"known", "legal", b"legal", "points", b"points", "round", b"round", "rounds", b"rounds", "rounds_won", b"rounds_won", "rules", b"rules", "seat", b"seat", "seats", b"seats", "seen", b"seen", "stock", b"stock", "time_left_ms", b"time_left_ms", "trick", b"trick", "trump", b"trump"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_time_left_ms", b"_time_left_ms", "can_offer_draw", b"can_offer_draw", "cards", b"cards", "couples", b"couples", "decision", b"decision", "hand", b"hand", "id", b"id", "known", b"known", "legal", b"legal", "points", b"points", "round", b"round", "rounds", b"rounds", "rounds_won", b"rounds_won", "rules", b"rules", "seat", b"seat", "seats", b"seats", "seen", b"seen", "stock", b"stock", "switch_card", b"switch_card", "time_left_ms", b"time_left_ms", "trick", b"trick", "trump", b"trump"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__time_left_ms: _TypeAlias = _typing.Literal["time_left_ms"]  # noqa: Y015
     _WhichOneofArgType__time_left_ms: _TypeAlias = _typing.Literal["_time_left_ms", b"_time_left_ms"]  # noqa: Y015
@@ -738,7 +764,10 @@ class Refused(_message.Message):
 
     REASON_FIELD_NUMBER: _builtins.int
     TEXT_FIELD_NUMBER: _builtins.int
+    CODE_FIELD_NUMBER: _builtins.int
     reason: _builtins.str
+    code: _builtins.str
+    """The kind of refusal, for programs: see docs/refusals.md."""
     @_builtins.property
     def text(self) -> _game_pb2.Text: ...
     def __init__(
@@ -746,10 +775,11 @@ class Refused(_message.Message):
         *,
         reason: _builtins.str = ...,
         text: _game_pb2.Text | None = ...,
+        code: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["text", b"text"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["reason", b"reason", "text", b"text"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["code", b"code", "reason", b"reason", "text", b"text"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
