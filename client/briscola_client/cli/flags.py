@@ -4,13 +4,41 @@ from __future__ import annotations
 
 import argparse
 import os
+from collections.abc import Callable
+from dataclasses import dataclass, fields
 from pathlib import Path
-from typing import Any, NoReturn, TypeAlias
+from typing import Any, NoReturn, TypeAlias, TypeVar
 
 from briscola_client.language import LANGUAGES, _, printable
 from briscola_node.store.home import default_home
 
 Commands: TypeAlias = "argparse._SubParsersAction[Any]"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    """The flags that every command takes. A command's own options are a subclass, with a field for each flag."""
+
+    home: Path
+    json: bool = False
+    lang: str | None = None
+
+
+_Options = TypeVar("_Options", bound=Options)
+
+
+def runs(parser: argparse.ArgumentParser, kind: type[_Options], run: Callable[[_Options], int]) -> None:
+    """Make `run` the parser's command. It gets the parsed flags as a `kind`, and returns the exit status.
+
+    A field for which the parser has no flag keeps its default. Lists become tuples, so that nothing can change.
+    """
+
+    def with_options(parsed: argparse.Namespace) -> int:
+        given = {field.name: getattr(parsed, field.name) for field in fields(kind) if field.name in parsed}
+        frozen: dict[str, Any] = {name: tuple(it) if isinstance(it, list) else it for name, it in given.items()}
+        return run(kind(**frozen))
+
+    parser.set_defaults(run=with_options)
 
 
 class Parser(argparse.ArgumentParser):
