@@ -12,11 +12,11 @@ LOOPBACK = ["--listen", "127.0.0.1:0", "--no-discovery"]
 PATIENCE_S = 60
 
 
-def run(*words, **options):
+def run(*words, command=BRISCOLA, **options):
     """A command that ends by itself."""
     options.setdefault("input", "")
     return subprocess.run(
-        [*BRISCOLA, *map(str, words)], capture_output=True, encoding="utf-8", timeout=PATIENCE_S, **options
+        [*command, *map(str, words)], capture_output=True, encoding="utf-8", timeout=PATIENCE_S, **options
     )
 
 
@@ -156,3 +156,12 @@ def mover(nodes):
                 if node._changed.wait_for(lambda node=node: node.open_turn, 0.01):
                     return node
         assert not first._done, first.errors()
+
+
+def finish_together(*nodes):
+    """Check that the nodes play one match to its last card, and agree on it. Gives their endings."""
+    endings = [node.finish() for node in nodes]
+    assert {(ending["reason"], *ending["winners"]) for ending in endings} == {("played", *endings[0]["winners"])}
+    assert len(nodes[0].seen("played")) >= 36
+    assert all(node.seen("played") == nodes[0].seen("played") for node in nodes)
+    return endings
