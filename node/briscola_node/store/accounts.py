@@ -15,6 +15,7 @@ from typing import NamedTuple
 from briscola.v1.game_pb2 import Text
 from briscola.v1.profile_pb2 import PastMatch, Tally
 from briscola_node.refusal import Refusal
+from briscola_node.store import seal
 from briscola_node.store.rooms import STARTING_CHIPS, level_at, mode, rooms_between
 
 VERSION = 1
@@ -26,11 +27,12 @@ _TABLES = {
     "matches": """(ended_ms INTEGER, id TEXT UNIQUE, file TEXT, summary BLOB, chips INTEGER, points INTEGER,
         chips_before INTEGER, chips_after INTEGER, points_after INTEGER, PRIMARY KEY (ended_ms, id))""",
     "modes": "(mode TEXT PRIMARY KEY, wins INTEGER, losses INTEGER, draws INTEGER)",
-    # `alias` is the name for those who have no key of their own, else empty.
+    # Bots and guests have no key of their own, so `alias` holds their name to tell them apart. A player's is empty.
     "opponents": """(key BLOB, kind TEXT, alias TEXT, name TEXT, last_ms INTEGER,
         wins INTEGER, losses INTEGER, draws INTEGER, PRIMARY KEY (key, kind, alias))""",
+    # When each name was first met with each key, to point out a known name that comes with a new key.
     "names": "(folded TEXT, key BLOB, first_ms INTEGER, PRIMARY KEY (folded, key))",
-    # Every file that was read, as it was then. `problem` is a serialized Text, or NULL for a sound record.
+    # Every file that was read. `stamp` is its size and time then. `problem` is a serialized Text, or NULL if sound.
     "files": "(name TEXT PRIMARY KEY, stamp TEXT, problem BLOB)",
 }
 _INDEXES = ("latest ON opponents (last_ms, name)", "unsound ON files (name) WHERE problem IS NOT NULL")
@@ -53,39 +55,68 @@ class Entry(NamedTuple):
     opponents: Sequence[Opponent]
 
 
+class DamagedAccounts(ValueError):
+    """The file does not hold what was written to it."""
+
+
 class Accounts:
+    """One connection to the ledger's file. Opening it checks the file, and empties one that is another player's."""
+
     def __init__(self, path: Path | str, key: bytes) -> None:
-        self.key = key
-        self.db = sqlite3.connect(path, timeout=30, isolation_level=None, check_same_thread=False)
+        self._key = key
+        self._db = sqlite3.connect(path, timeout=30, isolation_level=None)
         try:
-            if not self._is_ours(path):
+            seal.prepare(self._db)
+            with self.transaction(writes=False):
+                self._state = seal.inspect(self._db, VERSION)
+                ours = self._is_ours(path)
+            if not ours:
                 with self.transaction():
+                    # Another process may have set the file up since we looked.
+                    self._state = seal.inspect(self._db, VERSION)
                     if not self._is_ours(path):
                         self.clear()
+                self._state = seal.State.WHOLE
         except BaseException:
-            self.db.close()
+            self._db.close()
             raise
 
     def _is_ours(self, path: Path | str) -> bool:
-        (version,) = self.db.execute("PRAGMA user_version").fetchone()
+        (version,) = self._db.execute("PRAGMA user_version").fetchone()
+        # A later version seals its file differently. If our seal fits, it is the version number that is damaged.
+        if self._state is seal.State.WHOLE and version != VERSION:
+            raise DamagedAccounts
         if version > VERSION:
             raise Refusal("The ledger {path} was written by a newer version of Briscola. Update to use it.", path=path)
-        return bool(version == VERSION and self.db.execute("SELECT key FROM owner").fetchone() == (self.key,))
+        if self._state is seal.State.BROKEN:
+            raise DamagedAccounts
+        return bool(version == VERSION and self._db.execute("SELECT key FROM owner").fetchone() == (self._key,))
+
+    @property
+    def unsealed(self) -> bool:
+        """Whether the file was opened without a seal, as Briscola's first release leaves it."""
+        return self._state is seal.State.MISSING
+
+    def close(self) -> None:
+        self._db.close()
 
     @contextmanager
     def transaction(self, *, writes: bool = True) -> Iterator[None]:
-        self.db.execute("BEGIN IMMEDIATE" if writes else "BEGIN")
-        with self.db:
+        """Every write must be within one, because it ends by renewing the seal."""
+        self._db.execute("BEGIN IMMEDIATE" if writes else "BEGIN")
+        with self._db:
             yield
+            if writes:
+                seal.renew(self._db, VERSION)
 
     def clear(self) -> None:
         for name, columns in _TABLES.items():
-            self.db.execute(f"DROP TABLE IF EXISTS {name}")
-            self.db.execute(f"CREATE TABLE {name} {columns}")
+            self._db.execute(f"DROP TABLE IF EXISTS {name}")
+            self._db.execute(f"CREATE TABLE {name} {columns}")
         for index in _INDEXES:
-            self.db.execute(f"CREATE INDEX {index}")
-        self.db.execute("INSERT INTO owner VALUES (?, NULL)", (self.key,))
-        self.db.execute(f"PRAGMA user_version = {VERSION}")
+            self._db.execute(f"CREATE INDEX {index}")
+        self._db.execute("INSERT INTO owner VALUES (?, NULL)", (self._key,))
+        self._db.execute(f"PRAGMA user_version = {VERSION}")
 
     def count(self, entries: Sequence[Entry]) -> None:
         """Add the matches that are not there yet. Call it within a transaction."""
@@ -94,9 +125,9 @@ class Accounts:
             return
         chips, points = self.totals(before_ms=min(added))
         later = "SELECT id, chips, points FROM matches WHERE ended_ms >= ? ORDER BY ended_ms, id"
-        for match_id, won, earned in self.db.execute(later, (min(added),)).fetchall():
+        for match_id, won, earned in self._db.execute(later, (min(added),)).fetchall():
             before, chips, points = chips, max(0, chips + won), points + earned
-            self.db.execute(
+            self._db.execute(
                 "UPDATE matches SET chips_before = ?, chips_after = ?, points_after = ? WHERE id = ?",
                 (before, chips, points, match_id),
             )
@@ -106,26 +137,26 @@ class Accounts:
         summary = match.SerializeToString()
         row = (ended_ms, match.match_id, match.record, _checksum(summary) + summary)
         insert = "INSERT OR IGNORE INTO matches VALUES (?, ?, ?, ?, ?, ?, 0, 0, 0)"
-        if not self.db.execute(insert, (*row, match.settlement.chips, match.settlement.points)).rowcount:
+        if not self._db.execute(insert, (*row, match.settlement.chips, match.settlement.points)).rowcount:
             # A record that comes back under another name is still the same match.
-            self.db.execute("UPDATE matches SET file = ? WHERE id = ?", (match.record, match.match_id))
+            self._db.execute("UPDATE matches SET file = ? WHERE id = ?", (match.record, match.match_id))
             return False
         score = tuple(match.result == result for result in ("won", "lost", "drawn"))
         if not any(score):
             return True
-        self.db.execute(
+        self._db.execute(
             f"INSERT INTO modes VALUES (?, ?, ?, ?) ON CONFLICT (mode) DO UPDATE SET {_ADD}",
             (mode(match.settings), *score),
         )
         for key, kind, name in opponents:
-            self.db.execute(
+            self._db.execute(
                 f"""INSERT INTO opponents VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (key, kind, alias) DO UPDATE SET
                 name = CASE WHEN (excluded.last_ms, excluded.name) > (last_ms, name) THEN excluded.name ELSE name END,
                 last_ms = max(last_ms, excluded.last_ms), {_ADD}""",
                 (key, kind, "" if kind == "player" else name, name, ended_ms, *score),
             )
             if kind == "player":
-                self.db.execute(
+                self._db.execute(
                     """INSERT INTO names VALUES (?, ?, ?)
                     ON CONFLICT (folded, key) DO UPDATE SET first_ms = min(first_ms, excluded.first_ms)""",
                     (_fold(name), key, ended_ms),
@@ -135,18 +166,18 @@ class Accounts:
     def totals(self, before_ms: int = 2**63 - 1) -> tuple[int, int]:
         """Chips and points."""
         last = f"SELECT chips_after, points_after FROM matches WHERE ended_ms < ? {_NEWEST_FIRST} LIMIT 1"
-        return self.db.execute(last, (before_ms,)).fetchone() or (STARTING_CHIPS, 0)
+        return self._db.execute(last, (before_ms,)).fetchone() or (STARTING_CHIPS, 0)
 
     def match(self, match_id: str) -> PastMatch | None:
-        row = self.db.execute(f"{_SUMMARY} WHERE id = ?", (match_id,)).fetchone()
+        row = self._db.execute(f"{_SUMMARY} WHERE id = ?", (match_id,)).fetchone()
         return _past_match(*row) if row else None
 
     def latest(self, limit: int, offset: int = 0) -> list[PastMatch]:
         page = f"{_SUMMARY} {_NEWEST_FIRST} LIMIT ? OFFSET ?"
-        return [_past_match(*row) for row in self.db.execute(page, (limit, offset))]
+        return [_past_match(*row) for row in self._db.execute(page, (limit, offset))]
 
     def by_mode(self) -> list[Tally]:
-        rows = {name: score for name, *score in self.db.execute("SELECT * FROM modes")}
+        rows = {name: score for name, *score in self._db.execute("SELECT * FROM modes")}
         return [_tally(name, *rows[name]) for name in ("two", "three", "four", "couples") if name in rows]
 
     def by_opponent(self) -> list[Tally]:
@@ -154,38 +185,36 @@ class Accounts:
             ORDER BY last_ms DESC, name DESC, key, kind LIMIT ?"""
         first_key = "SELECT key FROM names WHERE folded = ? ORDER BY first_ms, key LIMIT 1"
         tallies = []
-        for key, kind, name, *score in self.db.execute(latest, (OPPONENTS_SHOWN,)).fetchall():
+        for key, kind, name, *score in self._db.execute(latest, (OPPONENTS_SHOWN,)).fetchall():
             tallies.append(tally := _tally(name, *score))
             tally.key, tally.kind = key.hex(), kind
-            tally.new_key = kind == "player" and self.db.execute(first_key, (_fold(name),)).fetchone() != (key,)
+            tally.new_key = kind == "player" and self._db.execute(first_key, (_fold(name),)).fetchone() != (key,)
         return tallies
 
-    @property
     def folder_stamp(self) -> int | None:
-        stamp: int | None = self.db.execute("SELECT folder_stamp FROM owner").fetchone()[0]
+        stamp: int | None = self._db.execute("SELECT folder_stamp FROM owner").fetchone()[0]
         return stamp
 
-    @folder_stamp.setter
-    def folder_stamp(self, stamp: int | None) -> None:
-        self.db.execute("UPDATE owner SET folder_stamp = ?", (stamp,))
+    def note_folder(self, stamp: int) -> None:
+        self._db.execute("UPDATE owner SET folder_stamp = ?", (stamp,))
 
     def files(self) -> set[str]:
-        return {str(name) for (name,) in self.db.execute("SELECT name FROM files")}
+        return {str(name) for (name,) in self._db.execute("SELECT name FROM files")}
 
     def stamp(self, file: str) -> str | None:
-        row = self.db.execute("SELECT stamp FROM files WHERE name = ?", (file,)).fetchone()
+        row = self._db.execute("SELECT stamp FROM files WHERE name = ?", (file,)).fetchone()
         return row[0] if row else None
 
     def note(self, file: str, stamp: str | None, problem: Text | None) -> None:
         """Remember how a file read. With no stamp, forget the file."""
         if stamp is None:
-            self.db.execute("DELETE FROM files WHERE name = ?", (file,))
+            self._db.execute("DELETE FROM files WHERE name = ?", (file,))
         else:
             row = (file, stamp, None if problem is None else problem.SerializeToString())
-            self.db.execute("INSERT OR REPLACE INTO files VALUES (?, ?, ?)", row)
+            self._db.execute("INSERT OR REPLACE INTO files VALUES (?, ?, ?)", row)
 
     def problems(self) -> dict[str, Text]:
-        rows = self.db.execute("SELECT name, problem FROM files WHERE problem IS NOT NULL ORDER BY name")
+        rows = self._db.execute("SELECT name, problem FROM files WHERE problem IS NOT NULL ORDER BY name")
         return {name: Text.FromString(problem) for name, problem in rows}
 
 
@@ -203,7 +232,7 @@ def _tally(name: str, wins: int, losses: int, draws: int) -> Tally:
 
 def _past_match(summary: bytes, file: str, chips: int, points: int, points_after: int) -> PastMatch:
     if summary[:4] != _checksum(summary[4:]):
-        raise ValueError("a match's summary is damaged")
+        raise DamagedAccounts
     match = PastMatch.FromString(summary[4:])
     match.record = file
     if match.HasField("settlement"):

@@ -3,15 +3,20 @@
 from __future__ import annotations
 
 import contextlib
+import itertools
 import os
 import secrets
 from collections.abc import Iterator
 from pathlib import Path
 
-from briscola_node.files import write_whole
+from briscola_node.files import unwritable, write_whole
 from briscola_node.refusal import Refusal
 
 TOKEN_FILE = "player.token"
+RECORDS = "records"
+SUFFIX = ".briscola"
+# The journal and the ledger, with the files that each keeps beside it.
+_DATABASES = ("journal.sqlite*", "journal.marks", "ledger.sqlite*")
 
 
 def default_home() -> Path:
@@ -23,7 +28,25 @@ def default_home() -> Path:
 
 
 def record_path(home: Path, match_id: bytes) -> Path:
-    return home / "records" / f"{match_id.hex()}.briscola"
+    return home / RECORDS / f"{match_id.hex()}{SUFFIX}"
+
+
+def has_been_used(home: Path) -> bool:
+    """Whether some identity has had a journal or a ledger here."""
+    return any(any(home.glob(pattern)) for pattern in _DATABASES)
+
+
+def set_aside(home: Path, *also: str) -> Path:
+    """Move the matches, and the files named, to a new folder in the home. That folder works as a home itself."""
+    aside = next(path for number in itertools.count(1) if not (path := home / f"replaced-{number}").exists())
+    try:
+        aside.mkdir(mode=0o700)
+        for pattern in (RECORDS, *_DATABASES, *also):
+            for path in sorted(home.glob(pattern)):
+                path.rename(aside / path.name)
+    except OSError as error:
+        raise unwritable(aside, error) from None
+    return aside
 
 
 @contextlib.contextmanager

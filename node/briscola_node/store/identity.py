@@ -13,6 +13,7 @@ from pathlib import Path
 
 from briscola_node.files import unreadable, write_whole
 from briscola_node.refusal import Refusal
+from briscola_node.store.home import has_been_used, set_aside
 from briscola_node.table.signing import Signer
 
 FILE = "identity.json"
@@ -23,6 +24,8 @@ TLS_NAME = "briscola"
 
 @dataclass(frozen=True, repr=False)
 class Identity:
+    """Who a home's player is. The signing key follows from `seed`."""
+
     seed: bytes
     tls_key: str  # PEM, as is the certificate.
     certificate: str
@@ -38,6 +41,10 @@ class Identity:
     def serialized(self) -> bytes:
         fields = {"seed": self.seed.hex(), "tls_key": self.tls_key, "certificate": self.certificate}
         return json.dumps({"version": FORMAT, **fields, "checksum": self._checksum}, indent=2).encode() + b"\n"
+
+    def wrote(self, damaged: bytes) -> bool:
+        """Whether a file that no longer parses was this identity's. Either of these two fields is enough to tell."""
+        return self.seed.hex().encode() in damaged or self._checksum.encode() in damaged
 
     @property
     def _checksum(self) -> str:
@@ -68,9 +75,11 @@ def load_identity(home: Path) -> Identity | None:
 
 
 def ensure_identity(home: Path) -> Identity:
-    """Call it while holding the home."""
+    """Call it while holding the home. A new identity starts clean: the matches of a lost one are set aside."""
     identity = load_identity(home)
     if identity is None:
+        if has_been_used(home):
+            set_aside(home)
         identity = _new_identity()
         write_whole(home / FILE, identity.serialized())
     return identity

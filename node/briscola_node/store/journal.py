@@ -17,6 +17,8 @@ from briscola.v1.transcript_pb2 import Charter
 from briscola_node.files import unwritable
 from briscola_node.refusal import Refusal
 from briscola_node.store.home import record_path
+from briscola_node.store.identity import load_identity
+from briscola_node.store.marks import Mark, Marks
 
 FILE = "journal.sqlite"
 FORMAT = 1
@@ -39,56 +41,116 @@ class Unfinished(NamedTuple):
     charter: Charter
 
 
+class _Tail(NamedTuple):
+    """Where a match's next entry goes."""
+
+    entries: int
+    digest: bytes
+    mark: Mark
+
+
 class Journal:
-    """Safe to call from any thread. Opens its file at first use. Reading works beside a running node."""
+    """The entries of a home's unfinished matches, from which a node that was stopped takes up its seats again.
+
+    Damage shows in two ways. Each entry's digest covers the entries before it, so a row that was changed or removed
+    breaks the chain. And each match has a mark outside the database, which shows when its last rows are gone.
+
+    Any thread may call it. It opens its file at first use, and reading works beside a running node.
+    """
 
     def __init__(self, home: Path) -> None:
-        self._home, self._path = home, home / FILE
+        self._home, self._path, self._marks = home, home / FILE, Marks(home)
         self._lock = threading.RLock()
         self._connection: sqlite3.Connection | None = None
-        # Each entry's digest covers those before it, so that a changed or missing row shows.
-        self._tails: dict[bytes, tuple[int, bytes]] = {}
+        self._tails: dict[bytes, _Tail] = {}
+        self._key = b""
 
     def check(self) -> None:
-        """Open the journal for a node, and refuse one that is damaged."""
+        """Open the journal for a node, and refuse a file whose structure is damaged. `read` checks each match."""
         with self._using() as db:
             if db.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
                 raise self._damaged()
 
     def append(self, match_id: bytes, entries: Sequence[Entry]) -> None:
         """All or nothing, and on disk when it returns. A match's first entry is its Opening."""
-        (number, digest), rows, now = self._tails.get(match_id, (0, match_id)), [], time.time()
-        for entry in entries:
-            body = entry.SerializeToString()
-            digest = sha256(digest + body).digest()
-            rows.append((match_id, number, now, body, digest))
-            number += 1
-        with self._using() as db, db:
-            db.executemany("INSERT INTO entries VALUES (?, ?, ?, ?, ?)", rows)
-        self._tails[match_id] = number, digest
+        if not entries:
+            return
+        bodies, rows, now = [entry.SerializeToString() for entry in entries], [], time.time()
+        with self._using() as db:
+            number, digest, mark = self._tails.get(match_id) or _Tail(0, match_id, Mark(0, now, now, bodies[0]))
+            for body in bodies:
+                digest = _digest(digest, body)
+                rows.append((match_id, number, now, body, digest))
+                number += 1
+            with db:
+                db.executemany("INSERT INTO entries VALUES (?, ?, ?, ?, ?)", rows)
+            self._tails[match_id] = _Tail(number, digest, mark._replace(entries=max(number, mark.entries)))
+            self.touch(match_id)
+
+    def touch(self, match_id: bytes) -> None:
+        """Note that the node is at this table now, so that a long think does not later count as time away."""
+        with self._lock:
+            if tail := self._tails.get(match_id):
+                self._marks.write(match_id, tail.mark._replace(seen_at=time.time()))
 
     def read(self, match_id: bytes) -> tuple[list[Entry], float]:
-        """A match's entries, and the seconds since the last was written. Appending may then go on."""
-        query = "SELECT written_at, body, digest FROM entries WHERE match = ? ORDER BY number"
+        """A match's entries, and the seconds since the node was last at its table. Appending may then go on.
+
+        A match that has lost its last entries is refused, unless it has other members, who can send them again.
+        """
+        query = "SELECT number, written_at, body, digest FROM entries WHERE match = ? ORDER BY number"
         with self._using() as db:
             rows = db.execute(query, (match_id,)).fetchall()
-        entries, digest = [], match_id
-        for _, body, stored in rows:
-            entries.append(self._entry(digest, body, stored))
-            digest = stored
-        if not rows or not isinstance(rows[-1][0], float):
-            raise self._damaged()
-        self._tails[match_id] = len(rows), digest
-        return entries, max(0, time.time() - rows[-1][0])
+            entries: list[Entry] = []
+            digest = match_id
+            for number, written_at, body, stored in rows:
+                if number != len(entries) or not isinstance(written_at, float) or not _follows(digest, body, stored):
+                    raise self._damaged()
+                entries.append(Entry.FromString(body))
+                digest = stored
+            if not rows:
+                raise self._damaged()
+            mark = self._marks.read(match_id)
+            if mark is None or mark.entries < len(rows):
+                mark = Mark(len(rows), began_at=rows[0][1], seen_at=rows[-1][1], opening=rows[0][2])
+            if mark.entries > len(rows) and len(Charter.FromString(entries[0].opening.charter).members) < 2:
+                raise self._damaged()
+            self._tails[match_id] = _Tail(len(rows), digest, mark)
+        return entries, max(0, time.time() - mark.seen_at)
+
+    def lost_tail(self, match_id: bytes) -> bool:
+        """Whether a match that was read holds fewer entries than it once did.
+
+        False is no proof that it is whole: a home that was restored from a backup has old marks too.
+        """
+        tail = self._tails.get(match_id)
+        return tail is not None and tail.entries < tail.mark.entries
 
     def unfinished(self) -> list[Unfinished]:
-        """Newest first."""
+        """The matches of the home's present identity, newest first. One that `read` will refuse is listed too."""
         if self._connection is None and not self._path.exists():
             return []
         with self._using() as db:
-            rows = db.execute("SELECT match, body, digest FROM entries WHERE number = 0 ORDER BY written_at DESC")
-            openings = [(match_id, self._entry(match_id, body, digest).opening) for match_id, body, digest in rows]
-        return [Unfinished(match_id, opening, Charter.FromString(opening.charter)) for match_id, opening in openings]
+            rows = db.execute("SELECT match, written_at, body, digest FROM entries WHERE number = 0").fetchall()
+            marks = self._marks.all()
+        # A mark that outlived its rows is of a match that was lost, unless the match has a record.
+        openings = {
+            match_id: (mark.began_at, mark.opening)
+            for match_id, mark in marks.items()
+            if not record_path(self._home, match_id).exists()
+        }
+        for match_id, written_at, body, digest in rows:
+            if mark := marks.get(match_id):
+                openings[match_id] = mark.began_at, mark.opening
+            elif isinstance(written_at, float) and _follows(match_id, body, digest):
+                openings[match_id] = written_at, body
+            else:
+                raise self._damaged()
+        matches = []
+        for match_id in sorted(openings, key=openings.__getitem__, reverse=True):
+            opening = Entry.FromString(openings[match_id][1]).opening
+            matches.append(Unfinished(match_id, opening, Charter.FromString(opening.charter)))
+        return [match for match in matches if self._is_ours(match.charter)]
 
     def held(self) -> int:
         """The chips that the home's player has staked on matches with no record yet."""
@@ -101,8 +163,10 @@ class Journal:
 
     def drop(self, match_id: bytes) -> None:
         with self._using() as db, db:
+            # The mark goes first. If it were left without its rows, the match would look lost.
+            self._tails.pop(match_id, None)
+            self._marks.remove(match_id)
             db.execute("DELETE FROM entries WHERE match = ?", (match_id,))
-        self._tails.pop(match_id, None)
 
     def close(self) -> None:
         with self._lock:
@@ -110,10 +174,11 @@ class Journal:
                 self._connection.close()
             self._connection = None
 
-    def _entry(self, before: object, body: object, digest: object) -> Entry:
-        if isinstance(before, bytes) and isinstance(body, bytes) and sha256(before + body).digest() == digest:
-            return Entry.FromString(body)
-        raise self._damaged()
+    def _is_ours(self, charter: Charter) -> bool:
+        """An earlier identity's matches stay in the file, in case that identity is restored."""
+        if not self._key and (identity := load_identity(self._home)):
+            self._key = identity.signer.key
+        return any(member.key == self._key for member in charter.members)
 
     def _damaged(self) -> Refusal:
         return Refusal(
@@ -134,13 +199,14 @@ class Journal:
                 path=self._path,
                 cause=error,
             ) from None
-        except UnicodeError:
+        except UnicodeError:  # SQLite's message quotes damaged bytes.
             raise self._damaged() from None
         except OSError as error:
             raise unwritable(self._path, error) from None
 
     def _connect(self) -> sqlite3.Connection:
         if not self._path.exists():
+            self._marks.clear()  # The journal was moved away, to give up its matches.
             self._path.touch(mode=0o600)  # It holds seeds and tokens.
         db = sqlite3.connect(self._path, check_same_thread=False)
         try:
@@ -149,7 +215,8 @@ class Journal:
                 raise Refusal("{path} was written by a newer Briscola. Update this one.", path=self._path)
             db.execute("PRAGMA journal_mode = WAL")
             db.execute("PRAGMA synchronous = FULL")
-            # A short log is soon reused, and to sync a file that has not grown takes half the time.
+            # Keep the log short, so that SQLite soon writes over it from the start. Waiting for the disk takes half as
+            # long when the file has not grown.
             db.execute("PRAGMA wal_autocheckpoint = 100")
             if sys.platform == "darwin":
                 db.execute("PRAGMA fullfsync = ON")  # There a plain fsync stops at the drive's cache.
@@ -160,3 +227,12 @@ class Journal:
             raise
         self._connection = db
         return db
+
+
+def _digest(before: bytes, body: bytes) -> bytes:
+    return sha256(before + body).digest()
+
+
+def _follows(before: object, body: object, digest: object) -> bool:
+    """Whether a row is the one that was written after the digest `before`. A damaged row can hold any type."""
+    return isinstance(before, bytes) and isinstance(body, bytes) and _digest(before, body) == digest

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import contextlib
+import errno
 import os
 import sqlite3
+import sys
 import threading
 import time
 from collections.abc import Callable, Iterable
@@ -17,34 +19,41 @@ from briscola.v1.game_pb2 import Settings, Text
 from briscola.v1.player_pb2 import ListHistoryResponse
 from briscola.v1.profile_pb2 import PastMatch, Profile, Settlement
 from briscola_node.refusal import Refusal
-from briscola_node.store.accounts import Accounts, Entry
+from briscola_node.store.accounts import Accounts, DamagedAccounts, Entry
+from briscola_node.store.home import RECORDS, SUFFIX
 from briscola_node.store.results import entry_for, keeper_key, load_record, past_match
 from briscola_node.store.rooms import ROOMS, level_at, obstacle, points_for, stakes_for
 
 if TYPE_CHECKING:
     from briscola_node.table.record import Verdict
 
-__all__ = ["Ledger", "past_match"]
+__all__ = ["RECORDS", "SUFFIX", "Ledger", "past_match"]
 
 FILE = "ledger.sqlite"
-RECORDS = "records"
-SUFFIX = ".briscola"
 PAGE = 20
 _BATCH = 200
+# A damaged file costs one attempt, and another process that replaces it under us may cost one more.
+_ATTEMPTS = 3
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
-# The coarsest file times are FAT's. A folder that changed more recently may change again and keep its time.
+# Some file systems keep times only to 2 s. A folder that changed within that time can change again and show the same
+# time, so we rely on its time only once it is older.
 _SETTLED_NS = 2_000_000_000
 
 T = TypeVar("T")
 
 
 class Ledger:
-    """Safe to use from several threads and processes at once. `key` is empty for a home with no identity yet."""
+    """A player's totals and past matches, kept so that each record is verified only once.
+
+    The records are the truth, so a damaged ledger is deleted and made again from them. Several threads and processes
+    may use it at once: each call opens the file for itself. `key` is empty for a home with no identity yet.
+    """
 
     def __init__(self, home: Path, key: bytes) -> None:
         self._path, self._records, self._key = home / FILE, home / RECORDS, key
-        self._lock = threading.Lock()
-        self._accounts: Accounts | None = None
+        # Held while catching up with the records, so that two threads do not verify the same files.
+        self._catching_up = threading.Lock()
+        self._closed = threading.Event()
 
     def admit(self, settings: Settings, held: int) -> None:
         """Refuse a seat that the player may not take. A node signs no charter that has not passed here."""
@@ -60,10 +69,15 @@ class Ledger:
         entry, stamp = entry_for(path, verdict, self._key), _stamp(path)
 
         def count(accounts: Accounts) -> PastMatch | None:
+            was_empty = not accounts.latest(1)
             with accounts.transaction():
                 accounts.count([entry])
                 accounts.note(path.name, stamp, None)
-                return accounts.match(entry.match.match_id)
+            # An empty ledger may be one that was just made again, and a new level depends on the earlier matches.
+            # Any other was brought up to date when the player sat down, and the result need not wait for the folder.
+            if was_empty and entry.match.HasField("settlement"):
+                self._catch_up(accounts)
+            return accounts.match(entry.match.match_id)
 
         match = self._use(count)
         return match.settlement if match is not None and match.HasField("settlement") else None
@@ -105,9 +119,10 @@ class Ledger:
     def past_match(self, path: Path, verdict: Verdict) -> PastMatch:
         """A record's summary, with the level and rooms that it brought if it is one of this home's."""
         match = past_match(path, verdict)
-        counted = self._use(lambda accounts: accounts.match(match.match_id))
-        if counted is not None and keeper_key(verdict) == self._key and counted.HasField("settlement"):
-            match.settlement.CopyFrom(counted.settlement)
+        if keeper_key(verdict) == self._key and match.HasField("settlement"):
+            counted = self._read(lambda accounts: accounts.match(match.match_id))
+            if counted is not None:
+                match.settlement.CopyFrom(counted.settlement)
         return match
 
     def rebuild(self) -> None:
@@ -120,63 +135,80 @@ class Ledger:
         self._use(clear)
 
     def close(self) -> None:
-        with self._lock:
-            self._close()
-
-    def _close(self) -> None:
-        if self._accounts:
-            self._accounts.db.close()
-        self._accounts = None
+        """Stop the calls that are still verifying records, so that a node need not wait for them to exit."""
+        closed, self._closed = self._closed, threading.Event()
+        closed.set()
 
     def _use(self, work: Callable[[Accounts], T]) -> T:
-        def attempt() -> T:
-            self._accounts = self._accounts or Accounts(self._path if self._key else ":memory:", self._key)
-            return work(self._accounts)
-
-        with self._lock:
-            try:
+        try:
+            for _ in range(_ATTEMPTS - 1):
                 try:
-                    return attempt()
+                    return self._attempt(work)
                 except (sqlite3.Error, DecodeError, TypeError, ValueError) as error:
-                    self._close()
                     code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT)
                     if code & 0xFF in _DAMAGE:
-                        self._path.unlink(missing_ok=True)  # The records make another.
+                        self._path.unlink(missing_ok=True)
                     elif code != sqlite3.SQLITE_READONLY_DBMOVED:  # Somebody deleted it while we had it open.
                         raise
-                return attempt()
-            except (sqlite3.Error, OSError) as error:
-                raise Refusal("The ledger {path} cannot be used: {cause}.", path=self._path, cause=error) from error
+            return self._attempt(work)
+        except (sqlite3.Error, OSError, DamagedAccounts) as error:
+            raise Refusal("The ledger {path} cannot be used: {cause}.", path=self._path, cause=error) from error
+
+    def _attempt(self, work: Callable[[Accounts], T]) -> T:
+        with contextlib.closing(Accounts(self._path if self._key else ":memory:", self._key)) as accounts:
+            if accounts.unsealed:
+                self._adopt(accounts)
+            return work(accounts)
+
+    def _adopt(self, accounts: Accounts) -> None:
+        """Nothing vouches for a ledger without a seal, so it is made again, unless that would lose a match."""
+        unsound = accounts.problems()
+        paths = (self._records / f"{match.match_id}{SUFFIX}" for match in accounts.latest(sys.maxsize))
+        if all(path.exists() and path.name not in unsound for path in paths):
+            raise DamagedAccounts
+        with accounts.transaction():
+            pass  # It ends by sealing the file.
 
     def _read(self, read: Callable[[Accounts], T], limit: int = 0, offset: int = 0) -> T:
         """Catch up with the records folder, then read. The records on the given page of history are checked too."""
 
         def work(accounts: Accounts) -> T:
-            self._list_folder(accounts)
-            watched = {*accounts.problems(), *(match.record for match in accounts.latest(limit, offset))}
-            self._load(accounts, (name for name in watched if _stamp(self._records / name) != accounts.stamp(name)))
+            self._catch_up(accounts, limit, offset)
             with accounts.transaction(writes=False):
                 return read(accounts)
 
         return self._use(work)
 
-    def _list_folder(self, accounts: Accounts) -> None:
+    def _catch_up(self, accounts: Accounts, limit: int = 0, offset: int = 0) -> None:
+        closed = self._closed
+        with self._catching_up:
+            self._list_folder(accounts, closed)
+            watched = {*accounts.problems(), *(match.record for match in accounts.latest(limit, offset))}
+            changed = (name for name in watched if _stamp(self._records / name) != accounts.stamp(name))
+            self._load(accounts, changed, closed)
+
+    def _list_folder(self, accounts: Accounts, closed: threading.Event) -> None:
         """Find the files that came or went. While the folder's own time stands still, there are none."""
         with contextlib.suppress(FileNotFoundError):
             changed_ns = self._records.stat().st_mtime_ns
-            if changed_ns == accounts.folder_stamp:
+            if changed_ns == accounts.folder_stamp():
                 return
             settled = abs(time.time_ns() - changed_ns) > _SETTLED_NS
             names = set(os.listdir(self._records))  # noqa: PTH208 - A Path for each name costs several times more.
-            self._load(accounts, filter(is_record_name, names ^ accounts.files()))
+            self._load(accounts, filter(is_record_name, names ^ accounts.files()), closed)
             if settled:
-                accounts.folder_stamp = changed_ns
+                with accounts.transaction():
+                    accounts.note_folder(changed_ns)
 
-    def _load(self, accounts: Accounts, names: Iterable[str]) -> None:
+    def _load(self, accounts: Accounts, names: Iterable[str], closed: threading.Event) -> None:
         """Verify files outside any transaction, so that a long rebuild neither blocks a node nor starts over."""
         ordered = sorted(names)
         for first in range(0, len(ordered), _BATCH):
-            batch = [(name, *self._verify(self._records / name)) for name in ordered[first : first + _BATCH]]
+            batch = []
+            for name in ordered[first : first + _BATCH]:
+                if closed.is_set():
+                    raise OSError(errno.ECANCELED, os.strerror(errno.ECANCELED))
+                batch.append((name, *self._verify(self._records / name)))
             with accounts.transaction():
                 accounts.count([found for _, _, found in batch if isinstance(found, Entry)])
                 for name, stamp, found in batch:
@@ -187,7 +219,8 @@ class Ledger:
         try:
             return stamp, entry_for(path, load_record(path), self._key)
         except Refusal as refusal:
-            # What could not be opened may open next time, with no change to its stamp.
+            # A file that could not be opened may open next time although it has not changed. An empty stamp matches no
+            # file, so it is tried again.
             passing = stamp is not None and isinstance(refusal.__cause__, OSError)
             return "" if passing else stamp, refusal.text
 
