@@ -51,7 +51,7 @@ def profile_lines(profile: Profile) -> list[str]:
         modes = [(_(_MODES[mode.name]), mode.wins, mode.losses, mode.draws) for mode in profile.by_mode]
         lines += ["", *_columns([(_("Mode"), *score), *modes])]
     if profile.by_opponent:
-        met = [(printable(one.name), one.wins, one.losses, one.draws, _known_by(one)) for one in profile.by_opponent]
+        met = [(printable(one.name), one.ahead, one.behind, one.draws, _known_by(one)) for one in profile.by_opponent]
         lines += ["", *_columns([(_("Opponent"), *score, _("Key")), *met])]
     return lines
 
@@ -85,7 +85,7 @@ def history_lines(matches: Sequence[PastMatch]) -> list[str]:
 
 
 def _on_our_side(match: PastMatch, seat: int) -> bool:
-    return match.HasField("seat") and (seat - match.seat) % (2 if match.settings.couples else len(match.names)) == 0
+    return match.HasField("seat") and any({seat, match.seat} <= set(side.seats) for side in match.sides)
 
 
 def ended(match: PastMatch) -> str:
@@ -94,7 +94,10 @@ def ended(match: PastMatch) -> str:
 
 def result(match: PastMatch) -> str:
     """The result for the record's keeper; or, if it had no seat, who won."""
-    if match.result:
+    place = next((place for place, side in enumerate(match.standings, 1) if match.seat in side.seats), None)
+    if match.result == "lost" and place and len(match.sides) > 2:
+        outcome = _("Place {place} of {sides}", place=place, sides=len(match.sides))
+    elif match.result:
         outcome = _(_RESULTS[match.result])
     elif match.winners:
         outcome = _("Won by {names}", names=listed(printable(match.names[seat]) for seat in match.winners))

@@ -15,8 +15,10 @@ from typing import NamedTuple
 from briscola.v1.game_pb2 import Text
 from briscola.v1.profile_pb2 import PastMatch, Tally
 from briscola_node.refusal import Refusal
+from briscola_node.rules import Rules
 from briscola_node.store import seal
-from briscola_node.store.rooms import STARTING_CHIPS, level_at, mode, rooms_between
+from briscola_node.store.rooms import MODES, STARTING_CHIPS, level_at, mode, rooms_between
+from briscola_node.table.view import sides
 
 VERSION = 1
 OPPONENTS_SHOWN = 50
@@ -30,6 +32,9 @@ _TABLES = {
     # Bots and guests have no key of their own, so `alias` holds their name to tell them apart. A player's is empty.
     "opponents": """(key BLOB, kind TEXT, alias TEXT, name TEXT, last_ms INTEGER,
         wins INTEGER, losses INTEGER, draws INTEGER, PRIMARY KEY (key, kind, alias))""",
+    # The losses in which we still finished ahead of an opponent. It is a table of its own so that the first release,
+    # which does not know it, can go on using the others.
+    "outplaced": "(key BLOB, kind TEXT, alias TEXT, losses INTEGER, PRIMARY KEY (key, kind, alias))",
     # When each name was first met with each key, to point out a known name that comes with a new key.
     "names": "(folded TEXT, key BLOB, first_ms INTEGER, PRIMARY KEY (folded, key))",
     # Every file that was read. `stamp` is its size and time then. `problem` is a serialized Text, or NULL if sound.
@@ -45,6 +50,8 @@ class Opponent(NamedTuple):
     key: bytes
     kind: str
     name: str
+    # We lost the match, but finished ahead of this opponent.
+    outplaced: bool
 
 
 class Entry(NamedTuple):
@@ -94,8 +101,9 @@ class Accounts:
 
     @property
     def unsealed(self) -> bool:
-        """Whether the file was opened without a seal, as Briscola's first release leaves it."""
-        return self._state is seal.State.MISSING
+        """Whether the file is as Briscola's first release leaves it: with no seal, and one table short."""
+        lacks_table = self._db.execute("SELECT 1 FROM sqlite_master WHERE name = 'outplaced'").fetchone() is None
+        return lacks_table or self._state is seal.State.MISSING
 
     def close(self) -> None:
         self._db.close()
@@ -117,6 +125,11 @@ class Accounts:
             self._db.execute(f"CREATE INDEX {index}")
         self._db.execute("INSERT INTO owner VALUES (?, NULL)", (self._key,))
         self._db.execute(f"PRAGMA user_version = {VERSION}")
+
+    def adopt(self) -> None:
+        """Take over a file that the first release wrote, as it is."""
+        with self.transaction():
+            self._db.execute(f"CREATE TABLE IF NOT EXISTS outplaced {_TABLES['outplaced']}")
 
     def count(self, entries: Sequence[Entry]) -> None:
         """Add the matches that are not there yet. Call it within a transaction."""
@@ -148,13 +161,20 @@ class Accounts:
             f"INSERT INTO modes VALUES (?, ?, ?, ?) ON CONFLICT (mode) DO UPDATE SET {_ADD}",
             (mode(match.settings), *score),
         )
-        for key, kind, name in opponents:
+        for key, kind, name, outplaced in opponents:
+            who = key, kind, "" if kind == "player" else name
             self._db.execute(
                 f"""INSERT INTO opponents VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (key, kind, alias) DO UPDATE SET
                 name = CASE WHEN (excluded.last_ms, excluded.name) > (last_ms, name) THEN excluded.name ELSE name END,
                 last_ms = max(last_ms, excluded.last_ms), {_ADD}""",
-                (key, kind, "" if kind == "player" else name, name, ended_ms, *score),
+                (*who, name, ended_ms, *score),
             )
+            if outplaced:
+                self._db.execute(
+                    """INSERT INTO outplaced VALUES (?, ?, ?, 1)
+                    ON CONFLICT (key, kind, alias) DO UPDATE SET losses = losses + 1""",
+                    who,
+                )
             if kind == "player":
                 self._db.execute(
                     """INSERT INTO names VALUES (?, ?, ?)
@@ -178,16 +198,18 @@ class Accounts:
 
     def by_mode(self) -> list[Tally]:
         rows = {name: score for name, *score in self._db.execute("SELECT * FROM modes")}
-        return [_tally(name, *rows[name]) for name in ("two", "three", "four", "couples") if name in rows]
+        return [_tally(name, *rows[name]) for name in MODES if name in rows]
 
     def by_opponent(self) -> list[Tally]:
-        latest = """SELECT key, kind, name, wins, losses, draws FROM opponents
+        latest = """SELECT key, kind, name, ifnull(outplaced.losses, 0), wins, opponents.losses, draws
+            FROM opponents LEFT JOIN outplaced USING (key, kind, alias)
             ORDER BY last_ms DESC, name DESC, key, kind LIMIT ?"""
         first_key = "SELECT key FROM names WHERE folded = ? ORDER BY first_ms, key LIMIT 1"
         tallies = []
-        for key, kind, name, *score in self._db.execute(latest, (OPPONENTS_SHOWN,)).fetchall():
+        for key, kind, name, outplaced, *score in self._db.execute(latest, (OPPONENTS_SHOWN,)).fetchall():
             tallies.append(tally := _tally(name, *score))
             tally.key, tally.kind = key.hex(), kind
+            tally.ahead, tally.behind = tally.wins + outplaced, tally.losses - outplaced
             tally.new_key = kind == "player" and self._db.execute(first_key, (_fold(name),)).fetchone() != (key,)
         return tallies
 
@@ -235,6 +257,8 @@ def _past_match(summary: bytes, file: str, chips: int, points: int, points_after
         raise DamagedAccounts
     match = PastMatch.FromString(summary[4:])
     match.record = file
+    if not match.sides:  # The first release did not store them.
+        match.sides.extend(sides(Rules(seats=len(match.names), couples=match.settings.couples)))
     if match.HasField("settlement"):
         match.settlement.chips = chips
         old_level, level = level_at(points_after - points), level_at(points_after)

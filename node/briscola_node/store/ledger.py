@@ -22,7 +22,7 @@ from briscola_node.refusal import Refusal
 from briscola_node.store.accounts import Accounts, DamagedAccounts, Entry
 from briscola_node.store.home import RECORDS, SUFFIX
 from briscola_node.store.results import entry_for, keeper_key, load_record, past_match
-from briscola_node.store.rooms import ROOMS, level_at, obstacle, points_for, stakes_for
+from briscola_node.store.rooms import ROOMS, level_at, obstacle, points_for, stakes_by_mode, stakes_for
 
 if TYPE_CHECKING:
     from briscola_node.table.record import Verdict
@@ -100,7 +100,9 @@ class Ledger:
             )
             for name in ROOMS:
                 stakes, missing = stakes_for(Settings(room=name)), obstacle(name, points, chips, held)
-                profile.rooms.add(name=name, level=stakes.level, stake=stakes.stake, missing=missing and missing.text)
+                room = profile.rooms.add(name=name, level=stakes.level, stake=stakes.stake, modes=stakes_by_mode(name))
+                if missing:
+                    room.missing.CopyFrom(missing.text)
             return profile
 
         return self._read(read, PAGE)
@@ -166,8 +168,7 @@ class Ledger:
         paths = (self._records / f"{match.match_id}{SUFFIX}" for match in accounts.latest(sys.maxsize))
         if all(path.exists() and path.name not in unsound for path in paths):
             raise DamagedAccounts
-        with accounts.transaction():
-            pass  # It ends by sealing the file.
+        accounts.adopt()
 
     def _read(self, read: Callable[[Accounts], T], limit: int = 0, offset: int = 0) -> T:
         """Catch up with the records folder, then read. The records on the given page of history are checked too."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
-from briscola.v1.game_pb2 import Stakes
+from briscola.v1.game_pb2 import Side, Stakes
 from briscola.v1.profile_pb2 import PastMatch, Settlement
 from briscola_node.files import unreadable
 from briscola_node.refusal import Refusal
@@ -13,6 +13,7 @@ from briscola_node.store.accounts import Entry, Opponent
 from briscola_node.store.rooms import payout
 from briscola_node.table.limits import RECORD_BYTES
 from briscola_node.table.record import BadRecord, CutOffRecord, NewerRecord, Verdict, read_record
+from briscola_node.table.view import sides
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 # Far above any room's figures, and low enough that a lifetime's totals fit in 32 bits.
@@ -54,12 +55,17 @@ def past_match(path: Path, verdict: Verdict) -> PastMatch:
         winners=ending.winners,
         at_fault=ending.at_fault,
         rounds_won=ending.rounds_won,
+        sides=sides(terms.rules),
+        standings=[Side(seats=side) for side in ending.standings],
+        points=verdict.evidence.transcript.state.in_play.points if ending.reason == "played" else (),
+        resigned=ending.resigned,
+        absent=ending.absent,
     )
     if seat is None:
         return match
     match.result = _result(verdict, seat)
     stakes = match.settings.stakes
-    if match.settings.room and _payable(stakes, sides=len(terms.rules.sides_from(0))):
+    if match.settings.room and _payable(stakes, places=len(match.sides)):
         prize, points = (
             (stakes.stake, 0) if match.result in ("drawn", "void") else payout(stakes, ending.standings, seat)
         )
@@ -72,7 +78,12 @@ def entry_for(path: Path, verdict: Verdict, key: bytes) -> Entry:
         raise Refusal("{file} is another player's record, so it is not counted.", file=path.name)
     match, terms = past_match(Path(path.name), verdict), verdict.terms
     opponents = [
-        Opponent(b"" if other.kind == "bot" else terms.member_keys[other.member], other.kind, other.name)
+        Opponent(
+            key=b"" if other.kind == "bot" else terms.member_keys[other.member],
+            kind=other.kind,
+            name=other.name,
+            outplaced=_outplaced(match, number),
+        )
         for number, other in enumerate(terms.charter.seats)
         if number not in terms.rules.side(match.seat)
     ]
@@ -89,10 +100,19 @@ def _result(verdict: Verdict, seat: int) -> str:
     return "lost" if verdict.keeper_left or set(verdict.terms.rules.side(seat)) & set(ending.at_fault) else "void"
 
 
-def _payable(stakes: Stakes, sides: int) -> bool:
-    """Old figures count, whatever the rooms pay today. Figures that no room could have had make a friendly match."""
+def _outplaced(match: PastMatch, opponent: int) -> bool:
+    """Whether we lost the match and still finished ahead of this seat. A side that forfeits comes last."""
+    first_of_the_two = next((side for side in match.standings if {match.seat, opponent} & set(side.seats)), None)
+    return match.result == "lost" and first_of_the_two is not None and match.seat in first_of_the_two.seats
+
+
+def _payable(stakes: Stakes, places: int) -> bool:
+    """Whether a charter's figures could be some room's, today or in another version.
+
+    A match is paid by the figures in its charter. If they make no sense, it counts as friendly.
+    """
     return (
-        len(stakes.prizes) == len(stakes.points) == sides
-        and sum(stakes.prizes) == stakes.stake * sides
+        len(stakes.prizes) == len(stakes.points) == places
+        and sum(stakes.prizes) == stakes.stake * places
         and max(*stakes.prizes, *stakes.points) <= _LARGEST_FIGURE
     )

@@ -6,12 +6,15 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from briscola.v1.game_pb2 import Settings, Stakes
+from briscola.v1.profile_pb2 import ModeStakes
 from briscola_node.refusal import Refusal
 
 _FIGURES = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
 STARTING_CHIPS: int = _FIGURES["starting_chips"]
 _LEVEL_STEP: int = _FIGURES["level_step"]
 ROOMS: tuple[str, ...] = tuple(_FIGURES["rooms"])
+# Each mode's name, with its number of seats.
+MODES = {"two": 2, "three": 3, "four": 4, "couples": 4}
 
 
 def points_for(level: int) -> int:
@@ -41,6 +44,13 @@ def stakes_for(settings: Settings) -> Stakes:
     return Stakes(level=room["level"], stake=room["stake"], **room["two" if settings.couples else mode(settings)])
 
 
+def stakes_by_mode(room: str) -> list[ModeStakes]:
+    return [
+        ModeStakes(mode=name, stakes=stakes_for(Settings(room=room, seats=seats, couples=name == "couples")))
+        for name, seats in MODES.items()
+    ]
+
+
 def rooms_between(old_level: int, new_level: int) -> list[str]:
     """The rooms that open on the way from one level to another."""
     return [name for name in ROOMS if old_level < _FIGURES["rooms"][name]["level"] <= new_level]
@@ -59,7 +69,7 @@ def obstacle(room: str, points: int, chips: int, held: int) -> Refusal | None:
                 **values,
             )
         return Refusal("{room} opens at level {level}, {points} points away.", **values)
-    # The first room makes up a short stake, for one table at a time.
+    # So that nobody is shut out, the first room admits a player who lacks its stake, to one table at a time.
     if free >= stake or (room == ROOMS[0] and not held):
         return None
     if held:

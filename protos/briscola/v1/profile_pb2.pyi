@@ -88,6 +88,7 @@ class Room(_message.Message):
     LEVEL_FIELD_NUMBER: _builtins.int
     STAKE_FIELD_NUMBER: _builtins.int
     MISSING_FIELD_NUMBER: _builtins.int
+    MODES_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """In lower case, as Settings.room takes it."""
     level: _builtins.int
@@ -96,6 +97,10 @@ class Room(_message.Message):
     def missing(self) -> _game_pb2.Text:
         """What the player lacks to enter. Absent if the room is open."""
 
+    @_builtins.property
+    def modes(self) -> _containers.RepeatedCompositeFieldContainer[Global___ModeStakes]:
+        """What the room pays in each mode."""
+
     def __init__(
         self,
         *,
@@ -103,18 +108,43 @@ class Room(_message.Message):
         level: _builtins.int = ...,
         stake: _builtins.int = ...,
         missing: _game_pb2.Text | None = ...,
+        modes: _abc.Iterable[Global___ModeStakes] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["missing", b"missing"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["level", b"level", "missing", b"missing", "name", b"name", "stake", b"stake"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["level", b"level", "missing", b"missing", "modes", b"modes", "name", b"name", "stake", b"stake"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Room: _TypeAlias = Room  # noqa: Y015
 
 @_typing.final
+class ModeStakes(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    MODE_FIELD_NUMBER: _builtins.int
+    STAKES_FIELD_NUMBER: _builtins.int
+    mode: _builtins.str
+    """"two", "three", "four" or "couples"."""
+    @_builtins.property
+    def stakes(self) -> _game_pb2.Stakes: ...
+    def __init__(
+        self,
+        *,
+        mode: _builtins.str = ...,
+        stakes: _game_pb2.Stakes | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["stakes", b"stakes"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["mode", b"mode", "stakes", b"stakes"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ModeStakes: _TypeAlias = ModeStakes  # noqa: Y015
+
+@_typing.final
 class Tally(_message.Message):
-    """Results in one mode, or against one opponent."""
+    """Results in one mode, or in the matches against one opponent. Only first place is a win."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -125,6 +155,8 @@ class Tally(_message.Message):
     DRAWS_FIELD_NUMBER: _builtins.int
     NEW_KEY_FIELD_NUMBER: _builtins.int
     KIND_FIELD_NUMBER: _builtins.int
+    AHEAD_FIELD_NUMBER: _builtins.int
+    BEHIND_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """"two", "three", "four" or "couples"; or the opponent's name."""
     key: _builtins.str
@@ -136,6 +168,11 @@ class Tally(_message.Message):
     """An earlier opponent had this name and another key."""
     kind: _builtins.str
     """Of an opponent: "player", "bot" or "guest"."""
+    ahead: _builtins.int
+    """Of an opponent: the matches that you finished ahead of it, and behind it. With three or four sides these differ
+    from wins and losses, since second place loses the match but is ahead of third.
+    """
+    behind: _builtins.int
     def __init__(
         self,
         *,
@@ -146,10 +183,12 @@ class Tally(_message.Message):
         draws: _builtins.int = ...,
         new_key: _builtins.bool = ...,
         kind: _builtins.str = ...,
+        ahead: _builtins.int = ...,
+        behind: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["draws", b"draws", "key", b"key", "kind", b"kind", "losses", b"losses", "name", b"name", "new_key", b"new_key", "wins", b"wins"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["ahead", b"ahead", "behind", b"behind", "draws", b"draws", "key", b"key", "kind", b"kind", "losses", b"losses", "name", b"name", "new_key", b"new_key", "wins", b"wins"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -208,6 +247,11 @@ class PastMatch(_message.Message):
     ROUNDS_WON_FIELD_NUMBER: _builtins.int
     SETTLEMENT_FIELD_NUMBER: _builtins.int
     RESULT_FIELD_NUMBER: _builtins.int
+    SIDES_FIELD_NUMBER: _builtins.int
+    STANDINGS_FIELD_NUMBER: _builtins.int
+    POINTS_FIELD_NUMBER: _builtins.int
+    RESIGNED_FIELD_NUMBER: _builtins.int
+    ABSENT_FIELD_NUMBER: _builtins.int
     match_id: _builtins.str
     record: _builtins.str
     """The record's path."""
@@ -232,6 +276,24 @@ class PastMatch(_message.Message):
     def settlement(self) -> Global___Settlement:
         """Absent at a friendly table, and without a seat."""
 
+    @_builtins.property
+    def sides(self) -> _containers.RepeatedCompositeFieldContainer[_game_pb2.Side]:
+        """The seats that played together, in seat order."""
+
+    @_builtins.property
+    def standings(self) -> _containers.RepeatedCompositeFieldContainer[_game_pb2.Side]:
+        """The sides with no seat at fault, best first. Empty when nobody won."""
+
+    @_builtins.property
+    def points(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """By seat, in the round that ended the match. Empty unless the match was played out."""
+
+    @_builtins.property
+    def resigned(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """The seats of `at_fault` that resigned, and those that were absent."""
+
+    @_builtins.property
+    def absent(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
     def __init__(
         self,
         *,
@@ -247,10 +309,15 @@ class PastMatch(_message.Message):
         rounds_won: _abc.Iterable[_builtins.int] | None = ...,
         settlement: Global___Settlement | None = ...,
         result: _builtins.str = ...,
+        sides: _abc.Iterable[_game_pb2.Side] | None = ...,
+        standings: _abc.Iterable[_game_pb2.Side] | None = ...,
+        points: _abc.Iterable[_builtins.int] | None = ...,
+        resigned: _abc.Iterable[_builtins.int] | None = ...,
+        absent: _abc.Iterable[_builtins.int] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "seat", b"seat", "settings", b"settings", "settlement", b"settlement"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "at_fault", b"at_fault", "ended_at", b"ended_at", "match_id", b"match_id", "names", b"names", "reason", b"reason", "record", b"record", "result", b"result", "rounds_won", b"rounds_won", "seat", b"seat", "settings", b"settings", "settlement", b"settlement", "winners", b"winners"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "absent", b"absent", "at_fault", b"at_fault", "ended_at", b"ended_at", "match_id", b"match_id", "names", b"names", "points", b"points", "reason", b"reason", "record", b"record", "resigned", b"resigned", "result", b"result", "rounds_won", b"rounds_won", "seat", b"seat", "settings", b"settings", "settlement", b"settlement", "sides", b"sides", "standings", b"standings", "winners", b"winners"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__seat: _TypeAlias = _typing.Literal["seat"]  # noqa: Y015
     _WhichOneofArgType__seat: _TypeAlias = _typing.Literal["_seat", b"_seat"]  # noqa: Y015
