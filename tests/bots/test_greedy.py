@@ -44,5 +44,5 @@ def test_random_tries_every_card_and_repeats_under_a_seed():
 
 
 def test_an_unknown_name_is_refused_with_the_known_ones():
-    with pytest.raises(Refusal, match="random, greedy and expert"):
+    with pytest.raises(Refusal, match="easy, medium, hard, random, greedy and expert"):
         built_in("clever")

@@ -5,28 +5,44 @@ from collections.abc import Callable
 from pathlib import Path
 
 from briscola.v1.events_pb2 import Turn
-from briscola_client.bots import greedy
-from briscola_client.bots.spec import BUILT_IN, command_for
-from briscola_node.refusal import Refusal
+from briscola_client.bots import easy, greedy
+from briscola_client.bots.position import check_complete, read_position, view_of, write_position
+from briscola_client.bots.spec import BUILT_IN, built_in_name, command_for
+from briscola_node.refusal import Code, Refusal
 
-__all__ = ["BUILT_IN", "Turn", "built_in", "check"]
+__all__ = ["BUILT_IN", "Turn", "built_in", "check", "read_position", "view_of", "write_position"]
 
 
 def built_in(name: str, seed: str | None = None) -> Callable[[Turn], str]:
-    """The `choose` function of `random`, `greedy` or `expert`. Only `random` has a use for a seed."""
-    if name == "random":
-        dice = random.Random(seed)
-        return lambda view: dice.choice(view.legal)
-    if name == "greedy":
-        return greedy.choose
-    if name == "expert":
-        from briscola_client.bots import expert
+    """The `choose` function of one of `BUILT_IN`, in any letter case. Only `random` has a use for a seed."""
+    match built_in_name(name):
+        case "random":
+            dice = random.Random(seed)
+            return lambda view: dice.choice(view.legal)
+        case "easy":
+            return easy.choose
+        case "greedy":
+            return greedy.choose
+        case "expert":
+            return _expert()
+    raise Refusal(
+        'The built-in bots are easy, medium, hard, random, greedy and expert, not "{bot}".', Code.BAD_BOT, bot=name[:40]
+    )
 
-        return expert.choose
-    raise Refusal('The built-in bots are random, greedy and expert, not "{bot}".', bot=name[:40])
+
+def _expert() -> Callable[[Turn], str]:
+    from briscola_client.bots import expert  # Late, because it loads numpy.
+
+    def choose(view: Turn) -> str:
+        # A switch, a draw offer and a last card are answered without a look at the round.
+        if len(view.legal) != 1 and "switch" not in view.legal and "decline" not in view.legal:
+            check_complete(view)
+        return expert.choose(view)
+
+    return choose
 
 
 def check(spec: str, folder: Path = Path()) -> None:
     """Refuse a bot that could never start, before anybody waits for it."""
-    if spec not in BUILT_IN:
+    if not built_in_name(spec):
         command_for(spec, folder)

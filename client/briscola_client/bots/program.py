@@ -13,7 +13,7 @@ from briscola.v1.events_pb2 import Event, Turn
 from briscola_client.bots.bot import Answer, Bot, BuiltInBot
 from briscola_client.bots.greedy import cheap_move
 from briscola_client.bots.process import Process
-from briscola_client.bots.spec import BUILT_IN, EXEC, command_for
+from briscola_client.bots.spec import built_in_name, command_for, is_python
 from briscola_client.jsonform import as_line
 from briscola_node.refusal import Refusal
 
@@ -25,14 +25,14 @@ MOST_SAID = 3
 
 def open_bot(spec: str, folder: Path = Path(), *, seeded: bool = False) -> Bot:
     """Start any bot. With `seeded`, a match's id fixes what the `random` module gives it."""
-    return BuiltInBot(spec, seeded) if spec in BUILT_IN else ProgramBot(spec, folder, seeded)
+    return BuiltInBot(spec, seeded) if built_in_name(spec) else ProgramBot(spec, folder, seeded)
 
 
 class ProgramBot(Bot):
     """A bot that fails is restarted and told the match so far, until it has had its strikes in that match."""
 
     def __init__(self, spec: str, folder: Path, seeded: bool) -> None:
-        self.follows_play = spec.startswith(EXEC)
+        self.follows_play = not is_python(spec, folder)
         self._spec, self._folder = spec, folder
         self._flags = ["--seeded"] if seeded and not self.follows_play else []
         self._lock = threading.Lock()
@@ -98,7 +98,8 @@ class ProgramBot(Bot):
                 if self._closed:
                     raise Refusal("It was stopped.")
                 try:
-                    self._process = Process(command_for(self._spec, self._folder) + self._flags, self._folder)
+                    command = command_for(self._spec, self._folder)
+                    self._process = Process([*command.words, *self._flags], command.folder)
                 except OSError as error:
                     raise Refusal("It could not be started: {cause}.", cause=error.strerror) from None
                 self._process.send(self._history)

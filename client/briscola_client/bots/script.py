@@ -1,5 +1,7 @@
 """Runs a Python file's `choose` as a JSON-lines bot, in a process where it can crash or hang alone."""
 
+import builtins
+import io
 import json
 import os
 import random
@@ -10,6 +12,7 @@ from collections.abc import Callable
 from pathlib import Path
 from queue import SimpleQueue
 from types import ModuleType
+from typing import Any
 
 from google.protobuf.json_format import Parse
 
@@ -54,6 +57,7 @@ def _listen(descriptor: int, lines: SimpleQueue[bytes]) -> None:
 def _load(path: str) -> Callable[[Turn], object]:
     sys.path.insert(0, str(Path(path).parent))
     sys.argv = [path]
+    _find_files_in(Path(path).parent)
     module = sys.modules["__bot__"] = ModuleType("__bot__")
     module.__file__ = path
     try:
@@ -64,6 +68,26 @@ def _load(path: str) -> Callable[[Turn], object]:
     if not callable(choose):
         sys.exit(f"{Path(path).name} has no function choose(view)")
     return choose
+
+
+def _find_files_in(own_folder: Path) -> None:
+    """Let `open` find a file beside the bot, when the working folder has none of that name.
+
+    Changing the working folder instead would break the bots that give paths from it.
+    """
+    if own_folder == Path.cwd():
+        return
+    plain_open = io.open
+
+    def open_here_or_beside(file: Any, *arguments: Any, **options: Any) -> Any:
+        try:
+            return plain_open(file, *arguments, **options)
+        except FileNotFoundError:
+            if not (beside := own_folder / os.fsdecode(file)).exists():
+                raise
+        return plain_open(beside, *arguments, **options)
+
+    builtins.open = io.open = open_here_or_beside
 
 
 def _describe(error: Exception, path: str) -> str:
