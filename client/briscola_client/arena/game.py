@@ -49,7 +49,7 @@ class Game:
             if not self._round.trick:
                 self._offered.clear()
             for follower, bot in self._followers:
-                bot.tell(*_events(before, move, self._round, follower))
+                bot.tell(*move_events(before, move, self._round, follower))
         self._match = self._match.score(self._round)
         winners = self._round.winners
         self._tell_all(
@@ -108,7 +108,7 @@ class Game:
             bot.tell(event)
 
 
-def _events(before: Round, move: str, after: Round, seat: int) -> Iterator[Event]:
+def move_events(before: Round, move: str, after: Round, seat: int) -> Iterator[Event]:
     """What `seat` learns from one move."""
     if move == "switch":
         yield Event(switched=pb.Switched(seat=before.mover, gave=after.trump, took=before.trump))
