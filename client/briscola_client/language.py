@@ -13,7 +13,7 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from briscola_node.refusal import Refusal, fill
+from briscola_node.refusal import Code, Refusal, fill
 
 if TYPE_CHECKING:
     from briscola.v1.game_pb2 import Text
@@ -34,7 +34,7 @@ def set_language(code: str | None) -> None:
     """Speak this language from now on; with no code, the locale's."""
     global _language
     if code and code not in LANGUAGES:
-        raise Refusal("The languages are en, es and it, not {code}.", code=code)
+        raise Refusal("The languages are en, es and it, not {code}.", Code.BAD_REQUEST, code=code)
     _language = code or _locale_language()
 
 

@@ -19,6 +19,7 @@ import time
 from collections.abc import AsyncIterator, Iterator
 from concurrent.futures import Future
 from functools import cache
+from pathlib import Path
 
 MAX_LINE = 64 * 1024
 
@@ -103,14 +104,30 @@ def _chunks() -> Iterator[bytes]:
     """Unbuffered, because a daemon thread that holds the lock of sys.stdin's buffer aborts the interpreter's exit."""
     if sys.stdin is None:
         return
+    if sys.platform == "win32" and not sys.stdin.isatty():
+        descriptor = _moved_aside(sys.stdin.fileno())
+    else:
+        descriptor = sys.stdin.fileno()
     # An error means that the descriptor is closed or the terminal has gone: the input is over.
     # On a Windows console `open` gives the console's own class, which yields UTF-8.
-    with contextlib.suppress(OSError, ValueError), open(sys.stdin.fileno(), "rb", buffering=0, closefd=False) as raw:
+    with contextlib.suppress(OSError, ValueError), open(descriptor, "rb", buffering=0, closefd=False) as raw:
         while (chunk := _read(raw)) != b"":
             if chunk is None:  # We are a background job, or another program left the descriptor non-blocking.
                 time.sleep(0.05)
             else:
                 yield chunk
+
+
+def _moved_aside(descriptor: int) -> int:
+    """A new descriptor for standard input, which itself becomes empty.
+
+    On Windows, whatever touches a pipe waits while another thread reads it. Native modules such as numpy's look at
+    standard input as they load, so importing one would hang until the next line came.
+    """
+    moved = os.dup(descriptor)
+    with Path(os.devnull).open("rb") as nothing:
+        os.dup2(nothing.fileno(), descriptor)
+    return moved
 
 
 def _read(raw: io.FileIO) -> bytes | None:
@@ -138,6 +155,6 @@ def _decoder(first: bytes) -> codecs.IncrementalDecoder:
     encoding = "utf-8"
     if first.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         encoding = "utf-16"
-    elif first and sys.stdin.isatty() and codecs.lookup(sys.stdin.encoding).name != "ascii":
+    elif first and sys.platform != "win32" and sys.stdin.isatty() and codecs.lookup(sys.stdin.encoding).name != "ascii":
         encoding = sys.stdin.encoding
     return codecs.getincrementaldecoder(encoding)("replace")

@@ -5,6 +5,7 @@ import io
 import os
 import sys
 import unicodedata
+from pathlib import Path
 
 _STAND_INS = str.maketrans(
     {"¿": "", "¡": "", "‘": "'", "’": "'", "–": "-", "—": "-", "·": "-", "×": "x"} | dict.fromkeys("«»“”", '"')
@@ -13,6 +14,9 @@ _STAND_INS = str.maketrans(
 
 def respell_where_needed() -> None:
     """Make standard output and standard error respell whatever their encoding lacks."""
+    for name in ("stdout", "stderr"):
+        if getattr(sys, name) is None:  # We were started with it closed.
+            setattr(sys, name, Path(os.devnull).open("w", encoding="utf-8"))  # noqa: SIM115
     codecs.register_error("briscola.respell", _respell)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
@@ -24,10 +28,12 @@ def unaccented(text: str) -> str:
 
 
 def _encoding(stream: io.TextIOWrapper) -> str:
+    if "PYTHONIOENCODING" in os.environ:
+        return stream.encoding
+    if not stream.isatty():
+        return "utf-8"  # As we read pipes. Windows would choose its old code page.
     # Python writes UTF-8 under LC_ALL=C, which is just how the user of an ASCII terminal says that it is one.
-    if stream.isatty() and os.environ.get("LC_ALL") in ("C", "POSIX") and "PYTHONIOENCODING" not in os.environ:
-        return "ascii"
-    return stream.encoding
+    return "ascii" if os.environ.get("LC_ALL") in ("C", "POSIX") else stream.encoding
 
 
 def _respell(error: UnicodeError) -> tuple[bytes, int]:

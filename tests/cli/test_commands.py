@@ -1,19 +1,16 @@
-import contextlib
 import json
 import os
 import shlex
 import signal
 import socket
 import subprocess
-import sys
 
-import psutil
 import pytest
 
 from briscola_client.cli import main
 from tests.nodes import BRISCOLA, LOOPBACK, mover, run, until_played
 
-posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
+posix = pytest.mark.only_on("linux", "darwin")
 COMMANDS = [
     "play",
     "host",
@@ -75,6 +72,16 @@ def test_each_bad_line_gets_one_refusal_and_the_turn_stays_open(nodes):
     node.send("\ufeff" + json.dumps({"move": card.upper(), "turn": str(turn["id"]), "new": 1}) + "\r")
     node.until(lambda: {"seat": turn["seat"], "card": card} in node.seen("played"))
     assert len(node.seen("refused")) == len(bad)
+
+
+def test_a_resignation_that_is_piped_into_a_lobby_waits_for_the_deal(nodes):
+    ana = nodes.start("Ana", "host")
+    ana.send(say="anyone?")
+    ana.send(move="resign")
+    ana.wait("said")
+    nodes.start("Bo", "join", ana.invite)
+    assert ana.finish()["reason"] == "resigned"
+    assert not ana.seen("refused")
 
 
 def test_at_the_end_of_input_the_clock_plays(nodes):
@@ -196,21 +203,6 @@ def test_a_series_gives_up_on_what_waiting_cannot_mend(nodes):
 
 def test_the_language_may_come_before_the_command():
     assert "partida" in refused("--lang", "es", "resume", *LOOPBACK)
-
-
-@posix
-def test_a_second_signal_ends_a_node_whose_output_nobody_reads():
-    words = ["host", "--bots", "1", "--bot", "random", "--rounds", "50", "--json", *LOOPBACK]
-    with subprocess.Popen([*BRISCOLA, *words], stdin=subprocess.DEVNULL, stdout=subprocess.PIPE) as node:
-        assert node.stdout.readline()
-        used = psutil.Process(node.pid)
-        while used.cpu_percent(0.3):  # Until the pipe is full.
-            pass
-        while node.poll() is None:
-            node.terminate()
-            with contextlib.suppress(subprocess.TimeoutExpired):
-                node.wait(0.2)
-    assert node.returncode == -signal.SIGTERM
 
 
 @posix

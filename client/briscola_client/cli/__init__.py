@@ -12,9 +12,7 @@ from briscola_client import language, preferences
 from briscola_client.cli import arena, flags, profile, table_flags, verify
 from briscola_client.language import _, render
 from briscola_client.stdout import respell_where_needed
-from briscola_node.refusal import Refusal
-
-INTERRUPTED = 130
+from briscola_node.refusal import Code, Refusal
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -24,18 +22,18 @@ def main(argv: Sequence[str] | None = None) -> int:
         # The language comes first, because the help is in it.
         early = flags.early(words)
         language.set_language(early.lang if early.lang in language.LANGUAGES else preferences.load(early.home).language)
-        args = _parser().parse_args(_command_first(words))
-        args.home = early.home
-        status: int = args.run(args)
+        parsed = _parser().parse_args(_command_first(words))
+        status: int = parsed.run(parsed)
         sys.stdout.flush()
     except Refusal as refusal:
         print(render(refusal), file=sys.stderr)
         return 1
     except KeyboardInterrupt:
-        return INTERRUPTED
+        return flags.INTERRUPTED
     except OSError as error:
         if not isinstance(error, BrokenPipeError):
-            print(render(Refusal("Briscola had to stop: {cause}.", cause=error.strerror or error)), file=sys.stderr)
+            stopped = Refusal("Briscola had to stop: {cause}.", Code.FILE_ERROR, cause=error.strerror or error)
+            print(render(stopped), file=sys.stderr)
         # If it was our output that failed, Python would complain again as it exits.
         with contextlib.suppress(OSError):
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

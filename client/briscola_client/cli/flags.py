@@ -14,6 +14,9 @@ from briscola_node.store.home import default_home
 
 Commands: TypeAlias = "argparse._SubParsersAction[Any]"
 
+# The exit status after Ctrl-C, as shells report it.
+INTERRUPTED = 130
+
 
 @dataclass(frozen=True, kw_only=True)
 class Options:
@@ -66,7 +69,9 @@ def command(
     )
     parser.add_argument("--json", action="store_true", help=_("machine-readable output, and nothing else"))
     add_language(parser)
-    parser.add_argument("--home", metavar="DIR", help=_("where your identity and matches are kept"))
+    parser.add_argument(
+        "--home", type=_home, default="", metavar="DIR", help=_("where your identity and matches are kept")
+    )
     return parser
 
 
@@ -74,12 +79,15 @@ def add_language(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--lang", choices=LANGUAGES, help=_("the language (as last time, or the locale's)"))
 
 
-def early(words: list[str]) -> argparse.Namespace:
-    """--lang and --home, before the real parser exists. It reports any mistake in them."""
+def early(words: list[str]) -> Options:
+    """--lang and --home, before the real parser exists. That one reports any mistake in them."""
     parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
     parser.add_argument("--lang", nargs="?")
     parser.add_argument("--home", nargs="?")
-    args = parser.parse_known_args(words)[0]
+    parsed = parser.parse_known_args(words)[0]
+    return Options(home=_home(parsed.home or ""), lang=parsed.lang)
+
+
+def _home(word: str) -> Path:
     # Path.expanduser raises on an unknown ~name, and Path.resolve on a loop of links.
-    args.home = Path(os.path.abspath(os.path.expanduser(args.home or default_home())))  # noqa: PTH100, PTH111
-    return args
+    return Path(os.path.abspath(os.path.expanduser(word or default_home())))  # noqa: PTH100, PTH111

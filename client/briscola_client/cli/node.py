@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-import argparse
 import asyncio
 
 from briscola_client.bots import built_in
 from briscola_client.cli import jsonlines
+from briscola_client.cli.lifetime import run_to_end
+from briscola_client.cli.options import ServeOptions
 from briscola_client.language import _, printable
 from briscola_node.files import write_whole
 from briscola_node.net.node import open_node
@@ -17,14 +18,18 @@ from briscola_node.store.home import TOKEN_FILE
 CERTIFICATE_FILE = "certificate.pem"
 
 
-async def serve_clients(args: argparse.Namespace) -> None:
+def run(options: ServeOptions) -> int:
+    return run_to_end(lambda output: _serve_clients(options), needs_window=False)
+
+
+async def _serve_clients(options: ServeOptions) -> None:
     async with (
-        open_node(args.home, args.listen, not args.no_discovery, built_in) as node,
-        serve_player(PlayerService(node), args.player_listen) as (address, secure),
+        open_node(options.home, options.listen, not options.no_discovery, built_in) as node,
+        serve_player(PlayerService(node), options.player_listen) as (address, secure),
     ):
         token, certificate = node.home / TOKEN_FILE, node.home / CERTIFICATE_FILE
-        write_whole(certificate, node.identity.certificate.encode())
-        if args.json:
+        await asyncio.to_thread(write_whole, certificate, node.identity.certificate.encode())
+        if options.json:
             files = {"token_file": str(token), "certificate_file": str(certificate)}
             jsonlines.write({"node": {"player": address, "tls": secure, "table": node.addresses[0], **files}})
         else:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import argparse
 import asyncio
 import os
 import sys
@@ -12,47 +11,50 @@ from contextlib import aclosing
 from briscola.v1.player_pb2 import Ticket
 from briscola_client import stdin
 from briscola_client.cli import jsonlines
+from briscola_client.cli.options import HostOptions, ScreenOptions
 from briscola_client.language import _
 from briscola_client.player import Player, Seat
 from briscola_node.net.addresses import own_addresses, split_address
 from briscola_node.refusal import Refusal
 
 
-def has_terminal(args: argparse.Namespace) -> bool:
+def has_terminal(options: ScreenOptions) -> bool:
     """Whether the drawn table can be shown."""
     capable = os.environ.get("TERM") != "dumb" and "utf" in (sys.stdout.encoding or "").lower()
     keyboard = bool(sys.stdin) and sys.stdin.isatty() and not stdin.in_background()
-    return not (args.json or args.plain) and capable and keyboard and sys.stdout.isatty()
+    return not (options.json or options.plain) and capable and keyboard and sys.stdout.isatty()
 
 
-async def show(player: Player, seat: Seat | None, args: argparse.Namespace) -> None:
+async def show(
+    player: Player, seat: Seat | None, options: ScreenOptions, *, name: str, practice: bool, notice: str
+) -> None:
     """Returns when the user is done. Raises Refusal if the table closed with no result."""
-    drawn = not args.web and has_terminal(args)
+    drawn = not options.in_browser and has_terminal(options)
     held: list[str] = []  # A drawn table owns the screen, so what a bot reports waits.
     tasks: list[asyncio.Task[None]] = []
-    if seat and args.bot:
-        seat = BotSeat(seat, args.bot, held.append if drawn else report, tasks)
+    if seat and options.bot:
+        seat = BotSeat(seat, options.bot, held.append if drawn else report, tasks)
     try:
-        if args.web:
-            await _in_browser(player, seat, args)
+        if options.in_browser:
+            await _in_browser(player, seat, options, name)
         elif drawn:
             from briscola_client import terminal
 
             await terminal.run(
                 player,
                 seat,
-                home=args.home,
-                name=args.name,
-                decides=not args.bot,
-                practice=args.practice,
-                notice=args.notice,
+                home=options.home,
+                name=name,
+                decides=not options.bot,
+                practice=practice,
+                notice=notice,
             )
-        elif seat and args.json:
+        elif seat and options.json:
             await jsonlines.follow(seat)
         elif seat:
             from briscola_client import plain
 
-            await plain.follow(seat, decides=not args.bot)
+            await plain.follow(seat, decides=not options.bot)
         if seat:
             await _raise_if_closed(seat)
     finally:
@@ -95,20 +97,20 @@ async def _raise_if_closed(seat: Seat) -> None:
         raise Refusal.from_text(closed)
 
 
-async def _in_browser(player: Player, seat: Seat | None, args: argparse.Namespace) -> None:
+async def _in_browser(player: Player, seat: Seat | None, options: ScreenOptions, name: str) -> None:
     from briscola_client import web
 
-    host = split_address(args.listen)[0] if args.listen else ""
+    host = split_address(options.listen)[0] if options.listen else ""
     async with web.serve(
         player,
         seat,
-        home=args.home,
-        name=args.name,
-        guests=args.guests,
+        home=options.home,
+        name=name,
+        guests=options.guests,
         listen_host=host,
         lan_host=own_addresses(host)[0],
     ) as served:
-        if args.json and seat:
+        if options.json and seat:
             printing = asyncio.create_task(jsonlines.follow(seat, served.url, served.guest_url))
             try:
                 await served.finished()
@@ -116,11 +118,11 @@ async def _in_browser(player: Player, seat: Seat | None, args: argparse.Namespac
             finally:
                 printing.cancel()
             return
-        if args.json:
+        if options.json:
             jsonlines.write({"web": {"url": served.url, "guest_url": served.guest_url}})
         else:
             print(_("Your table is at {url}", url=served.url))
-            if seat and args.command == "host":
+            if seat and isinstance(options, HostOptions):
                 print(_("Other computers join with: {command}", command=f"briscola join {seat.invite}"))
             if served.guest_url:
                 print(_("Phones on this network scan this code, or open {url}", url=served.guest_url))

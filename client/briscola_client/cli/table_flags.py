@@ -5,7 +5,18 @@ from __future__ import annotations
 import argparse
 from collections.abc import Callable
 
-from briscola_client.cli.flags import Commands, command
+from briscola_client.cli.flags import Commands, command, runs
+from briscola_client.cli.options import (
+    HomeScreenOptions,
+    HostOptions,
+    JoinOptions,
+    NodeOptions,
+    PlayOptions,
+    ResumeOptions,
+    ScreenOptions,
+    ServeOptions,
+    WatchOptions,
+)
 from briscola_client.language import _
 
 HOME_SCREEN = "home"
@@ -16,15 +27,17 @@ def add_parsers(commands: Commands) -> None:
         name: str, summary: str, example: str, *groups: Callable[[argparse.ArgumentParser], None]
     ) -> argparse.ArgumentParser:
         parser = command(commands, name, summary, example, listed=name != HOME_SCREEN)
-        parser.set_defaults(run=_run, command=name, bot=None, matches=None, web=False, guests=False, plain=False)
         for group in (*groups, _node):
             group(parser)
         return parser
 
-    add(HOME_SCREEN, _("Open the home screen."), "briscola --web", _screen, _guests)
+    home = add(HOME_SCREEN, _("Open the home screen."), "briscola --web", _screen, _guests)
+    runs(home, HomeScreenOptions, _sit)
 
     play = add("play", _("Play against bots."), "briscola play --seats 4 --couples", _match, _bot, _screen)
     _opponents(play)
+    play.set_defaults(turn_time_ms=0)
+    runs(play, PlayOptions, _sit)
 
     host = add(
         "host",
@@ -41,6 +54,7 @@ def add_parsers(commands: Commands) -> None:
     _seat(host)
     host.add_argument("--no-seat", action="store_true", help=_("host without playing"))
     host.add_argument("--private", action="store_true", help=_("unlisted, and only for holders of the invite"))
+    runs(host, HostOptions, _sit)
 
     join = add(
         "join", _("Sit at somebody's table."), "briscola join --name Ana", _where, _bot, _series, _screen, _guests
@@ -49,15 +63,18 @@ def add_parsers(commands: Commands) -> None:
     join.add_argument(
         "--partner", type=_text, default="", metavar="NAME", help=_("in couples, sit opposite this player")
     )
+    runs(join, JoinOptions, _sit)
 
-    add("watch", _("Follow a table without a seat."), "briscola watch", _where, _screen)
+    watch = add("watch", _("Follow a table without a seat."), "briscola watch", _where, _screen)
+    runs(watch, WatchOptions, _sit)
 
     resume = add("resume", _("Return to your unfinished match."), "briscola resume", _bot, _screen, _guests)
     resume.add_argument(
-        "where", type=_text, nargs="?", default="", metavar="HOST:PORT", help=_("where another player is now")
+        "address", type=_text, nargs="?", default="", metavar="HOST:PORT", help=_("where another player is now")
     )
+    runs(resume, ResumeOptions, _sit)
 
-    add("tables", _("List the tables on this network."), "briscola tables")
+    runs(add("tables", _("List the tables on this network."), "briscola tables"), NodeOptions, _list_tables)
 
     node = add("node", _("Run a node for gRPC clients to drive."), "briscola node --player-listen 127.0.0.1:7000")
     node.add_argument(
@@ -66,12 +83,28 @@ def add_parsers(commands: Commands) -> None:
         metavar="ADDR:PORT",
         help=_("where clients connect (any port on loopback); elsewhere it takes TLS"),
     )
+    runs(node, ServeOptions, _serve_clients)
 
 
-def _run(args: argparse.Namespace) -> int:
+# These import a command only when it runs, so that --help and the other commands start quickly.
+
+
+def _sit(options: ScreenOptions) -> int:
     from briscola_client.cli import running
 
-    return running.run(args)
+    return running.run(options)
+
+
+def _list_tables(options: NodeOptions) -> int:
+    from briscola_client.cli import tables
+
+    return tables.run(options)
+
+
+def _serve_clients(options: ServeOptions) -> int:
+    from briscola_client.cli import node
+
+    return node.run(options)
 
 
 def _node(parser: argparse.ArgumentParser) -> None:
@@ -94,8 +127,20 @@ def _match(parser: argparse.ArgumentParser) -> None:
         metavar="NAME",
         help=_("play for chips: passport, tourist, priority, business or luxury"),
     )
-    add("--turn-time", type=_milliseconds, metavar="S", help=_("seconds for a move; 0 for no clock (60; 0 in play)"))
-    add("--grace", type=_milliseconds, metavar="S", help=_("seconds that an absent seat is waited for (120)"))
+    add(
+        "--turn-time",
+        dest="turn_time_ms",
+        type=_milliseconds,
+        metavar="S",
+        help=_("seconds for a move; 0 for no clock (60; 0 in play)"),
+    )
+    add(
+        "--grace",
+        dest="grace_ms",
+        type=_milliseconds,
+        metavar="S",
+        help=_("seconds that an absent seat is waited for (120)"),
+    )
 
 
 def _opponents(parser: argparse.ArgumentParser) -> None:
@@ -105,9 +150,12 @@ def _opponents(parser: argparse.ArgumentParser) -> None:
 
 
 def _where(parser: argparse.ArgumentParser) -> None:
-    # An invite that was pasted in pieces arrives as several words.
     parser.add_argument(
-        "where", type=_text, nargs="*", metavar="INVITE", help=_("an invite or HOST:PORT; else one is looked for")
+        "invite_words",
+        type=_text,
+        nargs="*",
+        metavar="INVITE",
+        help=_("an invite or HOST:PORT; else one is looked for"),
     )
 
 

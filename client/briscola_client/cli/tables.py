@@ -2,34 +2,39 @@
 
 from __future__ import annotations
 
-import argparse
-
 from briscola.v1.player_pb2 import Listing, ListTablesResponse
 from briscola_client import stdin
+from briscola_client.cli.lifetime import run_to_end
+from briscola_client.cli.options import NodeOptions, VisitOptions, WatchOptions
 from briscola_client.jsonform import as_line
 from briscola_client.language import _, render
 from briscola_client.narration import listing_line
 from briscola_client.player import Player
 from briscola_node.net.finder import Finder
-from briscola_node.refusal import Refusal
+from briscola_node.refusal import Code, Refusal
 
 
 def nothing_found() -> Refusal:
     return Refusal(
         "No table was found on this network. The host may not have opened it yet, or made it private; or a firewall, "
         "a VPN or access-point isolation on the Wi-Fi hides it. Ask the host for the invite, and run: "
-        "briscola join INVITE"
+        "briscola join INVITE",
+        Code.NOT_FOUND,
     )
 
 
-async def list_tables(args: argparse.Namespace) -> None:
+def run(options: NodeOptions) -> int:
+    return run_to_end(lambda output: _list_tables(options), needs_window=False)
+
+
+async def _list_tables(options: NodeOptions) -> None:
     """Needs no home, so it works beside a running node."""
-    finder = Finder(not args.no_discovery)
+    finder = Finder(not options.no_discovery)
     try:
         tables = await finder.tables()
     finally:
         await finder.close()
-    if args.json:
+    if options.json:
         print(as_line(ListTablesResponse(tables=tables)))
         return
     for table in tables:
@@ -39,18 +44,20 @@ async def list_tables(args: argparse.Namespace) -> None:
         print(render(nothing_found()))
 
 
-async def choose_table(player: Player, args: argparse.Namespace) -> str:
+async def choose_table(player: Player, options: VisitOptions) -> str:
     """The invite of the only table that suits, or of the one that the user picks."""
     found = await player.tables()
-    tables = [table for table in found if args.command == "watch" or not table.started]
+    tables = [table for table in found if isinstance(options, WatchOptions) or not table.started]
     if found and not tables:
-        raise Refusal("Every table on this network has started. You can follow one with: briscola watch")
+        raise Refusal(
+            "Every table on this network has started. You can follow one with: briscola watch", Code.MATCH_STARTED
+        )
     if not tables:
         raise nothing_found()
-    if len(tables) == 1 or args.bot:
+    if len(tables) == 1 or options.bot:
         return tables[0].invite
-    if args.json:
-        raise Refusal("There are several tables. Choose one from: briscola tables")
+    if options.json:
+        raise Refusal("There are several tables. Choose one from: briscola tables", Code.AMBIGUOUS)
     return await _ask(tables)
 
 
@@ -64,4 +71,4 @@ async def _ask(tables: list[Listing]) -> str:
         if chosen := choices.get(line.strip().rstrip(".")):
             return chosen.invite
         print(question, flush=True)
-    raise Refusal("There are several tables. Choose one from: briscola tables")
+    raise Refusal("There are several tables. Choose one from: briscola tables", Code.AMBIGUOUS)
