@@ -5,15 +5,15 @@ import os
 import sys
 from pathlib import Path
 
-from briscola_node.refusal import Refusal
+from briscola_node.refusal import Code, Refusal
 
 
 def unreadable(path: Path, error: OSError) -> Refusal:
-    return Refusal("{path} cannot be read: {cause}.", path=path, cause=error.strerror or error)
+    return Refusal("{path} cannot be read: {cause}.", Code.FILE_ERROR, path=path, cause=error.strerror or error)
 
 
 def unwritable(path: Path, error: OSError) -> Refusal:
-    return Refusal("{path} cannot be written: {cause}.", path=path, cause=error.strerror or error)
+    return Refusal("{path} cannot be written: {cause}.", Code.FILE_ERROR, path=path, cause=error.strerror or error)
 
 
 def write_whole(path: Path, data: bytes) -> None:

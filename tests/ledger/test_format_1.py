@@ -2,6 +2,8 @@
 
 import json
 import shutil
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -33,6 +35,20 @@ def test_an_old_home_gives_the_same_profile(briscola, home, flags):
     profile = json.loads(briscola("profile", "--json", *flags, home=home).stdout)
     assert holds(profile, EXPECTED["profile"] | {"problems": []}), profile
     assert preferences.load(home).name == "Ana"
+
+
+def test_an_old_ledger_is_counted_again_because_it_has_no_seal(briscola, home):
+    with closing(sqlite3.connect(home / "ledger.sqlite")) as db, db:
+        db.execute("UPDATE matches SET chips_after = chips_after + 64")
+    assert holds(json.loads(briscola("profile", "--json", home=home).stdout), EXPECTED["profile"])
+
+
+def test_an_old_ledger_keeps_a_match_whose_record_was_deleted(briscola, home):
+    for record in (home / "records").iterdir():
+        record.unlink()
+    assert holds(json.loads(briscola("profile", "--json", home=home).stdout), EXPECTED["profile"])
+    matches = json.loads(briscola("history", "--json", home=home).stdout)["matches"]
+    assert len(matches) == 7 and all(match["sides"] for match in matches)
 
 
 def test_old_records_verify_and_replay_to_the_same_moves_and_results(briscola, home):

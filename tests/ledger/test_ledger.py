@@ -2,6 +2,7 @@ import os
 import random
 import shutil
 import sqlite3
+import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
@@ -13,7 +14,7 @@ from briscola_node.refusal import Refusal
 from briscola_node.store import ledger as ledger_module
 from briscola_node.store.ledger import FILE
 from briscola_node.store.results import load_record
-from tests.ledger.matches import Game, lost, settings, signer, won
+from tests.ledger.matches import NAMES, Game, lost, settings, signer, won
 
 
 def settle(ledger, home, game):
@@ -101,6 +102,60 @@ def test_a_running_node_goes_on_counting_when_its_ledger_is_deleted(tmp_path, le
     (tmp_path / FILE).unlink()
     assert settle(ledger, tmp_path, won(1)).chips == 10
     assert ledger.profile(0).chips == 1020
+
+
+def test_a_flipped_bit_in_the_ledgers_header_changes_nothing(tmp_path, ledger):
+    """Random flips seldom land there. The lowest bits of the version, at byte 63, can make it look newer."""
+    won(0).save(tmp_path)
+    before, sound = ledger.profile(0), (tmp_path / FILE).read_bytes()
+    for byte in range(16, 100):
+        (tmp_path / FILE).write_bytes(sound[:byte] + bytes([sound[byte] ^ 2]) + sound[byte + 1 :])
+        assert ledger.profile(0) == before, byte
+
+
+def test_a_settlement_knows_the_earlier_matches_although_the_ledger_was_damaged_during_the_match(tmp_path, ledger):
+    settle(ledger, tmp_path, won(0))
+    with closing(sqlite3.connect(tmp_path / FILE)) as db, db:
+        db.execute("UPDATE matches SET points_after = 0")
+    assert settle(ledger, tmp_path, won(1)).new_level == 2
+
+
+def test_a_long_recount_delays_no_settlement_and_stops_when_the_ledger_is_closed(tmp_path, ledger, monkeypatch):
+    settle(ledger, tmp_path, won(0))
+    for game in won(1), won(2):
+        game.save(tmp_path)
+    counting, go_on = threading.Event(), threading.Event()
+
+    def slowly(path):
+        counting.set()
+        assert go_on.wait(60)
+        return load_record(path)
+
+    monkeypatch.setattr(ledger_module, "load_record", slowly)
+    with ThreadPoolExecutor() as pool:
+        recount = pool.submit(ledger.profile, 0)
+        assert counting.wait(60)
+        assert settle(ledger, tmp_path, won(3)).chips == 10
+        ledger.close()
+        go_on.set()
+        assert isinstance(recount.exception(), Refusal)
+    assert ledger.profile(0).chips == 1040
+
+
+def test_second_of_three_is_ahead_of_the_third(tmp_path, ledger):
+    game = Game(settings(seats=3)).play()
+    game.save(tmp_path)
+    (first,), (second,), (third,) = (side.seats for side in ledger.history().matches[0].standings)
+    game.save(home := tmp_path / "second", keeper=second)
+    with closing(ledger_module.Ledger(home, signer(NAMES[second]).key)) as seconds:
+        against = {one.name: (one.ahead, one.behind, one.losses) for one in seconds.profile(0).by_opponent}
+        assert sum(seconds.history().matches[0].points) == 120
+    assert against == {NAMES[first]: (0, 1, 1), NAMES[third]: (1, 0, 1)}
+
+
+def test_a_room_shows_its_prizes_in_every_mode(ledger):
+    prizes = {one.mode: list(one.stakes.prizes) for one in ledger.profile(0).rooms[0].modes}
+    assert prizes == {"two": [20, 0], "three": [24, 6, 0], "four": [25, 10, 5, 0], "couples": [20, 0]}
 
 
 def test_a_newer_ledger_is_refused_and_left_alone(tmp_path, ledger):

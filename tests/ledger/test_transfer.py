@@ -1,10 +1,15 @@
 import io
 import json
+import struct
 import sys
+import tracemalloc
 import zipfile
 
 import pytest
 
+from briscola_client.local import open_player
+from briscola_node.refusal import Refusal
+from briscola_node.store.archive import open_archive
 from briscola_node.store.home import hold_home
 from tests.ledger.matches import lost, make_home, won
 
@@ -29,10 +34,10 @@ def files(home):
     return {path: path.read_bytes() for path in home.rglob("*") if path.is_file() and path.name != "lock"}
 
 
-def repacked(data, change):
+def repacked(data, change, method=zipfile.ZIP_DEFLATED):
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         members = {name: archive.read(name) for name in archive.namelist()}
-    with zipfile.ZipFile(packed := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+    with zipfile.ZipFile(packed := io.BytesIO(), "w", method) as archive:
         for name, content in (members | change).items():
             archive.writestr(name, content)
     return packed.getvalue()
@@ -114,3 +119,74 @@ def test_nothing_is_imported_under_a_running_node_or_exported_from_a_new_home(br
     with hold_home(tmp_path / "new"):
         assert "is using the home" in briscola("profile", "--import", exported, home=tmp_path / "new").stderr
     assert "no profile" in briscola("profile", "--export", tmp_path / "none.zip", home=tmp_path / "new").stderr
+
+
+@pytest.mark.parametrize(
+    "spoil", [lambda data: data[:300], lambda data: data[:-1] + b"?", lambda data: data.replace(b"d 1\n", b"d 3\n", 1)]
+)
+def test_a_backup_mends_a_damaged_record(briscola, ana, exported, spoil):
+    record = min((ana / "records").iterdir())
+    record.write_bytes(spoil(good := record.read_bytes()))
+    assert record.name in briscola("profile", home=ana).stderr
+    result = briscola("profile", "--import", exported, "--json", home=ana)
+    assert f"{record.name} was damaged, and has been mended" in result.stderr
+    assert (record.read_bytes(), json.loads(result.stdout)["problems"]) == (good, [])
+
+
+def test_an_export_warns_of_a_damaged_record_which_never_replaces_a_sound_one(briscola, ana, tmp_path):
+    record = min((ana / "records").iterdir())
+    record.write_bytes((good := record.read_bytes())[:300])
+    result = briscola("profile", "--export", tmp_path / "me.zip", home=ana)
+    assert (result.returncode, result.stderr.count("\n")) == (0, 1) and f"{record.name} is damaged" in result.stderr
+    record.write_bytes(good)
+    briscola("profile", "--import", tmp_path / "me.zip", home=ana)
+    assert record.read_bytes() == good
+
+
+@pytest.mark.parametrize("field", ["seed", "certificate", "checksum"])
+def test_a_backup_mends_its_players_damaged_identity_and_the_later_matches_stay(briscola, ana, exported, field):
+    won(7).save(ana)
+    good = (ana / "identity.json").read_text()
+    (ana / "identity.json").write_text(json.dumps(json.loads(good) | {field: "00"}))
+    assert "Chips: 1020" in briscola("profile", "--import", exported, home=ana).stdout
+    assert (ana / "identity.json").read_text() == good
+
+
+async def test_a_home_that_was_opened_and_never_played_in_takes_a_profile_unasked(briscola, ana, exported, tmp_path):
+    async with open_player(new := tmp_path / "new") as player:
+        await player.profile()
+    (new / "preferences.json").write_text('{"name": "User"}')
+    result = briscola("profile", "--import", exported, "--json", home=new)
+    assert result.stderr == "Imported, with 3 new records.\n"
+    assert result.stdout == briscola("profile", "--json", home=ana).stdout
+    assert (new / "preferences.json").read_bytes() == (ana / "preferences.json").read_bytes()
+
+
+@pytest.mark.parametrize("method", [zipfile.ZIP_DEFLATED, zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA])
+def test_a_file_that_lies_about_its_size_is_refused_without_unpacking_it(briscola, exported, tmp_path, method):
+    size = 8 << 20
+    data = repacked(exported.read_bytes(), {"briscola-profile.json": bytes(size)}, method)
+    exported.write_bytes(data.replace(struct.pack("<I", size), struct.pack("<I", 30)))
+    tracemalloc.start()
+    try:
+        result = briscola("profile", "--import", exported, home=tmp_path / "new")
+        _, most = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    assert (result.returncode, most < size / 4) == (1, True) and "is damaged" in result.stderr
+
+
+def test_no_damaged_byte_of_a_backup_changes_what_is_imported(exported):
+    def unpacked():
+        with open_archive(exported) as archive:
+            return archive.player, archive.preferences, dict(archive.records())
+
+    sound, data, refused = unpacked(), exported.read_bytes(), 0
+    # The zip's own tables are at its two ends.
+    for byte in [*range(150), *range(len(data) - 600, len(data))]:
+        exported.write_bytes(data[:byte] + bytes([data[byte] ^ 1 << byte % 8]) + data[byte + 1 :])
+        try:
+            assert unpacked() == sound, byte
+        except Refusal:
+            refused += 1
+    assert refused

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from briscola_client.preferences import FILE, Preferences, load, save
+from briscola_client.preferences import FILE, Preferences, load, problem, save
 from briscola_node.refusal import Refusal
 
 
@@ -17,6 +17,35 @@ def test_choices_are_remembered(tmp_path):
 def test_a_damaged_file_gives_the_defaults(tmp_path, content):
     (tmp_path / FILE).write_bytes(content)
     assert load(tmp_path) == Preferences()
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b'{\n"name": "Ana",\n}', "mistake near line 3"),
+        (b"['Ana']", "mistake near line 1"),
+        ('{"name": "Iñaki"}'.encode("cp1252"), "not UTF-8"),
+    ],
+)
+def test_a_file_with_a_mistake_is_named_and_left_alone(tmp_path, content, cause):
+    (tmp_path / FILE).write_bytes(content)
+    assert str(tmp_path / FILE) in str(problem(tmp_path))
+    with pytest.raises(Refusal, match=cause):
+        save(tmp_path, Preferences("Bo"))
+    assert (tmp_path / FILE).read_bytes() == content
+
+
+def test_a_wrong_value_is_named_and_costs_no_other(tmp_path):
+    (tmp_path / FILE).write_text('{"name": "Ana", "language": "ES", "switch_at_once": "yes"}')
+    assert load(tmp_path) == Preferences("Ana", "es")
+    assert "a value for switch_at_once that" in str(problem(tmp_path))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_file_as_notepad_saves_it_is_no_problem(tmp_path, encoding):
+    assert problem(tmp_path) is None
+    (tmp_path / FILE).write_bytes('{\r\n"name": "Iñaki"\r\n}\r\n'.encode(encoding))
+    assert (load(tmp_path), problem(tmp_path)) == (Preferences("Iñaki"), None)
 
 
 def test_what_a_later_version_stored_is_kept(tmp_path):

@@ -1,60 +1,96 @@
-"""`briscola verify`: check a match record, offline and with no secret."""
+"""`briscola verify`: check match records, offline and with no secret."""
 
 from __future__ import annotations
 
-import argparse
 import json
+import sys
+from dataclasses import dataclass
+from fnmatch import fnmatch
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from briscola_client.cli.flags import Commands, command
+from briscola_client.cli.flags import Commands, Options, command, runs
 from briscola_client.language import _, listed, printable, render
-from briscola_node.files import unreadable
 from briscola_node.refusal import Refusal
+
+if TYPE_CHECKING:
+    from briscola_node.table.record import Verdict
+
+
+@dataclass(frozen=True, kw_only=True)
+class VerifyOptions(Options):
+    records: tuple[Path, ...]
 
 
 def add_parsers(commands: Commands) -> None:
     parser = command(commands, "verify", _("Check a match record."), "briscola verify match.briscola")
-    parser.add_argument("record", type=Path, metavar="RECORD", help=_("the record's file"))
-    parser.set_defaults(run=run)
+    parser.add_argument("records", type=Path, nargs="+", metavar="RECORD", help=_("the record's file, or several"))
+    runs(parser, VerifyOptions, run)
 
 
-def run(args: argparse.Namespace) -> int:
-    from briscola_client.narration import terms
-    from briscola_node.table.limits import RECORD_BYTES
+def run(options: VerifyOptions) -> int:
+    paths = [path for given in options.records for path in _expanded(given)]
+    if len(paths) == 1:
+        return 0 if _verify(paths[0], options.json, named=False) else 1
+    sound = sum(_verify(path, options.json, named=True) for path in paths)
+    if not options.json:
+        print(_("Sound records: {sound} of {all}.", sound=sound, all=len(paths)))
+    return 0 if sound == len(paths) else 1
+
+
+def _expanded(path: Path) -> list[Path]:
+    """Windows shells leave *.briscola for the program to expand."""
+    if "*" not in path.name:
+        return [path]
+    matches = [other for other in path.parent.glob("*") if fnmatch(other.name, path.name)]
+    return sorted(matches) or [path]
+
+
+def _verify(path: Path, as_json: bool, *, named: bool) -> bool:
+    """Report on one record, and return whether it is sound. Among several, each report names its file."""
+    from briscola_node.store.results import read_record_file
     from briscola_node.table.record import read_record
 
+    file = {"file": str(path)} if named else {}
+    label = f"{printable(str(path))}: " if named else ""
     try:
-        try:
-            with args.record.open("rb") as file:
-                verdict = read_record(file.read(RECORD_BYTES + 1))
-        except OSError as error:
-            raise unreadable(args.record, error) from None
+        verdict = read_record(read_record_file(path))
     except Refusal as refusal:
-        if args.json:
-            print(json.dumps({"sound": False, "problem": render(refusal)}))
-        raise
+        if as_json:
+            print(json.dumps({**file, "sound": False, "problem": render(refusal)}), flush=True)
+        print(label + render(refusal), file=sys.stderr)
+        return False
+    if as_json:
+        print(json.dumps({**file, "sound": True, **_fields(verdict)}), flush=True)
+    else:
+        print(label + _("The record is sound."), *_lines(verdict), sep="\n  " if named else "\n", flush=True)
+    return True
+
+
+def _fields(verdict: Verdict) -> dict[str, object]:
+    ending = verdict.ending
+    return {
+        "match_id": verdict.terms.match_id.hex(),
+        "names": verdict.terms.names,
+        "reason": ending.reason,
+        "winners": ending.winners,
+        "at_fault": ending.at_fault,
+        "rounds_won": ending.rounds_won,
+        "step": ending.step,
+        "proved": ending.proved,
+        "claimed_by": ending.claimed_by,
+        "explanation": [render(text) for text in verdict.explanation],
+    }
+
+
+def _lines(verdict: Verdict) -> list[str]:
+    from briscola_client.narration import terms
+
     ending, charter = verdict.ending, verdict.terms.charter
-    explanation = [render(text) for text in verdict.explanation]
-    if args.json:
-        found = {
-            "sound": True,
-            "match_id": verdict.terms.match_id.hex(),
-            "names": verdict.terms.names,
-            "reason": ending.reason,
-            "winners": ending.winners,
-            "at_fault": ending.at_fault,
-            "rounds_won": ending.rounds_won,
-            "step": ending.step,
-            "proved": ending.proved,
-            "claimed_by": ending.claimed_by,
-            "explanation": explanation,
-        }
-        print(json.dumps(found))
-        return 0
-    print(_("The record is sound."))
-    print(f"{listed(map(printable, verdict.terms.names))}: {terms(charter.settings)}.", *explanation, sep="\n")
+    lines = [f"{listed(map(printable, verdict.terms.names))}: {terms(charter.settings)}."]
+    lines += map(render, verdict.explanation)
     if ending.proved:
-        print(_("This result is proved by the players' own signatures."))
+        lines.append(_("This result is proved by the players' own signatures."))
     elif not ending.absent and verdict.keeper is not None:
-        print(_("This ending is only claimed, by {name}.", name=printable(charter.members[verdict.keeper].name)))
-    return 0
+        lines.append(_("This ending is only claimed, by {name}.", name=printable(charter.members[verdict.keeper].name)))
+    return lines

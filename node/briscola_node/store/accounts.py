@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from briscola.v1.game_pb2 import Text
 from briscola.v1.profile_pb2 import PastMatch, Tally
-from briscola_node.refusal import Refusal
+from briscola_node.refusal import Code, Refusal
 from briscola_node.rules import Rules
 from briscola_node.store import seal
 from briscola_node.store.rooms import MODES, STARTING_CHIPS, level_at, mode, rooms_between
@@ -94,7 +94,11 @@ class Accounts:
         if self._state is seal.State.WHOLE and version != VERSION:
             raise DamagedAccounts
         if version > VERSION:
-            raise Refusal("The ledger {path} was written by a newer version of Briscola. Update to use it.", path=path)
+            raise Refusal(
+                "The ledger {path} was written by a newer version of Briscola. Update to use it.",
+                Code.NEEDS_UPDATE,
+                path=path,
+            )
         if self._state is seal.State.BROKEN:
             raise DamagedAccounts
         return bool(version == VERSION and self._db.execute("SELECT key FROM owner").fetchone() == (self._key,))

@@ -1,4 +1,7 @@
-"""The folder where a node keeps everything. One node holds it at a time, so that none can sign twice."""
+"""The folder where a node keeps everything.
+
+One node holds it at a time. Two would each make moves for the same seat, and that is proof of cheating.
+"""
 
 from __future__ import annotations
 
@@ -10,9 +13,10 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from briscola_node.files import unwritable, write_whole
-from briscola_node.refusal import Refusal
+from briscola_node.refusal import Code, Refusal
 
 TOKEN_FILE = "player.token"
+PREFERENCES = "preferences.json"
 RECORDS = "records"
 SUFFIX = ".briscola"
 # The journal and the ledger, with the files that each keeps beside it.
@@ -29,6 +33,11 @@ def default_home() -> Path:
 
 def record_path(home: Path, match_id: bytes) -> Path:
     return home / RECORDS / f"{match_id.hex()}{SUFFIX}"
+
+
+def is_record_name(name: str) -> bool:
+    """Hidden files are left out: macOS puts one beside each file that it copies to a stick."""
+    return name.endswith(SUFFIX) and not name.startswith(".") and name.isprintable()
 
 
 def has_been_used(home: Path) -> bool:
@@ -59,11 +68,14 @@ def hold_home(home: Path) -> Iterator[None]:
         lock.acquire()
     except filelock.Timeout:
         raise Refusal(
-            "Another Briscola is using the home {home}. Close it, or give another --home.", home=home
+            "Another Briscola is using the home {home}. Close it, or give another --home.", Code.HOME_IN_USE, home=home
         ) from None
     except OSError as error:
         raise Refusal(
-            "The home {home} cannot be written: {cause}. Give another --home.", home=home, cause=error.strerror or error
+            "The home {home} cannot be written: {cause}. Give another --home.",
+            Code.FILE_ERROR,
+            home=home,
+            cause=error.strerror or error,
         ) from None
     try:
         yield

@@ -12,7 +12,7 @@ from hashlib import sha256
 from pathlib import Path
 
 from briscola_node.files import unreadable, write_whole
-from briscola_node.refusal import Refusal
+from briscola_node.refusal import Code, Refusal
 from briscola_node.store.home import has_been_used, set_aside
 from briscola_node.table.signing import Signer
 
@@ -56,13 +56,15 @@ def parse_identity(data: bytes, path: Path) -> Identity:
     try:
         stored = json.loads(data)
         if stored["version"] > FORMAT:
-            raise Refusal("{path} was written by a newer Briscola. Update this one.", path=path)
+            raise Refusal("{path} was written by a newer Briscola. Update this one.", Code.NEEDS_UPDATE, path=path)
         identity = Identity(bytes.fromhex(stored["seed"]), stored["tls_key"], stored["certificate"])
         if identity._checksum == stored["checksum"]:
             return identity
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         pass
-    raise Refusal("The identity {path} is damaged. Restore it, or move it away to start as a new player.", path=path)
+    raise Refusal(
+        "The identity {path} is damaged. Restore it, or move it away to start as a new player.", Code.DAMAGED, path=path
+    )
 
 
 def load_identity(home: Path) -> Identity | None:

@@ -15,7 +15,7 @@ from typing import NamedTuple
 from briscola.v1.journal_pb2 import Entry, Opening
 from briscola.v1.transcript_pb2 import Charter
 from briscola_node.files import unwritable
-from briscola_node.refusal import Refusal
+from briscola_node.refusal import Code, Refusal
 from briscola_node.store.home import record_path
 from briscola_node.store.identity import load_identity
 from briscola_node.store.marks import Mark, Marks
@@ -183,6 +183,7 @@ class Journal:
     def _damaged(self) -> Refusal:
         return Refusal(
             "The journal {path} is damaged. It has been left as it is: move it away to give up its matches.",
+            Code.DAMAGED,
             path=self._path,
         )
 
@@ -196,6 +197,7 @@ class Journal:
                 raise self._damaged() from None
             raise Refusal(
                 "The journal {path} cannot be written: {cause}. Mend that, then run: briscola resume",
+                Code.FILE_ERROR,
                 path=self._path,
                 cause=error,
             ) from None
@@ -212,7 +214,9 @@ class Journal:
         try:
             (version,) = db.execute("PRAGMA user_version").fetchone()
             if version > FORMAT:
-                raise Refusal("{path} was written by a newer Briscola. Update this one.", path=self._path)
+                raise Refusal(
+                    "{path} was written by a newer Briscola. Update this one.", Code.NEEDS_UPDATE, path=self._path
+                )
             db.execute("PRAGMA journal_mode = WAL")
             db.execute("PRAGMA synchronous = FULL")
             # Keep the log short, so that SQLite soon writes over it from the start. Waiting for the disk takes half as

@@ -18,16 +18,16 @@ from google.protobuf.message import DecodeError
 from briscola.v1.game_pb2 import Settings, Text
 from briscola.v1.player_pb2 import ListHistoryResponse
 from briscola.v1.profile_pb2 import PastMatch, Profile, Settlement
-from briscola_node.refusal import Refusal
+from briscola_node.refusal import Code, Refusal
 from briscola_node.store.accounts import Accounts, DamagedAccounts, Entry
-from briscola_node.store.home import RECORDS, SUFFIX
+from briscola_node.store.home import RECORDS, SUFFIX, is_record_name
 from briscola_node.store.results import entry_for, keeper_key, load_record, past_match
 from briscola_node.store.rooms import ROOMS, level_at, obstacle, points_for, stakes_by_mode, stakes_for
 
 if TYPE_CHECKING:
     from briscola_node.table.record import Verdict
 
-__all__ = ["RECORDS", "SUFFIX", "Ledger", "past_match"]
+__all__ = ["Ledger", "past_match"]
 
 FILE = "ledger.sqlite"
 PAGE = 20
@@ -58,7 +58,10 @@ class Ledger:
     def admit(self, settings: Settings, held: int) -> None:
         """Refuse a seat that the player may not take. A node signs no charter that has not passed here."""
         if settings.stakes != stakes_for(settings):
-            raise Refusal("That table's stakes are not those of its room. Check that you both run the same version.")
+            raise Refusal(
+                "That table's stakes are not those of its room. Check that you both run the same version.",
+                Code.NOT_AGREED,
+            )
         if settings.room:
             chips, points = self._read(Accounts.totals)
             if missing := obstacle(settings.room, points, chips, held):
@@ -154,7 +157,9 @@ class Ledger:
                         raise
             return self._attempt(work)
         except (sqlite3.Error, OSError, DamagedAccounts) as error:
-            raise Refusal("The ledger {path} cannot be used: {cause}.", path=self._path, cause=error) from error
+            raise Refusal(
+                "The ledger {path} cannot be used: {cause}.", Code.FILE_ERROR, path=self._path, cause=error
+            ) from error
 
     def _attempt(self, work: Callable[[Accounts], T]) -> T:
         with contextlib.closing(Accounts(self._path if self._key else ":memory:", self._key)) as accounts:
@@ -222,13 +227,8 @@ class Ledger:
         except Refusal as refusal:
             # A file that could not be opened may open next time although it has not changed. An empty stamp matches no
             # file, so it is tried again.
-            passing = stamp is not None and isinstance(refusal.__cause__, OSError)
+            passing = stamp is not None and refusal.code is Code.FILE_ERROR
             return "" if passing else stamp, refusal.text
-
-
-def is_record_name(name: str) -> bool:
-    """Hidden files are left out: macOS puts one beside each file that it copies to a stick."""
-    return name.endswith(SUFFIX) and not name.startswith(".") and name.isprintable()
 
 
 def _stamp(path: Path) -> str | None:

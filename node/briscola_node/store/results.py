@@ -8,11 +8,11 @@ from pathlib import Path
 from briscola.v1.game_pb2 import Side, Stakes
 from briscola.v1.profile_pb2 import PastMatch, Settlement
 from briscola_node.files import unreadable
-from briscola_node.refusal import Refusal
+from briscola_node.refusal import Code, Refusal
 from briscola_node.store.accounts import Entry, Opponent
 from briscola_node.store.rooms import payout
 from briscola_node.table.limits import RECORD_BYTES
-from briscola_node.table.record import BadRecord, CutOffRecord, NewerRecord, Verdict, read_record
+from briscola_node.table.record import BadRecord, CutOffRecord, NewerRecord, Verdict, _unseal, read_record
 from briscola_node.table.view import sides
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
@@ -20,19 +20,39 @@ _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _LARGEST_FIGURE = 10_000
 
 
+def read_record_file(path: Path) -> bytes:
+    """Of a file that is too large to be a record, only enough to tell so."""
+    try:
+        with path.open("rb") as file:
+            return file.read(RECORD_BYTES + 1)
+    except OSError as error:
+        raise unreadable(path, error) from error
+
+
+def signature_fault(record: bytes) -> Code | None:
+    """None if these are the bytes that a keeper signed. It checks that one signature and not the match, so it is quick.
+
+    Otherwise DAMAGED; or NEEDS_UPDATE for a record of a later format, which we cannot check.
+    """
+    try:
+        _unseal(record)
+    except BadRecord as fault:
+        return fault.code
+    return None
+
+
 def load_record(path: Path) -> Verdict:
     """Verify a file. A refusal names it."""
     try:
-        with path.open("rb") as file:
-            return read_record(file.read(RECORD_BYTES + 1))
-    except OSError as error:
-        raise unreadable(path, error) from error
+        return read_record(read_record_file(path))
     except NewerRecord:
-        raise Refusal("The record {file} is from a newer version of Briscola.", file=path.name) from None
+        raise Refusal(
+            "The record {file} is from a newer version of Briscola.", Code.NEEDS_UPDATE, file=path.name
+        ) from None
     except CutOffRecord:
-        raise Refusal("The record {file} is cut off.", file=path.name) from None
+        raise Refusal("The record {file} is cut off.", Code.DAMAGED, file=path.name) from None
     except BadRecord:
-        raise Refusal("The record {file} is damaged, or is no record at all.", file=path.name) from None
+        raise Refusal("The record {file} is damaged, or is no record at all.", Code.DAMAGED, file=path.name) from None
 
 
 def keeper_key(verdict: Verdict) -> bytes:
@@ -75,7 +95,7 @@ def past_match(path: Path, verdict: Verdict) -> PastMatch:
 
 def entry_for(path: Path, verdict: Verdict, key: bytes) -> Entry:
     if keeper_key(verdict) != key:
-        raise Refusal("{file} is another player's record, so it is not counted.", file=path.name)
+        raise Refusal("{file} is another player's record, so it is not counted.", Code.NOT_ALLOWED, file=path.name)
     match, terms = past_match(Path(path.name), verdict), verdict.terms
     opponents = [
         Opponent(

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from briscola.v1.game_pb2 import Settings, Stakes
 from briscola.v1.profile_pb2 import ModeStakes
-from briscola_node.refusal import Refusal
+from briscola_node.refusal import Code, Refusal
 
 _FIGURES = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
 STARTING_CHIPS: int = _FIGURES["starting_chips"]
@@ -37,6 +37,7 @@ def stakes_for(settings: Settings) -> Stakes:
     if settings.room not in ROOMS:
         raise Refusal(
             "There is no room called {room}. The rooms are {rooms}.",
+            Code.BAD_SETTINGS,
             room=ascii(settings.room[:20]),
             rooms=", ".join(ROOMS),
         )
@@ -66,18 +67,24 @@ def obstacle(room: str, points: int, chips: int, held: int) -> Refusal | None:
         if free < stake:
             return Refusal(
                 "{room} opens at level {level}, {points} points away. Its stake is {stake} chips; you have {chips}.",
+                Code.ROOM_LOCKED,
                 **values,
             )
-        return Refusal("{room} opens at level {level}, {points} points away.", **values)
+        return Refusal("{room} opens at level {level}, {points} points away.", Code.ROOM_LOCKED, **values)
     # So that nobody is shut out, the first room admits a player who lacks its stake, to one table at a time.
     if free >= stake or (room == ROOMS[0] and not held):
         return None
     if held:
         return Refusal(
             "The stake in {room} is {stake} chips. You have {chips} free, and {held} staked on unfinished matches.",
+            Code.ROOM_LOCKED,
             **values,
         )
-    return Refusal("The stake in {room} is {stake} chips, and you have {chips}. Passport is always open.", **values)
+    return Refusal(
+        "The stake in {room} is {stake} chips, and you have {chips}. Passport is always open.",
+        Code.ROOM_LOCKED,
+        **values,
+    )
 
 
 def payout(stakes: Stakes, standings: Sequence[Sequence[int]], seat: int) -> tuple[int, int]:

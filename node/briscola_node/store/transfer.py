@@ -1,131 +1,122 @@
-"""A profile in one file: a zip of the identity, the preferences and the records. The ledger follows from those."""
+"""Exporting a profile to one file, and importing it. The ledger is left out, because it follows from the records."""
 
 from __future__ import annotations
 
-import io
-import itertools
-import json
-import re
-import zipfile
-import zlib
-from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
-from hashlib import sha256
+import contextlib
+from collections.abc import Callable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from briscola_node.files import unreadable, unwritable, write_whole
-from briscola_node.refusal import Refusal
-from briscola_node.store import identity, journal, ledger
-from briscola_node.store.home import hold_home
-from briscola_node.table.limits import RECORD_BYTES
+from briscola_node.files import unreadable, write_whole
+from briscola_node.refusal import Code, Refusal, sentence
+from briscola_node.store import identity
+from briscola_node.store.archive import open_archive, pack
+from briscola_node.store.home import PREFERENCES, RECORDS, hold_home, is_record_name, set_aside
+from briscola_node.store.journal import Journal
+from briscola_node.store.results import read_record_file, signature_fault
 
-FORMAT = 1
-_MANIFEST = "briscola-profile.json"
-_PREFERENCES = "preferences.json"
-_PLAIN_NAME = re.compile(r"[0-9a-f]{64}\.briscola")
-# Records are keys and signatures, which hardly shrink. A file that unpacks to many times its size is no profile.
-_MOST_SHRINKAGE = 8
+if TYPE_CHECKING:
+    from briscola.v1.game_pb2 import Text
 
 
-def export_profile(home: Path, file: Path, may_overwrite: Callable[[], bool]) -> int:
-    """Returns the number of records."""
+def export_profile(
+    home: Path, file: Path, may_overwrite: Callable[[], bool], tell: Callable[[Text], None] = lambda news: None
+) -> int:
+    """Returns the number of records. `tell` hears of each damaged one, before an older backup is overwritten."""
     player = identity.load_identity(home)
     if player is None:
-        raise Refusal("There is no profile in {home} yet. Play a match first.", home=home)
-    with closing(journal.Journal(home)) as unfinished:
-        if unfinished.held():
-            raise Refusal("Chips are staked on an unfinished match. Settle it first: briscola resume")
-    packed = io.BytesIO()
+        raise Refusal("There is no profile in {home} yet. Play a match first.", Code.NOT_FOUND, home=home)
+    with contextlib.closing(Journal(home)) as journal:
+        if journal.held():
+            raise Refusal("Chips are staked on an unfinished match. Settle it first: briscola resume", Code.NOT_ALLOWED)
+    records = {path.name: read_record_file(path) for path in _records(home)}
+    for name, data in records.items():
+        if signature_fault(data) is Code.DAMAGED:
+            tell(sentence("The record {file} is damaged. Importing an earlier backup can mend it.", file=name))
     try:
+        preferences = (home / PREFERENCES).read_bytes() if (home / PREFERENCES).exists() else None
         if file.exists() and not (file.is_file() and may_overwrite()):
-            raise Refusal("{file} exists, and was left as it is.", file=file)
-        records = sorted(path for path in home.glob(f"{ledger.RECORDS}/*") if ledger.is_record_name(path.name))
-        with zipfile.ZipFile(packed, "w") as archive:
-            archive.writestr(_MANIFEST, json.dumps({"version": FORMAT, "records": len(records)}))
-            archive.writestr(identity.FILE, player.serialized())
-            for path in [*home.glob(_PREFERENCES), *records]:
-                archive.writestr(path.relative_to(home).as_posix(), path.read_bytes())
+            raise Refusal("{file} exists, and was left as it is.", Code.NOT_ALLOWED, file=file)
     except OSError as error:
         raise unreadable(error.filename, error) from None
-    write_whole(file, packed.getvalue())
+    write_whole(file, pack(player, preferences, records))
     return len(records)
 
 
-def import_profile(home: Path, file: Path, may_replace: Callable[[], bool]) -> tuple[int, Path | None]:
-    """Add what the home lacks. Returns the number of new records, and where another player's profile was moved to.
+def import_profile(
+    home: Path, file: Path, may_replace: Callable[[], bool], tell: Callable[[Text], None] = lambda news: None
+) -> tuple[int, Path | None]:
+    """Add what the home lacks, and mend what is damaged in it. `tell` hears of each file that is mended.
 
-    No file is ever overwritten, so an import that is cut short can be run again.
+    Returns the number of new records, and where another player's profile was moved to. No sound file is ever
+    overwritten, so an import that is cut short can be run again.
     """
-    player, files = _unpack(file)
-    with hold_home(home):
+    with open_archive(file) as archive, hold_home(home):
         moved = None
-        if _is_another_players(home, player):
-            if not may_replace():
-                raise Refusal("Nothing was imported: {home} keeps its profile.", home=home)
-            moved = _move_aside(home)
-        missing = {name: data for name, data in files.items() if not (home / name).exists()}
-        for name, data in missing.items():
-            write_whole(home / name, data)
-    return sum(name.endswith(ledger.SUFFIX) for name in missing), moved
+        if _is_another_players(home, archive.player):
+            played = _has_played(home)
+            if played and not may_replace():
+                raise Refusal("Nothing was imported: {home} keeps its profile.", Code.NOT_ALLOWED, home=home)
+            aside = set_aside(home, PREFERENCES, identity.FILE)
+            moved = aside if played else None
+        _restore_identity(home, archive.player, tell)
+        if archive.preferences is not None and not (home / PREFERENCES).exists():
+            write_whole(home / PREFERENCES, archive.preferences)
+        added = 0
+        for name, data in archive.records():
+            path = home / RECORDS / name
+            if not path.exists():
+                write_whole(path, data)
+                added += 1
+            elif _mends(data, read_record_file(path)):
+                write_whole(path, data)
+                tell(_mended(path))
+    return added, moved
 
 
-def _unpack(file: Path) -> tuple[identity.Identity, dict[str, bytes]]:
-    """The files to write, by names that are chosen here and not by the archive."""
-    with _reading(file), zipfile.ZipFile(file) as archive:
-        sizes = [member.file_size for member in archive.infolist()]
-        too_large = max(sizes, default=0) > RECORD_BYTES or sum(sizes) > _MOST_SHRINKAGE * file.stat().st_size
-        if too_large or _MANIFEST not in archive.namelist():
-            raise _no_profile(file)
-        manifest = json.loads(archive.read(_MANIFEST))
-        if manifest["version"] > FORMAT:
-            raise Refusal("{path} was written by a newer Briscola. Update this one.", path=file)
-        files = {identity.FILE: archive.read(identity.FILE)}
-        if _PREFERENCES in archive.namelist():
-            files[_PREFERENCES] = archive.read(_PREFERENCES)
-        records = [name for name in archive.namelist() if name.startswith("records/") and name.endswith(ledger.SUFFIX)]
-        if len(records) != manifest["records"]:
-            raise LookupError
-        for member in records:
-            name, data = member.removeprefix("records/"), archive.read(member)
-            name = name if _PLAIN_NAME.fullmatch(name) else sha256(data).hexdigest() + ledger.SUFFIX
-            files[f"{ledger.RECORDS}/{name}"] = data
-    return identity.parse_identity(files[identity.FILE], file), files
-
-
-@contextmanager
-def _reading(file: Path) -> Iterator[None]:
-    try:
-        with file.open("rb") as opened:
-            if not b"PK\3\4".startswith(opened.read(4)):
-                raise _no_profile(file)
-    except OSError as error:
-        raise unreadable(file, error) from None
-    try:
-        yield
-    except (zipfile.BadZipFile, zlib.error, OSError, EOFError, LookupError, RuntimeError, TypeError, ValueError):
-        raise Refusal("The profile {file} is damaged or cut off. Export it again.", file=file) from None
-
-
-def _no_profile(file: Path) -> Refusal:
-    return Refusal("{file} is not a profile. Make one with: briscola profile --export FILE", file=file)
+def _records(home: Path) -> list[Path]:
+    return sorted(path for path in home.glob(f"{RECORDS}/*") if is_record_name(path.name))
 
 
 def _is_another_players(home: Path, player: identity.Identity) -> bool:
     try:
         present = identity.load_identity(home)
-    except Refusal:
-        return True  # Whoever's it was, it may yet be mended.
+    except Refusal as refusal:
+        # If it is not clearly this player's, it is kept: its owner may yet mend it.
+        return refusal.code is not Code.DAMAGED or not player.wrote((home / identity.FILE).read_bytes())
     return present is not None and present.seed != player.seed
 
 
-def _move_aside(home: Path) -> Path:
-    """Make the present profile a home of its own, inside this one."""
-    aside = next(path for number in itertools.count(1) if not (path := home / f"replaced-{number}").exists())
+def _has_played(home: Path) -> bool:
+    """Opening Briscola makes an identity. Until that has sat at a match, nobody would call it a profile."""
     try:
-        aside.mkdir(mode=0o700)
-        for pattern in (ledger.RECORDS, f"{ledger.FILE}*", f"{journal.FILE}*", _PREFERENCES, identity.FILE):
-            for path in sorted(home.glob(pattern)):
-                path.rename(aside / path.name)
-    except OSError as error:
-        raise unwritable(aside, error) from None
-    return aside
+        identity.load_identity(home)
+        with contextlib.closing(Journal(home)) as journal:
+            return bool(_records(home) or journal.unfinished())
+    except Refusal:
+        return True  # We cannot tell, so the player is asked.
+
+
+def _restore_identity(home: Path, player: identity.Identity, tell: Callable[[Text], None]) -> None:
+    path = home / identity.FILE
+    try:
+        if identity.load_identity(home) is None:
+            write_whole(path, player.serialized())
+    except Refusal as refusal:
+        if refusal.code is not Code.DAMAGED:
+            raise
+        write_whole(path, player.serialized())
+        tell(_mended(path))
+
+
+def _mends(backup: bytes, present: bytes) -> bool:
+    if backup == present:
+        return False
+    # Damage to the first line, which gives the format, can make a record pass for one of a later version.
+    only_the_first_line_differs = backup.partition(b"\n")[2] == present.partition(b"\n")[2]
+    damaged = only_the_first_line_differs or signature_fault(present) is Code.DAMAGED
+    return damaged and signature_fault(backup) is None
+
+
+def _mended(path: Path) -> Text:
+    return sentence("{file} was damaged, and has been mended from the backup.", file=path.name)
