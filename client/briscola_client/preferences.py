@@ -10,6 +10,8 @@ from briscola_client.language import LANGUAGES
 from briscola_node.files import unreadable, write_whole
 from briscola_node.refusal import Code, Refusal
 from briscola_node.store.home import PREFERENCES
+from briscola_node.table.limits import NAME_CHARACTERS
+from briscola_node.table.names import tidy
 
 FILE = PREFERENCES
 VERSION = 1
@@ -66,6 +68,8 @@ def _chosen(home: Path) -> dict[str, Any]:
 def _fits(name: str, value: object) -> bool:
     if name == "language":
         return value in ("", *LANGUAGES)
+    if name == "name" and isinstance(value, str):
+        return len(tidy(value)) <= NAME_CHARACTERS
     return type(value) is type(getattr(Preferences(), name))
 
 

@@ -39,6 +39,8 @@ def test_a_wrong_value_is_named_and_costs_no_other(tmp_path):
     (tmp_path / FILE).write_text('{"name": "Ana", "language": "ES", "switch_at_once": "yes"}')
     assert load(tmp_path) == Preferences("Ana", "es")
     assert "a value for switch_at_once that" in str(problem(tmp_path))
+    (tmp_path / FILE).write_text(json.dumps({"name": "A" * 25}))
+    assert "a value for name that" in str(problem(tmp_path))
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])

@@ -10,6 +10,7 @@ power cut it may be old or unreadable, but it is never ahead of a journal that i
 from __future__ import annotations
 
 import contextlib
+import io
 import shutil
 import struct
 import zlib
@@ -42,14 +43,18 @@ class Marks:
 
     def write(self, match_id: bytes, mark: Mark) -> None:
         data = _FIELDS.pack(FORMAT, mark.entries, mark.began_at, mark.seen_at) + mark.opening
+        with contextlib.suppress(OSError), self._open(match_id) as file:
+            file.write(_crc(match_id, data) + data)
+
+    def _open(self, match_id: bytes) -> io.FileIO:
+        """A match's mark never changes size, so it is overwritten in place. Replacing a file can wait for the disk."""
         path = self._folder / match_id.hex()
-        with contextlib.suppress(OSError):
-            if not path.exists():
-                self._folder.mkdir(mode=0o700, exist_ok=True)
-                path.touch(mode=0o600)  # The opening holds tokens.
-            # A match's mark never changes size, so it is overwritten in place. Replacing a file can wait for the disk.
-            with path.open("r+b", buffering=0) as file:
-                file.write(_crc(match_id, data) + data)
+        try:
+            return io.FileIO(path, "r+")
+        except FileNotFoundError:
+            self._folder.mkdir(mode=0o700, exist_ok=True)
+            path.touch(mode=0o600)  # The opening holds tokens.
+            return io.FileIO(path, "r+")
 
     def read(self, match_id: bytes) -> Mark | None:
         try:
