@@ -1,6 +1,6 @@
 from briscola.v1.events_pb2 import Event
 from briscola.v1.journal_pb2 import Entry, Seed
-from briscola.v1.table_pb2 import Envelope
+from briscola.v1.table_pb2 import Envelope, Status
 from briscola_node.refusal import Refusal
 from briscola_node.service.effect_loop import EffectLoop
 from briscola_node.table.effects import Finish, Halt, Save, Send, Show
@@ -38,7 +38,7 @@ def save(number, durable=False):
 
 
 def send(member):
-    return Send(member, Envelope())
+    return Send(member, Envelope(status=Status()))
 
 
 def test_nothing_behind_a_durable_save_happens_until_it_is_on_disk():
@@ -91,9 +91,9 @@ def test_nothing_follows_a_halt():
     assert node.noted == ["show", "halt"]
 
 
-def test_what_waited_for_an_old_link_is_not_sent_on_a_new_one():
+def test_a_status_that_waited_for_an_old_link_is_not_sent_on_a_new_one():
     node = Notebook()
     node.loop.carry_out([save(1, durable=True), send(1), send(2)])
-    node.loop.forget_sends(1)
+    node.loop.forget_statuses(1)
     node.loop.written()
     assert node.noted == ["save [1]", "send 2"]

@@ -15,7 +15,7 @@ import grpc
 from briscola.v1.game_pb2 import Text
 from briscola.v1.table_pb2 import Envelope, LinkRequest
 from briscola_node.net import clock
-from briscola_node.refusal import Refusal
+from briscola_node.refusal import Refusal, code_of
 from briscola_node.table import limits
 from briscola_node.table.names import tidy
 from briscola_node.table.signing import parse
@@ -39,7 +39,7 @@ def packed(envelope: Envelope) -> bytes:
 def peers_refusal(text: Text) -> Refusal:
     """Another node's words, cut to size and made harmless."""
     values = {name[:20]: tidy(value[:100]) for name, value in islice(text.values.items(), 8)}
-    return Refusal(tidy(text.id[:300]), **values)
+    return Refusal(tidy(text.id[:300]), code_of(text), **values)
 
 
 class Link:

@@ -15,7 +15,7 @@ from briscola_node.net import tls
 from briscola_node.net.addresses import join_address, numeric, own_addresses, split_address
 from briscola_node.net.player_service import METHODS, PlayerService
 from briscola_node.net.server import resolve, serve
-from briscola_node.refusal import TEXT_TRAILER, Refusal, WrongToken
+from briscola_node.refusal import CODE_TRAILER, TEXT_TRAILER, Refusal, WrongToken
 from briscola_node.table import limits
 
 NAME = "briscola.v1.Player"
@@ -66,4 +66,5 @@ def _handler(service: PlayerService) -> grpc.GenericRpcHandler:
 
 async def _refuse(context: grpc.aio.ServicerContext[Any, Any], refusal: Refusal) -> NoReturn:
     code = grpc.StatusCode.UNAUTHENTICATED if isinstance(refusal, WrongToken) else grpc.StatusCode.FAILED_PRECONDITION
-    await context.abort(code, str(refusal), ((TEXT_TRAILER, refusal.text.SerializeToString()),))
+    trailers = ((TEXT_TRAILER, refusal.text.SerializeToString()), (CODE_TRAILER, str(refusal.code)))
+    await context.abort(code, str(refusal), trailers)

@@ -21,7 +21,8 @@ from briscola_node.net.link import Link
 from briscola_node.refusal import Refusal
 from briscola_node.table import limits
 from briscola_node.table.gossip import Gossip
-from briscola_node.table.terms import occupants
+from briscola_node.table.terms import occupants, rules_of
+from briscola_node.table.view import sides
 
 if TYPE_CHECKING:
     from briscola_node.net.driver import Driver
@@ -118,6 +119,7 @@ class Session:
         table = TableReached(invite=str(self.invite), host=self.host, address=self.invite.addresses[0])
         table.settings.CopyFrom(self.settings)
         table.private = bool(self.secret)
+        table.sides.extend(sides(rules_of(self.settings)))
         chair.show(Event(table=table))
         if not chair.key and not self.match and self.seating.seats:
             self._show_lobby(chair)

@@ -66,10 +66,13 @@ class EffectLoop:
             self._writes += 1
             self._outlets.save(entries)
 
-    def forget_sends(self, member: int) -> None:
+    def forget_statuses(self, member: int) -> None:
         """The link to the member has changed. A status made for the old link could mislead a node that restarted."""
-        kept = [effect for effect in self._queue if not (isinstance(effect, Send) and effect.member == member)]
-        self._queue = deque(kept)
+        self._queue = deque(
+            effect
+            for effect in self._queue
+            if not (isinstance(effect, Send) and effect.member == member and effect.envelope.HasField("status"))
+        )
 
     def stop(self) -> None:
         """Carry out nothing more. Whatever still waits has not left the node, and now never will."""
