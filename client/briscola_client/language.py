@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import os
 import re
 import sys
@@ -24,7 +23,6 @@ LOCALE = Path(__file__).with_name("locale")
 
 # Control codes, line breaks, the marks that reorder text, and halves of characters.
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
-_PO_FIELD = re.compile(r'^(msg\S+) ((?:".*"\n?)+)', re.MULTILINE)
 
 _language = "en"
 _spoken: ContextVar[str] = ContextVar("language", default="")
@@ -77,12 +75,14 @@ def catalogue(code: str) -> dict[str, str]:
     """
     if code == "en" or code not in LANGUAGES:
         return {}
-    translations = {}
-    for entry in (LOCALE / f"{code}.po").read_text(encoding="utf-8").split("\n\n"):
-        fields = {key: "".join(map(json.loads, lines.splitlines())) for key, lines in _PO_FIELD.findall(entry)}
-        for english, translated in (("msgid", "msgstr"), ("msgid", "msgstr[0]"), ("msgid_plural", "msgstr[1]")):
-            if fields.get(english) and fields.get(translated):
-                translations[fields[english]] = fields[translated]
+    import polib  # Late, because English needs no catalogue.
+
+    translations: dict[str, str] = {}
+    for entry in polib.pofile(LOCALE / f"{code}.po", encoding="utf-8").translated_entries():
+        if entry.msgid_plural:
+            translations |= {entry.msgid: entry.msgstr_plural[0], entry.msgid_plural: entry.msgstr_plural[1]}
+        else:
+            translations[entry.msgid] = entry.msgstr
     return translations
 
 

@@ -1,4 +1,4 @@
-"""Standard input, without blocking the event loop or the exit on any system.
+"""Lines of standard input, read in a thread, so that neither the event loop nor the exit ever waits for one.
 
 One caller reads at a time, and what it leaves goes to the next. Nothing is read until a caller waits for it, so a
 screen that takes over the terminal after a question loses no keys.
@@ -7,12 +7,11 @@ screen that takes over the terminal after a question loses no keys.
 from __future__ import annotations
 
 import asyncio
-import codecs
 import contextlib
 import io
+import json
 import os
 import signal
-import stat
 import sys
 import threading
 import time
@@ -20,126 +19,20 @@ from collections.abc import AsyncIterator, Iterator
 from concurrent.futures import Future
 from functools import cache
 from pathlib import Path
+from queue import SimpleQueue
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from _typeshed import WriteableBuffer
 
 MAX_LINE = 64 * 1024
+_RETRY_S = 0.05
 
 
 async def lines() -> AsyncIterator[str]:
     """Each line without its ending, up to the end of input. A line longer than MAX_LINE characters is cut."""
-    reader = _reader()
-    while True:
-        await asyncio.sleep(0)  # A flood of input must not starve the node that shares this loop.
-        while "\n" not in reader.text:
-            reader.text = reader.text[:MAX_LINE]
-            if not await reader.read_more():
-                break
-        if not reader.text:
-            return
-        line, _, reader.text = reader.text.partition("\n")
-        yield line[:MAX_LINE].removeprefix("\ufeff").removesuffix("\r")
-
-
-async def characters() -> AsyncIterator[str]:
-    """Each character as it arrives, for a caller that has taken the terminal out of its line mode."""
-    reader = _reader()
-    while reader.text or await reader.read_more():
-        character, reader.text = reader.text[0], reader.text[1:]
-        yield character
-
-
-class _Reader:
-    def __init__(self) -> None:
-        self.text = ""
-        self._chunks = _chunks()
-        self._decoder: codecs.IncrementalDecoder | None = None
-        self._reading: Future[bytes] | None = None
-        self._polled = _is_pipe()
-        self._ended = False
-
-    async def read_more(self) -> bool:
-        """Add to `text`, or say that the input has ended. If cancelled, the next call takes over the same read."""
-        while not self._ended:
-            chunk = await (self._poll() if self._polled else self._read_in_thread())
-            self._decoder, self._ended = self._decoder or _decoder(chunk), not chunk
-            if more := self._decoder.decode(chunk, final=self._ended):
-                self.text += more
-                return True
-        return False
-
-    async def _poll(self) -> bytes:
-        """A program's moves come down a pipe, and starting a thread for each would slow them."""
-        loop, ready = asyncio.get_running_loop(), asyncio.Event()
-        loop.add_reader(sys.stdin.fileno(), ready.set)
-        try:
-            await ready.wait()
-        finally:
-            loop.remove_reader(sys.stdin.fileno())
-        return next(self._chunks, b"")
-
-    async def _read_in_thread(self) -> bytes:
-        """Windows cannot poll a console or a pipe, and no system can poll a file."""
-        if self._reading is None:
-            reading = self._reading = Future()
-            reading.set_running_or_notify_cancel()
-            threading.Thread(target=lambda: reading.set_result(next(self._chunks, b"")), daemon=True).start()
-        chunk = await asyncio.wrap_future(self._reading)
-        self._reading = None
-        return chunk
-
-
-def _is_pipe() -> bool:
-    try:
-        mode = os.fstat(sys.stdin.fileno()).st_mode
-    except (AttributeError, OSError, ValueError):
-        return False
-    return sys.platform != "win32" and (stat.S_ISFIFO(mode) or stat.S_ISSOCK(mode))
-
-
-@cache
-def _reader() -> _Reader:
-    return _Reader()
-
-
-def _chunks() -> Iterator[bytes]:
-    """Unbuffered, because a daemon thread that holds the lock of sys.stdin's buffer aborts the interpreter's exit."""
-    if sys.stdin is None:
-        return
-    if sys.platform == "win32" and not sys.stdin.isatty():
-        descriptor = _moved_aside(sys.stdin.fileno())
-    else:
-        descriptor = sys.stdin.fileno()
-    # An error means that the descriptor is closed or the terminal has gone: the input is over.
-    # On a Windows console `open` gives the console's own class, which yields UTF-8.
-    with contextlib.suppress(OSError, ValueError), open(descriptor, "rb", buffering=0, closefd=False) as raw:
-        while (chunk := _read(raw)) != b"":
-            if chunk is None:  # We are a background job, or another program left the descriptor non-blocking.
-                time.sleep(0.05)
-            else:
-                yield chunk
-
-
-def _moved_aside(descriptor: int) -> int:
-    """A new descriptor for standard input, which itself becomes empty.
-
-    On Windows, whatever touches a pipe waits while another thread reads it. Native modules such as numpy's look at
-    standard input as they load, so importing one would hang until the next line came.
-    """
-    moved = os.dup(descriptor)
-    with Path(os.devnull).open("rb") as nothing:
-        os.dup2(nothing.fileno(), descriptor)
-    return moved
-
-
-def _read(raw: io.FileIO) -> bytes | None:
-    if sys.platform != "win32" and raw.isatty():
-        # A background job that reads its terminal is stopped, node and all, unless this thread blocks the signal.
-        signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGTTIN])
-    try:
-        return raw.read(8192)
-    except OSError:
-        if in_background():
-            return None
-        raise
+    while (line := await _reader().next_line()) is not None:
+        yield line
 
 
 def in_background() -> bool:
@@ -150,11 +43,91 @@ def in_background() -> bool:
         return False
 
 
-def _decoder(first: bytes) -> codecs.IncrementalDecoder:
-    """UTF-8; or UTF-16 after its byte-order mark, as PowerShell writes; or a terminal's own encoding."""
-    encoding = "utf-8"
-    if first.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encoding = "utf-16"
-    elif first and sys.platform != "win32" and sys.stdin.isatty() and codecs.lookup(sys.stdin.encoding).name != "ascii":
-        encoding = sys.stdin.encoding
-    return codecs.getincrementaldecoder(encoding)("replace")
+class _Reader:
+    """The thread that reads a line each time that it is asked for one."""
+
+    def __init__(self) -> None:
+        self._requests: SimpleQueue[Future[str | None]] = SimpleQueue()
+        self._unanswered: Future[str | None] | None = None
+        # Not asyncio.to_thread, whose threads are waited for at exit.
+        threading.Thread(target=self._answer_requests, name="input", daemon=True).start()
+
+    async def next_line(self) -> str | None:
+        """None at the end of input. If this call is cancelled, the next one gets its line."""
+        if self._unanswered is None:
+            self._unanswered = Future()
+            self._unanswered.set_running_or_notify_cancel()
+            self._requests.put(self._unanswered)
+        line = await asyncio.wrap_future(self._unanswered)
+        self._unanswered = None
+        return line
+
+    def _answer_requests(self) -> None:
+        if sys.platform != "win32":
+            # A background job that reads its terminal is stopped, node and all, unless this thread blocks the signal.
+            signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGTTIN])
+        typed = _read_lines()
+        while True:
+            self._requests.get().set_result(next(typed, None))
+
+
+@cache
+def _reader() -> _Reader:
+    return _Reader()
+
+
+def _read_lines() -> Iterator[str]:
+    if sys.stdin is None:
+        return
+    # An error means that the descriptor is closed or the terminal has gone: the input is over.
+    with contextlib.suppress(OSError, ValueError):
+        # Not sys.stdin's own buffer: the interpreter cannot exit while a blocked thread holds its lock.
+        data = io.BufferedReader(_PatientInput(_descriptor()))
+        # A pipe or a file may be in any encoding that JSON allows, such as the UTF-16 that PowerShell writes.
+        encoding = sys.stdin.encoding if data.isatty() else json.detect_encoding(data.peek())
+        text = io.TextIOWrapper(data, encoding, errors="replace", newline="\n")
+        while line := text.readline(MAX_LINE):
+            rest = line
+            while len(rest) == MAX_LINE and not rest.endswith("\n"):
+                rest = text.readline(MAX_LINE)
+            yield line.removeprefix("\ufeff").removesuffix("\n").removesuffix("\r")
+
+
+def _descriptor() -> int:
+    """The descriptor to read standard input from.
+
+    On Windows, whatever touches a pipe waits while another thread reads it. Native modules such as numpy's look at
+    standard input as they load, so importing one would hang until the next line came. There the pipe moves to a new
+    descriptor, and an empty file takes its place.
+    """
+    descriptor = sys.stdin.fileno()
+    if sys.platform == "win32" and not sys.stdin.isatty():
+        descriptor = os.dup(descriptor)
+        with Path(os.devnull).open("rb") as nothing:
+            os.dup2(nothing.fileno(), sys.stdin.fileno())
+    return descriptor
+
+
+class _PatientInput(io.RawIOBase):
+    """Waits while we are a background job, or when another program has left the descriptor non-blocking."""
+
+    def __init__(self, descriptor: int) -> None:
+        # On a Windows console `open` gives the console's own class, which yields UTF-8.
+        self._file = open(descriptor, "rb", buffering=0, closefd=False)  # noqa: SIM115
+
+    def readable(self) -> bool:
+        return True
+
+    def isatty(self) -> bool:
+        return self._file.isatty()
+
+    def readinto(self, buffer: WriteableBuffer, /) -> int:
+        while True:
+            try:
+                count: int | None = self._file.readinto(buffer)
+                if count is not None:
+                    return count
+            except OSError:
+                if not in_background():
+                    raise
+            time.sleep(_RETRY_S)

@@ -7,7 +7,7 @@ import subprocess
 
 import pytest
 
-from briscola_client.cli import main
+from briscola_client.cli import main, parse
 from tests.nodes import BRISCOLA, LOOPBACK, mover, run, until_played
 
 posix = pytest.mark.only_on("linux", "darwin")
@@ -39,6 +39,34 @@ def test_every_command_has_help_with_an_example(command, capsys):
     with pytest.raises(SystemExit, match="0"):
         main([command, "--help"])
     assert f"Example: briscola {command}" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("words", "usage"),
+    [
+        (["help"], "briscola [-h]"),
+        (["help", "host"], "briscola host"),
+        (["--lang", "en", "help", "join"], "briscola join"),
+    ],
+)
+def test_help_is_a_command_too(words, usage, capsys):
+    with pytest.raises(SystemExit, match="0"):
+        main(words)
+    assert capsys.readouterr().out.startswith(f"usage: {usage}")
+
+
+def test_seats_and_levels_may_be_given_in_everyday_words():
+    everyday, exact = (
+        parse(["play", *words.split()]) for words in ("--players 3 --against Hard", "--seats 3 --against expert")
+    )
+    assert (everyday.seats, everyday.against) == (exact.seats, exact.against) == (3, "expert")
+
+
+def test_damaged_preferences_are_named_and_stop_nothing(tmp_path):
+    (tmp_path / "preferences.json").write_text('{"name": "Ana",}')
+    done = run("history", "--home", tmp_path)
+    assert done.returncode == 0
+    assert "preferences.json" in done.stderr
 
 
 def test_play_needs_nothing_set_up_and_leaves_a_sound_record(nodes):
@@ -167,7 +195,12 @@ def test_a_home_that_cannot_be_written_is_named(tmp_path):
         (["play", "--bot", "missing.py"], 1, "missing.py"),
         (["play", "--turn-time", "nan"], 2, "not a number of seconds"),
         (["play", "--rounds", "-1"], 2, "not a whole number"),
-        (["deal"], 2, "deal"),
+        (["deal"], 2, 'no command "deal". Try: play, host'),
+        (["hots"], 2, "Did you mean briscola host?"),
+        (["play", "--seets=3"], 2, "Did you mean --seats? (see: briscola play --help)"),
+        (["play", "couples"], 2, "Did you mean --couples?"),
+        (["play", "--zzz"], 2, "unrecognized arguments: --zzz"),
+        (["play", "--against", "good"], 2, "not easy, medium, hard"),
     ],
 )
 def test_a_mistake_gets_one_clear_line(words, status, message):
@@ -199,6 +232,18 @@ def test_a_series_gives_up_on_what_waiting_cannot_mend(nodes):
     assert "no such seat" in refused(
         "join", nodes.start("Ana", "host").invite, "--seat", 4, "--bot", "random", "--matches", 0, *LOOPBACK
     )
+
+
+def test_a_series_that_loses_the_race_for_a_seat_waits_quietly_for_the_next_table(nodes):
+    host = nodes.start("Ana", "host", "--bot", "random", "--matches", 2, policy=lambda node, turn: None)
+    quick = nodes.start("Bo", "join", host.invite, "--name", "Bo", policy=until_played(0))
+    quick.wait("seated")
+    slow = nodes.start("Cy", "join", host.invite, "--bot", "random", "--matches", 1, policy=lambda node, turn: None)
+    # A third node gets the same refusal as Cy, who started earlier.
+    assert "is full" in refused("join", host.invite, *LOOPBACK)
+    quick.play_on()
+    assert slow.finish()["reason"] == "played"
+    assert slow.errors() == ""
 
 
 def test_the_language_may_come_before_the_command():

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from briscola_client.cli import _command_first, _parser
+from briscola_client.cli import parse
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -38,7 +38,7 @@ def test_every_briscola_command_shown_is_understood():
     assert len(commands) > 10
     for command in commands:
         words = shlex.split(command, comments=True)
-        assert _parser().parse_args(_command_first(words)).run
+        assert parse(words).run
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

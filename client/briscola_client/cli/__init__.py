@@ -22,7 +22,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         # The language comes first, because the help is in it.
         early = flags.early(words)
         language.set_language(early.lang if early.lang in language.LANGUAGES else preferences.load(early.home).language)
-        parsed = _parser().parse_args(_command_first(words))
+        parsed = parse(words)
+        if problem := preferences.problem(early.home):
+            print(render(problem), file=sys.stderr)
         status: int = parsed.run(parsed)
         sys.stdout.flush()
     except Refusal as refusal:
@@ -39,6 +41,22 @@ def main(argv: Sequence[str] | None = None) -> int:
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1
     return status
+
+
+def parse(words: list[str]) -> argparse.Namespace:
+    """The command line's flags, with the command as `run`. A mistake gets one line, and exits."""
+    parser, commands = _parser()
+    words = _command_first(words)
+    if words[0] == "help":
+        words = _command_first([*words[1:], "--help"])
+    if not words[0].startswith("-") and words[0] not in commands:
+        listed = [name for name in commands if name != table_flags.HOME_SCREEN]
+        if meant := flags.closest(words[0], [*listed, "help"]):
+            parser.error(
+                _('There is no "{word}" here. Did you mean {meant}?', word=words[0], meant=f"briscola {meant}")
+            )
+        parser.error(_('There is no command "{word}". Try: {commands}', word=words[0][:40], commands=", ".join(listed)))
+    return parser.parse_args(words)
 
 
 def _command_first(words: list[str]) -> list[str]:
@@ -61,7 +79,8 @@ class _Version(argparse.Action):
         parser.exit()
 
 
-def _parser() -> argparse.ArgumentParser:
+def _parser() -> tuple[argparse.ArgumentParser, list[str]]:
+    """The parser, and the names of its commands."""
     # argparse's own words come from our catalogues too.
     vars(argparse)["_"] = lambda words: words and _(words)
     parser = flags.Parser(
@@ -74,4 +93,4 @@ def _parser() -> argparse.ArgumentParser:
     commands = parser.add_subparsers(title=_("commands"), metavar="COMMAND", required=True)
     for module in (table_flags, verify, profile, arena):
         module.add_parsers(commands)
-    return parser
+    return parser, list(commands.choices)

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import argparse
 import os
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, fields
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, NoReturn, TypeAlias, TypeVar
 
@@ -45,10 +47,26 @@ def runs(parser: argparse.ArgumentParser, kind: type[_Options], run: Callable[[_
 
 
 class Parser(argparse.ArgumentParser):
+    def parse_known_args(self, args: Iterable[str] | None = None, namespace: Any = None) -> tuple[Any, list[str]]:
+        """Refuse a stray word in the command's own parser, which knows the flags that it may have meant."""
+        parsed, stray = super().parse_known_args(None if args is None else list(args), namespace)
+        if stray:
+            flag = stray[0].partition("=")[0]
+            if meant := closest(flag, re.findall(r"--[a-z-]+", self.format_usage())):
+                self.error(_('There is no "{word}" here. Did you mean {meant}?', word=flag, meant=meant))
+            self.error(_("unrecognized arguments: %s") % " ".join(stray))
+        return parsed, stray
+
     def error(self, message: str) -> NoReturn:
         """One line, where argparse would bury it under the whole usage."""
         prog = self.prog.removesuffix(" home")
         self.exit(2, _("{problem} (see: {command} --help)", problem=printable(message), command=prog) + "\n")
+
+
+def closest(word: str, known: Iterable[str]) -> str | None:
+    """The command or flag that a mistyped word most resembles, if any is near."""
+    bare = {name.lstrip("-"): name for name in known}
+    return next((bare[name] for name in get_close_matches(word.lstrip("-").lower(), bare, 1, cutoff=0.7)), None)
 
 
 def example(line: str) -> str:

@@ -48,6 +48,7 @@ def run(options: ScreenOptions) -> int:
     if options.bot:
         bots.check(options.bot)
     name = checked_name(_name(options))
+    screens.load(options)
     resuming = isinstance(options, ResumeOptions)
     practice = isinstance(options, PlayOptions) or (resuming and is_practice(options.home))
     return run_to_end(lambda output: _sit(options, name, output, practice=practice), needs_window=needs_window)

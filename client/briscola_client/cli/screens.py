@@ -7,6 +7,7 @@ import os
 import sys
 from collections.abc import Callable
 from contextlib import aclosing
+from importlib import import_module
 
 from briscola.v1.player_pb2 import Ticket
 from briscola_client import stdin
@@ -23,6 +24,19 @@ def has_terminal(options: ScreenOptions) -> bool:
     capable = os.environ.get("TERM") != "dumb" and "utf" in (sys.stdout.encoding or "").lower()
     keyboard = bool(sys.stdin) and sys.stdin.isatty() and not stdin.in_background()
     return not (options.json or options.plain) and capable and keyboard and sys.stdout.isatty()
+
+
+def load(options: ScreenOptions) -> None:
+    """Import the screen before the node starts. That takes seconds on a slow disk, and would silence a running node."""
+    if options.in_browser:
+        import_module("briscola_client.web")
+    elif has_terminal(options):
+        import_module("briscola_client.terminal.app")
+    elif not options.json:
+        from briscola_client.plain.console import needs_editor
+
+        if needs_editor():
+            import_module("briscola_client.plain.editor")
 
 
 async def show(

@@ -116,7 +116,7 @@ def _node(parser: argparse.ArgumentParser) -> None:
 
 def _match(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("--seats", type=_whole, metavar="N", help=_("2, 3 or 4 (2; with --couples, 4)"))
+    add("--seats", "--players", type=_whole, metavar="N", help=_("2, 3 or 4 (2; with --couples, 4)"))
     add("--couples", action="store_true", help=_("two against two"))
     add("--rounds", type=_whole, metavar="N", help=_("the rounds that a side must win (1)"))
     add("--rules", type=str.lower, choices=("spanish", "italian"), default="", help=_("the rule set (spanish)"))
@@ -145,7 +145,11 @@ def _match(parser: argparse.ArgumentParser) -> None:
 
 def _opponents(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "--against", choices=("random", "greedy", "expert"), default="greedy", help=_("how well the bots play (greedy)")
+        "--against",
+        type=_level,
+        default="greedy",
+        metavar="LEVEL",
+        help=_("how well the bots play: easy, medium (the default), hard or random"),
     )
 
 
@@ -164,7 +168,9 @@ def _seat(parser: argparse.ArgumentParser) -> None:
 
 
 def _bot(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--bot", help=_("a bot decides for you: random, greedy, expert, FILE.py or exec:COMMAND"))
+    parser.add_argument(
+        "--bot", help=_("a bot decides for you: easy, medium, hard, random, FILE.py, FILE.js, a folder or exec:COMMAND")
+    )
 
 
 def _series(parser: argparse.ArgumentParser) -> None:
@@ -184,6 +190,14 @@ def _guests(parser: argparse.ArgumentParser) -> None:
 def _text(word: str) -> str:
     """An argument in another encoding than the locale's is no text that a message can carry."""
     return word.encode(errors="replace").decode()
+
+
+def _level(word: str) -> str:
+    from briscola_client.bots.spec import built_in_name
+
+    if level := built_in_name(word):
+        return level
+    raise argparse.ArgumentTypeError(_('"{word}" is not easy, medium, hard or random', word=word[:20]))
 
 
 def _whole(word: str) -> int:
