@@ -1,9 +1,9 @@
-"""Install the product outside the checkout, and check that it plays with its weights, catalogues and art.
+"""Install the product with `uv tool install`, and check that it plays with its weights, catalogues and art.
 
-    python scripts/check_install.py             builds a wheel and installs that
+    python scripts/check_install.py             checks that the wheel lacks no file, and installs the checkout
     python scripts/check_install.py git+URL     installs from git
 
-It needs uv on the PATH.
+It needs uv on the PATH, and leaves your own tools alone.
 """
 
 import json
@@ -19,7 +19,7 @@ ROOT = Path(__file__).resolve().parent.parent
 FOLDERS = ("protos", "node", "client")
 
 
-def build(into: Path) -> str:
+def check_wheel(into: Path) -> None:
     subprocess.run(["uv", "build", "-q", "--wheel", "--out-dir", into, ROOT], check=True)
     (wheel,) = into.glob("*.whl")
     tracked = subprocess.check_output(
@@ -28,22 +28,21 @@ def build(into: Path) -> str:
     with zipfile.ZipFile(wheel) as packed:
         if missing := {name.partition("/")[2] for name in tracked.splitlines()} - set(packed.namelist()):
             sys.exit(f"The wheel lacks {', '.join(sorted(missing))}.")
-    return str(wheel)
 
 
-def check(programs: Path, folder: Path) -> None:
+def check(command: Path, python: Path, folder: Path) -> None:
     def require(holds: object, what: str) -> None:
         if not holds:
             sys.exit(f"The installed product does not {what}.")
 
-    play: list[str | Path] = [programs / "briscola", "play", "--home", folder / "home"]
+    play: list[str | Path] = [command, "play", "--home", folder / "home"]
     told = subprocess.check_output(
         [*play, "--bot", "expert", "--lang", "it"], cwd=folder, stdin=subprocess.DEVNULL, timeout=120
     )
     require(b"Asso di" in told, "play in Italian")
 
     drawn = "import briscola_client.terminal.app"
-    require(not subprocess.run([programs / "python", "-c", drawn], cwd=folder).returncode, "load its terminal table")
+    require(not subprocess.run([python, "-c", drawn], cwd=folder).returncode, "load its terminal table")
 
     with subprocess.Popen(
         [*play, "--web", "--json"], cwd=folder, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE
@@ -59,12 +58,17 @@ def check(programs: Path, folder: Path) -> None:
 
 
 def main() -> None:
-    with tempfile.TemporaryDirectory() as name:
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as name:
         folder = Path(name)
-        source = sys.argv[1] if sys.argv[1:] else build(folder / "dist")
-        subprocess.run(["uv", "venv", "-q", "--python", sys.executable, folder / "venv"], check=True)
-        subprocess.run(["uv", "pip", "install", "-q", "--python", folder / "venv", source], check=True)
-        check(folder / "venv" / ("Scripts" if os.name == "nt" else "bin"), folder)
+        if not sys.argv[1:]:
+            check_wheel(folder / "dist")
+        source = sys.argv[1] if sys.argv[1:] else "."
+        tools, commands = folder / "tools", folder / "bin"
+        env = os.environ | {"UV_TOOL_DIR": str(tools), "UV_TOOL_BIN_DIR": str(commands)}
+        subprocess.run(
+            ["uv", "tool", "install", "-q", "--python", sys.executable, source], cwd=ROOT, env=env, check=True
+        )
+        check(commands / "briscola", tools / "briscola" / ("Scripts" if os.name == "nt" else "bin") / "python", folder)
     print("The installed product plays.")
 
 
