@@ -96,7 +96,6 @@ def test_a_lost_or_damaged_ledger_is_made_again_from_the_records(tmp_path, ledge
     assert ledger.profile(0) == before
 
 
-@pytest.mark.skipif(os.name == "nt", reason="Windows does not delete an open file")
 def test_a_running_node_goes_on_counting_when_its_ledger_is_deleted(tmp_path, ledger):
     settle(ledger, tmp_path, won(0))
     (tmp_path / FILE).unlink()

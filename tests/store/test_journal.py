@@ -1,5 +1,4 @@
 import sqlite3
-import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
@@ -172,8 +171,9 @@ def test_an_identity_lasts_and_damage_to_it_shows(tmp_path):
         ensure_identity(tmp_path)
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no file modes")
+@pytest.mark.only_on("linux", "darwin")
 async def test_only_the_owner_can_read_the_secrets_in_a_home(owner, tmp_path):
     await (await owner("Ana")).create_table("Ana", bots=["random"])
     for name in ("identity.json", "player.token", "journal.sqlite", "journal.sqlite-wal"):
         assert (tmp_path / "Ana" / name).stat().st_mode & 0o777 == 0o600, name
+    assert {mark.stat().st_mode & 0o777 for mark in (tmp_path / "Ana").glob("journal.marks/*")} == {0o600}
