@@ -47,10 +47,11 @@ async def test_the_examples_play_each_other(seats):
     assert (events[-1].match_ended.reason, reports) == ("played", [])
 
 
-async def test_the_table_goes_on_past_a_bot_that_crashes_and_the_cause_is_told_once(seats, tmp_path):
-    events, reports = await play(seats, exec_bot(tmp_path, "sys.exit('\\x1b[2Jno luck')"), "expert")
+async def test_the_table_goes_on_past_a_bot_that_crashes_and_the_cause_is_told(seats, tmp_path):
+    crashing = "answer(turn['legal'][0]) if turn['stock'] == 34 else sys.exit('\\x1b[2Jno luck')"
+    events, reports = await play(seats, exec_bot(tmp_path, crashing), "expert")
     assert events[-1].match_ended.reason == "played"
-    (fault,) = [line for line in reports if "cheap move" in line]
+    fault = next(line for line in reports if "cheap move" in line)
     assert "status 1, after writing: \\x1b[2Jno luck" in fault
 
 

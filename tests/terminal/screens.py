@@ -25,8 +25,8 @@ class Terminal:
         return self.table.sitting
 
     @property
-    def picture(self):
-        return self.sitting.picture
+    def view(self):
+        return self.sitting.view
 
     @property
     def strips(self):
@@ -77,29 +77,29 @@ class Terminal:
         await self.pilot.click(offset=self.find(words))
 
     async def my_turn(self):
-        await self.until(lambda: self.sitting.legal or self.picture.over)
+        await self.until(lambda: self.sitting.legal or self.view.over)
 
     async def play(self, *, mouse=False):
         """Wait for a turn and answer it: with the first card in the hand, or with yes."""
         await self.my_turn()
-        if self.picture.over:
+        if self.view.over:
             return
-        turn = self.picture.turn
+        turn = self.view.turn
         if "switch" in turn.legal:
             self.type("y")
         else:
-            assert sorted(filter(None, self.picture.hand)) == sorted(turn.cards)
-            key = str(1 + next(place for place, card in enumerate(self.picture.hand) if card))
+            assert sorted(filter(None, self.view.hand)) == sorted(turn.cards)
+            key = str(1 + next(place for place, card in enumerate(self.view.hand) if card))
             if mouse:
                 await self.sees("Your turn")
                 place = next(region for region, target in self.table._felt.targets if target == key)
                 await self.pilot.click("Felt", offset=(place.x + 3, place.y + 3))
             else:
                 self.type(key)
-        await self.until(lambda: self.picture.turn is not turn)
+        await self.until(lambda: self.view.turn is not turn)
 
     async def play_out(self, *, mouse=False):
-        while not self.picture.over:
+        while not self.view.over:
             await self.play(mouse=mouse)
 
 

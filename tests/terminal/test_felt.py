@@ -8,8 +8,8 @@ from textual.worker import WorkerFailed
 from briscola.v1.events_pb2 import Event
 from briscola_client.language import _, set_language
 from tests.terminal.screens import terminal
+from tests.view.script import opening
 
-NAMES = ["Ana", "Bo", "Cy", "Di"]
 # Pauses last until they are skipped.
 FROZEN = 10_000
 
@@ -17,13 +17,11 @@ FROZEN = 10_000
 class ScriptedSeat:
     invite = "invite"
 
-    def __init__(self, *, seats=2, seat=0, names=NAMES, rounds=1):
+    def __init__(self, **table):
         self.moves = []
         self.script = asyncio.Queue()
-        settings = {"seats": seats, "rounds": rounds, "rules": "spanish"}
-        self.tell(table={"host": names[0], "settings": settings})
-        self.tell(seated={"seat": seat, "names": names[:seats], "settings": settings})
-        self.tell(round_started={"round": 1, "trump": "Ko", "cards": ["Ac", "7o", "2b"], "stock": 34})
+        for event in opening(**table):
+            self.script.put_nowait(event)
 
     def tell(self, **event):
         self.script.put_nowait(Event(**event))
@@ -57,7 +55,7 @@ async def test_cards_keep_their_places_through_a_play_a_switch_and_a_draw(tmp_pa
         await t.sees("AΨ", "7●", "2♣", "K●")
         first, second, third, face_up = map(t.find, ("AΨ", "7●", "2♣", "K●"))
         seat.trick("Ac", "4c")
-        seat.tell(turn={"id": 2, "legal": ["switch", "draw"]})
+        seat.tell(turn={"id": 2, "decision": "switch", "switch_card": "7o", "legal": ["switch", "draw"]})
         await t.sees("Give the Seven of coins", "Keep my card")
         await t.click("Switch")
         await t.until(lambda: seat.moves == [("switch", 2)])
@@ -70,7 +68,7 @@ async def test_cards_keep_their_places_through_a_play_a_switch_and_a_draw(tmp_pa
 
 async def test_three_keys_pressed_while_the_link_is_down_play_one_card(tmp_path):
     seat = ScriptedSeat()
-    seat.tell(turn={"id": 1, "legal": ["Ac", "7o", "2b"]})
+    seat.tell(turn={"id": 1, "decision": "card", "legal": ["Ac", "7o", "2b"]})
     async with terminal(None, seat, home=tmp_path) as t:
         await t.sees("Your turn")
         t.type("231")
@@ -81,9 +79,9 @@ async def test_three_keys_pressed_while_the_link_is_down_play_one_card(tmp_path)
 async def test_a_trick_stays_on_the_table_and_no_key_plays_ahead_of_it(tmp_path):
     seat = ScriptedSeat()
     seat.trick("Ac", "4c")
-    seat.tell(turn={"id": 2, "legal": ["7o", "2b"]})
+    seat.tell(turn={"id": 2, "decision": "card", "legal": ["7o", "2b"]})
     async with terminal(None, seat, home=tmp_path, pace=FROZEN) as t:
-        await t.until(lambda: t.picture.trick)
+        await t.until(lambda: t.view.trick.plays)
         await t.press("enter")
         await t.sees("You take the trick: 11 points.", "Ana +11", "4Ψ")
         assert "Last trick" not in t.text
@@ -95,7 +93,7 @@ async def test_a_trick_stays_on_the_table_and_no_key_plays_ahead_of_it(tmp_path)
 async def test_pauses_give_way_to_a_running_clock(tmp_path):
     seat = ScriptedSeat()
     seat.trick("Ac", "4c")
-    seat.tell(turn={"id": 2, "legal": ["7o", "2b"], "time_left_ms": 500})
+    seat.tell(turn={"id": 2, "decision": "card", "legal": ["7o", "2b"], "time_left_ms": 500})
     async with terminal(None, seat, home=tmp_path, pace=FROZEN) as t:
         await t.sees("Your turn", "0:0")
 
@@ -111,7 +109,8 @@ async def test_a_screen_that_is_far_behind_catches_up_without_pauses(tmp_path):
 async def test_a_round_ends_with_its_score_and_its_verified_deal(tmp_path):
     seat = ScriptedSeat(rounds=2)
     seat.tell(round_ended={"points": [59, 61], "winners": [1], "rounds_won": [0, 1]})
-    seat.tell(round_started={"round": 2, "trump": "3e", "cards": ["4c", "5c", "6c"], "stock": 34})
+    cards = ["4c", "5c", "6c"]
+    seat.tell(round_started={"round": 2, "trump": "3e", "cards": cards, "stock": 34, "hand_sizes": [3, 3]})
     async with terminal(None, seat, home=tmp_path, pace=FROZEN) as t:
         await t.sees("Bo wins the round.", "Bo    61", "Ana   59", "The deal was verified.")
         await t.click("Next round")
@@ -125,7 +124,7 @@ async def test_chat_and_the_clock_leave_a_half_typed_line_alone(tmp_path):
         t.type("c1 mo")
         await t.sees("1 mo")
         seat.tell(said={"name": "Bo", "text": "hurry"})
-        seat.tell(turn={"id": 1, "legal": ["Ac", "7o", "2b"], "time_left_ms": 60_000})
+        seat.tell(turn={"id": 1, "decision": "card", "legal": ["Ac", "7o", "2b"], "time_left_ms": 60_000})
         await t.sees("hurry", "Your turn")
         t.type("re 2")
         await t.sees("1 more 2")
@@ -161,7 +160,7 @@ async def test_no_color_is_honoured_unless_it_is_empty(tmp_path, monkeypatch, va
 async def test_the_keys_and_labels_fit_80_columns_in_every_language(tmp_path, language):
     set_language(language)
     seat = ScriptedSeat(seats=4)
-    seat.tell(turn={"id": 1, "legal": ["Ac", "7o", "2b"]})
+    seat.tell(turn={"id": 1, "decision": "card", "legal": ["Ac", "7o", "2b"]})
     async with terminal(None, seat, home=tmp_path) as t:
         await t.sees(_("Your turn: press a card's number, or click it."), _("{n} to draw", n=34), _("Trumps"))
         assert [key.label for key in t.table.key_bar() if key.label not in t.rows[-1]] == []
@@ -169,7 +168,7 @@ async def test_the_keys_and_labels_fit_80_columns_in_every_language(tmp_path, la
 
 async def test_a_terminal_too_small_for_cards_can_still_be_played_in(tmp_path):
     seat = ScriptedSeat()
-    seat.tell(turn={"id": 1, "legal": ["Ac", "7o", "2b"]})
+    seat.tell(turn={"id": 1, "decision": "card", "legal": ["Ac", "7o", "2b"]})
     async with terminal(None, seat, home=tmp_path, size=(56, 14)) as t:
         await t.sees("80×24", "Your turn")
         await t.click("2♣")
@@ -180,7 +179,7 @@ async def test_a_terminal_too_small_for_cards_can_still_be_played_in(tmp_path):
 
 async def test_the_report_of_a_crash_holds_no_variables(tmp_path, capsys):
     seat = ScriptedSeat()
-    seat.tell(turn={"id": 1, "legal": ["Ac", "7o", "2b"]})
+    seat.tell(turn={"id": 1, "decision": "card", "legal": ["Ac", "7o", "2b"]})
 
     async def crash(move, turn):
         seed = bytes(range(97, 103)).decode()

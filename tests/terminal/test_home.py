@@ -21,7 +21,7 @@ async def test_rooms_show_what_opens_them_and_a_match_in_one_shows_what_it_won(o
         await t.press("left", "enter")
         await t.sees("Passport room", "to draw")
         await t.play_out()
-        won = t.picture.ended.settlement
+        won = t.view.match_ended.settlement
         assert won.chips != 0
         await t.sees(f"Chips: {won.chips:+}. Experience: {won.points:+}.")
         await t.press("q")

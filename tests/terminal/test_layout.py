@@ -7,7 +7,7 @@ from textual.geometry import Region
 from briscola_client.language import set_language
 from briscola_client.terminal import cards
 from briscola_client.terminal.canvas import Canvas
-from briscola_client.terminal.layout import SIDES, Layout
+from briscola_client.terminal.layout import EDGES, Layout
 from briscola_node.rules.cards import CARDS
 
 
@@ -20,11 +20,11 @@ def shape(drawing):
 def test_nothing_on_the_felt_overlaps_or_falls_off_at_any_size(seats, hand):
     for width in [*range(80, 140), 171, 300]:
         for height in [*range(21, 44), 53, 90]:
-            layout = Layout(width, height, seats, hand=hand)
+            layout = Layout(width, height, seats, slots=3 if hand else None)
             things = {
                 # With the rows of their labels.
-                **{side: layout.played(side).grow((side == "near", 0, side != "near", 0)) for side in SIDES[seats]},
-                **{f"{side} plate": layout.plate(side) for side in ("left", "right") if side in SIDES[seats]},
+                **{edge: layout.played(edge).grow((edge == "near", 0, edge != "near", 0)) for edge in EDGES[seats]},
+                **{f"{edge} plate": layout.plate(edge) for edge in ("left", "right") if edge in EDGES[seats]},
                 "stock": layout.stock.grow((1, 0, 1, 0)),
                 "last trick": layout.last_trick,
                 "chat": layout.chat,
@@ -37,7 +37,7 @@ def test_nothing_on_the_felt_overlaps_or_falls_off_at_any_size(seats, hand):
 
 
 def test_cards_are_larger_in_a_larger_terminal():
-    small, large = Layout(80, 21, 4, hand=True), Layout(120, 37, 4, hand=True)
+    small, large = Layout(80, 21, 4, slots=3), Layout(120, 37, 4, slots=3)
     assert (small.hand_size, small.trick_size) == (cards.SMALL, cards.SMALL)
     assert (large.hand_size, large.trick_size) == (cards.LARGE, cards.LARGE)
 

@@ -30,14 +30,14 @@ async def test_a_whole_match_against_bots_from_the_home_screen(owner, tmp_path, 
         await t.sees("Rounds to win")
         await t.press(*["right"] * turns, "enter")
         await t.sees("to draw")
-        assert (t.picture.seats, t.picture.settings.couples) == (seats, couples)
-        assert t.picture.settings.turn_time_ms == 0
+        assert (len(t.view.seats), t.view.settings.couples) == (seats, couples)
+        assert t.view.settings.turn_time_ms == 0
         await t.play_out(mouse=couples)
         await t.sees("The match is over", "The deal was verified.", "Rematch")
-        assert t.picture.ended.reason == "played"
-        assert Path(t.picture.ended.record).is_file()
-        assert t.picture.points[:seats] == list(t.picture.score.points)
-        assert sum(t.picture.points) == 120
+        assert t.view.match_ended.reason == "played"
+        assert Path(t.view.match_ended.record).is_file()
+        assert t.view.points == tuple(t.view.round_ended.points)
+        assert sum(t.view.points) == 120
         await t.press("q")
         await t.sees("Host a table")
 
@@ -70,7 +70,7 @@ async def test_two_terminals_chat_agree_a_draw_and_play_a_rematch(owner, tmp_pat
         await other.press("y")
         await a.sees("The match is over")
         await b.sees("The match is over")
-        assert a.picture.ended.reason == "drawn"
+        assert a.view.match_ended.reason == "drawn"
 
         await a.press("r")
         await b.sees("Ana wants a rematch.")
@@ -78,8 +78,8 @@ async def test_two_terminals_chat_agree_a_draw_and_play_a_rematch(owner, tmp_pat
         await a.sees("34 to draw")
         await b.until(lambda: b.sitting.playing)
         await asyncio.gather(a.play_out(), b.play_out())
-        assert a.picture.ended.reason == "played"
-        assert a.picture.ended.winners == b.picture.ended.winners
+        assert a.view.match_ended.reason == "played"
+        assert a.view.match_ended.winners == b.view.match_ended.winners
 
 
 async def test_a_declined_draw_lets_play_go_on(owner, tmp_path):
@@ -87,14 +87,14 @@ async def test_a_declined_draw_lets_play_go_on(owner, tmp_path):
     mine = await ana.create_table("Ana", NO_CLOCK)
     theirs = await bo.join_table(mine.invite, "Bo")
     async with terminal(ana, mine, home=tmp_path / "ana") as t:
-        await t.until(lambda: t.picture.waiting.what == "card")
-        if t.picture.waiting.seats == [0]:
+        await t.until(lambda: t.view.waiting.what == "card")
+        if t.view.waiting.seats == (0,):
             await t.play()
         await next_event(theirs, "turn")
         await theirs.move("offer_draw")
         await t.click("Play on")
         await t.sees("declined", "Waiting for Bo")
-        assert not t.picture.over
+        assert not t.view.over
 
 
 async def test_the_lobby_changes_seats_and_adds_and_removes_players(owner, tmp_path):
@@ -118,23 +118,23 @@ async def test_the_lobby_changes_seats_and_adds_and_removes_players(owner, tmp_p
         for bots in (1, 2, 3):
             await t.press("b")
             await t.click("Add a bot: Medium")
-            await t.until(lambda bots=bots: t.picture.started or t.text.count("(bot)") == bots)
+            await t.until(lambda bots=bots: t.view.started or t.text.count("(bot)") == bots)
         await t.sees("28 to draw", "your partner")
-        assert t.picture.seat == 3
+        assert t.view.seat == 3
 
 
 async def test_a_watcher_who_comes_mid_match_sees_the_table_and_no_hand(owner, tmp_path):
     ana, wen = await owner("ana"), await owner("wen")
     mine = await ana.create_table("Ana", NO_CLOCK, bots=["greedy"])
     async with terminal(ana, mine, home=tmp_path / "ana") as a:
-        while a.picture.stock != 24:
+        while a.view.stock != 24:
             await a.play()
             await a.my_turn()
         watching = await wen.join_table(mine.invite, "Wen", watch=True)
         async with terminal(wen, watching, home=tmp_path / "wen") as w:
             await w.sees("24 to draw", "Waiting for Ana", "Last trick")
-            assert w.picture.hand == ["", "", ""]
-            assert w.picture.points == a.picture.points
+            assert w.view.cards == []
+            assert w.view.points == a.view.points
             await a.play_out()
             await w.sees("The match is over")
             assert "Rematch" not in w.text
@@ -147,7 +147,7 @@ async def test_quitting_asks_first_and_a_match_that_is_left_resumes_with_the_sam
         await t.sees("to draw")
         await t.play()
         await t.my_turn()
-        before = (sorted(t.picture.hand), t.picture.points, t.picture.stock)
+        before = (sorted(t.view.cards), t.view.points, t.view.stock)
         await t.press("ctrl+c")
         await t.sees("Leave the match?")
         await t.press("enter")
@@ -157,12 +157,12 @@ async def test_quitting_asks_first_and_a_match_that_is_left_resumes_with_the_sam
         await t.click("Resume the match")
         await t.sees("to draw")
         await t.my_turn()
-        assert (sorted(t.picture.hand), t.picture.points, t.picture.stock) == before
+        assert (sorted(t.view.cards), t.view.points, t.view.stock) == before
 
         await t.press("q")
         await t.click("Resign, and lose")
         await t.sees("The match is over")
-        assert (t.picture.ended.reason, t.picture.ended.at_fault) == ("resigned", [t.picture.seat])
+        assert (t.view.match_ended.reason, t.view.match_ended.at_fault) == ("resigned", [t.view.seat])
         await t.press("q")
         await t.sees("Host a table")
         await t.loses("Resume the match")
@@ -185,7 +185,7 @@ async def test_a_bot_takes_over_the_seat_and_gives_it_back(owner, tmp_path):
                 elif event.waiting.what == "card" and event.waiting.seats == [0] and not t.sitting.bot_plays:
                     break
         await t.sees("Your turn")
-        assert t.picture.stock < 34
+        assert t.view.stock < 34
 
 
 async def test_a_seat_that_a_bot_decides_for_is_shown_trick_by_trick(owner, tmp_path):
@@ -195,7 +195,7 @@ async def test_a_seat_that_a_bot_decides_for_is_shown_trick_by_trick(owner, tmp_
     await next_event(mine, "match_ended")
     async with terminal(ana, mine, home=tmp_path / "ana", pace=10_000, decides=False) as t:
         await t.sees("34 to draw")
-        assert not t.picture.over
+        assert not t.view.over
         assert "Offer a draw" not in t.text
 
 
@@ -208,7 +208,7 @@ async def test_the_table_shows_who_is_away_and_who_hosts_now(owner, tmp_path):
         await t.sees("Host: Ana", "to draw")
         await hosts.leave()
         await t.sees("Host: Bo", "away ")
-        assert list(t.picture.away) == [0]
+        assert list(t.view.away) == [0]
         await ana.resume()
         await t.sees("Ana is back.")
 

@@ -8,7 +8,7 @@ from playwright.async_api import expect
 from briscola.v1.game_pb2 import Settings
 from briscola_client import preferences
 from briscola_client.local import open_player
-from briscola_client.web import standin
+from briscola_client.view import feed
 from briscola_node.rules.cards import card_name
 from tests.web.pages import (
     PHONE,
@@ -127,7 +127,8 @@ async def test_an_owner_and_a_guest_chat_draw_play_again_and_resign(browser, pla
 async def test_a_bot_takes_the_seat_gives_it_back_and_can_finish_the_match(
     browser, player, serving, monkeypatch, tmp_path
 ):
-    monkeypatch.setattr(standin, "PAUSE_S", 600)
+    monkeypatch.setattr(feed, "CARD_S", 0)
+    monkeypatch.setattr(feed, "TRICK_S", 600)
     seat = await player.create_table("Ana", NO_CLOCK, private=True, bots=["random"])
     page = await browser.open((await serving(seat)).url)
     await skip_to(page, PLAYABLE)
@@ -139,7 +140,7 @@ async def test_a_bot_takes_the_seat_gives_it_back_and_can_finish_the_match(
     await press(page, "Take my seat back")
     await skip_to(page, PLAYABLE)
     assert preferences.load(tmp_path / "ana").switch_at_once
-    monkeypatch.setattr(standin, "PAUSE_S", 0)
+    monkeypatch.setattr(feed, "TRICK_S", 0)
     await from_menu(page, "Let a bot play for me")
     await skip_to(page, SHEET)
     await expect(page.locator(".sheet")).to_contain_text("The deal was verified.")

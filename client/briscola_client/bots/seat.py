@@ -26,7 +26,10 @@ async def play_seat(seat: Seat, spec: str, report: Callable[[str], None]) -> Non
             report(printable(f"{spec}: {remark}"))
         if answer.fault and answer.fault is not last_fault:
             cause = render(answer.fault)
-            report(printable(_("A cheap move was made for {bot}. {cause}", bot=spec, cause=cause)))
+            if answer.move == "resign":
+                report(printable(_("{bot} never ran, so it forfeits. {cause}", bot=spec, cause=cause)))
+            else:
+                report(printable(_("A cheap move was made for {bot}. {cause}", bot=spec, cause=cause)))
         last_fault = answer.fault
 
     opening = asyncio.ensure_future(asyncio.to_thread(open_bot, spec))

@@ -4,7 +4,7 @@ import contextlib
 
 from briscola_client.language import _
 from briscola_client.plain.console import open_console
-from briscola_client.plain.sitting import Sitting
+from briscola_client.plain.conversation import Conversation
 from briscola_client.player import Refusal, Seat
 
 __all__ = ["follow"]
@@ -18,11 +18,11 @@ async def follow(seat: Seat, *, decides: bool) -> None:
     """
     with open_console() as console:
         console.write(_("Type help at any time to see what you can do."))
-        next_seat = await Sitting(seat, console, decides=decides).run()
+        next_seat = await Conversation(seat, console, decides=decides).run()
         while next_seat is not None:
             seat = next_seat
             try:
-                next_seat = await Sitting(seat, console, decides=decides, is_rematch=True).run()
+                next_seat = await Conversation(seat, console, decides=decides, is_rematch=True).run()
             finally:
                 with contextlib.suppress(Refusal):  # Another rematch has left it already.
                     await seat.leave()

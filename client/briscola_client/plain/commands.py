@@ -6,22 +6,26 @@ from collections.abc import Awaitable, Callable
 
 from briscola_client import howto
 from briscola_client.language import _, listed, the_card
+from briscola_client.plain import descriptions
 from briscola_client.plain.console import Console
-from briscola_client.plain.picture import Picture
 from briscola_client.plain.vocabulary import COMMANDS, cards_named, command_in, folded, is_choice, yes_or_no
 from briscola_client.player import Refusal, Seat
-from briscola_node.rules import CARDS
+from briscola_client.view.feed import STAND_IN, Feed
+from briscola_client.view.table import TableView
+from briscola_node.refusal import Code
 
-# The bot for an empty seat or an absent mind, unless the user names another.
-STAND_IN = "greedy"
+# The bot for a free seat, unless the user names another.
+USUAL_BOT = "greedy"
 
 
 class Commands:
     """Acts on lines at one table. Whatever cannot be done raises Refusal."""
 
-    def __init__(self, seat: Seat, picture: Picture, console: Console, *, decides: bool) -> None:
-        self._seat = seat
-        self._picture = picture
+    def __init__(self, feed: Feed, shown: Callable[[], TableView], console: Console, *, decides: bool) -> None:
+        """`shown` gives the table as the user has been told it, which is what their lines are about."""
+        self._feed = feed
+        self._seat = feed.seat
+        self._shown = shown
         self._write = console.write
         self._decides = decides
         self._if_confirmed: Callable[[], Awaitable[None]] | None = None
@@ -31,17 +35,21 @@ class Commands:
         self.next_seat: Seat | None = None
 
     @property
+    def view(self) -> TableView:
+        return self._shown()
+
+    @property
     def confirming(self) -> bool:
         return self._if_confirmed is not None
 
     @property
     def asked(self) -> bool:
         """Whether a turn is open that the user, and no bot, has yet to answer."""
-        turn = self._picture.turn
-        return turn is not None and turn.id != self.answered_turn and self._decides and not self._picture.autopilot.bot
+        turn = self.view.turn
+        return turn is not None and turn.id != self.answered_turn and self._decides and not self.view.autopilot.bot
 
     async def obey(self, line: str) -> None:
-        picture = self._picture
+        view = self.view
         verb, rest = command_in(line)
         deed, self._if_confirmed = self._if_confirmed, None
         if deed and yes_or_no(line):
@@ -50,7 +58,7 @@ class Commands:
             self._write(_("You stay in the match."), *self.reminder())
         elif not line.strip():
             self._write(*self.reminder())
-        elif self.asked and picture.turn and folded(line) in picture.turn.legal:
+        elif self.asked and view.turn and folded(line) in view.turn.legal:
             await self._move(folded(line))
         elif verb:
             await getattr(self, f"_do_{verb}")(rest)
@@ -58,35 +66,38 @@ class Commands:
             await self._move(self._choice(line))
 
     def reminder(self) -> list[str]:
-        return self._picture.question() if self.asked else self._picture.awaited()
+        return descriptions.question(self.view) if self.asked else descriptions.awaited(self.view)
 
     def _choice(self, line: str) -> str:
         """The move that a line makes on the open turn."""
-        turn, cards = self._picture.turn, self._picture.cards
+        turn, cards = self.view.turn, self.view.cards
         if not is_choice(line):
-            raise Refusal("That is not a card or a command. Type help for the list, or say and a message to chat.")
+            raise Refusal(
+                "That is not a card or a command. Type help for the list, or say and a message to chat.",
+                Code.MALFORMED_MOVE,
+            )
         self._need_cards()
-        if not self._decides or self._picture.autopilot.bot:
-            raise Refusal("A bot is playing your seat.")
+        if not self._decides or self.view.autopilot.bot:
+            raise Refusal("A bot is playing your seat.", Code.NOT_ALLOWED)
         if turn is None or not self.asked:
-            raise Refusal("It is not your turn.")
-        if turn.legal[0] not in CARDS:
+            raise Refusal("It is not your turn.", Code.NOT_YOUR_TURN)
+        if turn.decision != "card":
             answer = {"1": True, "2": False}.get(line.strip(), yes_or_no(line))
             if answer is None:
-                raise Refusal("Type yes or no.")
-            yes, no = ("switch", "draw") if "switch" in turn.legal else ("accept", "decline")
+                raise Refusal("Type yes or no.", Code.ILLEGAL_MOVE)
+            yes, no = ("switch", "draw") if turn.decision == "switch" else ("accept", "decline")
             return yes if answer else no
-        by_place = {str(place): card for place, card in enumerate(cards, 1)}
-        fitting = [by_place[line.strip()]] if line.strip() in by_place else cards_named(line, cards)
+        by_number = {str(number): card for number, card in descriptions.numbered_cards(self.view).items()}
+        fitting = [by_number[line.strip()]] if line.strip() in by_number else cards_named(line, cards)
         if len(fitting) > 1:
-            raise Refusal("That fits {cards}. Which one?", cards=listed(map(the_card, fitting)))
+            raise Refusal("That fits {cards}. Which one?", Code.AMBIGUOUS, cards=listed(map(the_card, fitting)))
         if not fitting:
-            raise Refusal("You have no such card. Type cards to see yours.")
+            raise Refusal("You have no such card. Type cards to see yours.", Code.ILLEGAL_MOVE)
         return fitting[0]
 
     async def _move(self, move: str) -> None:
         # With the turn's id, a move that comes too late cannot land on a turn that the user has not seen.
-        turn = self._picture.turn.id if self._picture.turn else None
+        turn = self.view.turn.id if self.view.turn else None
         before, self.answered_turn = self.answered_turn, turn
         try:
             await self._seat.move(move, turn)
@@ -95,21 +106,20 @@ class Commands:
             raise
 
     def _seat_called(self, word: str) -> int:
-        narrator = self._picture.narrator
-        seats = {folded(name): seat for seat, name in narrator.names.items()}
-        seats |= {str(seat + 1): seat for seat in range(narrator.settings.seats)}
+        seats = {folded(self.view.name(each.seat)): each.seat for each in self.view.occupants}
+        seats |= {str(seat + 1): seat for seat in self.view.seats}
         if folded(word) not in seats:
-            raise Refusal("Give a seat's number or its player's name. Type table to see them.")
+            raise Refusal("Give a seat's number or its player's name. Type table to see them.", Code.NOT_FOUND)
         return seats[folded(word)]
 
     def _need_cards(self) -> None:
-        if not self._picture.started or self._picture.over:
-            raise Refusal("No match is being played now.")
-        if not self._picture.seated:
-            raise Refusal("You have no seat at this table.")
+        if not self.view.started or self.view.over:
+            raise Refusal("No match is being played now.", Code.MATCH_OVER if self.view.over else Code.NOT_STARTED)
+        if self.view.seat is None:
+            raise Refusal("You have no seat at this table.", Code.NOT_SEATED)
 
     async def _do_bot(self, level: str) -> None:
-        await self._seat.add_bot(folded(level) or STAND_IN)
+        await self._seat.add_bot(folded(level) or USUAL_BOT)
 
     async def _do_seat(self, number: str) -> None:
         await self._seat.change_seat(self._seat_called(number))
@@ -118,24 +128,24 @@ class Commands:
         await self._seat.free_seat(self._seat_called(name))
 
     async def _do_invite(self, rest: str) -> None:
-        self._write(*self._picture.invitation())
+        self._write(*descriptions.invitation(self._seat.invite))
 
     async def _do_cards(self, rest: str) -> None:
         self._need_cards()
-        self._write(_("Your cards:"), *self._picture.hand())
+        self._write(_("Your cards:"), *descriptions.hand(self.view))
 
     async def _do_table(self, rest: str) -> None:
-        self._write(*self._picture.description(), *self.reminder())
+        self._write(*descriptions.position(self.view), *self.reminder())
 
     async def _do_say(self, text: str) -> None:
         if not text:
-            raise Refusal("Type your message after say, on the same line.")
+            raise Refusal("Type your message after say, on the same line.", Code.BAD_REQUEST)
         await self._seat.say(text)
 
     async def _do_draw(self, rest: str) -> None:
         self._need_cards()
         if not self.asked:
-            raise Refusal("You can offer a draw only when it is your turn to play a card.")
+            raise Refusal("You can offer a draw only when it is your turn to play a card.", Code.NOT_YOUR_TURN)
         await self._move("offer_draw")
 
     async def _do_resign(self, rest: str) -> None:
@@ -146,21 +156,20 @@ class Commands:
     async def _do_auto(self, rest: str) -> None:
         self._need_cards()
         if not self._decides:
-            raise Refusal("A bot is playing your seat.")
-        now = self._picture.autopilot
-        await self._seat.set_autopilot("" if now.bot else STAND_IN, switch_at_once=now.switch_at_once)
+            raise Refusal("A bot is playing your seat.", Code.NOT_ALLOWED)
+        await self._feed.set_autopilot(bot="" if self.view.autopilot.bot else STAND_IN)
 
     async def _do_autoswitch(self, rest: str) -> None:
-        now = self._picture.autopilot
-        await self._seat.set_autopilot(now.bot, switch_at_once=not now.switch_at_once)
+        now = self.view.autopilot
+        await self._feed.set_autopilot(switch_at_once=not now.switch_at_once)
         if now.switch_at_once:
             self._write(_("You will be asked before each trump switch."))
         else:
             self._write(_("Every trump switch will be taken for you at once."))
 
     async def _do_rematch(self, rest: str) -> None:
-        if not self._picture.over:
-            raise Refusal("A rematch has to wait until this match is over.")
+        if not self.view.over:
+            raise Refusal("A rematch has to wait until this match is over.", Code.NOT_ALLOWED)
         self._write(_("Setting up the rematch."))
         self.rematching = True
         try:
@@ -175,8 +184,8 @@ class Commands:
         self._write(*self.reminder())
 
     async def _do_help(self, rest: str) -> None:
-        picture = self._picture
-        now = "lobby" if not picture.started else "seat" if picture.seated else "always"
+        view = self.view
+        now = "lobby" if not view.started else "seat" if view.seat is not None else "always"
         if now == "seat":
             self._write(_("To play a card, type its number or its name, such as 2 or ace of coins, and press Enter."))
         self._write(
@@ -186,7 +195,7 @@ class Commands:
         )
 
     async def _do_quit(self, rest: str) -> None:
-        if self._picture.seated and self._picture.started and not self._picture.over:
+        if self.view.in_play:
             self._write(
                 _("Leave the match? You lose it unless you come back soon with briscola resume. Type yes or no.")
             )

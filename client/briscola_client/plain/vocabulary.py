@@ -23,7 +23,7 @@ class Command(NamedTuple):
 
 
 COMMANDS = (
-    Command(N_("bot [LEVEL]"), N_("give a free seat to a bot: random, greedy or expert"), "lobby"),
+    Command(N_("bot [LEVEL]"), N_("give a free seat to a bot: easy, medium or hard"), "lobby"),
     Command(N_("seat NUMBER"), N_("move to a free seat"), "lobby"),
     Command(N_("remove NAME"), N_("free the seat of a player or a bot"), "lobby"),
     Command(N_("invite"), N_("show the command that others need to join"), "lobby"),

@@ -11,10 +11,10 @@ from textual.geometry import Region
 
 from briscola_client import howto
 from briscola_client.language import _
-from briscola_client.narration import points_phrase
+from briscola_client.phrases import points_phrase
 from briscola_client.terminal import cards
 from briscola_client.terminal.canvas import Canvas, shorten, wrap
-from briscola_client.terminal.layout import BACK_HEIGHT, BACK_WIDTH, LEAST_HEIGHT, LEAST_WIDTH, SIDES, Layout, Side
+from briscola_client.terminal.layout import BACK_HEIGHT, BACK_WIDTH, EDGES, LEAST_HEIGHT, LEAST_WIDTH, Edge, Layout
 from briscola_client.terminal.notices import notice, paint_notice
 from briscola_client.terminal.painted import Painted, Targets
 from briscola_client.terminal.palette import ALARM, BRIGHT, FAINT, LIT, MARKING, PLAIN, PLATE, STRONG
@@ -24,18 +24,26 @@ _HURRY_S = 10
 Span = tuple[str, Style]
 
 
-def clock(deadline: float) -> str:
-    return "{}:{:02}".format(*divmod(max(0, math.ceil(deadline - monotonic())), 60))
+def clock(deadline_s: float) -> str:
+    return "{}:{:02}".format(*divmod(max(0, math.ceil(deadline_s - monotonic())), 60))
 
 
 class Felt(Painted):
+    """The widget that draws a sitting's view."""
+
     DEFAULT_CSS = "Felt { height: 1fr; }"
 
     def __init__(self, sitting: Sitting) -> None:
         super().__init__()
         self.sitting = sitting
 
+    def follow(self, sitting: Sitting) -> None:
+        self.sitting = sitting
+
     def paint(self, canvas: Canvas) -> Targets:
+        if not self.sitting.view.seats:  # The table has not been reached, so all there can be is the reason why.
+            shown = notice(self.sitting)
+            return paint_notice(canvas, shown, Region(0, 0, canvas.width, canvas.height)) if shown else []
         scene = _Scene(canvas, self.sitting, colour=not self.app.no_color)
         targets = scene.paint() if canvas.width >= LEAST_WIDTH and canvas.height >= LEAST_HEIGHT else scene.cramped()
         if shown := notice(self.sitting):
@@ -49,36 +57,37 @@ class _Scene:
     def __init__(self, canvas: Canvas, sitting: Sitting, *, colour: bool) -> None:
         self.canvas = canvas
         self.sitting = sitting
-        self.picture = picture = sitting.picture
+        self.view = view = sitting.view
         self.colour = colour
-        self.layout = Layout(canvas.width, canvas.height, picture.seats, hand=picture.seat is not None)
+        slots = None if view.seat is None else len(view.hand)
+        self.layout = Layout(canvas.width, canvas.height, len(view.seats), slots=slots)
 
-    def side(self, seat: int) -> Side:
-        return SIDES[self.picture.seats][(seat - (self.picture.seat or 0)) % self.picture.seats]
+    def edge(self, seat: int) -> Edge:
+        return EDGES[len(self.view.seats)][seat - (self.view.seat or 0)]
 
     def paint(self) -> Targets:
-        for seat in range(self.picture.seats):
+        for seat in self.view.seats:
             self.player(seat)
         self.stock()
         self.trick()
         self.last_trick()
         self.chat()
-        return self.hand() if self.picture.seat is not None else []
+        return self.hand() if self.view.seat is not None else []
 
     def cramped(self) -> Targets:
         """The bare facts, for a terminal too small for cards."""
-        canvas, picture = self.canvas, self.picture
+        canvas, view = self.canvas, self.view
         canvas.write(0, canvas.height - 1, _("Make the window 80×24 or larger to see the table."), FAINT)
-        if picture.trump:
-            canvas.write(0, 0, f"{self.trumps()}  {picture.stock}", BRIGHT)
-        for seat in range(picture.seats):
+        if view.trump:
+            canvas.write(0, 0, f"{self.trumps()}  {view.stock}", BRIGHT)
+        for seat in view.seats:
             self.spans(5, 1 + seat, [(text + " ", style) for text, style in self.facts(seat, 14)])
-        for played in picture.trick:
+        for played in view.trick.plays:
             canvas.write(0, 1 + played.seat, *cards.tag(played.card))
         targets = []
-        for number, card in enumerate(picture.hand):
+        for number, card in enumerate(view.hand):
             if card:
-                x, y = 9 * number, picture.seats + 2
+                x, y = 9 * number, len(view.seats) + 2
                 self.spans(x, y, [(f" {number + 1} ", LIT), cards.tag(card)])
                 targets.append((Region(x, y, 7, 1), str(number + 1)))
         return targets
@@ -89,41 +98,42 @@ class _Scene:
 
     def facts(self, seat: int, name_width: int) -> list[Span]:
         """A seat's name, points, rounds won and state."""
-        picture = self.picture
-        awaited = seat in picture.waiting.seats and picture.waiting.what in ("card", "answer")
-        name = shorten(picture.narrator.name(seat), name_width - 2)
-        facts = [(f"▶ {name}", LIT) if awaited else (name, STRONG), (points_phrase(picture.side_points(seat)), PLAIN)]
-        won, needed = picture.rounds_won[seat], picture.settings.rounds
+        view = self.view
+        side, deadline_s = view.side_of(seat), view.waiting.deadline_s
+        awaited = seat in view.waiting.seats and view.waiting.what in ("card", "answer")
+        name = shorten(view.name(seat), name_width - 2)
+        facts = [(f"▶ {name}", LIT) if awaited else (name, STRONG), (points_phrase(view.points_of(side)), PLAIN)]
+        won, needed = view.rounds_won_by(side), view.settings.rounds
         if needed > 1:
             facts.append(("★" * won + "☆" * (needed - won) if needed <= 5 else f"★ {won}/{needed}", BRIGHT))
-        if seat in picture.away:
-            facts.append((_("away {time}", time=clock(picture.away[seat])), ALARM))
-        elif picture.deadline is not None and (awaited or (seat == picture.seat and picture.turn)):
-            facts.append((clock(picture.deadline), ALARM if picture.deadline - monotonic() < _HURRY_S else BRIGHT))
-        elif picture.settings.couples and picture.seat is not None and self.side(seat) == "far":
+        if seat in view.away:
+            facts.append((_("away {time}", time=clock(view.away[seat])), ALARM))
+        elif deadline_s is not None and (awaited or (seat == view.seat and view.turn)):
+            facts.append((clock(deadline_s), ALARM if deadline_s - monotonic() < _HURRY_S else BRIGHT))
+        elif seat in view.partners:
             facts.append((_("your partner"), FAINT))
         return facts
 
     def player(self, seat: int) -> None:
-        canvas, layout, side = self.canvas, self.layout, self.side(seat)
-        held = self.picture.held[seat]
-        if side in ("left", "right"):
-            plate = layout.plate(side)
+        canvas, layout, edge = self.canvas, self.layout, self.edge(seat)
+        held = sum(card is not None for card in self.view.hand_of(seat))
+        if edge in ("left", "right"):
+            plate = layout.plate(edge)
             middle = plate.x + plate.width // 2
             facts = self.facts(seat, plate.width - 2)
             canvas.fill(plate._replace(height=len(facts)), PLATE)
             for down, (text, style) in enumerate(facts):
                 canvas.centre(middle, plate.y + down, f" {text} ", style)
-            if layout.side_backs:
+            if layout.flank_backs:
                 self.backs(middle, plate.bottom, held)
             return
         spans = [(f" {text} ", PLATE + style) for text, style in self.facts(seat, 14)]
-        y = layout.area.y if side == "far" else layout.area.bottom - 1
+        y = layout.area.y if edge == "far" else layout.area.bottom - 1
         # The plate hangs from the name's end, so that it stays still while the pointer and the clock come and go.
         self.spans(layout.middle - 2 - cell_len(spans[0][0]), y, spans)
-        if side == "far" and layout.far_backs:
+        if edge == "far" and layout.far_backs:
             self.backs(layout.middle, y + 1, held)
-        elif side == "near" and self.picture.seat is None:
+        elif edge == "near" and self.view.seat is None:
             self.backs(layout.middle, layout.near_backs_y, held)
 
     def backs(self, middle: int, y: int, count: int) -> None:
@@ -133,40 +143,40 @@ class _Scene:
             self.canvas.paste(left + number * step, y, cards.back(BACK_WIDTH, BACK_HEIGHT, colour=self.colour))
 
     def trumps(self) -> str:
-        suit = self.picture.trump[1]
+        suit = self.view.trump[1]
         return f"{cards.SIGNS[suit]} {_(howto.SUITS[suit])}"
 
     def stock(self) -> None:
-        canvas, picture, place, size = self.canvas, self.picture, self.layout.stock, self.layout.stock_size
-        if not picture.trump:
+        canvas, view, place, size = self.canvas, self.view, self.layout.stock, self.layout.stock_size
+        if not view.trump:
             return
         middle = place.x + place.width // 2
-        if not picture.stock:
+        if not view.stock:
             canvas.frame(Region(place.x + 1, place.y, place.width - 2, size.height), MARKING)
             canvas.centre(middle, place.y + size.height // 2 - 1, _("Trumps"), FAINT)
             canvas.centre(middle, place.y + size.height // 2, self.trumps(), BRIGHT)
             return
         canvas.centre(middle, place.y - 1, _("Trumps"), BRIGHT)
-        canvas.paste(place.x + 2, place.y, cards.face(picture.trump, size, colour=self.colour))
+        canvas.paste(place.x + 2, place.y, cards.face(view.trump, size, colour=self.colour))
         # The stock lies across the foot of the face-up card.
         canvas.paste(place.x, place.bottom - 4, cards.back(place.width, 4, colour=self.colour))
-        canvas.centre(middle, place.bottom, _("{n} to draw", n=picture.stock), PLAIN)
+        canvas.centre(middle, place.bottom, _("{n} to draw", n=view.stock), PLAIN)
 
     def trick(self) -> None:
-        canvas, picture, layout = self.canvas, self.picture, self.layout
-        for seat in range(picture.seats):
-            place = layout.played(self.side(seat))
+        canvas, view, layout = self.canvas, self.view, self.layout
+        for seat in view.seats:
+            place = layout.played(self.edge(seat))
             canvas.frame(place, MARKING)
-            name = shorten(picture.narrator.name(seat), place.width - 2)
+            name = shorten(view.name(seat), place.width - 2)
             canvas.centre(place.x + place.width // 2, place.y + place.height // 2, name, MARKING)
-        for played in picture.trick:
-            side = self.side(played.seat)
-            place = layout.played(side)
+        for played in view.trick.plays:
+            edge = self.edge(played.seat)
+            place = layout.played(edge)
             canvas.paste(place.x, place.y, cards.face(played.card, layout.trick_size, colour=self.colour))
-            y = place.y - 1 if side == "near" else place.bottom
-            name = picture.narrator.name(played.seat)
-            if picture.taken and picture.taken.seat == played.seat:
-                gain = f" +{picture.taken.points}"
+            y = place.y - 1 if edge == "near" else place.bottom
+            name = view.name(played.seat)
+            if view.trick.taker == played.seat:
+                gain = f" +{view.trick.points}"
                 label = shorten(name, place.width - len(gain)) + gain
                 canvas.fill(Region(place.x, y, place.width, 1), LIT)
                 canvas.centre(place.x + place.width // 2, y, label, LIT)
@@ -174,23 +184,24 @@ class _Scene:
                 canvas.centre(place.x + place.width // 2, y, shorten(name, place.width), FAINT)
 
     def last_trick(self) -> None:
-        picture = self.picture
-        if not picture.last_taken:
+        view = self.view
+        last = view.last_trick
+        if last.taker is None:
             return
         place = self.layout.last_trick
         middle, y = place.x + place.width // 2, place.y
         self.canvas.centre(middle, y, _("Last trick"), FAINT)
-        across = 2 if picture.seats == 4 and place.width < 21 else picture.seats
-        for number, played in enumerate(picture.last_trick):
+        across = 2 if len(last.plays) == 4 and place.width < 21 else len(last.plays)
+        for number, played in enumerate(last.plays):
             down, column = divmod(number, across)
             self.canvas.write(middle - 5 * across // 2 + 5 * column, y + 1 + down, *cards.tag(played.card))
-        name = shorten(picture.narrator.name(picture.last_taken.seat), place.width - 6)
-        self.canvas.centre(middle, y + 1 + picture.seats // across, f"{name} +{picture.last_taken.points}", PLAIN)
+        name = shorten(view.name(last.taker), place.width - 6)
+        self.canvas.centre(middle, y + 1 + len(last.plays) // across, f"{name} +{last.points}", PLAIN)
 
     def chat(self) -> None:
         place = self.layout.chat
         lines: list[list[Span]] = []
-        for name, text in self.picture.remarks[-place.height :]:
+        for name, text in self.sitting.log.remarks[-place.height :]:
             for number, line in enumerate(wrap(f"{name}: {text}" if name else text, place.width)):
                 cut = len(name) + 1 if name and not number else 0
                 lines.append([(line[:cut], BRIGHT), (line[cut:], PLAIN if name else FAINT)])
@@ -199,10 +210,10 @@ class _Scene:
             self.spans(place.x, y, spans)
 
     def hand(self) -> Targets:
-        canvas, layout, picture = self.canvas, self.layout, self.picture
+        canvas, layout, view = self.canvas, self.layout, self.view
         targets = []
-        for number, card in enumerate(picture.hand):
-            place = layout.place(number)
+        for number, card in enumerate(view.hand):
+            place = layout.slot(number)
             if not card:
                 canvas.frame(place, MARKING)
                 continue

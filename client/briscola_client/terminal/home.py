@@ -22,7 +22,7 @@ from briscola.v1.player_pb2 import Listing, Unfinished
 from briscola.v1.profile_pb2 import Profile, Room
 from briscola_client import howto
 from briscola_client.language import _, listed, ngettext, printable, render
-from briscola_client.narration import terms
+from briscola_client.phrases import terms
 from briscola_client.player import Refusal, Seat
 from briscola_client.terminal.banner import Banner
 from briscola_client.terminal.dialogs import Choice, Introduction, Menu, Question

@@ -8,10 +8,11 @@ from textual.geometry import Region
 
 from briscola_client.terminal.cards import LARGE, SMALL
 
-Side = Literal["near", "right", "far", "left"]
+# The edges of the table, as the viewer sees them.
+Edge = Literal["near", "right", "far", "left"]
 
 # From the viewer on, in playing order: the next player is never on the left.
-SIDES: dict[int, tuple[Side, ...]] = {
+EDGES: dict[int, tuple[Edge, ...]] = {
     2: ("near", "far"),
     3: ("near", "right", "left"),
     4: ("near", "right", "far", "left"),
@@ -21,22 +22,25 @@ LEAST_WIDTH, LEAST_HEIGHT = 80, 21
 _WIDEST, _TALLEST = 170, 52
 _PLATE_WIDTH = 15
 _PLATE_HEIGHT = 4
+# The stock and the chat leave room between them for this many cards, even where no hand is shown.
+_LEAST_SLOTS = 3
 BACK_WIDTH, BACK_HEIGHT = 5, 3
 NOTICE_WIDTH = 47
 
 
 class Layout:
-    def __init__(self, width: int, height: int, seats: int, *, hand: bool) -> None:
-        """With no hand to show, the near seat gets card backs like the others, and the trick gets the room."""
+    def __init__(self, width: int, height: int, seats: int, *, slots: int | None) -> None:
+        """`slots` is the size of the viewer's hand. It is None for a watcher, who sees card backs at every seat."""
         # A huge terminal gets a table in its middle, not one that reaches its corners.
         used_width, used_height = min(width, _WIDEST), min(height, _TALLEST)
         self.area = area = Region((width - used_width) // 2, (height - used_height) // 2, used_width, used_height)
         self.middle = area.x + area.width // 2
         self.seats = seats
 
+        hand = slots is not None
         spacious = area.width >= 106 and area.height >= 27
         self.hand_size = LARGE if hand and spacious else SMALL
-        hand_width = 3 * self.hand_size.width + 2
+        hand_width = max(slots or 0, _LEAST_SLOTS) * (self.hand_size.width + 1) - 1
         self.hand = Region(
             self.middle - hand_width // 2, area.bottom - 1 - self.hand_size.height, hand_width, self.hand_size.height
         )
@@ -66,23 +70,23 @@ class Layout:
         clear = max(self.trick.right, self.middle + NOTICE_WIDTH // 2 + 1)
         self.last_trick = Region(clear, chat_y - 5, area.right - clear, 4)
         self.plate_y = max(area.y + 1, min(self.trick.y, self.stock.y - 9, self.last_trick.y - 9))
-        self.side_backs = min(self.stock.y - 2, self.last_trick.y - 1) - self.plate_y >= _PLATE_HEIGHT + BACK_HEIGHT
+        self.flank_backs = min(self.stock.y - 2, self.last_trick.y - 1) - self.plate_y >= _PLATE_HEIGHT + BACK_HEIGHT
 
-    def place(self, number: int) -> Region:
+    def slot(self, number: int) -> Region:
         """A card of the hand, counting from 0."""
         width, height = self.hand_size
         return Region(self.hand.x + number * (width + 1), self.hand.y, width, height)
 
-    def played(self, side: Side) -> Region:
+    def played(self, edge: Edge) -> Region:
         """Where a seat's card lies in the trick: nearest to that seat."""
         width, height = self.trick_size
-        order = [each for each in ("left", "far", "near", "right") if each in SIDES[self.seats]]
+        order = [each for each in ("left", "far", "near", "right") if each in EDGES[self.seats]]
         stagger = self.trick.height - height
-        down = {"far": 0, "near": stagger}.get(side, stagger // 2 if self.seats == 4 else 0)
-        return Region(self.trick.x + order.index(side) * (width + 1), self.trick.y + down, width, height)
+        down = {"far": 0, "near": stagger}.get(edge, stagger // 2 if self.seats == 4 else 0)
+        return Region(self.trick.x + order.index(edge) * (width + 1), self.trick.y + down, width, height)
 
-    def plate(self, side: Side) -> Region:
+    def plate(self, edge: Edge) -> Region:
         """The name plate of a seat at the left or the right."""
         gap = (self.area.right - self.trick.right - self.plate_width) // 2
-        x = self.area.x + gap if side == "left" else self.area.right - gap - self.plate_width
+        x = self.area.x + gap if edge == "left" else self.area.right - gap - self.plate_width
         return Region(x, self.plate_y, self.plate_width, _PLATE_HEIGHT)

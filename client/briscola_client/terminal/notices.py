@@ -13,9 +13,9 @@ from briscola_client.terminal.canvas import Canvas, shorten, wrap
 from briscola_client.terminal.layout import NOTICE_WIDTH
 from briscola_client.terminal.painted import Key, Targets, keys_width, paint_keys
 from briscola_client.terminal.palette import BRIGHT, FAINT, GOLD, PLAIN, PLATE, STRONG
-from briscola_client.terminal.picture import Picture
 from briscola_client.terminal.sitting import Sitting
-from briscola_node.rules.cards import POINTS
+from briscola_client.view.results import Result, result
+from briscola_client.view.table import TableView
 
 _GAP = 3
 Line = tuple[str, Style]
@@ -29,75 +29,77 @@ class Notice(NamedTuple):
 
 def prompt(sitting: Sitting) -> str:
     """What is going on, in one line."""
-    picture = sitting.picture
-    waiting = picture.waiting
-    if picture.over:
+    view = sitting.view
+    waiting = view.waiting
+    if view.over:
         return ""
-    if not picture.started:
-        return _("The match starts when every seat is taken.") if picture.lobby else _("Reaching the table…")
-    if picture.headline:
-        return picture.headline
-    if sitting.bot_plays and not picture.away:
+    if not view.started:
+        return _("The match starts when every seat is taken.") if view.occupants else _("Reaching the table…")
+    if sitting.headline:
+        return sitting.headline
+    if sitting.bot_plays and not view.away:
         return _("A bot plays for you. Press b to take your seat back.")
-    if set(sitting.legal) & set(picture.hand):
+    if sitting.turn and sitting.turn.decision == "card":
         return _("Your turn: press a card's number, or click it.")
-    others = [seat for seat in waiting.seats if seat != picture.seat or not sitting.decides]
+    others = [seat for seat in waiting.seats if seat != view.seat or not sitting.decides]
     if waiting.what == "answer" and others and not sitting.legal:
-        return _("A draw is offered. Waiting for {names}…", names=picture.narrator.named(others))
-    if missing := [seat for seat in others if waiting.what == "card" or seat in picture.away]:
-        names = picture.narrator.named(missing)
+        return _("A draw is offered. Waiting for {names}…", names=view.named(others))
+    if missing := [seat for seat in others if waiting.what == "card" or seat in view.away]:
+        names = view.named(missing)
         if waiting.what == "reveal":
             return _("Play has ended. The deal cannot be checked without {names}…", names=names)
         return _("Waiting for {names}…", names=names)
-    if picture.score:
+    if view.round_ended:
         return ""
     return {"deal": _("Shuffling…"), "reveal": _("Checking the deal…")}.get(waiting.what, "")
 
 
 def notice(sitting: Sitting) -> Notice | None:
-    picture = sitting.picture
+    view, turn = sitting.view, sitting.turn
     yes = "y" if get_language() == "en" else "s"
-    if picture.over:
-        return _ending(sitting)
-    if picture.score:
-        title = _("Round {round}", round=picture.round)
-        return Notice(title, [(picture.score_lines[1], STRONG), *_score(picture)], [Key("enter", _("Next round"))])
-    if "switch" in sitting.legal:
-        gave = ("7" if POINTS[picture.trump] else "2") + picture.trump[1]
-        question = _("Give {gave} and take {took}?", gave=the_card(gave), took=the_card(picture.trump))
+    if outcome := result(view):
+        return _ending(view, outcome) if view.over else _round_end(view, outcome)
+    if turn and turn.decision == "switch":
+        question = _("Give {gave} and take {took}?", gave=the_card(turn.switch_card), took=the_card(view.trump))
         return Notice(_("The trump switch"), [(question, STRONG)], [Key(yes, _("Switch")), Key("n", _("Keep my card"))])
-    if "accept" in sitting.legal and picture.offerer is not None:
-        offer = _("{name} offers a draw.", name=picture.narrator.name(picture.offerer))
+    if turn and turn.decision == "answer" and view.draw_offerer is not None:
+        offer = _("{name} offers a draw.", name=view.name(view.draw_offerer))
         lines = [(offer, STRONG), (_("If everybody accepts, the match ends with no winner."), PLAIN)]
         return Notice(_("A draw?"), lines, [Key(yes, _("Accept")), Key("n", _("Play on"))])
     return None
 
 
-def _score(picture: Picture) -> list[Line]:
-    """A row for each side, best first, with the winners marked."""
-    if picture.score is None:
+def _score(view: TableView) -> list[Line]:
+    """A row for each side, best first, with the round's winners marked."""
+    if view.round_ended is None:
         return []
-    narrator, score = picture.narrator, picture.score
-    names = {side: shorten(narrator.named(side), 24) for side in narrator.sides}
-    points = {side: sum(score.points[seat] for seat in side) for side in names}
+    winners = view.round_ended.winners
+    names = {side: shorten(view.named(side), 24) for side in view.sides}
     width = max(map(cell_len, names.values()))
     lines: list[Line] = [("", PLAIN)]
-    for side in sorted(names, key=lambda side: (side[0] not in score.winners, -points[side])):
-        won = side[0] in score.winners
-        row = f"{'▶' if won else '·'} {names[side]}{' ' * (width - cell_len(names[side]))} {points[side]:>4}"
-        if picture.settings.rounds > 1:
-            row += f"   ★ {score.rounds_won[side[0]]}/{picture.settings.rounds}"
+    for side in sorted(names, key=lambda side: (side[0] not in winners, -view.points_of(side))):
+        won = side[0] in winners
+        row = f"{'▶' if won else '·'} {names[side]}{' ' * (width - cell_len(names[side]))} {view.points_of(side):>4}"
+        if view.settings.rounds > 1:
+            row += f"   ★ {view.rounds_won_by(side)}/{view.settings.rounds}"
         lines.append((row, BRIGHT if won else PLAIN))
     return [*lines, ("✓ " + _("The deal was verified."), FAINT)]
 
 
-def _ending(sitting: Sitting) -> Notice:
-    picture = sitting.picture
-    lines = [(line, STRONG) for line in picture.ending] + _score(picture)
-    lines += [(line, BRIGHT) for line in picture.rematch_offers[-1:]]
-    keys = [Key("r", _("Rematch"))] if sitting.can_rematch else []
-    title = _("The match is over") if picture.ended else _("The table is closed")
-    return Notice(title, lines, [*keys, Key("q", _("Leave"))])
+def _said(outcome: Result) -> list[Line]:
+    return [(outcome.headline, STRONG), *((line, PLAIN) for line in outcome.details)]
+
+
+def _round_end(view: TableView, outcome: Result) -> Notice:
+    return Notice(_("Round {round}", round=view.round), _said(outcome) + _score(view), [Key("enter", _("Next round"))])
+
+
+def _ending(view: TableView, outcome: Result) -> Notice:
+    keys = [Key("r", _("Rematch"))] * view.can_rematch + [Key("q", _("Leave"))]
+    if view.match_ended is None:
+        return Notice(outcome.headline, [(line, STRONG) for line in outcome.details], keys)
+    offers = [(_("{name} wants a rematch.", name=name), BRIGHT) for name in view.rematchers[-1:]]
+    return Notice(_("The match is over"), _said(outcome) + _score(view) + offers, keys)
 
 
 def paint_notice(canvas: Canvas, shown: Notice, over: Region) -> Targets:

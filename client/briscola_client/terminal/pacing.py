@@ -1,4 +1,4 @@
-"""Events come as fast as bots can play. This lets them into the picture at a speed that people can follow."""
+"""Events come as fast as bots can play. This lets them onto the screen at a speed that people can follow."""
 
 from __future__ import annotations
 
@@ -9,8 +9,10 @@ from collections.abc import Callable
 from contextlib import suppress
 from time import monotonic
 
-from briscola.v1.events_pb2 import Event
-from briscola_client.terminal.picture import Picture
+from briscola_client.terminal.log import TableLog
+from briscola_client.view.fold import Moment
+from briscola_client.view.narration import narrate
+from briscola_client.view.table import TableView
 
 THINK_S = 0.7
 TRICK_S = 1.0
@@ -24,74 +26,78 @@ TRICKS_BEHIND = 1
 
 
 class Pacer:
-    def __init__(self, picture: Picture, show: Callable[[], None], pace: float, *, decides: bool) -> None:
-        """`pace` multiplies every pause."""
-        self.picture = picture
-        # Whether the last event has come, though it may not be shown yet.
-        self.complete = False
+    """A queue of moments, and the view of the one that is on the screen."""
+
+    def __init__(self, show: Callable[[], None], pace: float, *, decides: bool, alone: Callable[[], bool]) -> None:
+        """`pace` multiplies every pause. `alone` says whether the whole match runs in this program."""
+        self.view = TableView()
+        self.log = TableLog()
+        # The sentence for a trick or a switch, for as long as the screen rests on it.
+        self.headline = ""
         self._decides = decides
+        self._alone = alone
         self._show = show
         self._pace = pace
-        self._backlog: deque[tuple[Event, float]] = deque()
+        self._backlog: deque[Moment] = deque()
         self._tricks_behind = 0
-        self._show_by = math.inf
-        self._stirred = asyncio.Event()
+        self._show_by_s = math.inf
+        self._woken = asyncio.Event()
         self._skipping = False
-        self._last_move = 0.0
+        self._last_move_s = 0.0
 
-    def receive(self, event: Event) -> None:
-        now = monotonic()
-        if event.HasField("said"):
-            self.picture.apply(event, now)
+    def receive(self, moment: Moment) -> None:
+        if moment.kind in ("said", "autopilot"):  # These are no part of the play, so they do not wait behind it.
+            self.log.write(moment)
             self._show()
             return
-        self._backlog.append((event, now))
-        self._tricks_behind += event.HasField("trick_won")
-        self.complete |= event.WhichOneof("kind") in ("match_ended", "closed")
-        if self._decides and event.turn.HasField("time_left_ms"):
-            self._show_by = min(self._show_by, now + CLOCK_SHARE * event.turn.time_left_ms / 1000)
-        self._stirred.set()
+        self._backlog.append(moment)
+        self._tricks_behind += moment.kind == "trick_won"
+        turn = moment.event.turn
+        if self._decides and turn.HasField("time_left_ms"):
+            self._show_by_s = min(self._show_by_s, monotonic() + CLOCK_SHARE * turn.time_left_ms / 1000)
+        self._woken.set()
 
     def skip(self) -> None:
         """End the present pause."""
         self._skipping = True
-        self._stirred.set()
+        self._woken.set()
 
     async def run(self) -> None:
-        picture = self.picture
         while True:
             while not self._backlog:
-                self._show_by = math.inf
+                self._show_by_s = math.inf
                 self._show()
-                self._stirred.clear()
-                await self._stirred.wait()
-            event, at = self._backlog.popleft()
-            kind = event.WhichOneof("kind")
-            if kind == "played" and event.played.seat != picture.seat:
-                await self._pause(THINK_S, since=self._last_move)
-            elif kind == "round_started" and picture.score:
-                await self._pause(SCORE_S, since=self._last_move)
-            picture.apply(event, at)
-            if kind == "trick_won":
-                self._tricks_behind -= 1
-                await self._pause(TRICK_S + TRICK_PER_CARD_S * picture.seats, since=monotonic())
-                picture.gather()
-            elif kind == "switched":
-                await self._pause(SWITCH_S, since=monotonic())
-                picture.gather()
-            if kind in ("round_started", "played", "trick_won", "switched", "round_ended"):
-                self._last_move = monotonic()
+                self._woken.clear()
+                await self._woken.wait()
+            await self._play(self._backlog.popleft())
 
-    async def _pause(self, length_s: float, *, since: float) -> None:
+    async def _play(self, moment: Moment) -> None:
+        kind, view = moment.kind, moment.view
+        if kind == "played" and moment.event.played.seat != view.seat:
+            await self._pause(THINK_S, since_s=self._last_move_s)
+        elif kind == "round_started" and self.view.round_ended:
+            await self._pause(SCORE_S, since_s=self._last_move_s)
+        self.log.write(moment)
+        self._tricks_behind -= kind == "trick_won"
+        if kind in ("trick_won", "switched"):
+            self.view, self.headline = moment.passing or view, narrate(moment)[0]
+            length_s = SWITCH_S if kind == "switched" else TRICK_S + TRICK_PER_CARD_S * len(view.seats)
+            await self._pause(length_s, since_s=monotonic())
+        self.view, self.headline = view, ""
+        if kind in ("round_started", "played", "trick_won", "switched", "round_ended"):
+            self._last_move_s = monotonic()
+
+    async def _pause(self, length_s: float, *, since_s: float) -> None:
         self._skipping = False
-        # Bots that play only each other, in this program, are there to be watched, however far ahead they run.
-        exhibition = not self._decides and self.picture.alone
+        # When bots play only each other, in this program, the user is there to watch them. So every trick is shown,
+        # however far ahead they run.
+        exhibition = not self._decides and self._alone()
         while not self._skipping and (exhibition or self._tricks_behind <= TRICKS_BEHIND):
-            left_s = min(since + length_s * self._pace, self._show_by) - monotonic()
+            left_s = min(since_s + length_s * self._pace, self._show_by_s) - monotonic()
             if left_s <= 0:
                 return
             self._show()
-            self._stirred.clear()
+            self._woken.clear()
             with suppress(TimeoutError):
                 async with asyncio.timeout(left_s):
-                    await self._stirred.wait()
+                    await self._woken.wait()

@@ -13,7 +13,7 @@ from textual.screen import ModalScreen
 
 from briscola_client import howto
 from briscola_client.language import _
-from briscola_client.narration import points_phrase
+from briscola_client.phrases import points_phrase
 from briscola_client.terminal import cards
 from briscola_client.terminal.canvas import Canvas
 from briscola_client.terminal.dialogs import line

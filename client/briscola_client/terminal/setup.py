@@ -12,13 +12,13 @@ from textual.widgets import Static
 from briscola.v1.game_pb2 import Settings
 from briscola.v1.profile_pb2 import Profile, Room
 from briscola_client.language import _, render
-from briscola_client.narration import seconds_phrase
+from briscola_client.phrases import seconds_phrase
 from briscola_client.terminal.dialogs import Chooser, Dialog, line
 from briscola_client.terminal.painted import Key
 
 
 def bot_levels() -> dict[str, str]:
-    return {"random": _("Easy"), "greedy": _("Medium"), "expert": _("Hard")}
+    return {"easy": _("Easy"), "greedy": _("Medium"), "expert": _("Hard")}
 
 
 class Plan(NamedTuple):

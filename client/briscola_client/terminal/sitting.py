@@ -4,66 +4,83 @@ from __future__ import annotations
 
 import asyncio
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import aclosing
 from time import monotonic
 
 from briscola.v1.events_pb2 import Event, Turn
 from briscola_client.player import Refusal, Seat
-from briscola_client.terminal.pacing import THINK_S, Pacer
-from briscola_client.terminal.picture import Picture
-
-STAND_IN = "expert"
+from briscola_client.terminal.log import TableLog
+from briscola_client.terminal.pacing import Pacer
+from briscola_client.view.feed import STAND_IN, Feed
+from briscola_client.view.fold import fold
+from briscola_client.view.table import TableView
 
 
 class Sitting:
+    """What the table's screen draws, and what its keys act on. A rematch gets a new one."""
+
     def __init__(self, seat: Seat, show: Callable[[], None], *, decides: bool, practice: bool, pace: float) -> None:
+        """`decides` is false when a bot given on the command line makes the seat's moves."""
         self.seat = seat
         self.decides = decides
-        self.picture = Picture(practice=practice)
-        self.pacer = Pacer(self.picture, self._changed, pace, decides=decides)
-        self.bot_plays = False
+        self._practice = practice
+        self._feed = Feed(seat, pace)
+        self._pacer = Pacer(show, pace, decides=decides, alone=lambda: self.alone)
         self._resigned = False
         self._show = show
-        self._pace = pace
         self._answered: int | None = None
-        self._stirred = asyncio.Event()
+
+    @property
+    def view(self) -> TableView:
+        """The table as the screen shows it, which may be some moves behind the node."""
+        return self._pacer.view
+
+    @property
+    def log(self) -> TableLog:
+        return self._pacer.log
+
+    @property
+    def headline(self) -> str:
+        return self._pacer.headline
+
+    @property
+    def alone(self) -> bool:
+        """Whether the whole match runs in this program, and so stops with it."""
+        return self._practice or self.view.on_one_node
+
+    @property
+    def bot_plays(self) -> bool:
+        return bool(self._feed.view.autopilot.bot)
 
     @property
     def playing(self) -> bool:
         """Whether the user has cards in a match that is under way."""
-        return self.picture.started and self.picture.seat is not None and not (self.pacer.complete or self._resigned)
-
-    @property
-    def can_rematch(self) -> bool:
-        picture = self.picture
-        hosts = picture.lobby is not None and picture.lobby.hosting
-        return not picture.closed and picture.over and (picture.seat is not None or hosts)
+        return self.view.in_play and not (self._feed.view.over or self._resigned)
 
     @property
     def turn(self) -> Turn | None:
-        """The open turn, unless a move for it is already on its way."""
-        turn = self.picture.turn
-        return turn if self.decides and turn and turn.id != self._answered else None
+        """The turn that is the user's to answer, unless a move for it is already on its way."""
+        turn = self.view.turn
+        return turn if self.decides and not self.bot_plays and turn and turn.id != self._answered else None
 
     @property
     def legal(self) -> tuple[str, ...]:
         """What the user may answer now."""
-        return tuple(self.turn.legal) if self.turn and not self.bot_plays else ()
-
-    @property
-    def can_offer_draw(self) -> bool:
-        return bool(self.legal and self.turn and self.turn.can_offer_draw)
+        return tuple(self.turn.legal) if self.turn else ()
 
     async def follow(self) -> None:
-        """Keep the picture up to date, until cancelled."""
+        """Keep the view up to date, until cancelled."""
         async with asyncio.TaskGroup() as tasks:
-            tasks.create_task(self.pacer.run())
-            tasks.create_task(self._stand_in())
+            tasks.create_task(self._pacer.run())
             try:
-                async for event in self.seat.events(linger=True):
-                    self.pacer.receive(event)
+                async with aclosing(self._feed.moments()) as moments:
+                    async for moment in moments:
+                        self._pacer.receive(moment)
             except Refusal as refusal:
-                self.pacer.receive(Event(closed=refusal.refused))
+                self._pacer.receive(fold(self.view, Event(closed=refusal.refused), monotonic()))
+
+    def skip_pause(self) -> None:
+        self._pacer.skip()
 
     async def answer(self, move: str, turn: Turn | None) -> None:
         """Answer a turn, if it is still open. However many keys are pressed, one move is sent."""
@@ -81,32 +98,10 @@ class Sitting:
     async def resign(self) -> None:
         await self.seat.move("resign")
         self._resigned = True
-        self.pacer.skip()
+        self._pacer.skip()
 
-    def let_bot_play(self, plays: bool) -> None:
-        self.bot_plays = plays
-        self._changed()
+    async def let_bot_play(self, plays: bool) -> None:
+        await self._feed.set_autopilot(bot=STAND_IN if plays else "")
 
-    def _changed(self) -> None:
-        self._stirred.set()
-        self._show()
-
-    async def _stand_in(self) -> None:
-        """Decide here, not in the node: at a table of bots the node would finish before the seat was taken back."""
-        while True:
-            await self._stirred.wait()
-            self._stirred.clear()
-            if not (self.bot_plays and (turn := self.turn)):
-                continue
-            deadline = self.picture.deadline
-            await asyncio.sleep(0 if deadline and deadline - monotonic() < 5 else THINK_S * self._pace)
-            move = await asyncio.to_thread(_choose, turn)
-            if self.bot_plays:
-                with suppress(Refusal):  # The turn has just closed.
-                    await self.answer(move, turn)
-
-
-def _choose(turn: Turn) -> str:
-    from briscola_client.bots import built_in
-
-    return built_in(STAND_IN)(turn)
+    async def switch_at_once(self, at_once: bool) -> None:
+        await self._feed.set_autopilot(switch_at_once=at_once)

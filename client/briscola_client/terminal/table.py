@@ -15,7 +15,7 @@ from textual.widgets import Input, OptionList, Static
 
 from briscola_client import howto
 from briscola_client.language import _, render
-from briscola_client.narration import seconds_phrase, terms
+from briscola_client.phrases import seconds_phrase, terms
 from briscola_client.player import Refusal, Seat
 from briscola_client.terminal import lobby
 from briscola_client.terminal.dialogs import Choice
@@ -37,7 +37,7 @@ class TableScreen(Screen[None]):
         self._sit = partial(Sitting, show=self._show, decides=decides, practice=practice, pace=household.pace)
         self.sitting = self._sit(seat)
         self._felt = Felt(self.sitting)
-        self._lobby = lobby.Lobby()
+        self._lobby = lobby.LobbyPanel()
         self._bar = KeyBar(self.key_bar)
         self._chat = Input(
             max_length=CHAT_CHARACTERS,
@@ -61,46 +61,46 @@ class TableScreen(Screen[None]):
     async def _follow(self) -> None:
         if self.household.switch_at_once and self.sitting.decides:
             with suppress(Refusal):  # A watcher has no switch to make.
-                await self.sitting.seat.set_autopilot(switch_at_once=True)
+                await self.sitting.switch_at_once(True)
         await self.sitting.follow()
 
     def _tick(self) -> None:
-        if self.sitting.picture.deadline is not None or self.sitting.picture.away:
+        if self.sitting.view.waiting.deadline_s is not None or self.sitting.view.away:
             self._felt.refresh()
 
     def _show(self) -> None:
         if not self.is_running:
             return
-        sitting, picture = self.sitting, self.sitting.picture
-        in_lobby = picture.lobby is not None and not picture.started and not picture.over
+        sitting, view = self.sitting, self.sitting.view
+        in_lobby = view.in_lobby
         self._felt.display, self._lobby.display = not in_lobby, in_lobby
         if in_lobby:
-            self._lobby.show(picture)
+            self._lobby.show(view, sitting.log.remarks)
         if not self._chat.display:
             self.set_focus(self._lobby.query_one(OptionList) if in_lobby else None)
-        heading = [_("Round {round}", round=picture.round)] if picture.round and picture.settings.rounds > 1 else []
+        heading = [_("Round {round}", round=view.round)] if view.round and view.settings.rounds > 1 else []
         for id, text in (
-            ("terms", " · ".join([*heading, terms(picture.settings)]) if picture.table else ""),
-            ("host", _("Host: {name}", name=picture.host) if picture.host else ""),
+            ("terms", " · ".join([*heading, terms(view.settings)]) if view.reached else ""),
+            ("host", _("Host: {name}", name=view.host) if view.host else ""),
             ("prompt", prompt(sitting)),
         ):
             if str(self._lines[id].content) != text:
                 self._lines[id].update(Content(text), layout=id == "host")
         self._felt.refresh()
         self._bar.refresh()
-        if sitting.legal and picture.turn and picture.turn.id != self._reminded:
-            self._reminded = picture.turn.id
-            if picture.deadline is not None and self.app.screen is not self:
+        if sitting.turn and sitting.turn.id != self._reminded:
+            self._reminded = sitting.turn.id
+            if view.waiting.deadline_s is not None and self.app.screen is not self:
                 self.notify(_("It is your turn."))
 
     def key_bar(self) -> list[Key]:
-        sitting, picture = self.sitting, self.sitting.picture
+        sitting, view = self.sitting, self.sitting.view
         keys = [Key("c", _("Chat"))]
         if self._lobby.display:
             keys = [Key("enter", _("Seat")), Key("b", _("Bot")), Key("i", _("Copy invite")), *keys]
-        elif picture.started and picture.seat is not None and sitting.decides and not picture.over:
+        elif view.in_play and sitting.decides:
             keys += [Key("d", _("Offer a draw")), Key("b", _("Bot")), Key("m", _("Menu"))]
-        elif picture.started:
+        elif view.started:
             keys.append(Key("l", _("Moves")))
         return [*keys, Key("question_mark", _("Rules")), Key("q", _("Leave"))]
 
@@ -120,23 +120,23 @@ class TableScreen(Screen[None]):
             self._press(pressed.key)
 
     def _press(self, key: str) -> None:
-        sitting, picture = self.sitting, self.sitting.picture
-        card = picture.hand[int(key) - 1] if key in ("1", "2", "3") else ""
+        sitting, view = self.sitting, self.sitting.view
+        card = {str(number): card for number, card in enumerate(view.hand, 1)}.get(key) or ""
         meanings = {"y": ("switch", "accept"), "s": ("switch", "accept"), "n": ("draw", "decline")}.get(key, (card,))
         if move := next((move for move in meanings if move in sitting.legal), None):
             turn = sitting.turn
             self._attempt(lambda: sitting.answer(move, turn))
         elif card or key in ("enter", "space"):
-            sitting.pacer.skip()
+            sitting.skip_pause()
         elif key == "c":
             self._open_chat(True)
         elif key in ("question_mark", "f1"):
             self.app.push_screen(Guide())
         elif key == "l":
-            self.app.push_screen(Story(picture.story))
+            self.app.push_screen(Story(sitting.log.story))
         elif key == "q":
             self._ask(self._leave)
-        elif key == "r" and sitting.can_rematch:
+        elif key == "r" and view.can_rematch:
             self._ask(self._rematch)
         elif self._lobby.display and key == "b":
             self._ask(lambda: self._arrange(None))
@@ -145,7 +145,7 @@ class TableScreen(Screen[None]):
             self.notify(_("The invite is copied, if your terminal allows it. If not, select it with Shift held down."))
         elif sitting.playing and sitting.decides:
             if key == "b":
-                sitting.let_bot_play(not sitting.bot_plays)
+                self._attempt(lambda: sitting.let_bot_play(not sitting.bot_plays))
             elif key in ("d", "m", "escape"):
                 self._ask(self._offer_draw if key == "d" else self._menu)
 
@@ -188,8 +188,8 @@ class TableScreen(Screen[None]):
         return await self.app.push_screen_wait(Choice(title, text, answers))
 
     async def _arrange(self, seat: int | None) -> None:
-        picture = self.sitting.picture
-        choices = lobby.bot_choices() if seat is None else lobby.seat_choices(picture, seat)
+        view = self.sitting.view
+        choices = lobby.bot_choices() if seat is None else lobby.seat_choices(view, seat)
         title = _("Bot") if seat is None else _("Seat {seat}", seat=seat + 1)
         if not choices:
             self.notify(_("Choose a free seat, to move there or to give it to a bot."))
@@ -197,7 +197,7 @@ class TableScreen(Screen[None]):
             await lobby.arrange(self.sitting.seat, seat, choice)
 
     async def _offer_draw(self) -> None:
-        if not self.sitting.can_offer_draw:
+        if not (self.sitting.turn and self.sitting.turn.can_offer_draw):
             self.notify(_("You may offer a draw when it is your turn to play, once a trick."))
             return
         text = _("If everybody accepts, the match ends with no winner.")
@@ -216,7 +216,7 @@ class TableScreen(Screen[None]):
         }
         answer = await self._choose(_("Menu"), "", answers)
         if answer == "switch":
-            await sitting.seat.set_autopilot(switch_at_once=not at_once)
+            await sitting.switch_at_once(not at_once)
             self.household.remember_switch(not at_once)
             self.notify(_("You will be asked.") if at_once else _("Switches now happen at once, so no pause shows."))
         elif answer in ("draw", "leave"):
@@ -234,11 +234,11 @@ class TableScreen(Screen[None]):
             self._ask(self._leave)
 
     async def _leave(self) -> None:
-        sitting, picture = self.sitting, self.sitting.picture
+        sitting, view = self.sitting, self.sitting.view
         if sitting.playing:
             text = _("The match will wait for you.")
-            if not picture.alone:
-                grace = seconds_phrase(picture.settings.grace_ms)
+            if not sitting.alone:
+                grace = seconds_phrase(view.settings.grace_ms)
                 text = _("If you leave, you have {time} to resume. After that you lose the match.", time=grace)
             answers = {"": _("Play on"), "leave": _("Leave, and resume later"), "resign": _("Resign, and lose")}
             answer = await self._choose(_("Leave the match?"), text, answers)
@@ -247,7 +247,7 @@ class TableScreen(Screen[None]):
             if answer != "leave":
                 return
         elif self._lobby.display:
-            text = _("The table closes for everybody.") if picture.lobby and picture.lobby.hosting else ""
+            text = _("The table closes for everybody.") if view.hosting else ""
             if not await self._choose(_("Leave the table?"), text, {"": _("Stay"), "leave": _("Leave")}):
                 return
             if sitting.playing:  # The match began behind the question.
@@ -261,6 +261,7 @@ class TableScreen(Screen[None]):
 
     async def _rematch(self) -> None:
         seat = await self.sitting.seat.rematch()
-        self.sitting = self._felt.sitting = self._sit(seat)
+        self.sitting = self._sit(seat)
+        self._felt.follow(self.sitting)
         self._follow()
         self._show()

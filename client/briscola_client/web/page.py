@@ -1,7 +1,8 @@
 """One open page, over one WebSocket.
 
 The page begins with {"token", "key", "languages"}, and is sent {"welcome"}, then {"fresh", "events"} for as long as
-it stays. It asks with {"id", "call", "fields"}, and is answered {"id", "result"} or {"id", "refused"}.
+it stays: see view_json.py. It asks with {"id", "call", "fields"}, and is answered {"id", "result"} or
+{"id", "refused", "code"}.
 """
 
 from __future__ import annotations
@@ -14,12 +15,11 @@ from collections.abc import Awaitable, Callable
 
 from aiohttp import WSMessage, WSMsgType, web
 
-from briscola_client.jsonform import as_dict
 from briscola_client.language import render, speaking
-from briscola_client.narration import Narrator
 from briscola_client.player import Refusal
-from briscola_client.web.place import Heard
-from briscola_client.web.visitors import Guest, Json, Visitor
+from briscola_client.web.view_json import Json, entries
+from briscola_client.web.visitors import Guest, Visitor
+from briscola_node.refusal import Code
 from briscola_node.table.limits import Allowance
 
 HELLO_TIME_S = 5
@@ -53,6 +53,8 @@ async def greet(socket: web.WebSocketResponse, admit: Admit) -> Page | None:
 
 
 class Page:
+    """Relays a visitor's table to one socket, and answers the calls that come over it."""
+
     def __init__(self, socket: web.WebSocketResponse, visitor: Visitor, languages: list[str]) -> None:
         self._socket = socket
         self._visitor = visitor
@@ -84,7 +86,7 @@ class Page:
                     call.add_done_callback(self._calls.discard)
                     await asyncio.sleep(0)
                 else:
-                    await self._refuse(number, Refusal("That is too much at once. Wait a moment."))
+                    await self._refuse(number, Refusal("That is too much at once. Wait a moment.", Code.TOO_FAST))
                     # Reading no further is what keeps a flood from taking the node's time.
                     await asyncio.sleep(0.05)
             case _:
@@ -95,9 +97,10 @@ class Page:
             if method == "Ping":
                 result = {}
             elif call := self._visitor.calls.get(method):
-                result = await call(fields)
+                with speaking(self._welcome["language"]):
+                    result = await call(fields)
             else:
-                raise Refusal("This page cannot do that.")
+                raise Refusal("This page cannot do that.", Code.NOT_ALLOWED)
         except Refusal as refusal:
             await self._refuse(number, refusal)
         else:
@@ -106,24 +109,13 @@ class Page:
     async def _refuse(self, number: int, refusal: Refusal) -> None:
         with speaking(self._welcome["language"]):
             reason = render(refusal)
-        await self._send({"id": number, "refused": reason})
+        await self._send({"id": number, "refused": reason, "code": refusal.code})
 
     async def _relay(self) -> None:
-        narrator = Narrator()
         async for fresh, news in self._visitor.place.follow():
-            if fresh:
-                narrator = Narrator()
             with speaking(self._welcome["language"]):
-                events = [self._entry(heard, narrator) for heard in news]
+                events = entries(news, guest=isinstance(self._visitor, Guest))
             await self._send({"fresh": fresh, "events": events})
-
-    def _entry(self, heard: Heard, narrator: Narrator) -> Json:
-        event = as_dict(heard.event)
-        if "table" in event and isinstance(self._visitor, Guest):
-            # The invite is the owner's to give out.
-            event = {"table": {field: event["table"].get(field) for field in ("host", "settings")}}
-        age_ms = round(1000 * (time.monotonic() - heard.at_s))
-        return {"event": event, "lines": narrator.tell(heard.event), "age_ms": age_ms}
 
     async def _send(self, frame: Json) -> None:
         with contextlib.suppress(ConnectionError):

@@ -21,16 +21,17 @@ from briscola_client.player import Player, Refusal, Seat
 from briscola_client.web.guestbook import Guestbook
 from briscola_client.web.place import Place
 from briscola_client.web.qr import qr_image
+from briscola_client.web.replay_json import replay_json
+from briscola_client.web.view_json import Json
+from briscola_node.refusal import Code
 from briscola_node.table.names import checked_name
-
-Json = dict[str, Any]
 
 
 def _request(method: str, fields: Json, token: str) -> Any:
     try:
         return json_format.ParseDict({**fields, "token": token}, getattr(pb, f"{method}Request")())
     except (json_format.ParseError, ValueError, TypeError):
-        raise Refusal("The page sent something that the node cannot read.") from None
+        raise Refusal("The page sent something that the node cannot read.", Code.BAD_REQUEST) from None
 
 
 def _matches(given: str, secret: str) -> bool:
@@ -59,7 +60,7 @@ class Visitor(ABC):
     @property
     def _seat(self) -> Seat:
         if not self.place.seat:
-            raise Refusal("You are not at a table.")
+            raise Refusal("You are not at a table.", Code.NOT_SEATED)
         return self.place.seat
 
     async def _at_seat(self, method: str, fields: Json) -> Json:
@@ -68,7 +69,7 @@ class Visitor(ABC):
 
     async def _set_autopilot(self, fields: Json) -> Json:
         async with self.place.moving:
-            await self.place.set_autopilot(self._seat, _request("SetAutopilot", fields, "").autopilot)
+            await self.place.set_autopilot(_request("SetAutopilot", fields, "").autopilot)
         return {}
 
     async def _rematch(self, fields: Json) -> Json:
@@ -103,8 +104,8 @@ class Owner(Visitor):
         self._on_quit = quit
         self._allow(self._at_seat, "AddBot", "FreeSeat")
         self._allow(self._go, "CreateTable", "JoinTable", "ResumeTable")
-        self._allow(self._ask, "ListTables", "ListUnfinished", "GetProfile", "ListHistory", "GetReplay")
-        self.calls |= {"Prefer": self._prefer, "Quit": self._quit}
+        self._allow(self._ask, "ListTables", "ListUnfinished", "GetProfile", "ListHistory")
+        self.calls |= {"GetReplay": self._replay, "Prefer": self._prefer, "Quit": self._quit}
 
     async def admit(self, token: str, key: str) -> Visitor | None:
         return self if _matches(token, self.token) else None
@@ -122,11 +123,15 @@ class Owner(Visitor):
     async def _ask(self, method: str, fields: Json) -> Json:
         return as_dict(await self._player.service.call(method, _request(method, fields, self._player.token)))
 
+    async def _replay(self, fields: Json) -> Json:
+        request = _request("GetReplay", fields, "")
+        return replay_json(await self._player.replay(request.match_id, advice=request.advice))
+
     async def _go(self, method: str, fields: Json) -> Json:
         request = _request(method, fields, self._player.token)
         async with self.place.moving:
             if self.place.busy:
-                raise Refusal("Leave your table first.")
+                raise Refusal("Leave your table first.", Code.ALREADY_SEATED)
             await self._stand()
             if method == "ResumeTable":
                 # Through the Player itself, which may have a practice match's bots to wake.
@@ -148,7 +153,7 @@ class Owner(Visitor):
             case {"switch_at_once": bool(at_once)}:
                 chosen = replace(chosen, switch_at_once=at_once)
             case _:
-                raise Refusal("The page sent something that the node cannot read.")
+                raise Refusal("The page sent something that the node cannot read.", Code.BAD_REQUEST)
         preferences.save(self._home, chosen)
         return {}
 
@@ -191,11 +196,11 @@ class Guest(Visitor):
         name = _request("AddGuest", fields, "").name
         async with self.place.moving:
             if not self._invited:
-                raise Refusal("Scan the table's QR code again to sit down.")
+                raise Refusal("Scan the table's QR code again to sit down.", Code.WRONG_TOKEN)
             if self.place.busy:
-                raise Refusal("Leave your table first.")
+                raise Refusal("Leave your table first.", Code.ALREADY_SEATED)
             if not self._door.owner.seat or not self._door.owner.busy:
-                raise Refusal("No table is open yet. Try again when your host has opened one.")
+                raise Refusal("No table is open yet. Try again when your host has opened one.", Code.TABLE_CLOSED)
             await self._stand()
             seat = await self._door.owner.seat.add_guest(name)
             self._door.guestbook.places[self._token] = self.place

@@ -53,7 +53,7 @@ async function take(frame) {
   } else {
     if (!frame.events.length || table?.language !== words.code) {
       table?.stop();
-      table = frame.events.length ? new TableScreen() : null;
+      table = frame.events.length ? new TableScreen(frame.events) : null;
     }
     route();
     table?.begin(frame.events);

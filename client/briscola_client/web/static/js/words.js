@@ -44,7 +44,7 @@ export function terms(settings) {
 }
 
 export const botLevels = () => [
-  ["random", _("Easy")],
+  ["easy", _("Easy")],
   ["greedy", _("Medium")],
   ["expert", _("Hard")],
 ];

@@ -1,96 +1,132 @@
-// The table top: seats, stock, trick and hand. Its elements stay put, and `draw` makes them show a picture.
+// The table top: seats, stock, trick and hand. Its elements stay put, and `draw` makes them show a view.
 
 import { cardImage, cardName, showCard } from "../cards.js";
-import { h, refill } from "../dom.js";
+import { fill, h, refill } from "../dom.js";
 import { _, ngettext, signed } from "../words.js";
-import { nameOf, openTurn, seatsOf } from "./picture.js";
 import { drawClock, drawPlate } from "./plate.js";
 
-// From your own seat on, in playing order: the next player is on your right.
-const SIDES = { 2: ["near", "far"], 3: ["near", "right", "left"], 4: ["near", "right", "far", "left"] };
-const PLACES = [0, 1, 2];
+/** @import { Slot, TableView } from "./view.js" */
+
+/**
+ * The edges of the table, from your own seat on, in playing order: the next player is on your right.
+ * @type {Record<number, string[]>}
+ */
+const EDGES = { 2: ["near", "far"], 3: ["near", "right", "left"], 4: ["near", "right", "far", "left"] };
+
+/**
+ * @typedef {object} SeatParts
+ * @property {HTMLElement} hand
+ * @property {HTMLImageElement[]} held
+ * @property {HTMLElement[] | null} buttons Around the held cards, if they can be played.
+ * @property {HTMLElement} plate
+ * @property {HTMLImageElement} played
+ */
 
 export class Felt {
+  /** @type {SeatParts[]} */
   #seats = [];
+  #play;
+  #count = h("span.count", { role: "img" });
+  #last = h(".last", { role: "group", "aria-label": _("Last trick") });
+  #taker = h("p.taker");
+  stock = cardImage("");
+  trump = cardImage(null);
+  prompt = h(".prompt");
 
-  /** `play(place)` is called when a card of the hand is chosen. Without it the cards are only for looking at. */
-  constructor(picture, play) {
-    const count = seatsOf(picture).length;
-    this.stock = cardImage("");
-    this.trump = cardImage(null);
+  /**
+   * @param {TableView} view
+   * @param {((slot: number) => void) | null} play Called when a card of the hand is chosen. Null if none can be.
+   */
+  constructor(view, play) {
+    const count = view.seats.length;
+    this.#play = play;
     this.trump.classList.add("trump");
-    this.prompt = h(".prompt");
-    this.count = h("span.count", { role: "img" });
-    this.last = h(".last", { role: "group", "aria-label": _("Last trick") });
-    this.taker = h("p.taker");
     const trick = h(".trick", { role: "group", "aria-label": _("On the table") });
-    const board = h(".board", h(".stock", this.trump, this.stock, this.count), this.last, trick);
+    const board = h(".board", h(".stock", this.trump, this.stock, this.#count), this.#last, trick);
     const near = h(".near-side", this.prompt);
-    for (const [step, side] of SIDES[count].entries()) {
-      const held = PLACES.map(() => cardImage(null));
-      const [plate, played] = [h(".plate"), cardImage(null)];
-      const choose = (place) => h("button", { type: "button", onclick: () => play(place) }, held[place]);
-      const buttons = side === "near" && play ? PLACES.map(choose) : null;
-      played.classList.add(side);
+    for (const [step, edge] of EDGES[count].entries()) {
+      const [hand, plate, played] = [h(".hand"), h(".plate"), cardImage(null)];
+      played.classList.add(edge);
       trick.append(played);
-      (side === "near" ? near : board).append(h(`.seat.${side}`, h(".hand", buttons ?? held), plate));
-      this.#seats[((picture.seat ?? 0) + step) % count] = { held, plate, played, buttons };
+      (edge === "near" ? near : board).append(h(`.seat.${edge}`, hand, plate));
+      const buttons = edge === "near" && play ? [] : null;
+      this.#seats[((view.seat ?? 0) + step) % count] = { hand, held: [], buttons, plate, played };
     }
-    trick.append(this.taker);
+    trick.append(this.#taker);
     this.element = h(`.felt.of-${count}`, board, near);
   }
 
-  held = (seat, place) => this.#seats[seat].held[place];
+  /** @param {number} seat */
+  held = (seat) => this.#seats[seat].held;
+  /** @param {number} seat */
   played = (seat) => this.#seats[seat].played;
+  /** @param {number} seat */
   plate = (seat) => this.#seats[seat].plate;
 
-  draw(picture) {
-    for (const [seat, { held, plate, played, buttons }] of this.#seats.entries()) {
-      const hand = picture.hands[seat] ?? [];
-      const order = picture.trick.findIndex((play) => play.seat === seat);
-      for (const place of PLACES) showCard(held[place], hand[place] ?? null);
-      showCard(played, picture.trick[order]?.card ?? null);
-      if (order >= 0) played.alt = `${nameOf(picture, seat)}: ${played.alt}`;
-      played.style.zIndex = order + 1;
-      played.classList.toggle("winner", picture.taken?.seat === seat);
-      drawPlate(plate, picture, seat);
-      if (buttons) this.#drawButtons(buttons, hand, openTurn(picture)?.legal ?? []);
+  /** @param {TableView} view */
+  draw(view) {
+    for (const [seat, parts] of this.#seats.entries()) {
+      const { played, plate } = parts;
+      const order = view.trick.plays.findIndex((play) => play.seat === seat);
+      this.#drawHand(parts, view.seats[seat].hand, view.turn?.legal ?? []);
+      showCard(played, view.trick.plays[order]?.card ?? null);
+      if (order >= 0) played.alt = `${view.seats[seat].name}: ${played.alt}`;
+      played.style.zIndex = String(order + 1);
+      played.classList.toggle("winner", view.trick.taker === seat);
+      drawPlate(plate, view, seat);
     }
-    this.#drawStock(picture);
-    this.#drawTricks(picture);
-    this.tick(picture);
+    this.#drawStock(view);
+    this.#drawTricks(view);
+    this.tick(view);
   }
 
-  tick(picture) {
-    for (const [seat, { plate }] of this.#seats.entries()) drawClock(plate, picture, seat);
+  /** @param {TableView} view */
+  tick(view) {
+    for (const [seat, { plate }] of this.#seats.entries()) drawClock(plate, view, seat);
   }
 
-  // They are never really disabled, so that the focus stays where a keyboard left it.
-  #drawButtons(buttons, hand, legal) {
-    for (const [place, control] of buttons.entries()) {
-      control.setAttribute("aria-label", hand[place] ? cardName(hand[place]) : _("No card"));
-      control.setAttribute("aria-disabled", !legal.includes(hand[place]));
-      control.setAttribute("aria-keyshortcuts", place + 1);
+  /**
+   * @param {SeatParts} parts
+   * @param {Slot[]} hand
+   * @param {string[]} legal
+   */
+  #drawHand(parts, hand, legal) {
+    if (parts.held.length < hand.length) {
+      parts.held = hand.map(() => cardImage(null));
+      parts.buttons &&= parts.held.map((card, slot) =>
+        h("button", { type: "button", "aria-keyshortcuts": slot + 1, onclick: () => this.#play?.(slot) }, card),
+      );
+      fill(parts.hand, parts.buttons ?? parts.held);
+    }
+    for (const [slot, image] of parts.held.entries()) {
+      const card = hand[slot] ?? null;
+      showCard(image, card);
+      parts.buttons?.[slot].setAttribute("aria-label", card ? cardName(card) : _("No card"));
+      // They are never really disabled, so that the focus stays where a keyboard left it.
+      parts.buttons?.[slot].setAttribute("aria-disabled", String(!card || !legal.includes(card)));
     }
   }
 
+  /** @param {TableView} view */
   #drawStock({ stock, trump, round }) {
     showCard(this.trump, stock ? trump : null);
     showCard(this.stock, stock || !round ? "" : null);
     if (stock) this.trump.alt = _("Face up: {card}", { card: cardName(trump) });
-    this.count.hidden = !stock;
-    this.count.textContent = stock;
-    this.count.setAttribute("aria-label", ngettext("{n} card in the stock", "{n} cards in the stock", stock));
+    this.#count.hidden = !stock;
+    this.#count.textContent = String(stock);
+    this.#count.setAttribute("aria-label", ngettext("{n} card in the stock", "{n} cards in the stock", stock));
   }
 
-  #drawTricks(picture) {
-    const { taken, last } = picture;
-    this.taker.hidden = !taken;
-    refill(this.taker, taken, () => taken && [h("span", nameOf(picture, taken.seat)), h("b", signed(taken.points))]);
-    refill(this.last, last, () => {
-      if (!last.trick.length) return [];
-      const cards = h(".cards", last.trick.map((play) => cardImage(play.card)));
-      return [cards, h("p", _("Last trick")), last.seat !== null && h("p", h("b", nameOf(picture, last.seat)))];
+  /** @param {TableView} view */
+  #drawTricks({ trick, last_trick: last, seats }) {
+    const { taker } = trick;
+    this.#taker.hidden = taker === null;
+    refill(this.#taker, trick, () => taker !== null && [h("span", seats[taker].name), h("b", signed(trick.points))]);
+    refill(this.#last, last, () => {
+      if (!last.plays.length) return [];
+      const cards = last.plays.map((play) => cardImage(play.card));
+      const name = last.taker !== null && h("p", h("b", seats[last.taker].name));
+      return [h(".cards", cards), h("p", _("Last trick")), name];
     });
   }
 }

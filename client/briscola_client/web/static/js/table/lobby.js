@@ -4,42 +4,55 @@ import { button, choice, field, h } from "../dom.js";
 import { guestWarning } from "../home/door.js";
 import { call } from "../link.js";
 import { me } from "../me.js";
-import { _, botLevels, capitalized, ngettext, terms } from "../words.js";
-import { isMember, ownOccupant, seatsOf } from "./picture.js";
+import { _, botLevels, capitalized, listed, ngettext, terms } from "../words.js";
 import { holder } from "./plate.js";
+import { hasPartners, ownSeat } from "./view.js";
+
+/** @import { TableView } from "./view.js" */
 
 let botLevel = "greedy";
 
-const mayArrange = (picture) => !me.guest && isMember(picture);
+/** @param {TableView} view */
+const mayArrange = (view) => !me.guest && (view.seat !== null || view.hosting);
 
-function seatRow(picture, seat) {
-  const occupant = picture.occupants.find((candidate) => candidate.seat === seat);
+/**
+ * @param {TableView} view
+ * @param {number} seat
+ */
+function seatRow(view, seat) {
+  const occupant = view.seats[seat];
+  const [free, own] = [occupant.kind === "free", seat === view.seat];
   const label = _("Seat {seat}", { seat: seat + 1 });
+  /** @type {(words: string, action: () => unknown) => unknown} */
   const act = (words, action) => button(words, action, "small", { "aria-label": `${words}: ${label}` });
-  const notes = occupant ? [seat === picture.seat && !me.guest ? "" : holder(occupant)] : [];
-  if (occupant?.kind === "player" && occupant.name === picture.host) notes.unshift(_("host"));
-  if (seat === picture.seat) notes.unshift(_("you"));
-  const ours = picture.hosting || occupant?.node === ownOccupant(picture)?.node;
-  const removable = occupant && seat !== picture.seat && ours;
+  const notes = [
+    own && _("you"),
+    occupant.kind === "player" && occupant.name === view.host && _("host"),
+    !free && (!own || me.guest) && holder(occupant),
+  ];
+  const removable = !free && !own && (view.hosting || occupant.node === ownSeat(view)?.node);
   return h(
-    occupant ? "li" : "li.free",
-    { "data-couple": picture.settings.couples ? seat % 2 : "" },
+    free ? "li.free" : "li",
+    { "data-couple": hasPartners(view) ? occupant.side : "" },
     h("span.number", seat + 1),
-    h(".who", h("b", occupant?.name ?? _("Free")), h("small", notes.filter(Boolean).join(" · "))),
-    !occupant && picture.seat !== null && act(_("Sit here"), () => call("ChangeSeat", { seat })),
-    !occupant && mayArrange(picture) && act(_("Add a bot"), () => call("AddBot", { seat, bot: botLevel })),
-    removable && mayArrange(picture) && act(_("Remove"), () => call("FreeSeat", { seat })),
+    h(".who", h("b", free ? _("Free") : occupant.name), h("small", notes.filter(Boolean).join(" · "))),
+    free && view.seat !== null && act(_("Sit here"), () => call("ChangeSeat", { seat })),
+    free && mayArrange(view) && act(_("Add a bot"), () => call("AddBot", { seat, bot: botLevel })),
+    removable && mayArrange(view) && act(_("Remove"), () => call("FreeSeat", { seat })),
   );
 }
 
 function botField() {
   const select = choice(botLevels(), botLevel);
-  select.addEventListener("change", () => (botLevel = select.value));
+  select.addEventListener("change", () => {
+    botLevel = select.value;
+  });
   return field(_("Bots"), select);
 }
 
-export function invitation({ table }) {
-  const command = `briscola join ${table.invite}`;
+/** @param {TableView} view */
+export function invitation({ invite }) {
+  const command = `briscola join ${invite}`;
   return [
     me.qr && [
       h("p", _("On a phone, scan this code. There is nothing to install.")),
@@ -52,20 +65,25 @@ export function invitation({ table }) {
   ];
 }
 
-export function lobby(picture) {
-  const free = seatsOf(picture).length - picture.occupants.length;
+/** @param {TableView} view */
+export function lobby(view) {
+  const free = view.seats.filter((seat) => seat.kind === "free").length;
   const waiting = ngettext("Waiting for {n} more player.", "Waiting for {n} more players.", free);
-  const pairing = _("Seats 1 and 3 play against seats 2 and 4.");
+  const [first, second] = view.sides.map((side) => listed(side.seats.map((seat) => seat + 1)));
+  const pairing = hasPartners(view) && _("Seats {first} play against seats {second}.", { first, second });
   return h(
     ".lobby",
     h(
       "section.paper",
       h("h2", free ? waiting : _("Shuffling…")),
-      h("p.note", `${capitalized(terms(picture.settings))}. `, picture.settings.couples && pairing),
-      h("ol.seats", seatsOf(picture).map((seat) => seatRow(picture, seat))),
-      me.guest && guestWarning(ownOccupant(picture)?.node),
-      mayArrange(picture) && botField(),
+      h("p.note", `${capitalized(terms(view.settings))}. `, pairing),
+      h(
+        "ol.seats",
+        [...view.seats.keys()].map((seat) => seatRow(view, seat)),
+      ),
+      me.guest && guestWarning(ownSeat(view)?.node),
+      mayArrange(view) && botField(),
     ),
-    !me.guest && h("section.paper.invitation", h("h2", _("Invite")), invitation(picture)),
+    !me.guest && h("section.paper.invitation", h("h2", _("Invite")), invitation(view)),
   );
 }

@@ -8,59 +8,83 @@ import { languageField, me, prefer } from "../me.js";
 import { showRules } from "../rules.js";
 import { _, capitalized, terms } from "../words.js";
 import { invitation } from "./lobby.js";
-import { openTurn, ownOccupant } from "./picture.js";
 import { holder } from "./plate.js";
 import { setAutopilot } from "./prompt.js";
+import { ownSeat } from "./view.js";
 
-const item = (label, action, attributes) => button(label, () => (closeDialog(), action()), "", attributes);
+/** @import { TableView } from "./view.js" */
 
-function playing(picture, move) {
+/**
+ * @param {string} label
+ * @param {() => unknown} action
+ */
+function item(label, action, attributes = {}) {
+  const choose = () => {
+    closeDialog();
+    return action();
+  };
+  return button(label, choose, "", attributes);
+}
+
+/**
+ * @param {TableView} view
+ * @param {(word: string) => void} move
+ */
+function playing(view, move) {
   const resign = () => askFirst(_("Resign"), _("Resign, and lose the match?"), () => call("Send", { move: "resign" }));
   return [
-    item(_("Offer a draw"), () => move("offer_draw"), { disabled: !openTurn(picture)?.can_offer_draw }),
-    picture.autopilot.bot
-      ? item(_("Take my seat back"), () => setAutopilot(picture, { bot: "" }))
-      : item(_("Let a bot play for me"), () => setAutopilot(picture, { bot: "expert" })),
+    item(_("Offer a draw"), () => move("offer_draw"), { disabled: !view.turn?.can_offer_draw }),
+    view.autopilot.bot
+      ? item(_("Take my seat back"), () => setAutopilot(view, { bot: "" }))
+      : item(_("Let a bot play for me"), () => setAutopilot(view, { bot: "expert" })),
     item(_("Resign"), resign),
   ];
 }
 
-function switchBox(picture) {
+/** @param {TableView} view */
+function switchBox(view) {
+  /** @param {{target: HTMLInputElement}} event */
   const onchange = ({ target }) => {
     prefer({ switch_at_once: target.checked });
-    setAutopilot(picture, { switch_at_once: target.checked });
+    setAutopilot(view, { switch_at_once: target.checked });
   };
-  const box = h("input", { type: "checkbox", checked: picture.autopilot.switch_at_once, onchange });
+  const box = h("input", { type: "checkbox", checked: view.autopilot.switch_at_once, onchange });
   return h("label.check", box, _("Make every trump switch at once"));
 }
 
-function leave(picture, inPlay) {
+/** @param {TableView} view */
+function leave(view) {
   const go = () => call("Leave");
-  if (picture.ending) return go();
+  if (view.over) return go();
   const warning = _("Leave the match? You lose it unless you resume it soon.");
-  askFirst(_("Leave"), inPlay ? warning : _("Leave this table?"), go);
+  return askFirst(_("Leave"), view.in_play ? warning : _("Leave this table?"), go);
 }
 
-export function showMenu(picture, move) {
-  const seated = picture.seat !== null && !picture.ending;
-  const inPlay = seated && picture.matchId !== "";
-  const node = ownOccupant(picture)?.node;
-  const seat = (occupant) => h("li", h("b", occupant.name), " ", h("small", holder(occupant)));
+/**
+ * @param {TableView} view
+ * @param {(word: string) => void} move
+ */
+export function showMenu(view, move) {
+  const holders = view.seats
+    .filter((seat) => seat.kind !== "free")
+    .map((seat) => h("li", h("b", seat.name), " ", h("small", holder(seat))));
   openDialog(
     _("Menu"),
     h(
       ".menu",
-      inPlay && playing(picture, move),
+      view.in_play && playing(view, move),
       item(_("How to play"), showRules),
-      !me.guest && item(_("Invite"), () => openDialog(_("Invite"), h(".invitation", invitation(picture)))),
+      !me.guest && item(_("Invite"), () => openDialog(_("Invite"), h(".invitation", invitation(view)))),
       // A guest has no way to resume, so the way out of a match is to resign.
-      !(me.guest && inPlay) && item(_("Leave"), () => leave(picture, inPlay)),
+      !(me.guest && view.in_play) && item(_("Leave"), () => leave(view)),
     ),
-    seated && picture.settings.rules !== "italian" && switchBox(picture),
+    view.seat !== null && !view.over && view.settings.rules !== "italian" && switchBox(view),
     languageField(),
     h("h3", _("This table")),
-    h("p", `${capitalized(terms(picture.settings))}. `, _("{name} hosts.", { name: picture.host })),
-    h("ul.holders", picture.occupants.map(seat)),
-    me.guest ? guestWarning(node) : h("p.note", _("A node can see the cards of the seats that it holds.")),
+    h("p", `${capitalized(terms(view.settings))}. `, _("{name} hosts.", { name: view.host })),
+    h("ul.holders", holders),
+    me.guest
+      ? guestWarning(ownSeat(view)?.node)
+      : h("p.note", _("A node can see the cards of the seats that it holds.")),
   );
 }

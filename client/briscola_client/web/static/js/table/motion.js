@@ -1,13 +1,27 @@
 // How each event is acted out: which cards fly where, and how long the table then rests.
 
 import { cardImage } from "../cards.js";
-import { gather, placeOf, seatsOf } from "./picture.js";
+
+/** @import { Felt } from "./felt.js" */
+/** @import { Pace } from "./pace.js" */
+/** @import { Entry, Events, TableView } from "./view.js" */
+
+/**
+ * @typedef {object} Scene
+ * @property {TableView} before
+ * @property {TableView} after
+ * @property {Felt} felt
+ * @property {Pace} pace
+ * @property {(view: TableView) => void} draw
+ */
 
 const FLIGHT_MS = 340;
+const DEAL_STEP_MS = 70;
 const TRICK_MS = 1100;
 const SCORE_MS = 6000;
 const stillness = matchMedia("(prefers-reduced-motion: reduce)");
 
+/** @param {HTMLElement} element */
 function pose(element) {
   const { left, top, width, height } = element.getBoundingClientRect();
   const turn = getComputedStyle(element).rotate;
@@ -16,9 +30,15 @@ function pose(element) {
   return `${move} rotate(${turn === "none" ? "0deg" : turn}) scale(${scale})`;
 }
 
-/** Send a copy of a card from one element to another. A card at the far end stays hidden until the copy lands. */
+/**
+ * Send a copy of a card from one element to another. A card at the far end stays hidden until the copy lands.
+ * @param {string} card
+ * @param {HTMLElement | undefined} from
+ * @param {HTMLElement | undefined} to
+ * @param {number} duration
+ */
 function fly(card, from, to, duration, delay = 0) {
-  if (stillness.matches || !duration || !to.offsetWidth) return;
+  if (stillness.matches || !duration || !from || !to?.offsetWidth) return;
   const lands = to.classList.contains("card");
   const copy = cardImage(card);
   copy.classList.add("flying");
@@ -29,59 +49,85 @@ function fly(card, from, to, duration, delay = 0) {
   if (lands) to.animate({ opacity: [0, 0] }, duration + delay);
 }
 
-// Each is given the event and {picture, felt, pace, apply}. `apply` folds the event in and draws the table.
-export const ACTS = {
-  async round_started({ hand }, { picture, felt, pace, apply }) {
-    apply();
-    const seats = seatsOf(picture);
-    const step = 70;
-    for (let dealt = 0; dealt < 3 * seats.length; dealt++) {
-      const [seat, place] = [(hand + dealt) % seats.length, Math.floor(dealt / seats.length)];
-      fly("", felt.stock, felt.held(seat, place), pace.scaled(FLIGHT_MS), pace.scaled(step * dealt));
-    }
-    fly(picture.trump, felt.stock, felt.trump, pace.scaled(FLIGHT_MS), pace.scaled(step * 3 * seats.length));
-    await pace.pause(step * 3 * seats.length + FLIGHT_MS);
-  },
+/**
+ * The card of a seat's hand that this event changes or, if none is seen to change, the last that lies face down.
+ * @param {Scene} scene
+ * @param {number} seat
+ */
+function changedCard({ before, after, felt }, seat) {
+  const [was, is] = [before.seats[seat].hand, after.seats[seat].hand];
+  const slot = was.findIndex((card, at) => card !== is[at]);
+  return felt.held(seat)[slot < 0 ? was.lastIndexOf("") : slot];
+}
 
-  async played({ seat, card }, { picture, felt, pace, apply }) {
-    if (seat !== picture.seat || picture.autopilot.bot) await pace.pause(200);
-    const from = felt.held(seat, placeOf(picture.hands[seat], card));
-    apply();
-    fly(card, from, felt.played(seat), pace.scaled(FLIGHT_MS));
-    await pace.pause(FLIGHT_MS);
-  },
+/** @type {(dealt: Events["round_started"], scene: Scene) => Promise<void>} */
+async function deal({ hand: leader }, { after, felt, pace, draw }) {
+  draw(after);
+  const count = after.seats.length;
+  const cards = after.seats.flatMap((seat) => seat.hand).length;
+  for (let dealt = 0; dealt < cards; dealt++) {
+    const to = felt.held((leader + dealt) % count)[Math.floor(dealt / count)];
+    fly("", felt.stock, to, pace.scaled(FLIGHT_MS), pace.scaled(DEAL_STEP_MS * dealt));
+  }
+  fly(after.trump, felt.stock, felt.trump, pace.scaled(FLIGHT_MS), pace.scaled(DEAL_STEP_MS * cards));
+  await pace.pause(DEAL_STEP_MS * cards + FLIGHT_MS);
+}
 
-  async trick_won({ seat }, { picture, felt, pace, apply }) {
-    apply();
-    await pace.pause(TRICK_MS);
-    for (const play of picture.trick) fly(play.card, felt.played(play.seat), felt.plate(seat), pace.scaled(FLIGHT_MS));
-    gather(picture);
-    felt.draw(picture);
-    await pace.pause(FLIGHT_MS);
-  },
+/** @type {(played: Events["played"], scene: Scene) => Promise<void>} */
+async function play({ seat, card }, scene) {
+  const { after, felt, pace, draw } = scene;
+  if (seat !== after.seat || after.autopilot.bot) await pace.pause(200);
+  draw(after);
+  fly(card, changedCard(scene, seat), felt.played(seat), pace.scaled(FLIGHT_MS));
+  await pace.pause(FLIGHT_MS);
+}
 
-  async switched({ seat, gave, took }, { picture, felt, pace, apply }) {
-    const held = felt.held(seat, placeOf(picture.hands[seat], gave));
-    apply();
-    fly(gave, held, felt.trump, pace.scaled(2 * FLIGHT_MS));
-    fly(took, felt.trump, held, pace.scaled(2 * FLIGHT_MS));
-    await pace.pause(3 * FLIGHT_MS);
-  },
+/** @type {(won: Events["trick_won"], passing: TableView, scene: Scene) => Promise<void>} */
+async function takeTrick({ seat }, passing, { after, felt, pace, draw }) {
+  draw(passing);
+  await pace.pause(TRICK_MS);
+  for (const play of passing.trick.plays) {
+    fly(play.card, felt.played(play.seat), felt.plate(seat), pace.scaled(FLIGHT_MS));
+  }
+  draw(after);
+  await pace.pause(FLIGHT_MS);
+}
 
-  async stock_drawn({ first, stock }, { picture, felt, pace, apply }) {
-    const places = picture.hands.map((hand) => hand.indexOf(null));
-    const step = 70;
-    apply();
-    for (const drawn of places.keys()) {
-      const seat = (first + drawn) % places.length;
-      const [card, from] = !stock && drawn === places.length - 1 ? [picture.trump, felt.trump] : ["", felt.stock];
-      fly(card, from, felt.held(seat, places[seat]), pace.scaled(FLIGHT_MS), pace.scaled(step * drawn));
-    }
-    await pace.pause(step * places.length + FLIGHT_MS - 100);
-  },
+/** @type {(switched: Events["switched"], scene: Scene) => Promise<void>} */
+async function switchTrump({ seat, gave, took }, scene) {
+  const { after, felt, pace, draw } = scene;
+  const held = changedCard(scene, seat);
+  draw(after);
+  fly(gave, held, felt.trump, pace.scaled(2 * FLIGHT_MS));
+  fly(took, felt.trump, held, pace.scaled(2 * FLIGHT_MS));
+  await pace.pause(3 * FLIGHT_MS);
+}
 
-  async round_ended(ended, { pace, apply }) {
-    apply();
-    if (!pace.endIsNext) await pace.pause(SCORE_MS);
-  },
-};
+/** @type {(drawn: Events["stock_drawn"], scene: Scene) => Promise<void>} */
+async function drawCards({ first }, scene) {
+  const { after, felt, pace, draw } = scene;
+  const count = after.seats.length;
+  draw(after);
+  for (let drawn = 0; drawn < count; drawn++) {
+    const faceUp = !after.stock && drawn === count - 1;
+    const [card, from] = faceUp ? [after.trump, felt.trump] : ["", felt.stock];
+    const to = changedCard(scene, (first + drawn) % count);
+    fly(card, from, to, pace.scaled(FLIGHT_MS), pace.scaled(DEAL_STEP_MS * drawn));
+  }
+  await pace.pause(DEAL_STEP_MS * count + FLIGHT_MS - 100);
+}
+
+/**
+ * Take the table from `scene.before` to `scene.after`.
+ * @param {Entry} entry
+ * @param {Scene} scene
+ */
+export async function actOut({ kind, event, passing }, scene) {
+  if (kind === "round_started") return deal(event.round_started, scene);
+  if (kind === "played") return play(event.played, scene);
+  if (kind === "trick_won" && passing) return takeTrick(event.trick_won, passing, scene);
+  if (kind === "switched") return switchTrump(event.switched, scene);
+  if (kind === "stock_drawn") return drawCards(event.stock_drawn, scene);
+  scene.draw(scene.after);
+  if (kind === "round_ended" && !scene.pace.endIsNext) await scene.pace.pause(SCORE_MS);
+}

@@ -1,37 +1,49 @@
 // Events come as fast as bots can play. This lets them through at a pace that a person can follow.
 
-import { kindOf } from "./picture.js";
+/** @import { Entry } from "./view.js" */
 
 // More than a player can fall behind: this is a table's past, as a late watcher gets it.
 const LONG_QUEUE = 60;
 // The moments worth a look of their own, at which hurrying stops.
 const LANDMARKS = ["trick_won", "round_ended"];
 
+/**
+ * @typedef {object} Audience
+ * @property {(entry: Entry, pace: Pace) => Promise<void>} show Acts an event out.
+ * @property {(entry: Entry) => void} skip Takes an event that there is no time to show.
+ * @property {() => number} speed What every usual time is multiplied by.
+ */
+
 export class Pace {
+  /** @type {Entry[]} */
   #queue = [];
+  #audience;
   #running = false;
   #hurried = false;
-  #wake = null;
+  #showing = "";
+  #wake = () => {};
 
-  /** `show(entry, pace)` is awaited for each event. `skip(entry)` takes one that there is no time to show. */
-  constructor(picture, show, skip) {
-    Object.assign(this, { picture, show, skip });
+  /** @param {Audience} audience */
+  constructor(audience) {
+    this.#audience = audience;
   }
 
+  /** @param {Entry[]} entries */
   add(entries) {
     this.#queue.push(...entries);
-    // The match's end repeats the round's score, so it need not wait for it to be read.
-    if (this.picture.roundEnd && this.endIsNext) this.#wake?.();
+    // The match's end repeats the round's score, so it need not wait for that to be read.
+    if (this.#showing === "round_ended" && this.endIsNext) this.#wake();
     if (!this.#running) this.#run();
   }
 
   get endIsNext() {
-    return this.#queue.find((entry) => kindOf(entry) !== "waiting")?.event.match_ended !== undefined;
+    return this.#queue.find((entry) => entry.kind !== "waiting")?.kind === "match_ended";
   }
 
+  /** Drop the pauses, up to the next trick or score. */
   hurry() {
     this.#hurried = this.#running;
-    this.#wake?.();
+    this.#wake();
   }
 
   stop() {
@@ -39,34 +51,34 @@ export class Pace {
     this.hurry();
   }
 
-  /** A usual time, cut short when a bot has the seat or the turn clock leaves little to spare. */
-  scaled(ms) {
-    if (this.#hurried || document.hidden) return 0;
-    const clock = this.picture.settings.turn_time_ms || Infinity;
-    return ms * Math.min(this.picture.autopilot.bot ? 0.6 : 1, clock / 20000);
+  /** @param {number} usual_ms */
+  scaled(usual_ms) {
+    return this.#hurried || document.hidden ? 0 : usual_ms * this.#audience.speed();
   }
 
-  async pause(ms) {
-    if (!this.scaled(ms)) return;
+  /** @param {number} usual_ms */
+  async pause(usual_ms) {
+    if (!this.scaled(usual_ms)) return;
     await new Promise((resolve) => {
-      this.#wake = resolve;
-      setTimeout(resolve, this.scaled(ms));
+      this.#wake = () => resolve(null);
+      setTimeout(resolve, this.scaled(usual_ms));
     });
   }
 
   async #run() {
     this.#running = true;
     try {
-      while (this.#queue.length) {
-        if (this.#queue.length > LONG_QUEUE) {
-          for (const entry of this.#queue.splice(0, this.#queue.length - 1)) this.skip(entry);
-        }
-        const entry = this.#queue.shift();
-        if (LANDMARKS.includes(kindOf(entry))) this.#hurried = false;
-        await this.show(entry, this);
+      let skipping = false;
+      for (let entry = this.#queue.shift(); entry; entry = this.#queue.shift()) {
+        skipping = this.#queue.length > 0 && (skipping || !entry.view || this.#queue.length >= LONG_QUEUE);
+        if (LANDMARKS.includes(entry.kind)) this.#hurried = false;
+        this.#showing = entry.kind;
+        if (skipping) this.#audience.skip(entry);
+        else await this.#audience.show(entry, this);
       }
     } finally {
-      this.#running = this.#hurried = false;
+      this.#running = false;
+      this.#hurried = false;
     }
   }
 }

@@ -2,34 +2,55 @@
 
 import { h, refill } from "../dom.js";
 import { _, ngettext, pointsPhrase } from "../words.js";
-import { nameOf, sideOf, total } from "./picture.js";
+import { hasPartners } from "./view.js";
+
+/** @import { SeatView, TableView } from "./view.js" */
 
 const HURRY_S = 10;
 
-/** Which node holds a seat, and so can see its cards. */
+/**
+ * Which node holds a seat, and so can see its cards.
+ * @param {SeatView} seat
+ */
 export function holder({ kind, node }) {
   if (kind === "bot") return _("bot of {name}", { name: node });
   return kind === "guest" ? _("guest of {name}", { name: node }) : _("on their own node");
 }
 
-export function drawPlate(plate, picture, seat) {
-  const occupant = picture.occupants.find((candidate) => candidate.seat === seat);
-  const side = sideOf(picture, seat);
-  const points = total(picture.points, side);
-  const [won, rounds] = [picture.roundsWon[seat] ?? 0, picture.settings.rounds ?? 1];
+/**
+ * @param {TableView} view
+ * @param {number} seat
+ */
+const isDeciding = ({ waiting }, seat) =>
+  ["card", "switch", "answer"].includes(waiting.what) && waiting.seats.includes(seat);
+
+/**
+ * @param {TableView} view
+ * @param {SeatView} seat
+ */
+function noteFor(view, seat) {
+  if (seat.away_ms !== null) return _("away");
+  if (seat.kind !== "player") return holder(seat);
+  return seat.name === view.host ? _("host") : "";
+}
+
+/**
+ * @param {HTMLElement} plate
+ * @param {TableView} view
+ * @param {number} number
+ */
+export function drawPlate(plate, view, number) {
+  const seat = view.seats[number];
+  const { points, rounds_won: won } = view.sides[seat.side];
+  const { rounds } = view.settings;
   const roundsPhrase = ngettext("{n} round won", "{n} rounds won", won);
-  const away = picture.away[seat] !== undefined;
-  const deciding = ["card", "switch", "answer"].includes(picture.waiting.what);
-  let note = "";
-  if (away) note = _("away");
-  else if (occupant.kind !== "player") note = holder(occupant);
-  else if (occupant.name === picture.host) note = _("host");
-  plate.title = nameOf(picture, seat);
-  plate.classList.toggle("to-play", deciding && picture.waiting.seats.includes(seat));
-  plate.classList.toggle("away", away);
-  plate.dataset.couple = picture.settings.couples ? side[0] : "";
+  const note = noteFor(view, seat);
+  plate.title = seat.name;
+  plate.classList.toggle("to-play", isDeciding(view, number));
+  plate.classList.toggle("away", seat.away_ms !== null);
+  plate.dataset.couple = hasPartners(view) ? String(seat.side) : "";
   refill(plate, [points, won, note], () => [
-    h(".who", h("b", nameOf(picture, seat)), note && h("small", note)),
+    h(".who", h("b", seat.name), note && h("small", note)),
     h(
       ".score",
       h("span.points", { role: "img", "aria-label": pointsPhrase(points) }, points),
@@ -39,12 +60,17 @@ export function drawPlate(plate, picture, seat) {
   ]);
 }
 
-export function drawClock(plate, picture, seat) {
-  const clock = plate.querySelector(".clock");
-  const until = picture.away[seat] ?? (plate.classList.contains("to-play") ? picture.waiting.until : null);
-  clock.hidden = until === null;
-  if (until === null) return;
-  const left_s = Math.max(0, Math.ceil((until - performance.now()) / 1000));
+/**
+ * @param {HTMLElement} plate
+ * @param {TableView} view
+ * @param {number} seat
+ */
+export function drawClock(plate, view, seat) {
+  const clock = /** @type {HTMLElement} */ (plate.querySelector(".clock"));
+  const left_ms = view.seats[seat].away_ms ?? (isDeciding(view, seat) ? view.waiting.left_ms : null);
+  clock.hidden = left_ms === null;
+  if (left_ms === null) return;
+  const left_s = Math.max(0, Math.ceil((view.arrived_ms + left_ms - performance.now()) / 1000));
   clock.textContent = `${Math.floor(left_s / 60)}:${String(left_s % 60).padStart(2, "0")}`;
   clock.classList.toggle("short", left_s <= HURRY_S);
 }

@@ -1,171 +1,228 @@
 // The screen of someone at a table, from the lobby to the match's end.
 
-import { suitImage, suitName } from "../cards.js";
-import { fill, h, iconButton, refill } from "../dom.js";
+import { h, iconButton, refill } from "../dom.js";
 import { call } from "../link.js";
 import { me } from "../me.js";
 import { announce, notify } from "../notices.js";
 import { _, words } from "../words.js";
-import { endingSheet } from "./ending.js";
+import { resultSheet } from "./ending.js";
 import { Felt } from "./felt.js";
+import { heading } from "./heading.js";
 import { lobby } from "./lobby.js";
 import { showMenu } from "./menu.js";
-import { ACTS } from "./motion.js";
+import { actOut } from "./motion.js";
 import { Pace } from "./pace.js";
-import { emptyPicture, fold, gather, kindOf, openTurn } from "./picture.js";
 import { drawPrompt, question, setAutopilot } from "./prompt.js";
 import { Talk } from "./talk.js";
+import { noteArrival, ownSeat } from "./view.js";
+
+/** @import { Entry, TableView } from "./view.js" */
 
 // These belong to no moment of the play, so they do not wait behind it.
 const AT_ONCE = ["said", "autopilot", "refused"];
 // Nothing on the table shows these for long enough.
 const NOTICED = ["refused", "draw_declined", "host_changed", "switched"];
+// With a shorter turn clock than this, the pauses shrink in proportion.
+const ROOMY_CLOCK_MS = 20000;
 
 export class TableScreen {
   language = words.code;
-  #picture = emptyPicture();
-  #pace = null;
+  /** @type {TableView} The table as it is on the screen, which may be some moves behind the node. */
+  #shown;
+  /** @type {TableView} The newest view that the node has sent. */
+  #present;
+  /** @type {number | null} The turn for which a move is on its way. */
+  #answered = null;
+  /** @type {Felt | null} */
   #felt = null;
+  #pace = this.#newPace();
   #talk = new Talk();
   #title = h("h1");
   #stage = h(".stage");
   #sheet = h(".over");
-  #ticker = setInterval(() => this.#felt?.tick(this.#picture), 250);
+  #ticker = setInterval(() => this.#felt?.tick(this.#shown), 250);
 
-  constructor() {
+  /** @param {Entry[]} entries A table's whole past. */
+  constructor(entries) {
+    this.#present = latest(entries);
+    this.#shown = { ...this.#present, match_id: "" };
     const menu = iconButton("menu", _("Menu"), () => this.#showMenu());
     // On the click, not the press: else the same tap would go on to play a card that had just arrived under it.
     const main = h("main", { onclick: () => this.#pace.hurry() }, this.#stage, this.#sheet);
     this.element = h(".table-screen", h("header.bar", menu, this.#title, this.#talk.opener), main, this.#talk.element);
   }
 
-  /** Start over from a table's whole past. Only a deal that nobody has answered yet is acted out. */
+  /**
+   * Start over from a table's whole past. Only a deal that nobody has answered yet is acted out.
+   * @param {Entry[]} entries
+   */
   begin(entries) {
-    const again = entries.some(({ event }) => event.seated?.match_id === this.#picture.matchId);
-    const isPast = again || entries.some(({ event }) => event.trick_won || event.match_ended);
-    const deal = isPast ? -1 : entries.findIndex(({ event }) => event.round_started);
-    const picture = (this.#picture = emptyPicture());
-    const skip = (entry) => {
-      fold(picture, entry);
-      this.#talk.write(entry, false);
-    };
-    this.#pace?.stop();
-    this.#pace = new Pace(picture, (entry, pace) => this.#show(picture, entry, pace), skip);
-    this.#felt = this.#stage.filledFor = this.#sheet.filledFor = null;
+    noteArrival(entries);
+    const present = latest(entries);
+    const again = present.match_id === this.#shown.match_id;
+    const isPast = again || present.over || entries.some(({ kind }) => kind === "trick_won");
+    const deal = isPast ? -1 : entries.findIndex(({ kind }, at) => kind === "round_started" && entries[at - 1].view);
+    const past = deal < 0 ? entries : entries.slice(0, deal);
+    this.#pace.stop();
+    this.#pace = this.#newPace();
+    this.#present = present;
+    this.#shown = latest(past);
+    this.#answered = null;
+    this.#felt = null;
+    refill(this.#stage, null, () => []);
     this.#talk.clear();
-    for (const entry of dated(deal < 0 ? entries : entries.slice(0, deal))) skip(entry);
-    gather(picture);
+    for (const entry of past) this.#talk.write(entry, false);
     this.#draw();
-    if (openTurn(picture)) announce(question(picture));
+    if (this.#view.turn) announce(question(this.#view));
     if (deal >= 0) this.add(entries.slice(deal));
     this.#applyPreference();
   }
 
+  /** @param {Entry[]} entries */
   add(entries) {
-    for (const entry of dated(entries)) {
-      if (!AT_ONCE.includes(kindOf(entry))) continue;
-      // Not through `fold`, which would clear a trick that is being looked at.
-      this.#picture.autopilot = entry.event.autopilot ?? this.#picture.autopilot;
+    noteArrival(entries);
+    this.#present = latest(entries);
+    for (const entry of entries.filter(({ kind }) => AT_ONCE.includes(kind))) {
       this.#tell(entry);
       this.#draw();
     }
-    this.#pace.add(dated(entries).filter((entry) => !AT_ONCE.includes(kindOf(entry))));
+    this.#pace.add(entries.filter(({ kind }) => !AT_ONCE.includes(kind)));
   }
 
   stop() {
-    this.#pace?.stop();
-    this.#picture = null;
+    this.#pace.stop();
+    this.#pace = this.#newPace();
     clearInterval(this.#ticker);
   }
 
+  /** @param {KeyboardEvent} event */
   key(event) {
     const key = event.key.toLowerCase();
     if (event.repeat) return;
-    if (["1", "2", "3"].includes(key)) this.#play(key - 1);
+    if (/^[1-9]$/.test(key)) this.#play(Number(key) - 1);
     else if (key === "t") this.#talk.open();
     else if (key === "m") this.#showMenu();
     else return this.#pace.hurry();
     event.preventDefault();
   }
 
-  async #show(picture, entry, pace) {
-    const kind = kindOf(entry);
-    const apply = () => {
-      fold(picture, entry);
-      if (picture !== this.#picture) return;
-      this.#tell(entry);
-      this.#draw();
-    };
-    if (!this.#felt) this.#draw();
-    await (ACTS[kind] ? ACTS[kind](entry.event[kind], { picture, felt: this.#felt, pace, apply }) : apply());
-    if (kind === "seated") this.#applyPreference();
+  /**
+   * What is drawn: the view that is on show, less a turn that a bot is to answer or that has been answered.
+   * @returns {TableView}
+   */
+  get #view() {
+    const { autopilot } = this.#present;
+    const { turn } = this.#shown;
+    return { ...this.#shown, autopilot, turn: autopilot.bot || turn?.id === this.#answered ? null : turn };
   }
 
+  #newPace() {
+    return new Pace({
+      show: (entry, pace) => this.#show(entry, pace),
+      skip: (entry) => {
+        this.#shown = entry.view ?? this.#shown;
+        this.#talk.write(entry, false);
+      },
+      speed: () => {
+        const { autopilot, settings } = this.#present;
+        return Math.min(autopilot.bot ? 0.6 : 1, (settings.turn_time_ms || Infinity) / ROOMY_CLOCK_MS);
+      },
+    });
+  }
+
+  /**
+   * @param {Entry} entry
+   * @param {Pace} pace
+   */
+  async #show(entry, pace) {
+    const [before, after] = [this.#shown, entry.view ?? this.#present];
+    if (entry.kind === "turn") this.#answered = null; // It may be the same turn, asked again after an election.
+    let told = false;
+    /** @param {TableView} view */
+    const draw = (view) => {
+      if (pace !== this.#pace) return; // The screen has started over meanwhile.
+      this.#shown = view;
+      if (!told) this.#tell(entry);
+      told = true;
+      this.#draw();
+    };
+    if (this.#felt) await actOut(entry, { before, after, felt: this.#felt, pace, draw });
+    else draw(after);
+    if (entry.kind === "seated") this.#applyPreference();
+  }
+
+  /** @param {Entry} entry */
   #tell(entry) {
-    const kind = kindOf(entry);
     this.#talk.write(entry, true);
-    if (NOTICED.includes(kind)) notify(entry.lines.join(" "), "news");
+    if (NOTICED.includes(entry.kind)) notify(entry.lines.join(" "), "news");
     else for (const line of entry.lines) announce(line);
-    if (kind === "turn" && openTurn(this.#picture)) announce(question(this.#picture));
+    if (entry.kind === "turn" && this.#view.turn) announce(question(this.#view));
   }
 
   #draw() {
-    const picture = this.#picture;
-    if (!picture.matchId) {
-      const state = [picture.occupants, picture.seat, picture.hosting, picture.ending, me.guest_url];
-      refill(this.#stage, state, () => !picture.ending && lobby(picture));
-    } else {
-      if (!this.#felt) {
-        this.#felt = new Felt(picture, picture.seat === null ? null : (place) => this.#play(place));
-        fill(this.#stage, this.#felt.element);
-      }
-      this.#felt.draw(picture);
-      drawPrompt(this.#felt.prompt, picture, (word) => this.#move(word));
+    const view = this.#view;
+    if (view.match_id) this.#drawFelt(view);
+    else this.#drawLobby(view);
+    const justEnded = view.over && !this.#stage.inert;
+    this.#stage.inert = view.over;
+    refill(this.#sheet, [view.result, view.over, view.match_id], () => resultSheet(view));
+    if (justEnded && !this.#talk.hasFocus) this.#sheet.querySelector("section")?.focus();
+    refill(this.#title, [view.round, view.trump, view.settings], () => heading(view));
+    document.title = view.turn ? `● ${_("Your turn")} · Briscola` : "Briscola";
+  }
+
+  /** @param {TableView} view */
+  #drawLobby(view) {
+    const state = [view.seats, view.seat, view.hosting, view.over, view.invite, me.guest_url];
+    refill(this.#stage, state, () => !view.over && lobby(view));
+  }
+
+  /** @param {TableView} view */
+  #drawFelt(view) {
+    if (!this.#felt) {
+      const felt = new Felt(view, view.seat === null ? null : (slot) => this.#play(slot));
+      this.#felt = felt;
+      refill(this.#stage, view.match_id, () => felt.element);
     }
-    const ending = picture.ending && !this.#stage.inert;
-    this.#stage.inert = picture.ending !== null;
-    refill(this.#sheet, [picture.roundEnd, picture.ending, picture.rematchers], () => endingSheet(picture));
-    if (ending && !this.#talk.element.contains(document.activeElement)) this.#sheet.firstChild.focus();
-    refill(this.#title, [picture.round, picture.trump, picture.settings], () => heading(picture));
-    document.title = openTurn(picture) ? `● ${_("Your turn")} · Briscola` : "Briscola";
+    this.#felt.draw(view);
+    drawPrompt(this.#felt.prompt, view, (word) => this.#move(word));
   }
 
   #applyPreference() {
-    const picture = this.#picture;
-    if (!picture?.matchId || picture.seat === null || picture.ending) return;
-    if (me.switch_at_once && !picture.autopilot.switch_at_once) setAutopilot(picture, { switch_at_once: true });
+    const view = this.#view;
+    if (view.in_play && me.switch_at_once && !view.autopilot.switch_at_once) {
+      setAutopilot(view, { switch_at_once: true });
+    }
   }
 
   #showMenu() {
-    showMenu(this.#picture, (word) => this.#move(word));
+    showMenu(this.#view, (word) => this.#move(word));
   }
 
-  #play(place) {
-    const card = this.#picture.hands[this.#picture.seat]?.[place];
-    if (openTurn(this.#picture)?.legal.includes(card)) this.#move(card);
+  /** @param {number} slot */
+  #play(slot) {
+    const card = ownSeat(this.#view)?.hand[slot];
+    if (card && this.#view.turn?.legal.includes(card)) this.#move(card);
     else this.#pace.hurry();
   }
 
-  /** The move names its turn, so one that is late or repeated cannot land on the next. */
+  /**
+   * The move names its turn, so one that is late or repeated cannot land on the next.
+   * @param {string} move
+   */
   async #move(move) {
-    const turn = openTurn(this.#picture);
+    const { turn } = this.#view;
     if (!turn) return;
-    turn.answered = true;
+    this.#answered = turn.id;
     this.#draw();
     if (await call("Send", { move, turn: turn.id })) return;
-    turn.answered = false;
-    if (this.#picture) this.#draw();
+    if (this.#answered === turn.id) this.#answered = null;
+    if (this.element.isConnected) this.#draw();
   }
 }
 
-/** Entries with `at`: when each happened, on this page's clock. */
-const dated = (entries) => entries.map((entry) => ({ ...entry, at: performance.now() - entry.age_ms }));
-
-export function heading({ round, trump, settings }) {
-  if (!round) return h("span", "Briscola");
-  return [
-    suitImage(trump[1]),
-    h("span", _("Trumps: {suit}", { suit: suitName(trump[1]) })),
-    (settings.rounds > 1 || round > 1) && h("small", _("Round {round}", { round })),
-  ];
-}
+/**
+ * The last entry of a batch always has a view.
+ * @param {Entry[]} entries
+ */
+const latest = (entries) => /** @type {TableView} */ (entries[entries.length - 1].view);

@@ -22,8 +22,15 @@ export class Talk {
     this.opener = iconButton("chat", _("Chat"), () => this.open());
     this.element = h(
       "aside.talk",
-      { "aria-label": _("Chat"), onkeydown: (event) => event.key === "Escape" && this.close() },
-      h(".heading", h("h2", _("Chat")), iconButton("close", _("Close"), () => this.close())),
+      {
+        "aria-label": _("Chat"),
+        onkeydown: (/** @type {KeyboardEvent} */ event) => event.key === "Escape" && this.close(),
+      },
+      h(
+        ".heading",
+        h("h2", _("Chat")),
+        iconButton("close", _("Close"), () => this.close()),
+      ),
       this.scroller,
       form(() => this.#send(), this.input, h("button.primary", _("Send"))),
     );
@@ -43,10 +50,18 @@ export class Talk {
     this.opener.focus();
   }
 
+  get hasFocus() {
+    return this.element.contains(document.activeElement);
+  }
+
   clear() {
     this.log.replaceChildren();
   }
 
+  /**
+   * @param {import("./view.js").Entry} entry
+   * @param {boolean} live
+   */
   write({ event: { said }, lines }, live) {
     if (!lines.length) return;
     if (said) this.log.append(h("li.said", h("b", said.name), h("bdi", said.text)));

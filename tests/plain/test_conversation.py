@@ -8,9 +8,10 @@ import pytest
 
 from briscola.v1.game_pb2 import Settings
 from briscola_client.language import speaking
-from briscola_client.plain import sitting
+from briscola_client.plain import conversation
 from briscola_client.plain.console import Console
-from briscola_client.plain.sitting import Sitting
+from briscola_client.plain.conversation import Conversation
+from briscola_client.view import feed
 from briscola_node.refusal import Refusal
 from tests.seats import play_out, seen, until
 
@@ -22,7 +23,7 @@ class User(Console):
         super().__init__()
         self.interactive, self.screen, self._read_to = True, "", 0
         self._typed = asyncio.Queue()
-        self.sitting = asyncio.create_task(Sitting(seat, self, decides=True).run())
+        self.sitting = asyncio.create_task(Conversation(seat, self, decides=True).run())
 
     async def lines(self):
         while True:
@@ -155,13 +156,15 @@ async def test_two_people_chat_draw_and_play_again(owner, sit):
 
 
 async def test_the_clock_warns_once_and_then_says_that_it_played(owner, sit, monkeypatch):
-    monkeypatch.setattr(sitting, "WARNING_MS", 300)
+    monkeypatch.setattr(conversation, "WARNING_MS", 300)
     ana = sit(await (await owner("Ana")).create_table("Ana", Settings(turn_time_ms=1200), bots=["random"]))
     before = (await ana.reads(r"(?s).*?Your time ran out\.\nYou play"))[0]
     assert before.count("You have 1 second left") == 1
 
 
-async def test_a_bot_plays_the_seat_on_request(owner, sit):
+async def test_a_bot_plays_the_seat_on_request(owner, sit, monkeypatch):
+    monkeypatch.setattr(feed, "TRICK_S", 0)
+    monkeypatch.setattr(feed, "CARD_S", 0)
     ana = sit(await (await owner("Ana")).create_table("Ana", bots=["random"]))
     await ana.reads(TURN)
     ana.type("auto")

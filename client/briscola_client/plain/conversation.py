@@ -6,14 +6,17 @@ import asyncio
 from collections.abc import Callable
 from contextlib import aclosing
 
-from briscola.v1.events_pb2 import Event
 from briscola_client.language import _, printable, render
-from briscola_client.narration import seconds_phrase
-from briscola_client.plain.commands import STAND_IN, Commands
+from briscola_client.phrases import seconds_phrase
+from briscola_client.plain import descriptions
+from briscola_client.plain.commands import USUAL_BOT, Commands
 from briscola_client.plain.console import Console
-from briscola_client.plain.picture import Picture
 from briscola_client.plain.vocabulary import command_in, is_choice
 from briscola_client.player import Refusal, Seat
+from briscola_client.view.feed import Feed
+from briscola_client.view.fold import Moment
+from briscola_client.view.narration import narrate
+from briscola_client.view.table import TableView
 
 # The clock is mentioned once a turn, this long before it runs out; somebody else's turn, once it has lasted SLOW_S.
 WARNING_MS = 10_000
@@ -23,14 +26,18 @@ FILLING_S = 1.0
 LAST_WORDS_S = 0.2
 
 
-class Sitting:
+class Conversation:
+    """Plain mode at one table. It tells each event, and hands each typed line to `Commands`."""
+
     def __init__(self, seat: Seat, console: Console, *, decides: bool, is_rematch: bool = False) -> None:
-        self._seat = seat
+        # A script cannot take its seat back, so its stand-in has no reason to pause.
+        self._feed = Feed(seat, pace=1 if console.interactive else 0)
         self._console = console
         self._decides = decides
         self._is_rematch = is_rematch
-        self._picture = Picture()
-        self._commands = Commands(seat, self._picture, console, decides=decides)
+        # The table as the user has been told it.
+        self._view = TableView()
+        self._commands = Commands(self._feed, lambda: self._view, console, decides=decides)
         self._changed = asyncio.Event()
         self._held_chat: list[str] = []
         self._chat_held = asyncio.Event()
@@ -60,20 +67,19 @@ class Sitting:
         return self._commands.next_seat
 
     async def _listen(self) -> None:
-        picture = self._picture
-        async with aclosing(self._seat.events(linger=True)) as events:
-            async for event in events:
-                if event.HasField("said") and (self._console.half_typed() or self._held_chat):
-                    self._held_chat += picture.add(event)
+        async with aclosing(self._feed.moments()) as moments:
+            async for moment in moments:
+                if moment.kind == "said" and (self._console.half_typed() or self._held_chat):
+                    self._held_chat += narrate(moment)
                     self._chat_held.set()
                     continue
-                # The picture waits too, so a line always means what its typist saw.
+                # The view waits with the text, so that a typed line always means what its typist saw.
                 await self._console.lull()
-                if event.HasField("closed") and not picture.over:
-                    raise Refusal.from_text(event.closed.text)
-                self._show(event)
+                if moment.kind == "closed" and not self._view.over:
+                    raise Refusal.from_text(moment.event.closed.text)
+                self._show(moment)
                 self._changed.set()
-                if picture.over and not (self._lingers and picture.seated):
+                if self._view.over and not (self._lingers and self._view.seat is not None):
                     return
 
     async def _show_chat(self) -> None:
@@ -84,44 +90,48 @@ class Sitting:
             self._held_chat.clear()
             self._chat_held.clear()
 
-    def _show(self, event: Event) -> None:
-        picture, write = self._picture, self._console.write
+    def _show(self, moment: Moment) -> None:
         unanswered = self._commands.asked
-        told = picture.add(event)
-        match event.WhichOneof("kind"):
+        event, view, told = moment.event, moment.view, narrate(moment)
+        self._view = view
+        match moment.kind:
             case "table":
-                told = [picture.heading()]
-            case "lobby" if picture.table.private or self._is_rematch:
+                told = [descriptions.heading(view)]
+            case "lobby" if self._is_rematch or (view.reached and view.reached.private):
                 # Practice and rematch tables fill at once, and then an invitation is only noise.
                 self._remind_in(FILLING_S, self._vacancies)
             case "lobby":
                 told += self._vacancies()
-            case "round_started" if picture.cards and event.round_started.hand != picture.narrator.seat:
-                told += [_("Your cards:"), *picture.hand()]
+            case "round_started" if view.cards and event.round_started.hand != view.seat:
+                told += [_("Your cards:"), *descriptions.hand(view)]
             case "played" if unanswered:
                 told.insert(0, _("Your time ran out."))
-            case "waiting" if picture.turn is None:
-                self._remind_in(SLOW_S, picture.awaited)
+            case "waiting" if view.turn is None:
+                self._remind_in(SLOW_S, lambda: descriptions.awaited(self._view))
             case "turn" | "autopilot":
                 told += self._ask()
             case "match_ended":
                 self._remind_in(None)
                 if record := event.match_ended.record:
                     told.append(_("The match record is {path}", path=printable(record)))
-                told += picture.awaited() if self._lingers else []
-        write(*told)
+                told += descriptions.awaited(view) if self._lingers else []
+        self._console.write(*told)
 
     def _vacancies(self) -> list[str]:
-        picture = self._picture
-        if not picture.free_seats:
+        if not self._view.free_seats:
             return []
+        awaited = descriptions.awaited(self._view)
         if self._invited or self._is_rematch:
-            return picture.awaited()
+            return awaited
         self._invited = True
-        return [*picture.awaited(), *picture.invitation(), _("To give a free seat to a bot, type bot.")]
+        return [
+            *awaited,
+            *descriptions.invitation(self._feed.seat.invite),
+            _("To give a free seat to a bot, type bot."),
+        ]
 
     def _ask(self) -> list[str]:
-        turn = self._picture.turn
+        turn = self._view.turn
         if turn is None or not self._commands.asked:
             return []
         if turn.time_left_ms > 2 * WARNING_MS:
@@ -130,8 +140,8 @@ class Sitting:
         if turn.id == self._shown_turn:  # It came again, after an election.
             return []
         self._shown_turn = turn.id
-        hint = [_("Type a card's number or name, then press Enter.")] if first and "accept" not in turn.legal else []
-        return ["", *self._picture.question(), *hint]
+        hint = [_("Type a card's number or name, then press Enter.")] if first and turn.decision != "answer" else []
+        return ["", *descriptions.question(self._view), *hint]
 
     def _clock_warning(self) -> list[str]:
         return [_("You have {time} left.", time=seconds_phrase(WARNING_MS))] if self._commands.asked else []
@@ -148,11 +158,11 @@ class Sitting:
         self._reminder = None if delay_s is None else asyncio.get_running_loop().call_later(delay_s, remind)
 
     async def _obey(self) -> None:
-        await self._until(lambda: bool(self._picture.table.invite))
+        await self._until(lambda: self._view.reached is not None)
         async for line in self._console.lines():
             if not self._console.interactive:
                 await self._await_cue(line)
-                if self._picture.over and not command_in(line)[0]:
+                if self._view.over and not command_in(line)[0]:
                     continue
             try:
                 await self._commands.obey(line)
@@ -165,27 +175,26 @@ class Sitting:
 
     async def _await_cue(self, line: str) -> None:
         """A script cannot see the table, so each of its lines waits for the moment that it is meant for."""
-        picture, commands = self._picture, self._commands
+        commands = self._commands
         verb = command_in(line)[0]
         if commands.confirming or not self._decides:
             return
         if verb == "rematch":
-            await self._until(lambda: picture.over)
+            await self._until(lambda: self._view.over)
         elif verb in ("cards", "resign", "auto"):
-            await self._until(lambda: bool(picture.trump))
+            await self._until(lambda: self._view.round > 0)
         elif verb == "draw" or (not verb and is_choice(line)):
-            await self._until(lambda: commands.asked or (picture.started and not picture.seated))
+            await self._until(lambda: commands.asked or (self._view.started and self._view.seat is None))
 
     async def _play_on(self) -> None:
         """The script has ended. Without a clock the table would wait for ever, and with one it would crawl."""
-        picture = self._picture
         await self._until(lambda: self._commands.asked)
-        if not picture.over:
+        if not self._view.over:
             self._console.write(_("There is no more input."))
-            await self._seat.set_autopilot(STAND_IN, switch_at_once=picture.autopilot.switch_at_once)
-            await self._until(lambda: picture.over)
+            await self._feed.set_autopilot(bot=USUAL_BOT)
+            await self._until(lambda: self._view.over)
 
     async def _until(self, condition: Callable[[], bool]) -> None:
-        while not (condition() or self._picture.over):
+        while not (condition() or self._view.over):
             self._changed.clear()
             await self._changed.wait()

@@ -1,0 +1,164 @@
+"""The one place where events change what a screen shows. It records what the node says, and decides nothing."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import NamedTuple
+
+from briscola.v1 import events_pb2 as events
+from briscola.v1 import game_pb2 as game
+from briscola_client.language import printable
+from briscola_client.view.table import FACE_DOWN, Hand, Play, Side, TableView, Trick, Wait
+
+
+class Moment(NamedTuple):
+    """One event, with the table just before it and just after it."""
+
+    event: events.Event
+    before: TableView
+    view: TableView
+
+    @property
+    def kind(self) -> str:
+        return self.event.WhichOneof("kind") or ""
+
+    @property
+    def passing(self) -> TableView | None:
+        """What a screen with time to spare shows first: a trick that has been won, still lying on the table."""
+        if self.kind != "trick_won":
+            return None
+        return replace(self.view, trick=self.view.last_trick, last_trick=self.before.last_trick)
+
+
+def fold(view: TableView, event: events.Event, at_s: float) -> Moment:
+    """Take in an event that arrived at the given time. One of an unknown kind changes nothing."""
+    kind = event.WhichOneof("kind") or ""
+    return Moment(event, view, _in_round(_in_match(_at_table(view, kind, event, at_s), kind, event, at_s), kind, event))
+
+
+def sides_from(sides: Iterable[game.Side]) -> tuple[Side, ...]:
+    return tuple(tuple(side.seats) for side in sides)
+
+
+def _at_table(view: TableView, kind: str, event: events.Event, at_s: float) -> TableView:
+    """Who is there, and who decides for the viewer."""
+    match kind:
+        case "table":
+            table = event.table
+            host, sides = printable(table.host), sides_from(table.sides)
+            return replace(view, reached=table, settings=table.settings, sides=sides, host=host)
+        case "lobby":
+            lobby = event.lobby
+            return replace(view, occupants=tuple(lobby.occupants), seat=_own_seat(lobby), hosting=lobby.hosting)
+        case "host_changed":
+            return replace(view, host=printable(event.host_changed.host))
+        case "away":
+            return replace(view, away={**view.away, event.away.seat: at_s + event.away.time_left_ms / 1000})
+        case "back":
+            return replace(view, away={seat: until for seat, until in view.away.items() if seat != event.back.seat})
+        case "autopilot":
+            return replace(view, autopilot=event.autopilot)
+        case "rematch_offered" if (name := printable(event.rematch_offered.name)) not in view.rematchers:
+            return replace(view, rematchers=(*view.rematchers, name))
+    return view
+
+
+def _in_match(view: TableView, kind: str, event: events.Event, at_s: float) -> TableView:
+    """The match's start and end, and what it is waiting for in between."""
+    match kind:
+        case "seated":
+            seated = event.seated
+            return replace(
+                view,
+                match_id=seated.match_id,
+                settings=seated.settings,
+                sides=sides_from(seated.sides),
+                occupants=tuple(seated.occupants),
+                seat=_own_seat(seated),
+            )
+        case "waiting":
+            waiting = event.waiting
+            # Everybody answers a draw offer at once, so another seat's answer leaves the viewer's question open.
+            still_owed = view.turn and view.turn.decision == waiting.what == "answer" and view.seat in waiting.seats
+            wait = Wait(tuple(waiting.seats), waiting.what, _deadline_s(waiting, at_s))
+            return replace(view, waiting=wait, turn=view.turn if still_owed else None)
+        case "turn":
+            wait = view.waiting._replace(deadline_s=_deadline_s(event.turn, at_s))
+            return replace(view, turn=event.turn, waiting=wait)
+        case "draw_offered":
+            return replace(_settled(view), draw_offerer=event.draw_offered.seat)
+        case "draw_declined":
+            return replace(_settled(view), draw_offerer=None)
+        case "match_ended":
+            ended = event.match_ended
+            return replace(_settled(view), match_ended=ended, rounds_won=tuple(ended.rounds_won), away={})
+        case "closed":
+            return replace(_settled(view), closed=event.closed, away={})
+    return view
+
+
+def _in_round(view: TableView, kind: str, event: events.Event) -> TableView:
+    """Where the cards are, and the score."""
+    match kind:
+        case "round_started":
+            dealt = event.round_started
+            return replace(
+                view,
+                round=dealt.round,
+                trump=dealt.trump,
+                stock=dealt.stock,
+                hands=tuple(
+                    tuple(dealt.cards) if seat == view.seat else (FACE_DOWN,) * size
+                    for seat, size in enumerate(dealt.hand_sizes)
+                ),
+                points=(0,) * len(dealt.hand_sizes),
+                trick=Trick(),
+                last_trick=Trick(),
+                round_ended=None,
+            )
+        case "played":
+            play = Play(event.played.seat, event.played.card)
+            hands = _exchange(view.hands, play.seat, play.card, None)
+            return replace(_settled(view), hands=hands, trick=Trick((*view.trick.plays, play)))
+        case "trick_won":
+            won = event.trick_won
+            points = tuple(had + won.points * (seat == won.seat) for seat, had in enumerate(view.points))
+            return replace(view, points=points, trick=Trick(), last_trick=Trick(view.trick.plays, won.seat, won.points))
+        case "switched":
+            switched = event.switched
+            took = switched.took if switched.seat == view.seat else FACE_DOWN
+            hands = _exchange(view.hands, switched.seat, switched.gave, took)
+            return replace(_settled(view), hands=hands, trump=switched.gave)
+        case "stock_drawn":
+            hands = tuple(tuple(FACE_DOWN if card is None else card for card in hand) for hand in view.hands)
+            return replace(_settled(view), hands=hands, stock=event.stock_drawn.stock)
+        case "drew" if view.seat is not None:
+            return replace(view, hands=_exchange(view.hands, view.seat, FACE_DOWN, event.drew.card))
+        case "round_ended":
+            ended = event.round_ended
+            points, rounds_won = tuple(ended.points), tuple(ended.rounds_won)
+            return replace(_settled(view), round_ended=ended, points=points, rounds_won=rounds_won)
+    return view
+
+
+def _settled(view: TableView) -> TableView:
+    """What the table was waiting for has happened."""
+    return replace(view, waiting=Wait(), turn=None)
+
+
+def _exchange(hands: tuple[Hand, ...], seat: int, old: str, new: str | None) -> tuple[Hand, ...]:
+    """Put `new` in the slot that holds `old`. In a hand that is face down, that is taken to be the last card."""
+    hand = list(hands[seat])
+    slots = [slot for held in (FACE_DOWN, old) for slot, card in enumerate(hand) if card == held]
+    if slots:  # A seat that was dealt a false card by a cheat is not told of it, so it may have no such slot.
+        hand[slots[-1]] = new
+    return (*hands[:seat], tuple(hand), *hands[seat + 1 :])
+
+
+def _own_seat(event: events.Lobby | events.Seated) -> int | None:
+    return event.seat if event.HasField("seat") else None
+
+
+def _deadline_s(event: events.Waiting | events.Turn, at_s: float) -> float | None:
+    return at_s + event.time_left_ms / 1000 if event.HasField("time_left_ms") else None

@@ -1,0 +1,143 @@
+"""What happened at a table, as sentences in the current language. Names and chat come out printable."""
+
+from __future__ import annotations
+
+from briscola.v1 import events_pb2 as events
+from briscola_client.howto import SUITS
+from briscola_client.language import _, ngettext, printable, the_card
+from briscola_client.phrases import points_phrase, seconds_phrase
+from briscola_client.view.fold import Moment
+from briscola_client.view.results import match_result, refusal_line, round_result
+from briscola_client.view.table import TableView
+
+
+def narrate(moment: Moment) -> list[str]:
+    """A sentence to a line. Nothing for `table`, `turn` and `waiting`, which each screen shows in its own way."""
+    event, before, view = moment
+    match moment.kind:
+        case "lobby":
+            return _seating(before, view)
+        case "seated":
+            return _beginning(view)
+        case "round_started":
+            return _deal(view, event.round_started)
+        case "played" if event.played.seat == view.seat:
+            return [_("You play {card}.", card=the_card(event.played.card))]
+        case "played":
+            return [_("{name} plays {card}.", name=view.name(event.played.seat), card=the_card(event.played.card))]
+        case "trick_won":
+            return [trick_line(view, event.trick_won.seat, event.trick_won.points)]
+        case "switched":
+            return [_switch(view, event.switched)]
+        case "stock_drawn" if not view.stock:
+            return [_last_draw(view, event.stock_drawn)]
+        case "drew":
+            return [_("You draw {card}.", card=the_card(event.drew.card))]
+        case "round_ended":
+            return _round_end(view, event.round_ended)
+        case "draw_offered" if view.draw_offerer == view.seat:
+            return [_("You offer a draw.")]
+        case "draw_offered":
+            return [_("{name} offers a draw.", name=view.name(event.draw_offered.seat))]
+        case "draw_declined":
+            return [_("The draw is declined. Play goes on.")]
+        case "host_changed":
+            return [_("{name} now hosts the table.", name=view.host)]
+        case "away" if event.away.seat not in before.away:
+            name, time = view.name(event.away.seat), seconds_phrase(event.away.time_left_ms)
+            return [_("{name} is away, and has {time} to come back.", name=name, time=time)]
+        case "back":
+            return [_("{name} is back.", name=view.name(event.back.seat))]
+        case "said":
+            return [_("{name} says: {text}", name=printable(event.said.name), text=printable(event.said.text))]
+        case "autopilot" if view.autopilot.bot != before.autopilot.bot:
+            return [_("A bot now plays for you.") if view.autopilot.bot else _("You have your seat back.")]
+        case "rematch_offered":
+            return [_("{name} wants a rematch.", name=printable(event.rematch_offered.name))]
+        case "refused":
+            return [refusal_line(event.refused)]
+        case "closed":
+            return [refusal_line(event.closed)]
+        case "match_ended":
+            return _match_end(view, event.match_ended)
+    return []
+
+
+def score(view: TableView) -> str:
+    """Each side's points: "Ana and Cy (70), Bo and Di (50)". They are in brackets, as a name may end in a number."""
+    return ", ".join(f"{view.named(side)} ({view.points_of(side)})" for side in view.sides)
+
+
+def rounds_line(view: TableView) -> str:
+    won = ", ".join(f"{view.named(side)} ({view.rounds_won_by(side)})" for side in view.sides)
+    return _("Rounds won: {score}.", score=won)
+
+
+def trick_line(view: TableView, taker: int, points: int) -> str:
+    if taker == view.seat:
+        return _("You take the trick: {points}.", points=points_phrase(points))
+    return _("{name} takes the trick: {points}.", name=view.name(taker), points=points_phrase(points))
+
+
+def _seating(before: TableView, view: TableView) -> list[str]:
+    were, are = ({each.seat: at.name(each.seat) for each in at.occupants} for at in (before, view))
+    lines = [_("{name} leaves the table.", name=name) for name in were.values() if name not in are.values()]
+    for seat, name in are.items():
+        if were.get(seat) == name:
+            continue
+        if seat == view.seat:
+            lines.append(_("You sit in seat {seat}, as {name}.", seat=seat + 1, name=name))
+        else:
+            lines.append(_("{name} sits in seat {seat}.", name=name, seat=seat + 1))
+    return lines
+
+
+def _beginning(view: TableView) -> list[str]:
+    lines = [_("The match begins. In playing order: {names}.", names=view.named(view.seats))]
+    if view.partners:
+        lines.append(_("Your partner is {name}.", name=view.named(view.partners)))
+    elif view.has_partners:
+        first, second = map(view.named, view.sides)
+        lines.append(_("{couple} play against {others}.", couple=first, others=second))
+    return lines
+
+
+def _deal(view: TableView, dealt: events.RoundStarted) -> list[str]:
+    suit, card = _(SUITS[view.trump[1]]), the_card(view.trump)
+    return [
+        _("Round {round}. Trumps are {suit}: {card} lies face up.", round=view.round, suit=suit, card=card),
+        _("You lead.") if dealt.hand == view.seat else _("{name} leads.", name=view.name(dealt.hand)),
+    ]
+
+
+def _switch(view: TableView, switched: events.Switched) -> str:
+    gave, took = the_card(switched.gave), the_card(switched.took)
+    if switched.seat == view.seat:
+        return _("You switch {gave} for {took}.", gave=gave, took=took)
+    return _("{name} switches {gave} for {took}.", name=view.name(switched.seat), gave=gave, took=took)
+
+
+def _last_draw(view: TableView, drawn: events.StockDrawn) -> str:
+    last = view.seats[drawn.first - 1]
+    if last == view.seat:
+        return _("The stock is empty.")
+    return _("The stock is empty: {name} drew {card}.", name=view.name(last), card=the_card(view.trump))
+
+
+def _round_end(view: TableView, ended: events.RoundEnded) -> list[str]:
+    lines = [_("The round is over, and its deal is verified. Points: {score}.", score=score(view))]
+    outcome = round_result(view, ended)
+    lines += [outcome.headline, *outcome.details]
+    return [*lines, rounds_line(view)] if view.settings.rounds > 1 else lines
+
+
+def _match_end(view: TableView, ended: events.MatchEnded) -> list[str]:
+    outcome, names = match_result(view, ended), view.named(ended.winners)
+    lines = list(outcome.reasons)
+    if ended.winners:
+        lines.append(
+            ngettext("{names} won the match.", "{names} won the match together.", len(ended.winners), names=names)
+        )
+    if view.seat in ended.winners or not lines:
+        lines.append(outcome.headline)
+    return [*lines, *outcome.gains]

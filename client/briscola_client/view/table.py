@@ -1,0 +1,160 @@
+"""The state of a table, as one person may see it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from briscola.v1.events_pb2 import Autopilot, MatchEnded, Refused, RoundEnded, TableReached, Turn
+from briscola.v1.game_pb2 import Occupant, Settings
+from briscola_client.language import _, listed, printable
+
+FACE_DOWN = ""
+# The slots of one seat's hand. Each holds a card, FACE_DOWN, or None once its card is played. The next card drawn
+# fills the empty slot, so that the others keep their positions and their keys.
+Hand = tuple[str | None, ...]
+# The seats that win or lose together.
+Side = tuple[int, ...]
+
+
+class Play(NamedTuple):
+    seat: int
+    card: str
+
+
+class Trick(NamedTuple):
+    """The cards played, in order. It has a taker once it is complete."""
+
+    plays: tuple[Play, ...] = ()
+    taker: int | None = None
+    points: int = 0
+
+
+class Wait(NamedTuple):
+    """Whom the table is waiting for. `what` is as in the Waiting event, and empty between two waits."""
+
+    seats: tuple[int, ...] = ()
+    what: str = ""
+    deadline_s: float | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class TableView:
+    """All that a screen shows of a table at one moment, made from the events of one seat or watcher alone.
+
+    It never changes: each event gives a new one. So a screen can go on showing an old view while newer ones wait.
+    Times are by `time.monotonic`.
+    """
+
+    # The table. `reached` is None until the node has reached it.
+    reached: TableReached | None = None
+    settings: Settings = field(default_factory=Settings)
+    sides: tuple[Side, ...] = ()
+    host: str = ""
+    hosting: bool = False
+    occupants: tuple[Occupant, ...] = ()
+    # The viewer's own seat. A watcher has none, nor has a host who does not play.
+    seat: int | None = None
+    autopilot: Autopilot = field(default_factory=Autopilot)
+    # By seat, when an absent player's grace runs out.
+    away: Mapping[int, float] = field(default_factory=dict)
+
+    # The match. It has started once it has an id.
+    match_id: str = ""
+    rounds_won: tuple[int, ...] = ()
+    waiting: Wait = field(default_factory=Wait)
+    # The viewer's open decision.
+    turn: Turn | None = None
+    draw_offerer: int | None = None
+
+    # The round. Its number is 0 until the first deal. Hands and points are by seat.
+    round: int = 0
+    trump: str = ""
+    stock: int = 0
+    hands: tuple[Hand, ...] = ()
+    points: tuple[int, ...] = ()
+    trick: Trick = field(default_factory=Trick)
+    last_trick: Trick = field(default_factory=Trick)
+
+    # How things ended. A round's result stays until the next deal.
+    round_ended: RoundEnded | None = None
+    match_ended: MatchEnded | None = None
+    closed: Refused | None = None
+    rematchers: tuple[str, ...] = ()
+
+    @property
+    def started(self) -> bool:
+        return bool(self.match_id)
+
+    @property
+    def over(self) -> bool:
+        return self.match_ended is not None or self.closed is not None
+
+    @property
+    def in_lobby(self) -> bool:
+        return self.reached is not None and not self.started and not self.over
+
+    @property
+    def in_play(self) -> bool:
+        """Whether the viewer has a seat in a match that is under way."""
+        return self.started and not self.over and self.seat is not None
+
+    @property
+    def can_rematch(self) -> bool:
+        return self.match_ended is not None and self.closed is None and (self.seat is not None or self.hosting)
+
+    @property
+    def on_one_node(self) -> bool:
+        """Whether the viewer plays, and the viewer's node hosts the table and holds every seat."""
+        return self.seat is not None and all(printable(occupant.node) == self.host for occupant in self.occupants)
+
+    @property
+    def seats(self) -> range:
+        return range(self.settings.seats)
+
+    @property
+    def free_seats(self) -> list[int]:
+        return [seat for seat in self.seats if self.occupant(seat) is None]
+
+    @property
+    def has_partners(self) -> bool:
+        return any(len(side) > 1 for side in self.sides)
+
+    @property
+    def partners(self) -> Side:
+        """The other seats of the viewer's side."""
+        return () if self.seat is None else tuple(seat for seat in self.side_of(self.seat) if seat != self.seat)
+
+    @property
+    def hand(self) -> Hand:
+        """The viewer's own."""
+        return () if self.seat is None else self.hand_of(self.seat)
+
+    @property
+    def cards(self) -> list[str]:
+        """The viewer's cards, without the empty slots."""
+        return [card for card in self.hand if card]
+
+    def hand_of(self, seat: int) -> Hand:
+        return self.hands[seat] if self.hands else ()
+
+    def occupant(self, seat: int | None) -> Occupant | None:
+        return next((occupant for occupant in self.occupants if occupant.seat == seat), None)
+
+    def side_of(self, seat: int) -> Side:
+        return next((side for side in self.sides if seat in side), (seat,))
+
+    def points_of(self, side: Side) -> int:
+        return sum(self.points[seat] for seat in side) if self.points else 0
+
+    def rounds_won_by(self, side: Side) -> int:
+        return self.rounds_won[side[0]] if self.rounds_won else 0
+
+    def name(self, seat: int) -> str:
+        """Safe to print, like every name that a view gives."""
+        occupant = self.occupant(seat)
+        return printable(occupant.name) if occupant else _("Seat {seat}", seat=seat + 1)
+
+    def named(self, seats: Iterable[int]) -> str:
+        return listed(map(self.name, seats))

@@ -1,0 +1,116 @@
+"""A table's view as the page is sent it, in the current language. static/js/table/view.js has the same types."""
+
+from __future__ import annotations
+
+from time import monotonic
+from typing import Any
+
+from briscola_client.jsonform import as_dict
+from briscola_client.language import printable
+from briscola_client.view.fold import Moment
+from briscola_client.view.narration import narrate
+from briscola_client.view.results import result
+from briscola_client.view.table import Side, TableView, Trick
+
+Json = dict[str, Any]
+
+# The page acts out no more than this many moments in a row. Earlier ones only go to its log, and need no view.
+MOST_VIEWS = 60
+
+
+def entries(moments: list[Moment], *, guest: bool) -> list[Json]:
+    """Each event, its sentences and, for the latest, the table after it. A guest is not told the invite."""
+    found: list[Json] = []
+    for number, moment in enumerate(moments):
+        entry: Json = {"kind": moment.kind, "event": as_dict(moment.event), "lines": narrate(moment)}
+        if guest and moment.kind == "table":
+            entry["event"] = {"table": {field: entry["event"]["table"].get(field) for field in ("host", "settings")}}
+        if len(moments) - number <= MOST_VIEWS:
+            entry["view"] = view_json(moment.view, guest=guest)
+            if passing := moment.passing:
+                entry["passing"] = view_json(passing, guest=guest)
+        found.append(entry)
+    return found
+
+
+def view_json(view: TableView, *, guest: bool) -> Json:
+    return {
+        "invite": view.reached.invite if view.reached and not guest else "",
+        "settings": as_dict(view.settings),
+        "host": view.host,
+        "hosting": view.hosting,
+        "seat": view.seat,
+        "seats": [_seat(view, seat) for seat in view.seats],
+        "sides": [_side(view, side) for side in view.sides],
+        "autopilot": as_dict(view.autopilot),
+        "match_id": view.match_id,
+        "in_play": view.in_play,
+        "over": view.over,
+        "waiting": {
+            "seats": view.waiting.seats,
+            "what": view.waiting.what,
+            "left_ms": _left_ms(view.waiting.deadline_s),
+        },
+        "turn": _turn(view),
+        "draw_offerer": view.draw_offerer,
+        "round": view.round,
+        "trump": view.trump,
+        "stock": view.stock,
+        "trick": _trick(view.trick),
+        "last_trick": _trick(view.last_trick),
+        "result": _result(view),
+    }
+
+
+def _seat(view: TableView, seat: int) -> Json:
+    occupant = view.occupant(seat)
+    return {
+        "name": view.name(seat),
+        "kind": occupant.kind if occupant else "free",
+        "node": printable(occupant.node) if occupant else "",
+        "side": next((number for number, side in enumerate(view.sides) if seat in side), seat),
+        "hand": view.hand_of(seat),
+        "away_ms": _left_ms(view.away.get(seat)),
+    }
+
+
+def _side(view: TableView, side: Side) -> Json:
+    points, rounds_won = view.points_of(side), view.rounds_won_by(side)
+    return {"seats": side, "names": view.named(side), "points": points, "rounds_won": rounds_won}
+
+
+def _turn(view: TableView) -> Json | None:
+    if (turn := view.turn) is None:
+        return None
+    return {
+        "id": turn.id,
+        "decision": turn.decision,
+        "legal": list(turn.legal),
+        "switch_card": turn.switch_card,
+        "can_offer_draw": turn.can_offer_draw,
+    }
+
+
+def _trick(trick: Trick) -> Json:
+    return {"plays": [play._asdict() for play in trick.plays], "taker": trick.taker, "points": trick.points}
+
+
+def _result(view: TableView) -> Json | None:
+    if (outcome := result(view)) is None:
+        return None
+    ended = view.match_ended if view.over else view.round_ended
+    return {
+        "headline": outcome.headline,
+        "details": outcome.details,
+        "scored": ended is not None and view.round > 0,
+        "winners": list(ended.winners) if ended else [],
+        "verified": view.round_ended is not None,
+        "can_replay": bool(view.match_ended and view.match_ended.record and view.round),
+        "can_rematch": view.can_rematch,
+        "rematchers": view.rematchers,
+    }
+
+
+def _left_ms(deadline_s: float | None) -> int | None:
+    """The page's clock is not ours, so it is told how long is left."""
+    return None if deadline_s is None else round(1000 * (deadline_s - monotonic()))
