@@ -26,4 +26,4 @@ def nodes(tmp_path):
 async def owner(tmp_path):
     """`await owner("Ana")` starts a node in this process, with a home of that name, and gives its Player."""
     async with contextlib.AsyncExitStack() as stack:
-        yield lambda name: stack.enter_async_context(open_player(tmp_path / name))
+        yield lambda name: stack.enter_async_context(open_player(tmp_path / name, stay=False))

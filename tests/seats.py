@@ -29,6 +29,22 @@ async def play_out(seat):
     return told
 
 
+async def open_turn(seats):
+    """The seat that is to play, and its turn."""
+    seat = seats[(await seen(seats[0], "waiting", lambda waiting: waiting.what == "card")).seats[0]]
+    return seat, await seen(seat, "turn")
+
+
+def names_in(lobby):
+    return {occupant.seat: occupant.name for occupant in lobby.occupants}
+
+
+def kinds(seat):
+    """The kinds of the events that a seat of a node in this process has been shown so far."""
+    _, chair = seat.service.node.sessions.find_chair(seat.token)
+    return {kind for kind, _, _ in chair._log}
+
+
 async def until(condition):
     async with asyncio.timeout(PATIENCE_S):
         while not condition():
@@ -36,4 +52,9 @@ async def until(condition):
 
 
 def session_of(player):
-    return player.service.node.sessions[-1]
+    """The newest table of a node in this process."""
+    return sessions_of(player)[-1]
+
+
+def sessions_of(player):
+    return list(player.service.node.sessions)

@@ -17,7 +17,28 @@ LOOPBACK = "127.0.0.1:0"
 
 
 @asynccontextmanager
-async def open_player(home: Path, listen: str | None = LOOPBACK, discovery: bool = False) -> AsyncIterator[Player]:
-    """Run a node on this home. With `listen=None` it serves every interface."""
-    async with open_node(home, listen, discovery, built_in) as node:
+async def open_player(
+    home: Path, listen: str | None = LOOPBACK, discovery: bool = False, *, stay: bool = True
+) -> AsyncIterator[Player]:
+    """Run a node on this home. With `listen=None` it serves every interface.
+
+    If another node has yet to learn how a match ended, leaving the block waits for it, up to the grace time. It does
+    not with `stay=False`, or when an exception or a cancellation leaves the block.
+    """
+    async with open_node(home, listen, discovery, built_in, stay=stay) as node:
         yield Player(PlayerService(node), node.token)
+
+
+@asynccontextmanager
+async def open_opponents(home: Path, player: Player) -> AsyncIterator[Player]:
+    """Run a second node, for the bots that a player from `open_player` practises against.
+
+    It leaves an unfinished match whenever the player's node does, so such a match waits until both resume it.
+    """
+    assert isinstance(player.service, PlayerService), "the player's node must be in this process"
+    players_node = player.service.node
+    async with open_node(home, LOOPBACK, False, built_in, stay=False) as node:
+        players_node.add_follower(node)
+        yield Player(PlayerService(node), node.token)
+        # If the bots left first, the player's node would stay for them.
+        await players_node.wait_for_members()

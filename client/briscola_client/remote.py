@@ -11,7 +11,7 @@ from google.protobuf.message import Message
 from briscola.v1 import player_pb2 as pb
 from briscola.v1.game_pb2 import Text
 from briscola.v1.player_pb2_grpc import PlayerStub
-from briscola_node.refusal import TEXT_TRAILER, Refusal, WrongToken
+from briscola_node.refusal import TEXT_TRAILER, Code, Refusal, WrongToken
 
 _OPTIONS = (("grpc.enable_http_proxy", 0), ("grpc.max_receive_message_length", -1))
 
@@ -50,4 +50,9 @@ class RemoteService:
         if isinstance(text, bytes):
             kind = WrongToken if error.code() is grpc.StatusCode.UNAUTHENTICATED else Refusal
             return kind.from_text(Text.FromString(text))
-        return Refusal("The node at {address} did not answer: {cause}", address=self._address, cause=error.details())
+        return Refusal(
+            "The node at {address} did not answer: {cause}",
+            Code.UNREACHABLE,
+            address=self._address,
+            cause=error.details(),
+        )

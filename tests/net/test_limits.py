@@ -9,7 +9,7 @@ import pytest
 from grpc_health.v1 import health_pb2, health_pb2_grpc
 
 from briscola.v1.game_pb2 import Settings
-from briscola.v1.table_pb2 import Envelope, Hello, LinkRequest, LinkResponse, Status, Whereabouts
+from briscola.v1.table_pb2 import Envelope, Hello, LinkRequest, LinkResponse, Whereabouts
 from briscola_node.net import dial as dialling
 from briscola_node.net.invite import read_invite
 from briscola_node.net.link import METHOD, packed
@@ -75,7 +75,7 @@ async def test_a_host_of_another_version_is_refused_with_both_versions(match, ow
 async def test_a_caller_cannot_borrow_a_members_key(match):
     _, bo, host = match
     async with call(host.invite) as (stream, first):
-        signer = bo.service.node.signer
+        signer = bo.service.node.identity.signer
         # Bo's real answer to this nonce, but given to a node with another certificate.
         signature = signer.signature("caller", bytes(32) + first.challenge.nonce)
         hello = Hello(protocol_version=1, key=signer.key, signature=signature, purpose=Hello.PURPOSE_RETURN)
@@ -136,11 +136,13 @@ async def test_bytes_that_are_no_message_end_the_call(match):
 
 
 async def test_a_member_that_floods_loses_its_link_and_can_return(match):
-    session = session_of(match[1])
-    link = next(iter(session.links.values()))[-1]
+    link = session_of(match[1]).links.newest(match[0].service.node.identity.signer.key)
     while link.open:
-        link.send(Envelope(status=Status()))
-        await asyncio.sleep(0 if link.idle else 0.001)
+        # Our own end must not be the one to close the link. So we send no more at once than it will queue, and
+        # only envelopes that get no answer: as many answers would be a flood too.
+        for _ in range(limits.QUEUED_MESSAGES // 2):
+            link.send(Envelope())
+        await until(lambda: link.idle or not link.open)
     assert "Too many messages" in str(link.why)
 
 
@@ -157,7 +159,7 @@ async def test_a_watcher_that_stops_reading_is_dropped_and_one_that_reads_is_not
     ana, _, host = match
     cy = await owner("Cy")
     await cy.join_table(host.invite, "", watch=True)
-    (reader,) = watching = session_of(ana).gallery._fed
+    (reader,) = watching = session_of(ana).watchers._fed
     async with watcher(host.invite):
         assert len(watching) == 2
         await until(lambda: len(watching) < 2)
@@ -184,11 +186,11 @@ async def test_a_joiner_who_keeps_changing_seat_is_dropped_before_the_others_are
 
 async def test_a_members_new_addresses_are_passed_on_only_so_fast(match):
     ana, bo, _ = match
-    signer, session = bo.service.node.signer, session_of(bo)
-    first = session.gossip.whereabouts[signer.key][0]
+    signer, session = bo.service.node.identity.signer, session_of(bo)
+    first = session._gossip.whereabouts[signer.key][0]
     for serial in range(1, 200):
         moved = Whereabouts(node=first.node, serial=first.serial + serial, certificate_hash=first.certificate_hash)
         session.hear_whereabouts(signer.sign("whereabouts", moved))
     session.say(session.chairs[0], "done")
     await seen(match[2], "said")
-    assert 0 < session_of(ana).gossip.whereabouts[signer.key][0].serial - first.serial < 100
+    assert 0 < session_of(ana)._gossip.whereabouts[signer.key][0].serial - first.serial < 100

@@ -10,13 +10,9 @@ from briscola_node.net.invite import Invite, read_invite
 from briscola_node.refusal import Refusal, WrongToken
 from briscola_node.table.lobby import Lobby
 from briscola_node.table.names import checked_name, tidy, unique_name
-from tests.seats import play_out, seen
+from tests.seats import names_in, play_out, seen, sessions_of
 
 COUPLES = Settings(couples=True)
-
-
-def names(lobby):
-    return {occupant.seat: occupant.name for occupant in lobby.occupants}
 
 
 async def test_namesakes_are_numbered_and_accents_kept(owner):
@@ -44,7 +40,7 @@ async def test_a_seat_can_be_asked_for_and_changed_but_not_taken(owner):
     await seat.change_seat(0)
     with pytest.raises(Refusal, match="no such seat"):
         await seat.change_seat(4)
-    await seen(host, "lobby", lambda lobby: names(lobby) == {0: "Cy", 2: "Ana"})
+    await seen(host, "lobby", lambda lobby: names_in(lobby) == {0: "Cy", 2: "Ana"})
 
 
 async def test_a_refused_player_can_ask_again_at_once(owner):
@@ -71,7 +67,7 @@ async def test_a_player_who_leaves_frees_the_seat_and_a_host_who_leaves_closes_t
     bo = await (await owner("b")).join_table(host.invite, "Bo")
     cy = await (await owner("c")).join_table(host.invite, "Cy")
     await bo.leave()
-    await seen(cy, "lobby", lambda lobby: names(lobby) == {0: "Ana", 2: "Cy"})
+    await seen(cy, "lobby", lambda lobby: names_in(lobby) == {0: "Ana", 2: "Cy"})
     await host.leave()
     assert (await seen(cy, "closed")).reason == "The host closed the table."
 
@@ -148,7 +144,7 @@ async def test_impossible_settings_open_no_table(owner, wanted, message):
     ana = await owner("a")
     with pytest.raises(Refusal, match=message):
         await ana.create_table("Ana", wanted)
-    assert ana.service.node.sessions == []
+    assert sessions_of(ana) == []
 
 
 @settings(derandomize=True, database=None, max_examples=300)

@@ -9,7 +9,7 @@ from briscola_client.player import connect
 from briscola_node.net.player_server import serve_player
 from briscola_node.refusal import Refusal, WrongToken
 from briscola_node.table.record import read_record
-from tests.seats import play_out, seen, session_of, until
+from tests.seats import open_turn, play_out, seen, session_of, sessions_of, until
 
 PUBLIC = ("played", "trick_won", "switched", "round_ended")
 
@@ -22,12 +22,6 @@ async def table(owner, settings=None, seats=2):
     players = [await owner(name) for name in ["Ana", "Bo", "Cy", "Di"][:seats]]
     host = await players[0].create_table("Ana", settings)
     return players, [host, *[await player.join_table(host.invite, f"P{n}") for n, player in enumerate(players[1:], 1)]]
-
-
-async def open_turn(seats):
-    """The seat that is to play, and its turn."""
-    seat = seats[(await seen(seats[0], "waiting", lambda waiting: waiting.what == "card")).seats[0]]
-    return seat, await seen(seat, "turn")
 
 
 @pytest.mark.parametrize("rules", ["spanish", "italian"])
@@ -148,8 +142,8 @@ async def test_one_node_plays_at_many_tables_at_once_and_keeps_nothing_of_them(o
     session = session_of(ana)
     for seat in seats:
         await seat.leave()
-    await until(lambda: not ana.service.node.sessions and not bo.service.node.sessions and not session.links)
-    assert ana.service.node.journal.unfinished() == []
+    await until(lambda: not sessions_of(ana) and not sessions_of(bo) and not session.links)
+    assert await ana.service.node.parts.storage.resumable() == []
 
 
 async def test_the_client_library_plays_through_the_player_port(owner):

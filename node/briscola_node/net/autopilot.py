@@ -2,34 +2,53 @@
 
 from __future__ import annotations
 
-import asyncio
 import contextlib
 
 from briscola.v1.events_pb2 import Event, Turn
+from briscola_node.net.bots import Bots
 from briscola_node.net.chair import Chair
 from briscola_node.net.session import Session
 from briscola_node.refusal import Refusal
 
 
-def pilot(session: Session, chair: Chair, turn: Turn, *, show: bool) -> None:
-    """Hand an open turn to whoever decides for the chair."""
-    if chair.autopilot.switch_at_once and "switch" in turn.legal:
-        asyncio.get_running_loop().call_soon(_move, session, chair, "switch", turn)
-        return
-    if show:
-        chair.show(Event(turn=turn))
-    if chair.autopilot.bot:
-        session.chore(_think(session, chair, chair.autopilot.bot, turn))
+class Autopilot:
+    """Hands each turn of a session's chairs to whoever decides it: the client, a bot, or the wish to always switch."""
 
+    def __init__(self, session: Session, bots: Bots) -> None:
+        self._session, self._bots = session, bots
+        self._thinking: set[tuple[Chair, str]] = set()
 
-async def _think(session: Session, chair: Chair, bot: str, turn: Turn) -> None:
-    with session.guarded():
-        word = await asyncio.to_thread(lambda: session.node.bot(bot)(turn))
-        if chair.autopilot.bot == bot:
-            _move(session, chair, word, turn)
+    def open_turn(self, chair: Chair, turn: Turn) -> None:
+        if not self._switch_at_once(chair, turn):
+            chair.show(Event(turn=turn))
+            self._ask_bot(chair)
 
+    def changed(self, chair: Chair) -> None:
+        """The chair's autopilot is set anew, perhaps in the middle of its turn."""
+        if chair.open_turn and not self._switch_at_once(chair, chair.open_turn):
+            self._ask_bot(chair)
 
-def _move(session: Session, chair: Chair, word: str, turn: Turn) -> None:
-    if session.match and not session.closed:
+    def _switch_at_once(self, chair: Chair, turn: Turn) -> bool:
+        if switching := chair.autopilot.switch_at_once and "switch" in turn.legal:
+            self._session.spawn(self._move(chair, "switch", turn))
+        return switching
+
+    def _ask_bot(self, chair: Chair) -> None:
+        # A bot that is still busy with an earlier turn is not asked again, or one that hangs would take a new thread
+        # at every turn. The turn's clock plays for it meanwhile.
+        if (bot := chair.autopilot.bot) and (chair, bot) not in self._thinking:
+            self._thinking.add((chair, bot))
+            self._session.spawn(self._think(chair, bot))
+
+    async def _think(self, chair: Chair, bot: str) -> None:
+        answered = None
+        with self._session.close_on_error():
+            while chair.autopilot.bot == bot and (turn := chair.open_turn) and turn is not answered:
+                word, answered = await self._bots.choose(bot, turn), turn
+                if chair.autopilot.bot == bot:
+                    await self._move(chair, word, turn)
+        self._thinking.remove((chair, bot))
+
+    async def _move(self, chair: Chair, word: str, turn: Turn) -> None:
         with contextlib.suppress(Refusal):  # The turn has closed meanwhile.
-            session.match.move(chair, word, turn.id)
+            await self._session.move(chair, word, turn.id)

@@ -1,4 +1,4 @@
-"""One client's place at a table: its token, its seat if it has one, and every event that it was shown."""
+"""One client's place at a table."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from briscola.v1.journal_pb2 import SavedChair
 from briscola.v1.player_pb2 import EventsResponse
 from briscola.v1.transcript_pb2 import Seat
 from briscola_node.net import clock
-from briscola_node.refusal import Refusal
+from briscola_node.refusal import Code, Refusal
 from briscola_node.store.home import new_token
 from briscola_node.table.signing import Signer
 from briscola_node.table.terms import NONCE_SIZE
@@ -22,9 +22,11 @@ _FRESH_S = 0.02
 
 
 class Chair:
+    """A client's token, its seat if it has one, and every event that it was shown. With no `key` it wants no seat."""
+
     def __init__(self, saved: SavedChair, signer: Signer) -> None:
         self.saved = saved
-        self.token, self.kind, self.owner, self.nonce = saved.token, saved.kind, saved.owner, saved.nonce
+        self.token, self.name, self.kind, self.owner = saved.token, saved.name, saved.kind, saved.owner
         self.key = signer.for_seat(saved.nonce).key if saved.nonce else b""
         self.seat: int | None = None
         self.autopilot = Autopilot(bot=saved.bot)
@@ -46,8 +48,22 @@ class Chair:
         """A table is kept up for people, not for the bots that they added."""
         return not self.left and (self.owner or self.kind != "bot")
 
+    @property
+    def stakes_chips(self) -> bool:
+        """Whether it is the home's player in a seat. Guests and bots have no chips."""
+        return self.kind == "player" and bool(self.key)
+
     def request(self) -> Seat:
-        return Seat(name=self.saved.name, key=self.key, nonce=self.nonce, kind=self.kind)
+        return Seat(name=self.name, key=self.key, nonce=self.saved.nonce, kind=self.kind)
+
+    def place_at(self, seat: int | None) -> None:
+        self.seat = seat
+
+    def set_autopilot(self, autopilot: Autopilot) -> None:
+        self.autopilot.CopyFrom(autopilot)
+
+    def close_turn(self) -> None:
+        self.open_turn = None
 
     def show(self, event: Event) -> None:
         kind = event.WhichOneof("kind") or ""
@@ -62,10 +78,16 @@ class Chair:
         self.left = True
         self._grown.set()
 
+    def come_back(self) -> None:
+        self.left = False
+
     async def stream(self, after: int, linger: bool) -> AsyncGenerator[EventsResponse, None]:
+        """The events after the given number, without turns that have closed, and with clocks brought up to date."""
         log, past = self._log, len(self._log)
         if after > past:
-            raise Refusal("There is no event {number}. After the node restarts, ask from 0 again.", number=after)
+            raise Refusal(
+                "There is no event {number}. After the node restarts, ask from 0 again.", Code.NOT_FOUND, number=after
+            )
         if not linger and any(kind == "match_ended" for kind, _, _ in log[:after]):
             return
         self.listeners += 1

@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 import asyncio
+from dataclasses import replace
 from typing import NamedTuple
 
 from briscola.v1.table_pb2 import Hello, LinkRequest, LinkResponse, Welcome
+from briscola_node.net.addresses import split_address
+from briscola_node.net.finder import Finder
 from briscola_node.net.invite import Invite
 from briscola_node.net.link import BROKEN, METHOD, Call, Link, peers_refusal
-from briscola_node.net.tls import Reached, reach
-from briscola_node.refusal import Refusal
+from briscola_node.net.tls import REACH_S, Reached, Unreached, reach
+from briscola_node.refusal import Code, Refusal
 from briscola_node.table import limits
 from briscola_node.table.names import checked_name
 from briscola_node.table.signing import Signer, parse, verifies
@@ -22,8 +25,25 @@ class Dialled(NamedTuple):
     reached: Reached
 
 
-async def dial(invite: Invite, purpose: Hello.Purpose.ValueType, signer: Signer) -> Dialled:
-    """Open a link to the invite's table. The caller must run the link, which then closes the channel."""
+async def dial_or_search(
+    invite: Invite, purpose: Hello.Purpose.ValueType, signer: Signer, finder: Finder, expected: bytes = b""
+) -> Dialled:
+    """Like `dial`, but if the invite's addresses lead nowhere, look for its table on the LAN."""
+    try:
+        return await dial(invite, purpose, signer, expected)
+    except Unreached:
+        # The host may have moved, or have more addresses than an invite holds. The pin still holds.
+        moved = await finder.addresses_of(invite.tag) if invite.pin and not invite.secret else []
+        if set(moved) <= set(invite.addresses):
+            raise
+        return await dial(replace(invite, addresses=tuple(moved)), purpose, signer, expected)
+
+
+async def dial(invite: Invite, purpose: Hello.Purpose.ValueType, signer: Signer, expected: bytes = b"") -> Dialled:
+    """Open a link to the invite's table. The caller must run the link, which then closes the channel.
+
+    With an `expected` identity, any other node is refused before it is told anything.
+    """
     reached = await reach(invite.addresses, invite.pin)
     channel = reached.channel()
     try:
@@ -34,6 +54,12 @@ async def dial(invite: Invite, purpose: Hello.Purpose.ValueType, signer: Signer)
                 raise other_version(challenge.protocol_version)
             if not verifies(challenge.key, "server", reached.certificate_hash, challenge.signature):
                 raise _no_node(reached)
+            if expected and challenge.key != expected:
+                raise Refusal(
+                    "The node at {address} is not the one that made this invite. Ask for a new one.",
+                    Code.WRONG_NODE,
+                    address=reached.address,
+                )
             # Signing the server's certificate too keeps it from passing our answer on to a third node.
             signature = signer.signature("caller", reached.certificate_hash + challenge.nonce)
             hello = Hello(protocol_version=limits.PROTOCOL_VERSION, key=signer.key, signature=signature)
@@ -52,6 +78,17 @@ async def dial(invite: Invite, purpose: Hello.Purpose.ValueType, signer: Signer)
         raise
 
 
+async def nobody_listens(address: str) -> bool:
+    """Whether the machine at the address answers, and has nothing on that port."""
+    try:
+        async with asyncio.timeout(REACH_S):
+            transport, _ = await asyncio.get_running_loop().create_connection(asyncio.Protocol, *split_address(address))
+    except OSError as error:
+        return isinstance(error, ConnectionRefusedError)
+    transport.abort()
+    return False
+
+
 async def _answer(call: Call, reached: Reached) -> LinkResponse:
     data = await call.read()
     response = parse(LinkResponse, data, limits.MESSAGE_BYTES) if isinstance(data, bytes) else None
@@ -64,5 +101,7 @@ async def _answer(call: Call, reached: Reached) -> LinkResponse:
 
 def _no_node(reached: Reached) -> Refusal:
     return Refusal(
-        "What listens at {address} is not a Briscola node, or takes no more callers.", address=reached.address
+        "What listens at {address} is not a Briscola node, or takes no more callers.",
+        Code.WRONG_NODE,
+        address=reached.address,
     )

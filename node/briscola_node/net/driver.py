@@ -1,268 +1,281 @@
-"""Drives one match's Table: feeds it messages and time, and carries out its effects in order."""
+"""The stage at which a match is played."""
 
 from __future__ import annotations
 
 import asyncio
-import contextlib
-import dataclasses
-import os
 import secrets
-import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
-from briscola.v1.events_pb2 import Event, MatchEnded
 from briscola.v1.journal_pb2 import Entry, Opening
-from briscola.v1.table_pb2 import Envelope, Hello, Seating
+from briscola.v1.table_pb2 import Envelope, Hello
 from briscola.v1.transcript_pb2 import Signed
-from briscola_node.files import write_whole
 from briscola_node.net import clock
-from briscola_node.net.autopilot import pilot
+from briscola_node.net.autopilot import Autopilot
 from briscola_node.net.chair import Chair
 from briscola_node.net.link import Link
-from briscola_node.net.mesh import keep_linked, keep_watching
-from briscola_node.net.rematch import Rematch
-from briscola_node.net.session import Session
-from briscola_node.refusal import Refusal
-from briscola_node.store.home import record_path
+from briscola_node.net.mesh import Mesh
+from briscola_node.net.outlets import NodeOutlets
+from briscola_node.net.parts import NodeParts
+from briscola_node.net.session import Progress, Session
+from briscola_node.net.stage import Stage
+from briscola_node.net.storage import SavedMatch
+from briscola_node.net.threads import in_thread
+from briscola_node.refusal import Code, Refusal
+from briscola_node.service.effect_loop import EffectLoop
 from briscola_node.table import limits
-from briscola_node.table.effects import EVERYBODY, SEATLESS, Finish, Halt, Save, Send, Show
-from briscola_node.table.record import Verdict, write_record
+from briscola_node.table.effects import Save
 from briscola_node.table.table import Table
 from briscola_node.table.terms import Terms
 
 TICK_S = 0.1
-# Nothing is sent while we work, so long work gives the links this much time to empty first.
+# Links cannot send while we compute, so before a shuffle or an audit they get this many short waits to empty.
 SEND_WAITS, SEND_WAIT_S = 4, 0.0005
 # Others' actions mostly reach the disk with our next one. Any that a crash loses, their authors send again.
 FLUSH_S = 1.0
+# A write that takes longer than this stalls the match. See Driver.
+STALL_S = 1.0
 # How long an ended table stays for a member that may return, or for a client that has stopped listening.
 LINGER_S = 600.0
 
 
-class Driver:
-    def __init__(self, session: Session, terms: Terms) -> None:
-        self._session, self._node, self.terms = session, session.node, terms
-        node = session.node
-        self.table = Table(terms, node.signer, node.group, secrets.token_bytes, clock.now(), watching=session.watching)
-        self.rematch = Rematch(session)
-        self.parted = asyncio.Event()  # Set once the members that we can reach know the ending.
-        self._unsaved: list[Entry] = []
-        self._flushed_at = clock.now()
-        self._work_due = False
-        self._actions = 0
-        session.stage = session.match = self
-        session.seated(Seating(members=terms.charter.members, seats=terms.charter.seats))
-        for chair in [chair for chair in session.chairs if chair.key and chair.seat is None]:
-            session.drop_chair(chair, Refusal("The table is full."))
+def begin_match(session: Session, parts: NodeParts, terms: Terms, endorsements: Iterable[Signed]) -> None:
+    """Leave the lobby, and sign the charter."""
+    table = _new_table(session, parts, terms)
+    table.begin(endorsements, clock.now())
+    driver = Driver(session, parts, table)
+    session.enter_match(driver, terms)
+    chairs = [chair.saved for chair in session.chairs]
+    opening = Entry(opening=Opening(charter=terms.payload, secret=session.invite.secret, chairs=chairs))
+    driver.start([opening, *(Entry(whereabouts=signed) for signed in session.all_whereabouts())])
 
-    @classmethod
-    def begin(cls, session: Session, terms: Terms, endorsements: Iterable[Signed]) -> None:
-        driver = cls(session, terms)
-        chairs = [chair.saved for chair in session.chairs]
-        driver._unsaved = [Entry(opening=Opening(charter=terms.payload, secret=session.secret, chairs=chairs))]
-        driver._unsaved += [Entry(whereabouts=signed) for _, signed in session.gossip.whereabouts.values()]
-        driver.table.begin(endorsements, clock.now())
-        driver._start()
 
-    @classmethod
-    def resume(cls, session: Session, terms: Terms, entries: Sequence[Entry], away_s: float, hint: str) -> None:
-        driver = cls(session, terms)
-        for entry in entries:
-            if entry.HasField("whereabouts"):
-                session.gossip.hear_whereabouts(entry.whereabouts, session.seating, None)
-        driver.table.restore(entries, away_s, clock.now())
-        driver._start(hint)
+async def resume_match(session: Session, parts: NodeParts, terms: Terms, saved: SavedMatch, hint: str) -> Driver:
+    """Replay the journal into a session that nothing else uses yet. The caller then starts the driver."""
+    table = _new_table(session, parts, terms)
+    # Every action is checked again, which for a long match takes seconds.
+    await in_thread(lambda: table.restore(saved.entries, saved.away_s, clock.now()))
+    driver = Driver(session, parts, table, hint)
+    session.enter_match(driver, terms)
+    for entry in saved.entries:
+        if entry.HasField("whereabouts"):
+            session.recall_whereabouts(entry.whereabouts)
+    return driver
 
-    def _start(self, hint: str = "") -> None:
+
+def _new_table(session: Session, parts: NodeParts, terms: Terms) -> Table:
+    return Table(terms, parts.signer, parts.group, secrets.token_bytes, clock.now(), watching=session.watching)
+
+
+class Driver(Stage):
+    """Feeds one match its messages, moves and time, and passes the effects that it answers with to an `EffectLoop`.
+
+    While effects wait for the disk, the match is asked for no more work and watchers are told nothing new. If the
+    wait passes STALL_S, the match gets no input at all, as if the node slept. Otherwise its clock would run against a
+    member who has yet to be sent our move. Meanwhile we send empty envelopes, so that nobody takes us for gone.
+    """
+
+    def __init__(self, session: Session, parts: NodeParts, table: Table, hint: str = "") -> None:
+        """`hint` is an address that the user gave for one of the members."""
+        self._session, self._table, self._terms = session, table, table.terms
+        self._mesh = Mesh(session, parts, table.terms, hint)
+        self._autopilot = Autopilot(session, parts.bots)
+        self._outlets = NodeOutlets(session, parts, table.terms, self._autopilot, self._written)
+        self._effects = EffectLoop(self._outlets)
+        self._caught_up = asyncio.Event()  # Set while no effect waits for the disk.
+        self._stalled = False
+        self._heard_in_stall: set[int] = set()
+        self._work_due = self._feed_due = False
+        self._actions = 0  # How many the links have been given credit for.
+        self._progress_at = self._flushed_at = self._beat_at = clock.now()
+
+    def start(self, first_entries: Iterable[Entry] = ()) -> None:
         session = self._session
-        for member, key in enumerate(self.terms.member_keys):
+        self._effects.carry_out(map(Save, first_entries))
+        for member, key in enumerate(self._terms.member_keys):
             if key in session.links:
-                self.table.link(member, clock.now())
-            if not session.watching and member != self.table.me:
-                session.chore(keep_linked(session, member, hint))
-        session.chore(self._ticking())
-        if session.watching:
-            session.chore(keep_watching(session))
-        else:
-            self._node.advertise(session)
+                self._table.link(member, clock.now())
+        self._mesh.start()
+        session.spawn(self._keep_time())
+        session.spawn(self._part_promptly())
         self._carry_out()
+        session.advertise()
 
-    # The stage.
+    # From other nodes.
 
     def admit(self, hello: Hello) -> None:
-        if hello.purpose != Hello.PURPOSE_RETURN or self.terms.member_with(hello.key) in (None, self.table.me):
-            if hello.key in self.terms.member_keys:
-                raise Refusal("You have a seat in that match already. Return to it with: briscola resume")
-            raise Refusal("That table is full, and its match has started. You can follow it with: briscola watch")
+        member = self._terms.member_with(hello.key)
+        if member is None:
+            raise Refusal(
+                "That table is full, and its match has started. You can follow it with: briscola watch",
+                Code.MATCH_STARTED,
+            )
+        if hello.purpose != Hello.PURPOSE_RETURN or member == self._table.me:
+            raise Refusal(
+                "You have a seat in that match already. Return to it with: briscola resume", Code.ALREADY_SEATED
+            )
 
     def linked(self, link: Link) -> None:
-        if (member := self.terms.member_with(link.peer)) is None:
-            link.close(Refusal("The table is full."))
+        if (member := self._terms.member_with(link.peer)) is None:
+            link.close(Refusal("The table is full.", Code.TABLE_FULL))
             return
         if not self._session.watching:
             self._session.send_whereabouts(link)
-        self.table.link(member, clock.now())
-        self._carry_out()
+        self._link_changed(member)
 
     def unlinked(self, link: Link) -> None:
-        if (member := self.terms.member_with(link.peer)) is not None:
-            # If a second link remains, what was queued on this one is lost, so it counts as new.
-            (self.table.link if link.peer in self._session.links else self.table.unlink)(member, clock.now())
-            self._carry_out()
+        if (member := self._terms.member_with(link.peer)) is not None:
+            self._link_changed(member)
 
     def hear(self, link: Link, envelope: Envelope) -> None:
-        if envelope.HasField("rematch"):
-            self.rematch.hear(link, envelope.rematch)
-        elif (member := self.terms.member_with(link.peer)) is not None:
-            self.table.receive(member, envelope, link.heard_at)
+        if (member := self._terms.member_with(link.peer)) is None:
+            return
+        if self._stalled:
+            self._heard_in_stall.add(member)  # What it said is lost. Our next status will show what we lack.
+        else:
+            self._table.receive(member, envelope, link.heard_at)
             self._carry_out()
 
-    async def sit(self, chair: Chair, wanted: int | None, partner: str = "") -> None:
-        raise Refusal("The match has started, so the seats are fixed.")
+    def note_whereabouts(self, signed: Signed) -> None:
+        self._effects.carry_out([Save(Entry(whereabouts=signed))])
 
-    def stand(self, chair: Chair) -> None:
-        pass
+    def _link_changed(self, member: int) -> None:
+        self._effects.forget_statuses(member)
+        if not self._stalled:
+            self._tell_of_link(member)
+            self._carry_out()
 
-    def free(self, seat: int) -> None:
-        raise Refusal("The match has started, so the seats are fixed.")
+    def _tell_of_link(self, member: int) -> None:
+        # If one of two links has closed, what was queued on it is lost, so the other counts as new.
+        if self._terms.member_keys[member] in self._session.links:
+            self._table.link(member, clock.now())
+        else:
+            self._table.unlink(member, clock.now())
 
-    # This node's own doings.
+    # From this node's clients.
 
-    def move(self, chair: Chair, word: str, turn: int | None) -> None:
+    async def move(self, chair: Chair, word: str, turn: int | None) -> None:
+        """Returns when the move is on disk and on its way, so that a client that then leaves does not lose it."""
         if chair.seat is None:
-            raise Refusal("You have no seat at this table.")
-        self.table.move(chair.seat, word, turn, clock.now())
+            raise Refusal("You have no seat at this table.", Code.NOT_SEATED)
+        if self._stalled:
+            await self._caught_up.wait()
+        if self._session.closed:
+            raise Refusal("You have left this table.", Code.LEFT_TABLE)
+        self._table.move(chair.seat, word, turn, clock.now())
+        self._carry_out()
+        await self._caught_up.wait()
+
+    def autopilot_changed(self, chair: Chair) -> None:
+        self._autopilot.changed(chair)
+
+    def close(self) -> None:
+        self._effects.stop()
+        self._effects.flush()
+        self._caught_up.set()
+
+    # Effects.
+
+    def _carry_out(self, *, more_work: bool = True) -> None:
+        """Call it after every input to the match."""
+        session, table = self._session, self._table
+        if session.closed:
+            return
+        with session.close_on_error():
+            if table.verdict and not session.over:
+                session.advance(Progress.DECIDED)
+                session.advertise()
+                self._feed_due = True
+            self._effects.carry_out(table.drain())
+            if session.closed:
+                return
+            self._review()
+            if self._effects.waiting:
+                if self._caught_up.is_set():
+                    self._progress_at = clock.now()
+                self._caught_up.clear()
+                return
+            self._caught_up.set()
+            if self._feed_due:
+                self._feed_due = False
+                session.watchers.feed(table, clock.now())
+            if more_work and not self._work_due:
+                self._work_due = True
+                asyncio.get_running_loop().call_soon(self._work)
+
+    def _review(self) -> None:
+        session, table = self._session, self._table
+        for chair in session.chairs:
+            if chair.open_turn and chair.seat not in table.hands.turns:
+                chair.close_turn()
+        if fresh := len(table.transcript) - self._actions:
+            self._actions += fresh
+            session.links.allow_more(fresh * limits.MESSAGES_AN_ACTION)
+        if session.progress is Progress.ENDED and not self._effects.waiting and table.farewell_done(clock.now()):
+            session.advance(Progress.PARTED)
+            self._outlets.drop_journal()
+
+    def _written(self) -> None:
+        self._progress_at = clock.now()
+        with self._session.close_on_error():
+            self._effects.written()
+            if self._stalled and not self._effects.waiting:
+                self._end_stall()
         self._carry_out()
 
-    def note_whereabouts(self, signed: Signed) -> None:
-        if not self.parted.is_set():
-            self._unsaved.append(Entry(whereabouts=signed))
-
-    def flush(self) -> None:
-        unsaved, self._unsaved, self._flushed_at = self._unsaved, [], clock.now()
-        if unsaved and not self._session.watching and not self.parted.is_set():
-            self._node.journal.append(self.terms.match_id, unsaved)
-
-    async def _ticking(self) -> None:
-        session, table = self._session, self.table
-        wanted_at = clock.now()
-        while True:
-            await asyncio.sleep(limits.HEARTBEAT_S if self.parted.is_set() else TICK_S)
-            now = clock.now()
-            with session.guarded():
-                table.tick(now)
-                self._carry_out(flush=now - self._flushed_at > FLUSH_S)
-                session.gallery.feed(table, now)
-            if not self.parted.is_set() or any(chair.listeners for chair in session.chairs):
-                wanted_at = now
-            owed = table.presence.ended_at.keys() != set(table.presence.others) and not session.watching
-            unwanted = self.parted.is_set() and not owed and not any(chair.keeps_table for chair in session.chairs)
-            if unwanted or now - wanted_at > LINGER_S:
-                session.close()
-
     def _work(self, waits: int = SEND_WAITS) -> None:
-        if waits and self.table.long_work_ahead and not self._session.all_sent:
+        session = self._session
+        if waits and self._table.long_work_ahead and not session.links.idle:
             asyncio.get_running_loop().call_later(SEND_WAIT_S, self._work, waits - 1)
             return
         self._work_due = False
-        if not self._session.closed:
-            with self._session.guarded():
-                self._carry_out(more=self.table.work(clock.now()))
+        if not (session.closed or self._effects.waiting):
+            with session.close_on_error():
+                self._carry_out(more_work=self._table.work(clock.now()))
 
-    def _carry_out(self, *, more: bool = True, flush: bool = False) -> None:
-        if not self._session.closed:
-            with self._session.guarded():
-                self._run_effects(more, flush)
+    # Time.
 
-    def _run_effects(self, more: bool, flush: bool) -> None:
-        session, table = self._session, self.table
-        # Events wait for the sends among them, so that our own client's work delays no other player.
-        shows: list[Show] = []
-        try:
-            for effect in table.drain():
-                match effect:
-                    case Send(member, envelope):
-                        session.send(self.terms.member_keys[member], envelope)
-                    case Show():
-                        shows.append(effect)
-                    case Save(entry, durable):
-                        self._unsaved.append(entry)
-                        if durable:
-                            self.flush()
-                    case Finish(verdict):
-                        self._show(shows)
-                        self._finish(verdict)
-                    case Halt(why, keep):
-                        if not keep:
-                            self._part()
-                        raise why
-            self._show(shows)
-            if flush:
-                self.flush()
-            if table.verdict and not self.parted.is_set() and table.farewell_done(clock.now()):
-                self._part()
-        except Refusal as refusal:
-            # Whatever we signed and could not save has not been sent, and now never will be.
-            session.close(refusal)
+    async def _keep_time(self) -> None:
+        session, needed_at = self._session, clock.now()
+        while True:
+            parted = session.progress is Progress.PARTED
+            await asyncio.sleep(limits.HEARTBEAT_S if parted else TICK_S)
+            now = clock.now()
+            with session.close_on_error():
+                self._tick(now)
+            if session.progress is not Progress.PARTED or any(chair.listeners for chair in session.chairs):
+                needed_at = now
+            # A member that lost by absence may yet come back to ask how the match ended.
+            table = self._table
+            awaited = table.presence.ended_at.keys() != set(table.presence.others) and not session.watching
+            if (parted and not (awaited or session.wanted)) or now - needed_at > LINGER_S:
+                session.close()
+
+    async def _part_promptly(self) -> None:
+        """The members may have ended before we did, and then there is no need to wait for the next tick."""
+        await self._session.reached(Progress.ENDED)
+        self._carry_out()
+
+    def _tick(self, now: float) -> None:
+        self._stalled |= self._effects.waiting and now - self._progress_at > STALL_S
+        if self._stalled:
+            if now - self._beat_at >= limits.HEARTBEAT_S:
+                self._beat_at = now
+                self._session.broadcast(Envelope())
             return
-        self._after_effects(more)
+        self._table.tick(now)
+        self._feed_due = True
+        self._carry_out()
+        if now - self._flushed_at > FLUSH_S and self._session.progress is not Progress.PARTED:
+            self._flushed_at = now
+            self._effects.flush()
+            self._outlets.touch_journal()
 
-    def _after_effects(self, more: bool) -> None:
-        session, table = self._session, self.table
-        for chair in session.chairs:
-            if chair.open_turn and chair.seat not in table.hands.turns:
-                chair.open_turn = None
-        if fresh := len(table.transcript) - self._actions:
-            self._actions += fresh
-            for both in session.links.values():
-                for link in both:
-                    link.earned += fresh * limits.MESSAGES_AN_ACTION
-        if more and not self._work_due:
-            self._work_due = True
-            asyncio.get_running_loop().call_soon(self._work)
-
-    def _show(self, shows: list[Show]) -> None:
-        for event, to in shows:
-            kind = event.WhichOneof("kind")
-            if kind == "host_changed":
-                self._session.host = event.host_changed.host
-            for chair in self._session.chairs:
-                if to in (EVERYBODY, SEATLESS if chair.seat is None else chair.seat):
-                    if kind == "turn":
-                        pilot(self._session, chair, event.turn, show=True)
-                    else:
-                        chair.show(event)
-        shows.clear()
-
-    def _finish(self, verdict: Verdict) -> None:
-        session, node, ending = self._session, self._node, verdict.ending
-        public = MatchEnded(
-            reason=ending.reason,
-            winners=ending.winners,
-            at_fault=ending.at_fault,
-            rounds_won=ending.rounds_won,
-            explanation=verdict.explanation,
-        )
-        own = MatchEnded()
-        own.CopyFrom(public)
-        if not session.watching:
-            self.flush()
-            verdict = dataclasses.replace(verdict, ended_at_ms=time.time_ns() // 1_000_000)
-            path = record_path(node.home, self.terms.match_id)
-            if not path.exists():
-                write_whole(path, write_record(verdict, node.signer))
-            own.record = os.fsencode(path).decode(errors="replace")
-            with contextlib.suppress(Refusal):  # The ledger will find the record when it can be written again.
-                if settlement := node.ledger.settle(path, verdict):
-                    own.settlement.CopyFrom(settlement)
-        for chair in session.chairs:
-            chair.show(Event(match_ended=own if chair.owner else public))
-        session.gallery.feed(self.table, clock.now(), last=True)
-        node.advertise(session)
-
-    def _part(self) -> None:
-        """Nobody needs anything more from our journal."""
-        self.parted.set()
-        if not self._session.watching:
-            with contextlib.suppress(Refusal):  # The next start tidies up.
-                self._node.journal.drop(self.terms.match_id)
+    def _end_stall(self) -> None:
+        self._stalled = False
+        for member in self._terms.members:
+            if member != self._table.me:
+                self._tell_of_link(member)
+        for member in self._heard_in_stall:
+            if self._terms.member_keys[member] in self._session.links:
+                self._table.receive(member, Envelope(), clock.now())
+        self._heard_in_stall.clear()

@@ -6,10 +6,12 @@ import asyncio
 
 from briscola.v1.table_pb2 import Envelope, Hello, Sit, Unseated
 from briscola_node.net.chair import Chair
-from briscola_node.net.driver import Driver
+from briscola_node.net.driver import begin_match
 from briscola_node.net.link import Link
-from briscola_node.net.session import Session
-from briscola_node.refusal import Refusal
+from briscola_node.net.parts import NodeParts
+from briscola_node.net.session import Session, removed_by_host
+from briscola_node.net.stage import Stage
+from briscola_node.refusal import Code, Refusal
 from briscola_node.table import limits
 from briscola_node.table.lobby import Lobby
 from briscola_node.table.terms import Terms
@@ -17,31 +19,34 @@ from briscola_node.table.terms import Terms
 _REQUESTS_A_SECOND, _REQUEST_BURST = 10, 50
 
 
-class HostedLobby:
-    def __init__(self, session: Session) -> None:
-        self._session, self._key = session, session.node.signer.key
+class HostedLobby(Stage):
+    """Gives out the seats, tells every joiner of each change, and begins the match when the last seat is taken."""
+
+    def __init__(self, session: Session, parts: NodeParts) -> None:
+        self._session, self._parts, self._key = session, parts, parts.signer.key
         self._lobby = Lobby(session.settings, self._key, session.host)
-        self._removed: set[bytes] = set()
         self._requests: dict[bytes, limits.Allowance] = {}
-        session.seated(self._lobby.seating())
-        session.hear_whereabouts(session.node.whereabouts)
+
+    def start(self) -> None:
+        self._session.set_seating(self._lobby.seating())
+        self._session.advertise()
 
     def admit(self, hello: Hello) -> None:
         if hello.purpose != Hello.PURPOSE_JOIN:
-            raise Refusal("That table is no longer open.")
+            raise Refusal("That table is no longer open.", Code.TABLE_CLOSED)
         if hello.key == self._key or hello.key in self._session.links:
-            raise Refusal("A node with your identity is at that table already. Give this one another --home.")
-        if hello.key in self._removed:
-            raise Refusal("The host removed you from the table.")
+            raise Refusal(
+                "A node with your identity is at that table already. Give this one another --home.", Code.ALREADY_SEATED
+            )
         if len(self._session.links) >= limits.LOBBY_CALLERS:
-            raise Refusal("That node has too many callers just now. Try again in a moment.")
+            raise Refusal("That node has too many callers just now. Try again in a moment.", Code.BUSY)
 
     def linked(self, link: Link) -> None:
-        self._session.chore(self._expect_sitter(link))
+        self._session.spawn(self._expect_sitter(link))
 
     def unlinked(self, link: Link) -> None:
         self._lobby.stand(link.peer)
-        self._session.gossip.forget(link.peer)
+        self._session.forget_whereabouts(link.peer)
         self._requests.pop(link.peer, None)
         self._changed()
 
@@ -49,7 +54,8 @@ class HostedLobby:
         # Every change goes to every joiner, who would leave a host that flooded them.
         requests = self._requests.setdefault(link.peer, limits.Allowance(_REQUESTS_A_SECOND, _REQUEST_BURST))
         if not requests.spend(link.heard_at):
-            link.close(Refusal("Too many messages: the limit is {most} a second.", most=_REQUESTS_A_SECOND))
+            why = Refusal("Too many messages: the limit is {most} a second.", Code.TOO_FAST, most=_REQUESTS_A_SECOND)
+            link.close(why)
         elif envelope.HasField("sit"):
             try:
                 self._lobby.sit(link.peer, envelope.sit)
@@ -71,36 +77,33 @@ class HostedLobby:
     def free(self, seat: int) -> None:
         sitter, session = self._lobby.sitter(seat), self._session
         if sitter is None:
-            raise Refusal("That seat is free already.")
-        why = Refusal("The host removed you from the table.")
+            raise Refusal("That seat is free already.", Code.NOT_FOUND)
         if sitter.node == self._key:
-            session.leave(next(chair for chair in session.chairs if chair.key == sitter.seat.key), why)
+            session.leave(next(chair for chair in session.chairs if chair.key == sitter.seat.key), removed_by_host())
             return
         self._lobby.stand(sitter.node, sitter.seat.key)
-        session.send(sitter.node, Envelope(unseated=Unseated(key=sitter.seat.key, why=why.text)))
+        session.links.send(sitter.node, Envelope(unseated=Unseated(key=sitter.seat.key, why=removed_by_host().text)))
         if not self._lobby.holds_seat(sitter.node):
-            self._removed.add(sitter.node)
-            for link in session.links.get(sitter.node, ()):
-                link.close(why)
+            session.keep_out([sitter.node])
         self._changed()
 
     def _changed(self, asker: Link | None = None) -> None:
         session, seating = self._session, self._lobby.seating()
         if seating == session.seating:
             return
-        session.seated(seating)
+        session.set_seating(seating)
         session.broadcast(Envelope(seating=seating))
         if asker:
             session.send_whereabouts(asker)
         if self._lobby.full:
-            for node, both in session.links.items():
+            for node in session.links:
                 if not self._lobby.holds_seat(node):
-                    both[-1].close(Refusal("The table is full."))
-            Driver.begin(session, Terms.read(self._lobby.charter(session.table_id)), ())
+                    session.links.close(node, Refusal("The table is full.", Code.TABLE_FULL))
+            begin_match(session, self._parts, Terms.read(self._lobby.charter(session.table_id)), ())
 
     async def _expect_sitter(self, link: Link) -> None:
         """A caller that takes no seat does not keep its link."""
-        while link.open and self._session.stage is self:
+        while link.open and not self._session.started:
             await asyncio.sleep(limits.SIT_S)
             if not self._lobby.holds_seat(link.peer):
-                link.close(Refusal("You took no seat in time."))
+                link.close(Refusal("You took no seat in time.", Code.TOO_SLOW))

@@ -15,7 +15,7 @@ import grpc
 from briscola.v1.game_pb2 import Text
 from briscola.v1.table_pb2 import Envelope, LinkRequest
 from briscola_node.net import clock
-from briscola_node.refusal import Refusal, code_of
+from briscola_node.refusal import Code, Refusal, code_of
 from briscola_node.table import limits
 from briscola_node.table.names import tidy
 from briscola_node.table.signing import parse
@@ -43,6 +43,8 @@ def peers_refusal(text: Text) -> Refusal:
 
 
 class Link:
+    """Carries envelopes both ways, and closes when the peer sends too many or reads too few."""
+
     def __init__(
         self,
         peer: bytes,
@@ -52,8 +54,9 @@ class Link:
         """At the end that dialled, the link owns its `channel`."""
         self.peer = peer
         self.why: Refusal | None = None  # The peer's reason for closing, if it gave one.
+        self.complaint: Refusal | None = None  # Our reason, if we gave one.
         self.heard_at = clock.now()
-        self.earned = 0  # Messages that the peer may send beyond its allowance.
+        self._earned = 0  # Messages that the peer may send beyond its allowance.
         self._stream, self._channel = stream, channel
         self._allowance = limits.Allowance(limits.MESSAGES_A_SECOND, limits.MESSAGE_BURST)
         # Concurrent writes kill a stream, so there is one queue and one writer.
@@ -79,11 +82,15 @@ class Link:
         self._queued.set()
         if len(self._queue) > limits.QUEUED_MESSAGES or self._queued_bytes > limits.QUEUED_BYTES:
             self._queue.clear()
-            self.close(Refusal("You fell too far behind the table."))
+            self.close(Refusal("You fell too far behind the table.", Code.TOO_SLOW))
+
+    def allow_more(self, messages: int) -> None:
+        self._earned += messages
 
     def close(self, why: Refusal | None = None) -> None:
         """What is queued still gets a moment to leave."""
         if why and self.open:
+            self.complaint = why
             self._queue.append(packed(Envelope(refusal=why.text)))
         self._closing.set()
         self._queued.set()
@@ -102,7 +109,7 @@ class Link:
                 self._gone.set()
                 closed(self)
             await asyncio.wait([writer], timeout=_FLUSH_S)
-            if self._channel and not reader.done():
+            if (self._channel or self.complaint) and not reader.done():
                 # Hanging up at once could lose our last words. The other end closes when it has read them.
                 await asyncio.wait([reader], timeout=_FLUSH_S)
         finally:
@@ -126,12 +133,16 @@ class Link:
 
     def _take(self, data: bytes, hear: Callable[[Link, Envelope], None]) -> None:
         self.heard_at = clock.now()
-        earned, self.earned = self.earned, 0
+        earned, self._earned = self._earned, 0
         message = parse(LinkRequest, data, limits.MESSAGE_BYTES)
         if not self._allowance.spend(self.heard_at, earned):
-            self.close(Refusal("Too many messages: the limit is {most} a second.", most=limits.MESSAGES_A_SECOND))
+            self.close(
+                Refusal(
+                    "Too many messages: the limit is {most} a second.", Code.TOO_FAST, most=limits.MESSAGES_A_SECOND
+                )
+            )
         elif message is None:
-            self.close(Refusal("A message was malformed."))
+            self.close(Refusal("A message was malformed.", Code.BAD_MESSAGE))
         elif message.envelope.HasField("refusal"):
             self.why = peers_refusal(message.envelope.refusal)
             self.close()

@@ -1,67 +1,83 @@
-"""Keeps a link to every member, dialled by whichever end can. A node that takes no calls still plays."""
+"""Keeps a match's nodes linked. Each end of a pair dials, so a node that can take no calls still plays."""
 
 from __future__ import annotations
 
 import asyncio
 import contextlib
+from collections.abc import Sequence
+from dataclasses import replace
 
 from briscola.v1.table_pb2 import Hello
 from briscola_node.net.dial import dial
-from briscola_node.net.invite import Invite
-from briscola_node.net.session import Session
+from briscola_node.net.parts import NodeParts
+from briscola_node.net.session import Progress, Session
 from briscola_node.refusal import Refusal
+from briscola_node.table.terms import Terms
 
 DEAL_S = 0.1
 FIRST_RETRY_S, LAST_RETRY_S = 0.05, 1.0
-# A member that stays lost is looked for on the LAN, in case both ends have moved.
+# After this many failed calls a member is looked for on the LAN, in case both ends have moved.
 SEARCH_EVERY = 5
 
 
-async def keep_linked(session: Session, member: int, hint: str) -> None:
-    """`hint` is an address that the user gave for one of the members."""
-    assert session.match
-    driver, failures = session.match, 0
-    key, me = driver.terms.member_keys[member], driver.table.me or 0
-    if to_creator := session.links.get(driver.terms.member_keys[0]):
-        # The first deal gets the cores, unless the creator dies. Then the later member of each pair dials first,
-        # which mostly spares them a second link.
-        with contextlib.suppress(TimeoutError):
-            await asyncio.wait_for(to_creator[-1].closed(), DEAL_S if me > member else 3 * DEAL_S)
-    while not driver.parted.is_set():
-        if key in session.links:
-            failures = 0
-            await session.links[key][-1].closed()
-        else:
-            extra = [hint] if hint else []
-            if failures % SEARCH_EVERY == SEARCH_EVERY - 1:
-                extra += await session.node.finder.addresses_of(session.table_id)
-            failures += 1
-            await _call(session, key, Hello.PURPOSE_RETURN, extra)
-        if key not in session.links:
-            await asyncio.sleep(min(LAST_RETRY_S, FIRST_RETRY_S * 2 ** min(failures, 8)))
+class Mesh:
+    """Dials whom this node lacks a link to: every other member or, for a watcher, any one."""
 
+    def __init__(self, session: Session, parts: NodeParts, terms: Terms, hint: str) -> None:
+        """`hint` is an address that the user gave for one of the members."""
+        self._session, self._parts, self._members = session, parts, terms.member_keys
+        self._hints = [hint] if hint else []
 
-async def keep_watching(session: Session) -> None:
-    """A watcher needs one member, and any will do."""
-    assert session.match
-    while not session.ended:
-        for key in session.match.terms.member_keys:
-            while session.links:
-                await next(iter(session.links.values()))[-1].closed()
-                await asyncio.sleep(FIRST_RETRY_S)
-            if not session.ended:
-                await _call(session, key, Hello.PURPOSE_WATCH, [])
-        await asyncio.sleep(FIRST_RETRY_S if session.links else LAST_RETRY_S)
+    def start(self) -> None:
+        if self._session.watching:
+            self._session.spawn(self._keep_watching())
+            return
+        for member in self._members:
+            if member != self._parts.signer.key:
+                self._session.spawn(self._keep_linked(member))
 
+    async def _keep_linked(self, member: bytes) -> None:
+        session, links, failures = self._session, self._session.links, 0
+        await self._wait_for_first_deal(member)
+        while session.progress is not Progress.PARTED:
+            if member in links:
+                failures = 0
+                await links.newest(member).closed()
+            else:
+                searching = failures % SEARCH_EVERY == SEARCH_EVERY - 1
+                found = await self._parts.finder.addresses_of(session.table_id) if searching else []
+                failures += 1
+                await self._call(member, Hello.PURPOSE_RETURN, [*self._hints, *found])
+            if member not in links:
+                await asyncio.sleep(min(LAST_RETRY_S, FIRST_RETRY_S * 2 ** min(failures, 8)))
 
-async def _call(session: Session, key: bytes, purpose: Hello.Purpose.ValueType, extra: list[str]) -> None:
-    if key not in session.gossip.whereabouts:
-        return
-    where = session.gossip.whereabouts[key][0]
-    invite = Invite((*extra, *where.addresses), where.certificate_hash, session.table_id, session.secret)
-    with contextlib.suppress(Refusal):
-        link = (await dial(invite, purpose, session.node.signer)).link
-        if link.peer != key:
-            link.close()
-        session.node.spawn(session.carry(link))
-        await asyncio.sleep(0)  # Lets the session take the link up.
+    async def _wait_for_first_deal(self, member: bytes) -> None:
+        """Handshakes would slow the first deal, which needs only our link to the creator. So wait while that holds.
+
+        Of each pair, the member that joined later waits less. Its call mostly comes first, and spares a second link.
+        """
+        creator, links = self._members[0], self._session.links
+        if creator in links:
+            later = self._members.index(self._parts.signer.key) > self._members.index(member)
+            with contextlib.suppress(TimeoutError):
+                await asyncio.wait_for(links.newest(creator).closed(), DEAL_S if later else 3 * DEAL_S)
+
+    async def _keep_watching(self) -> None:
+        session, links = self._session, self._session.links
+        while not session.over:
+            for member in self._members:
+                while links:
+                    await links.newest(next(iter(links))).closed()
+                    await asyncio.sleep(FIRST_RETRY_S)
+                if not session.over:
+                    await self._call(member, Hello.PURPOSE_WATCH, [])
+            await asyncio.sleep(FIRST_RETRY_S if links else LAST_RETRY_S)
+
+    async def _call(self, member: bytes, purpose: Hello.Purpose.ValueType, also_at: Sequence[str]) -> None:
+        if (invite := self._session.way_to(member)) is None:
+            return
+        with contextlib.suppress(Refusal):
+            invite = replace(invite, addresses=(*also_at, *invite.addresses))
+            link = (await dial(invite, purpose, self._parts.signer, expected=member)).link
+            self._parts.tasks.spawn(self._session.carry(link))
+            await asyncio.sleep(0)  # Lets the session take the link up.

@@ -15,6 +15,7 @@ from briscola_node.net import tls
 from briscola_node.net.addresses import join_address, numeric, own_addresses, split_address
 from briscola_node.net.player_service import METHODS, PlayerService
 from briscola_node.net.server import resolve, serve
+from briscola_node.net.threads import in_thread
 from briscola_node.refusal import CODE_TRAILER, TEXT_TRAILER, Refusal, WrongToken
 from briscola_node.table import limits
 
@@ -26,12 +27,13 @@ _OPTIONS = (("grpc.so_reuseport", 0), ("grpc.max_receive_message_length", limits
 async def serve_player(service: PlayerService, listen: str) -> AsyncIterator[tuple[str, bool]]:
     """Yields the address, and whether it takes TLS."""
     host, port = split_address(listen)
-    host = resolve(host)
+    host = await in_thread(lambda: resolve(host))
     secure = not ((ip := numeric(host)) and ip.is_loopback)
     credentials = tls.server_credentials(service.node.identity) if secure else None
     server, port = await serve(NAME, _handler(service), host, port, credentials, _OPTIONS)
     try:
-        yield join_address(own_addresses(host)[0], port), secure
+        hosts = await in_thread(lambda: own_addresses(host))
+        yield join_address(hosts[0], port), secure
     finally:
         await server.stop(0.2)
 

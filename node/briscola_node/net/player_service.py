@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import asyncio
 import hmac
 from collections.abc import AsyncGenerator
 from typing import Any
@@ -10,28 +9,26 @@ from typing import Any
 from google.protobuf.message import Message
 
 from briscola.v1 import player_pb2 as pb
-from briscola.v1.events_pb2 import Event
-from briscola.v1.profile_pb2 import Replay
 from briscola_node.net.addresses import join_address, split_address
-from briscola_node.net.autopilot import pilot
 from briscola_node.net.chair import Chair
 from briscola_node.net.invite import read_invite
 from briscola_node.net.node import Node
 from briscola_node.net.session import Session
-from briscola_node.refusal import Refusal, WrongToken
-from briscola_node.store.home import record_path
-from briscola_node.store.results import load_record
+from briscola_node.refusal import Code, Refusal, WrongToken
 from briscola_node.store.rooms import stakes_for
 from briscola_node.table.names import checked_chat, checked_name
 from briscola_node.table.terms import rules_of, with_defaults
-from briscola_node.table.turns import parse_move
 
 METHODS = pb.DESCRIPTOR.services_by_name["Player"].methods_by_name
 
 
 class PlayerService:
+    """A node's face to its clients, with a method for each call in player.proto. Each checks its token first."""
+
     def __init__(self, node: Node) -> None:
-        self.node = node
+        self.node, self._sessions = node, node.sessions
+        parts = node.parts
+        self._signer, self._storage, self._finder, self._bots = parts.signer, parts.storage, parts.finder, parts.bots
 
     async def call(self, method: str, request: Message) -> Any:
         return await getattr(self, METHODS[method].name)(request)
@@ -42,90 +39,83 @@ class PlayerService:
     # With the owner's token.
 
     async def CreateTable(self, request: pb.CreateTableRequest) -> pb.CreateTableResponse:
-        node, settings = self._owner(request.token), with_defaults(request.settings)
+        self._check_owner(request.token)
+        settings = with_defaults(request.settings)
         settings.room = settings.room.strip().lower()
         name, room = checked_name(request.name), rules_of(settings).seats - (not request.no_seat)
         settings.stakes.CopyFrom(stakes_for(settings))
         if len(request.bots) > room:
-            raise Refusal("This table has room for {most} bots, not {bots}.", most=room, bots=len(request.bots))
+            raise Refusal(
+                "This table has room for {most} bots, not {bots}.", Code.TABLE_FULL, most=room, bots=len(request.bots)
+            )
         bots = [await self._bot_chair(bot) for bot in request.bots]
-        chair = Chair.new(node.signer, name, "player", owner=True, seated=not request.no_seat)
+        chair = Chair.new(self._signer, name, "player", owner=True, seated=not request.no_seat)
         after = read_invite(request.invite) if request.invite else None
-        session = node.open_table(name, settings, private=request.private, after=after)
+        session = self._sessions.open_table(name, settings, private=request.private, after=after)
         ticket = await self._seat(session, chair, _seat_in(request))
         for bot in bots:
-            await node.seat(session, bot)
+            await self._sessions.seat(session, bot)
         return pb.CreateTableResponse(ticket=ticket)
 
     async def JoinTable(self, request: pb.JoinTableRequest) -> pb.JoinTableResponse:
-        node, invite = self._owner(request.token), read_invite(request.invite)
+        self._check_owner(request.token)
+        invite = read_invite(request.invite)
         name = "" if request.watch or request.bot else checked_name(request.name)
         bot = await self._bot_chair(request.bot, owner=True) if request.bot and not request.watch else None
-        session = await node.reach_table(invite, watch=request.watch)
+        session = await self._sessions.reach_table(invite, watch=request.watch)
         # The home has one player. A second client of the owner's sits as a guest.
-        kind = "guest" if any(chair.kind == "player" and chair.key for chair in session.chairs) else "player"
-        chair = bot or Chair.new(node.signer, name, kind, owner=True, seated=not request.watch)
+        kind = "guest" if any(chair.stakes_chips for chair in session.chairs) else "player"
+        chair = bot or Chair.new(self._signer, name, kind, owner=True, seated=not request.watch)
         return pb.JoinTableResponse(ticket=await self._seat(session, chair, _seat_in(request), request.partner))
 
     async def ResumeTable(self, request: pb.ResumeTableRequest) -> pb.ResumeTableResponse:
-        node = self._owner(request.token)
+        self._check_owner(request.token)
         hint = join_address(*split_address(read_invite(request.address).addresses[0])) if request.address else ""
-        ids = (match.match_id for match in node.journal.unfinished())
-        match_id = next((known for known in ids if known.hex().startswith(request.match_id.lower())), None)
-        if match_id is None:
-            raise Refusal("There is no unfinished match to resume.")
-        session = node.resume(match_id, hint)
+        ids = [match.match_id for match in await self._storage.resumable()]
+        session = await self._resume_one([one for one in ids if one.hex().startswith(request.match_id.lower())], hint)
         if session.closed:
-            raise session.why or Refusal("That table is no longer open.")
+            raise session.why or Refusal("That table is no longer open.", Code.TABLE_CLOSED)
         return pb.ResumeTableResponse(ticket=_ticket(session, max(session.chairs, key=lambda chair: chair.owner)))
 
     async def ListTables(self, request: pb.ListTablesRequest) -> pb.ListTablesResponse:
-        return pb.ListTablesResponse(tables=await self._owner(request.token).finder.tables())
+        self._check_owner(request.token)
+        return pb.ListTablesResponse(tables=await self._finder.tables())
 
     async def ListUnfinished(self, request: pb.ListUnfinishedRequest) -> pb.ListUnfinishedResponse:
-        node, response = self._owner(request.token), pb.ListUnfinishedResponse()
-        for match_id, _, charter in node.journal.unfinished():
-            if not record_path(node.home, match_id).exists():
-                names = [seat.name for seat in charter.seats]
-                response.matches.add(match_id=match_id.hex(), names=names, settings=charter.settings)
+        self._check_owner(request.token)
+        response = pb.ListUnfinishedResponse()
+        for match_id, _, charter in await self._storage.unfinished():
+            names = [seat.name for seat in charter.seats]
+            response.matches.add(match_id=match_id.hex(), names=names, settings=charter.settings)
         return response
 
     async def GetProfile(self, request: pb.GetProfileRequest) -> pb.GetProfileResponse:
-        node = self._owner(request.token)
-        return pb.GetProfileResponse(profile=await asyncio.to_thread(node.ledger.profile, node.held()))
+        self._check_owner(request.token)
+        return pb.GetProfileResponse(profile=await self._storage.profile(await self._sessions.chips_held()))
 
     async def ListHistory(self, request: pb.ListHistoryRequest) -> pb.ListHistoryResponse:
-        return await asyncio.to_thread(self._owner(request.token).ledger.history, request.limit, request.offset)
+        self._check_owner(request.token)
+        return await self._storage.history(request.limit, request.offset)
 
     async def GetReplay(self, request: pb.GetReplayRequest) -> pb.GetReplayResponse:
-        from briscola_node.table.replay import replay
-
-        node = self._owner(request.token)
+        self._check_owner(request.token)
         try:
-            path = record_path(node.home, bytes.fromhex(request.match_id[:64]))
+            match_id = bytes.fromhex(request.match_id[:64])
         except ValueError:
-            raise Refusal("A match id is 64 hexadecimal digits.") from None
-
-        def read() -> Replay:
-            verdict = load_record(path)
-            frames = replay(verdict, node.bot("expert") if request.advice else None)
-            return Replay(match=node.ledger.past_match(path, verdict), frames=frames)
-
-        return pb.GetReplayResponse(replay=await asyncio.to_thread(read))
+            raise Refusal("A match id is 64 hexadecimal digits.", Code.BAD_REQUEST) from None
+        adviser = await self._bots.load("expert") if request.advice else None
+        return pb.GetReplayResponse(replay=await self._storage.replay(match_id, adviser))
 
     # With a ticket's token.
 
     async def Send(self, request: pb.SendRequest) -> pb.SendResponse:
         session, chair = self._sitting(request.token)
         if not request.move and not request.say:
-            raise Refusal('Give a "move", or something to "say".')
+            raise Refusal('Give a "move", or something to "say".', Code.BAD_REQUEST)
         if request.say:
             checked_chat(request.say)  # First, so that a refused line has made no move.
         if request.move:
-            if session.match is None:
-                parse_move(request.move)
-                raise Refusal("The match has not started.")
-            session.match.move(chair, request.move, request.turn if request.HasField("turn") else None)
+            await session.move(chair, request.move, request.turn if request.HasField("turn") else None)
         if request.say:
             # A refusal must mean that nothing happened, so beside a move, chat that comes too fast is just dropped.
             try:
@@ -141,34 +131,30 @@ class PlayerService:
 
     async def AddGuest(self, request: pb.AddGuestRequest) -> pb.AddGuestResponse:
         session = self._run_by(request.token)
-        chair = Chair.new(self.node.signer, checked_name(request.name), "guest", owner=False)
+        chair = Chair.new(self._signer, checked_name(request.name), "guest", owner=False)
         return pb.AddGuestResponse(ticket=await self._seat(session, chair, _seat_in(request)))
 
     async def FreeSeat(self, request: pb.FreeSeatRequest) -> pb.FreeSeatResponse:
-        self._run_by(request.token).stage.free(request.seat)
+        self._run_by(request.token).free(request.seat)
         return pb.FreeSeatResponse()
 
     async def ChangeSeat(self, request: pb.ChangeSeatRequest) -> pb.ChangeSeatResponse:
         session, chair = self._sitting(request.token, seated=True)
-        await session.stage.sit(chair, request.seat)
+        await session.sit(chair, request.seat)
         return pb.ChangeSeatResponse()
 
     async def SetAutopilot(self, request: pb.SetAutopilotRequest) -> pb.SetAutopilotResponse:
         session, chair = self._sitting(request.token, seated=True)
         if request.autopilot.bot:
-            await asyncio.to_thread(self.node.bot, request.autopilot.bot)
-        if request.autopilot != chair.autopilot:
-            chair.autopilot.CopyFrom(request.autopilot)
-            chair.show(Event(autopilot=chair.autopilot))
-            if chair.open_turn:
-                pilot(session, chair, chair.open_turn, show=False)
+            await self._bots.load(request.autopilot.bot)
+        session.set_autopilot(chair, request.autopilot)
         return pb.SetAutopilotResponse()
 
     async def Rematch(self, request: pb.RematchRequest) -> pb.RematchResponse:
         session, chair = self._sitting(request.token)
-        if session.match is None:
-            raise Refusal("The match has not started.")
-        return pb.RematchResponse(ticket=_ticket(*await session.match.rematch.take(chair)))
+        if not session.started:
+            raise Refusal("The match has not started.", Code.NOT_STARTED)
+        return pb.RematchResponse(ticket=_ticket(*await self._sessions.rematch(session, chair)))
 
     async def Leave(self, request: pb.LeaveRequest) -> pb.LeaveResponse:
         session, chair = self._chair(request.token)
@@ -176,22 +162,21 @@ class PlayerService:
             session.leave(chair)
         return pb.LeaveResponse()
 
-    def _owner(self, token: str) -> Node:
+    def _check_owner(self, token: str) -> None:
         if not hmac.compare_digest(token.strip().encode(), self.node.token.encode()):
             raise WrongToken("This needs the owner's token, which is in the file player.token in the node's home.")
-        return self.node
 
     def _chair(self, token: str) -> tuple[Session | None, Chair]:
-        if token not in self.node.chairs:
+        if (found := self._sessions.find_chair(token)) is None:
             raise WrongToken("That token opens no seat.")
-        return self.node.chairs[token]
+        return found
 
     def _sitting(self, token: str, *, seated: bool = False) -> tuple[Session, Chair]:
         session, chair = self._chair(token)
         if session is None or chair.left:
-            raise Refusal("You have left this table.")
+            raise Refusal("You have left this table.", Code.LEFT_TABLE)
         if seated and not chair.key:
-            raise Refusal("You have no seat at this table.")
+            raise Refusal("You have no seat at this table.", Code.NOT_SEATED)
         return session, chair
 
     def _run_by(self, token: str) -> Session:
@@ -200,15 +185,27 @@ class PlayerService:
             raise WrongToken("Guests and watchers cannot change who sits at the table.")
         return session
 
+    async def _resume_one(self, match_ids: list[bytes], hint: str) -> Session:
+        """Resume the first of the matches that is not damaged, so that a ruined one does not hide the rest."""
+        damage = None
+        for match_id in match_ids:
+            try:
+                return await self._sessions.resume(match_id, hint)
+            except Refusal as refusal:
+                if refusal.code is not Code.DAMAGED:
+                    raise
+                damage = damage or refusal
+        raise damage or Refusal("There is no unfinished match to resume.", Code.NOT_FOUND)
+
     async def _bot_chair(self, bot: str, *, owner: bool = False) -> Chair:
-        await asyncio.to_thread(self.node.bot, bot)
-        return Chair.new(self.node.signer, f"{bot.capitalize()} bot", "bot", owner=owner, bot=bot)
+        await self._bots.load(bot)
+        return Chair.new(self._signer, f"{bot.capitalize()} bot", "bot", owner=owner, bot=bot)
 
     async def _seat(self, session: Session, chair: Chair, wanted: int | None, partner: str = "") -> pb.Ticket:
         try:
-            await self.node.seat(session, chair, wanted, partner)
+            await self._sessions.seat(session, chair, wanted, partner)
         except BaseException:
-            self.node.abandon(session)
+            session.close_if_unwanted()
             raise
         return _ticket(session, chair)
 

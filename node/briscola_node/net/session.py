@@ -1,89 +1,115 @@
-"""This node's presence at one table: its clients' chairs, its links, and the stage that the table has reached."""
+"""This node's presence at one table."""
 
 from __future__ import annotations
 
 import asyncio
 import contextlib
+import hmac
 import logging
 import time
-from collections.abc import Coroutine, Iterator
-from typing import TYPE_CHECKING, Any, Protocol
+from collections.abc import Coroutine, Iterable, Iterator
+from enum import IntEnum, auto
+from typing import Any, Protocol
 
-from briscola.v1.events_pb2 import Event, Lobby, TableReached
+from briscola.v1.events_pb2 import Autopilot, Event, Lobby, TableReached
 from briscola.v1.player_pb2 import Listing
-from briscola.v1.table_pb2 import Envelope, Hello, Seating, Welcome
+from briscola.v1.table_pb2 import Envelope, Hello, RematchCall, Seating, Welcome
 from briscola.v1.transcript_pb2 import Signed
 from briscola_node.net import clock
 from briscola_node.net.chair import Chair
-from briscola_node.net.gallery import Gallery
 from briscola_node.net.invite import Invite
 from briscola_node.net.link import Link
-from briscola_node.refusal import Refusal
+from briscola_node.net.links import Links
+from briscola_node.net.parts import NodeParts
+from briscola_node.net.stage import Stage
+from briscola_node.net.tasks import Tasks
+from briscola_node.net.watchers import Watchers
+from briscola_node.refusal import Code, Refusal
 from briscola_node.table import limits
 from briscola_node.table.gossip import Gossip
-from briscola_node.table.terms import occupants, rules_of
+from briscola_node.table.terms import Terms, occupants, rules_of
 from briscola_node.table.view import sides
 
-if TYPE_CHECKING:
-    from briscola_node.net.driver import Driver
-    from briscola_node.net.node import Node
+
+class Progress(IntEnum):
+    """How far a table has come. It only goes forward."""
+
+    LOBBY = auto()
+    PLAYING = auto()
+    DECIDED = auto()  # The ending is known, and on its way to the record and the ledger.
+    ENDED = auto()  # Our clients have been shown the ending.
+    PARTED = auto()  # No member needs anything more from us.
 
 
-class Stage(Protocol):
-    """The lobby that we host, the lobby that we joined, or the match."""
+class Keeper(Protocol):
+    """Whoever keeps the node's sessions. A session tells it what concerns more than one table."""
 
-    def admit(self, hello: Hello) -> None: ...
-    def linked(self, link: Link) -> None: ...
-    def unlinked(self, link: Link) -> None: ...
-    def hear(self, link: Link, envelope: Envelope) -> None: ...
-    async def sit(self, chair: Chair, wanted: int | None, partner: str = "") -> None: ...
-    def stand(self, chair: Chair) -> None: ...
-    def free(self, seat: int) -> None: ...
+    def rematch_called(self, session: Session, caller: bytes, call: RematchCall) -> None: ...
+    def chair_dropped(self, chair: Chair) -> None: ...
+    def session_closed(self, session: Session) -> None: ...
 
 
 class Session:
-    stage: Stage
+    """What a node has at one table, whatever goes on there: its clients' chairs, its links, watchers and chat.
 
-    def __init__(self, node: Node, welcome: Welcome, invite: Invite, *, watching: bool = False) -> None:
-        self.node, self.invite, self.watching = node, invite, watching
+    The lobby and the match are stages, which come and go. A session passes messages and requests to its present
+    stage, and knows nothing else of it.
+    """
+
+    _stage: Stage  # Whoever makes a session gives it its first stage, with `enter`.
+
+    def __init__(
+        self, parts: NodeParts, keeper: Keeper, welcome: Welcome, invite: Invite, via: bytes, *, watching: bool = False
+    ) -> None:
+        """`via` is the identity of the node that the invite leads to."""
+        self._parts, self._keeper = parts, keeper
+        self.invite, self.via, self.watching = invite, via, watching
         self.table_id, self.settings, self.host = welcome.table_id, welcome.settings, welcome.host
-        self.secret = invite.secret
         self.seating = Seating()
-        self.match: Driver | None = None
+        self.progress = Progress.LOBBY
+        self.match_id = b""
         self.chairs: list[Chair] = []
-        self.links: dict[bytes, list[Link]] = {}  # By node, newest last.
-        self.gallery = Gallery()
-        self.gossip = Gossip(self.table_id, node.signer)
+        self.links, self.watchers = Links(), Watchers()
+        self.removed: set[bytes] = set()  # The nodes that we, as the host, have sent away.
         self.closed = False
         self.why: Refusal | None = None  # Why it closed.
-        self._chores: set[asyncio.Task[None]] = set()
+        self._gossip = Gossip(self.table_id, parts.signer)
+        self._tasks = Tasks(parts.tasks)
+        self._progressed = asyncio.Event()
         self._acknowledged_at = 0.0
 
     @property
+    def private(self) -> bool:
+        return bool(self.invite.secret)
+
+    @property
+    def started(self) -> bool:
+        return self.progress >= Progress.PLAYING
+
+    @property
+    def over(self) -> bool:
+        return self.progress >= Progress.DECIDED
+
+    @property
     def hosting_lobby(self) -> bool:
-        return (
-            not self.watching and not self.match and self.node.signer.key in [m.key for m in self.seating.members[:1]]
-        )
+        return not (self.watching or self.started) and self.via == self._parts.signer.key
 
     @property
     def answers(self) -> bool:
         """Whether other nodes can link to this table here."""
-        return self.hosting_lobby or (self.match is not None and not self.watching)
-
-    @property
-    def ended(self) -> bool:
-        return self.match is not None and self.match.table.verdict is not None
+        return self.hosting_lobby or (self.started and not self.watching)
 
     @property
     def listed(self) -> bool:
-        return self.answers and not self.secret and not self.ended
+        return self.answers and not (self.private or self.over or self.closed)
 
     @property
-    def all_sent(self) -> bool:
-        return all(link.idle for both in self.links.values() for link in both)
+    def wanted(self) -> bool:
+        """Whether any client still has a use for the table."""
+        return any(chair.keeps_table for chair in self.chairs)
 
     def welcome(self) -> Welcome:
-        return Welcome(table_id=self.table_id, settings=self.settings, host=self.host, private=bool(self.secret))
+        return Welcome(table_id=self.table_id, settings=self.settings, host=self.host, private=self.private)
 
     def listing(self) -> Listing:
         names = [seat.name for seat in self.seating.seats if seat.key]
@@ -91,130 +117,186 @@ class Session:
             host=self.host,
             settings=self.settings,
             free_seats=self.settings.seats - len(names),
-            started=self.match is not None,
+            started=self.started,
             names=names,
             table_id=self.table_id.hex(),
         )
 
+    # Stages.
+
+    def enter(self, stage: Stage) -> None:
+        self._stage = stage
+
+    def enter_match(self, stage: Stage, terms: Terms) -> None:
+        self._stage, self.match_id = stage, terms.match_id
+        self.advance(Progress.PLAYING)
+        self.set_seating(Seating(members=terms.charter.members, seats=terms.charter.seats))
+        for chair in [chair for chair in self.chairs if chair.key and chair.seat is None]:
+            self.drop_chair(chair, Refusal("The table is full.", Code.TABLE_FULL))
+
+    def advance(self, progress: Progress) -> None:
+        self.progress = progress
+        self._progressed.set()
+
+    async def reached(self, progress: Progress) -> None:
+        """Wait until the table has come so far, or has closed."""
+        while self.progress < progress and not self.closed:
+            self._progressed.clear()
+            await self._progressed.wait()
+
+    def set_seating(self, seating: Seating) -> None:
+        self.seating = seating
+        numbers = {seat.key: number for number, seat in enumerate(seating.seats) if seat.key}
+        for chair in self.chairs:
+            chair.place_at(numbers.get(chair.key))
+            if not self.started and (chair.seat is not None or not chair.key):
+                self._show_lobby(chair)
+
+    def set_host(self, name: str) -> None:
+        self.host = name
+
+    def spawn(self, work: Coroutine[Any, Any, None]) -> None:
+        """Run something for as long as the table is open here."""
+        self._tasks.spawn(work)
+
     @contextlib.contextmanager
-    def guarded(self) -> Iterator[None]:
+    def close_on_error(self) -> Iterator[None]:
         """A bug of ours closes the table, with its journal kept, instead of leaving everybody waiting."""
         try:
             yield
         except Exception:
             logging.getLogger(__name__).exception("A table failed.")
-            self.close(Refusal("Briscola met a fault of its own, and left the table. Try: briscola resume"))
+            why = Refusal("Briscola met a fault of its own, and left the table. Try: briscola resume", Code.INTERNAL)
+            self.close(why)
 
-    def chore(self, work: Coroutine[Any, Any, None]) -> None:
-        """Run something for as long as the table is open here."""
-        task = self.node.spawn(work)
-        self._chores.add(task)
-        task.add_done_callback(self._chores.discard)
+    def close(self, why: Refusal | None = None) -> None:
+        """Leave the table. An unfinished match stays in the journal."""
+        if self.closed:
+            return
+        self.closed, self.why = True, why
+        self._progressed.set()
+        self._stage.close()
+        left = None if self.progress >= Progress.ENDED else Refusal("You have left this table.", Code.LEFT_TABLE)
+        for chair in list(self.chairs):
+            self.drop_chair(chair, why or left)
+        farewell = Refusal("The host closed the table.", Code.TABLE_CLOSED) if self.hosting_lobby else None
+        self.links.close_all(farewell)
+        self.watchers.close_all(farewell)
+        self._tasks.cancel()
+        self.advertise()
+        self._keeper.session_closed(self)
+
+    def close_if_unwanted(self) -> None:
+        """Close a lobby at which none of our clients has a chair."""
+        if not (self.started or self.wanted):
+            self.close()
 
     # Clients.
 
     def add_chair(self, chair: Chair) -> None:
         self.chairs.append(chair)
-        self.node.chairs[chair.token] = self, chair
         table = TableReached(invite=str(self.invite), host=self.host, address=self.invite.addresses[0])
         table.settings.CopyFrom(self.settings)
-        table.private = bool(self.secret)
+        table.private = self.private
         table.sides.extend(sides(rules_of(self.settings)))
         chair.show(Event(table=table))
-        if not chair.key and not self.match and self.seating.seats:
+        if not chair.key and not self.started and self.seating.seats:
             self._show_lobby(chair)
 
     def drop_chair(self, chair: Chair, why: Refusal | None = None) -> None:
         chair.leave(why)
         if chair in self.chairs:
             self.chairs.remove(chair)
-            self.node.retire(chair)
+            self._keeper.chair_dropped(chair)
+
+    async def sit(self, chair: Chair, wanted: int | None, partner: str = "", *, or_any: bool = False) -> None:
+        """Give the chair a seat, or move it. With `or_any`, another seat will do if the wanted one is taken."""
+        try:
+            await self._stage.sit(chair, wanted, partner)
+        except Refusal as refusal:
+            if not (or_any and refusal.code is Code.SEAT_TAKEN):
+                raise
+            await self._stage.sit(chair, None, partner)
+
+    def unseat(self, chair: Chair) -> None:
+        """Take away a chair that got no seat, and withdraw its request for one."""
+        self.drop_chair(chair)
+        self._stage.stand(chair)
+
+    def free(self, seat: int) -> None:
+        self._stage.free(seat)
+
+    async def move(self, chair: Chair, word: str, turn: int | None) -> None:
+        await self._stage.move(chair, word, turn)
+
+    def set_autopilot(self, chair: Chair, autopilot: Autopilot) -> None:
+        if autopilot != chair.autopilot:
+            chair.set_autopilot(autopilot)
+            chair.show(Event(autopilot=autopilot))
+            self._stage.autopilot_changed(chair)
+
+    def say(self, chair: Chair, text: str) -> None:
+        if self.watching:
+            raise Refusal("Watchers cannot chat.", Code.NOT_ALLOWED)
+        if not self._hear_chat(self._gossip.say(chair.key, text, time.time_ns()), None):
+            raise Refusal("You are chatting too fast. Wait a moment.", Code.TOO_FAST)
 
     def leave(self, chair: Chair, why: Refusal | None = None) -> None:
         """A client gives up its chair. In a match the chair stays, for the clock to play and for `resume`."""
-        if self.match:
+        if self.started:
             chair.leave()
         else:
             self.drop_chair(chair, why)
-        if not any(other.keeps_table for other in self.chairs) and not self.ended:
+        if not (self.wanted or self.over):
             self.close()
-        elif not self.match:
-            self.stage.stand(chair)
-
-    def show(self, event: Event) -> None:
-        for chair in self.chairs:
-            chair.show(event)
-
-    def seated(self, seating: Seating) -> None:
-        self.seating = seating
-        numbers = {seat.key: number for number, seat in enumerate(seating.seats) if seat.key}
-        for chair in self.chairs:
-            chair.seat = numbers.get(chair.key)
-            if not self.match and (chair.seat is not None or not chair.key):
-                self._show_lobby(chair)
+        else:
+            self._stage.stand(chair)
 
     def _show_lobby(self, chair: Chair) -> None:
         hosting = self.hosting_lobby and chair.owner
         chair.show(Event(lobby=Lobby(occupants=occupants(self.seating), seat=chair.seat, hosting=hosting)))
 
-    def say(self, chair: Chair, text: str) -> None:
-        if self.watching:
-            raise Refusal("Watchers cannot chat.")
-        if not self._hear_chat(self.gossip.say(chair.key, text, time.time_ns()), None):
-            raise Refusal("You are chatting too fast. Wait a moment.")
+    # Other nodes.
 
-    # Peers.
+    def opens_to(self, secret: bytes) -> bool:
+        return not self.private or hmac.compare_digest(self.invite.secret, secret)
 
     def admit(self, hello: Hello) -> None:
-        if hello.purpose == Hello.PURPOSE_WATCH:
-            self.gallery.admit()
+        """Raise Refusal unless the caller may link to this table."""
+        watcher = hello.purpose == Hello.PURPOSE_WATCH
+        if hello.key in self.removed and (self.private or not watcher):  # Anybody may watch a public table.
+            raise removed_by_host()
+        if watcher:
+            self.watchers.admit()
         else:
-            self.stage.admit(hello)
+            self._stage.admit(hello)
 
-    async def carry(self, link: Link, *, watcher: bool = False) -> None:
-        """Use a link until it closes."""
+    def keep_out(self, nodes: Iterable[bytes]) -> None:
+        for node in nodes:
+            self.removed.add(node)
+            self.links.close(node, removed_by_host())
+            if self.private:
+                self.watchers.close(node, removed_by_host())
+
+    async def carry(self, link: Link) -> None:
+        """Use a link to a member, or to the host of a lobby, until it closes."""
+        self.links.add(link)
         if self.closed:
             link.close()
-        if watcher:
-            self.gallery.add(link)
-            link.send(Envelope(seating=self.seating))
-            self.send_whereabouts(link)
-            await link.run(lambda link, envelope: None, self.gallery.remove)
-            return
-        # Both ends may dial at once. Beyond that, an older link is one that has died unnoticed.
-        both = self.links.setdefault(link.peer, [])
-        both.append(link)
-        for stale in both[:-2]:
-            stale.close()
-        self.stage.linked(link)
+        else:
+            self._stage.linked(link)
         await link.run(self._hear, self._unlinked)
 
-    def send(self, node: bytes, envelope: Envelope) -> None:
-        if both := self.links.get(node):
-            both[-1].send(envelope)
+    async def carry_watcher(self, link: Link) -> None:
+        self.watchers.add(link)
+        link.send(Envelope(seating=self.seating))
+        self.send_whereabouts(link)
+        await link.run(lambda link, envelope: None, self.watchers.remove)
 
     def broadcast(self, envelope: Envelope, but: Link | None = None) -> None:
         if not self.watching:
-            for node in self.links.keys() - {but and but.peer}:
-                self.send(node, envelope)
-            self.gallery.send(envelope)
-
-    def send_whereabouts(self, link: Link) -> None:
-        for _, signed in self.gossip.whereabouts.values():
-            link.send(Envelope(whereabouts=signed))
-
-    def hear_whereabouts(self, signed: Signed, source: Link | None = None) -> None:
-        if self.gossip.hear_whereabouts(signed, self.seating, source.heard_at if source else None):
-            self.broadcast(Envelope(whereabouts=signed), but=source)
-            if self.match:
-                self.match.note_whereabouts(signed)
-
-    def _hear_chat(self, signed: Signed, source: Link | None) -> bool:
-        said = self.gossip.hear_chat(signed, self.seating, clock.now(), own=source is None)
-        if said:
-            self.show(Event(said=said))
-            self.broadcast(Envelope(chat=signed), but=source)
-        return said is not None
+            self.links.send_all(envelope, but.peer if but else None)
+            self.watchers.send_all(envelope)
 
     def _hear(self, link: Link, envelope: Envelope) -> None:
         if self.watching and link.heard_at - self._acknowledged_at > limits.WATCHER_SILENT_S / 4:
@@ -225,31 +307,66 @@ class Session:
                 self._hear_chat(envelope.chat, link)
             case "whereabouts":
                 self.hear_whereabouts(envelope.whereabouts, link)
+            case "rematch" if self.started:
+                self._keeper.rematch_called(self, link.peer, envelope.rematch)
             case _:
-                self.stage.hear(link, envelope)
+                self._stage.hear(link, envelope)
+
+    def _hear_chat(self, signed: Signed, source: Link | None) -> bool:
+        said = self._gossip.hear_chat(signed, self.seating, clock.now(), own=source is None)
+        if said:
+            for chair in self.chairs:
+                chair.show(Event(said=said))
+            self.broadcast(Envelope(chat=signed), but=source)
+        return said is not None
 
     def _unlinked(self, link: Link) -> None:
-        self.links[link.peer].remove(link)
-        if not self.links[link.peer]:
-            del self.links[link.peer]
+        self.links.remove(link)
         if not self.closed:
-            self.stage.unlinked(link)
+            self._stage.unlinked(link)
 
-    def close(self, why: Refusal | None = None) -> None:
-        """Leave the table. An unfinished match stays in the journal."""
-        if self.closed:
+    # Where the members are.
+
+    def advertise(self) -> None:
+        """Bring what the members and the LAN know of this table up to date."""
+        if self.watching:
             return
-        self.closed, self.why = True, why
-        if self.match:
-            with contextlib.suppress(Refusal):
-                self.match.flush()
-        farewell = Refusal("The host closed the table.") if self.hosting_lobby else None
-        for chair in list(self.chairs):
-            self.drop_chair(chair, why or (None if self.ended else Refusal("You have left this table.")))
-        for both in self.links.values():
-            for link in both:
-                link.close(farewell)
-        self.gallery.close(farewell)
-        for task in self._chores:
-            task.cancel()
-        self.node.forget(self)
+        location, finder = self._parts.location, self._parts.finder
+        self.hear_whereabouts(location.whereabouts)
+        if self.listed:
+            finder.announce(self.table_id, location.port, location.hosts)
+        else:
+            finder.withdraw(self.table_id)
+
+    def way_to(self, member: bytes) -> Invite | None:
+        """An invite to this table at a member, from its signed whereabouts. None if we have had none."""
+        if member not in self._gossip.whereabouts:
+            return None
+        where, _ = self._gossip.whereabouts[member]
+        # We may have come by an address that the member does not know that it has, such as a router's.
+        came_by = self.invite.addresses[:1] if member == self.via else ()
+        addresses = tuple(dict.fromkeys((*where.addresses, *came_by)))
+        return Invite(addresses, where.certificate_hash, self.table_id, self.invite.secret)
+
+    def all_whereabouts(self) -> list[Signed]:
+        return [signed for _, signed in self._gossip.whereabouts.values()]
+
+    def send_whereabouts(self, link: Link) -> None:
+        for signed in self.all_whereabouts():
+            link.send(Envelope(whereabouts=signed))
+
+    def hear_whereabouts(self, signed: Signed, source: Link | None = None) -> None:
+        if self._gossip.hear_whereabouts(signed, self.seating, source.heard_at if source else None):
+            self.broadcast(Envelope(whereabouts=signed), but=source)
+            self._stage.note_whereabouts(signed)
+
+    def recall_whereabouts(self, signed: Signed) -> None:
+        """Take whereabouts from our own journal, where they are saved already."""
+        self._gossip.hear_whereabouts(signed, self.seating, None)
+
+    def forget_whereabouts(self, node: bytes) -> None:
+        self._gossip.forget(node)
+
+
+def removed_by_host() -> Refusal:
+    return Refusal("The host removed you from the table.", Code.REMOVED)

@@ -1,26 +1,28 @@
-"""A table's watchers. They are fed on the clock and in batches, so that no move waits for them."""
+"""The nodes that watch a table through this one."""
 
 from __future__ import annotations
 
 from briscola.v1.table_pb2 import Actions, Envelope
 from briscola_node.net.link import Link, packed
-from briscola_node.refusal import Refusal
+from briscola_node.refusal import Code, Refusal
 from briscola_node.table import limits, relay
 from briscola_node.table.table import Table
 
 
-class Gallery:
+class Watchers:
+    """The links to a table's watchers. They are fed on the clock and in batches, so that no move waits for them."""
+
     def __init__(self) -> None:
         self._fed: dict[Link, tuple[int, int]] = {}  # How many endorsements and actions each watcher has.
         self._beat_at = 0.0
-        self._since: float | None = None
+        self._since: float | None = None  # When the match began. A watcher in the lobby has no need to answer.
 
-    def __contains__(self, link: Link) -> bool:
-        return link in self._fed
+    def __len__(self) -> int:
+        return len(self._fed)
 
     def admit(self) -> None:
         if len(self._fed) >= limits.WATCHERS:
-            raise Refusal("That table has as many watchers as it can take ({most}).", most=limits.WATCHERS)
+            raise Refusal("That table has as many watchers as it can take ({most}).", Code.BUSY, most=limits.WATCHERS)
 
     def add(self, link: Link) -> None:
         self._fed[link] = 0, 0
@@ -28,31 +30,36 @@ class Gallery:
     def remove(self, link: Link) -> None:
         del self._fed[link]
 
-    def send(self, envelope: Envelope) -> None:
+    def send_all(self, envelope: Envelope) -> None:
         if self._fed:
             data = packed(envelope)
             for link in self._fed:
                 link.send(data)
 
-    def close(self, why: Refusal | None) -> None:
+    def close(self, peer: bytes, why: Refusal) -> None:
+        for link in self._fed:
+            if link.peer == peer:
+                link.close(why)
+
+    def close_all(self, why: Refusal | None) -> None:
         for link in self._fed:
             link.close(why)
 
-    def feed(self, table: Table, now: float, *, last: bool = False) -> None:
-        """Send each watcher what it lacks. The `last` time, send it all, however busy the link."""
+    def feed(self, table: Table, now: float) -> None:
+        """Send each watcher what it lacks. Once the match is over we may leave, so then all goes, busy link or not."""
         self._since = self._since or now
         if not self._fed:
             return
-        transcript, batches = table.transcript, dict[int, bytes]()
-        beat = last or now - self._beat_at >= limits.HEARTBEAT_S
+        transcript, batches, over = table.transcript, dict[int, bytes](), table.verdict is not None
+        beat = over or now - self._beat_at >= limits.HEARTBEAT_S
         status = packed(Envelope(status=table.status())) if beat else b""
         self._beat_at = now if beat else self._beat_at
         for link, (endorsed, sent) in self._fed.items():
             if now - max(link.heard_at, self._since) > limits.WATCHER_SILENT_S:
-                link.close(Refusal("You fell too far behind the table."))
+                link.close(Refusal("You fell too far behind the table.", Code.TOO_SLOW))
             if endorsed < len(transcript.endorsements):
                 link.send(relay.start(transcript))
-            while sent < len(transcript) and (last or link.idle):
+            while sent < len(transcript) and (over or link.idle):
                 if sent not in batches:
                     actions = transcript.actions(sent, sent + limits.ACTIONS_A_MESSAGE)
                     batches[sent] = packed(Envelope(actions=Actions(actions=actions)))

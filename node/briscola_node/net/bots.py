@@ -1,0 +1,35 @@
+"""The built-in bots that a node runs for its seats. They think on threads."""
+
+import asyncio
+import functools
+from collections.abc import Callable
+
+from briscola.v1.events_pb2 import Turn
+from briscola_node.net.threads import in_thread
+
+Choose = Callable[[Turn], str]
+# Gives a built-in bot by name, or raises Refusal. Bots are clients, so whoever runs the node supplies them.
+FindBot = Callable[[str], Choose]
+
+# Each thread that runs Python makes the loop wait for the interpreter, so only a few bots think at once.
+THINKERS = 4
+# A bot that has thought for this long may never answer, so the next one no longer waits for it.
+PATIENCE_S = 2.0
+
+
+class Bots:
+    """Loads bots and asks them for moves, without ever blocking the loop."""
+
+    def __init__(self, find: FindBot) -> None:
+        self._find = functools.cache(find)
+        self._thinkers = asyncio.Semaphore(THINKERS)
+
+    async def load(self, name: str) -> Choose:
+        """Raises Refusal if there is no such bot."""
+        return await in_thread(lambda: self._find(name))
+
+    async def choose(self, name: str, turn: Turn) -> str:
+        async with self._thinkers:
+            thought = in_thread(lambda: self._find(name)(turn))
+            await asyncio.wait([thought], timeout=PATIENCE_S)
+        return await thought

@@ -1,0 +1,119 @@
+"""Where a match's effects go in a real node: to its links, its clients and its disk."""
+
+from __future__ import annotations
+
+import asyncio
+import dataclasses
+import os
+import time
+from collections.abc import Callable
+
+from briscola.v1.events_pb2 import Event, MatchEnded
+from briscola.v1.journal_pb2 import Entry
+from briscola.v1.profile_pb2 import Settlement
+from briscola.v1.table_pb2 import Envelope
+from briscola_node.net.autopilot import Autopilot
+from briscola_node.net.parts import NodeParts
+from briscola_node.net.session import Progress, Session
+from briscola_node.refusal import Refusal
+from briscola_node.table.effects import EVERYBODY, SEATLESS
+from briscola_node.table.terms import Terms
+from briscola_node.table.verdict import Verdict
+
+# How long the news of the ending waits for the ledger to say what the match has brought. After that the news comes
+# without it, and the ledger still counts the match.
+LEDGER_S = 10.0
+
+
+class NodeOutlets:
+    """The `Outlets` of one match. It calls `written` when a write is on disk, and closes the session if one fails.
+
+    A watcher keeps neither journal nor record, so its writes are done at once.
+    """
+
+    def __init__(
+        self, session: Session, parts: NodeParts, terms: Terms, autopilot: Autopilot, written: Callable[[], None]
+    ) -> None:
+        self._session, self._parts, self._terms = session, parts, terms
+        self._autopilot, self._written = autopilot, written
+        self._files = None if session.watching else parts.storage.files_of(terms.match_id)
+        self._touched: asyncio.Future[None] | None = None
+
+    def send(self, member: int, envelope: Envelope) -> None:
+        self._session.links.send(self._terms.member_keys[member], envelope)
+
+    def show(self, event: Event, to: int) -> None:
+        kind = event.WhichOneof("kind")
+        if kind == "host_changed":
+            self._session.set_host(event.host_changed.host)
+        for chair in self._session.chairs:
+            if to in (EVERYBODY, SEATLESS if chair.seat is None else chair.seat):
+                if kind == "turn":
+                    self._autopilot.open_turn(chair, event.turn)
+                else:
+                    chair.show(event)
+
+    def save(self, entries: list[Entry]) -> None:
+        if self._files:
+            self._files.append(entries).add_done_callback(self._after_write)
+        else:
+            asyncio.get_running_loop().call_soon(self._written)
+
+    def record(self, verdict: Verdict) -> None:
+        if not self._files:
+            self._announce(verdict, "", None)
+            asyncio.get_running_loop().call_soon(self._written)
+            return
+        verdict = dataclasses.replace(verdict, ended_at_ms=time.time_ns() // 1_000_000)
+        path, writing = self._files.record_path, self._files.write_record(verdict)
+        writing.add_done_callback(self._after_write)
+
+        async def settle() -> None:
+            await asyncio.shield(writing)
+            with self._session.close_on_error():
+                try:
+                    settlement = await asyncio.wait_for(self._parts.storage.settle(path, verdict), LEDGER_S)
+                except TimeoutError:
+                    settlement = None
+                self._announce(verdict, os.fsencode(path).decode(errors="replace"), settlement)
+
+        self._session.spawn(settle())
+
+    def halt(self, why: Refusal, keep: bool) -> None:
+        if not keep:
+            self.drop_journal()
+        self._session.close(why)
+
+    def touch_journal(self) -> None:
+        """Note that we are still here, unless the disk has yet to take the last such note."""
+        if self._files and (self._touched is None or self._touched.done()):
+            self._touched = self._files.touch()
+
+    def drop_journal(self) -> None:
+        if self._files:
+            self._files.drop()
+
+    def _after_write(self, write: asyncio.Future[None]) -> None:
+        with self._session.close_on_error():
+            try:
+                write.result()
+            except Refusal as refusal:
+                # Whatever we signed and could not save has not been sent, and now never will be.
+                self._session.close(refusal)
+            else:
+                self._written()
+
+    def _announce(self, verdict: Verdict, record: str, settlement: Settlement | None) -> None:
+        ending = verdict.ending
+        public = MatchEnded(
+            reason=ending.reason,
+            winners=ending.winners,
+            at_fault=ending.at_fault,
+            rounds_won=ending.rounds_won,
+            explanation=verdict.explanation,
+        )
+        own = MatchEnded(record=record, settlement=settlement)
+        own.MergeFrom(public)
+        for chair in self._session.chairs:
+            chair.show(Event(match_ended=own if chair.owner else public))
+        self._session.advance(Progress.ENDED)

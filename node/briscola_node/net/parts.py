@@ -1,0 +1,26 @@
+"""What all the tables of one node share."""
+
+from dataclasses import dataclass
+
+from briscola_node.deal.group import Group
+from briscola_node.net.bots import Bots
+from briscola_node.net.finder import Finder
+from briscola_node.net.location import Location
+from briscola_node.net.storage import Storage
+from briscola_node.net.tasks import Tasks
+from briscola_node.table.signing import Signer
+
+
+@dataclass(frozen=True, slots=True)
+class NodeParts:
+    """The node makes these once, and hands them down. None of them knows of tables."""
+
+    signer: Signer
+    group: Group
+    storage: Storage
+    location: Location
+    finder: Finder
+    bots: Bots
+    tasks: Tasks
+    # The identities of nodes in this process that leave a match when we do: those of the practice bots.
+    followers: set[bytes]

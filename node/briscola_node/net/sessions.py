@@ -1,0 +1,192 @@
+"""The tables that a node is at, and the ways to another: open one, join one, or resume a match."""
+
+from __future__ import annotations
+
+import asyncio
+import secrets
+from collections import deque
+from collections.abc import Iterator
+
+from briscola.v1.game_pb2 import Settings
+from briscola.v1.table_pb2 import Hello, RematchCall, Welcome
+from briscola_node.net.chair import Chair
+from briscola_node.net.dial import dial_or_search
+from briscola_node.net.driver import resume_match
+from briscola_node.net.hosted_lobby import HostedLobby
+from briscola_node.net.invite import PIN_SIZE, SECRET_SIZE, TAG_SIZE, Invite
+from briscola_node.net.joined_lobby import JoinedLobby
+from briscola_node.net.parts import NodeParts
+from briscola_node.net.rematch import Rematch
+from briscola_node.net.session import Progress, Session
+from briscola_node.refusal import Code, Refusal
+from briscola_node.table import limits
+from briscola_node.table.terms import TABLE_ID_SIZE, Terms
+
+# So many chairs outlive their tables, so that a client that was not listening can still learn why its table closed.
+_RETIRED_CHAIRS = 16
+
+
+class Sessions:
+    """A node's open sessions, oldest first. It also keeps what spans tables: tokens, stakes and rematches."""
+
+    def __init__(self, parts: NodeParts) -> None:
+        self._parts = parts
+        self._rematches: dict[Session, Rematch] = {}  # Every open session is a key.
+        self._retired: deque[Chair] = deque(maxlen=_RETIRED_CHAIRS)
+        self._removed: dict[bytes, set[bytes]] = {}  # Whom closed private tables kept out, by their invites' secret.
+        self._staking, self._resuming = asyncio.Lock(), asyncio.Lock()
+        self._followers: list[Sessions] = []
+
+    def __iter__(self) -> Iterator[Session]:
+        return iter(list(self._rematches))
+
+    def __len__(self) -> int:
+        return len(self._rematches)
+
+    def find_chair(self, token: str) -> tuple[Session | None, Chair] | None:
+        """The chair that a token opens, and its session unless that has closed."""
+        for session in self._rematches:
+            for chair in session.chairs:
+                if chair.token == token:
+                    return session, chair
+        return next(((None, chair) for chair in reversed(self._retired) if chair.token == token), None)
+
+    async def chips_held(self) -> int:
+        """The chips that our player has at stake, in lobbies and in unfinished matches."""
+        lobbies = [session for session in self if not session.started]
+        in_lobbies = sum(s.settings.stakes.stake for s in lobbies for chair in s.chairs if chair.stakes_chips)
+        return in_lobbies + await self._parts.storage.staked()
+
+    def add_follower(self, follower: Sessions) -> None:
+        """Whenever we leave an unfinished match, another node in this process leaves it too."""
+        self._followers.append(follower)
+
+    # Ways to a table.
+
+    def open_table(self, host: str, settings: Settings, *, private: bool, after: Invite | None = None) -> Session:
+        """Create a table. If `after` is an invite of ours, it is good for this table too."""
+        self._make_room()
+        parts = self._parts
+        tag, secret = secrets.token_bytes(TAG_SIZE), secrets.token_bytes(SECRET_SIZE) if private else b""
+        if after and after.tag and after.pin[:PIN_SIZE] == parts.location.invite(tag, secret).pin[:PIN_SIZE]:
+            tag, secret = after.tag[:TAG_SIZE], secret and (after.secret or secret)
+        else:
+            while any(session.table_id.startswith(tag) for session in self):
+                tag = secrets.token_bytes(TAG_SIZE)
+        welcome = Welcome(table_id=tag + secrets.token_bytes(TABLE_ID_SIZE - TAG_SIZE), settings=settings, host=host)
+        session = Session(parts, self, welcome, parts.location.invite(tag, secret), parts.signer.key)
+        session.keep_out(self._removed_under(secret))
+        session.enter(lobby := HostedLobby(session, parts))
+        self._add(session)
+        lobby.start()
+        return session
+
+    async def reach_table(self, invite: Invite, *, watch: bool = False, expected: bytes = b"") -> Session:
+        """Link to a table, unless we are in its lobby already. `expected` is the identity that its host must have."""
+        for session in self:
+            same = invite.tag and session.table_id.startswith(invite.tag) and session.invite.pin.startswith(invite.pin)
+            if same and expected in (b"", session.via) and not (watch or session.watching or session.started):
+                return session
+        self._make_room()
+        parts, purpose = self._parts, Hello.PURPOSE_WATCH if watch else Hello.PURPOSE_JOIN
+        link, welcome, reached = await dial_or_search(invite, purpose, parts.signer, parts.finder, expected)
+        addresses = tuple(dict.fromkeys((reached.address, *invite.addresses))) if invite.pin else (reached.address,)
+        known = Invite(addresses, reached.certificate_hash, welcome.table_id, invite.secret if welcome.private else b"")
+        session = Session(parts, self, welcome, known, link.peer, watching=watch)
+        session.enter(JoinedLobby(session, parts, link))
+        self._add(session)
+        parts.tasks.spawn(session.carry(link))
+        return session
+
+    async def resume(self, match_id: bytes, hint: str) -> Session:
+        """Return to a match in the journal. `hint` is an address that the user gave for one of its members."""
+        async with self._resuming:  # Two copies of one match could sign different things.
+            for session in self:
+                if session.match_id == match_id and not session.watching:
+                    for chair in session.chairs:
+                        if chair.owner:
+                            chair.come_back()
+                    return session
+            return await self._restore(match_id, hint)
+
+    async def seat(
+        self, session: Session, chair: Chair, wanted: int | None = None, partner: str = "", *, or_any: bool = False
+    ) -> None:
+        """Give a new chair its place. Raises Refusal, and then the chair is gone."""
+        storage = self._parts.storage
+        if chair.stakes_chips and session.settings.room:
+            async with self._staking:  # One at a time, so that the same chips cannot be staked at two tables.
+                await storage.admit(session.settings, await self.chips_held())
+                _add_chair(session, chair)
+        else:
+            if chair.stakes_chips:
+                await storage.admit(session.settings, 0)
+            _add_chair(session, chair)
+        try:
+            if chair.key:
+                await session.sit(chair, wanted, partner, or_any=or_any)
+        except BaseException:
+            session.unseat(chair)
+            raise
+
+    async def rematch(self, session: Session, chair: Chair) -> tuple[Session, Chair]:
+        return await self._rematches[session].take(chair)
+
+    async def _restore(self, match_id: bytes, hint: str) -> Session:
+        self._make_room()
+        parts = self._parts
+        saved = await parts.storage.read(match_id)
+        opening = saved.entries[0].opening
+        terms = Terms.read(opening.charter)
+        charter = terms.charter
+        welcome = Welcome(table_id=charter.table_id, settings=charter.settings, host=charter.members[0].name)
+        invite = parts.location.invite(charter.table_id, opening.secret)
+        session = Session(parts, self, welcome, invite, parts.signer.key)
+        for chair in opening.chairs:
+            session.add_chair(Chair(chair, parts.signer))
+        if not any(chair.owner for chair in session.chairs):
+            # A rematch can fill up without the owner of the node that opened it.
+            session.add_chair(Chair.new(parts.signer, welcome.host, "player", owner=True, seated=False))
+        driver = await resume_match(session, parts, terms, saved, hint)
+        self._add(session)
+        driver.start()
+        return session
+
+    def _add(self, session: Session) -> None:
+        self._rematches[session] = Rematch(session, self, self._parts)
+
+    def _make_room(self) -> None:
+        for session in self:
+            if len(self) >= limits.TABLES and session.progress is Progress.PARTED:
+                session.close()
+        if len(self) >= limits.TABLES:
+            raise Refusal("This node is at as many tables as it can take ({most}).", Code.BUSY, most=limits.TABLES)
+
+    def _removed_under(self, secret: bytes) -> set[bytes]:
+        """A player who was removed from a private table stays out of the later ones that have the same invite."""
+        earlier = [session.removed for session in self if session.private and session.invite.secret == secret]
+        return set[bytes]().union(self._removed.get(secret, ()), *earlier)
+
+    # What sessions tell their keeper.
+
+    def rematch_called(self, session: Session, caller: bytes, call: RematchCall) -> None:
+        if session in self._rematches:
+            self._rematches[session].hear(caller, call)
+
+    def chair_dropped(self, chair: Chair) -> None:
+        self._retired.append(chair)
+
+    def session_closed(self, session: Session) -> None:
+        self._rematches.pop(session).close()
+        if session.private and session.removed:
+            self._removed[session.invite.secret] = self._removed_under(session.invite.secret) | session.removed
+        if session.progress is Progress.PLAYING:
+            for followed in (other for follower in self._followers for other in follower):
+                if followed.table_id == session.table_id and not followed.over:
+                    followed.close()
+
+
+def _add_chair(session: Session, chair: Chair) -> None:
+    if session.closed:
+        raise session.why or Refusal("That table is no longer open.", Code.TABLE_CLOSED)
+    session.add_chair(chair)

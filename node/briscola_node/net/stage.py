@@ -1,0 +1,67 @@
+"""What a table is doing: gathering players in a lobby, or playing a match."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+
+from briscola.v1.table_pb2 import Envelope, Hello
+from briscola.v1.transcript_pb2 import Signed
+from briscola_node.net.chair import Chair
+from briscola_node.net.link import Link
+from briscola_node.refusal import Code, Refusal
+from briscola_node.table.turns import parse_move
+
+
+class Stage(ABC):
+    """The lobby that we host, the lobby that we joined, or the match. A session passes its work to its present stage.
+
+    The methods that have a body here say what happens when a stage has no such thing to do.
+    """
+
+    # From other nodes.
+
+    @abstractmethod
+    def admit(self, hello: Hello) -> None:
+        """Raise Refusal unless the caller may link to us. Watchers do not come this way."""
+
+    @abstractmethod
+    def linked(self, link: Link) -> None: ...
+
+    @abstractmethod
+    def unlinked(self, link: Link) -> None: ...
+
+    @abstractmethod
+    def hear(self, link: Link, envelope: Envelope) -> None: ...
+
+    def note_whereabouts(self, signed: Signed) -> None:
+        """A member's addresses have changed."""
+        return
+
+    # From this node's clients.
+
+    async def sit(self, chair: Chair, wanted: int | None, partner: str = "") -> None:
+        """Give the chair a seat, or another seat. Raises Refusal."""
+        raise _seats_are_fixed()
+
+    def stand(self, chair: Chair) -> None:
+        """Give up the chair's seat, if it has one."""
+        return
+
+    def free(self, seat: int) -> None:
+        """Take a seat from whoever has it."""
+        raise _seats_are_fixed()
+
+    async def move(self, chair: Chair, word: str, turn: int | None) -> None:
+        parse_move(word)
+        raise Refusal("The match has not started.", Code.NOT_STARTED)
+
+    def autopilot_changed(self, chair: Chair) -> None:
+        return
+
+    def close(self) -> None:
+        """The node is leaving the table."""
+        return
+
+
+def _seats_are_fixed() -> Refusal:
+    return Refusal("The match has started, so the seats are fixed.", Code.MATCH_STARTED)

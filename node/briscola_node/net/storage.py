@@ -1,0 +1,179 @@
+"""A home's files as the node's loop uses them: every call hands its work to a thread."""
+
+from __future__ import annotations
+
+import asyncio
+import contextlib
+import time
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from briscola.v1.game_pb2 import Settings
+from briscola.v1.journal_pb2 import Entry
+from briscola.v1.player_pb2 import ListHistoryResponse
+from briscola.v1.profile_pb2 import Profile, Replay, Settlement
+from briscola_node.files import write_whole
+from briscola_node.net.bots import Choose
+from briscola_node.net.threads import Worker, in_thread
+from briscola_node.refusal import Refusal
+from briscola_node.store.home import record_path
+from briscola_node.store.journal import Journal, Unfinished
+from briscola_node.store.ledger import Ledger
+from briscola_node.store.results import load_record
+from briscola_node.table.record import write_record
+from briscola_node.table.signing import Signer
+from briscola_node.table.verdict import Verdict
+
+# How long a node that is leaving waits for work on its files that it can do without.
+CLOSE_S = 2.0
+
+
+class SavedMatch(NamedTuple):
+    entries: list[Entry]
+    away_s: float  # Since the node was last at the match's table.
+
+
+class Storage:
+    """The journal, the records and the ledger.
+
+    The journal and new records share one thread, so whatever is read from them follows every write begun before.
+    The ledger may count records for minutes, so each call to it gets a thread of its own.
+    """
+
+    def __init__(self, home: Path, signer: Signer) -> None:
+        self._home, self._signer = home, signer
+        self._journal, self._ledger = Journal(home), Ledger(home, signer.key)
+        self._disk = Worker("briscola-disk")
+
+    def files_of(self, match_id: bytes) -> MatchFiles:
+        return MatchFiles(self._disk, self._journal, match_id, record_path(self._home, match_id), self._signer)
+
+    async def tidy(self) -> None:
+        """Refuse a damaged journal, and finish what a crash cut short."""
+        await self._disk.run(self._tidy)
+
+    async def resumable(self) -> list[Unfinished]:
+        """The matches in the journal, newest first. Some may have ended, and be kept for a member that has not."""
+        return await self._disk.run(self._journal.unfinished)
+
+    async def unfinished(self) -> list[Unfinished]:
+        """The matches in the journal that have no record, newest first."""
+        return await self._disk.run(
+            lambda: [m for m in self._journal.unfinished() if not record_path(self._home, m.match_id).exists()]
+        )
+
+    async def read(self, match_id: bytes) -> SavedMatch:
+        return SavedMatch(*await self._disk.run(lambda: self._journal.read(match_id)))
+
+    def staked(self) -> asyncio.Future[int]:
+        """The chips at stake in unfinished matches, as of this call and not of its answer."""
+        return self._disk.run(self._journal.held)
+
+    async def admit(self, settings: Settings, held: int) -> None:
+        """Refuse a seat that the player may not take."""
+        if settings.room:
+            await in_thread(lambda: self._ledger.admit(settings, held))
+        else:
+            self._ledger.admit(settings, held)  # Outside a room it reads no file.
+
+    async def settle(self, path: Path, verdict: Verdict) -> Settlement | None:
+        return await in_thread(lambda: self._settle(path, verdict))
+
+    async def profile(self, held: int) -> Profile:
+        return await in_thread(lambda: self._ledger.profile(held))
+
+    async def history(self, limit: int, offset: int) -> ListHistoryResponse:
+        return await in_thread(lambda: self._ledger.history(limit, offset))
+
+    async def replay(self, match_id: bytes, adviser: Choose | None) -> Replay:
+        def read() -> Replay:
+            from briscola_node.table.replay import replay  # Few commands need it, and all wait for their imports.
+
+            verdict = load_record(path := record_path(self._home, match_id))
+            return Replay(match=self._ledger.past_match(path, verdict), frames=replay(verdict, adviser))
+
+        return await in_thread(read)
+
+    async def close(self, *, hurried: bool) -> None:
+        """Let the writes that were begun reach the disk. If `hurried`, do not wait long for a disk that is stuck."""
+        journal, ledger = self._disk.run(self._journal.close), in_thread(self._ledger.close)
+        self._disk.stop()
+        await asyncio.wait([journal, ledger], timeout=CLOSE_S)
+        if not hurried:
+            await journal
+
+    def _settle(self, path: Path, verdict: Verdict) -> Settlement | None:
+        try:
+            return self._ledger.settle(path, verdict)
+        except Refusal:
+            return None  # The ledger will find the record when it can be written again.
+
+    def _tidy(self) -> None:
+        self._journal.check()
+        for match in self._journal.unfinished():
+            if (path := record_path(self._home, match.match_id)).exists():
+                try:
+                    verdict = load_record(path)
+                except Refusal:
+                    # The journal can still make a whole one.
+                    with contextlib.suppress(OSError):
+                        path.replace(path.with_suffix(".damaged"))
+                    continue
+                self._settle(path, verdict)
+                # A proved ending stays resumable for the grace time, as a member may still lack our last actions.
+                if verdict.gave_up or time.time() - verdict.ended_at_ms / 1000 > verdict.terms.grace_s:
+                    self._journal.drop(match.match_id)
+
+
+class MatchFiles:
+    """One match's journal entries and record. Writes happen in order, and after one has failed, all fail.
+
+    That rule keeps gaps out of the journal: a later write may be in the queue before the loop hears of the failure.
+    """
+
+    def __init__(self, disk: Worker, journal: Journal, match_id: bytes, record: Path, signer: Signer) -> None:
+        self._disk, self._journal, self._match_id, self._signer = disk, journal, match_id, signer
+        self.record_path = record
+        # Only the disk's thread uses these two.
+        self._failure: Exception | None = None
+        self._dropped = False
+
+    def append(self, entries: Sequence[Entry]) -> asyncio.Future[None]:
+        return self._write(lambda: self._journal.append(self._match_id, entries))
+
+    def write_record(self, verdict: Verdict) -> asyncio.Future[None]:
+        """A match that was resumed after its end keeps the record that it has."""
+
+        def write() -> None:
+            if not self.record_path.exists():
+                write_whole(self.record_path, write_record(verdict, self._signer))
+
+        return self._write(write)
+
+    def touch(self) -> asyncio.Future[None]:
+        """Note that the node is still at the table."""
+        return self._disk.run(lambda: self._journal.touch(self._match_id))
+
+    def drop(self) -> None:
+        """Take the match out of the journal, for good."""
+
+        def drop() -> None:
+            self._dropped = True
+            with contextlib.suppress(Refusal):  # The next start tidies up.
+                self._journal.drop(self._match_id)
+
+        self._disk.run(drop)
+
+    def _write(self, write: Callable[[], None]) -> asyncio.Future[None]:
+        def attempt() -> None:
+            if self._failure:
+                raise self._failure
+            try:
+                if not self._dropped:
+                    write()
+            except Exception as error:
+                self._failure = error
+                raise
+
+        return self._disk.run(attempt)
