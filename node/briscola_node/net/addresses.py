@@ -1,31 +1,29 @@
 """HOST:PORT as people type it, and this machine's own addresses."""
 
-from contextlib import suppress
+import re
+import socket
 from ipaddress import IPv4Address, IPv6Address, ip_address
-from pathlib import Path
 
-from briscola_node.refusal import Refusal
+from briscola_node.refusal import Code, Refusal
 from briscola_node.table.limits import ADDRESSES
 
 DEFAULT_PORT = 47440
-# Interfaces of containers, virtual machines and tunnels, where the other players seldom are.
-_VIRTUAL = ("docker", "br-", "virbr", "vmnet", "vboxnet", "lxc", "lxd", "cni", "podman", "tun", "utun", "awdl", "llw")
 
 
 def join_address(host: str, port: int) -> str:
     return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
 
 
-def split_address(address: str) -> tuple[str, int]:
+def split_address(address: str, default_port: int = DEFAULT_PORT) -> tuple[str, int]:
     """Takes HOST:PORT, [IPV6]:PORT, :PORT, or a host alone for the default port."""
-    host, port = address, str(DEFAULT_PORT)
+    host, port = address, str(default_port)
     if "]:" in address or address.count(":") == 1:
         host, _, port = address.rpartition(":")
     host = host.removeprefix("[").removesuffix("]")
     plain = all(char.isalnum() or char in ".:-_%" for char in host) and len(host) < 254
     plain &= not host.isdigit()  # A port alone: the system would read 0 as every interface.
     if not (plain and port.isascii() and port.isdigit() and len(port) <= 5 and int(port) < 65536):
-        raise Refusal('"{address}" is not an address. Write HOST:PORT.', address=ascii(address[:60])[1:-1])
+        raise not_an_address(address)
     return host, int(port)
 
 
@@ -41,29 +39,48 @@ def is_wildcard(host: str) -> bool:
 
 
 def own_addresses(listen_host: str) -> list[str]:
-    """The numeric hosts at which a listener on `listen_host` can be reached, likeliest first."""
+    """The numeric hosts at which a listener on `listen_host` can be reached, likeliest first. It blocks."""
     if not is_wildcard(listen_host):
         return [listen_host]
-    import ifaddr
+    from briscola_node.net.interfaces import ranked, read_interfaces  # Late: a node on loopback never needs it.
 
-    found = []
-    for adapter in ifaddr.get_adapters():
-        if _is_down(adapter.name):
-            continue
-        virtual = adapter.name.startswith(_VIRTUAL) or "virtual" in adapter.nice_name.lower()
-        for assigned in adapter.ips:
-            ip = ip_address(assigned.ip if isinstance(assigned.ip, str) else assigned.ip[0])
-            # An IPv6 link-local address means nothing without the caller's own interface.
-            if not ip.is_loopback and (ip.version == 4 or not (ip.is_link_local or listen_host == "0.0.0.0")):
-                # Home routers hand out 192.168 addresses, and VPNs seldom do.
-                homely = str(ip).startswith("192.168.")
-                found.append((virtual, ip.is_link_local, ip.version, not ip.is_private, not homely, str(ip)))
-    real = [address for address in found if not address[0]] or found
-    return [address[-1] for address in sorted(real)[:ADDRESSES]] or ["127.0.0.1"]
+    usable = (one for one in read_interfaces() if one.up and (one.address.version == 4 or listen_host != "0.0.0.0"))
+    return list(dict.fromkeys(one.host for one in ranked(usable)))[:ADDRESSES] or ["127.0.0.1"]
 
 
-def _is_down(interface: str) -> bool:
-    """Linux keeps the address of an unplugged interface."""
-    with suppress(OSError):
-        return Path("/sys/class/net", interface, "operstate").read_text().strip() in ("down", "lowerlayerdown")
-    return False
+def guest_hosts(listen_host: str) -> list[str]:
+    """What a phone may open to reach a listener on `listen_host`: the addresses, then the machine's name. It blocks."""
+    name = socket.gethostname().partition(".")[0].lower()
+    named = is_wildcard(listen_host) and re.fullmatch("[a-z0-9-]+", name) and name != "localhost"
+    return [*own_addresses(listen_host), *([f"{name}.local"] if named else [])]
+
+
+def public_addresses(typed: str, own_port: int) -> tuple[str, ...]:
+    """The HOST[:PORT] that a host says friends elsewhere can call. It blocks, to look a name up.
+
+    A name comes with its number, because nodes of release 1.0 read only numbers in an invite.
+    """
+    text = re.sub(r"(?i)^https?://", "", typed[:300].strip().strip("\"'")).rstrip("/")
+    host, port = split_address(text, own_port)
+    ip = numeric(host)
+    if not host or not port or "%" in host or (ip and (ip.is_unspecified or ip.is_multicast)):
+        raise not_an_address(typed)
+    if ip:
+        return (join_address(str(ip), port),)
+    if re.fullmatch(r"[\d.]+", host):  # The system would read 203.0.113 as 203.0.0.113.
+        raise not_an_address(typed)
+    number = look_up(host)
+    return join_address(host.encode("idna").decode().lower(), port), join_address(number, port)
+
+
+def look_up(name: str) -> str:
+    """A machine's number, IPv4 if it has one. It blocks."""
+    try:
+        found = socket.getaddrinfo(name, None, type=socket.SOCK_STREAM)
+    except (OSError, UnicodeError):
+        raise Refusal("No machine is named {host}. Check the spelling.", Code.BAD_ADDRESS, host=name) from None
+    return str(min(found, key=lambda entry: entry[0] != socket.AF_INET)[4][0])
+
+
+def not_an_address(typed: str) -> Refusal:
+    return Refusal('"{address}" is not an address. Write HOST:PORT.', Code.BAD_ADDRESS, address=ascii(typed[:60])[1:-1])

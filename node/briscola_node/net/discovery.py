@@ -34,6 +34,8 @@ class Found:
 
 
 class Discovery:
+    """This node's multicast DNS announcements, and its searches for those of others."""
+
     def __init__(self) -> None:
         self._announced: dict[bytes, tuple[int, list[str], asyncio.Event]] = {}
         self._tasks: set[asyncio.Task[None]] = set()
@@ -69,7 +71,8 @@ class Discovery:
 @contextlib.asynccontextmanager
 async def _zeroconf(hosts: list[str] | None = None, *, unicast: bool = False) -> AsyncIterator[AsyncZeroconf | None]:
     """A responder on these hosts' interfaces, or on all. None if the machine allows none."""
-    # Where IPv6 is switched off, a socket for both versions cannot be opened. On BSDs it would hear no IPv4 multicast.
+    # One socket serves both IP versions, where it can. It cannot be opened if IPv6 is switched off, and on macOS and
+    # FreeBSD it would hear no IPv4 multicast. There, discovery is over IPv4 alone.
     bsd = sys.platform.startswith(("darwin", "freebsd"))
     for version in (IPVersion.V4Only,) if bsd else (IPVersion.All, IPVersion.V4Only):
         usable = [host for host in hosts or () if version is IPVersion.All or ":" not in host]

@@ -11,7 +11,7 @@ from briscola.v1.table_pb2_grpc import TableStub
 from briscola_node.net.invite import Invite
 from briscola_node.net.link import BROKEN
 from briscola_node.net.tls import reach
-from briscola_node.refusal import Refusal
+from briscola_node.refusal import Code, Refusal
 from briscola_node.table.names import checked_name
 from briscola_node.table.terms import rules_of
 
@@ -23,7 +23,7 @@ PROBE_S = 1.0
 
 
 class Finder:
-    """With discovery off it announces nothing and finds nothing."""
+    """Announces this node's tables, and finds other nodes'. With discovery off it does neither."""
 
     def __init__(self, enabled: bool) -> None:
         self.enabled = enabled
@@ -39,7 +39,7 @@ class Finder:
 
     async def tables(self) -> list[Listing]:
         if not self.enabled:
-            raise Refusal("Discovery is off, so no table can be found. Give an invite or HOST:PORT.")
+            raise Refusal("Discovery is off, so no table can be found. Give an invite or HOST:PORT.", Code.NOT_ALLOWED)
         answers = await asyncio.gather(*map(_probe, await self._started().browse(BROWSE_S)))
         # Every member of a match announces it.
         listings = {listing.table_id: listing for listing in answers if listing}
@@ -62,7 +62,7 @@ class Finder:
 
 
 async def _probe(found: Found) -> Listing | None:
-    # Each address is asked, as the first to answer may be another node: ours, on a container bridge's address.
+    # Ask at every address. Two machines can share one, such as Docker's, so the first to answer may be the wrong node.
     probes = [asyncio.create_task(_describe(address, found.table_id)) for address in found.addresses]
     try:
         for probe in asyncio.as_completed(probes, timeout=PROBE_S):

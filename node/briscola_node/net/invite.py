@@ -3,6 +3,9 @@
 In base 32: a header byte, the port, the addresses, the start of the certificate's hash, the start of the table's id,
 a private table's secret, and a checksum. The header is the format (2 bits), whether the table is private (1), a spare
 bit, and the numbers of IPv4 and IPv6 addresses (2 each).
+
+That part holds only numbers, and one port. Names, and addresses with another port, follow a "9", which base 32 does
+not use: their text and its checksum, in base 32 again. Release 1.0 reads the first part and ignores the second.
 """
 
 from __future__ import annotations
@@ -10,22 +13,26 @@ from __future__ import annotations
 import base64
 import binascii
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from hashlib import sha256
 from ipaddress import ip_address
 
-from briscola_node.net.addresses import join_address, split_address
-from briscola_node.refusal import Refusal
+from briscola_node.net.addresses import join_address, not_an_address, numeric, split_address
+from briscola_node.refusal import Code, Refusal
 
 FORMAT = 1
 PIN_SIZE, TAG_SIZE, SECRET_SIZE = 12, 2, 8
+_MORE, _MOST_OTHERS = "9", 3
 _COMMAND = r"(?i)briscola\S*\s+(?:join|watch)\s"
 _WRAPPING = " \t\r\n\ufeff\u200b\"'`<>()«»“”‘’„"
 
 
 @dataclass(frozen=True, slots=True)
 class Invite:
-    """With no pin it stands for a bare address, and the first certificate seen is trusted."""
+    """The way to a table: its node's addresses, the start of its certificate's hash, and the start of the table's id.
+
+    With no pin it stands for a bare address, and the first certificate seen is trusted.
+    """
 
     addresses: tuple[str, ...]
     pin: bytes = b""
@@ -33,39 +40,55 @@ class Invite:
     secret: bytes = b""
 
     def __str__(self) -> str:
-        hosts = [ip_address(split_address(address)[0].partition("%")[0]) for address in self.addresses]
+        places = [(numeric(host.partition("%")[0]), port) for host, port in map(split_address, self.addresses)]
+        port = next(port for ip, port in places if ip)
+        hosts = [ip for ip, its_port in places if ip and its_port == port]
         four = [host.packed for host in hosts if host.version == 4][:3]
-        six = [] if four else [host.packed for host in hosts][:2]  # They would double the word's length.
+        # An IPv6 address doubles the word's length, so beside IPv4 there is one only if it leads.
+        six = [host.packed for host in hosts[: 1 if four else 2] if host.version == 6]
         header = FORMAT << 6 | bool(self.secret) << 5 | len(four) << 2 | len(six)
-        port = split_address(self.addresses[0])[1].to_bytes(2, "big")
-        body = b"".join([bytes([header]), port, *four, *six, self.pin[:PIN_SIZE], self.tag[:TAG_SIZE], self.secret])
-        return _spell(body + _checksum(body))
+        ids = self.pin[:PIN_SIZE] + self.tag[:TAG_SIZE] + self.secret
+        word = _spell(b"".join([bytes([header]), port.to_bytes(2, "big"), *four, *six, ids]))
+        others = [
+            text for text, (ip, its_port) in zip(self.addresses, places, strict=True) if not ip or its_port != port
+        ]
+        return word + _MORE + _spell(" ".join(others[:_MOST_OTHERS]).encode()) if others else word
+
+    def with_each_address_first(self) -> list[Invite]:
+        """The same invite, once for each of its addresses. Putting one first ensures that the word has room for it."""
+        return [replace(self, addresses=tuple(dict.fromkeys((first, *self.addresses)))) for first in self.addresses]
 
 
 def read_invite(typed: str) -> Invite:
     """An invite or an address, as pasted: with spaces, quotes, punctuation, or the command in front of it."""
     text = re.split(_COMMAND, typed[:1000])[-1].strip(_WRAPPING).rstrip(_WRAPPING + ".,;")
-    # The word whole; else in pieces, as a chat program or a narrow window may break it.
-    for word in (*re.findall("[a-z2-7]+", text.lower()), re.sub("[^a-z0-9]", "", text.lower())):
-        if body := _unspell(word):
+    # A chat program or a narrow window may have broken the word in pieces, or put other words around it.
+    for candidate in (re.sub("[^a-z0-9]", "", text.lower()), *re.findall(f"[a-z2-7{_MORE}]+", text.lower())):
+        word, _, more = candidate.partition(_MORE)
+        if len(body := _unspell(word)) > PIN_SIZE:
             if body[0] >> 6 != FORMAT:
-                raise Refusal("That invite comes from a newer Briscola. Update this one.")
-            return _unpack(body)
+                raise Refusal("That invite comes from a newer Briscola. Update this one.", Code.NEEDS_UPDATE)
+            if not more:
+                return _unpack(body)
+            if others := _unspell(more).decode(errors="replace").split()[:_MOST_OTHERS]:
+                invite = _unpack(body)
+                checked = (join_address(*split_address(address)) for address in others)
+                return replace(invite, addresses=(*invite.addresses, *checked))
     if ":" not in text and "." not in text and text != "localhost":
         raise _mistyped()
     host, port = split_address(text)
     if not host or not port:
-        raise Refusal('"{address}" is not an address. Write HOST:PORT.', address=text)
+        raise not_an_address(text)
     return Invite((join_address(host, port),))
 
 
 def _unspell(word: str) -> bytes:
-    """The invite's body, if the word is long enough to be one and its checksum holds."""
+    """What the word spells, if its checksum holds."""
     try:
         body = base64.b32decode(word + "=" * (-len(word) % 8), casefold=True)[:-2]
     except binascii.Error:
         return b""
-    return body if len(body) > PIN_SIZE and _spell(body + _checksum(body)) == word else b""
+    return body if _spell(body) == word else b""
 
 
 def _unpack(body: bytes) -> Invite:
@@ -80,12 +103,11 @@ def _unpack(body: bytes) -> Invite:
 
 
 def _mistyped() -> Refusal:
-    return Refusal("That invite is mistyped or cut short. Copy it again, or give the host's address as HOST:PORT.")
+    return Refusal(
+        "That invite is mistyped or cut short. Copy it again, or give the host's address as HOST:PORT.",
+        Code.BAD_ADDRESS,
+    )
 
 
-def _checksum(body: bytes) -> bytes:
-    return sha256(body).digest()[:2]
-
-
-def _spell(data: bytes) -> str:
-    return base64.b32encode(data).decode().rstrip("=").lower()
+def _spell(body: bytes) -> str:
+    return base64.b32encode(body + sha256(body).digest()[:2]).decode().rstrip("=").lower()

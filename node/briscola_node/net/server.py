@@ -11,23 +11,17 @@ import grpc
 from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection
 
-from briscola_node.net.addresses import is_wildcard, join_address, numeric
-from briscola_node.refusal import Refusal
+from briscola_node.net.addresses import is_wildcard, join_address, look_up, numeric
+from briscola_node.refusal import Code, Refusal
 
 
 class PortInUse(Refusal):
-    pass
+    code = Code.CANNOT_LISTEN
 
 
 def resolve(host: str) -> str:
     """A host to listen on, as a number. Empty means every interface."""
-    if is_wildcard(host) or numeric(host):
-        return host
-    try:
-        found = socket.getaddrinfo(host, None, type=socket.SOCK_STREAM)
-    except (OSError, UnicodeError):
-        raise Refusal("No machine is named {host}. Check the spelling, or use the invite.", host=host) from None
-    return str(min(found, key=lambda entry: entry[0] != socket.AF_INET)[4][0])
+    return host if is_wildcard(host) or numeric(host) else look_up(host)
 
 
 async def serve(
@@ -56,7 +50,7 @@ async def serve(
 
 
 def _try_port(host: str, port: int) -> None:
-    """gRPC does not say why it cannot listen, and is content with one of two IP versions. A socket says."""
+    """Bind a plain socket first. gRPC gives no reason when it cannot listen, and no error if only IPv4 is taken."""
     try:
         with socket.socket(socket.AF_INET6 if ":" in host else socket.AF_INET) as probe:
             if sys.platform != "win32":
@@ -66,7 +60,9 @@ def _try_port(host: str, port: int) -> None:
         if error.errno == errno.EADDRINUSE:
             raise _in_use(port) from None
         address, cause = join_address(host, port), error.strerror
-        raise Refusal("This machine cannot listen on {address}: {cause}.", address=address, cause=cause) from None
+        raise Refusal(
+            "This machine cannot listen on {address}: {cause}.", Code.CANNOT_LISTEN, address=address, cause=cause
+        ) from None
 
 
 def _in_use(port: int) -> PortInUse:

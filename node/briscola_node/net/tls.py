@@ -13,7 +13,7 @@ from urllib.parse import quote
 import grpc
 
 from briscola_node.net.addresses import join_address, numeric, split_address
-from briscola_node.refusal import Refusal
+from briscola_node.refusal import Code, Refusal
 from briscola_node.store.identity import TLS_NAME, Identity
 from briscola_node.table import limits
 
@@ -40,7 +40,7 @@ SERVER_OPTIONS = (
 CHANNEL_OPTIONS = (
     ("grpc.ssl_target_name_override", TLS_NAME),
     ("grpc.enable_http_proxy", 0),  # Else http_proxy captures even loopback.
-    # A channel serves one link. Sharing a connection would share its back-off too.
+    # Each link gets its own connection. A shared one would make a new link wait out an old one's retry delay.
     ("grpc.use_local_subchannel_pool", 1),
     ("grpc.enable_retries", 0),
 )
@@ -49,8 +49,16 @@ CHANNEL_OPTIONS = (
 class Unreached(Refusal):
     """None of the addresses led to the node that was wanted."""
 
+    code = Code.UNREACHABLE
+
+
+class NobodyListens(Unreached):
+    """The machine at the first address is there, and no node listens on that port."""
+
 
 class Reached(NamedTuple):
+    """Where a node answered, and the certificate that it showed."""
+
     address: str  # Numeric.
     certificate: bytes  # DER.
 
@@ -79,15 +87,12 @@ async def reach(addresses: Sequence[str], pin: bytes = b"") -> Reached:
     finally:
         for task in attempts:
             task.cancel()
+    # The first address is the likeliest, so its failure is the one to explain.
     first = attempts[0].result() if attempts else None
-    raise (
-        Unreached.from_text(first.text)
-        if isinstance(first, Refusal)
-        else Unreached("No address of that node is known.")
-    )
+    raise first if isinstance(first, Unreached) else Unreached("No address of that node is known.")
 
 
-async def _fetch(address: str, pin: bytes) -> Reached | Refusal:
+async def _fetch(address: str, pin: bytes) -> Reached | Unreached:
     # gRPC cannot show us a certificate that it does not trust yet, so we ask for it on a connection of our own.
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
     context.check_hostname, context.verify_mode = False, ssl.CERT_NONE
@@ -102,14 +107,18 @@ async def _fetch(address: str, pin: bytes) -> Reached | Refusal:
                 asyncio.Protocol, host, port, ssl=context, server_hostname=TLS_NAME, **racing
             )
     except ConnectionRefusedError:
-        return Refusal("Nothing listens at {address}. Check that the host's table is still open.", address=address)
+        return NobodyListens(
+            "Nothing listens at {address}. Check that the host's table is still open.", address=address
+        )
     except (socket.gaierror, UnicodeError):
-        return Refusal("No machine is named {host}. Check the spelling, or use the invite.", host=host)
+        return Unreached("No machine is named {host}. Check the spelling, or use the invite.", host=host)
     except (ssl.SSLError, ConnectionResetError):
-        return Refusal("What listens at {address} is not a Briscola node, or takes no more callers.", address=address)
+        return Unreached("What listens at {address} is not a Briscola node, or takes no more callers.", address=address)
     except OSError:
-        return Refusal(
-            "{address} does not answer. A firewall, a VPN or access-point isolation on the Wi-Fi may be in the way.",
+        return Unreached(
+            "{address} does not answer. A firewall, a VPN or access-point isolation on the Wi-Fi may be in the way. "
+            "So may a Windows host's network being marked Public, or a Mac's Local Network permission being off. "
+            "On both computers, run: briscola doctor",
             address=address,
         )
     peer, tls = transport.get_extra_info("peername"), transport.get_extra_info("ssl_object")
@@ -117,7 +126,9 @@ async def _fetch(address: str, pin: bytes) -> Reached | Refusal:
     reached = Reached(join_address(peer[0].partition("%")[0] + scope, port), tls.getpeercert(binary_form=True) or b"")
     transport.abort()
     if not reached.certificate_hash.startswith(pin):
-        return Refusal(
-            "The node at {address} is not the one that made this invite. Ask for a new one.", address=address
+        return Unreached(
+            "The node at {address} is not the one that made this invite. Ask for a new one.",
+            Code.WRONG_NODE,
+            address=address,
         )
     return reached
