@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ipaddress
+import socket
 
 from aiohttp import web
 from aiohttp.typedefs import Handler, Middleware
@@ -20,8 +21,18 @@ HEADERS = {
 }
 
 
+def own_names() -> set[str]:
+    """What this machine is called on its network. No web site can have one of these names."""
+    full = socket.gethostname().lower()
+    short = full.partition(".")[0]
+    return {full, short, f"{short}.local"}
+
+
 def guard(names: set[str]) -> Middleware:
-    """Answer only to these host names and to plain addresses, which no DNS record can point elsewhere."""
+    """Answer only to these host names and to plain addresses.
+
+    Otherwise a web site could point its own name at this machine, and its scripts would count as our page's.
+    """
 
     @web.middleware
     async def check(request: web.Request, handler: Handler) -> web.StreamResponse:
@@ -46,5 +57,5 @@ def _is_ours(host: str, names: set[str]) -> bool:
     try:
         ipaddress.ip_address(name.removeprefix("[").removesuffix("]"))
     except ValueError:
-        return name in names
+        return name.removesuffix(".") in names
     return True

@@ -21,7 +21,10 @@ MOST_TICKETS = 32
 
 
 class Guestbook:
-    """A guest's page holds a token of its own, which stays the same through rematches; the tickets stay here."""
+    """Knows which seat each guest's page holds.
+
+    A page has a token of its own, which lasts through rematches. The node's ticket for its seat never leaves here.
+    """
 
     def __init__(self, player: Player, home: Path, on_change: Callable[[], None]) -> None:
         self.places: dict[str, Place] = {}
@@ -43,6 +46,10 @@ class Guestbook:
     def blank(self) -> tuple[str, Place]:
         """A token and a place for a newcomer. They count for nothing until put in `places`."""
         return secrets.token_urlsafe(24), Place(self._changed)
+
+    def keep_port(self, port: int) -> None:
+        self.port = port
+        self.save()
 
     def save(self) -> None:
         for token, place in list(self.places.items()):

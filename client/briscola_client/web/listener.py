@@ -12,6 +12,7 @@ from collections.abc import Callable
 from aiohttp import WSCloseCode, web
 from aiohttp.http import HttpProcessingError
 
+from briscola_client.web.acceptor import Acceptor
 from briscola_client.web.files import send_file
 from briscola_client.web.guard import guard
 from briscola_client.web.page import Admit, greet
@@ -27,8 +28,11 @@ _log.addFilter(lambda record: not (record.exc_info and isinstance(record.exc_inf
 
 
 class Listener:
+    """Serves one kind of page on one port. `pages` counts those that are open, and `on_change` follows each change."""
+
     def __init__(self, admit: Admit, names: set[str], on_change: Callable[[], None]) -> None:
         self.pages = 0
+        self._acceptor: Acceptor | None = None
         self._admit = admit
         self._on_change = on_change
         self._sockets: set[web.WebSocketResponse] = set()
@@ -42,14 +46,17 @@ class Listener:
     async def start(self, host: str, port: int) -> int:
         """Listen on `port` if it is free, else on any. Gives the port."""
         try:
-            bound = _bind(host, port)
+            bound = await asyncio.to_thread(_bind, host, port)  # The host may be a name to look up.
         except OSError:
-            bound = _bind(host, 0)
+            bound = await asyncio.to_thread(_bind, host, 0)
         await self._runner.setup()
-        await web.SockSite(self._runner, bound).start()
+        assert self._runner.server
+        self._acceptor = Acceptor(bound, self._runner.server)
         return int(bound.getsockname()[1])
 
     async def stop(self) -> None:
+        if self._acceptor:
+            await self._acceptor.close()
         await self._runner.cleanup()
 
     async def _connect(self, request: web.Request) -> web.WebSocketResponse:

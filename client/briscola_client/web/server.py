@@ -3,23 +3,25 @@
 from __future__ import annotations
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from pathlib import Path
 
 from briscola_client.player import Player, Refusal, Seat
+from briscola_client.web.guard import own_names
 from briscola_client.web.guestbook import Guestbook
 from briscola_client.web.listener import Listener
 from briscola_client.web.page import Admit
 from briscola_client.web.place import Place
 from briscola_client.web.visitors import Door, Owner
+from briscola_node.refusal import Code
 
 # Long enough for a page to reload.
 LINGER_S = 5.0
 
 
 class Served:
-    """The pages' addresses, tokens included. `guest_url` is empty without guests."""
+    """The running listeners. `url` and `guest_url` are their pages, tokens included; without guests, that is empty."""
 
     def __init__(self, player: Player, home: Path, name: str) -> None:
         self.url = ""
@@ -65,25 +67,29 @@ class Served:
     async def _open(self, seat: Seat | None) -> None:
         if seat:
             await self._owner.place.sit(seat)
-        port = await self._listen(self._owner.admit, "127.0.0.1", 0, "localhost")
+        port = await self._listen(self._owner.admit, "127.0.0.1", 0, {"localhost"})
         # After the #, a token is in no request line, log or Referer.
         self.url = f"http://127.0.0.1:{port}/#{self._owner.token}"
 
-    async def _open_door(self, listen_host: str, lan_host: str) -> None:
+    async def _open_door(self, listen_host: str, lan_hosts: Sequence[str]) -> None:
         door = Door(self._guestbook, self._owner.place)
-        listen_host = listen_host or ("::" if ":" in lan_host else "0.0.0.0")
-        self._guestbook.port = await self._listen(door.admit, listen_host, self._guestbook.port, lan_host)
-        self._guestbook.save()
-        host = f"[{lan_host}]" if ":" in lan_host else lan_host
-        self.guest_url = self._owner.guest_url = f"http://{host}:{self._guestbook.port}/#{door.key}"
+        listen_host = listen_host or ("::" if any(":" in host for host in lan_hosts) else "0.0.0.0")
+        names = own_names() | {host.lower() for host in lan_hosts}
+        port = await self._listen(door.admit, listen_host, self._guestbook.port, names)
+        self._guestbook.keep_port(port)
+        hosts = [f"[{host}]" if ":" in host else host for host in lan_hosts]
+        urls = [f"http://{host}:{port}/#{door.key}" for host in hosts]
+        self.guest_url = self._owner.guest_url = urls[0]
 
-    async def _listen(self, admit: Admit, host: str, port: int, name: str) -> int:
-        listener = Listener(admit, {name.lower()}, self._note)
+    async def _listen(self, admit: Admit, host: str, port: int, names: set[str]) -> int:
+        listener = Listener(admit, names, self._note)
         try:
             port = await listener.start(host, port)
         except OSError as error:
             cause = error.strerror or error
-            raise Refusal("The page cannot be served on {host}: {cause}.", host=host, cause=cause) from error
+            raise Refusal(
+                "The page cannot be served on {host}: {cause}.", Code.CANNOT_LISTEN, host=host, cause=cause
+            ) from error
         self._listeners.append(listener)
         return port
 
@@ -102,13 +108,17 @@ async def serve(
     guests: bool = False,
     listen_host: str = "",
     lan_host: str = "",
+    lan_hosts: Sequence[str] = (),
 ) -> AsyncIterator[Served]:
-    """Serve `seat`'s table, or the home screen. Guests are served on `listen_host`, and sent to `lan_host`."""
+    """Serve `seat`'s table, or the home screen.
+
+    Guests are served on `listen_host`. They are sent to the first of `lan_hosts`, unless the owner picks another.
+    """
     served = Served(player, home, name)
     try:
         await served._open(seat)
         if guests:
-            await served._open_door(listen_host.strip("[]"), (lan_host or listen_host).strip("[]"))
+            await served._open_door(listen_host.strip("[]"), lan_hosts or [(lan_host or listen_host).strip("[]")])
         yield served
     finally:
         await served._close()
