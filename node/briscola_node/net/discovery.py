@@ -55,11 +55,11 @@ class Discovery:
         if announced := self._announced.pop(table_id, None):
             announced[2].set()
 
-    async def browse(self, wait_s: float) -> list[Found]:
-        """The announcements heard within the time. Each call starts afresh, on the interfaces that exist now."""
+    async def browse(self, wait_s: float, hosts: list[str] | None = None) -> list[Found]:
+        """The announcements heard within the time. Each call starts afresh, on these hosts' interfaces or on all."""
         # Neither way to ask is enough. A multicast answer is held back if it was given in the last second, and needs
         # port 5353. A direct answer comes at once, but a firewall on this machine takes it for a stranger's call.
-        multicast, direct = await asyncio.gather(_browse(wait_s, unicast=False), _browse(wait_s, unicast=True))
+        multicast, direct = await asyncio.gather(*(_browse(wait_s, hosts, unicast=way) for way in (False, True)))
         return list({**multicast, **direct}.values())[:MAX_FOUND]
 
     async def close(self) -> None:
@@ -109,9 +109,9 @@ async def _announce(table_id: bytes, port: int, addresses: list[str], withdrawn:
             asyncio.ensure_future(greeting).cancel()
 
 
-async def _browse(wait_s: float, *, unicast: bool) -> dict[str, Found]:
+async def _browse(wait_s: float, hosts: list[str] | None, *, unicast: bool) -> dict[str, Found]:
     question = DNSQuestionType.QU if unicast else DNSQuestionType.QM
-    async with _zeroconf(unicast=unicast) as zeroconf:
+    async with _zeroconf(hosts, unicast=unicast) as zeroconf:
         if zeroconf is None:
             return {}
         lookups: dict[str, asyncio.Task[bool]] = {}

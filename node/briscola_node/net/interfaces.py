@@ -12,6 +12,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from enum import StrEnum, auto
 from ipaddress import IPv4Interface, IPv6Interface, ip_interface
+from typing import Any
 
 import netifaces
 import psutil
@@ -96,7 +97,7 @@ def _hosts_with_gateways() -> dict[str, bool]:
     """
     hosts: dict[str, bool] = {}
     with suppress(OSError, ValueError):  # A sandbox may hide the routes, and an adapter may vanish meanwhile.
-        gateways = netifaces.gateways()
+        gateways: dict[Any, Any] = netifaces.gateways()
         for family in (netifaces.AF_INET, netifaces.AF_INET6):
             for _gateway, adapter, in_use in gateways.get(family, ()):
                 for entry in netifaces.ifaddresses(adapter).get(family, ()):

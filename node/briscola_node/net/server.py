@@ -34,7 +34,7 @@ async def serve(
 ) -> tuple[grpc.aio.Server, int]:
     """Start serving the named service. Returns the server and its port."""
     if port or not is_wildcard(host):
-        _try_port(host, port)
+        try_port(host, port)
     server = grpc.aio.server(handlers=[handler], options=options)
     checks = health.aio.HealthServicer()
     await checks.set(name, health_pb2.HealthCheckResponse.SERVING)
@@ -49,7 +49,7 @@ async def serve(
     return server, bound
 
 
-def _try_port(host: str, port: int) -> None:
+def try_port(host: str, port: int) -> None:
     """Bind a plain socket first. gRPC gives no reason when it cannot listen, and no error if only IPv4 is taken."""
     try:
         with socket.socket(socket.AF_INET6 if ":" in host else socket.AF_INET) as probe:

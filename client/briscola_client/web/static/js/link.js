@@ -136,7 +136,8 @@ const advice = () =>
 async function loadBrowsersLanguage() {
   const wishes = (listener?.hello().languages ?? []).map((language) => language.slice(0, 2));
   await loadWords("en");
-  await loadWords(wishes.find((code) => code in words.languages) ?? "en");
+  const offered = /** @type {{languages?: object}} */ (words).languages ?? {};
+  await loadWords(wishes.find((code) => code in offered) ?? "en");
 }
 
 function drop() {
