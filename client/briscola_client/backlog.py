@@ -15,6 +15,7 @@ import time
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from briscola_client import descriptors
 from briscola_client.language import _
 
 if TYPE_CHECKING:
@@ -29,10 +30,11 @@ _RETRY_S = 0.01
 class Backlog:
     """The bytes that wait to be written to one file, and the thread that writes them."""
 
-    def __init__(self, descriptor: int) -> None:
+    def __init__(self, standard: int) -> None:
+        self._standard, self.descriptor = standard, descriptors.for_thread(standard)
         # Unbuffered: the interpreter cannot exit while a blocked thread holds a buffer's lock.
         # On a Windows console `open` gives the console's own class, which takes UTF-8.
-        self._file = open(descriptor, "wb", buffering=0, closefd=False)  # noqa: SIM115
+        self._file = open(self.descriptor, "wb", buffering=0, closefd=False)  # noqa: SIM115
         self._changed = threading.Condition()
         self._waiting = bytearray()
         self._writing = False
@@ -58,6 +60,11 @@ class Backlog:
     def wait_until_written(self, timeout_s: float) -> bool:
         with self._changed:
             return self._changed.wait_for(lambda: not (self._waiting or self._writing), timeout_s)
+
+    def release(self) -> None:
+        """Give the file back to the standard stream, unless our thread is still blocked on it."""
+        if self.descriptor != self._standard and self.wait_until_written(0):
+            os.dup2(self.descriptor, self._standard)
 
     def _write_all(self) -> None:
         try:
@@ -92,11 +99,11 @@ class Backlog:
 
 
 class _Inlet(io.RawIOBase):
-    """Looks like the file behind `descriptor`, but writes to a backlog."""
+    """Looks like a backlog's file, but only adds to the backlog."""
 
-    def __init__(self, backlog: Backlog, descriptor: int) -> None:
-        self._backlog, self._descriptor = backlog, descriptor
-        self.name = descriptor
+    def __init__(self, backlog: Backlog) -> None:
+        self._backlog = backlog
+        self.name = backlog.descriptor
 
     def writable(self) -> bool:
         return True
@@ -106,23 +113,31 @@ class _Inlet(io.RawIOBase):
         return len(data)
 
     def fileno(self) -> int:
-        return self._descriptor
+        return self._backlog.descriptor
 
     def isatty(self) -> bool:
-        return os.isatty(self._descriptor)
+        return os.isatty(self._backlog.descriptor)
 
 
 class Output:
     """Standard output and standard error, each behind a backlog. If they are one file they share it, to keep order."""
 
     def __init__(self) -> None:
+        sys.stdout.flush()
+        sys.stderr.flush()
+        shared = _same_file(sys.stdout.fileno(), sys.stderr.fileno())
         self._out = Backlog(sys.stdout.fileno())
-        self._err = self._out if _same_file(sys.stdout.fileno(), sys.stderr.fileno()) else Backlog(sys.stderr.fileno())
+        self._err = self._out if shared else Backlog(sys.stderr.fileno())
 
     @property
     def failure(self) -> OSError | None:
         """Why standard output takes no more. Losing standard error alone is no reason to leave a match."""
         return self._out.failure
+
+    @property
+    def on_terminal(self) -> bool:
+        """A terminal that has been closed no longer counts as one."""
+        return os.isatty(self._out.descriptor)
 
     @property
     def half_full(self) -> bool:
@@ -134,8 +149,7 @@ class Output:
         before = {name: getattr(sys, name) for name in ("stdout", "stderr", "__stdout__", "__stderr__")}
         for name, backlog in (("stdout", self._out), ("stderr", self._err)):
             real = before[name]
-            real.flush()
-            stream = io.TextIOWrapper(_Inlet(backlog, real.fileno()), real.encoding, real.errors, line_buffering=True)
+            stream = io.TextIOWrapper(_Inlet(backlog), real.encoding, real.errors, line_buffering=True)
             setattr(sys, name, stream)
             setattr(sys, f"__{name}__", stream)  # Textual draws on these.
         try:
@@ -149,7 +163,16 @@ class Output:
     def wait_until_written(self, timeout_s: float) -> bool:
         return self._out.wait_until_written(timeout_s) and self._err.wait_until_written(timeout_s)
 
+    def release(self) -> None:
+        """Call this last, so that `print` works again."""
+        self._out.release()
+        self._err.release()
+
 
 def _same_file(one: int, other: int) -> bool:
-    # Windows gives every pipe and console the inode 0.
-    return (os.isatty(one) and os.isatty(other)) or (os.path.sameopenfile(one, other) and os.fstat(one).st_ino != 0)
+    if sys.platform != "win32":
+        return os.path.sameopenfile(one, other)
+    try:  # Windows cannot compare pipes. A process has one console, though, and only a console has a size.
+        return os.get_terminal_size(one) == os.get_terminal_size(other)
+    except (OSError, ValueError):
+        return False

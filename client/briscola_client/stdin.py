@@ -18,9 +18,10 @@ import time
 from collections.abc import AsyncIterator, Iterator
 from concurrent.futures import Future
 from functools import cache
-from pathlib import Path
 from queue import SimpleQueue
 from typing import TYPE_CHECKING
+
+from briscola_client import descriptors
 
 if TYPE_CHECKING:
     from _typeshed import WriteableBuffer
@@ -82,7 +83,7 @@ def _read_lines() -> Iterator[str]:
     # An error means that the descriptor is closed or the terminal has gone: the input is over.
     with contextlib.suppress(OSError, ValueError):
         # Not sys.stdin's own buffer: the interpreter cannot exit while a blocked thread holds its lock.
-        data = io.BufferedReader(_PatientInput(_descriptor()))
+        data = io.BufferedReader(_PatientInput(descriptors.for_thread(sys.stdin.fileno())))
         # A pipe or a file may be in any encoding that JSON allows, such as the UTF-16 that PowerShell writes.
         encoding = sys.stdin.encoding if data.isatty() else json.detect_encoding(data.peek())
         text = io.TextIOWrapper(data, encoding, errors="replace", newline="\n")
@@ -91,21 +92,6 @@ def _read_lines() -> Iterator[str]:
             while len(rest) == MAX_LINE and not rest.endswith("\n"):
                 rest = text.readline(MAX_LINE)
             yield line.removeprefix("\ufeff").removesuffix("\n").removesuffix("\r")
-
-
-def _descriptor() -> int:
-    """The descriptor to read standard input from.
-
-    On Windows, whatever touches a pipe waits while another thread reads it. Native modules such as numpy's look at
-    standard input as they load, so importing one would hang until the next line came. There the pipe moves to a new
-    descriptor, and an empty file takes its place.
-    """
-    descriptor = sys.stdin.fileno()
-    if sys.platform == "win32" and not sys.stdin.isatty():
-        descriptor = os.dup(descriptor)
-        with Path(os.devnull).open("rb") as nothing:
-            os.dup2(nothing.fileno(), sys.stdin.fileno())
-    return descriptor
 
 
 class _PatientInput(io.RawIOBase):

@@ -136,3 +136,21 @@ def test_pipes_carry_utf_8_whatever_the_locale_says():
     ascii_locale = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
     done = run("play", input="say ¡olé 王!\nresign\nyes\n", env=ascii_locale)
     assert "¡olé 王!" in done.stdout
+
+
+def test_a_native_module_loads_while_output_is_blocked():
+    """On Windows, numpy's import touches standard output, and would wait there behind our write."""
+    script = """
+import sys
+from briscola_client.backlog import Output
+output = Output()
+with output.installed():
+    print("x" * 2**20)
+    assert not output.wait_until_written(0.2)
+    import numpy
+    print("imported", file=sys.stderr)
+    output.wait_until_written(60)
+"""
+    with started(sys.executable, "-c", script, text=True, **PIPES) as process:
+        assert process.stderr.readline() == "imported\n"
+        assert len(process.stdout.read()) == 2**20 + 1

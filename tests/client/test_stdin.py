@@ -60,3 +60,19 @@ for wait_s in (0.01, 60, 60, 0.01):
         process.stdin.flush()
         assert process.wait(60) == 0
         assert (process.stdout.read(), process.stderr.read()) == ("one\ntwo\nnothing\n", "")
+
+
+def test_a_native_module_loads_while_a_line_is_awaited():
+    """On Windows, numpy's import touches standard input, and would wait there behind our read."""
+    script = """
+async def main():
+    reading = asyncio.ensure_future(anext(lines()))
+    await asyncio.sleep(0.2)
+    import numpy
+    print("imported", flush=True)
+    print(await reading)
+asyncio.run(main())
+"""
+    with subprocess.Popen(python(script), text=True, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
+        assert process.stdout.readline() == "imported\n"
+        assert process.communicate("line\n", 60)[0] == "line\n"

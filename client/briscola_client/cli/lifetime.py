@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import asyncio
-import os
 import signal
 import sys
 from collections.abc import Callable, Coroutine
@@ -22,14 +21,16 @@ def run_to_end(command: Callable[[Output], Coroutine[Any, Any, None]], *, needs_
 
     With `needs_window`, it stops when its terminal is closed, even if no signal says so.
     """
-    output, stopper, in_window = Output(), _Stopper(), sys.stdout.isatty()
+    output, stopper = Output(), _Stopper()
+    in_window = output.on_terminal
     try:
         with output.installed():
-            asyncio.run(stopper.run(command(output), output, needs_window))
+            asyncio.run(stopper.run(command(output), output, needs_window and in_window))
     finally:
         # The node has closed and its home is free, so a slow reader may take its time. Short waits let Ctrl-C in.
         while not output.wait_until_written(_LAST_LINES_S) and stopper.status is None:
             pass
+        output.release()
     if stopper.status is None and output.failure and not in_window:
         raise output.failure
     return stopper.status or 0
@@ -82,10 +83,8 @@ class _Stopper:
         return before
 
     async def _watch(self, output: Output, command: asyncio.Task[None], needs_window: bool) -> None:
-        in_window = needs_window and os.isatty(1)
         while self.status is None:
-            # A terminal that has been closed no longer counts as one.
-            if in_window and not os.isatty(1):
+            if needs_window and not output.on_terminal:
                 self._stop(command, 0)
             elif output.failure:
                 command.cancel()
