@@ -103,7 +103,7 @@ def N_(msgid: str) -> str:
 
 def render(text: Text | Refusal) -> str:
     """A node's sentence in the current language. It may come from a peer, so all of it is made printable."""
-    values = {name: _(value) if name in ("card", "cause") else value for name, value in text.values.items()}
+    values = {name: _(value) if name in ("card", "cause", "room") else value for name, value in text.values.items()}
     return printable(_(text.template if isinstance(text, Refusal) else text.id, **values))
 
 

@@ -10,16 +10,18 @@ from briscola.v1.game_pb2 import SeatCard
 from briscola.v1.profile_pb2 import Frame, Replay
 from briscola_client import stdin
 from briscola_client.cli.past import ended, result
-from briscola_client.language import _, card_name, listed, ngettext, printable, the_card
-from briscola_client.narration import Narrator, settlement_lines, terms
+from briscola_client.language import _, card_name, listed, ngettext, the_card
+from briscola_client.phrases import settlement_lines, terms
+from briscola_client.view.narration import rounds_line, score
+from briscola_client.view.replay import view_of_frame, view_of_match
 
 
 class Stepper:
+    """Prints a replay's positions, and remembers which one was shown last."""
+
     def __init__(self, replay: Replay) -> None:
         self.match, self.frames = replay.match, replay.frames
-        self.narrator = Narrator()
-        self.narrator.names = dict(enumerate(map(printable, self.match.names)))
-        self.narrator.settings = self.match.settings
+        self.view = view_of_match(self.match)
         self.place = 0
 
     def print_all(self) -> None:
@@ -70,13 +72,13 @@ class Stepper:
         return ["", *self._position(place)]
 
     def _heading(self) -> list[str]:
-        lines = [f"{ended(self.match)}: {self.narrator.named(self.narrator.names)} ({terms(self.match.settings)})"]
+        lines = [f"{ended(self.match)}: {self.view.named(self.view.seats)} ({terms(self.match.settings)})"]
         if marked := sum(bool(frame.advice) for frame in self.frames):
             lines.append(ngettext("{n} move is marked with *.", "{n} moves are marked with *.", marked))
         return lines if self.frames else [*lines, _("The match ended before any card was dealt."), *self._ending()]
 
     def _position(self, place: int) -> list[str]:
-        frame, name = self.frames[place], self.narrator.name
+        frame, name = self.frames[place], self.view.name
         lines = [
             _(
                 "Position {place} of {of}. Round {round}. Trump: {card}. Stock: {stock}. Points: {score}.",
@@ -85,7 +87,7 @@ class Stepper:
                 round=frame.round,
                 card=card_name(frame.trump),
                 stock=frame.stock,
-                score=self.narrator.score(frame.points),
+                score=score(view_of_frame(self.view, frame)),
             )
         ]
         if frame.trick:
@@ -100,17 +102,17 @@ class Stepper:
         if frame.move:
             lines += _move(frame, name(frame.seat))
         elif self.match.settings.rounds > 1:
-            lines.append(self.narrator.standing(frame.rounds_won))
+            lines.append(rounds_line(view_of_frame(self.view, frame)))
         return lines + self._ending() if place == len(self.frames) - 1 else lines
 
     def _plays(self, plays: Sequence[SeatCard]) -> str:
-        return listed(f"{card_name(play.card)} ({self.narrator.name(play.seat)})" for play in plays)
+        return listed(f"{card_name(play.card)} ({self.view.name(play.seat)})" for play in plays)
 
     def _ending(self) -> list[str]:
         match = self.match
         lines = [_("The match is over. Result: {result}.", result=result(match))]
         if match.result and match.winners:
-            lines.append(_("Won by {names}", names=self.narrator.named(match.winners)) + ".")
+            lines.append(_("Won by {names}", names=self.view.named(match.winners)) + ".")
         return lines + (settlement_lines(match.settlement) if match.HasField("settlement") else [])
 
 

@@ -8,7 +8,7 @@ from briscola_client.cli.lifetime import run_to_end
 from briscola_client.cli.options import NodeOptions, VisitOptions, WatchOptions
 from briscola_client.jsonform import as_line
 from briscola_client.language import _, render
-from briscola_client.narration import listing_line
+from briscola_client.phrases import listing_line
 from briscola_client.player import Player
 from briscola_node.net.finder import Finder
 from briscola_node.refusal import Code, Refusal
