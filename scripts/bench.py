@@ -12,7 +12,7 @@ import psutil
 ROOT = Path(__file__).resolve().parent.parent
 sys.path.insert(0, str(ROOT))
 
-from scripts.benchmarks import growth, latency, load, wifi  # noqa: E402
+from scripts.benchmarks import growth, latency, load, versus, wifi  # noqa: E402
 from scripts.benchmarks.figures import HEADING, Figure  # noqa: E402
 
 MOST_STOLEN = 0.02
@@ -49,7 +49,17 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", metavar="NAME", help=f"any of {', '.join(measurements)} (all)")
     parser.add_argument("--mental-poker", type=Path, metavar="DIR", help="where `npm install mental-poker` was run")
+    parser.add_argument(
+        "--against",
+        type=Path,
+        metavar="PYTHON",
+        help="measure move and deal beside the Briscola that is installed for this Python, such as the last release",
+    )
     args = parser.parse_args()
+    if args.against:
+        # -I, so that it cannot import this checkout instead.
+        other = str(args.against.absolute()), "-I", "-m", "briscola_client"
+        measurements = {"move": lambda: versus.move(other), "deal": lambda: versus.deal(other)}
     if unknown := set(args.names) - set(measurements):
         parser.error(f"there is no measurement called {min(unknown)}")
     args.mental_poker = args.mental_poker and args.mental_poker.resolve()

@@ -3,7 +3,7 @@
 import signal
 import subprocess
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -11,7 +11,7 @@ from pathlib import Path
 from briscola_node.rules import CARDS
 from scripts.benchmarks.baselines import arithmetic_ms, mental_poker_ms, round_trips_ms, timed_ms
 from scripts.benchmarks.figures import Figure
-from scripts.benchmarks.rig import REST_S, Client, Rig, deal_times
+from scripts.benchmarks.rig import BRISCOLA, REST_S, Client, Rig, deal_times
 
 
 def moves_ms(rig: Rig, seats: list[Client], count: int) -> list[float]:
@@ -33,8 +33,8 @@ def move() -> Iterator[Figure]:
         yield Figure("  beside round trips with no rest between", samples, "ms", tight, reach)
 
 
-def first_deal_ms(seats: int) -> float:
-    with Rig() as rig:
+def first_deal_ms(seats: int, command: Sequence[str] = BRISCOLA) -> float:
+    with Rig(command) as rig:
         clients = rig.table(seats)
         rig.until(lambda: all(client.count("round_started") for client in clients))
         return deal_times(clients)[0]

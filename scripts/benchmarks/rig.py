@@ -41,7 +41,10 @@ class Client:
 
 
 class Rig:
-    def __init__(self) -> None:
+    """Nodes in scratch homes, which end with it. `command` is the Briscola that they run."""
+
+    def __init__(self, command: Sequence[str] = BRISCOLA) -> None:
+        self.command = command
         self._folder = tempfile.TemporaryDirectory()
         self._selector = selectors.DefaultSelector()
         self._clients: list[Client] = []
@@ -56,11 +59,9 @@ class Rig:
         self._selector.close()
         self._folder.cleanup()
 
-    def start(
-        self, name: str, *words: object, command: Sequence[str] = BRISCOLA, flags: Sequence[str] = LOOPBACK
-    ) -> Client:
+    def start(self, name: str, *words: object, command: Sequence[str] = (), flags: Sequence[str] = LOOPBACK) -> Client:
         home, now = Path(self._folder.name, name), time.perf_counter()
-        argv = [*command, *map(str, words), "--json", "--name", name, "--home", str(home), *flags]
+        argv = [*(command or self.command), *map(str, words), "--json", "--name", name, "--home", str(home), *flags]
         process = subprocess.Popen(argv, bufsize=0, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         assert process.stdout
         self._clients.append(Client(process, home, now))
