@@ -24,6 +24,7 @@ COMMANDS = [
     "replay",
     "profile",
     "arena",
+    "doctor",
 ]
 
 

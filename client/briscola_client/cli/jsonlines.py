@@ -78,7 +78,7 @@ async def _send(seat: Seat, request: SendRequest, dealt: asyncio.Event) -> None:
     try:
         await seat.service.call("Send", request)
     except Refusal as refusal:
-        if refusal.code not in (Code.NOT_STARTED, Code.UNKNOWN) or dealt.is_set():
+        if refusal.code != Code.NOT_STARTED:
             raise
         await dealt.wait()
         await seat.service.call("Send", request)

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import asyncio
 from contextlib import AsyncExitStack, closing, suppress
 from pathlib import Path
 
 from briscola.v1.game_pb2 import Settings
-from briscola_client.local import open_player
+from briscola_client.local import open_opponents
 from briscola_client.player import Player, Seat
 from briscola_node.refusal import Refusal
 from briscola_node.store.identity import load_identity
@@ -44,14 +45,14 @@ class HomePlayer(Player):
     async def resume(self, match_id: str = "", address: str = "") -> Seat:
         newest = [match.match_id for match in await self.unfinished()][:1]
         match_id = match_id or "".join(newest)
-        practice = is_practice(self._home, match_id)
+        if not await asyncio.to_thread(is_practice, self._home, match_id):
+            return await super().resume(match_id, address)
+        bots = await self._bots_node()  # First, so that the player's node knows that these opponents will wait.
         seat = await super().resume(match_id, address)
-        if practice:
-            bots = await self._bots_node()
-            with suppress(Refusal):  # The bots had already finished.
-                await bots.resume(match_id, seat.invite)
+        with suppress(Refusal):  # The bots had already finished.
+            await bots.resume(match_id, seat.invite)
         return seat
 
     async def _bots_node(self) -> Player:
-        self._bots = self._bots or await self._stack.enter_async_context(open_player(self._home / FOLDER))
+        self._bots = self._bots or await self._stack.enter_async_context(open_opponents(self._home / FOLDER, self))
         return self._bots

@@ -15,7 +15,7 @@ from briscola_client.cli import jsonlines
 from briscola_client.cli.options import HostOptions, ScreenOptions
 from briscola_client.language import _
 from briscola_client.player import Player, Seat
-from briscola_node.net.addresses import own_addresses, split_address
+from briscola_node.net.addresses import guest_hosts, split_address
 from briscola_node.refusal import Refusal
 
 
@@ -122,7 +122,7 @@ async def _in_browser(player: Player, seat: Seat | None, options: ScreenOptions,
         name=name,
         guests=options.guests,
         listen_host=host,
-        lan_host=own_addresses(host)[0],
+        lan_hosts=await asyncio.to_thread(guest_hosts, host),
     ) as served:
         if options.json and seat:
             printing = asyncio.create_task(jsonlines.follow(seat, served.url, served.guest_url))
@@ -142,11 +142,11 @@ async def _in_browser(player: Player, seat: Seat | None, options: ScreenOptions,
                 print(_("Phones on this network scan this code, or open {url}", url=served.guest_url))
                 print(web.qr_text(served.guest_url))
             print(_("Keep this running while you play. Ctrl-C leaves."), flush=True)
-            _open_browser(served.url)
+            open_browser(served.url)
         await served.finished()
 
 
-def _open_browser(url: str) -> None:
+def open_browser(url: str) -> None:
     # Without a desktop, webbrowser would start a text browser in this very terminal.
     desktop = sys.platform in ("darwin", "win32") or os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")
     if desktop and sys.stdout.isatty():

@@ -16,7 +16,6 @@ from briscola_client.jsonform import as_dict
 from briscola_client.language import _, listed, printable, render
 from briscola_client.player import Player, Seat
 from briscola_node.net.invite import read_invite
-from briscola_node.net.tls import Unreached
 from briscola_node.refusal import Code, Refusal
 
 RETRY_S = 0.5
@@ -64,21 +63,12 @@ async def _find_seat(player: Player, options: JoinOptions, name: str) -> Seat:
             try:
                 return await sitting_down.join(player, options, name, invite)
             except Refusal as refusal:
-                if given and not _may_pass(refusal):
+                if given and refusal.code not in (*_ROUTINE, *_WORTH_A_WORD):
                     raise
                 if refusal.code not in said:
                     said.add(refusal.code)
                     _say_waiting(refusal)
         await asyncio.sleep(RETRY_S)
-
-
-def _may_pass(refusal: Refusal) -> bool:
-    uncoded = ("That table is ", "The table is full", "That node has too", "What listens", "The host ", "{name} has")
-    return (
-        refusal.code in (*_ROUTINE, *_WORTH_A_WORD)
-        or isinstance(refusal, Unreached)
-        or refusal.template.startswith(uncoded)
-    )
 
 
 def _say_waiting(why: Refusal) -> None:

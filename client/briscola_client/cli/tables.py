@@ -17,8 +17,8 @@ from briscola_node.refusal import Code, Refusal
 def nothing_found() -> Refusal:
     return Refusal(
         "No table was found on this network. The host may not have opened it yet, or made it private; or a firewall, "
-        "a VPN or access-point isolation on the Wi-Fi hides it. Ask the host for the invite, and run: "
-        "briscola join INVITE",
+        "a VPN or access-point isolation on the Wi-Fi hides it. briscola doctor, on both computers, says more. "
+        "Ask the host for the invite, and run: briscola join INVITE",
         Code.NOT_FOUND,
     )
 
