@@ -88,6 +88,7 @@ class Player:
         bots: Sequence[str] = (),
         seat: int | None = None,
         invite: str = "",
+        public_address: str = "",
     ) -> Seat:
         request = pb.CreateTableRequest(
             token=self.token,
@@ -98,6 +99,7 @@ class Player:
             bots=bots,
             seat=seat,
             invite=invite,
+            public_address=public_address,
         )
         return Seat(self.service, (await self.service.call("CreateTable", request)).ticket)
 

@@ -153,3 +153,10 @@ def test_a_name_that_one_node_accepts_every_node_finds_tidy(typed):
     with contextlib.suppress(Refusal):
         name = checked_name(typed)
         assert all(tidy(seated) == seated for seated in (name, unique_name(name, [name])))
+
+
+async def test_a_public_address_leads_this_invite_and_the_next(owner):
+    ana = await owner("a")
+    for public_address in ("127.0.0.2:5000", ""):
+        seat = await ana.create_table("Ana", public_address=public_address)
+        assert read_invite(seat.invite).addresses == ("127.0.0.2:5000", *ana.service.node.addresses)

@@ -1,4 +1,5 @@
 import asyncio
+from datetime import UTC, datetime
 from pathlib import Path
 
 import pytest
@@ -181,3 +182,13 @@ async def test_a_host_without_a_seat_can_resume_a_rematch_that_began_without_it(
     await seen(again[0], "round_started")
     session_of(ana).close()
     assert (await seen(await ana.resume(), "seated")).names == ["Bo", "Cy"]
+
+
+async def test_an_unfinished_match_is_listed_with_its_date_and_your_seat(owner):
+    ana, before = await owner("Ana"), datetime.now(UTC).replace(microsecond=0)
+    seat = await ana.create_table("Ana", Settings(couples=True), seat=1, bots=["random"] * 3)
+    await seen(seat, "turn")
+    await seat.leave()
+    (match,) = await ana.unfinished()
+    assert (match.seat, [side.seats for side in match.sides]) == (1, [[0, 2], [1, 3]])
+    assert before <= datetime.fromisoformat(match.played_at) <= datetime.now(UTC)

@@ -7,11 +7,10 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from briscola.v1.table_pb2 import Hello, LinkRequest, LinkResponse, Welcome
-from briscola_node.net.addresses import split_address
 from briscola_node.net.finder import Finder
 from briscola_node.net.invite import Invite
 from briscola_node.net.link import BROKEN, METHOD, Call, Link, peers_refusal
-from briscola_node.net.tls import REACH_S, Reached, Unreached, reach
+from briscola_node.net.tls import Reached, Unreached, reach
 from briscola_node.refusal import Code, Refusal
 from briscola_node.table import limits
 from briscola_node.table.names import checked_name
@@ -76,17 +75,6 @@ async def dial(invite: Invite, purpose: Hello.Purpose.ValueType, signer: Signer,
         if isinstance(error, (*BROKEN, TimeoutError)):
             raise _no_node(reached) from None
         raise
-
-
-async def nobody_listens(address: str) -> bool:
-    """Whether the machine at the address answers, and has nothing on that port."""
-    try:
-        async with asyncio.timeout(REACH_S):
-            transport, _ = await asyncio.get_running_loop().create_connection(asyncio.Protocol, *split_address(address))
-    except OSError as error:
-        return isinstance(error, ConnectionRefusedError)
-    transport.abort()
-    return False
 
 
 async def _answer(call: Call, reached: Reached) -> LinkResponse:

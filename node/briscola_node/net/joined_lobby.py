@@ -7,14 +7,14 @@ import contextlib
 
 from briscola.v1.table_pb2 import Envelope, Hello, Seating, Sit, Start, Unseated
 from briscola_node.net.chair import Chair
-from briscola_node.net.dial import dial_or_search, nobody_listens
+from briscola_node.net.dial import dial_or_search
 from briscola_node.net.driver import begin_match
 from briscola_node.net.link import Link, peers_refusal
 from briscola_node.net.parts import NodeParts
 from briscola_node.net.seat_requests import SeatRequests
 from briscola_node.net.session import Session
 from briscola_node.net.stage import Stage
-from briscola_node.net.tls import Unreached
+from briscola_node.net.tls import NobodyListens
 from briscola_node.refusal import Code, Refusal
 from briscola_node.table import limits
 from briscola_node.table.terms import Terms, well_seated
@@ -165,11 +165,8 @@ class JoinedLobby(Stage):
             await asyncio.sleep(RETRY_S)
             try:
                 return await self._call_host()
-            except Unreached:
-                if await nobody_listens(self._session.invite.addresses[0]):
-                    raise Refusal("The host left before the match began.", Code.TABLE_CLOSED) from None
-                if loop.time() > give_up_at:
-                    raise
+            except NobodyListens:
+                raise Refusal("The host left before the match began.", Code.TABLE_CLOSED) from None
             except Refusal as refusal:
                 if refusal.code not in _PASSING or loop.time() > give_up_at:
                     raise

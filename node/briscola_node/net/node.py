@@ -10,6 +10,7 @@ from pathlib import Path
 
 from briscola_node.net import table_service, tls
 from briscola_node.net.addresses import DEFAULT_PORT, split_address
+from briscola_node.net.awake import stay_awake_while
 from briscola_node.net.bots import Bots, FindBot
 from briscola_node.net.cores import TwoCoreGroup
 from briscola_node.net.finder import Finder
@@ -82,6 +83,7 @@ class Node:
         return self.parts.location.addresses
 
     def start(self) -> None:
+        self._tasks.spawn(stay_awake_while(lambda: any(not session.over for session in self.sessions)))
         if self.parts.location.can_change:
             self._tasks.spawn(self._follow_addresses())
 

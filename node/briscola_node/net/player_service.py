@@ -28,7 +28,8 @@ class PlayerService:
     def __init__(self, node: Node) -> None:
         self.node, self._sessions = node, node.sessions
         parts = node.parts
-        self._signer, self._storage, self._finder, self._bots = parts.signer, parts.storage, parts.finder, parts.bots
+        self._signer, self._storage, self._bots = parts.signer, parts.storage, parts.bots
+        self._location, self._finder = parts.location, parts.finder
 
     async def call(self, method: str, request: Message) -> Any:
         return await getattr(self, METHODS[method].name)(request)
@@ -51,6 +52,8 @@ class PlayerService:
         bots = [await self._bot_chair(bot) for bot in request.bots]
         chair = Chair.new(self._signer, name, "player", owner=True, seated=not request.no_seat)
         after = read_invite(request.invite) if request.invite else None
+        if request.public_address:
+            self._location.publish(await self._location.look_up_public(request.public_address))
         session = self._sessions.open_table(name, settings, private=request.private, after=after)
         ticket = await self._seat(session, chair, _seat_in(request))
         for bot in bots:
@@ -83,11 +86,7 @@ class PlayerService:
 
     async def ListUnfinished(self, request: pb.ListUnfinishedRequest) -> pb.ListUnfinishedResponse:
         self._check_owner(request.token)
-        response = pb.ListUnfinishedResponse()
-        for match_id, _, charter in await self._storage.unfinished():
-            names = [seat.name for seat in charter.seats]
-            response.matches.add(match_id=match_id.hex(), names=names, settings=charter.settings)
-        return response
+        return pb.ListUnfinishedResponse(matches=await self._storage.unfinished())
 
     async def GetProfile(self, request: pb.GetProfileRequest) -> pb.GetProfileResponse:
         self._check_owner(request.token)

@@ -65,6 +65,7 @@ class Session:
         self._parts, self._keeper = parts, keeper
         self.invite, self.via, self.watching = invite, via, watching
         self.table_id, self.settings, self.host = welcome.table_id, welcome.settings, welcome.host
+        self.came_by = () if watching or via == parts.signer.key else invite.addresses  # To the table's creator.
         self.seating = Seating()
         self.progress = Progress.LOBBY
         self.match_id = b""
@@ -343,8 +344,8 @@ class Session:
         if member not in self._gossip.whereabouts:
             return None
         where, _ = self._gossip.whereabouts[member]
-        # We may have come by an address that the member does not know that it has, such as a router's.
-        came_by = self.invite.addresses[:1] if member == self.via else ()
+        # We may have come by an address that the creator's whereabouts lack, such as a router's or a name.
+        came_by = self.came_by if member == self.seating.members[0].key else ()
         addresses = tuple(dict.fromkeys((*where.addresses, *came_by)))
         return Invite(addresses, where.certificate_hash, self.table_id, self.invite.secret)
 

@@ -9,13 +9,14 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from briscola.v1 import player_pb2 as pb
 from briscola.v1.game_pb2 import Settings
 from briscola.v1.journal_pb2 import Entry
-from briscola.v1.player_pb2 import ListHistoryResponse
 from briscola.v1.profile_pb2 import Profile, Replay, Settlement
 from briscola_node.files import write_whole
 from briscola_node.net.bots import Choose
 from briscola_node.net.threads import Worker, in_thread
+from briscola_node.net.unfinished import describe
 from briscola_node.refusal import Refusal
 from briscola_node.store.home import record_path
 from briscola_node.store.journal import Journal, Unfinished
@@ -57,11 +58,16 @@ class Storage:
         """The matches in the journal, newest first. Some may have ended, and be kept for a member that has not."""
         return await self._disk.run(self._journal.unfinished)
 
-    async def unfinished(self) -> list[Unfinished]:
+    async def unfinished(self) -> list[pb.Unfinished]:
         """The matches in the journal that have no record, newest first."""
-        return await self._disk.run(
-            lambda: [m for m in self._journal.unfinished() if not record_path(self._home, m.match_id).exists()]
-        )
+        matches = await self.resumable()
+
+        def read() -> list[pb.Unfinished]:
+            # With a connection of its own, so that no table's move waits while whole matches are read.
+            with contextlib.closing(Journal(self._home)) as journal:
+                return [describe(journal, m) for m in matches if not record_path(self._home, m.match_id).exists()]
+
+        return await in_thread(read) if matches else []
 
     async def read(self, match_id: bytes) -> SavedMatch:
         return SavedMatch(*await self._disk.run(lambda: self._journal.read(match_id)))
@@ -83,7 +89,7 @@ class Storage:
     async def profile(self, held: int) -> Profile:
         return await in_thread(lambda: self._ledger.profile(held))
 
-    async def history(self, limit: int, offset: int) -> ListHistoryResponse:
+    async def history(self, limit: int, offset: int) -> pb.ListHistoryResponse:
         return await in_thread(lambda: self._ledger.history(limit, offset))
 
     async def replay(self, match_id: bytes, adviser: Choose | None) -> Replay:

@@ -57,6 +57,7 @@ class CreateTableRequest(_message.Message):
     BOTS_FIELD_NUMBER: _builtins.int
     SEAT_FIELD_NUMBER: _builtins.int
     INVITE_FIELD_NUMBER: _builtins.int
+    PUBLIC_ADDRESS_FIELD_NUMBER: _builtins.int
     token: _builtins.str
     name: _builtins.str
     private: _builtins.bool
@@ -66,6 +67,10 @@ class CreateTableRequest(_message.Message):
     seat: _builtins.int
     invite: _builtins.str
     """The invite of one of this node's earlier tables, to make it good for this one too."""
+    public_address: _builtins.str
+    """HOST[:PORT] at which friends elsewhere reach this node, such as a router's forwarded port. It holds until the node
+    stops.
+    """
     @_builtins.property
     def settings(self) -> _game_pb2.Settings: ...
     @_builtins.property
@@ -83,10 +88,11 @@ class CreateTableRequest(_message.Message):
         bots: _abc.Iterable[_builtins.str] | None = ...,
         seat: _builtins.int | None = ...,
         invite: _builtins.str = ...,
+        public_address: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "seat", b"seat", "settings", b"settings"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "bots", b"bots", "invite", b"invite", "name", b"name", "no_seat", b"no_seat", "private", b"private", "seat", b"seat", "settings", b"settings", "token", b"token"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "bots", b"bots", "invite", b"invite", "name", b"name", "no_seat", b"no_seat", "private", b"private", "public_address", b"public_address", "seat", b"seat", "settings", b"settings", "token", b"token"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__seat: _TypeAlias = _typing.Literal["seat"]  # noqa: Y015
     _WhichOneofArgType__seat: _TypeAlias = _typing.Literal["_seat", b"_seat"]  # noqa: Y015
@@ -355,23 +361,49 @@ class Unfinished(_message.Message):
     MATCH_ID_FIELD_NUMBER: _builtins.int
     NAMES_FIELD_NUMBER: _builtins.int
     SETTINGS_FIELD_NUMBER: _builtins.int
+    PLAYED_AT_FIELD_NUMBER: _builtins.int
+    SEAT_FIELD_NUMBER: _builtins.int
+    SIDES_FIELD_NUMBER: _builtins.int
+    ROUNDS_WON_FIELD_NUMBER: _builtins.int
+    POINTS_FIELD_NUMBER: _builtins.int
     match_id: _builtins.str
+    played_at: _builtins.str
+    """When this node was last at the table, in RFC 3339. Empty if the match's journal is damaged."""
+    seat: _builtins.int
+    """Your seat."""
     @_builtins.property
     def names(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
     @_builtins.property
     def settings(self) -> _game_pb2.Settings: ...
+    @_builtins.property
+    def sides(self) -> _containers.RepeatedCompositeFieldContainer[_game_pb2.Side]: ...
+    @_builtins.property
+    def rounds_won(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """By seat. Empty if not known."""
+
+    @_builtins.property
+    def points(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """By seat, in the round that is open. Empty between rounds, or if not known."""
+
     def __init__(
         self,
         *,
         match_id: _builtins.str = ...,
         names: _abc.Iterable[_builtins.str] | None = ...,
         settings: _game_pb2.Settings | None = ...,
+        played_at: _builtins.str = ...,
+        seat: _builtins.int | None = ...,
+        sides: _abc.Iterable[_game_pb2.Side] | None = ...,
+        rounds_won: _abc.Iterable[_builtins.int] | None = ...,
+        points: _abc.Iterable[_builtins.int] | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["settings", b"settings"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "seat", b"seat", "settings", b"settings"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["match_id", b"match_id", "names", b"names", "settings", b"settings"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "match_id", b"match_id", "names", b"names", "played_at", b"played_at", "points", b"points", "rounds_won", b"rounds_won", "seat", b"seat", "settings", b"settings", "sides", b"sides"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__seat: _TypeAlias = _typing.Literal["seat"]  # noqa: Y015
+    _WhichOneofArgType__seat: _TypeAlias = _typing.Literal["_seat", b"_seat"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__seat) -> _WhichOneofReturnType__seat | None: ...
 
 Global___Unfinished: _TypeAlias = Unfinished  # noqa: Y015
 

@@ -1,0 +1,28 @@
+"""What a client is told of a match that it can resume."""
+
+from datetime import UTC, datetime, timedelta
+
+from briscola.v1 import player_pb2 as pb
+from briscola_node.refusal import Refusal
+from briscola_node.store.journal import Journal, Unfinished
+from briscola_node.table.terms import rules_of
+from briscola_node.table.view import sides
+
+
+def describe(journal: Journal, match: Unfinished) -> pb.Unfinished:
+    """It reads the match's journal, and so blocks."""
+    seats, settings = match.charter.seats, match.charter.settings
+    own = next((chair.nonce for chair in match.opening.chairs if chair.owner and chair.nonce), None)
+    told = pb.Unfinished(
+        match_id=match.match_id.hex(),
+        names=[seat.name for seat in seats],
+        settings=settings,
+        seat=next((number for number, seat in enumerate(seats) if seat.nonce == own), None),
+        sides=sides(rules_of(settings)),
+    )
+    try:
+        _, away_s = journal.read(match.match_id)
+    except Refusal:
+        return told  # It is damaged, which a resume will say.
+    told.played_at = f"{datetime.now(UTC) - timedelta(seconds=away_s):%Y-%m-%dT%H:%M:%SZ}"
+    return told
