@@ -14,7 +14,6 @@ from enum import StrEnum, auto
 from ipaddress import IPv4Interface, IPv6Interface, ip_interface
 from typing import Any
 
-import netifaces
 import psutil
 
 
@@ -96,7 +95,11 @@ def _hosts_with_gateways() -> dict[str, bool]:
     The two libraries name adapters differently on Windows, so their answers are joined by address.
     """
     hosts: dict[str, bool] = {}
-    with suppress(OSError, ValueError):  # A sandbox may hide the routes, and an adapter may vanish meanwhile.
+    # The library is not installed on a Python too new to have a wheel of it. A sandbox may hide the routes, and an
+    # adapter may vanish meanwhile. The other signs must then do.
+    with suppress(ImportError, OSError, ValueError):
+        import netifaces
+
         gateways: dict[Any, Any] = netifaces.gateways()
         for family in (netifaces.AF_INET, netifaces.AF_INET6):
             for _gateway, adapter, in_use in gateways.get(family, ()):
