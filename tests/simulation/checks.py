@@ -42,7 +42,19 @@ class Run:
         self.ended = [node for node in world.honest if node.verdict]
         self.honest_seats = {seat for node in world.honest for seat in node.seats}
         self.deeds = [node.cheat.deed for node in world.nodes if node.cheat and node.cheat.deed]
+        # A node whose disk has lost a seed can never come back to the match.
+        self.overstayed = {
+            node.number
+            for node in world.nodes
+            if world.away_s[node.number] >= world.plan.grace_s or (node.halt and node.disk.lost_a_seed)
+        }
         self._chains, self._deals, self._actions = {}, {}, {}
+
+    def could_not_know(self, seat):
+        """Whether the seat's disk lost what it had signed, while a member that may hold it stayed away past the grace
+        time. The seat then has to choose between signing again and forfeiting."""
+        holder = self.world.holder(seat)
+        return bool(holder.disk.forgotten and self.overstayed - {holder.number})
 
     def chain(self, table):
         """The payloads that a table holds, by step and seat."""
@@ -70,7 +82,7 @@ def honest_nodes_hold_one_history(run):
     for a, b in combinations(run.onlookers, 2):
         ours, theirs = run.chain(a.table), run.chain(b.table)
         parted = min((place for place in ours.keys() & theirs.keys() if ours[place] != theirs[place]), default=None)
-        if parted and parted[1] in run.honest_seats:
+        if parted and parted[1] in run.honest_seats and not run.could_not_know(parted[1]):
             yield f"{a.name} and {b.name} hold different actions of {run.names[parted[1]]} at step {parted[0]}"
         if a.verdict and b.verdict and a.verdict.ending.proved and b.verdict.ending.proved:
             first, second = a.verdict.ending, b.verdict.ending
@@ -82,14 +94,15 @@ def honest_nodes_hold_one_history(run):
 
 def no_accepted_move_is_lost(run):
     """What a node has accepted from its player or sent, it holds after any restart, and so does every ending that
-    is proved with nobody caught cheating."""
+    is proved with nobody caught cheating. But a disk may lose a move that nobody else has yet."""
     words = {"switch": "switch", "keys": "draw", "offer_draw": "offer_draw"}
     for node in run.honest:
         final = run.chain(node.table)
         for life in node.lives[:-1]:
             sent = b"".join(data for data, _, _ in life.sent)
             for place, payload in run.chain(life.table).items():
-                if place[1] in node.seats and final.get(place) != payload and payload in sent:
+                lost = place[1] in node.seats and final.get(place) != payload and payload not in node.disk.forgotten
+                if lost and payload in sent:
                     yield f"{node.name} sent an action at step {place[0]}, and no longer holds it"
         clean = [other for other in run.ended if other.verdict.ending.proved and not other.verdict.ending.charges]
         for holder in [node] if run.deeds else {node, *clean}:
@@ -191,7 +204,8 @@ def no_honest_seat_is_named_by_a_node_that_hears_it(run):
             continue
         ending = node.verdict.ending
         for seat in run.honest_seats & {charge.seat for charge in ending.charges}:
-            yield f"{node.name} charges {run.names[seat]} with cheating"
+            if not run.could_not_know(seat):
+                yield f"{node.name} charges {run.names[seat]} with cheating"
         for seat in run.honest_seats & set(ending.resigned) - run.world.resigners:
             yield f"{node.name} says that {run.names[seat]} resigned"
         for seat in run.honest_seats & set(ending.absent) if not node.watching else ():
@@ -204,20 +218,45 @@ def no_honest_seat_is_named_by_a_node_that_hears_it(run):
 
 
 def the_match_ends_once_faults_stop(run):
-    """Every honest node that runs comes to an ending. After short outages, and none at all, it is a proved one.
-    But with no turn clock, a cheat may think for ever."""
+    """Every honest node that runs comes to an ending. But with no turn clock, a cheat may think for ever. A node
+    halts only if the match never began there, if its disk has lost a seed, or if it has no seat and lost the table."""
     world = run.world
     for node in world.unfinished():
         table = node.table
         thinking = table.transcript.state.phase in DECISIONS and not (world.plan.turn_s or table.evidence.stopping)
         if not (thinking and run.deeds and not run.honest_seats.issuperset(table.transcript.awaited)):
             yield f"{node.name} still waits at step {table.transcript.step}"
-    for node in run.onlookers if (world.plan.gentle or not world.faulted) and not run.deeds else ():
-        if not (node.verdict and node.verdict.ending.proved):
-            yield f"{node.name} has no proved ending, though nobody was away for long"
     for node in run.honest:
-        if node.halt and (node.halt.keep or node.table.transcript.step):
+        if node.halt and node.halt.keep and not node.disk.lost_a_seed:
             yield f"{node.name} halted: {node.halt.why}"
+        elif node.halt and not node.halt.keep and node.table.started and (node.seats or not world.faulted):
+            yield f"{node.name} left the table: {node.halt.why}"
+
+
+def a_seat_within_its_grace_is_never_at_fault(run):
+    """An honest seat whose outages come to less than the grace time is found absent by nobody, whatever else happens.
+    Once its node has given up on another that overstayed or cheated, it has left the table, and may be missed."""
+    for node in run.onlookers:
+        for seat in run.honest_seats.intersection(node.verdict.ending.absent) if node.verdict else ():
+            holder = run.world.holder(seat)
+            left = min(math.inf if time is None else time for time in (holder.ended_at, holder.left_at))
+            if holder.number not in run.overstayed and not (left < node.ended_at and (run.overstayed or run.deeds)):
+                away_s = run.world.away_s[holder.number]
+                yield f"{node.name} finds {run.names[seat]} absent, who was away for {away_s:.1f} s"
+
+
+def short_outages_change_no_result(run):
+    """If nobody cheats or overstays, every node with a seat proves the same ending. So does one without a seat,
+    unless it was away and the seats have left: it then keeps no record."""
+    if run.deeds or run.overstayed:
+        return
+    for node in run.onlookers:
+        if node.verdict and not node.verdict.ending.proved:
+            yield f"{node.name} ended with {node.verdict.ending.reason}, though nobody was away for long"
+        elif not node.verdict and (node.seats or not run.world.faulted or run.world.plan.staying):
+            yield f"{node.name} has no ending, though nobody was away for long"
+    if len(endings := {node.verdict.ending for node in run.onlookers if node.verdict}) > 1:
+        yield f"the records disagree: {endings}"
 
 
 def every_record_verifies(run):
@@ -240,5 +279,7 @@ CHECKS = (
     no_cheat_wins,
     no_honest_seat_is_named_by_a_node_that_hears_it,
     the_match_ends_once_faults_stop,
+    a_seat_within_its_grace_is_never_at_fault,
+    short_outages_change_no_result,
     every_record_verifies,
 )

@@ -20,6 +20,7 @@ class Network:
         self._last_arrival = defaultdict(float)
         self._troubled_until = defaultdict(float)  # By pair: the last time that it lost or held up a message.
         self.storms = []  # Each is the chance of a loss, the chance of a duplicate, and the longest delay.
+        self.loses = None  # A scene may put a function here, which says which messages from a to b get lost.
 
     def dial(self, a, b):
         ends = self._world.nodes[a], self._world.nodes[b]
@@ -57,7 +58,7 @@ class Network:
 
     def send(self, a, b, envelope):
         world, link = self._world, self._links.get(pair(a, b))
-        if link is None or self._cuts[a, b]:
+        if link is None or self._cuts[a, b] or (self.loses and self.loses(a, b, envelope)):
             return
         arrival = world.now + world.plan.latency_s * (0.5 + self._random.random())
         if not self.storms:

@@ -1,14 +1,19 @@
 """A node around a real Table: its disk, its players, and the ways in which it stops."""
 
+import math
 from dataclasses import dataclass, field, replace
 
 from briscola.v1.table_pb2 import Actions, Envelope
 from briscola_node.refusal import Refusal
+from briscola_node.service.effect_loop import EffectLoop
 from briscola_node.table import limits, relay
-from briscola_node.table.effects import Finish, Save, Send, Show
+from briscola_node.table.effects import Halt, Save, Show
 from briscola_node.table.record import write_record
 from briscola_node.table.table import Table
+from tests.simulation.disk import Disk
 from tests.simulation.network import KEEPALIVE_S
+
+FLUSH_S = 1.0
 
 
 @dataclass
@@ -22,20 +27,28 @@ class Life:
 
 
 class Node:
+    """It feeds its Table as a real node does, and has the real EffectLoop carry out the effects."""
+
     def __init__(self, world, number, name, signer, watching=False):
         self.world, self.number, self.name, self.signer, self.watching = world, number, name, signer, watching
         self.seats = () if watching else world.terms.seats_of(number)
         self.cheat, self._dice = None, world.dice(name)
-        self.table, self.lives = None, []
+        self.table, self._loop, self.lives = None, None, []
         self.up, self.up_since, self.gone = False, 0.0, False
-        self.journal, self._durable, self._written_at = [], 0, 0.0
-        self.fuse = None  # The effects left until it crashes, and how long it then stays down.
+        self.disk, self._down_since, self._flushed_at = Disk(world, self.seats), 0.0, 0.0
+        self.sown = {}  # Its seeds, by seat and round, whatever has become of its disk.
+        self.fuse = None  # The effects left until it crashes, and then the arguments of the crash.
         self._held_up = None  # What waits for a frozen node.
-        self.verdict = self.record = self.halt = self.ended_at = None
+        self.verdict = self.record = self.halt = self.ended_at = self.left_at = None
         self.moves = {}  # The words that the node accepted from its players, by turn and seat.
+        self._unsaved_moves = {}
         self.refusals = []
         self.heard_for_s, self.waited_s = {}, 0.0  # As things stood when it ended.
         self._place, self.moved_at = None, 0.0
+
+    @property
+    def journal(self):
+        return self.disk.journal
 
     @property
     def done(self):
@@ -55,20 +68,25 @@ class Node:
             return
         self.world.tell(f"{self.name} starts again, from {len(self.journal)} journal entries")
         self._boot()
-        self.call("restore", list(self.journal), self.world.now - self._written_at)
+        self.call("restore", list(self.journal), self.world.now - self._down_since)
         self.world.network.redial(self.number)
 
-    def crash(self, down_s=None, noticed_s=None):
-        """What was not saved durably may be lost. Without `down_s` it stays down until somebody restarts it."""
+    def crash(self, down_s=None, noticed_s=None, losing=0):
+        """Without `down_s` it stays down until somebody restarts it. Its disk loses the last `losing` entries."""
         world = self.world
-        kept = world.random.randint(self._durable, len(self.journal))
-        world.tell(f"{self.name} crashes, and loses {len(self.journal) - kept} journal entries")
-        del self.journal[kept:]
-        self._durable = kept
-        world.faulted = True
+        self._loop.stop()
+        world.tell(f"{self.name} crashes, and loses {self.disk.lose_power()} writes")
+        if losing and self.journal:
+            world.tell(f"{self.name}'s journal loses its last {losing} entries")
+            for place in self.disk.lose_tail(losing):
+                self.moves.pop(place, None)
+        self._unsaved_moves, self._down_since = {}, world.now
+        world.outage([self.number], down_s)
         # A killed process closes its links at once. A power cut is noticed only when they time out.
         self._stop(noticed_s or world.random.choice((0.01, 0.01, KEEPALIVE_S)))
-        if self.verdict or down_s == float("inf"):
+        # A real node keeps the journal of a proved ending for the grace time, for members that lack its last words.
+        useful = not self.verdict or (not self.verdict.gave_up and (down_s or 0) < world.plan.grace_s)
+        if down_s == math.inf or not useful:
             self.gone = True
         elif down_s is not None:
             world.later(down_s, self.restart)
@@ -94,6 +112,11 @@ class Node:
                 self._held_up.append((method, *args))
             return
         table, now = self.table, self.world.now
+        if method in ("link", "unlink"):
+            self._loop.forget_statuses(args[0])
+        if method in ("move", "work") and self._loop.waiting:
+            self.world.later(self.world.plan.disk_s, self._call_again, table, method, args)
+            return
         try:
             getattr(table, method)(*args, now)
         except Refusal as refusal:
@@ -103,19 +126,30 @@ class Node:
             return
         if method == "move" and args[1] == "resign":
             self.world.resigned(args[0])
+        elif method == "move":
+            self._unsaved_moves[self._place[0] if args[2] is None else args[2], args[0]] = args[1]
+        if method == "tick" and now - self._flushed_at > FLUSH_S:
+            self._flushed_at = now
+            self._loop.flush()
+        self._go_on(table, method)
+
+    def _call_again(self, table, method, args):
+        if table is self.table:
+            self.call(method, *args)
+
+    def _go_on(self, table, method):
+        now = self.world.now
         if not self._carry_out():
             return
-        if method == "move" and args[1] != "resign":
-            self.moves[self._place[0] if args[2] is None else args[2], args[0]] = args[1]
         if self.world.plan.busy and self.world.random.random() < self.world.plan.busy:
             self.world.later(0.002, self.call, "work")
-            self._afterwards(table, now, method)
-            return
-        while table.work(now):
-            if not self._carry_out():
-                return
-        if self._carry_out():
-            self._afterwards(table, now, method)
+        else:
+            more = True
+            while more and not self._loop.waiting:
+                more = table.work(now)
+                if not self._carry_out():
+                    return
+        self._afterwards(table, now, method)
 
     def _afterwards(self, table, now, method):
         place = table.transcript.step, table.evidence.stopping, len(table.transcript)
@@ -124,18 +158,21 @@ class Node:
                 self.moved_at = now
             self._place = place
             self.world.progress(place[2])
+        if self._loop.waiting:
+            return
         if self.cheat:
             self.cheat.scheme(method == "tick")
         if self.world.watcher and self.world.watcher.source is self:
             self.world.watcher.feed(method == "tick" or self.verdict is not None)
-        if self.verdict and not self.world.plan.gentle and table.farewell_done(now):
-            self._leave()
+        if table.verdict and not self.world.plan.staying and table.farewell_done(now):
+            self.leave()
 
     def _boot(self):
         world = self.world
         self.table = Table(
             world.terms, self.signer, world.group, self._dice.randbytes, world.now, watching=self.watching
         )
+        self._loop = EffectLoop(Outlets(self))
         self.lives.append(Life(self.table))
         self.up, self.up_since, self._place = True, world.now, None
         if self.cheat:
@@ -154,59 +191,94 @@ class Node:
             for other in self.world.plan.members:
                 self.world.network.hang_up(self.number, other, noticed_s)
 
-    def _leave(self):
-        self.gone = True
+    def leave(self):
+        self.gone, self.left_at = True, self.world.now
         # A node that leaves in good order lets its last messages out first.
         self.up = False
         self.world.later(2 * self.world.plan.latency_s, self._stop, 0.01)
 
     def _carry_out(self):
         """False if the node did not live through it."""
-        world, life, last = self.world, self.lives[-1], None
-        for effect in self.table.drain():
-            if self.fuse:
-                left, down_s = self.fuse
-                if not left:
-                    self.crash(down_s)
-                    return False
-                self.fuse = left - 1, down_s
-            kind = type(effect)
-            if kind is Send:
-                envelope = effect.envelope
-                if self.cheat:
-                    envelope = self.cheat.send(effect.member, envelope)
-                elif envelope is not last:
-                    last = envelope
-                    life.sent.append((envelope.SerializeToString(), world.now, len(self.table.transcript)))
-                if envelope is not None:
-                    world.network.send(self.number, effect.member, envelope)
-            elif kind is Show:
-                life.shown.append(effect)
-                world.shown(self, effect)
-            elif kind is Save:
-                self.journal.append(effect.entry)
-                self._written_at = world.now
-                if effect.durable:
-                    self._durable = len(self.journal)
-            elif kind is Finish:
-                self._finish(effect.verdict)
-            else:
-                world.tell(f"{self.name} halts: {effect.why}")
-                self.halt = effect
-                self._leave()
+        if effects := self.table.drain():
+            for effect in effects:
+                if type(effect) is Save and effect.entry.HasField("seed"):
+                    self.sown[effect.entry.seed.seat, effect.entry.seed.round] = effect.entry.seed.seed
+            self._loop.carry_out(effects)
+        if self._unsaved_moves and self.up and not self._loop.waiting:
+            self.moves |= self._unsaved_moves
+            self._unsaved_moves = {}
+        return self.up
+
+    def survives_an_effect(self):
+        if self.fuse:
+            left, *how = self.fuse
+            if not left:
+                self.crash(*how)
                 return False
+            self.fuse = left - 1, *how
         return True
 
-    def _finish(self, verdict):
+    def write(self, take_effect):
+        loop, table = self._loop, self.table
+
+        def done():
+            if self._held_up is not None and table is self.table:
+                self.world.later(self.world.plan.tick_s, done)
+            elif self.up and table is self.table:
+                loop.written()
+                if self.world.plan.disk_s and self.up:
+                    self._go_on(table, "written")
+
+        self.disk.write(take_effect, done)
+
+    def finish(self, verdict):
         world = self.world
-        assert self.verdict is None, f"{self.name} ended twice"
+        if self.verdict:
+            assert len(self.lives) > 1, f"{self.name} ended twice"
+            return  # It restarted after its ending, and its record stands.
         if not self.watching:
             self.record = write_record(replace(verdict, ended_at_ms=round(1000 * world.now)), self.signer)
             self.heard_for_s = {other: world.heard_for_s(self.number, other) for other in world.plan.members}
         self.verdict, self.ended_at, self.waited_s = verdict, world.now, world.now - self.moved_at
-        if world.plan.gentle:
-            self.fuse = None
         world.ended(self)
+
+
+class Outlets:
+    """Where a node's effects go. It may crash before any of them."""
+
+    def __init__(self, node):
+        self._node, self._world = node, node.world
+        self._last_sent = None
+
+    def send(self, member, envelope):
+        node, world = self._node, self._world
+        if not node.survives_an_effect():
+            return
+        if node.cheat:
+            envelope = node.cheat.send(member, envelope)
+        elif envelope is not self._last_sent:
+            self._last_sent = envelope
+            node.lives[-1].sent.append((envelope.SerializeToString(), world.now, len(node.table.transcript)))
+        if envelope is not None:
+            world.network.send(node.number, member, envelope)
+
+    def show(self, event, to):
+        if self._node.survives_an_effect():
+            self._node.lives[-1].shown.append(Show(event, to))
+            self._world.shown(self._node, Show(event, to))
+
+    def save(self, entries):
+        if self._node.survives_an_effect():
+            self._node.write(lambda: self._node.journal.extend(entries))
+
+    def record(self, verdict):
+        if self._node.survives_an_effect():
+            self._node.write(lambda: self._node.finish(verdict))
+
+    def halt(self, why, keep):
+        self._world.tell(f"{self._node.name} halts: {why}")
+        self._node.halt = Halt(why, keep)
+        self._node.leave()
 
 
 class Watcher(Node):
@@ -214,8 +286,15 @@ class Watcher(Node):
 
     source = None
 
+    def freeze(self):
+        super().freeze()
+        self.source = None
+
+    def thaw(self):
+        self.up, self._held_up = True, None
+
     def call(self, method, *args):
-        if method == "tick" and not (self.source and self.source.up):
+        if method == "tick" and self.up and not (self.source and self.source.up):
             if self.source:
                 super().call("unlink", self.source.number)
             ready = (node for node in self.world.honest if node.up and node.table.transcript.step)

@@ -9,7 +9,7 @@ NAMES = ("Ana", "Bo", "Cy", "Di", "Ed")
 class Fault(NamedTuple):
     kind: str  # A method of World: crash, freeze, cut, mute or storm.
     args: tuple
-    after_actions: int  # It is set off once some node holds this many actions,
+    after: int | str  # It is set off once some node holds this many actions, or at "charter" or "ending",
     delay_s: float = 0  # and strikes this much later.
 
 
@@ -39,11 +39,11 @@ class Plan:
 
     faults: tuple[Fault, ...] = ()
     plots: tuple[Plot, ...] = ()
-    # Every outage is well within the grace time and nodes stay after the end, so nobody may be found absent.
-    gentle: bool = False
+    staying: bool = False  # Nodes that have ended never exit, as when their players stay for a rematch.
 
     latency_s: float = 0.002
     tick_s: float = 0.1
+    disk_s: float = 0  # How long a write takes. Messages arrive meanwhile.
     busy: float = 0  # The chance that a node takes further inputs before it gets down to what it owes.
     real: bool = False  # The real group and signatures, and nothing cached.
 

@@ -28,7 +28,7 @@ class Deal:
 
 
 def seeds_of(world, seat):
-    return {e.seed.round: e.seed.seed for e in world.holder(seat).journal if e.seed.seed and e.seed.seat == seat}
+    return {round: seed for (owner, round), seed in world.holder(seat).sown.items() if owner == seat}
 
 
 def locks_of(world, seat, round, seed):

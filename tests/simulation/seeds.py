@@ -5,6 +5,7 @@ from random import Random
 
 from tests.simulation.plan import Fault, Plan, Plot
 from tests.simulation.tricks import CHEATS
+from tests.simulation.world import RECONNECTING_S
 
 # The member at each seat, and how often that table comes up.
 TABLES = {
@@ -30,7 +31,7 @@ def draw_plan(seed):
     random = Random(f"plan {seed}")
     (holders,) = random.choices(list(TABLES), TABLES.values())
     members, seats = max(holders) + 1, len(holders)
-    kind = random.choice(("gentle", "faults", "faults", "cheats", "cheats", "both", "both"))
+    kind = random.choice(("gentle", "accidents", "accidents", "faults", "faults", "cheats", "cheats", "both", "both"))
     rounds = 2 if random.random() < 0.06 else 1
     turn_s = random.choice((0, 1, 1, 2, 5))
     grace_s = 30 if kind == "gentle" else random.choice((1, 2, 2, 4, 6))
@@ -42,7 +43,11 @@ def draw_plan(seed):
 
     faults, after = [], moment()
     lull_after = after if random.random() < 0.25 else None
-    if kind != "cheats":
+    if kind == "accidents":
+        # A run under the default clocks costs ten times as much, so most use short ones.
+        turn_s, grace_s = random.choices(((60, 120), (4, 8), (0, 8)), (1, 8, 2))[0]
+        faults = draw_accidents(random, members, grace_s, moment)
+    elif kind != "cheats":
         for _ in range(random.choice((1, 1, 2, 2, 3, 4))):
             # Faults that overlap each other, or a running clock, find more than faults that come alone.
             overlaps = random.random() < 0.6 if faults else lull_after is not None
@@ -57,6 +62,8 @@ def draw_plan(seed):
     plotters = {plot.member for plot in plots}
     # A cheat's own node stays up, so that what it has done is never in doubt.
     faults = [fault for fault in faults if fault.kind != "crash" or fault.args[0] not in plotters]
+    if not plots and random.random() < 0.4:
+        faults = with_lost_tails(random, faults)
     resigns, after = [], random.choice((after, moment()))
     while random.random() < 0.2:
         resigns.append((random.randrange(seats), after))
@@ -76,12 +83,47 @@ def draw_plan(seed):
         resigns=tuple(resigns),
         faults=tuple(faults),
         plots=tuple(plots),
-        gentle=kind == "gentle",
+        staying=kind == "gentle" and random.random() < 0.5,
         latency_s=random.choice((0.001, 0.001, 0.005, 0.02)),
-        tick_s=0.1 if random.random() < 0.1 else 0.51,
+        tick_s=0.9 if grace_s == 120 else 0.1 if random.random() < 0.05 else 0.51,
+        disk_s=random.choice((0, 0, 0, 0.003)),
         busy=random.choice((0, 0, 0.2)),
         real=seed % REAL_EVERY == 0,
     )
+
+
+def draw_accidents(random, members, grace_s, moment):
+    """Outages that overlap, each nearly as long as the grace time allows. Now and then one node dies for good too."""
+    after = random.choice(("charter", "ending", moment(), moment()))
+    if after == "ending" and random.random() < 0.5:
+        after = ACTIONS_A_ROUND - random.randrange(4, 18)  # Where the last seeds are, in most matches.
+    faults, delay_s = [], random.choice((0, 0, random.uniform(0, 0.005)))
+    for member in random.sample(range(members), random.randint(1, min(members, 3))):
+        others = tuple(other for other in range(members) if other != member)
+        lasting_s = (grace_s - RECONNECTING_S) * random.choice((0.05, random.random(), 0.99))
+        if not faults and members > 2 and random.random() < 0.25:
+            kind, args = "crash", (member, math.inf, random.randrange(3))
+        elif (kind := random.choice(("crash", "crash", "freeze", "cut", "cut", "mute"))) == "crash":
+            args = member, lasting_s, random.choice((None, random.randrange(4)))
+        elif kind == "freeze":
+            args = member, lasting_s, random.random() < 0.6
+        else:
+            args = *random.sample(((member,), others), 2), lasting_s, random.random() < 0.6
+        faults.append(Fault(kind, args, after, delay_s))
+        # The next one strikes at once, or as this one's time runs out.
+        delay_s += random.choice((0, random.uniform(0, grace_s), random.uniform(0.8, 1.1) * grace_s))
+    return faults
+
+
+def with_lost_tails(random, faults):
+    """One member's disk loses its last entries whenever it crashes."""
+    unlucky = next((fault.args[0] for fault in faults if fault.kind == "crash" and fault.args[1] < math.inf), None)
+    return [
+        fault._replace(args=(*fault.args, random.choice((1, 2, 3, 6, 20))))
+        if fault.kind == "crash" and fault.args[0] == unlucky
+        else fault
+        for fault in faults
+    ]
 
 
 def draw_fault(random, members, lasting_s, for_good):

@@ -7,12 +7,16 @@ from unittest.mock import ANY
 import pytest
 
 from briscola_node.table import evidence, narrator, record, state
-from briscola_node.table.absence import Absence
 from briscola_node.table.book import Book
+from briscola_node.table.deadlines import Deadlines
 from briscola_node.table.effects import EVERYBODY, Save, Show
 from briscola_node.table.evidence import Evidence
+from briscola_node.table.following import Following
+from briscola_node.table.presence import Presence
 from briscola_node.table.relay import Relay
+from briscola_node.table.restart import CatchUp
 from briscola_node.table.seat import Seat
+from briscola_node.table.table import Table
 from briscola_node.table.transcript import Transcript
 from tests.simulation import checks
 from tests.simulation.checks import Broken, check
@@ -76,12 +80,12 @@ def proofs_are_ignored(patch):
 
 
 def the_turn_clock_earns_no_time(patch):
-    patch.setattr(Absence, "_turn_s", 0)
+    patch.setattr(Deadlines, "_turn_s", 0)
     return Plan(turn_s=10, grace_s=1, dawdles=1)
 
 
 def a_node_without_a_seat_believes_any_vote(patch):
-    patch.setattr(Absence, "_set_aside_doubted", lambda absence, now: {})
+    patch.setattr(Following, "_doubted", lambda following, now: [])
     return Plan(holders=(1, 2), plots=(Plot(2, "false vote", 30),), dawdles=0.3)
 
 
@@ -91,13 +95,29 @@ def signatures_are_not_checked(patch):
 
 
 def nobody_is_ever_overdue(patch):
-    patch.setattr(Absence, "deadline", lambda absence, seat, now: now + 1)
+    patch.setattr(Deadlines, "of", lambda deadlines, seat, now: now + 1)
     return Plan(faults=(Fault("crash", (1, math.inf), 30),), tick_s=0.51)
 
 
 def nobody_sends_what_another_lacks(patch):
     patch.setattr(Relay, "catch_up", lambda relay, member, status: None)
-    return Plan(faults=(Fault("cut", ((0,), (1,), 3), 30),), grace_s=10, gentle=True, tick_s=0.51)
+    return Plan(faults=(Fault("cut", ((0,), (1,), 3), 30),), grace_s=10, staying=True, tick_s=0.51)
+
+
+def a_restarted_node_trusts_its_journal(patch):
+    patch.setattr(CatchUp, "begin", lambda catch_up: None)
+    return Plan(faults=(Fault("crash", (1, 1, None, 6), 30), Fault("freeze", (0, 6), 30)), grace_s=20, tick_s=0.51)
+
+
+def a_lost_seat_is_accused_along_with_an_overdue_one(patch):
+    patch.setattr(Presence, "lost_for_s", lambda presence, member, now: math.inf)
+    faults = Fault("crash", (2, math.inf), 30), Fault("crash", (3, 7), 30, delay_s=9)
+    return Plan(holders=(0, 1, 2, 3), faults=faults, grace_s=10, tick_s=0.51)
+
+
+def a_node_leaves_as_soon_as_it_has_ended(patch):
+    patch.setattr(Table, "owed_ending", ())
+    return Plan(faults=(Fault("cut", ((0,), (1,), 6), "ending"),), grace_s=10, tick_s=0.51)
 
 
 def the_record_forgets_its_stops(patch):
@@ -122,7 +142,10 @@ BREAKAGES = {
     a_node_without_a_seat_believes_any_vote: checks.no_honest_seat_is_named_by_a_node_that_hears_it,
     signatures_are_not_checked: checks.no_honest_seat_is_named_by_a_node_that_hears_it,
     nobody_is_ever_overdue: checks.the_match_ends_once_faults_stop,
-    nobody_sends_what_another_lacks: checks.the_match_ends_once_faults_stop,
+    nobody_sends_what_another_lacks: checks.short_outages_change_no_result,
+    a_restarted_node_trusts_its_journal: checks.no_honest_seat_is_named_by_a_node_that_hears_it,
+    a_lost_seat_is_accused_along_with_an_overdue_one: checks.a_seat_within_its_grace_is_never_at_fault,
+    a_node_leaves_as_soon_as_it_has_ended: checks.short_outages_change_no_result,
     the_record_forgets_its_stops: checks.every_record_verifies,
 }
 

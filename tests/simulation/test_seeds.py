@@ -9,34 +9,6 @@ from tests.simulation.tricks import CHEATS
 from tests.simulation.world import staged
 
 SAMPLE = range(300)
-# Seeds that once failed, by what was wrong. A change to seeds.py gives them other plans.
-ONCE_FAILED = {
-    "a record closed without the last actions in the stops": (78, 572, 688, 827, 853, 967),
-    "a seat played on after its stop": (244,),
-    "a node without a seat believed a false vote": (264, 1123, 1162),
-    "the charge depended on which of two stops came first": (340, 1050, 1136),
-    "a lone illegal action read as another charge in the record": (390, 450, 548, 555, 834, 1006, 1011, 1055),
-    "a watcher waited on after its member had given up": (35,),
-    "a node without a seat gave up on an ending that it had not yet been sent": (8064,),
-    "a wrong key in the open step was not audited": (16073,),
-    # In these the check was wrong, not the table.
-    "a cheat's message was sent on no link": (
-        2942,
-        3075,
-        3428,
-        6168,
-        9578,
-        9636,
-        10226,
-        10950,
-        12903,
-        15633,
-        16522,
-        19134,
-    ),
-    "a cheat thought for ever where there was no clock": (8150, 11915),
-    "a stray answer came late": (10117, 10122),
-}
 
 
 def run(seed):
@@ -48,15 +20,10 @@ def run(seed):
             raise
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("first", SAMPLE[::25])
 def test_every_promise_holds(first):
     for seed in range(first, first + 25):
-        run(seed)
-
-
-@pytest.mark.parametrize("fault", ONCE_FAILED)
-def test_seeds_that_once_failed(fault):
-    for seed in ONCE_FAILED[fault]:
         run(seed)
 
 
@@ -67,10 +34,13 @@ def test_the_sample_holds_every_cheat_fault_and_mode():
     assert {fault.kind for plan in plans for fault in plan.faults} == {"crash", "freeze", "cut", "mute", "storm"}
     assert {plan.holders for plan in plans} == set(TABLES)
     assert len({(len(plan.holders), plan.couples, plan.rules) for plan in plans}) == 8
-    for feature in ("real", "resigns", "watcher_after", "gentle"):
+    for feature in ("real", "resigns", "watcher_after", "staying", "disk_s"):
         assert any(getattr(plan, feature) for plan in plans)
     assert {plan.rounds for plan in plans} == {1, 2}
-    assert any(plan.turn_s == 0 for plan in plans)
+    assert {(0, 8), (60, 120)} <= {(plan.turn_s, plan.grace_s) for plan in plans}
+    faults = [fault for plan in plans for fault in plan.faults]
+    assert {"charter", "ending"} <= {fault.after for fault in faults}
+    assert any(fault.kind == "crash" and fault.args[3:] for fault in faults), "no journal loses its tail"
 
 
 def test_a_seed_tells_the_same_story_every_time(capsys):

@@ -21,7 +21,9 @@ from tests.simulation.story import Story
 from tests.simulation.tricks import CHEATS
 
 REAL_GROUP = Group()
-MOST_EVENTS = 50_000
+MOST_EVENTS = 100_000
+# From the end of an outage until the members hear each other again: a new link, and a heartbeat each way.
+RECONNECTING_S = 2.0
 
 
 @contextmanager
@@ -65,9 +67,10 @@ class World:
         self.stop_due_at = math.inf  # When somebody first gave the seats a reason to give up their seeds.
         self.stirred_at = 0.0  # The last action, ending or end of a fault.
         self.faulted = False
-        self._cues = [
-            (fault.after_actions, fault.delay_s, getattr(self, fault.kind), fault.args) for fault in plan.faults
-        ]
+        self.away_s = dict.fromkeys(plan.members, 0.0)  # All of each member's outages together.
+        cues = [(fault.after, fault.delay_s, getattr(self, fault.kind), fault.args) for fault in plan.faults]
+        self._cues = [cue for cue in cues if isinstance(cue[0], int)]
+        self._moments = [cue for cue in cues if isinstance(cue[0], str)]
         self._cues += [(after, 0, self.move, (seat, "resign")) for seat, after in plan.resigns]
         if plan.watcher_after is not None:
             self._cues.append((max(1, plan.watcher_after), 0, self.watch, ()))
@@ -101,7 +104,7 @@ class World:
     def run(self):
         """Until every honest node has ended, or nothing has happened for longer than any rule allows."""
         # A seat may be waited for, then the votes of the others, and then a node without a seat gives up.
-        patience_s = 2 * self.plan.longest_wait_s + self.plan.grace_s + 15
+        patience_s = 2 * self.plan.longest_wait_s + 2 * len(self.nodes) * self.plan.grace_s + 15
         agenda = self._agenda
         while agenda and self.now - self.stirred_at < patience_s and self.unfinished():
             assert next(self._serials) < MOST_EVENTS, "the nodes chatter without end"
@@ -128,40 +131,60 @@ class World:
 
     # Faults. One that lasts for None seconds is for the test to end, and math.inf is for good.
 
-    def crash(self, member, lasting_s=None, after_effects=None):
+    def crash(self, member, lasting_s=None, after_effects=None, losing=0):
         node = self.nodes[member]
-        if node.up and not (node.verdict and self.plan.gentle):
-            self._lasts(lasting_s)
-            if after_effects is None:
-                node.crash(lasting_s)
-            else:
-                node.fuse = after_effects, lasting_s
+        if node.up and after_effects is None:
+            node.crash(lasting_s, None, losing)
+        elif node.up:
+            node.fuse = after_effects, lasting_s, None, losing
 
     def freeze(self, member, lasting_s=None, timing_out=True):
         node = self.nodes[member]
         if node.up:
             node.freeze()
-            self._lasts(lasting_s, node.thaw)
+            self.outage([member], lasting_s, node.thaw)
             for other in self.plan.members if timing_out else ():
                 self.later(KEEPALIVE_S, self.network.time_out, member, other)
 
     def cut(self, these, those, lasting_s=None, timing_out=True):
-        self.mute(these, those, lasting_s, timing_out)
-        self.mute(those, these, lasting_s, timing_out)
+        self._sever(these, those, lasting_s, timing_out, self._cut_off(these, those))
+        self._sever(those, these, lasting_s, timing_out, ())
 
     def mute(self, these, those, lasting_s=None, timing_out=True):
         """A partition in one direction."""
+        self._sever(these, those, lasting_s, timing_out, self._cut_off(these, those))
+
+    def storm(self, loss, duplication, delay_s, lasting_s):
+        self.tell(f"a storm loses {loss:.0%} of messages, doubles {duplication:.0%} and delays by up to {delay_s} s")
+        self.network.storms.append((loss, duplication, delay_s))
+        self.outage(self.plan.members, lasting_s + delay_s)
+        self.later(lasting_s, self._calm, (loss, duplication, delay_s))
+
+    def outage(self, members, lasting_s, end=None, *args):
+        """Count a fault against the members that it takes away, and arrange its end."""
+        self.faulted = True
+        for member in members:
+            self.away_s[member] += math.inf if lasting_s is None else lasting_s + RECONNECTING_S
+        if lasting_s is not None and lasting_s < math.inf:
+            self.stirred_at = max(self.stirred_at, self.now + lasting_s)
+            if end:
+                self.later(lasting_s, end, *args)
+
+    def _sever(self, these, those, lasting_s, timing_out, away):
         self.tell(f"nothing gets from {self._listed(these)} to {self._listed(those)}")
         for a, b in product(these, those):
             self.network.cut(a, b)
             if timing_out:
                 self.later(KEEPALIVE_S, self.network.time_out, a, b)
-        self._lasts(lasting_s, self._mend, these, those)
+        self.outage(away, lasting_s, self._mend, these, those)
 
-    def storm(self, loss, duplication, delay_s, lasting_s):
-        self.tell(f"a storm loses {loss:.0%} of messages, doubles {duplication:.0%} and delays by up to {delay_s} s")
-        self.network.storms.append((loss, duplication, delay_s))
-        self._lasts(lasting_s, self._calm, (loss, duplication, delay_s))
+    def _cut_off(self, these, those):
+        """Who is away in a partition: one node that loses all the rest and has under half the seats; else both ends."""
+        for few, rest in ((these, those), (those, these)):
+            lone = len(few) == 1 and len(rest) == len(self.nodes) - 1 > 1
+            if lone and 2 * self.plan.holders.count(few[0]) < len(self.plan.holders):
+                return few
+        return (*these, *those)
 
     # What the nodes report.
 
@@ -190,6 +213,7 @@ class World:
         self.stop_due_at = min(self.stop_due_at, self.now)
 
     def ended(self, node):
+        self._strike("ending")
         self.stirred_at = max(self.stirred_at, self.now)
         if self.story:
             said = " ".join(fill(text.id, text.values) for text in node.verdict.explanation)
@@ -212,6 +236,7 @@ class World:
         for a, b in product(self.plan.members, repeat=2):
             if a < b:
                 self.later(self.random.uniform(0.001, 0.02 if a else 0.001), self.network.dial, a, b)
+        self._strike("charter")
 
     def _decide_at_random(self, turn):
         plan, chance = self.plan, self._players.random
@@ -227,12 +252,10 @@ class World:
         if node.table is table:
             node.call("move", seat, word, turn)
 
-    def _lasts(self, lasting_s, end=None, *args):
-        self.faulted = True
-        if lasting_s is not None and lasting_s < math.inf:
-            self.stirred_at = max(self.stirred_at, self.now + lasting_s)
-            if end:
-                self.later(lasting_s, end, *args)
+    def _strike(self, moment):
+        for _, delay_s, call, args in (cue for cue in self._moments if cue[0] == moment):
+            self.later(delay_s, call, *args)
+        self._moments = [cue for cue in self._moments if cue[0] != moment]
 
     def _mend(self, these, those):
         self.tell(f"messages get from {self._listed(these)} to {self._listed(those)} again")

@@ -30,7 +30,7 @@ def crash_in(world, node, phase, down_s):
 @pytest.mark.parametrize("member", range(3))
 @pytest.mark.parametrize("phase", PHASES, ids=lambda phase: phase.value)
 def test_each_peer_dies_in_each_phase_and_resumes(stage, phase, member):
-    world = stage(**EVERY_PHASE, gentle=True)
+    world = stage(**EVERY_PHASE, staying=True)
 
     crash_in(world, world.nodes[member], phase, down_s=1)
 
@@ -54,7 +54,7 @@ def test_each_peer_dies_for_good_in_each_phase_and_the_rest_reach_one_ending(sta
 
 def test_a_crash_between_any_two_effects_of_a_short_match_loses_nothing(stage):
     for effects in range(1000):
-        world = stage(offers=1, accepts=1, gentle=True, grace_s=10, tick_s=0.25, seed=effects)
+        world = stage(offers=1, accepts=1, staying=True, grace_s=10, tick_s=0.25, seed=effects)
         bo = world.nodes[1]
         world.crash(1, 0.3, after_effects=effects)
         finish(world)
@@ -176,7 +176,7 @@ def test_one_seat_of_three_that_is_cut_off_abandons_the_match_and_names_nobody(s
 
 
 def test_a_node_that_returns_too_late_takes_the_word_of_one_that_is_still_there(stage):
-    world = stage(gentle=True)
+    world = stage(staying=True)
     ana, bo = world.nodes
     pause_at(world, seat=1)
 

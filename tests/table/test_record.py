@@ -168,3 +168,14 @@ def test_a_cheat_cannot_pass_off_the_answer_to_its_cheating_as_an_answer_to_its_
 
     bo.record = ana.record
     assert read_record(rewritten(bo, whitewash), world.group).ending.reason == "cheating"
+
+
+@pytest.mark.parametrize("field", [b"\x2a\x00", b"\x22\x00", b"\xaa\x00\x00"], ids=["actions", "signatures", "padded"])
+def test_a_record_made_of_empty_messages_is_refused_before_it_is_parsed(stage, monkeypatch, field):
+    ana = ended(stage, resigns=((1, 2),))
+    payload = Record(keeper=ana.signer.key).SerializeToString() + field * 10_000_000
+    swollen = HEADER + Signed(payload=payload, signature=ana.signer.signature("record", payload)).SerializeToString()
+    monkeypatch.setattr("briscola_node.table.record.parse", lambda *what: pytest.fail("it was parsed"))
+
+    with pytest.raises(BadRecord, match="damaged"):
+        read_record(swollen, ana.world.group)

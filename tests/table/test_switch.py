@@ -18,7 +18,7 @@ def offered_a_switch(stage, when=lambda turn: True, **plan):
 
 
 def test_after_a_switch_every_seat_a_watcher_and_a_resumed_node_know_both_cards(stage):
-    world, turn = offered_a_switch(stage, holders=(0, 1, 2), turn_s=0, grace_s=30, watcher_after=0, gentle=True)
+    world, turn = offered_a_switch(stage, holders=(0, 1, 2), turn_s=0, grace_s=30, watcher_after=0, staying=True)
     switcher, resumed = turn.seat, world.holder((turn.seat + 1) % 3)
     took, gave = turn.trump, "7" + turn.trump[1]
 

@@ -12,7 +12,7 @@ from briscola_node.refusal import Code, Refusal
 from briscola_node.store.accounts import Entry, Opponent
 from briscola_node.store.rooms import payout
 from briscola_node.table.limits import RECORD_BYTES
-from briscola_node.table.record import BadRecord, CutOffRecord, NewerRecord, Verdict, _unseal, read_record
+from briscola_node.table.record import BadRecord, CutOffRecord, NewerRecord, Verdict, unseal, read_record
 from briscola_node.table.view import sides
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
@@ -35,7 +35,7 @@ def signature_fault(record: bytes) -> Code | None:
     Otherwise DAMAGED; or NEEDS_UPDATE for a record of a later format, which we cannot check.
     """
     try:
-        _unseal(record)
+        unseal(record)
     except BadRecord as fault:
         return fault.code
     return None

@@ -54,7 +54,7 @@ class Election:
             return
         # Whoever has just woken, or has lost several members and has none left, is likely the one at fault.
         # Were it to elect itself, it would come back with a later term and unseat a host that works.
-        if now < self._resting_until or 1 < len(self._presence.lost) == len(self._presence.others):
+        if now < self._resting_until or (self._presence.alone and len(self._presence.others) > 1):
             self._close_ballot()
             return
         if self.host in self._presence.lost:

@@ -57,13 +57,13 @@ def proved_ending(evidence: Evidence) -> Ending | None:
     return _forfeit(evidence, state.match, charges, _stopped(evidence, Stop.WHY_RESIGN), points=points)
 
 
-def claimed_ending(evidence: Evidence, keeper: int | None) -> Ending | None:
+def claimed_ending(evidence: Evidence, keeper: int | None, ignoring: Collection[int] = ()) -> Ending | None:
     """The ending by absence, if the votes suffice. A `keeper` with a seat accepts only what it has voted for."""
     terms, charges = evidence.terms, evidence.charges()
     accusers: dict[int, list[int]] = {seat: [] for seat in range(terms.rules.seats) if seat not in charges}
     for member, (vote, _) in evidence.current_votes().items():
         for seat in accusers.keys() & set(vote.accused):
-            if terms.holders[seat] != member:
+            if terms.holders[seat] != member and member not in ignoring:
                 accusers[seat] += [voter for voter in terms.seats_of(member) if voter not in charges]
     own = set(terms.seats_of(keeper)) - charges.keys()
     absent = [seat for seat, voters in accusers.items() if 2 * len(voters) >= len(accusers) and own <= set(voters)]

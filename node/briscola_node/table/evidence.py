@@ -115,6 +115,12 @@ class Evidence:
     def add_vote(self, vote: Missing, signed: Signed) -> None:
         self.votes[vote.member] = HeldVote(vote, bare(signed))
 
+    def withdraw_vote(self, member: int) -> None:
+        self.votes.pop(member, None)
+
+    def forget_votes(self) -> None:
+        self.votes.clear()
+
     def is_current(self, vote: Missing) -> bool:
         """Whether the vote is about something that is missing now. Any other is void."""
         here = self.stopping or (vote.step, vote.head) == (self.transcript.step, self.transcript.head)

@@ -32,24 +32,29 @@ class Hands:
         terms = self._terms = book.transcript.terms
         self.seats = {seat: Seat(seat, signer.for_seat(terms.charter.seats[seat].nonce)) for seat in terms.seats_of(me)}
         self.turns: dict[int, Turn] = {}  # By seat. The table clears them when a step becomes whole.
+        self._resigning: set[int] = set()
 
     @property
     def seed_lost(self) -> bool:
         """Whether a peer has handed us a commitment of ours that our journal knows nothing of."""
-        state = self._transcript.state
-        return state.phase not in (Phase.COMMIT, Phase.OVER) and any(
-            state.match.number not in seat.seeds for seat in self.seats.values()
+        transcript = self._transcript
+        state = transcript.state
+        return state.phase is not Phase.OVER and any(
+            state.match.number not in seat.seeds and (state.phase is not Phase.COMMIT or number in transcript.open)
+            for number, seat in self.seats.items()
         )
 
     def move(self, number: int, word: str, turn_id: int | None) -> None:
+        """A resignation is only noted here. It is signed by `work`, which is called only when signing is safe."""
         word, seat = parse_move(word), self.seats[number]
-        if not self._transcript.step:
-            raise Refusal("The match has not started.", Code.NOT_STARTED)
         if self._evidence.stopping or (word == "resign" and self._transcript.state.decided):
             raise Refusal("The match is ending: only the check of the deal is left.", Code.MATCH_OVER)
         if word == "resign":
-            self._stop(seat, Stop.WHY_RESIGN)
+            self._resigning.add(number)
+            self.turns.pop(number, None)
             return
+        if not self._transcript.step:
+            raise Refusal("The match has not started.", Code.NOT_STARTED)
         turn = self.turns.get(number)
         if turn is None or number in self._transcript.open:
             raise Refusal("It is not your turn.", Code.NOT_YOUR_TURN)
@@ -60,6 +65,9 @@ class Hands:
         """Sign one thing if any is due, or ask for the decisions that are."""
         state = self._transcript.state
         for seat in self.seats.values():
+            if seat.number in self._resigning and not state.decided:
+                self._stop(seat, Stop.WHY_RESIGN)
+                return True
             if seat.wronged(state):
                 self._stop(seat, Stop.WHY_DISPUTE)
                 return True
@@ -89,7 +97,7 @@ class Hands:
     def answer_stop(self) -> None:
         for seat in self.seats.values():
             if seat.number not in self._evidence.stops and self._transcript.state.phase is not Phase.OVER:
-                self._stop(seat, Stop.WHY_ANSWER)
+                self._stop(seat, Stop.WHY_RESIGN if seat.number in self._resigning else Stop.WHY_ANSWER)
 
     def _attend(self, seat: Seat, now: float) -> bool:
         state, turn = self._transcript.state, self.turns.get(seat.number)

@@ -37,7 +37,6 @@ FAREWELL_S = 5.0
 HANDSHAKE_S = 4.0
 SIT_S = 10.0
 WATCHER_SILENT_S = 10.0
-ENDORSE_S = 15.0
 
 
 class Allowance:

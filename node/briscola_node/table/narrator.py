@@ -46,6 +46,10 @@ def waiting(state: State) -> Iterator[Show]:
 
 def round_ended(round: Round, match: Match) -> Show:
     event = events.RoundEnded(points=round.points, winners=round.winners, rounds_won=match.rounds_won)
+    totals = [sum(round.points[partner] for partner in round.rules.side(seat)) for seat in range(round.rules.seats)]
+    best = [seat for seat, total in enumerate(totals) if total == max(totals)]
+    if len(best) > len(round.rules.side(best[0])):
+        event.tied[:] = best
     return Show(Event(round_ended=event))
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from briscola.v1.transcript_pb2 import Record, Signed
 from briscola_node.deal.group import Group
@@ -11,7 +11,7 @@ from briscola_node.table import limits
 from briscola_node.table.book import Book
 from briscola_node.table.ending import abandoned_ending, claimed_ending, proved_ending
 from briscola_node.table.evidence import Evidence
-from briscola_node.table.signing import Signer, parse, signed_by
+from briscola_node.table.signing import KEY_SIZE, Signer, parse, verifies
 from briscola_node.table.terms import Terms
 from briscola_node.table.transcript import Offer, Step
 from briscola_node.table.verdict import Verdict as Verdict
@@ -21,6 +21,10 @@ _MAGIC = b"briscola record "
 _HEADER = _MAGIC + b"%d\n" % FORMAT
 _YEAR_9999_MS = 253_402_214_400_000
 _GROUP = Group()
+_HAS_LENGTH = 2  # Protobuf's wire type for bytes and messages.
+_SIGNATURE_FIELD_BYTES = 66
+_SMALLEST_ACTION_BYTES = 100  # Its signature and the match id alone take that.
+_MOST_OTHER_BYTES = 256 * 1024  # The charter, its signatures and the notices.
 
 
 class BadRecord(Refusal):
@@ -56,7 +60,7 @@ def write_record(verdict: Verdict, keeper: Signer) -> bytes:
 
 def read_record(data: bytes, group: Group = _GROUP, on_step: Callable[[Step], None] = lambda step: None) -> Verdict:
     """Check every signature, move and shuffle. `on_step` sees each whole step on the way."""
-    record = _unseal(data)
+    record = unseal(data)
     try:
         terms = Terms.read(record.charter)
     except Refusal:
@@ -82,41 +86,76 @@ def read_record(data: bytes, group: Group = _GROUP, on_step: Callable[[Step], No
     return Verdict(evidence, ending, keeper, record.keeper_left, record.gave_up, record.ended_at_ms)
 
 
-def _unseal(data: bytes) -> Record:
+def unseal(data: bytes) -> Record:
+    """Check only that the bytes are what their keeper signed."""
     if len(data) > limits.RECORD_BYTES:
         raise BadRecord("The file is larger than any record can be ({most} MB).", most=limits.RECORD_BYTES >> 20)
-    if not data.startswith(_HEADER):
-        version = data[len(_MAGIC) : len(_MAGIC) + 8].partition(b"\n")[0]
-        if data.startswith(_MAGIC) and version.isdigit() and int(version) > FORMAT:
-            raise NewerRecord(
-                "The record has format {theirs}, and this Briscola reads format {ours}. Update Briscola.",
-                theirs=int(version),
-                ours=FORMAT,
-            )
-        if not _HEADER.startswith(data):
-            raise BadRecord("The file is not a Briscola record.")
-    body = data[len(_HEADER) :]
-    if len(body) < _promised_size(body):
+    _check_header(data)
+    body = memoryview(data)[len(_HEADER) :]
+    _, start, end = next(_fields(body), (0, 0, 0))
+    if len(body) < end + _SIGNATURE_FIELD_BYTES:
         raise CutOffRecord("The record is cut off.")
-    sealed = parse(Signed, body, limits.RECORD_BYTES) or Signed()
-    record = parse(Record, sealed.payload, limits.RECORD_BYTES) or Record()
-    # Writing both back, without unknown fields, leaves no byte that is neither signed nor checked.
-    sealed.DiscardUnknownFields()
+    damaged = BadRecord("The record is damaged: it is not what its keeper signed.")
+    if len(body) > end + _SIGNATURE_FIELD_BYTES or not _fit_to_parse(body[start:end]):
+        raise damaged
+    payload = bytes(body[start:end])
+    signature = bytes(body[end + 2 :])
+    # Writing each layer back, without unknown fields, leaves no byte that is neither signed nor checked.
+    if Signed(payload=payload, signature=signature).SerializeToString() != body:
+        raise damaged
+    keeper = (parse(Record, payload[: 2 + KEY_SIZE], limits.NOTE_BYTES) or Record()).keeper
+    record = parse(Record, payload, limits.RECORD_BYTES) if verifies(keeper, "record", payload, signature) else None
+    if record is None:
+        raise damaged
     record.DiscardUnknownFields()
-    exact = sealed.SerializeToString() == body and record.SerializeToString() == sealed.payload
-    if not exact or record.ended_at_ms > _YEAR_9999_MS or not signed_by(record.keeper, "record", sealed):
-        raise BadRecord("The record is damaged: it is not what its keeper signed.")
+    if record.SerializeToString() != payload or record.ended_at_ms > _YEAR_9999_MS:
+        raise damaged
     return record
 
 
-def _promised_size(body: bytes) -> int:
-    """A Signed is a tag, the payload's length in base 128, the payload, and 66 bytes for the signature."""
-    size = 0
-    for place, byte in enumerate(body[1:6]):
-        size |= (byte & 0x7F) << 7 * place
-        if byte < 0x80:
-            return 2 + place + size + 66
-    return 66
+def _check_header(data: bytes) -> None:
+    version = data[len(_MAGIC) : len(_MAGIC) + 8].partition(b"\n")[0]
+    if data.startswith(_MAGIC) and version.isdigit() and int(version) > FORMAT:
+        raise NewerRecord(
+            "The record has format {theirs}, and this Briscola reads format {ours}. Update Briscola.",
+            theirs=int(version),
+            ours=FORMAT,
+        )
+    if not _HEADER.startswith(data[: len(_HEADER)]):
+        raise BadRecord("The file is not a Briscola record.")
+
+
+def _fit_to_parse(payload: memoryview) -> bool:
+    """An empty message takes two bytes in a file and sixty in memory, so a record must not be made of them."""
+    other_bytes = 0
+    for number, start, end in _fields(payload):
+        if number != Record.ACTIONS_FIELD_NUMBER or end - start < _SMALLEST_ACTION_BYTES:
+            other_bytes += 2 + end - start
+            if other_bytes > _MOST_OTHER_BYTES:
+                return False
+    return True
+
+
+def _fields(message: memoryview) -> Iterator[tuple[int, int, int]]:
+    """The number, start and end of each field, without parsing any. The last may reach past the message's end."""
+    place = 0
+
+    def number() -> int:
+        nonlocal place
+        value = 0
+        for shift, byte in enumerate(message[place : place + 10]):
+            value, place = value | (byte & 0x7F) << 7 * shift, place + 1
+            if byte < 0x80:
+                break
+        return value
+
+    while place < len(message):
+        field, kind = divmod(number(), 8)
+        # A field is a number or has a length. A record uses no other kind.
+        value = number()
+        start = place
+        place += value if kind == _HAS_LENGTH else 0
+        yield field, start, place
 
 
 def _weigh(record: Record, evidence: Evidence) -> None:

@@ -36,7 +36,7 @@ class Relay:
         self._transcript, self._presence, self._election, self._me = transcript, presence, election, me
         self._effects = effects
         self._unechoed: dict[bytes, tuple[float, Signed]] = {}  # Our actions, by signature, and when the host got them.
-        self._places: dict[int, tuple[int, int]] = {}  # Where each member last said that it was.
+        self._statuses: dict[int, Status] = {}  # Each member's last.
         self._outbox = Outbox(transcript, presence.others)
 
     def send(self, member: int, envelope: Envelope) -> None:
@@ -94,11 +94,16 @@ class Relay:
         step = self._transcript.step
         return status.step > step or (status.step == step and not set(status.acted) <= self._transcript.open.keys())
 
+    def behind(self, now: float) -> list[int]:
+        """The members that we hear, and whose last status showed something that we lack."""
+        return [m for m in self._presence.heard(now) if m not in self._statuses or self.ahead(self._statuses[m])]
+
     def catch_up(self, member: int, status: Status) -> None:
         """Send a member what its status shows that it lacks."""
-        transcript, place = self._transcript, (status.step, len(status.acted))
+        transcript, last = self._transcript, self._statuses.get(member)
+        self._statuses[member] = status
         # A member that is still moving has the rest on its way.
-        stuck, self._places[member] = status.asking or self._places.get(member) == place, place
+        stuck = status.asking or (last is not None and (last.step, len(last.acted)) == (status.step, len(status.acted)))
         if not stuck or status.step > transcript.step:
             return
         if status.step == 0:

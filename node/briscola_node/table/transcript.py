@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from enum import Enum, auto
 from hashlib import sha256
 from typing import NamedTuple
@@ -81,6 +81,10 @@ class Transcript:
 
     def has(self, step: int, head: bytes) -> bool:
         return 0 < step <= self.step and self._heads[step] == head
+
+    def last_step_of(self, seats: Iterable[int]) -> int:
+        """The last step in which any of these seats has acted, or 0."""
+        return max(self.last_steps.get(seat, 0) for seat in seats)
 
     def start_of(self, step: int) -> int:
         return self._starts[step]

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from briscola.v1.game_pb2 import Text
+from briscola.v1.events_pb2 import MatchEnded
+from briscola.v1.game_pb2 import Side, Text
 from briscola_node.table.ending import Ending
 from briscola_node.table.evidence import Evidence
 from briscola_node.table.explanation import explain
@@ -29,3 +30,17 @@ class Verdict:
     @property
     def explanation(self) -> list[Text]:
         return explain(self.ending, self.terms.names, self.keeper_left)
+
+    def announcement(self) -> MatchEnded:
+        """The ending as every client may see it: without the record's path or the chips."""
+        ending = self.ending
+        return MatchEnded(
+            reason=ending.reason,
+            winners=ending.winners,
+            at_fault=ending.at_fault,
+            rounds_won=ending.rounds_won,
+            explanation=self.explanation,
+            standings=[Side(seats=side) for side in ending.standings],
+            resigned=ending.resigned,
+            absent=ending.absent,
+        )

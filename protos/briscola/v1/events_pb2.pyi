@@ -49,6 +49,7 @@ class Event(_message.Message):
     AUTOPILOT_FIELD_NUMBER: _builtins.int
     REMATCH_OFFERED_FIELD_NUMBER: _builtins.int
     CLOSED_FIELD_NUMBER: _builtins.int
+    HELD_UP_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def table(self) -> Global___TableReached: ...
     @_builtins.property
@@ -97,6 +98,8 @@ class Event(_message.Message):
     def closed(self) -> Global___Refused:
         """The table is gone with no result. Always the last event."""
 
+    @_builtins.property
+    def held_up(self) -> Global___HeldUp: ...
     def __init__(
         self,
         *,
@@ -123,12 +126,13 @@ class Event(_message.Message):
         autopilot: Global___Autopilot | None = ...,
         rematch_offered: Global___RematchOffered | None = ...,
         closed: Global___Refused | None = ...,
+        held_up: Global___HeldUp | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["autopilot", b"autopilot", "away", b"away", "back", b"back", "closed", b"closed", "draw_declined", b"draw_declined", "draw_offered", b"draw_offered", "drew", b"drew", "host_changed", b"host_changed", "kind", b"kind", "lobby", b"lobby", "match_ended", b"match_ended", "played", b"played", "refused", b"refused", "rematch_offered", b"rematch_offered", "round_ended", b"round_ended", "round_started", b"round_started", "said", b"said", "seated", b"seated", "stock_drawn", b"stock_drawn", "switched", b"switched", "table", b"table", "trick_won", b"trick_won", "turn", b"turn", "waiting", b"waiting"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["autopilot", b"autopilot", "away", b"away", "back", b"back", "closed", b"closed", "draw_declined", b"draw_declined", "draw_offered", b"draw_offered", "drew", b"drew", "held_up", b"held_up", "host_changed", b"host_changed", "kind", b"kind", "lobby", b"lobby", "match_ended", b"match_ended", "played", b"played", "refused", b"refused", "rematch_offered", b"rematch_offered", "round_ended", b"round_ended", "round_started", b"round_started", "said", b"said", "seated", b"seated", "stock_drawn", b"stock_drawn", "switched", b"switched", "table", b"table", "trick_won", b"trick_won", "turn", b"turn", "waiting", b"waiting"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["autopilot", b"autopilot", "away", b"away", "back", b"back", "closed", b"closed", "draw_declined", b"draw_declined", "draw_offered", b"draw_offered", "drew", b"drew", "host_changed", b"host_changed", "kind", b"kind", "lobby", b"lobby", "match_ended", b"match_ended", "played", b"played", "refused", b"refused", "rematch_offered", b"rematch_offered", "round_ended", b"round_ended", "round_started", b"round_started", "said", b"said", "seated", b"seated", "stock_drawn", b"stock_drawn", "switched", b"switched", "table", b"table", "trick_won", b"trick_won", "turn", b"turn", "waiting", b"waiting"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["autopilot", b"autopilot", "away", b"away", "back", b"back", "closed", b"closed", "draw_declined", b"draw_declined", "draw_offered", b"draw_offered", "drew", b"drew", "held_up", b"held_up", "host_changed", b"host_changed", "kind", b"kind", "lobby", b"lobby", "match_ended", b"match_ended", "played", b"played", "refused", b"refused", "rematch_offered", b"rematch_offered", "round_ended", b"round_ended", "round_started", b"round_started", "said", b"said", "seated", b"seated", "stock_drawn", b"stock_drawn", "switched", b"switched", "table", b"table", "trick_won", b"trick_won", "turn", b"turn", "waiting", b"waiting"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["table", "lobby", "seated", "round_started", "turn", "played", "trick_won", "switched", "drew", "round_ended", "draw_offered", "host_changed", "refused", "match_ended", "waiting", "stock_drawn", "draw_declined", "away", "back", "said", "autopilot", "rematch_offered", "closed"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["table", "lobby", "seated", "round_started", "turn", "played", "trick_won", "switched", "drew", "round_ended", "draw_offered", "host_changed", "refused", "match_ended", "waiting", "stock_drawn", "draw_declined", "away", "back", "said", "autopilot", "rematch_offered", "closed", "held_up"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
@@ -231,9 +235,12 @@ class Seated(_message.Message):
     SETTINGS_FIELD_NUMBER: _builtins.int
     MATCH_ID_FIELD_NUMBER: _builtins.int
     SIDES_FIELD_NUMBER: _builtins.int
+    WAITS_FIELD_NUMBER: _builtins.int
     seat: _builtins.int
     """Your seat."""
     match_id: _builtins.str
+    waits: _builtins.bool
+    """Whether the match waits, for as long as it takes, if you leave it: every other seat is a bot of this machine."""
     @_builtins.property
     def names(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
     @_builtins.property
@@ -253,10 +260,11 @@ class Seated(_message.Message):
         settings: _game_pb2.Settings | None = ...,
         match_id: _builtins.str = ...,
         sides: _abc.Iterable[_game_pb2.Side] | None = ...,
+        waits: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "seat", b"seat", "settings", b"settings"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "match_id", b"match_id", "names", b"names", "occupants", b"occupants", "seat", b"seat", "settings", b"settings", "sides", b"sides"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "match_id", b"match_id", "names", b"names", "occupants", b"occupants", "seat", b"seat", "settings", b"settings", "sides", b"sides", "waits", b"waits"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__seat: _TypeAlias = _typing.Literal["seat"]  # noqa: Y015
     _WhichOneofArgType__seat: _TypeAlias = _typing.Literal["_seat", b"_seat"]  # noqa: Y015
@@ -553,6 +561,7 @@ class RoundEnded(_message.Message):
     POINTS_FIELD_NUMBER: _builtins.int
     WINNERS_FIELD_NUMBER: _builtins.int
     ROUNDS_WON_FIELD_NUMBER: _builtins.int
+    TIED_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def points(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """By seat, also in couples."""
@@ -563,16 +572,21 @@ class RoundEnded(_message.Message):
 
     @_builtins.property
     def rounds_won(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
+    @_builtins.property
+    def tied(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """If several sides had the most points, their seats."""
+
     def __init__(
         self,
         *,
         points: _abc.Iterable[_builtins.int] | None = ...,
         winners: _abc.Iterable[_builtins.int] | None = ...,
         rounds_won: _abc.Iterable[_builtins.int] | None = ...,
+        tied: _abc.Iterable[_builtins.int] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["points", b"points", "rounds_won", b"rounds_won", "winners", b"winners"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["points", b"points", "rounds_won", b"rounds_won", "tied", b"tied", "winners", b"winners"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -665,6 +679,30 @@ class Away(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Away: _TypeAlias = Away  # noqa: Y015
+
+@_typing.final
+class HeldUp(_message.Message):
+    """This node cannot go on until it hears from other nodes: to start the match, or to check its journal after a restart.
+    Sent if that takes more than a moment, and with no nodes when the wait is over.
+    """
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NODES_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def nodes(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
+    def __init__(
+        self,
+        *,
+        nodes: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["nodes", b"nodes"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___HeldUp: _TypeAlias = HeldUp  # noqa: Y015
 
 @_typing.final
 class Back(_message.Message):
@@ -796,6 +834,9 @@ class MatchEnded(_message.Message):
     ROUNDS_WON_FIELD_NUMBER: _builtins.int
     EXPLANATION_FIELD_NUMBER: _builtins.int
     SETTLEMENT_FIELD_NUMBER: _builtins.int
+    STANDINGS_FIELD_NUMBER: _builtins.int
+    RESIGNED_FIELD_NUMBER: _builtins.int
+    ABSENT_FIELD_NUMBER: _builtins.int
     reason: _builtins.str
     """"played", "drawn", "resigned", "absent", "cheating" or "abandoned"."""
     record: _builtins.str
@@ -814,6 +855,16 @@ class MatchEnded(_message.Message):
     def settlement(self) -> _profile_pb2.Settlement:
         """What the node's own player won or lost. Absent at a friendly table."""
 
+    @_builtins.property
+    def standings(self) -> _containers.RepeatedCompositeFieldContainer[_game_pb2.Side]:
+        """The sides with no seat at fault, best first. Empty when nobody wins."""
+
+    @_builtins.property
+    def resigned(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """Those of the seats at fault that resigned, and those that were absent. Any other cheated."""
+
+    @_builtins.property
+    def absent(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
     def __init__(
         self,
         *,
@@ -824,10 +875,13 @@ class MatchEnded(_message.Message):
         rounds_won: _abc.Iterable[_builtins.int] | None = ...,
         explanation: _abc.Iterable[_game_pb2.Text] | None = ...,
         settlement: _profile_pb2.Settlement | None = ...,
+        standings: _abc.Iterable[_game_pb2.Side] | None = ...,
+        resigned: _abc.Iterable[_builtins.int] | None = ...,
+        absent: _abc.Iterable[_builtins.int] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["settlement", b"settlement"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["at_fault", b"at_fault", "explanation", b"explanation", "reason", b"reason", "record", b"record", "rounds_won", b"rounds_won", "settlement", b"settlement", "winners", b"winners"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["absent", b"absent", "at_fault", b"at_fault", "explanation", b"explanation", "reason", b"reason", "record", b"record", "resigned", b"resigned", "rounds_won", b"rounds_won", "settlement", b"settlement", "standings", b"standings", "winners", b"winners"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

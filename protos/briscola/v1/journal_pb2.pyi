@@ -30,6 +30,9 @@ class Entry(_message.Message):
     STOP_FIELD_NUMBER: _builtins.int
     PROOF_FIELD_NUMBER: _builtins.int
     WHEREABOUTS_FIELD_NUMBER: _builtins.int
+    MISSED_MS_FIELD_NUMBER: _builtins.int
+    missed_ms: _builtins.int
+    """How long the node has been away since it last heard a member that was still playing."""
     @_builtins.property
     def opening(self) -> Global___Opening: ...
     @_builtins.property
@@ -54,12 +57,13 @@ class Entry(_message.Message):
         stop: _transcript_pb2.Signed | None = ...,
         proof: _transcript_pb2.Proof | None = ...,
         whereabouts: _transcript_pb2.Signed | None = ...,
+        missed_ms: _builtins.int = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["action", b"action", "endorsement", b"endorsement", "kind", b"kind", "opening", b"opening", "proof", b"proof", "seed", b"seed", "stop", b"stop", "whereabouts", b"whereabouts"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["action", b"action", "endorsement", b"endorsement", "kind", b"kind", "missed_ms", b"missed_ms", "opening", b"opening", "proof", b"proof", "seed", b"seed", "stop", b"stop", "whereabouts", b"whereabouts"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["action", b"action", "endorsement", b"endorsement", "kind", b"kind", "opening", b"opening", "proof", b"proof", "seed", b"seed", "stop", b"stop", "whereabouts", b"whereabouts"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["action", b"action", "endorsement", b"endorsement", "kind", b"kind", "missed_ms", b"missed_ms", "opening", b"opening", "proof", b"proof", "seed", b"seed", "stop", b"stop", "whereabouts", b"whereabouts"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["opening", "endorsement", "action", "seed", "stop", "proof", "whereabouts"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["opening", "endorsement", "action", "seed", "stop", "proof", "whereabouts", "missed_ms"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 

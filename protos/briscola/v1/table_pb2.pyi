@@ -460,6 +460,8 @@ class Status(_message.Message):
     VOTE_FIELD_NUMBER: _builtins.int
     NOTICES_FIELD_NUMBER: _builtins.int
     ENDED_FIELD_NUMBER: _builtins.int
+    BEHIND_FIELD_NUMBER: _builtins.int
+    GONE_FIELD_NUMBER: _builtins.int
     step: _builtins.int
     """The open step (0 until the charter is signed), the hash of those before, and the seats that have acted in it."""
     head: _builtins.bytes
@@ -483,6 +485,16 @@ class Status(_message.Message):
 
     @_builtins.property
     def notices(self) -> _transcript_pb2.Notices: ...
+    @_builtins.property
+    def behind(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """The next two let a member that has restarted go on without hearing every other member itself.
+        The members that the sender hears, and that hold something which the sender lacks.
+        """
+
+    @_builtins.property
+    def gone(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """The members that the sender had already lost when it signed an earlier step than the open one."""
+
     def __init__(
         self,
         *,
@@ -495,10 +507,12 @@ class Status(_message.Message):
         vote: _transcript_pb2.Signed | None = ...,
         notices: _transcript_pb2.Notices | None = ...,
         ended: _builtins.bool = ...,
+        behind: _abc.Iterable[_builtins.int] | None = ...,
+        gone: _abc.Iterable[_builtins.int] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["notices", b"notices", "vote", b"vote"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["acted", b"acted", "asking", b"asking", "elected", b"elected", "ended", b"ended", "head", b"head", "hears", b"hears", "notices", b"notices", "step", b"step", "vote", b"vote"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["acted", b"acted", "asking", b"asking", "behind", b"behind", "elected", b"elected", "ended", b"ended", "gone", b"gone", "head", b"head", "hears", b"hears", "notices", b"notices", "step", b"step", "vote", b"vote"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
