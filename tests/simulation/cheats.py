@@ -163,6 +163,8 @@ class Crooked(Cheat):
             passed = getattr(action, state.phase.value)
             points = list(split(passed.deck))
             self.spoil(state, points, *self.random.sample(range(len(points)), 2))
+            if len(set(points)) < len(points):
+                return  # Another cheat has marked the same card. A plain duplicate would be a different cheat.
             passed.deck = b"".join(points)
             self.did("crooked", f"{self.what} in its {state.phase.value}", action.SerializeToString())
 

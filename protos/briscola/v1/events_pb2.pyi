@@ -152,6 +152,7 @@ class TableReached(_message.Message):
     PRIVATE_FIELD_NUMBER: _builtins.int
     GUEST_URL_FIELD_NUMBER: _builtins.int
     SIDES_FIELD_NUMBER: _builtins.int
+    INVITATIONS_FIELD_NUMBER: _builtins.int
     invite: _builtins.str
     """The word that others give to `briscola join` or `briscola watch`."""
     host: _builtins.str
@@ -169,6 +170,10 @@ class TableReached(_message.Message):
     def sides(self) -> _containers.RepeatedCompositeFieldContainer[_game_pb2.Side]:
         """Every side, by its lowest seat. A seat that plays alone is a side of one."""
 
+    @_builtins.property
+    def invitations(self) -> _containers.RepeatedCompositeFieldContainer[Global___Invitation]:
+        """The invite with each address of its node in front, likeliest first. The first is `address` and `invite`."""
+
     def __init__(
         self,
         *,
@@ -180,14 +185,39 @@ class TableReached(_message.Message):
         private: _builtins.bool = ...,
         guest_url: _builtins.str = ...,
         sides: _abc.Iterable[_game_pb2.Side] | None = ...,
+        invitations: _abc.Iterable[Global___Invitation] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["settings", b"settings"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["address", b"address", "guest_url", b"guest_url", "host", b"host", "invite", b"invite", "private", b"private", "settings", b"settings", "sides", b"sides", "url", b"url"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["address", b"address", "guest_url", b"guest_url", "host", b"host", "invitations", b"invitations", "invite", b"invite", "private", b"private", "settings", b"settings", "sides", b"sides", "url", b"url"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___TableReached: _TypeAlias = TableReached  # noqa: Y015
+
+@_typing.final
+class Invitation(_message.Message):
+    """An invite, and the HOST:PORT that it leads with."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ADDRESS_FIELD_NUMBER: _builtins.int
+    INVITE_FIELD_NUMBER: _builtins.int
+    address: _builtins.str
+    invite: _builtins.str
+    def __init__(
+        self,
+        *,
+        address: _builtins.str = ...,
+        invite: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["address", b"address", "invite", b"invite"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Invitation: _TypeAlias = Invitation  # noqa: Y015
 
 @_typing.final
 class Lobby(_message.Message):
