@@ -5,7 +5,8 @@ equal. `reveal` adds the hidden hands for the critic, which only training uses.
 """
 
 import numpy as np
-from simulator import (
+
+from briscola_client.env.simulator import (
     BEST,
     COUPLES,
     DECK,

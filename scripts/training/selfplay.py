@@ -10,8 +10,10 @@ from typing import NamedTuple
 import numpy as np
 import torch
 from encoding import HABITS, HIDDEN, note, observe, observed_width, reveal
-from simulator import HANDS, MOVER, PLAYED, SEATS, STOCK, Array, compiled, deal, draw, finish, lay, reward, share
+from endings import finish, reward
 from styles import SCRIPTED, scripted_slot
+
+from briscola_client.env.simulator import HANDS, MOVER, PLAYED, SEATS, STOCK, Array, compiled, deal, draw, lay, share
 
 Mode = tuple[int, int, int]  # Seats, couples, spanish.
 Model = Callable[[torch.Tensor], torch.Tensor]
@@ -101,7 +103,7 @@ def decisions(games: Array) -> int:
 
 def consult(policy: Model, games: Array, habits: Array, rows: Array) -> tuple[torch.Tensor, torch.Tensor, torch.Tensor]:
     seen, held = observe_movers(games, habits, rows, 1 if games[0, SEATS] == 2 else 3)
-    seen, held = torch.from_numpy(seen).bfloat16(), torch.from_numpy(held)
+    seen, held = torch.from_numpy(seen), torch.from_numpy(held)
     return seen, held, policy(seen).masked_fill(~held, -1e9).softmax(1)
 
 
@@ -114,7 +116,7 @@ def gather(
     mode: Mode, roles: Array, styles: Array, policy: Model, past: Model, critic: Model, margin_weight: float, seed: int
 ) -> Lessons:
     """Play one round for each row of `roles`, which says who sits in each seat."""
-    games = deal(len(roles), *mode, seed)
+    games = deal(len(roles), *mode, np.random.default_rng(seed))
     habits = np.zeros((len(games), 4, HABITS), np.float32)
     others, every = 1 if mode[0] == 2 else 3, np.arange(len(games))
     buffer = np.empty((len(games), 3, widths(others)[1]), np.float32)
@@ -128,7 +130,7 @@ def gather(
         tried = (1 - EXPLORATION) * odds + EXPLORATION * held / held.sum(1, keepdim=True)
         slots[rows] = slot = sample(tried)
         exact = torch.from_numpy(look_ahead(games, habits, styles, rows, others, margin_weight, buffer))
-        after = torch.from_numpy(buffer[: len(rows)]).bfloat16()
+        after = torch.from_numpy(buffer[: len(rows)])
         values = critic(after.flatten(0, 1)).view(-1, 3).where(exact.isnan(), exact)
         played = torch.arange(len(rows)), slot
         trace = TRACE * (odds / tried)[played].clamp_max(1)
@@ -147,7 +149,7 @@ def gather(
 @torch.no_grad()
 def measure(mode: Mode, policy: Model, rival: Model | Array, count: int) -> float:
     """Seat 0's score with the policy's best cards against `rival`, a policy or a style."""
-    games = deal(count, *mode, 0)
+    games = deal(count, *mode, np.random.default_rng(0))
     habits = np.zeros((count, 4, HABITS), np.float32)
     styles, slots = np.zeros((count, 4, 5), np.float32), np.zeros(count, np.int64)
     ours = np.array([True, False, bool(mode[1]), False])

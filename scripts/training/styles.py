@@ -1,7 +1,8 @@
 """Scripted sparring partners, each drawn at random from a family of rules of thumb."""
 
 import numpy as np
-from simulator import BEST, HANDS, MOVER, PLAYED, POT, TAKER, VALUE, Array, allied, beats, compiled
+
+from briscola_client.env.simulator import BEST, HANDS, MOVER, PLAYED, POT, TAKER, VALUE, Array, allied, beats, compiled
 
 # A style: whether the seat is scripted at all, the pot (in tens) that is worth a trump, whether
 # it lets empty tricks go, whether it leads court cards as freely as blanks, and how often it errs.

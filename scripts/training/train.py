@@ -1,18 +1,19 @@
-"""Train one of `expert`'s two nets by self-play, on one thread. docs/bots.md has the commands."""
+"""Train one of `expert`'s two nets by self-play, on one thread. docs/expert.md has the commands."""
 
 import argparse
 import copy
 import time
-from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import torch
+from nets import Net, Optimiser
 from selfplay import LEARNER, PAST_SELF, SCRIPT, Lessons, Mode, gather, measure, widths
-from simulator import Array
 from styles import STEADY, draw_styles
-from torch import nn
+from threadpoolctl import threadpool_limits
+
+from briscola_client.env.simulator import Array
 
 # A mode listed twice is played twice as often.
 MODES = {
@@ -20,66 +21,47 @@ MODES = {
     "table": [(3, 0, 1), (4, 0, 1), (4, 1, 1), (3, 0, 0), (4, 0, 0), (4, 1, 0)],
 }
 LAYERS = {"duel": ((320, 256, 128), (384, 256, 128)), "table": ((192, 128, 64), (192, 128, 64))}
-ROUNDS, BATCH = 512, 4096
-
-
-class Net(nn.Module):
-    def __init__(self, *sizes: int) -> None:
-        super().__init__()
-        self.layers = nn.ModuleList(nn.Linear(*pair) for pair in pairwise(sizes))
-
-    def forward(self, x: torch.Tensor) -> torch.Tensor:
-        for layer in self.layers[:-1]:
-            x = nn.functional.linear(x, layer.weight.bfloat16(), layer.bias.bfloat16()).relu_()
-        return self.layers[-1](x.float())
+ROUNDS, BATCH, HEAD_START = 512, 4096, 60_000
 
 
 class Trainer:
-    def __init__(self, kind: str) -> None:
+    """A policy, its critic and its past selves: all that a checkpoint holds."""
+
+    def __init__(self, kind: str, start: Path | None) -> None:
         seen, after = widths(1 if kind == "duel" else 3)
-        self.policy, self.critic = Net(seen, *LAYERS[kind][0], 3), Net(after, *LAYERS[kind][1], 1)
+        self.policy = Net.load(start) if start else Net(seen, *LAYERS[kind][0], 3)
+        self.critic = Net(after, *LAYERS[kind][1], 1)
         self.average = copy.deepcopy(self.policy)
         self.pool = [copy.deepcopy(self.policy)]
         self.rounds, self.cpu_s = 0, 0.0
-        weights = [*self.policy.parameters(), *self.critic.parameters()]
-        wide = [w for w in weights if w.ndim == 2 and len(w) > 3]
-        rest = [w for w in weights if w.ndim == 1 or len(w) <= 3]
-        self.optimizers = [
-            torch.optim.Muon(wide, weight_decay=0.02, momentum=0.9, adjust_lr_fn="match_rms_adamw"),
-            torch.optim.Adam(rest, fused=True),
-        ]
+        # A new critic would only mislead a trained policy, so the policy waits for it.
+        self.head_start = HEAD_START if start else 0
+        self.optimisers = Optimiser(self.policy.parameters()), Optimiser(self.critic.parameters())
 
     def learn(self, lessons: Lessons, rate: float, temperature: float, correction: float) -> None:
         order = torch.randperm(len(lessons.slot))
         for rows in order.chunk(max(1, round(len(order) / BATCH))):
             seen, held, values, slot, after, target = (part[rows] for part in lessons)
+            (self.critic(after)[:, 0] - target).square().mean().backward()
+            self.optimisers[1].step(rate)
+            if self.rounds < self.head_start:
+                continue
             logs = self.policy(seen).masked_fill(~held, -1e4).log_softmax(1)
             gain = (logs.exp() * (values - temperature * logs)).sum(1)
             # What the round really gave corrects the critic's bias, at the price of noise.
             surprise = target - values.gather(1, slot[:, None])[:, 0]
             played = logs.gather(1, slot[:, None])[:, 0]
             gain = gain + correction * surprise * played * (played > -3)
-            error = (self.critic(after)[:, 0] - target).square()
-            (error - gain).mean().backward()
-            for optimizer in self.optimizers:
-                optimizer.param_groups[0]["lr"] = rate
-                optimizer.step()
-                optimizer.zero_grad()
+            (-gain).mean().backward()
+            self.optimisers[0].step(rate * min(1, self.rounds / (2 * self.head_start + 1)))
         with torch.no_grad():
             for mean, now in zip(self.average.parameters(), self.policy.parameters(), strict=True):
-                mean.lerp_(now, max(0.005, 10 * ROUNDS / (self.rounds + 10 * ROUNDS)))
-
-    def export(self, path: Path) -> None:
-        arrays: dict[str, Any] = {"version": np.array(1)}
-        for i, layer in enumerate(self.average.layers):
-            arrays[f"weight{i}"] = layer.weight.detach().T.half().contiguous().numpy()
-            arrays[f"bias{i}"] = layer.bias.detach().half().numpy()
-        np.savez_compressed(path, **arrays)
+                mean.lerp_(now, max(0.01, 10 * ROUNDS / (self.rounds + 10 * ROUNDS)))
 
 
 def seat_players(random: np.random.Generator, mode: Mode, scripted_share: float) -> tuple[Array, Array]:
     """Seat 0 learns. The rest are more learners, past selves or scripts, mixed at some tables."""
-    odds = [0.85 - scripted_share, 0.15, scripted_share]
+    odds = [0.7 - scripted_share, 0.3, scripted_share]
     roles = random.choice([LEARNER, PAST_SELF, SCRIPT], (ROUNDS, 4), p=odds)
     alike = random.random(ROUNDS) < 0.7
     roles[alike] = roles[alike, 1:2]
@@ -89,12 +71,17 @@ def seat_players(random: np.random.Generator, mode: Mode, scripted_share: float)
     return roles, draw_styles(random, roles.shape) * (roles == SCRIPT)[..., None]
 
 
-def report(trainer: Trainer, kind: str, folder: Path) -> None:
+def save(trainer: Trainer, kind: str, folder: Path) -> None:
     torch.save(trainer, folder / "checkpoint.tmp")
     (folder / "checkpoint.tmp").replace(folder / f"{kind}.pt")
-    trainer.export(folder / f"{kind}.npz")
+    trainer.average.export(folder / f"{kind}.npz")
+
+
+def report(trainer: Trainer, kind: str) -> None:
+    """Print the policy's scores against the one that it started from or, if it had none, a steady script."""
+    rival = trainer.pool[0] if trainer.head_start else STEADY
     modes = MODES[kind][:1] if kind == "duel" else MODES[kind][:3]
-    scores = [measure(mode, trainer.average, STEADY, 12000 // len(modes)) for mode in modes]
+    scores = [measure(mode, trainer.average, rival, 6000 // len(modes)) for mode in modes]
     print(f"{trainer.cpu_s:.0f} s, {trainer.rounds} rounds:", np.round(scores, 3), flush=True)
 
 
@@ -102,7 +89,9 @@ def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("kind", choices=MODES, help="duel: two seats; table: three or four")
     parser.add_argument("folder", type=Path, help="for the checkpoint (resumed) and the weights")
-    parser.add_argument("--minutes", type=float, default=60, help="by the wall clock")
+    parser.add_argument("--minutes", type=float, default=60, help="of CPU time")
+    parser.add_argument("--deadline", type=float, default=np.inf, help="minutes by the wall clock, if they end sooner")
+    parser.add_argument("--start", type=Path, help="weights for a new run to start from")
     parser.add_argument("--scripted", type=float, default=0.3, help="share of scripted rivals")
     parser.add_argument("--correction", type=float, default=0.15, help="weight of real outcomes")
     ramp: dict[str, Any] = {"type": float, "nargs": 2, "metavar": ("FIRST", "LAST")}
@@ -112,33 +101,44 @@ def parse_arguments() -> argparse.Namespace:
     return parser.parse_args()
 
 
+def progress_since(started: float, options: argparse.Namespace) -> float:
+    """The part of the run that is over, by whichever clock is nearer its end."""
+    return max(time.process_time() / options.minutes, (time.monotonic() - started) / options.deadline) / 60
+
+
 def main() -> None:
     options = parse_arguments()
     torch.set_num_threads(1)
+    threadpool_limits(1)
     torch.set_flush_denormal(True)
     options.folder.mkdir(parents=True, exist_ok=True)
     checkpoint = options.folder / f"{options.kind}.pt"
     resumed = checkpoint.exists()
-    trainer = torch.load(checkpoint, weights_only=False) if resumed else Trainer(options.kind)
+    trainer = torch.load(checkpoint, weights_only=False) if resumed else Trainer(options.kind, options.start)
     random, started = np.random.default_rng(trainer.rounds), time.monotonic()
-    while (progress := (time.monotonic() - started) / 60 / options.minutes) < 1:
+    while (
+        progress := max(time.process_time() / options.minutes, (time.monotonic() - started) / options.deadline) / 60
+    ) < 1:
         cpu_s = time.process_time()
         rate, temperature, margin = (
             float(np.interp(progress, (0, 1), ramp)) for ramp in (options.rate, options.temperature, options.margin)
         )
         batch = trainer.rounds // ROUNDS
         mode = MODES[options.kind][batch % len(MODES[options.kind])]
-        past = trainer.pool[random.integers(len(trainer.pool))]
+        past = trainer.pool[random.integers(len(trainer.pool)) if random.random() < 0.6 else 0]
         roles, styles = seat_players(random, mode, options.scripted)
         lessons = gather(mode, roles, styles, trainer.policy, past, trainer.critic, margin, batch + 1)
         trainer.learn(lessons, rate, temperature, options.correction)
         trainer.rounds += ROUNDS
         trainer.cpu_s += time.process_time() - cpu_s
         if batch % 100 == 50:
-            trainer.pool = [*trainer.pool[-23:], copy.deepcopy(trainer.policy)]
-        if batch % 300 == 100:
-            report(trainer, options.kind, options.folder)
-    report(trainer, options.kind, options.folder)
+            trainer.pool = [trainer.pool[0], *trainer.pool[1:][-22:], copy.deepcopy(trainer.policy)]
+        if batch % 30 == 0:
+            save(trainer, options.kind, options.folder)
+        if batch % 300 == 299:
+            report(trainer, options.kind)
+    save(trainer, options.kind, options.folder)
+    report(trainer, options.kind)
 
 
 if __name__ == "__main__":

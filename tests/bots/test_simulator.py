@@ -11,13 +11,15 @@ from briscola_client.bots import greedy
 from briscola_client.bots.expert.cards import number
 from briscola_client.bots.expert.features import observe
 from briscola_client.bots.expert.worlds import own_world
+from briscola_client.env import simulator as sim
 from briscola_node.rules import CARDS, Rules
 from tests.bots.positions import MODES, exact_margin, mode_name, positions, view_of
 
-pytest.importorskip("numba")
+# Compiling takes several seconds.
+pytestmark = pytest.mark.long
 with pytest.MonkeyPatch.context() as patch:
     patch.syspath_prepend(Path(__file__).parents[2] / "scripts" / "training")
-    sim, encoding, baseline = map(importlib.import_module, ("simulator", "encoding", "search_bot"))
+    endings, encoding, baseline = map(importlib.import_module, ("endings", "encoding", "search_bot"))
 
 
 def in_step(rules, seed):
@@ -25,7 +27,7 @@ def in_step(rules, seed):
     course = list(positions(rules, seed))
     dealt = course[0]
     deck = [number(card, dealt.trump) for card in (*sum(dealt.hands, ()), *reversed(dealt.stock))]
-    game, habits = np.empty(sim.COLUMNS, np.int32), np.zeros((4, encoding.HABITS), np.float32)
+    game, habits = np.zeros(sim.COLUMNS, np.int16), np.zeros((4, encoding.HABITS), np.float32)
     sim.start(game, np.array(deck), rules.seats, int(rules.couples), int(rules.name == "spanish"), dealt.hand)
     for before, after in pairwise(course):
         yield before, game, habits
@@ -67,7 +69,7 @@ def test_the_expert_sees_from_its_view_what_the_net_saw_in_training(rules):
 def test_the_simulator_scores_the_last_three_tricks_as_best_play_does():
     for seed in range(30):
         position, game, _ = next(step for step in in_step(Rules(2), seed) if not step[0].stock)
-        sim.finish(game)
+        endings.finish(game)
         assert game[sim.POINTS] - game[sim.POINTS + 1] == exact_margin(position, 0)
 
 

@@ -1,0 +1,142 @@
+"""The Gymnasium environment."""
+
+from collections.abc import Callable
+from itertools import count
+from typing import Any
+
+import gymnasium
+import numpy as np
+from numpy.typing import NDArray
+
+from briscola.v1 import events_pb2 as pb
+from briscola.v1.events_pb2 import Event, Turn
+from briscola.v1.game_pb2 import Settings
+from briscola_client.arena.game import move_events
+from briscola_client.bots import check, view_of
+from briscola_client.bots.bot import Answer, Bot
+from briscola_client.bots.program import open_bot
+from briscola_client.env.episode import deal, observation_box, rewards_for
+from briscola_client.env.observation import ACTIONS, action_mask, move_for, observe
+from briscola_node.rules import Match, Rules
+
+AGENT = 0  # The agent's seat. Any seat may be dealt the lead.
+
+
+class FunctionBot(Bot):
+    """A `choose` function, called in this process."""
+
+    def __init__(self, choose: Callable[[Turn], str]) -> None:
+        self._choose = choose
+
+    def ask(self, view: Turn) -> Answer:
+        return Answer(self._choose(view))
+
+
+class AgainstBots(gymnasium.Env):
+    """One round an episode. A step makes the agent's move, then the bots' moves up to its next turn."""
+
+    def __init__(self, rules: Rules, opponent: str | Callable[[Turn], str]) -> None:
+        self.observation_space = observation_box()
+        self.action_space = gymnasium.spaces.Discrete(ACTIONS)
+        self._rules, self._turns = rules, count(1)
+        self._round, self._playing = deal(rules, self.np_random), False
+        if isinstance(opponent, str):
+            check(opponent)
+        self._bots = {
+            seat: open_bot(opponent, seeded=True) if isinstance(opponent, str) else FunctionBot(opponent)
+            for seat in range(1, rules.seats)
+        }
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[NDArray[np.float32], dict[str, Any]]:
+        super().reset(seed=seed)
+        if self._playing:
+            self._resign(AGENT)
+        rules = self._rules
+        dealt = self._round = deal(rules, self.np_random)
+        self._playing, self._rewards = True, [0.0] * rules.seats
+        settings = Settings(seats=rules.seats, couples=rules.couples, rounds=1, rules=rules.name)
+        # Bots seed themselves from the match's id, so the environment's seed fixes their moves too.
+        match_id, names = self.np_random.bytes(16).hex(), ["agent", *(f"bot {seat}" for seat in self._bots)]
+        for seat, bot in self._bots.items():
+            seated = pb.Seated(seat=seat, names=names, settings=settings, match_id=match_id)
+            started = pb.RoundStarted(
+                round=1, hand=dealt.hand, trump=dealt.trump, cards=dealt.hands[seat], stock=len(dealt.stock)
+            )
+            bot.tell(Event(seated=seated), Event(round_started=started))
+        self._let_bots_move()
+        return observe(self._view()), {"action_mask": self.action_masks()}
+
+    def step(self, action: int) -> tuple[NDArray[np.float32], float, bool, bool, dict[str, Any]]:
+        if not self._playing:
+            raise gymnasium.error.ResetNeeded("no round is in play: call reset")
+        info: dict[str, Any] = {}
+        move = move_for(self._round.trump, action)
+        if move in self._round.legal:
+            self._make(move)
+            self._let_bots_move()
+        else:
+            info["illegal_move"] = move
+            self._resign(AGENT)
+        info["action_mask"] = self.action_masks()
+        return observe(self._view()), self._rewards[AGENT], not self._playing, False, info
+
+    def action_masks(self) -> NDArray[np.int8]:
+        """The agent's action mask, under the name by which sb3-contrib's MaskablePPO asks for it."""
+        return action_mask(self._view())
+
+    def close(self) -> None:
+        if self._playing:
+            self._resign(AGENT)
+        for bot in self._bots.values():
+            bot.close()
+
+    def _view(self) -> Turn:
+        view = view_of(self._round, AGENT)
+        if not self._playing:
+            del view.legal[:]
+        return view
+
+    def _let_bots_move(self) -> None:
+        while self._playing and self._round.mover != AGENT:
+            view, bot = view_of(self._round), self._bots[self._round.mover]
+            view.id = next(self._turns)
+            bot.wait_until_ready()
+            answer = bot.ask(view)
+            # At a table a cheap move would be made for it. An agent would then learn to beat cheap moves, in silence.
+            if answer.fault:
+                raise answer.fault
+            if answer.move != "resign":
+                self._make(answer.move)
+            elif len(self._round.hands[AGENT]) == 3 and not self._round.seen:
+                # An episode cannot end before the agent's first step, so until then the bot plays on.
+                self._make(self._round.legal[0])
+            else:
+                self._resign(view.seat)
+
+    def _make(self, move: str) -> None:
+        before, after = self._round, self._round.move(move)
+        self._round = after
+        for seat, bot in self._bots.items():
+            if bot.follows_play:
+                bot.tell(*move_events(before, move, after, seat))
+        if after.over:
+            self._rewards = rewards_for(after)
+            won = Match.start(self._rules).score(after).rounds_won
+            self._end(
+                Event(round_ended=pb.RoundEnded(points=after.points, winners=after.winners, rounds_won=won)),
+                Event(match_ended=pb.MatchEnded(reason="played", winners=after.winners, rounds_won=won)),
+            )
+
+    def _resign(self, seat: int) -> None:
+        match = Match.start(self._rules, self._round.hand)
+        winners = match.forfeit([seat], self._round.points)
+        self._rewards = [1.0 if other in winners else -1.0 for other in range(self._rules.seats)]
+        ended = pb.MatchEnded(reason="resigned", winners=winners, at_fault=[seat], rounds_won=match.rounds_won)
+        self._end(Event(match_ended=ended))
+
+    def _end(self, *events: Event) -> None:
+        self._playing = False
+        for bot in self._bots.values():
+            bot.tell(*events)
