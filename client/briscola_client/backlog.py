@@ -9,6 +9,8 @@ from __future__ import annotations
 import contextlib
 import io
 import os
+import select
+import stat
 import sys
 import threading
 import time
@@ -35,6 +37,7 @@ class Backlog:
         # Unbuffered: the interpreter cannot exit while a blocked thread holds a buffer's lock.
         # On a Windows console `open` gives the console's own class, which takes UTF-8.
         self._file = open(self.descriptor, "wb", buffering=0, closefd=False)  # noqa: SIM115
+        self._is_pipe = stat.S_ISFIFO(os.fstat(self.descriptor).st_mode)
         self._changed = threading.Condition()
         self._waiting = bytearray()
         self._writing = False
@@ -49,7 +52,7 @@ class Backlog:
 
     def add(self, data: bytes) -> None:
         with self._changed:
-            if self.failure:
+            if self.failure or (not (self._waiting or self._writing) and self._written_at_once(data)):
                 return
             self._waiting += data
             if (excess := len(self._waiting) - MOST_BYTES) > 0:
@@ -65,6 +68,18 @@ class Backlog:
         """Give the file back to the standard stream, unless our thread is still blocked on it."""
         if self.descriptor != self._standard and self.wait_until_written(0):
             os.dup2(self.descriptor, self._standard)
+
+    def _written_at_once(self, data: bytes) -> bool:
+        """A program waits for its turn at the end of a pipe, and waking our thread would slow every move.
+
+        POSIX promises that a pipe with room takes a short write whole, without blocking.
+        """
+        if sys.platform == "win32" or not self._is_pipe or len(data) > select.PIPE_BUF:
+            return False
+        try:
+            return bool(select.select([], [self._file], [], 0)[1] and self._file.write(data))
+        except OSError:
+            return False  # The thread will meet the same error, and record it.
 
     def _write_all(self) -> None:
         try:

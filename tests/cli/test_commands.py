@@ -8,6 +8,7 @@ import subprocess
 import pytest
 
 from briscola_client.cli import main, parse
+from briscola_node.net.invite import read_invite
 from tests.nodes import BRISCOLA, LOOPBACK, mover, run, until_played
 
 posix = pytest.mark.only_on("linux", "darwin")
@@ -161,6 +162,11 @@ def test_ctrl_c_frees_the_seat_in_a_lobby_and_keeps_it_in_a_match(nodes):
     bo.process.send_signal(signal.SIGINT)
     assert bo.exit() == 130
     assert "briscola resume" in bo.errors()
+
+
+def test_a_public_address_goes_into_the_invite(nodes):
+    host = nodes.start("Ana", "host", "--public-address", "127.0.0.2:4000")
+    assert "127.0.0.2:4000" in read_invite(host.invite).addresses
 
 
 def test_an_address_where_nothing_listens_is_named():

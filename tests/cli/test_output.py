@@ -59,6 +59,7 @@ async def test_a_node_plays_on_while_its_console_is_paused(nodes, screen):
 def test_a_json_reader_that_stops_loses_neither_the_match_nor_a_line(nodes, tmp_path):
     (tmp_path / "noisy.py").write_text("def choose(view):\n    print('thinking')\n    return view.legal[0]\n")
     host, (reading, writing) = nodes.start("Ana", "host"), full_pipe()
+    os.read(reading, 4096)  # Room for the first few lines.
     words = ["join", host.invite, "--json", "--bot", tmp_path / "noisy.py", *LOOPBACK]
     with started(*BRISCOLA, *words, stdin=subprocess.DEVNULL, stdout=writing, stderr=writing) as bo:
         os.close(writing)

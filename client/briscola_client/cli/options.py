@@ -65,6 +65,7 @@ class HostOptions(MatchOptions):
     seat: int | None  # From 1, as it is typed.
     no_seat: bool
     private: bool
+    public_address: str
     matches: int | None
 
 

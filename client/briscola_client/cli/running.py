@@ -42,13 +42,13 @@ def run(options: ScreenOptions) -> int:
             raise Refusal("--matches is for unattended play: give --bot too, and not --web.", Code.BAD_REQUEST)
         needs_window = False
     else:
+        screens.load(options)
         needs_window = not (options.in_browser or options.json)
     if isinstance(options, HomeScreenOptions) and not (options.in_browser or screens.has_terminal(options)):
         raise Refusal("The home screen needs a full terminal. Try: briscola play", Code.BAD_REQUEST)
     if options.bot:
         bots.check(options.bot)
     name = checked_name(_name(options))
-    screens.load(options)
     resuming = isinstance(options, ResumeOptions)
     practice = isinstance(options, PlayOptions) or (resuming and is_practice(options.home))
     return run_to_end(lambda output: _sit(options, name, output, practice=practice), needs_window=needs_window)
@@ -89,7 +89,8 @@ async def _open_node(options: NodeOptions, *, practice: bool) -> AsyncIterator[H
 
 async def _mention_left(player: Player, earlier: list[Unfinished], *, practice: bool) -> None:
     with contextlib.suppress(Refusal, OSError):
-        if match := next((match for match in await player.unfinished() if match not in earlier), None):
+        known = {match.match_id for match in earlier}
+        if match := next((match for match in await player.unfinished() if match.match_id not in known), None):
             screens.report(_unfinished(match, urgent=not practice))
 
 

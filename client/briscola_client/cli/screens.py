@@ -5,6 +5,7 @@ from __future__ import annotations
 import asyncio
 import os
 import sys
+from collections import deque
 from collections.abc import Callable
 from contextlib import aclosing
 from importlib import import_module
@@ -44,7 +45,7 @@ async def show(
 ) -> None:
     """Returns when the user is done. Raises Refusal if the table closed with no result."""
     drawn = not options.in_browser and has_terminal(options)
-    held: list[str] = []  # A drawn table owns the screen, so what a bot reports waits.
+    held: deque[str] = deque(maxlen=20)  # A drawn table owns the screen, so a bot's last reports wait.
     tasks: list[asyncio.Task[None]] = []
     if seat and options.bot:
         seat = BotSeat(seat, options.bot, held.append if drawn else report, tasks)
@@ -75,7 +76,7 @@ async def show(
         for task in tasks:
             task.cancel()
         await asyncio.gather(*tasks, return_exceptions=True)
-        for line in held[-20:]:
+        for line in held:
             report(line)
 
 
@@ -98,7 +99,10 @@ class BotSeat(Seat):
 
 
 async def _raise_if_closed(seat: Seat) -> None:
-    """Leaving ends the seat's events, so this reads what has happened and no more."""
+    """Leave the seat, and raise the reason if its table closed with no result.
+
+    A seat that is left gets no more events, so reading them here never waits.
+    """
     closed = None
     try:
         await seat.leave()
@@ -106,7 +110,7 @@ async def _raise_if_closed(seat: Seat) -> None:
             async for event in events:
                 closed = event.closed.text if event.HasField("closed") else None
     except Refusal:
-        return  # Long gone: there have been many rematches since.
+        return  # After many rematches, the node has forgotten this first seat.
     if closed:
         raise Refusal.from_text(closed)
 

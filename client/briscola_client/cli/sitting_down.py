@@ -42,6 +42,7 @@ async def host(player: Player, options: HostOptions, name: str, invite: str = ""
         bots=[options.against] * min(options.bots, 1000),
         seat=options.seat and options.seat - 1,
         invite=invite,
+        public_address=options.public_address,
     )
 
 

@@ -54,6 +54,13 @@ def add_parsers(commands: Commands) -> None:
     _seat(host)
     host.add_argument("--no-seat", action="store_true", help=_("host without playing"))
     host.add_argument("--private", action="store_true", help=_("unlisted, and only for holders of the invite"))
+    host.add_argument(
+        "--public-address",
+        type=_text,
+        default="",
+        metavar="HOST[:PORT]",
+        help=_("where friends outside this network reach you, such as your router's forwarded port"),
+    )
     runs(host, HostOptions, _sit)
 
     join = add(
