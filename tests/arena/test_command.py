@@ -1,50 +1,28 @@
 """`briscola arena`, run as its users run it."""
 
-import json
 import shutil
 import signal
 import socket
 import subprocess
-import sys
 from pathlib import Path
 
 import psutil
 import pytest
 
+from tests.arena.running import ARENA, figures, heed_ctrl_c
 from tests.bots.programs import exec_bot, processes_under, python_bot
 
-ARENA = [sys.executable, "-m", "briscola_client", "arena", "--lang", "en"]
 EXAMPLES = Path(__file__).parents[2] / "docs" / "examples"
 
 
-@pytest.fixture
-def arena(tmp_path):
-    def run(*words):
-        command = [*ARENA, "--home", tmp_path / "home", *words]
-        done = subprocess.run(list(map(str, command)), capture_output=True, encoding="utf-8", cwd=tmp_path)
-        assert "Traceback" not in done.stderr
-        return done
-
-    return run
-
-
-def figures(done):
-    """The --json report without its timings."""
-    assert done.returncode == 0, done.stderr
-    return json.loads(done.stdout, object_hook=lambda fields: {k: v for k, v in fields.items() if "ms" not in k})
-
-
-def test_the_result_is_the_same_on_one_worker_on_two_and_on_a_cluster(arena, tmp_path):
-    from distributed import LocalCluster
-
+@pytest.mark.long
+def test_the_result_is_the_same_on_one_worker_on_two_and_on_a_cluster(arena, tmp_path, cluster):
     python_bot(tmp_path, "import random\ndef choose(view): return random.choice(view.legal)")
     words = "bot.py", "random", "--games", 8, "--json"
     alone = figures(arena(*words, "--workers", 1))
     assert (alone["games"], [line["name"] for line in alone["bots"]]) == (8, ["bot.py", "random"])
     assert figures(arena(*words, "--workers", 2)) == alone
-    options = {"host": "127.0.0.1", "protocol": "tcp", "dashboard_address": None, "local_directory": str(tmp_path)}
-    with LocalCluster(n_workers=2, threads_per_worker=1, processes=False, **options) as cluster:
-        assert figures(arena(*words, "--scheduler", cluster.scheduler_address)) == alone
+    assert figures(arena(*words, "--scheduler", cluster)) == alone
     assert figures(arena(*words, "--workers", 1, "--seed", 1))["bots"] != alone["bots"]
 
 
@@ -73,22 +51,23 @@ def test_a_round_robin_prints_each_meeting_and_the_standings(arena):
     assert [row.split()[0] for row in rows[-4:]] == ["greedy", "random", "random", "60"]
 
 
+@pytest.mark.long
 def test_the_series_goes_on_past_bots_that_exit_or_sleep_and_leaves_no_process(arena, tmp_path):
     bots = exec_bot(tmp_path, "sys.exit(3)", name="exits.py"), exec_bot(tmp_path, "time.sleep(99)", name="sleeps.py")
-    done = arena(*bots, "--games", 2, "--turn-time", 1, "--json")
+    done = arena(*bots, "--games", 2, "--turn-time", 1, "--start-time", 3, "--json")
     exits, sleeps = (line["faults"] for line in figures(done)["bots"])
     assert "status 3" in exits[0]["cause"] and "no answer in 1.0 s" in sleeps[0]["cause"]
-    assert done.stderr.count("a cheap move was made") == 2
+    assert done.stderr.count("forfeits. It") == 2
     assert not processes_under(tmp_path)
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
+@pytest.mark.only_on("linux", "darwin")
 @pytest.mark.parametrize("workers, stop", [(1, "SIGTERM"), (2, "SIGINT"), (2, "SIGKILL")])
 def test_stopping_the_arena_leaves_no_worker_and_no_bot(tmp_path, workers, stop):
     with socket.create_server(("127.0.0.1", 0)) as bell:
         bot = exec_bot(tmp_path, f"__import__('socket').create_connection({bell.getsockname()}); time.sleep(99)")
         words = bot, "greedy", "--turn-time", "99", "--workers", str(workers), "--home", str(tmp_path)
-        with subprocess.Popen([*ARENA, *words], stderr=subprocess.PIPE, text=True) as arena:
+        with subprocess.Popen([*ARENA, *words], stderr=subprocess.PIPE, text=True, preexec_fn=heed_ctrl_c) as arena:
             for _ in range(workers):
                 bell.accept()[0].close()
             family = psutil.Process(arena.pid).children(recursive=True)
@@ -117,6 +96,11 @@ def test_the_same_bots_play_through_real_nodes(arena):
         ("greedy random random --couples", 1, "3 bots do not fit"),
         ("greedy random --scheduler foo://bar", 1, "No Dask scheduler"),
         ("greedy random --games 5 --show 6", 1, "from 1 to 5"),
+        ("greedy random missing.py --round-robin --strict", 1, "Cannot read the bot missing.py"),
+        ("greedy random easy --sequential", 1, "compares two bots"),
+        ("greedy random --margin 0", 2, "give a percentage"),
+        ("greedy random --csv --json", 2, "does not go with"),
+        (".", 1, "holds no bots"),
     ],
 )
 def test_a_mistake_gets_one_clear_message(arena, words, status, advice):

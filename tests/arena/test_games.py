@@ -2,14 +2,18 @@
 
 import json
 import random
-from collections import Counter
+from collections import Counter, defaultdict
 
 import pytest
 
 from briscola_client.arena.batch import play_batch
+from briscola_client.arena.bench import Bench
+from briscola_client.arena.game import Game
 from briscola_client.arena.plan import Plan
-from briscola_client.arena.result import Result
+from briscola_client.arena.result import Course, Showing, scored
 from briscola_client.arena.scores import interval, summary
+from briscola_client.bots.bot import BuiltInBot
+from briscola_node.refusal import Refusal
 from briscola_node.rules import CARDS, Rules
 from tests.bots.positions import MODES, mode_name
 from tests.bots.programs import exec_bot, python_bot
@@ -44,8 +48,7 @@ def test_a_round_robin_gives_every_pair_the_same_deals_from_both_seats():
 
 def test_only_the_sides_that_share_the_best_score_get_a_half():
     plan = Plan(("a", "b", "c"), Rules(3, name="italian"), 1)
-    result = Result(plan.fixture(1))
-    result.score(plan.rules, (50, 20, 50), ())
+    result = scored(plan.rules, plan.fixture(1), [Showing() for _ in range(3)], Course(), (50, 20, 50))
     assert [showing.share for showing in result.seats] == [0.5, 0, 0.5]
 
 
@@ -101,3 +104,94 @@ def test_a_bot_may_resign_and_offer_or_accept_a_draw(tmp_path):
     assert [(line["score"], line["points"]) for line in scores(dove, dove, games=2)] == [(0.5, 0)] * 2
     offering, declining = scores(dove, "greedy", games=2)
     assert (offering["points"] + declining["points"], offering["faults"]) == (120, [])
+
+
+@pytest.mark.parametrize("games", [1, 7, 100])
+@pytest.mark.parametrize(
+    "bots, rules, options",
+    [
+        (2, Rules(2), {}),
+        (2, Rules(2), {"margin": 0.02}),
+        (4, Rules(4, couples=True), {}),
+        (12, Rules(2), {"round_robin": True}),
+        (12, Rules(2), {"round_robin": True, "gauntlet": True}),
+        (7, Rules(3), {"round_robin": True}),
+    ],
+)
+def test_batches_hold_each_game_once_and_no_bot_meets_a_deal_twice_in_one_rotation(bots, rules, options, games):
+    plan = Plan(tuple(f"{bot}.py" for bot in range(bots)), rules, games, **options)
+    batches = [[plan.fixture(number) for number in batch] for batch in plan.batches()]
+    assert sorted(fixture.number for batch in batches for fixture in batch) == list(range(1, plan.total + 1))
+    for batch in batches:
+        met = Counter((bot, fixture.rotation, fixture.deal) for fixture in batch for bot in set(fixture.lineup))
+        assert set(met.values()) == {1}
+
+
+def test_a_field_starts_no_more_processes_than_two_bots_do_for_as_many_games():
+    def starts(plan):
+        return sum(len({bot for n in batch for bot in plan.fixture(n).lineup}) for batch in plan.batches())
+
+    field = Plan(tuple(f"{bot}.py" for bot in range(12)), Rules(2), 100, round_robin=True)
+    assert starts(field) <= 1.2 * starts(Plan(("a.py", "b.py"), Rules(2), field.total))
+
+
+@pytest.mark.parametrize("rules", [Rules(2), Rules(4, couples=True)], ids=mode_name)
+def test_a_bot_with_a_memory_never_sees_a_deal_again(tmp_path, rules):
+    source = """
+        starts = set()
+        def choose(view):
+            if not view.seen and view.legal[0] in view.cards:
+                assert view.trump not in starts
+                starts.add(view.trump)
+            return view.legal[0]
+    """
+    plan = Plan((python_bot(tmp_path, source), "greedy"), rules, 4, seed=1)
+    assert len({plan.deck(plan.fixture(number))[3 * rules.seats] for number in range(1, 5)}) == 2
+    assert summary(plan, play_batch(plan, range(1, 5)))["bots"][0]["faults"] == []
+
+
+def test_what_a_bot_is_told_at_the_start_depends_on_the_seed_only_through_the_cards_that_it_sees():
+    class Listener(BuiltInBot):
+        def tell(self, *events):
+            if events[0].HasField("seated"):
+                told[events[1].round_started.trump].add(events[0].SerializeToString())
+
+    told = defaultdict(set)
+    for seed in range(41):
+        plan = Plan(("greedy", "greedy"), Rules(2), 1, seed=seed)
+        Game(plan, plan.fixture(1), [Listener("greedy", False), BuiltInBot("greedy", False)]).play()
+    assert {len(seatings) for seatings in told.values()} == {1}
+
+
+def test_with_strict_a_fault_loses_the_game_and_without_it_play_goes_on(tmp_path):
+    clumsy = python_bot(tmp_path, "def choose(view): return 'oops' if view.stock == 10 else view.legal[0]")
+    strict, rival = scores(clumsy, "random", games=4, strict=True)
+    assert (strict["score"], strict["forfeits"], rival["score"], rival["forfeits"]) == (0, 4, 1, 0)
+    lenient, _ = scores(clumsy, "random", games=4)
+    assert (lenient["forfeits"], lenient["faults"][0]["moves"]) == (0, 4)
+
+
+def test_two_bots_that_never_ran_both_lose_even_without_strict(tmp_path):
+    dead = python_bot(tmp_path, "import no_such_module"), exec_bot(tmp_path, "sys.exit(3)")
+    assert [(line["score"], line["forfeits"]) for line in scores(*dead, games=2)] == [(0, 2)] * 2
+
+
+def test_at_a_table_of_three_the_others_play_a_forfeited_game_out():
+    plan = Plan(("greedy", "dead.py", "random"), Rules(3), 6)
+    for result in play_batch(plan, range(1, 7), Bench({1: Refusal("Dead.")})):
+        dead = result.fixture.lineup.index(1)
+        assert sum(showing.points for showing in result.seats) == 120
+        (winner,) = result.winners
+        assert result.at_fault == (dead,) != (winner,)
+        assert result.seats[winner].points == max(s.points for seat, s in enumerate(result.seats) if seat != dead)
+
+
+@pytest.mark.parametrize(
+    "stalls, benched_after", [("SSS", 3), ("S.SS", 4), ("..S...S..S..S", None), ("S.S.S.S.S", None)]
+)
+def test_a_bot_that_hangs_is_benched_and_one_that_is_sometimes_late_is_not(stalls, benched_after):
+    plan, bench, benchings = Plan(("a", "b"), Rules(2), 1), Bench(), []
+    for count, mark in enumerate(stalls, 1):
+        seats = [Showing(stalled=mark == "S", faults=[Refusal("Late.")]), Showing()]
+        benchings += [(bot, count) for bot in bench.count(scored(plan.rules, plan.fixture(1), seats, Course(), (0, 0)))]
+    assert benchings == ([(0, benched_after)] if benched_after else [])

@@ -22,8 +22,8 @@ SEATED, ENDED = Event(seated={"seat": 0}), Event(match_ended={"reason": "played"
 def start(tmp_path):
     with ExitStack() as stack:
 
-        def start(spec):
-            bot = stack.enter_context(closing(open_bot(spec)))
+        def start(spec, **options):
+            bot = stack.enter_context(closing(open_bot(spec, **options)))
             bot.tell(SEATED)
             bot.wait_until_ready()
             return bot
@@ -54,7 +54,7 @@ def test_a_syntax_error_is_refused_with_its_line(tmp_path):
 
 def test_a_file_that_vanishes_during_a_series_is_a_fault_like_any_other(tmp_path, start):
     answer = start(str(tmp_path / "gone.py")).ask(turn())
-    assert answer.move == "2b"
+    assert answer.move == "resign"
     assert "Cannot read the bot" in str(answer.fault)
 
 
@@ -76,8 +76,6 @@ def test_an_exception_is_reported_with_its_line_and_the_bot_plays_on(tmp_path, s
 @pytest.mark.parametrize(
     "source, cause",
     [
-        ("import no_such_module", "No module named 'no_such_module' (bot.py, line 1)"),
-        ("def pick(view): pass", "has no function choose"),
         ("def choose(view): pass", "It answered 'None', but the legal moves were Ac 7o 2b."),
         ("def choose(view):\n while True: pass", "no answer in 0.3 s"),
     ],
@@ -102,14 +100,75 @@ def test_a_broken_python_bot_gets_a_cheap_card_and_the_cause(tmp_path, start, so
     ],
 )
 def test_a_broken_program_gets_a_cheap_card_and_the_cause(tmp_path, start, on_turn, cause):
-    answer = start(exec_bot(tmp_path, on_turn)).ask(turn())
+    bot = start(exec_bot(tmp_path, f"exec({on_turn!r}) if turn['id'] == 2 else answer('Ac')"))
+    assert bot.ask(turn(id=1)).move == "Ac"
+    answer = bot.ask(turn(id=2))
     assert answer.move == "2b"
     assert cause in str(answer.fault)
 
 
+@pytest.mark.parametrize(
+    "kind, source, cause",
+    [
+        (python_bot, "import no_such_module", "No module named 'no_such_module' (bot.py, line 1)"),
+        (python_bot, "def pick(view): pass", "has no function choose"),
+        (exec_bot, "import no_such_module", "No module named 'no_such_module'"),
+        (exec_bot, "print('hello', flush=True)", "It wrote 'hello'"),
+    ],
+)
+def test_a_bot_that_never_ran_resigns_with_the_cause(tmp_path, start, kind, source, cause):
+    answer = start(kind(tmp_path, source)).ask(turn())
+    assert answer.move == "resign"
+    assert cause in str(answer.fault)
+
+
+def test_a_bot_that_cannot_load_is_not_started_for_every_match(tmp_path, start):
+    log = tmp_path / "starts"
+    bot = start(python_bot(tmp_path, f"open({str(log)!r}, 'a').write('x')\nimport no_such_module"))
+    for _ in range(STRIKES + 3):
+        assert bot.ask(turn()).move == "resign"
+        bot.tell(ENDED, SEATED)
+    assert log.read_text() == "x" * STRIKES
+
+
+def test_a_file_that_hangs_as_it_loads_is_told_so(tmp_path, start):
+    answer = start(python_bot(tmp_path, "while True: pass"), start_s=0.2).ask(turn(time_left_ms=100))
+    assert (answer.move, answer.stalled, str(answer.fault)) == ("resign", True, "It did not load in 0.2 s.")
+
+
+def test_start_up_is_not_thinking_time_where_the_clock_can_wait(tmp_path, start):
+    slow = exec_bot(
+        tmp_path, "turn['id'] == 2 and time.sleep(99); answer('Ac')", "'seated' in event and time.sleep(0.6)"
+    )
+    bot = start(slow, start_s=60, clock_waits=True)
+    first, second = (bot.ask(turn(id=number, time_left_ms=100)) for number in (1, 2))
+    assert (first.move, first.fault, first.thought_s) == ("Ac", None, None)
+    assert (second.move, str(second.fault)) == ("2b", "It gave no answer in 0.1 s.")
+
+
+def test_a_program_that_says_it_is_ready_is_on_the_clock(tmp_path, start):
+    ready = exec_bot(tmp_path, "print(json.dumps({'ready': True}), flush=True); time.sleep(999)")
+    answer = start(ready, start_s=999, clock_waits=True).ask(turn(time_left_ms=100))
+    assert (answer.move, str(answer.fault)) == ("2b", "It gave no answer in 0.1 s.")
+
+
+def test_at_a_real_table_a_slow_starter_misses_turns_but_is_left_to_start(tmp_path, start):
+    gate = tmp_path / "gate"
+    wait = f"exec('while not os.path.exists(gate): time.sleep(0.01)', globals() | dict(gate={str(gate)!r}))"
+    bot = start(exec_bot(tmp_path, on_event=wait), start_s=999)
+    for number in range(STRIKES + 1):
+        missed = bot.ask(turn(id=number, time_left_ms=20))
+        assert missed.move == "2b" and "may still be starting" in str(missed.fault)
+    gate.touch()
+    # Its late "Ac" names no turn, and must not be taken for this one's answer.
+    answer = bot.ask(turn("Kb 4c 5c", id=9))
+    assert (answer.move, answer.fault) == ("Kb", None)
+
+
 def test_a_bot_that_never_flushes_is_told_so(tmp_path, start):
-    answer = start(exec_bot(tmp_path, "print(json.dumps({'move': 'Ac'}))")).ask(turn(time_left_ms=300))
-    assert answer.move == "2b"
+    bot = start(exec_bot(tmp_path, "print(json.dumps({'move': 'Ac'}))"), start_s=0.2, clock_waits=True)
+    answer = bot.ask(turn(time_left_ms=100))
+    assert answer.move == "resign"
     assert "flush" in str(answer.fault)
 
 

@@ -1,8 +1,9 @@
-"""The unit of work: a run of games at one table, with bots that are started for it and ended after it."""
+"""The unit of work: a run of games, with bots that are started for it and ended after it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack, closing
 
+from briscola_client.arena.bench import Bench
 from briscola_client.arena.game import Game, Onlooker
 from briscola_client.arena.plan import Fixture, Plan
 from briscola_client.arena.result import Result
@@ -10,26 +11,62 @@ from briscola_client.bots import check
 from briscola_client.bots.bot import Bot
 from briscola_client.bots.program import open_bot
 
+Ended = Callable[[Result], None]
 
-def play_batch(plan: Plan, numbers: Sequence[int], onlooker: Onlooker | None = None) -> list[Result]:
-    for spec in plan.bots:
-        check(spec, plan.folder)  # A cluster's worker may lack what its client has.
-    fixtures = [plan.fixture(number) for number in numbers]
+
+def play_batch(
+    plan: Plan,
+    numbers: Sequence[int],
+    bench: Bench | None = None,
+    ended: Ended | None = None,
+    onlooker: Onlooker | None = None,
+) -> list[Result]:
+    """Play the games in order, and tell `ended` of each at once. The batch goes on counting in its `bench`."""
+    bench = bench or Bench()
+    results = []
     with ExitStack() as stack:
-        opened = {
-            player: stack.enter_context(closing(open_bot(plan.bots[player[0]], plan.folder, seeded=True)))
-            for player in _players(fixtures[0])
-        }
-        games: list[tuple[Fixture, list[Bot]]] = [
-            (fixture, [opened[player] for player in _players(fixture)]) for fixture in fixtures
-        ]
+        bots = stack.enter_context(closing(_Bots(plan, bench)))
         if plan.network:
-            from briscola_client.arena.network import play_on_nodes
+            from briscola_client.arena.network import Nodes  # Late, because it loads gRPC.
 
-            return play_on_nodes(plan, games)
-        return [Game(plan, fixture, bots, onlooker).play() for fixture, bots in games]
+            nodes = stack.enter_context(closing(Nodes(plan)))
+        for fixture in map(plan.fixture, numbers):
+            seated = bots.seated(fixture)
+            result = nodes.play(fixture, seated) if plan.network else Game(plan, fixture, seated, onlooker).play()
+            bench.count(result)
+            results.append(result)
+            if ended:
+                ended(result)
+    return results
 
 
-def _players(fixture: Fixture) -> list[tuple[int, int]]:
-    """Each seat's bot, and which copy of it: a bot that is its own partner must not see both hands."""
-    return [(bot, fixture.lineup[:seat].count(bot)) for seat, bot in enumerate(fixture.lineup)]
+class _Bots:
+    """The batch's bots, each started when it is first needed.
+
+    A bot runs once for each rotation, so that no process sees a deal from a second seat. One that is its own partner
+    runs twice over, so that no process sees both hands.
+    """
+
+    def __init__(self, plan: Plan, bench: Bench) -> None:
+        self._plan, self._bench = plan, bench
+        self._open: dict[tuple[int, int, int], Bot] = {}
+        self._closing = ExitStack()
+
+    def seated(self, fixture: Fixture) -> list[Bot]:
+        return [
+            self._bench.stand_in(bot) or self._copy(bot, fixture.rotation, fixture.lineup[:seat].count(bot))
+            for seat, bot in enumerate(fixture.lineup)
+        ]
+
+    def close(self) -> None:
+        self._closing.close()
+
+    def _copy(self, bot: int, rotation: int, partner: int) -> Bot:
+        plan, key = self._plan, (bot, rotation, partner)
+        if key not in self._open:
+            check(plan.bots[bot], plan.folder)  # A cluster's worker may lack what its client has.
+            opened = open_bot(
+                plan.bots[bot], plan.folder, seeded=True, start_s=plan.start_s, clock_waits=not plan.network
+            )
+            self._open[key] = self._closing.enter_context(closing(opened))
+        return self._open[key]

@@ -1,7 +1,8 @@
-"""The arena for people: progress, faults as they come, and the table of scores."""
+"""The arena in a terminal: progress, faults as they come, and the tables of scores."""
 
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from rich import box
@@ -10,65 +11,102 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemaining
 from rich.table import Column, Table
 from rich.text import Text
 
+from briscola_client.arena import contest, wording
 from briscola_client.arena.plan import Plan
 from briscola_client.arena.result import Result
-from briscola_client.language import _, ngettext, printable, render
+from briscola_client.arena.scores import ranked
+from briscola_client.language import _, printable, render
+
+MOST_MEETINGS = 6  # More are left to the crosstable.
 
 
-def collect(plan: Plan, batches: Iterable[list[Result]]) -> list[Result]:
-    """Gather the results under a progress bar, telling each kind of fault once for each bot."""
-    results: list[Result] = []
-    told = set()
-    columns = BarColumn(), MofNCompleteColumn(), TimeRemainingColumn()
+@contextmanager
+def progress(plan: Plan, done: int) -> Iterator[contest.Progress]:
+    """A progress bar, above which each kind of fault is told once for each bot."""
+    told: set[tuple[int, str]] = set()
     console = Console(stderr=True, soft_wrap=True)
-    with Progress(*columns, console=console, transient=True, disable=not sys.stderr.isatty()) as progress:
-        bar = progress.add_task("", total=plan.total)
-        for batch in batches:
-            results += batch
-            progress.advance(bar, len(batch))
-            for result in batch:
-                for bot, showing in zip(result.fixture.lineup, result.seats, strict=True):
-                    for fault in showing.faults:
-                        if (bot, fault.template) not in told:
-                            told.add((bot, fault.template))
-                            words = _(
-                                "Game {number}: a cheap move was made for {bot}. {cause}",
-                                number=result.fixture.number,
-                                bot=printable(plan.bots[bot]),
-                                cause=render(fault),
-                            )
-                            console.print(Text(words))
-    return results
+
+    def show(result: Result, benched: list[int]) -> None:
+        bars.advance(bar)
+        for bot, showing in zip(result.fixture.lineup, result.seats, strict=True):
+            for fault in showing.faults:
+                if (bot, fault.template) not in told:
+                    told.add((bot, fault.template))
+                    values = {
+                        "number": result.fixture.number,
+                        "bot": printable(plan.names[bot]),
+                        "cause": render(fault),
+                    }
+                    if showing.forfeited:
+                        console.print(Text(_("Game {number}: {bot} forfeits. {cause}", **values)))
+                    else:
+                        console.print(Text(_("Game {number}: a cheap move was made for {bot}. {cause}", **values)))
+        for bot in benched:
+            name = printable(plan.names[bot])
+            console.print(Text(_("{bot} hangs, so it forfeits the rest of its games without being asked.", bot=name)))
+
+    columns = BarColumn(), MofNCompleteColumn(), TimeRemainingColumn()
+    with Progress(*columns, console=console, transient=True, disable=not sys.stderr.isatty()) as bars:
+        # Nobody knows how many games a sequential test will need.
+        bar = bars.add_task("", total=None if plan.margin else plan.total, completed=done)
+        yield show
 
 
-def print_scores(report: dict[str, Any], /) -> None:
-    console = Console(highlight=False, width=None if sys.stdout.isatty() else 200)
-    for table in report.get("tables", ()):
-        scores = (f"{printable(line['name'])} {line['score']:.1%} ({_bounds(line)})" for line in table["bots"])
-        console.print(Text(", ".join(scores)))
-    figures = _("Score"), _("95% interval"), _("Points"), _("ms a move"), _("Faults"), _("Worst game")
-    grid = Table(
+def print_scores(plan: Plan, report: dict[str, Any]) -> None:
+    console = Console(highlight=False, width=None if sys.stdout.isatty() else 200 + 5 * len(plan.bots))
+    tables = report.get("tables", ())
+    if plan.gauntlet or len(plan.tables) <= MOST_MEETINGS:
+        for table in tables:
+            scores = (
+                f"{printable(line['name'])} {line['score']:.1%} ({wording.bounds(line)})" for line in table["bots"]
+            )
+            console.print(Text(", ".join(scores)))
+    if len(plan.tables) > 1 and not plan.gauntlet:
+        crosstable = _crosstable(report)
+        if console.measure(crosstable, options=console.options.update_width(10_000)).maximum <= console.width:
+            console.print(crosstable, "")
+        else:
+            console.print(Text(_("The crosstable is too wide for this window. --csv and --out have it.")))
+    console.print(_standings(report, rated=len(plan.tables) > 1))
+    sentences = [*wording.forfeits(report), wording.games_played(report)]
+    for sentence in [*sentences, wording.verdict(report)] if plan.margin else sentences:
+        console.print(Text(sentence), soft_wrap=True)
+
+
+def _standings(report: dict[str, Any], *, rated: bool) -> Table:
+    titles = _("Points"), _("ms a move"), _("Faults"), _("Worst game")
+    grid = _grid(_("Score"), _("95% interval"), *[_("Rating")] * rated, *titles)
+    for line in (report["bots"][bot] for bot in ranked(report)):
+        figures = [
+            f"{line['score']:.1%}",
+            wording.bounds(line),
+            *[wording.rating(line)] * rated,
+            f"{line['points']:.1f}",
+            f"{line['ms_per_move']:.2f}",
+            str(wording.fault_count(line)),
+            str(line["worst_game"]),
+        ]
+        grid.add_row(Text(printable(line["name"])), *(figures if line["games"] else ["-"] * len(figures)))
+    return grid
+
+
+def _crosstable(report: dict[str, Any]) -> Table:
+    """Each row's score, in percent, against the bot in each place."""
+    order = ranked(report)
+    grid = _grid(*(str(place) for place in range(1, len(order) + 1)))
+    for place, bot in enumerate(order, 1):
+        scores = (report["crosstable"][bot][rival] for rival in order)
+        name = f"{place:{len(str(len(order)))}} {printable(report['bots'][bot]['name'])}"
+        grid.add_row(Text(name), *("-" if score is None else f"{100 * score:.0f}" for score in scores))
+    return grid
+
+
+def _grid(*titles: str) -> Table:
+    return Table(
         Column(_("Bot"), overflow="fold"),
-        *(Column(title, justify="right", overflow="fold") for title in figures),
+        *(Column(title, justify="right", overflow="fold") for title in titles),
         box=box.SIMPLE_HEAD,
         show_edge=False,
         pad_edge=False,
         collapse_padding=True,
     )
-    for line in sorted(report["bots"], key=lambda line: -line["score"]):
-        grid.add_row(
-            Text(printable(line["name"])),
-            f"{line['score']:.1%}",
-            _bounds(line),
-            f"{line['points']:.1f}",
-            f"{line['ms_per_move']:.2f}",
-            str(sum(fault["moves"] for fault in line["faults"])),
-            str(line["worst_game"]),
-        )
-    console.print(grid)
-    counted = ngettext("{n} game, {rules} rules.", "{n} games, {rules} rules.", report["games"], rules=report["rules"])
-    console.print(Text(counted))
-
-
-def _bounds(line: dict[str, Any]) -> str:
-    return f"{100 * line['low']:.1f}-{line['high']:.1%}"

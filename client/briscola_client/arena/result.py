@@ -2,42 +2,90 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from briscola_client.arena.plan import Fixture
 from briscola_client.bots.bot import Answer
 from briscola_node.refusal import Refusal
-from briscola_node.rules import Rules
+from briscola_node.rules import Match, Rules
 
 
-@dataclass
+@dataclass(slots=True)
 class Showing:
     """How one seat did."""
 
     share: float = 0
     points: int = 0  # Its side's.
     moves: int = 0
+    timed_moves: int = 0  # Those that had no start-up in them.
     thought_s: float = 0
     slowest_s: float = 0
+    forfeited: bool = False
+    never_ran: bool = False
+    stalled: bool = False
     faults: list[Refusal] = field(default_factory=list)
 
-    def count(self, answer: Answer) -> None:
+    def count(self, answer: Answer, *, strict: bool = False) -> None:
         self.moves += 1
-        self.thought_s += answer.thought_s
-        self.slowest_s = max(self.slowest_s, answer.thought_s)
+        if answer.thought_s is not None:
+            self.timed_moves += 1
+            self.thought_s += answer.thought_s
+            self.slowest_s = max(self.slowest_s, answer.thought_s)
         if answer.fault:
             self.faults.append(answer.fault)
+            self.stalled |= answer.stalled
+            self.never_ran |= answer.move == "resign"
+            self.forfeited |= strict or self.never_ran
+
+    def settle(self, share: float, points: int) -> None:
+        self.share, self.points = share, points
 
 
+@dataclass(frozen=True, slots=True)
+class Course:
+    """All that is needed to show a game again. Cards and moves are in one string each, to keep a long contest small."""
+
+    deck: str = ""  # In the order that `Round.deal` takes. A card that nobody saw is "?".
+    hand: int = 0
+    moves: str = ""  # Cards, and "switch". A seat that could switch and did not, drew.
+
+
+@dataclass(frozen=True, slots=True)
 class Result:
-    def __init__(self, fixture: Fixture) -> None:
-        self.fixture = fixture
-        self.seats = [Showing() for _ in fixture.lineup]
+    """A finished game."""
 
-    def score(self, rules: Rules, points: Sequence[int], winners: Sequence[int], *, drawn: bool = False) -> None:
-        """Winners get 1. With none, the sides that share the best score get a half, as all do in an agreed draw."""
-        totals = [sum(points[partner] for partner in rules.side(seat)) for seat in range(rules.seats)]
-        for seat, showing in enumerate(self.seats):
-            showing.points = totals[seat]
-            showing.share = float(seat in winners) if winners else 0.5 * (drawn or totals[seat] == max(totals))
+    fixture: Fixture
+    seats: list[Showing]
+    course: Course
+    reason: str  # "played", "drawn" or "resigned", which a forfeit is too.
+    winners: tuple[int, ...]
+    at_fault: tuple[int, ...]
+    ended_at: int  # In seconds since 1970.
+
+
+def scored(
+    rules: Rules,
+    fixture: Fixture,
+    seats: list[Showing],
+    course: Course,
+    points: Sequence[int],
+    winners: Sequence[int] = (),
+    *,
+    resigned: Sequence[int] = (),
+    drawn: bool = False,
+) -> Result:
+    """Winners get 1. With none, the sides that share the best score get a half, as all do in an agreed draw.
+
+    If any seat resigned or forfeited, the best of the other sides wins instead, and nobody else gets anything.
+    """
+    at_fault = tuple(seat for seat, showing in enumerate(seats) if showing.forfeited or seat in resigned)
+    if at_fault:
+        winners = Match.start(rules, course.hand).forfeit(at_fault, points)
+    totals = [sum(points[partner] for partner in rules.side(seat)) for seat in range(rules.seats)]
+    for seat, showing in enumerate(seats):
+        ties = not winners and not at_fault and (drawn or totals[seat] == max(totals))
+        showing.settle(0.5 if ties else float(seat in winners), totals[seat])
+    reason = "resigned" if at_fault else "drawn" if drawn else "played"
+    return Result(fixture, seats, course, reason, tuple(winners), at_fault, int(time.time()))

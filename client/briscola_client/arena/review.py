@@ -3,20 +3,22 @@
 from typing import Any
 
 from briscola_client.arena.batch import play_batch
+from briscola_client.arena.bench import Bench
 from briscola_client.arena.plan import Plan
+from briscola_client.bots import Turn, write_position
 from briscola_client.bots.bot import Answer
 from briscola_client.language import _, printable, render
 from briscola_node.rules import Round
 
 
-def review(plan: Plan, number: int) -> dict[str, Any]:
+def review(plan: Plan, number: int, bench: Bench) -> dict[str, Any]:
     moves = []
 
-    def note(position: Round, seat: int, answer: Answer) -> None:
+    def note(position: Round, view: Turn, answer: Answer) -> None:
         moves.append(
             {
                 "trick": len(position.seen) // plan.rules.seats + (not position.drawing),
-                "seat": seat,
+                "seat": view.seat,
                 "move": answer.move,
                 "hands": position.hands,
                 "trump": position.trump,
@@ -24,13 +26,14 @@ def review(plan: Plan, number: int) -> dict[str, Any]:
                 "points": position.points,
                 "fault": render(answer.fault) if answer.fault else "",
                 "remarks": answer.remarks,
+                "position": write_position(view),
             }
         )
 
-    (result,) = play_batch(plan, [number], note)
+    (result,) = play_batch(plan, [number], bench, onlooker=note)
     return {
         "game": number,
-        "names": [plan.bots[bot] for bot in result.fixture.lineup],
+        "names": [plan.names[bot] for bot in result.fixture.lineup],
         "moves": moves,
         "points": [showing.points for showing in result.seats],
         "scores": [showing.share for showing in result.seats],

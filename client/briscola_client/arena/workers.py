@@ -1,57 +1,118 @@
-"""Where batches are played: on this machine's cores, or on a Dask cluster."""
+"""Where batches are played: on this machine's cores, or on a Dask cluster. Either way each game is told as it ends."""
 
 from __future__ import annotations
 
 import logging
 import multiprocessing
 import os
+import pickle
+import secrets
 import signal
 import threading
-from collections.abc import Generator
-from concurrent.futures import ProcessPoolExecutor, as_completed
+from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import closing, suppress
-from typing import TYPE_CHECKING
+from itertools import chain, islice
+from queue import Empty, SimpleQueue
+from typing import TYPE_CHECKING, Any, Protocol
 
-from briscola_client.arena.batch import play_batch
+from briscola_client.arena.batch import Ended, play_batch
+from briscola_client.arena.bench import Bench
 from briscola_client.arena.plan import Plan
 from briscola_client.arena.result import Result
 from briscola_client.bots.process import end_all
-from briscola_node.refusal import Refusal
+from briscola_node.refusal import Code, Refusal
 
 if TYPE_CHECKING:
     from multiprocessing.connection import _ConnectionBase
 
-Batches = Generator[list[Result], None, None]
+# Each batch is taken only when a worker is free for it, so that it has the bench as it then stands.
+Batches = Iterator[tuple[list[int], Bench]]
 
 CONNECT_S = 5
 WAIT_FOR_WORKERS_S = 30
 MOST_WORKERS = 61  # What Windows can wait on.
+
+_to_parent: multiprocessing.SimpleQueue[Result]  # In a worker process.
+
+
+class _Future(Protocol):
+    def add_done_callback(self, callback: Callable[[Any], object], /) -> None: ...
+    def result(self) -> list[Result]: ...
 
 
 def core_count() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def on_cores(plan: Plan, workers: int) -> Batches:
-    batches = plan.batches()
-    workers = min(workers, len(batches), MOST_WORKERS if os.name == "nt" else workers)
-    if workers == 1:
-        yield from (play_batch(plan, batch) for batch in batches)
+def on_cores(plan: Plan, batches: Batches, ended: Ended, workers: int) -> None:
+    first = list(islice(batches, min(workers, MOST_WORKERS) if os.name == "nt" else workers))
+    batches, workers = chain(first, batches), len(first)
+    if workers <= 1:
+        for numbers, bench in batches:
+            play_batch(plan, numbers, bench, ended)
         return
     context = multiprocessing.get_context("spawn")
     lifeline, held = context.Pipe(duplex=False)
-    with ProcessPoolExecutor(workers, context, _start_worker, (lifeline,)) as pool, closing(held):
+    games: multiprocessing.SimpleQueue[Result] = context.SimpleQueue()
+    news: SimpleQueue[Result | _Future] = SimpleQueue()
+
+    def pass_on() -> None:
+        with suppress(EOFError, OSError):
+            while True:
+                news.put(games.get())
+
+    threading.Thread(target=pass_on, daemon=True).start()
+    with ProcessPoolExecutor(workers, context, _start_worker, (lifeline, games)) as pool, closing(held):
         try:
-            for future in as_completed([pool.submit(play_batch, plan, batch) for batch in batches]):
-                yield future.result()
+            _keep_busy(lambda *batch: pool.submit(_play_on_core, plan, *batch), lambda: workers, batches, news, ended)
         except BrokenProcessPool:
-            raise Refusal("A worker process was killed. If memory ran out, try fewer --workers.") from None
+            raise Refusal(
+                "A worker process was killed. If memory ran out, try fewer --workers.", Code.INTERNAL
+            ) from None
         pool.shutdown()
 
 
-def _start_worker(lifeline: _ConnectionBase) -> None:
-    """A worker ends its bots and itself once the parent lets go of the lifeline, however that comes about."""
+def _keep_busy(
+    submit: Callable[[list[int], Bench], _Future],
+    workers: Callable[[], int],
+    batches: Batches,
+    news: SimpleQueue[Result | _Future],
+    ended: Ended,
+) -> None:
+    """Give every worker a batch until none is left. `news` brings games as they end, and batches as they end.
+
+    A batch's end may overtake the news of its last games, so it brings all of them again: `ended` must bear repeats.
+    """
+    running: list[_Future] = []
+    while True:
+        for batch in islice(batches, max(max(workers(), 1) - len(running), 0)):
+            running.append(submit(*batch))
+            running[-1].add_done_callback(news.put)
+        if not running:
+            return
+        while isinstance(item := _next(news), Result):
+            ended(item)
+        running.remove(item)
+        for result in item.result():
+            ended(result)
+
+
+def _next(news: SimpleQueue[Result | _Future]) -> Result | _Future:
+    while True:
+        with suppress(Empty):
+            return news.get(timeout=0.2)  # On Windows, Ctrl-C does not end a wait that has no timeout.
+
+
+def _play_on_core(plan: Plan, numbers: list[int], bench: Bench) -> list[Result]:
+    return play_batch(plan, numbers, bench, _to_parent.put)
+
+
+def _start_worker(lifeline: _ConnectionBase, games: multiprocessing.SimpleQueue[Result]) -> None:
+    """A worker ends its bots and itself when the parent's end of the lifeline closes, even if the parent was killed."""
+    global _to_parent
+    _to_parent = games
 
     def leave(*_: object) -> None:
         end_all()
@@ -62,35 +123,60 @@ def _start_worker(lifeline: _ConnectionBase) -> None:
             lifeline.recv_bytes()
         leave()
 
-    # A handler, since bots would inherit SIG_IGN. Ctrl-C is the parent's to answer.
+    # Ctrl-C is the parent's to answer. It takes a handler that does nothing, since bots would inherit SIG_IGN.
     signal.signal(signal.SIGINT, lambda *_: None)
     signal.signal(signal.SIGTERM, lambda *_: threading.Thread(target=leave).start())
     threading.Thread(target=watch, daemon=True).start()
 
 
-def on_cluster(plan: Plan, scheduler: str) -> Batches:
+def on_cluster(plan: Plan, batches: Batches, ended: Ended, scheduler: str) -> None:
     try:
         import distributed
     except ImportError:
-        raise Refusal('--scheduler needs Dask. Install Briscola with its "cluster" extra.') from None
+        raise Refusal(
+            '--scheduler needs Dask. Install Briscola with its "cluster" extra.', Code.MISSING_EXTRA
+        ) from None
     logging.getLogger("distributed").setLevel(logging.CRITICAL)
-    # One that failed to start would hang in __del__, then print a traceback. One that started is closed below.
+    # A client that failed to start would hang in __del__, then print a traceback. One that started is closed below.
     tidy_client = type("Client", (distributed.Client,), {"__del__": lambda self: None})
     try:
         client = tidy_client(scheduler, timeout=CONNECT_S, set_as_default=False)
     except (OSError, ValueError, TypeError) as error:
-        cause = str(error)[:200]
-        raise Refusal("No Dask scheduler answers at {address}: {cause}", address=scheduler, cause=cause) from None
+        raise Refusal(
+            "No Dask scheduler answers at {address}: {cause}",
+            Code.UNREACHABLE,
+            address=scheduler,
+            cause=str(error)[:200],
+        ) from None
+    topic = f"briscola-arena-{secrets.token_hex(8)}"
+    news: SimpleQueue[Result | _Future] = SimpleQueue()
+
+    def submit(numbers: list[int], bench: Bench) -> _Future:
+        future: _Future = client.submit(_play_on_cluster, plan, numbers, bench, topic, pure=False)
+        return future
+
     with client:
         try:
             client.wait_for_workers(1, timeout=WAIT_FOR_WORKERS_S)
-            futures = [client.submit(play_batch, plan, batch, pure=False) for batch in plan.batches()]
-            for future in distributed.as_completed(futures, loop=client.loop):
-                yield future.result()
-        except Refusal:
+            # Dask itself sends every task and result as a pickle, so this trusts the cluster no further.
+            client.subscribe_topic(topic, lambda event: news.put(pickle.loads(event[1])))
+            _keep_busy(submit, lambda: sum(client.nthreads().values()), batches, news, ended)
+        except (Refusal, StopPlay):
             raise
         except Exception as error:
             raise Refusal(
                 "The cluster could not play the games ({cause}). Are there workers, with this version of Briscola?",
+                Code.UNREACHABLE,
                 cause=f"{type(error).__name__}: {str(error)[:200]}",
             ) from None
+
+
+def _play_on_cluster(plan: Plan, numbers: list[int], bench: Bench, topic: str) -> list[Result]:
+    import distributed
+
+    worker = distributed.get_worker()
+    return play_batch(plan, numbers, bench, lambda result: worker.log_event(topic, pickle.dumps(result)))
+
+
+class StopPlay(Exception):
+    """What `ended` raises when it needs no more games."""

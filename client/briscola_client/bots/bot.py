@@ -1,4 +1,4 @@
-"""One face for every kind of bot: tell it events, ask it turns, and always get a move that can be played."""
+"""What every kind of bot offers: tell it events, ask it turns, and always get a move that can be played."""
 
 from __future__ import annotations
 
@@ -13,8 +13,10 @@ from briscola_node.refusal import Refusal
 @dataclass
 class Answer:
     move: str = ""
-    fault: Refusal | None = None  # Why the move is a cheap one, made for the bot.
-    thought_s: float = 0
+    # Why the move was made for the bot. It is then a cheap one, or "resign" if the bot never ran at all.
+    fault: Refusal | None = None
+    stalled: bool = False  # The fault is that its time ran out.
+    thought_s: float | None = 0  # None when its start-up cannot be told apart from its thinking.
     said: list[str] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)  # The end of its standard error.
 
@@ -53,3 +55,13 @@ class BuiltInBot(Bot):
         started = time.perf_counter()
         move = self._choose(view)
         return Answer(move, thought_s=time.perf_counter() - started)
+
+
+class AbsentBot(Bot):
+    """Stands for a bot that cannot play, and forfeits every match."""
+
+    def __init__(self, cause: Refusal, *, stalled: bool = False) -> None:
+        self._cause, self._stalled = cause, stalled
+
+    def ask(self, view: Turn) -> Answer:
+        return Answer("resign", self._cause, self._stalled, thought_s=None)

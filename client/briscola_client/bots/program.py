@@ -15,31 +15,68 @@ from briscola_client.bots.greedy import cheap_move
 from briscola_client.bots.process import Process
 from briscola_client.bots.spec import built_in_name, command_for, is_python
 from briscola_client.jsonform import as_line
-from briscola_node.refusal import Refusal
+from briscola_node.refusal import Code, Refusal
 
-PATIENCE_S = 30.0  # For a move when there is no clock, and for a Python file to load.
+PATIENCE_S = 30.0  # For a move when there is no clock.
+# Time to start. A program gets less, because one that hangs looks the same as one that is starting.
+PYTHON_START_S, PROGRAM_START_S = 30.0, 10.0
 STRIKES = 3
 GRACE_S = 1.0
 MOST_SAID = 3
 
 
-def open_bot(spec: str, folder: Path = Path(), *, seeded: bool = False) -> Bot:
-    """Start any bot. With `seeded`, a match's id fixes what the `random` module gives it."""
-    return BuiltInBot(spec, seeded) if built_in_name(spec) else ProgramBot(spec, folder, seeded)
+class Fault(Refusal):
+    """What a bot did wrong."""
+
+    code = Code.BAD_BOT
+
+
+class Stall(Fault):
+    """The bot's time ran out."""
+
+
+def open_bot(
+    spec: str, folder: Path = Path(), *, seeded: bool = False, start_s: float | None = None, clock_waits: bool = False
+) -> Bot:
+    """Start any bot.
+
+    With `seeded`, a match's id fixes what the `random` module gives it. `clock_waits` says that the turn clock can
+    stand still while the bot starts, which a real table's cannot.
+    """
+    if built_in_name(spec):
+        return BuiltInBot(spec, seeded)
+    return ProgramBot(spec, folder, seeded=seeded, start_s=start_s, clock_waits=clock_waits)
 
 
 class ProgramBot(Bot):
-    """A bot that fails is restarted and told the match so far, until it has had its strikes in that match."""
+    """A bot in a process of its own.
 
-    def __init__(self, spec: str, folder: Path, seeded: bool) -> None:
-        self.follows_play = not is_python(spec, folder)
-        self._spec, self._folder = spec, folder
-        self._flags = ["--seeded"] if seeded and not self.follows_play else []
+    A process is *starting* until it writes `{"ready": true}` or its first answer. One that then fails is replaced, and
+    the new one is told the match so far. After too many failures the bot is *benched* for the rest of the match: it
+    gets cheap moves, or resigns if it has never got past starting.
+    """
+
+    def __init__(self, spec: str, folder: Path, *, seeded: bool, start_s: float | None, clock_waits: bool) -> None:
+        self._spec, self._folder, self._clock_waits = spec, folder, clock_waits
+        self._is_python = is_python(spec, folder)
+        self.follows_play = not self._is_python
+        self._flags = ["--seeded"] if seeded and self._is_python else []
+        self._start_s = start_s or (PYTHON_START_S if self._is_python else PROGRAM_START_S)
         self._lock = threading.Lock()
-        self._process: Process | None = None
+        self._closed = False
+        # Over the bot's whole life.
+        self._has_run = self._has_answered = False
+        self._false_starts = 0
+        # In this match.
         self._history: list[bytes] = []
         self._failures: list[Refusal] = []
-        self._has_answered = self._between_matches = self._may_leave = self._loading = self._closed = False
+        self._between_matches = False
+        # Of this process.
+        self._process: Process | None = None
+        self._starting = True
+        self._start_deadline: float | None = None  # Set when somebody first waits for it.
+        self._owes_answer = False  # To a turn that ended while it was starting.
+        self._may_leave = False  # A program written for one match is free to exit after it.
         with suppress(Refusal):
             self._start()
 
@@ -47,9 +84,11 @@ class ProgramBot(Bot):
         lines = []
         for event in events:
             if self._between_matches:
-                self._history, self._failures, self._between_matches = [], [], False
+                self._history, self._between_matches = [], False
+                if self._has_run or self._false_starts < STRIKES:
+                    self._failures = []
             if self.follows_play or event.HasField("seated"):
-                lines.append(_line(event))
+                lines.append(self._line(event))
                 self._history.append(lines[-1])
             if event.HasField("match_ended"):
                 self._between_matches = self._may_leave = True
@@ -57,29 +96,29 @@ class ProgramBot(Bot):
             self._process.send(lines)
 
     def wait_until_ready(self) -> None:
-        with suppress(Refusal, TimeoutError, EOFError):
-            if not self._benched:
+        # Only a Python file is sure to say that it is ready. Any trouble here comes up again in `ask`.
+        if self._is_python and not self._benched:
+            with suppress(Refusal, TimeoutError, EOFError):
                 process = self._start()
-                if self._loading:
-                    self._loading = False
-                    process.receive(PATIENCE_S)
+                if self._starting:
+                    self._read(process, self._started_by() - time.monotonic(), Answer())
 
     def ask(self, view: Turn) -> Answer:
         if self._benched:
-            return Answer(cheap_move(view), self._failures[-1])
-        answer, started = Answer(), time.monotonic()
-        try:
-            reply = self._reply(view, answer)
-        except Refusal as failure:
-            # Its next line might be a late answer, or more of the same: only a new process can be trusted.
-            self._stop(answer)
-            self._failures.append(failure)
-            answer.fault = failure
+            answer = Answer(fault=self._failures[-1], thought_s=None)
         else:
-            self._has_answered, self._may_leave = True, False
-            _judge(reply, view, answer)
-        answer.move = answer.move or cheap_move(view)
-        answer.thought_s = time.monotonic() - started
+            answer, asked = Answer(), time.monotonic()
+            try:
+                reply = self._reply(view, answer)
+            except Refusal as failure:
+                self._fail(failure, answer)
+            else:
+                self._has_answered, self._may_leave = True, False
+                _judge(reply, view, answer)
+            if answer.thought_s is not None:
+                answer.thought_s = time.monotonic() - asked
+        answer.stalled = isinstance(answer.fault, Stall)
+        answer.move = answer.move or ("resign" if self._benched and not self._has_run else cheap_move(view))
         return answer
 
     def close(self) -> None:
@@ -96,15 +135,21 @@ class ProgramBot(Bot):
         with self._lock:
             if self._process is None:
                 if self._closed:
-                    raise Refusal("It was stopped.")
+                    raise Fault("It was stopped.")
+                command = command_for(self._spec, self._folder)
                 try:
-                    command = command_for(self._spec, self._folder)
                     self._process = Process([*command.words, *self._flags], command.folder)
                 except OSError as error:
-                    raise Refusal("It could not be started: {cause}.", cause=error.strerror) from None
+                    raise Fault("It could not be started: {cause}.", cause=error.strerror) from None
                 self._process.send(self._history)
-                self._loading, self._may_leave = not self.follows_play, False
+                self._starting, self._start_deadline = True, None
+                self._owes_answer = self._may_leave = False
             return self._process
+
+    def _started_by(self) -> float:
+        if self._start_deadline is None:
+            self._start_deadline = time.monotonic() + self._start_s
+        return self._start_deadline
 
     def _stop(self, answer: Answer, grace_s: float = 0) -> int | None:
         if (process := self._process) is None:
@@ -114,49 +159,96 @@ class ProgramBot(Bot):
         self._process = None
         return status
 
+    def _fail(self, failure: Refusal, answer: Answer) -> None:
+        answer.fault = failure
+        if isinstance(failure, Stall) and self._starting and time.monotonic() < self._started_by():
+            return  # The table's clock would not wait for it. Starting again would only make it late again.
+        # Its next line might be a late answer, or more of the same: only a new process can be trusted.
+        self._stop(answer)
+        self._failures.append(failure)
+        self._false_starts += not self._has_run
+
     def _reply(self, view: Turn, answer: Answer) -> dict[str, Any]:
         limit_s = view.time_left_ms / 1000 if view.HasField("time_left_ms") else PATIENCE_S
         deadline = time.monotonic() + limit_s
         while True:
             process = self._start()
+            if self._starting:
+                answer.thought_s = None
+                started_by = self._started_by()
+                if self._clock_waits:
+                    deadline = max(started_by, time.monotonic()) + limit_s
             try:
-                reply = _converse(process, view, deadline, answer)
+                reply = self._converse(process, view, deadline, limit_s, answer)
             except TimeoutError:
-                seconds = f"{limit_s:.1f}"
-                if not self.follows_play:
-                    raise Refusal("It gave no answer in {seconds} s.", seconds=seconds) from None
-                raise Refusal(
-                    "It gave no answer in {seconds} s. Does it end each line, and flush its output?", seconds=seconds
-                ) from None
+                raise self._stall(limit_s) from None
             except EOFError:
                 status = self._stop(answer, min(GRACE_S, max(deadline - time.monotonic(), 0)))
-                # A program written for one match is free to exit after it.
                 if not (self._may_leave and status == 0):
                     raise _departure(status, answer.remarks) from None
             else:
-                self._loading = False
                 answer.remarks += process.remarks()
                 return reply
 
+    def _converse(
+        self, process: Process, view: Turn, deadline: float, limit_s: float, answer: Answer
+    ) -> dict[str, Any]:
+        """Send the turn, and read up to the line that answers it."""
 
-def _converse(process: Process, view: Turn, deadline: float, answer: Answer) -> dict[str, Any]:
-    """Send the turn, and read up to the line that answers it."""
-    # A move that is already waiting was meant for an earlier turn.
-    with suppress(TimeoutError):
-        while time.monotonic() < deadline:
-            if _resigns(line := _parse(process.receive(0), answer)):
-                return line
-    process.send([_line(Event(turn=view))])
-    while (wait_s := deadline - time.monotonic()) > 0:
-        line = _parse(process.receive(wait_s), answer)
-        is_current = line.get("turn") in (None, view.id, str(view.id))
-        if _resigns(line) or (is_current and ("move" in line or "error" in line)):
+        def next_line(*, waiting: bool) -> dict[str, Any]:
+            nonlocal deadline
+            if (wait_s := deadline - time.monotonic()) <= 0:
+                raise TimeoutError
+            line = self._read(process, wait_s if waiting else 0, answer)
+            if not self._starting:
+                deadline = min(deadline, time.monotonic() + limit_s)
             return line
-    raise TimeoutError
+
+        # Any move that is owed, or already waiting, was meant for an earlier turn.
+        try:
+            while True:
+                if _resigns(line := next_line(waiting=self._owes_answer)):
+                    return line
+        except TimeoutError:
+            if self._owes_answer:
+                raise
+        process.send([self._line(Event(turn=view))])
+        self._owes_answer = True
+        while True:
+            line = next_line(waiting=True)
+            if _resigns(line) or (_is_answer(line) and line.get("turn") in (None, view.id, str(view.id))):
+                return line
+
+    def _line(self, event: Event) -> bytes:
+        # Our own runner of Python files takes protobuf in hexadecimal, which it reads far faster than JSON.
+        return (event.SerializeToString().hex() if self._is_python else as_line(event)).encode() + b"\n"
+
+    def _read(self, process: Process, wait_s: float, answer: Answer) -> dict[str, Any]:
+        line = _parse(process.receive(wait_s), answer)
+        if _is_answer(line):
+            self._owes_answer = False
+        if _is_answer(line) or "ready" in line:
+            self._starting, self._has_run = False, True
+        return line
+
+    def _stall(self, limit_s: float) -> Stall:
+        seconds, start = f"{limit_s:.1f}", f"{self._start_s:g}"
+        if self._starting and time.monotonic() < self._started_by():
+            return Stall("It gave no answer in {seconds} s. It may still be starting.", seconds=seconds)
+        if self._is_python and self._starting:
+            return Stall("It did not load in {start} s.", start=start)
+        if self._starting:
+            return Stall(
+                "It gave no answer in {seconds} s, after {start} s to start. "
+                "Does it end each line, and flush its output?",
+                seconds=seconds,
+                start=start,
+            )
+        return Stall("It gave no answer in {seconds} s.", seconds=seconds)
 
 
-def _line(event: Event) -> bytes:
-    return as_line(event).encode() + b"\n"
+def _is_answer(line: dict[str, Any]) -> bool:
+    return "move" in line or "error" in line
 
 
 def _parse(raw: bytes, answer: Answer) -> dict[str, Any]:
@@ -169,7 +261,7 @@ def _parse(raw: bytes, answer: Answer) -> dict[str, Any]:
             if isinstance(line.get("say"), str) and len(answer.said) < MOST_SAID:
                 answer.said.append(line["say"])
             return line
-    raise Refusal(
+    raise Fault(
         "It wrote {line} where a line such as {example} was due. Other output belongs on standard error.",
         line=ascii(text[:60]),
         example='{"move": "Ac"}',
@@ -182,24 +274,24 @@ def _resigns(line: dict[str, Any]) -> bool:
 
 def _judge(reply: dict[str, Any], view: Turn, answer: Answer) -> None:
     if "move" not in reply:
-        answer.fault = Refusal("It raised {error}.", error=str(reply["error"])[:300])
+        answer.fault = Fault("It raised {error}.", error=str(reply["error"])[:300])
         return
     allowed = [*view.legal, "resign", *["offer_draw"] * view.can_offer_draw]
     word = str(reply["move"]).strip()
     answer.move = next((move for move in allowed if move.lower() == word.lower()), "")
     if not answer.move:
-        answer.fault = Refusal(
+        answer.fault = Fault(
             "It answered {move}, but the legal moves were {legal}.", move=ascii(word[:40]), legal=" ".join(view.legal)
         )
 
 
-def _departure(status: int | None, remarks: list[str]) -> Refusal:
+def _departure(status: int | None, remarks: list[str]) -> Fault:
     if status is None:
-        return Refusal("It closed its standard output.")
+        return Fault("It closed its standard output.")
     if status < 0:
-        return Refusal("It was killed by signal {signal}.", signal=-status)
+        return Fault("It was killed by signal {signal}.", signal=-status)
     if remarks:
         # Node.js, for one, ends a crash with a stack and its version rather than with the error.
         cause = next((line for line in reversed(remarks) if "Error" in line), remarks[-1])
-        return Refusal("It exited with status {status}, after writing: {words}", status=status, words=cause.strip())
-    return Refusal("It exited with status {status}.", status=status)
+        return Fault("It exited with status {status}, after writing: {words}", status=status, words=cause.strip())
+    return Fault("It exited with status {status}.", status=status)

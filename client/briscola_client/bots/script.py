@@ -1,4 +1,4 @@
-"""Runs a Python file's `choose` as a JSON-lines bot, in a process where it can crash or hang alone."""
+"""Runs a Python file's `choose` in a process where it can crash or hang alone. It answers as any program does."""
 
 import builtins
 import io
@@ -13,8 +13,6 @@ from pathlib import Path
 from queue import SimpleQueue
 from types import ModuleType
 from typing import Any
-
-from google.protobuf.json_format import Parse
 
 from briscola.v1.events_pb2 import Event, Turn
 
@@ -34,7 +32,7 @@ def main(path: str, seeded: bool) -> None:
     choose = _load(path)
     send(ready=True)
     while True:
-        event = Parse(lines.get(), Event())
+        event = Event.FromString(bytes.fromhex(lines.get().decode()))
         if seeded and event.HasField("seated"):
             random.seed(f"{event.seated.match_id}/{event.seated.seat}")
         elif event.HasField("turn"):

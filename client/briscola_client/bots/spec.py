@@ -35,9 +35,17 @@ def path_of(spec: str, folder: Path = Path()) -> Path:
     return (folder / typed).absolute()
 
 
+def folder_of(spec: str, folder: Path = Path()) -> Path | None:
+    """The folder that the word names, if it names one. A built-in bot's name never does."""
+    if built_in_name(spec) or is_exec(spec) or not spec:
+        return None
+    path = path_of(spec, folder)
+    return path if os.path.isdir(path) else None  # noqa: PTH112 - Path.is_dir raises on a name that is too long.
+
+
 def main_file(spec: str, folder: Path = Path()) -> Path | None:
     """The file that the word names, or that makes its folder a bot. None if there is no such file."""
-    if built_in_name(spec) or _is_exec(spec) or not spec:
+    if built_in_name(spec) or is_exec(spec) or not spec:
         return None
     path = path_of(spec, folder)
     try:
@@ -51,12 +59,12 @@ def main_file(spec: str, folder: Path = Path()) -> Path | None:
 
 def is_python(spec: str, folder: Path = Path()) -> bool:
     """Whether the bot is a `choose` function, rather than a program that speaks JSON lines itself."""
-    return not _is_exec(spec) and (main_file(spec, folder) or Path(spec)).suffix.lower() in PYTHON
+    return not is_exec(spec) and (main_file(spec, folder) or Path(spec)).suffix.lower() in PYTHON
 
 
 def command_for(spec: str, folder: Path = Path()) -> Command:
     """The command behind a file, a folder or `exec:COMMAND`. A relative path starts from `folder`."""
-    if _is_exec(spec):
+    if is_exec(spec):
         return _program(_split(spec[len(EXEC) :]), folder)
     named = path_of(spec, folder)
     file = main_file(spec, folder) or named
@@ -73,7 +81,7 @@ def command_for(spec: str, folder: Path = Path()) -> Command:
     raise _unknown(spec, folder)
 
 
-def _is_exec(spec: str) -> bool:
+def is_exec(spec: str) -> bool:
     return spec.lower().startswith(EXEC)
 
 
@@ -126,7 +134,7 @@ def _unknown(spec: str, folder: Path) -> Refusal:
         meant = f"exec:./{spec}" if file.name == spec else EXEC + spec
         if not os.access(file, os.X_OK):
             meant = f"exec:PROGRAM {spec}"
-    elif spec and os.path.isdir(path_of(spec, folder)):  # noqa: PTH112 - Path.is_dir raises on a name that is too long.
+    elif folder_of(spec, folder):
         return Refusal("The folder {bot} holds no bot.py, bot.js or command.txt.", Code.BAD_BOT, bot=spec)
     elif " " in spec and shutil.which(spec.split(" ")[0]):
         meant = EXEC + spec

@@ -1,96 +1,225 @@
-"""`briscola arena`: measure bots against each other."""
+"""`briscola arena`: measure bots against each other, or run a contest."""
 
 from __future__ import annotations
 
 import argparse
 import json
 import math
+import os
+import secrets
 import signal
-from collections.abc import Callable
-from contextlib import closing
+import sys
+from collections.abc import Callable, Sequence
+from contextlib import nullcontext
+from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING
 
-from briscola_client.cli.flags import command
-from briscola_client.language import _
+from briscola_client.cli import ask
+from briscola_client.cli.flags import Commands, Options, command, runs
+from briscola_client.language import _, ngettext, printable
 
 if TYPE_CHECKING:
+    from briscola_client.arena.bench import Bench
+    from briscola_client.arena.contest import Contest
+    from briscola_client.arena.entries import Entry
     from briscola_client.arena.plan import Plan
 
-MOST_GAMES = 1_000_000
+GAMES, SEQUENTIAL_GAMES, MOST_GAMES = 1000, 100_000, 1_000_000
+MARGIN = 2.0
 LONGEST_TURN_S = 3600
+SEED_BITS = 53  # All that JavaScript reads exactly from JSON.
 
 
-def add_parsers(commands: argparse._SubParsersAction[argparse.ArgumentParser]) -> None:
+@dataclass(frozen=True, kw_only=True)
+class ArenaOptions(Options):
+    bots: tuple[str, ...]
+    games: int | None
+    seed: int | None
+    rules: str
+    seats: int | None
+    couples: bool
+    round_robin: bool
+    gauntlet: bool
+    sequential: bool
+    margin: float | None
+    strict: bool
+    turn_time: float
+    start_time: float | None
+    out: Path | None
+    csv: bool
+    workers: int | None
+    scheduler: str | None
+    network: bool
+    show: int | None
+
+
+def add_parsers(commands: Commands) -> None:
     parser = command(commands, "arena", _("Measure bots against each other."), "briscola arena mybot.py greedy")
     add = parser.add_argument
-    add("bots", nargs="+", metavar="BOT", help=_("random, greedy, expert, FILE.py or exec:COMMAND"))
-    add("--games", type=_count(MOST_GAMES), default=1000, metavar="N", help=_("games at each table (1000)"))
-    add("--seed", type=int, default=0, metavar="N", help=_("fixes the deals (0)"))
+    add(
+        "bots",
+        nargs="+",
+        metavar="BOT",
+        help=_("easy, medium, hard, random, FILE.py, FILE.js, a folder or exec:COMMAND"),
+    )
+    add("--games", type=_count(MOST_GAMES), metavar="N", help=_("games at each table (1000)"))
+    add("--seed", type=int, metavar="N", help=_("fixes the deals (0; for a folder of bots, a secret one)"))
     add("--rules", choices=("spanish", "italian"), default="spanish", help=_("the rule set (spanish)"))
     add("--seats", type=int, choices=(2, 3, 4), help=_("seats at a table; the last bot fills any that are left"))
     add("--couples", action="store_true", help=_("four seats in two couples; a bot may be its own partner"))
-    add("--round-robin", action="store_true", help=_("every bot meets every other (always, with five or more)"))
+    who = parser.add_mutually_exclusive_group().add_argument
+    who("--round-robin", action="store_true", help=_("every bot meets every other (always, with five or more)"))
+    who("--gauntlet", action="store_true", help=_("the first bot meets each of the others"))
+    who("--sequential", action="store_true", help=_("stop once it is clear whether the first bot beats the second"))
+    add("--margin", type=_margin, metavar="P", help=_("the gain that --sequential looks for, in percent (2)"))
+    add("--strict", action="store_true", help=_("a fault loses the game"))
     add("--turn-time", type=_seconds, default=5.0, metavar="S", help=_("seconds that a bot may take over a move (5)"))
+    add("--start-time", type=_seconds, metavar="S", help=_("seconds that a bot may take to start (10; Python 30)"))
+    add("--out", type=_path, metavar="DIR", help=_("save the games and a report here, and go on from what is saved"))
+    add("--csv", action="store_true", help=_("print the standings as CSV"))
     where = parser.add_mutually_exclusive_group().add_argument
     where("--workers", type=_count(1024), metavar="N", help=_("processes that play (one for each core)"))
     where("--scheduler", metavar="ADDRESS", help=_("play on a Dask cluster"))
     how = parser.add_mutually_exclusive_group().add_argument
     how("--network", action="store_true", help=_("play through real nodes, whose deals take no seed"))
-    how("--show", type=_count(MOST_GAMES), metavar="GAME", help=_("play only this game, and show every move"))
-    parser.set_defaults(run=lambda args: run(args, parser))
+    how("--show", type=_count(10**12), metavar="GAME", help=_("play only this game, and show every move"))
+    runs(parser, ArenaOptions, lambda options: run(options, parser))
+    ask.add_parsers(commands)
 
 
-def run(args: argparse.Namespace, parser: argparse.ArgumentParser) -> int:
-    from briscola_client import bots
+def run(options: ArenaOptions, parser: argparse.ArgumentParser) -> int:
+    from briscola_client.arena.bench import Bench
+    from briscola_client.arena.entries import broken_among, entries_in
 
-    if len(args.bots) < 2:
+    if options.csv and (options.json or options.show):
+        parser.error(_("--csv does not go with --json or --show."))
+    if options.margin and (options.round_robin or options.gauntlet):
+        parser.error(_("--margin is for --sequential."))
+    entries = entries_in(options.bots, lambda path: _tell(_("{path} is no bot, so it is left out.", path=path)))
+    if len(entries) < 2:
         parser.error(_("Name at least two bots."))
-    plan = _plan(args)
-    for spec in plan.bots:
-        bots.check(spec)
+    plan = _plan(options, entries)
+    if options.show and options.seed is None and _has_folder(entries) and _saved_seed(options) is None:
+        parser.error(_("To see a game of a folder's contest again, give its --seed or its --out."))
+    bench = Bench(broken_among(entries, tolerant=plan.strict or plan.round_robin))
     # As for Ctrl-C, unwind, so that no bot's process is left.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    if args.show:
-        from briscola_client.arena.review import print_review, review
-
-        report, show = review(plan, args.show), print_review
+    if options.show:
+        _show_game(options, plan, options.show, bench)
     else:
-        from briscola_client.arena import display, scores, workers
-
-        cores = args.workers or workers.core_count()
-        batches = workers.on_cluster(plan, args.scheduler) if args.scheduler else workers.on_cores(plan, cores)
-        with closing(batches):
-            report, show = scores.summary(plan, display.collect(plan, batches)), display.print_scores
-    if args.json:
-        print(json.dumps(report))
-    else:
-        show(report)
+        _hold_contest(options, plan, bench, tell_seed=options.seed is None and _has_folder(entries))
     return 0
 
 
-def _plan(args: argparse.Namespace) -> Plan:
+def _show_game(options: ArenaOptions, plan: Plan, number: int, bench: Bench) -> None:
+    from briscola_client.arena.review import print_review, review
+
+    game = review(plan, number, bench)
+    if options.json:
+        print(json.dumps(game))
+    else:
+        print_review(game)
+
+
+def _hold_contest(options: ArenaOptions, plan: Plan, bench: Bench, *, tell_seed: bool) -> None:
+    from briscola_client.arena import display, workers
+    from briscola_client.arena.contest import Contest
+    from briscola_client.arena.saved import open_saved
+
+    with open_saved(options.out, plan) if options.out else nullcontext() as saved:
+        contest = Contest(plan, bench, saved)
+        if (done := len(contest.results)) and not contest.complete:
+            _tell(ngettext("Going on after {n} saved game.", "Going on after {n} saved games.", done))
+        try:
+            with display.progress(plan, done) as progress:
+                contest.play(progress, cores=options.workers or workers.core_count(), scheduler=options.scheduler)
+        finally:
+            # Whatever stopped it, the games so far are worth having.
+            if contest.results:
+                _publish(options, contest, tell_seed=tell_seed)
+
+
+def _publish(options: ArenaOptions, contest: Contest, *, tell_seed: bool) -> None:
+    from briscola_client.arena.display import print_scores
+    from briscola_client.arena.sheet import as_csv
+
+    report = contest.report()
+    try:
+        if options.json:
+            print(json.dumps(report))
+        elif options.csv:
+            print(as_csv(report, "\n"), end="")
+        else:
+            print_scores(contest.plan, report)
+        sys.stdout.flush()
+    finally:
+        # Even if nobody reads the output any more.
+        if options.out:
+            from briscola_client.arena.report import PAGE, write_reports
+
+            write_reports(options.out, contest, report)
+            _tell(_("The report is {path}", path=options.out / PAGE))
+    if tell_seed and not options.out:
+        _tell(_("For the same deals again, add --seed {seed}", seed=contest.plan.seed))
+    if not contest.complete:
+        _tell(_("The contest was stopped, and these are the results so far."))
+        _tell(_("To go on, run the same command again.") if options.out else _("With --out DIR, a contest can go on."))
+
+
+def _plan(options: ArenaOptions, entries: Sequence[Entry]) -> Plan:
     from briscola_client.arena.plan import Plan
     from briscola_node.rules import Rules
 
-    specs = list(args.bots)
-    round_robin = args.round_robin or len(specs) > 4
-    seats = args.seats or (4 if args.couples else 2 if round_robin else len(specs))
-    if not round_robin and not args.couples:
-        specs += specs[-1:] * (seats - len(specs))
+    sequential = options.sequential or options.margin is not None
+    round_robin = options.round_robin or options.gauntlet or len(entries) > 4 or _has_folder(entries)
+    seats = options.seats or (4 if options.couples else 2 if round_robin or sequential else len(entries))
+    if not round_robin and not options.couples:
+        entries = [*entries, *[entries[-1]] * (seats - len(entries))]
+    seed = options.seed if options.seed is not None else _saved_seed(options)
+    if seed is None:
+        # A bot could work the deals out from a seed that everybody knows, and a folder's bots are other people's.
+        seed = secrets.randbits(SEED_BITS) if _has_folder(entries) else 0
     return Plan(
-        tuple(specs),
-        Rules(seats, args.couples, name=args.rules),
-        args.games,
-        seed=args.seed,
-        round_robin=round_robin,
-        turn_time_ms=math.ceil(args.turn_time * 1000),
-        network=args.network,
+        tuple(entry.spec for entry in entries),
+        Rules(seats, options.couples, name=options.rules),
+        options.games or (SEQUENTIAL_GAMES if sequential else GAMES),
+        seed=seed,
+        round_robin=round_robin or (sequential and len(entries) > 2),
+        gauntlet=options.gauntlet,
+        strict=options.strict,
+        margin=(options.margin or MARGIN) / 100 if sequential else None,
+        turn_time_ms=math.ceil(options.turn_time * 1000),
+        start_s=options.start_time,
+        network=options.network,
+        labels=tuple(entry.name for entry in entries),
     )
+
+
+def _has_folder(entries: Sequence[Entry]) -> bool:
+    return any(entry.in_folder for entry in entries)
+
+
+def _saved_seed(options: ArenaOptions) -> int | None:
+    from briscola_client.arena.saved import saved_settings
+
+    settings = saved_settings(options.out) if options.out else None
+    return int(settings["seed"]) if settings else None
+
+
+def _tell(sentence: str) -> None:
+    print(printable(sentence), file=sys.stderr, flush=True)
+
+
+def _path(word: str) -> Path:
+    if not word:
+        raise argparse.ArgumentTypeError(_("give a folder"))
+    return Path(os.path.expanduser(word))  # noqa: PTH111 - Path.expanduser raises on an unknown ~name.
 
 
 def _count(most: int) -> Callable[[str], int]:
     def count(word: str) -> int:
-        if not word.isdecimal() or not 1 <= int(word) <= most:
+        if not word.isdecimal() or len(word) > 20 or not 1 <= int(word) <= most:
             raise argparse.ArgumentTypeError(_("give a whole number from 1 to {most}", most=most))
         return int(word)
 
@@ -98,10 +227,19 @@ def _count(most: int) -> Callable[[str], int]:
 
 
 def _seconds(word: str) -> float:
-    try:
-        seconds = float(word)
-    except ValueError:
-        seconds = math.nan
-    if not 0 <= seconds <= LONGEST_TURN_S:
+    if not 0 <= (seconds := _number(word)) <= LONGEST_TURN_S:
         raise argparse.ArgumentTypeError(_("give seconds, from 0 to {most}", most=LONGEST_TURN_S))
     return seconds
+
+
+def _margin(word: str) -> float:
+    if not 0.1 <= (margin := _number(word.removesuffix("%"))) <= 25:
+        raise argparse.ArgumentTypeError(_("give a percentage from 0.1 to 25"))
+    return margin
+
+
+def _number(word: str) -> float:
+    try:
+        return float(word)
+    except ValueError:
+        return math.nan

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from google.protobuf.message import Message
 
     from briscola.v1.game_pb2 import Text
+    from briscola.v1.profile_pb2 import Replay
     from briscola_node.store.ledger import Ledger
 
 # In any of the three languages.
@@ -43,8 +44,10 @@ class HistoryOptions(Options):
 @dataclass(frozen=True, kw_only=True)
 class ReplayOptions(Options):
     record: str | None
+    game: int | None
     advice: bool
     all: bool
+    web: bool
 
 
 def add_parsers(commands: Commands) -> None:
@@ -66,6 +69,8 @@ def add_parsers(commands: Commands) -> None:
     add("record", nargs="?", metavar="RECORD", help=_("a file, or a match from the history (the latest)"))
     add("--advice", action="store_true", help=_("mark the moves where the expert bot would have played otherwise"))
     add("--all", action="store_true", help=_("print every position at once"))
+    add("--game", type=_count, metavar="N", help=_("the game to show, when RECORD is a folder of briscola arena --out"))
+    add("--web", action="store_true", help=_("show it in a browser"))
     runs(parser, ReplayOptions, replay)
 
 
@@ -140,26 +145,45 @@ def history(options: HistoryOptions) -> int:
 
 
 def replay(options: ReplayOptions) -> int:
-    from briscola.v1.profile_pb2 import Replay
-    from briscola_client.bots import built_in
     from briscola_client.cli.stepper import Stepper
-    from briscola_node.store.results import load_record, past_match
-    from briscola_node.table.replay import replay as frames_of
 
     path = _find_record(options.home, options.record)
-    verdict = load_record(path)
-    match = past_match(path, verdict)
-    # A record needs no home, so trouble there only leaves out the new level.
-    with suppress(Refusal), closing(_ledger(options.home)) as ledger:
-        match = ledger.past_match(path, verdict)
-    found = Replay(match=match, frames=frames_of(verdict, built_in("expert") if options.advice else None))
-    if options.json:
+
+    def load(advice: bool) -> Replay:
+        return _replay_of(path, options, advice=advice or options.advice)
+
+    found = load(False)
+    if options.web:
+        import asyncio
+
+        from briscola_client.cli.replay_page import show_replay
+
+        asyncio.run(show_replay(options.home, load, as_json=options.json))
+    elif options.json:
         _show(options, found)
     elif options.all:
         Stepper(found).print_all()
     else:
         Stepper(found).run()
     return 0
+
+
+def _replay_of(path: Path, options: ReplayOptions, *, advice: bool) -> Replay:
+    from briscola.v1.profile_pb2 import Replay
+    from briscola_client.arena.replay import contest_at, saved_replay
+    from briscola_client.bots import built_in
+    from briscola_node.store.results import load_record, past_match
+    from briscola_node.table.replay import replay as frames_of
+
+    advise = built_in("expert") if advice else None
+    if options.game is not None or contest_at(path):
+        return saved_replay(path, options.game, advise)
+    verdict = load_record(path)
+    match = past_match(path, verdict)
+    # A record needs no home, so trouble there only leaves out the new level.
+    with suppress(Refusal), closing(_ledger(options.home)) as ledger:
+        match = ledger.past_match(path, verdict)
+    return Replay(match=match, frames=frames_of(verdict, advise))
 
 
 def _find_record(home: Path, word: str | None) -> Path:

@@ -1,0 +1,117 @@
+"""A contest's report: one HTML file that needs no other, and the same figures as JSON and CSV."""
+
+import json
+import math
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import jinja2
+
+from briscola_client.arena import wording
+from briscola_client.arena.contest import Contest
+from briscola_client.arena.scores import points_of, ranked
+from briscola_client.arena.sequential import BOUND
+from briscola_client.arena.sheet import as_csv
+from briscola_client.language import _, get_language, printable
+from briscola_node.files import write_whole
+
+PAGE = "report.html"
+MOST_TICKS = 7
+MOST_PLOTTED = 400  # Points on a line.
+
+
+def write_reports(folder: Path, contest: Contest, report: dict[str, Any]) -> None:
+    write_whole(folder / "report.json", json.dumps(report).encode() + b"\n")
+    write_whole(folder / "standings.csv", as_csv(report).encode("utf-8-sig"))  # Excel needs the mark to read UTF-8.
+    write_whole(folder / PAGE, _page(folder.resolve().name, contest, report).encode())
+
+
+def _page(title: str, contest: Contest, report: dict[str, Any]) -> str:
+    order, results = ranked(report), contest.results
+    bots = [
+        report["bots"][bot]
+        | {
+            "name": printable(report["bots"][bot]["name"]),
+            "against": [report["crosstable"][bot][rival] for rival in order],
+            "bars": _bars(list(points_of(bot, results).values())),
+        }
+        for bot in order
+    ]
+    rated = [bot for bot in bots if bot["score"]]
+    pages = jinja2.Environment(
+        loader=jinja2.PackageLoader(__package__, "."),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    return pages.get_template("report.html").render(
+        language=get_language(),
+        words=_words(contest, report),
+        wording=wording,
+        title=printable(title),
+        bots=bots,
+        rated=rated,
+        ticks=_ticks([bot[bound] for bot in rated for bound in ("rating_low", "rating_high")]),
+        tallest=max((share for bot in bots for share in bot["bars"]), default=1),
+        evidence=_line(contest.test.evidence) if contest.test else "",
+        weighed=contest.test.games if contest.test else 0,
+    )
+
+
+def _bars(points: Sequence[int]) -> list[float]:
+    """The share of games in each ten points, from 0 to 120."""
+    counts = Counter(min(taken // 10, 11) for taken in points)
+    return [counts[band] / len(points) for band in range(12)] if points else []
+
+
+def _ticks(values: Sequence[float]) -> list[int]:
+    """Round numbers that span the values."""
+    if not values:
+        return []
+    steps = (unit * 10**power for power in range(20) for unit in (1, 2, 5))
+    spans = (
+        range(math.floor(min(values) / step) * step, math.floor(max(values) / step) * step + 2 * step, step)
+        for step in steps
+    )
+    return list(next(span for span in spans if len(span) <= MOST_TICKS))
+
+
+def _line(evidence: Sequence[float]) -> str:
+    """SVG points in a box of 100 by 100, in which the two bounds lie at heights 10 and 90."""
+    last = len(evidence) - 1
+    places = [*range(0, last, last // MOST_PLOTTED + 1), last]
+    return " ".join(f"{100 * place / max(last, 1):.2f},{50 - 40 * evidence[place] / BOUND:.2f}" for place in places)
+
+
+def _words(contest: Contest, report: dict[str, Any]) -> dict[str, Any]:
+    plan = contest.plan
+    about = [wording.games_played(report), _("Seed: {seed}.", seed=plan.seed)]
+    if plan.strict:
+        about.append(_("A fault loses the game."))
+    return {
+        "about": " ".join(about),
+        "unfinished": "" if contest.complete else _("The contest was stopped, and these are the results so far."),
+        "verdict": wording.verdict(report) if contest.test else "",
+        "standings": _("Standings"),
+        "bot": _("Bot"),
+        "columns": [
+            *(_("Score"), _("95% interval"), _("Rating"), _("Games"), _("Forfeits")),
+            *(_("Points"), _("ms a move"), _("Worst game")),
+        ],
+        "replay": _("To step through a game: {command}", command="briscola replay FOLDER --game N"),
+        "ratings": _("Ratings"),
+        "about_ratings": _("Each bar is a 95% interval. A lead of 100 means winning about 64 games in 100."),
+        "crosstable": _("Crosstable"),
+        "about_crosstable": _("Each row's score, in percent, against the bot in each place."),
+        "points": _("Points"),
+        "about_points": _("How often each bot took how many of a game's 120 points. Forfeited games are left out."),
+        "evidence": _("Evidence"),
+        "better": _("better"),
+        "not_better": _("no better"),
+        "faults": _("Faults"),
+        "fault_columns": [_("Cause"), _("Faults"), _("First game")],
+        "games": _("Games"),
+    }

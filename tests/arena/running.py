@@ -1,0 +1,28 @@
+"""What the tests of the `briscola arena` command share."""
+
+import json
+import signal
+import sys
+
+BRISCOLA = [sys.executable, "-m", "briscola_client", "--lang", "en"]
+ARENA = [*BRISCOLA, "arena"]
+FIRST = "def choose(view): return view.legal[0]"
+GREEDY = "from briscola_client.bots import built_in\nchoose = built_in('greedy')"
+
+
+def heed_ctrl_c():
+    """For Popen's preexec_fn. Tests that a shell started in the background would pass on its deafness to SIGINT."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
+def figures(done):
+    """The --json report without its timings."""
+    assert done.returncode == 0, done.stderr
+    return json.loads(done.stdout, object_hook=lambda fields: {k: v for k, v in fields.items() if "ms" not in k})
+
+
+def folder_of(root, files):
+    for name, text in files.items():
+        (path := root / "class" / name).parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text, encoding="utf-8")
+    return "class"
