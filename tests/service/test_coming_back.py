@@ -44,6 +44,7 @@ async def test_a_joiner_whose_link_breaks_gets_its_seats_back(owner):
     await until(lambda: sum(bool(taken.key) for taken in session_of(ana).seating.seats) == 3)
     await host.add_bot("random")
     assert (await seen(seat, "seated")).names == ["Ana", "Random bot", "Cy", "Bo"]
+    assert not (await seen(seat, "seated")).waits
     await seen(seat, "round_started")
 
 
@@ -123,13 +124,14 @@ async def test_a_practice_match_that_the_player_leaves_waits_however_long(tmp_pa
     async with open_player(tmp_path) as ana, open_opponents(tmp_path / "bots", ana) as bots:
         seat = await ana.create_table("Ana", Settings(grace_ms=1000), private=True)
         await bots.join_table(seat.invite, "", bot="greedy")
-        match_id = (await seen(seat, "seated")).match_id
+        seated = await seen(seat, "seated")
+        assert seated.waits
         await seen(seat, "turn")
         await seat.leave()
         assert sessions_of(bots) == []
         await asyncio.sleep(1.5)
         seat = await ana.resume()
-        await bots.resume(match_id, seat.invite)
+        await bots.resume(seated.match_id, seat.invite)
         assert (await play_out(seat))[-1].match_ended.reason == "played"
 
 

@@ -205,9 +205,9 @@ class Driver(Stage):
     def _review(self) -> None:
         session, table = self._session, self._table
         for chair in session.chairs:
-            if chair.open_turn and chair.seat not in table.hands.turns:
+            if chair.open_turn and not table.turn_is_open(chair.open_turn.seat):
                 chair.close_turn()
-        if fresh := len(table.transcript) - self._actions:
+        if fresh := table.action_count - self._actions:
             self._actions += fresh
             session.links.allow_more(fresh * limits.MESSAGES_AN_ACTION)
         if session.progress is Progress.ENDED and not self._effects.waiting and table.farewell_done(clock.now()):
@@ -245,8 +245,7 @@ class Driver(Stage):
             if session.progress is not Progress.PARTED or any(chair.listeners for chair in session.chairs):
                 needed_at = now
             # A member that lost by absence may yet come back to ask how the match ended.
-            table = self._table
-            awaited = table.presence.ended_at.keys() != set(table.presence.others) and not session.watching
+            awaited = self._table.not_ended and not session.watching
             if (parted and not (awaited or session.wanted)) or now - needed_at > LINGER_S:
                 session.close()
 

@@ -13,6 +13,7 @@ from briscola.v1.journal_pb2 import Entry
 from briscola.v1.profile_pb2 import Settlement
 from briscola.v1.table_pb2 import Envelope
 from briscola_node.net.autopilot import Autopilot
+from briscola_node.net.chair import Chair
 from briscola_node.net.parts import NodeParts
 from briscola_node.net.session import Progress, Session
 from briscola_node.refusal import Refusal
@@ -50,6 +51,8 @@ class NodeOutlets:
             if to in (EVERYBODY, SEATLESS if chair.seat is None else chair.seat):
                 if kind == "turn":
                     self._autopilot.open_turn(chair, event.turn)
+                elif kind == "seated" and self._waits_for(chair):
+                    chair.show(_with_waits(event))
                 else:
                     chair.show(event)
 
@@ -93,6 +96,12 @@ class NodeOutlets:
         if self._files:
             self._files.drop()
 
+    def _waits_for(self, chair: Chair) -> bool:
+        """Whether every node leaves the match if this chair does, so that no clock runs against it."""
+        here = {self._parts.signer.key, *self._parts.followers}
+        alone = not any(other.keeps_table for other in self._session.chairs if other is not chair)
+        return alone and here.issuperset(self._terms.member_keys)
+
     def _after_write(self, write: asyncio.Future[None]) -> None:
         with self._session.close_on_error():
             try:
@@ -104,16 +113,15 @@ class NodeOutlets:
                 self._written()
 
     def _announce(self, verdict: Verdict, record: str, settlement: Settlement | None) -> None:
-        ending = verdict.ending
-        public = MatchEnded(
-            reason=ending.reason,
-            winners=ending.winners,
-            at_fault=ending.at_fault,
-            rounds_won=ending.rounds_won,
-            explanation=verdict.explanation,
-        )
+        public = verdict.announcement()
         own = MatchEnded(record=record, settlement=settlement)
         own.MergeFrom(public)
         for chair in self._session.chairs:
             chair.show(Event(match_ended=own if chair.owner else public))
         self._session.advance(Progress.ENDED)
+
+
+def _with_waits(seated: Event) -> Event:
+    event = Event(seated=seated.seated)
+    event.seated.waits = True
+    return event

@@ -200,6 +200,8 @@ class Session:
         table.settings.CopyFrom(self.settings)
         table.private = self.private
         table.sides.extend(sides(rules_of(self.settings)))
+        for invite in self.invite.with_each_address_first():
+            table.invitations.add(address=invite.addresses[0], invite=str(invite))
         chair.show(Event(table=table))
         if not chair.key and not self.started and self.seating.seats:
             self._show_lobby(chair)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from briscola.v1.table_pb2 import Actions, Envelope
 from briscola_node.net.link import Link, packed
 from briscola_node.refusal import Code, Refusal
-from briscola_node.table import limits, relay
+from briscola_node.table import limits
 from briscola_node.table.table import Table
 
 
@@ -50,21 +50,22 @@ class Watchers:
         self._since = self._since or now
         if not self._fed:
             return
-        transcript, batches, over = table.transcript, dict[int, bytes](), table.verdict is not None
+        held, over = table.action_count, table.verdict is not None
+        batches: dict[int, bytes] = {}  # By first action. Most watchers lack the same ones.
         beat = over or now - self._beat_at >= limits.HEARTBEAT_S
         status = packed(Envelope(status=table.status())) if beat else b""
         self._beat_at = now if beat else self._beat_at
         for link, (endorsed, sent) in self._fed.items():
             if now - max(link.heard_at, self._since) > limits.WATCHER_SILENT_S:
                 link.close(Refusal("You fell too far behind the table.", Code.TOO_SLOW))
-            if endorsed < len(transcript.endorsements):
-                link.send(relay.start(transcript))
-            while sent < len(transcript) and (over or link.idle):
+            if endorsed < table.endorsement_count:
+                link.send(table.start_message())
+            while sent < held and (over or link.idle):
                 if sent not in batches:
-                    actions = transcript.actions(sent, sent + limits.ACTIONS_A_MESSAGE)
+                    actions = table.actions(sent, sent + limits.ACTIONS_A_MESSAGE)
                     batches[sent] = packed(Envelope(actions=Actions(actions=actions)))
                 link.send(batches[sent])
-                sent = min(len(transcript), sent + limits.ACTIONS_A_MESSAGE)
-            if status and sent == len(transcript):
+                sent = min(held, sent + limits.ACTIONS_A_MESSAGE)
+            if status and sent == held:
                 link.send(status)
-            self._fed[link] = len(transcript.endorsements), sent
+            self._fed[link] = table.endorsement_count, sent
