@@ -8,8 +8,8 @@ from pathlib import Path
 
 from briscola_client.bots import built_in
 from briscola_client.player import Player
-from briscola_node.net.node import open_node
-from briscola_node.net.player_service import PlayerService
+from briscola_node.service.node import open_node
+from briscola_node.service.player_service import PlayerService
 
 __all__ = ["open_player"]
 

@@ -13,7 +13,7 @@ import pytest
 
 from briscola.v1.game_pb2 import Settings
 from briscola_client import local
-from briscola_node.net import bots, outlets
+from briscola_node.service import bots, outlets
 from briscola_node.store.journal import Journal
 from briscola_node.store.ledger import Ledger
 from briscola_node.table import limits

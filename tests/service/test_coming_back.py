@@ -8,9 +8,9 @@ import pytest
 
 from briscola.v1.game_pb2 import Settings
 from briscola_client.local import open_opponents, open_player
-from briscola_node.net import joined_lobby, mesh
 from briscola_node.net.link import Link
 from briscola_node.refusal import Code
+from briscola_node.service import joined_lobby, mesh
 from briscola_node.table.table import Table
 from tests.seats import kinds, names_in, play_out, seen, session_of, sessions_of, until
 

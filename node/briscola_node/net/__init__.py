@@ -1,4 +1,4 @@
-"""The node at work: gRPC services, TLS, links to peers, discovery, and the clock that drives each table."""
+"""Transport between nodes: TLS, links, addresses, invites and discovery. It knows nothing of what a table does."""
 
 import os
 

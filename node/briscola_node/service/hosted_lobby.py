@@ -5,13 +5,13 @@ from __future__ import annotations
 import asyncio
 
 from briscola.v1.table_pb2 import Envelope, Hello, Sit, Unseated
-from briscola_node.net.chair import Chair
-from briscola_node.net.driver import begin_match
 from briscola_node.net.link import Link
-from briscola_node.net.parts import NodeParts
-from briscola_node.net.session import Session, removed_by_host
-from briscola_node.net.stage import Stage
 from briscola_node.refusal import Code, Refusal
+from briscola_node.service.chair import Chair
+from briscola_node.service.driver import begin_match
+from briscola_node.service.parts import NodeParts
+from briscola_node.service.session import Session, removed_by_host
+from briscola_node.service.stage import Stage
 from briscola_node.table import limits
 from briscola_node.table.lobby import Lobby
 from briscola_node.table.terms import Terms

@@ -14,10 +14,10 @@ from briscola.v1.game_pb2 import Settings
 from briscola.v1.journal_pb2 import Entry
 from briscola.v1.profile_pb2 import Profile, Replay, Settlement
 from briscola_node.files import write_whole
-from briscola_node.net.bots import Choose
-from briscola_node.net.threads import Worker, in_thread
-from briscola_node.net.unfinished import describe
 from briscola_node.refusal import Refusal
+from briscola_node.service.bots import Choose
+from briscola_node.service.threads import Worker, in_thread
+from briscola_node.service.unfinished import describe
 from briscola_node.store.home import record_path
 from briscola_node.store.journal import Journal, Unfinished
 from briscola_node.store.ledger import Ledger

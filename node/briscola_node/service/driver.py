@@ -10,18 +10,18 @@ from briscola.v1.journal_pb2 import Entry, Opening
 from briscola.v1.table_pb2 import Envelope, Hello
 from briscola.v1.transcript_pb2 import Signed
 from briscola_node.net import clock
-from briscola_node.net.autopilot import Autopilot
-from briscola_node.net.chair import Chair
 from briscola_node.net.link import Link
-from briscola_node.net.mesh import Mesh
-from briscola_node.net.outlets import NodeOutlets
-from briscola_node.net.parts import NodeParts
-from briscola_node.net.session import Progress, Session
-from briscola_node.net.stage import Stage
-from briscola_node.net.storage import SavedMatch
-from briscola_node.net.threads import in_thread
 from briscola_node.refusal import Code, Refusal
+from briscola_node.service.autopilot import Autopilot
+from briscola_node.service.chair import Chair
 from briscola_node.service.effect_loop import EffectLoop
+from briscola_node.service.mesh import Mesh
+from briscola_node.service.outlets import NodeOutlets
+from briscola_node.service.parts import NodeParts
+from briscola_node.service.session import Progress, Session
+from briscola_node.service.stage import Stage
+from briscola_node.service.storage import SavedMatch
+from briscola_node.service.threads import in_thread
 from briscola_node.table import limits
 from briscola_node.table.effects import Save
 from briscola_node.table.table import Table

@@ -16,15 +16,15 @@ from briscola.v1.player_pb2 import Listing
 from briscola.v1.table_pb2 import Envelope, Hello, RematchCall, Seating, Welcome
 from briscola.v1.transcript_pb2 import Signed
 from briscola_node.net import clock
-from briscola_node.net.chair import Chair
 from briscola_node.net.invite import Invite
 from briscola_node.net.link import Link
 from briscola_node.net.links import Links
-from briscola_node.net.parts import NodeParts
-from briscola_node.net.stage import Stage
-from briscola_node.net.tasks import Tasks
-from briscola_node.net.watchers import Watchers
 from briscola_node.refusal import Code, Refusal
+from briscola_node.service.chair import Chair
+from briscola_node.service.parts import NodeParts
+from briscola_node.service.stage import Stage
+from briscola_node.service.tasks import Tasks
+from briscola_node.service.watchers import Watchers
 from briscola_node.table import limits
 from briscola_node.table.gossip import Gossip
 from briscola_node.table.terms import Terms, occupants, rules_of

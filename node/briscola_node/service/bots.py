@@ -5,7 +5,7 @@ import functools
 from collections.abc import Callable
 
 from briscola.v1.events_pb2 import Turn
-from briscola_node.net.threads import in_thread
+from briscola_node.service.threads import in_thread
 
 Choose = Callable[[Turn], str]
 # Gives a built-in bot by name, or raises Refusal. Bots are clients, so whoever runs the node supplies them.

@@ -8,20 +8,21 @@ import functools
 from collections.abc import AsyncIterator
 from pathlib import Path
 
-from briscola_node.net import table_service, tls
+from briscola_node.net import tls
 from briscola_node.net.addresses import DEFAULT_PORT, split_address
 from briscola_node.net.awake import stay_awake_while
-from briscola_node.net.bots import Bots, FindBot
-from briscola_node.net.cores import TwoCoreGroup
 from briscola_node.net.finder import Finder
-from briscola_node.net.location import Location
-from briscola_node.net.parts import NodeParts
 from briscola_node.net.server import PortInUse, resolve, serve
-from briscola_node.net.session import Progress
-from briscola_node.net.sessions import Sessions
-from briscola_node.net.storage import Storage
-from briscola_node.net.tasks import Tasks
-from briscola_node.net.threads import in_thread
+from briscola_node.service import table_service
+from briscola_node.service.bots import Bots, FindBot
+from briscola_node.service.cores import TwoCoreGroup
+from briscola_node.service.location import Location
+from briscola_node.service.parts import NodeParts
+from briscola_node.service.session import Progress
+from briscola_node.service.sessions import Sessions
+from briscola_node.service.storage import Storage
+from briscola_node.service.tasks import Tasks
+from briscola_node.service.threads import in_thread
 from briscola_node.store.home import hold_home, owner_token
 from briscola_node.store.identity import Identity, ensure_identity
 

@@ -10,12 +10,12 @@ from typing import NamedTuple, Protocol
 from briscola.v1.events_pb2 import Autopilot, Event, RematchOffered
 from briscola.v1.game_pb2 import Settings
 from briscola.v1.table_pb2 import Envelope, RematchCall
-from briscola_node.net.chair import Chair
 from briscola_node.net.invite import PIN_SIZE, TAG_SIZE, Invite, read_invite
-from briscola_node.net.joined_lobby import not_agreed
-from briscola_node.net.parts import NodeParts
-from briscola_node.net.session import Progress, Session
 from briscola_node.refusal import Code, Refusal
+from briscola_node.service.chair import Chair
+from briscola_node.service.joined_lobby import not_agreed
+from briscola_node.service.parts import NodeParts
+from briscola_node.service.session import Progress, Session
 
 _ASK_S, _ASKS = 0.5, 10
 

@@ -5,10 +5,10 @@ from __future__ import annotations
 import contextlib
 
 from briscola.v1.events_pb2 import Event, Turn
-from briscola_node.net.bots import Bots
-from briscola_node.net.chair import Chair
-from briscola_node.net.session import Session
 from briscola_node.refusal import Refusal
+from briscola_node.service.bots import Bots
+from briscola_node.service.chair import Chair
+from briscola_node.service.session import Session
 
 
 class Autopilot:

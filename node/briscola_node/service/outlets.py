@@ -12,11 +12,11 @@ from briscola.v1.events_pb2 import Event, MatchEnded
 from briscola.v1.journal_pb2 import Entry
 from briscola.v1.profile_pb2 import Settlement
 from briscola.v1.table_pb2 import Envelope
-from briscola_node.net.autopilot import Autopilot
-from briscola_node.net.chair import Chair
-from briscola_node.net.parts import NodeParts
-from briscola_node.net.session import Progress, Session
 from briscola_node.refusal import Refusal
+from briscola_node.service.autopilot import Autopilot
+from briscola_node.service.chair import Chair
+from briscola_node.service.parts import NodeParts
+from briscola_node.service.session import Progress, Session
 from briscola_node.table.effects import EVERYBODY, SEATLESS
 from briscola_node.table.terms import Terms
 from briscola_node.table.verdict import Verdict

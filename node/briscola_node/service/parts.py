@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 
 from briscola_node.deal.group import Group
-from briscola_node.net.bots import Bots
 from briscola_node.net.finder import Finder
-from briscola_node.net.location import Location
-from briscola_node.net.storage import Storage
-from briscola_node.net.tasks import Tasks
+from briscola_node.service.bots import Bots
+from briscola_node.service.location import Location
+from briscola_node.service.storage import Storage
+from briscola_node.service.tasks import Tasks
 from briscola_node.table.signing import Signer
 
 

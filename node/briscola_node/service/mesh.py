@@ -9,9 +9,9 @@ from dataclasses import replace
 
 from briscola.v1.table_pb2 import Hello
 from briscola_node.net.dial import dial
-from briscola_node.net.parts import NodeParts
-from briscola_node.net.session import Progress, Session
 from briscola_node.refusal import Refusal
+from briscola_node.service.parts import NodeParts
+from briscola_node.service.session import Progress, Session
 from briscola_node.table.terms import Terms
 
 DEAL_S = 0.1

@@ -9,16 +9,16 @@ from collections.abc import Iterator
 
 from briscola.v1.game_pb2 import Settings
 from briscola.v1.table_pb2 import Hello, RematchCall, Welcome
-from briscola_node.net.chair import Chair
 from briscola_node.net.dial import dial_or_search
-from briscola_node.net.driver import resume_match
-from briscola_node.net.hosted_lobby import HostedLobby
 from briscola_node.net.invite import PIN_SIZE, SECRET_SIZE, TAG_SIZE, Invite
-from briscola_node.net.joined_lobby import JoinedLobby
-from briscola_node.net.parts import NodeParts
-from briscola_node.net.rematch import Rematch
-from briscola_node.net.session import Progress, Session
 from briscola_node.refusal import Code, Refusal
+from briscola_node.service.chair import Chair
+from briscola_node.service.driver import resume_match
+from briscola_node.service.hosted_lobby import HostedLobby
+from briscola_node.service.joined_lobby import JoinedLobby
+from briscola_node.service.parts import NodeParts
+from briscola_node.service.rematch import Rematch
+from briscola_node.service.session import Progress, Session
 from briscola_node.table import limits
 from briscola_node.table.terms import TABLE_ID_SIZE, Terms
 

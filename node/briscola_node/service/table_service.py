@@ -10,8 +10,8 @@ import grpc
 from briscola.v1.table_pb2 import DescribeResponse, Envelope, Hello, LinkResponse
 from briscola_node.net.answer import Greeter
 from briscola_node.net.link import BROKEN, Context, Link, packed
-from briscola_node.net.session import Session
 from briscola_node.refusal import Code, Refusal
+from briscola_node.service.session import Session
 from briscola_node.store.identity import Identity
 from briscola_node.table import limits
 

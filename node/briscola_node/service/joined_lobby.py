@@ -6,16 +6,16 @@ import asyncio
 import contextlib
 
 from briscola.v1.table_pb2 import Envelope, Hello, Seating, Sit, Start, Unseated
-from briscola_node.net.chair import Chair
 from briscola_node.net.dial import dial_or_search
-from briscola_node.net.driver import begin_match
 from briscola_node.net.link import Link, peers_refusal
-from briscola_node.net.parts import NodeParts
-from briscola_node.net.seat_requests import SeatRequests
-from briscola_node.net.session import Session
-from briscola_node.net.stage import Stage
 from briscola_node.net.tls import NobodyListens
 from briscola_node.refusal import Code, Refusal
+from briscola_node.service.chair import Chair
+from briscola_node.service.driver import begin_match
+from briscola_node.service.parts import NodeParts
+from briscola_node.service.seat_requests import SeatRequests
+from briscola_node.service.session import Session
+from briscola_node.service.stage import Stage
 from briscola_node.table import limits
 from briscola_node.table.terms import Terms, well_seated
 

@@ -4,7 +4,7 @@ from contextlib import closing
 import pytest
 
 from briscola_node.deal.group import BadPoint, Group, key_from
-from briscola_node.net.cores import TwoCoreGroup
+from briscola_node.service.cores import TwoCoreGroup
 
 POINTS = list(Group().points.values())
 KEYS = [key_from(bytes([place + 1]) * 64) for place in range(len(POINTS))]
