@@ -19,6 +19,9 @@ from pathlib import Path
 
 import pytest
 
+# Every home has the same private network, as most real ones do.
+HOME_IP = "192.168.1.20"
+
 
 def _run(*command, script=None):
     done = subprocess.run(command, input=script, capture_output=True, text=True)
@@ -36,6 +39,7 @@ class Host:
         self.name = f"host{number}.test"
         self.ip = f"10.77.0.{number}"
         self.ip6 = f"fd77::{number}"
+        self.router = None
 
     def command(self, command):
         """The command line that runs `command` here. It ends in an exec, so signals reach the command itself."""
@@ -66,14 +70,31 @@ class Host:
     def move(self, ip):
         """Take another IPv4 address in 10.77.0.0/24 and lose the old ones, as a laptop that rejoins the Wi-Fi."""
         self.configure("addr flush dev eth0 scope global", f"addr add {ip}/24 dev eth0")
+        hosts = self.lan.hosts_file.read_text()
+        self.lan.hosts_file.write_text(hosts.replace(f"{self.ip} {self.name}", f"{ip} {self.name}"))
         self.ip = ip
+
+    def add_tunnel(self, name, address, peer=None):
+        """A VPN's point-to-point device. What goes into it comes out of the peer's, if there is a peer."""
+        script = Path(__file__).parent / "lan" / "tunnel.py"
+        carrier = self.popen([sys.executable, script, name, *([peer.ip] if peer else [])], stdout=subprocess.PIPE)
+        with carrier.stdout:
+            assert carrier.stdout.readline(), "no tun device can be made"
+        self.configure(f"addr add {address} dev {name}", f"link set {name} up mtu 1400")
+
+    def forward(self, public_port, port):
+        """On a home's router: pass a TCP port on to the computer behind it."""
+        self.nft(f'add rule ip router arriving iif "eth0" tcp dport {public_port} dnat to {HOME_IP}:{port}')
+
+    def nft(self, *lines):
+        _run("ip", "netns", "exec", self.namespace, "nft", "-f", "-", script="\n".join(lines) + "\n")
 
     def refuse_inbound(self, *, mdns=True):
         """A laptop's firewall: only answers to its own calls come in and, if `mdns`, whatever is for port 5353."""
         rules = ['iif "lo" accept', "ct state established,related accept", "meta l4proto { igmp, ipv6-icmp } accept"]
         rules += ["udp dport 5353 accept"] if mdns else []
         chain = "chain inbound { type filter hook input priority 0; policy drop; " + "; ".join(rules) + "; }"
-        _run("ip", "netns", "exec", self.namespace, "nft", "-f", "-", script=f"table inet wall {{\n{chain}\n}}\n")
+        self.nft("table inet wall {", chain, "}")
 
 
 class Lan:
@@ -121,6 +142,32 @@ class Lan:
         with self.hosts_file.open("a") as file:
             file.writelines(f"{address.partition('/')[0]} {host.name}\n" for address in addresses)
         return host
+
+    def home(self):
+        """A computer behind a NAT router of its own, which is its `router`. The bridge then stands for the internet."""
+        router = self.host(ipv6=False)
+        computer = Host(self, f"{len(self.hosts)}-home")
+        computer.router, computer.ip = router, HOME_IP
+        self._add_namespace(computer.namespace)
+        cable = f"link add name inside up type veth peer name eth0 netns {computer.namespace}"
+        router.configure(cable, "addr add 192.168.1.1/24 dev inside")
+        computer.configure(
+            "link set lo up", "link set eth0 up", f"addr add {HOME_IP}/24 dev eth0", "route add default via 192.168.1.1"
+        )
+        router.run(["sh", "-c", "echo 1 > /proc/sys/net/ipv4/ip_forward"], check=True)
+        router.nft(
+            "add table ip router",
+            "add chain ip router arriving { type nat hook prerouting priority -100; }",
+            "add chain ip router leaving { type nat hook postrouting priority 100; }",
+            'add rule ip router leaving oif "eth0" masquerade',
+        )
+        return computer
+
+    def pass_only_tunnels(self, host):
+        """Put a host far away: of IP, only the packets of `add_tunnel` get to it or from it."""
+        for end in ("iifname", "oifname"):
+            self._nft(f'add rule bridge faults drops {end} "{host.port}" udp dport 51820 accept')
+            self._drop(f'{end} "{host.port}" ether type {{ ip, ip6 }}')
 
     def cut(self, these, those=None):
         """Drop everything between these hosts and those (by default, all the others), both ways."""

@@ -10,6 +10,7 @@ from textual.content import Content
 from textual.widgets import OptionList, Static
 from textual.widgets.option_list import Option
 
+from briscola.v1.events_pb2 import Invitation, TableReached
 from briscola_client.language import _, printable
 from briscola_client.player import Seat
 from briscola_client.terminal.dialogs import Menu
@@ -19,9 +20,13 @@ from briscola_client.view.table import TableView
 
 
 class LobbyPanel(Vertical):
+    """The invite, the seats and the chat, shown until the match starts."""
+
     def __init__(self) -> None:
         super().__init__()
         self._rows: list[str] = []
+        self._table = TableReached()
+        self._address_changes = 0
 
     def compose(self) -> ComposeResult:
         yield Static(id="invite")
@@ -33,7 +38,8 @@ class LobbyPanel(Vertical):
         self.query_one("#talk").anchor()
 
     def show(self, view: TableView, remarks: list[Remark]) -> None:
-        self.query_one("#invite", Static).update(_invitation(view))
+        self._table = view.reached or TableReached()
+        self._show_invitation()
         lines = (
             Content.assemble((f"{name}: ", "bold $primary"), text) if name else Content.styled(text, "$text-muted")
             for name, text in remarks[-50:]
@@ -47,6 +53,32 @@ class LobbyPanel(Vertical):
             current = seats.highlighted
             seats.set_options(Option(Content(row)) for row in rows)
             seats.highlighted = min(view.free_seats, default=0) if current is None else current
+
+    def show_next_address(self) -> None:
+        self._address_changes += 1
+        self._show_invitation()
+
+    def copy_invite(self) -> None:
+        # A terminal does not say whether it has obeyed.
+        self.app.copy_to_clipboard(f"briscola join {self._invitation.invite}")
+        self.notify(
+            _(
+                "Your terminal was asked to copy the invite. macOS Terminal cannot: there, select it holding Fn. "
+                "In others, hold Shift."
+            ),
+            timeout=10,
+        )
+
+    @property
+    def _invitation(self) -> Invitation:
+        choices = self._table.invitations or [Invitation(address=self._table.address, invite=self._table.invite)]
+        return choices[self._address_changes % len(choices)]
+
+    def _show_invitation(self) -> None:
+        text = _invitation_text(
+            self._invitation, private=self._table.private, among_several=len(self._table.invitations) > 1
+        )
+        self.query_one("#invite", Static).update(text)
 
 
 def bot_choices() -> dict[str, str]:
@@ -88,13 +120,17 @@ def _row(view: TableView, seat: int) -> str:
     return f"{seat + 1}  {couple}{name}" + (f" ({', '.join(notes)})" if notes else "")
 
 
-def _invitation(view: TableView) -> Content:
-    table = view.reached
-    if table is None:
-        return Content()
-    command = (f"briscola join {printable(table.invite)}", "bold $primary")
-    if table.private:
-        return Content.assemble(_("This table is private. Others join it with:"), "\n", command)
+def _invitation_text(invitation: Invitation, *, private: bool, among_several: bool) -> Content:
+    address, command = printable(invitation.address), (f"briscola join {printable(invitation.invite)}", "bold $primary")
+    hint = (
+        Content.styled("\n" + _("If they cannot connect, press A for another address."), "$text-muted")
+        if among_several
+        else ""
+    )
+    if private:
+        return Content.assemble(
+            _("This table is private, at {address}. Others join it with:", address=address), "\n", command, hint
+        )
     return Content.assemble(
         _("On this network, others join with:"),
         " ",
@@ -102,6 +138,7 @@ def _invitation(view: TableView) -> Content:
         "\n",
         _("If that finds nothing, give them the address or the invite:"),
         "\n",
-        (f"briscola join {printable(table.address)}\n", "bold $primary"),
+        (f"briscola join {address}\n", "bold $primary"),
         command,
+        hint,
     )

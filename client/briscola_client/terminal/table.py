@@ -141,8 +141,9 @@ class TableScreen(Screen[None]):
         elif self._lobby.display and key == "b":
             self._ask(lambda: self._arrange(None))
         elif self._lobby.display and key == "i":
-            self.app.copy_to_clipboard(f"briscola join {sitting.seat.invite}")
-            self.notify(_("The invite is copied, if your terminal allows it. If not, select it with Shift held down."))
+            self._lobby.copy_invite()
+        elif self._lobby.display and key == "a":
+            self._lobby.show_next_address()
         elif sitting.playing and sitting.decides:
             if key == "b":
                 self._attempt(lambda: sitting.let_bot_play(not sitting.bot_plays))

@@ -13,6 +13,7 @@ from briscola_client.web.guestbook import Guestbook
 from briscola_client.web.listener import Listener
 from briscola_client.web.page import Admit
 from briscola_client.web.place import Place
+from briscola_client.web.qr import qr_image
 from briscola_client.web.visitors import Door, Owner
 from briscola_node.refusal import Code
 
@@ -79,7 +80,10 @@ class Served:
         self._guestbook.keep_port(port)
         hosts = [f"[{host}]" if ":" in host else host for host in lan_hosts]
         urls = [f"http://{host}:{port}/#{door.key}" for host in hosts]
-        self.guest_url = self._owner.guest_url = urls[0]
+        self._owner.offer_guest_links(
+            await asyncio.to_thread(lambda: [{"url": url, "qr": qr_image(url)} for url in urls])
+        )
+        self.guest_url = urls[0]
 
     async def _listen(self, admit: Admit, host: str, port: int, names: set[str]) -> int:
         listener = Listener(admit, names, self._note)

@@ -36,6 +36,7 @@ def entries(moments: list[Moment], *, guest: bool) -> list[Json]:
 def view_json(view: TableView, *, guest: bool) -> Json:
     return {
         "invite": view.reached.invite if view.reached and not guest else "",
+        "invitations": list(map(as_dict, view.reached.invitations)) if view.reached and not guest else [],
         "settings": as_dict(view.settings),
         "host": view.host,
         "hosting": view.hosting,

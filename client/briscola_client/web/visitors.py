@@ -20,7 +20,6 @@ from briscola_client.language import LANGUAGES, get_language
 from briscola_client.player import Player, Refusal, Seat
 from briscola_client.web.guestbook import Guestbook
 from briscola_client.web.place import Place
-from briscola_client.web.qr import qr_image
 from briscola_client.web.replay_json import replay_json
 from briscola_client.web.view_json import Json
 from briscola_node.refusal import Code
@@ -96,7 +95,7 @@ class Owner(Visitor):
     def __init__(self, player: Player, place: Place, home: Path, name: str, quit: Callable[[], None]) -> None:
         super().__init__(place)
         self.token = secrets.token_urlsafe(24)
-        self.guest_url = ""
+        self._guest_links: list[Json] = []
         self._player = player
         self._home = home
         self._name = name
@@ -116,9 +115,11 @@ class Owner(Visitor):
             "name": self._name,
             "language": self._language,
             "switch_at_once": preferences.load(self._home).switch_at_once,
-            "guest_url": self.guest_url,
-            "qr": self.guest_url and qr_image(self.guest_url),
+            "guest_links": self._guest_links,
         }
+
+    def offer_guest_links(self, links: list[Json]) -> None:
+        self._guest_links = links
 
     async def _ask(self, method: str, fields: Json) -> Json:
         return as_dict(await self._player.service.call(method, _request(method, fields, self._player.token)))

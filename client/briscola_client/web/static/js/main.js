@@ -1,5 +1,6 @@
 // Chooses the screen, and hands it what the node sends. A screen has an `element`, and may have `key` and `close`.
 
+import { keepScreenOn } from "./awake.js";
 import { loadDeck } from "./cards.js";
 import { closeDialog } from "./dialog.js";
 import { fill, isTaken } from "./dom.js";
@@ -55,6 +56,7 @@ async function take(frame) {
       table?.stop();
       table = frame.events.length ? new TableScreen(frame.events) : null;
     }
+    keepScreenOn(table !== null);
     route();
     table?.begin(frame.events);
   }
@@ -62,11 +64,6 @@ async function take(frame) {
 
 async function lost(denied) {
   if (!denied) return showLinkState(_("The connection is lost. Trying again…"));
-  if (!words.code) {
-    await loadWords("en");
-    const wishes = hello().languages.map((language) => language.slice(0, 2));
-    await loadWords(wishes.find((code) => code in words.languages) ?? "en");
-  }
   showLinkState("");
   const advice = _("This address opens no seat. Scan the table's QR code, or open the address that Briscola shows.");
   show("denied", () => messageScreen(advice));

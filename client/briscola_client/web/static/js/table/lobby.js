@@ -5,6 +5,7 @@ import { guestWarning } from "../home/door.js";
 import { call } from "../link.js";
 import { me } from "../me.js";
 import { _, botLevels, capitalized, listed, ngettext, terms } from "../words.js";
+import { invitation } from "./invitation.js";
 import { holder } from "./plate.js";
 import { hasPartners, ownSeat } from "./view.js";
 
@@ -48,21 +49,6 @@ function botField() {
     botLevel = select.value;
   });
   return field(_("Bots"), select);
-}
-
-/** @param {TableView} view */
-export function invitation({ invite }) {
-  const command = `briscola join ${invite}`;
-  return [
-    me.qr && [
-      h("p", _("On a phone, scan this code. There is nothing to install.")),
-      h("img.qr", { src: me.qr, alt: _("QR code of the guests' address") }),
-      h("code", me.guest_url),
-    ],
-    h("p", _("Others can join with this command:")),
-    h("code", command),
-    navigator.clipboard && button(_("Copy"), () => navigator.clipboard.writeText(command), "small"),
-  ];
 }
 
 /** @param {TableView} view */

@@ -7,7 +7,7 @@ import { call } from "../link.js";
 import { languageField, me, prefer } from "../me.js";
 import { showRules } from "../rules.js";
 import { _, capitalized, terms } from "../words.js";
-import { invitation } from "./lobby.js";
+import { invitation } from "./invitation.js";
 import { holder } from "./plate.js";
 import { setAutopilot } from "./prompt.js";
 import { ownSeat } from "./view.js";

@@ -173,7 +173,7 @@ export class TableScreen {
 
   /** @param {TableView} view */
   #drawLobby(view) {
-    const state = [view.seats, view.seat, view.hosting, view.over, view.invite, me.guest_url];
+    const state = [view.seats, view.seat, view.hosting, view.over, view.invite, me.guest_links];
     refill(this.#stage, state, () => !view.over && lobby(view));
   }
 

@@ -52,6 +52,7 @@
 /**
  * @typedef {object} TableView
  * @property {string} invite Empty for a guest.
+ * @property {{address: string, invite: string}[]} invitations The same, with each address first. Empty for a guest.
  * @property {Settings} settings
  * @property {string} host
  * @property {boolean} hosting
