@@ -111,7 +111,6 @@ async def serve(
     name: str,
     guests: bool = False,
     listen_host: str = "",
-    lan_host: str = "",
     lan_hosts: Sequence[str] = (),
 ) -> AsyncIterator[Served]:
     """Serve `seat`'s table, or the home screen.
@@ -122,7 +121,7 @@ async def serve(
     try:
         await served._open(seat)
         if guests:
-            await served._open_door(listen_host.strip("[]"), lan_hosts or [(lan_host or listen_host).strip("[]")])
+            await served._open_door(listen_host.strip("[]"), lan_hosts or [listen_host.strip("[]")])
         yield served
     finally:
         await served._close()
