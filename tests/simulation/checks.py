@@ -80,7 +80,7 @@ def honest_nodes_hold_one_history(run):
     """Their chains agree, and so do the endings that they can prove. Only a seat that signs twice can part chains,
     and only a cheat's evidence, arriving after one of them has closed its record, can part proved endings."""
     for a, b in combinations(run.onlookers, 2):
-        ours, theirs = run.chain(a.table), run.chain(b.table)
+        ours, theirs = run.chain(a.final_table), run.chain(b.final_table)
         parted = min((place for place in ours.keys() & theirs.keys() if ours[place] != theirs[place]), default=None)
         if parted and parted[1] in run.honest_seats and not run.could_not_know(parted[1]):
             yield f"{a.name} and {b.name} hold different actions of {run.names[parted[1]]} at step {parted[0]}"
@@ -97,7 +97,7 @@ def no_accepted_move_is_lost(run):
     is proved with nobody caught cheating. But a disk may lose a move that nobody else has yet."""
     words = {"switch": "switch", "keys": "draw", "offer_draw": "offer_draw"}
     for node in run.honest:
-        final = run.chain(node.table)
+        final = run.chain(node.final_table)
         for life in node.lives[:-1]:
             sent = b"".join(data for data, _, _ in life.sent)
             for place, payload in run.chain(life.table).items():
@@ -106,7 +106,7 @@ def no_accepted_move_is_lost(run):
                     yield f"{node.name} sent an action at step {place[0]}, and no longer holds it"
         clean = [other for other in run.ended if other.verdict.ending.proved and not other.verdict.ending.charges]
         for holder in [node] if run.deeds else {node, *clean}:
-            chain = run.chain(holder.table)
+            chain = run.chain(holder.final_table)
             for place, word in node.moves.items():
                 action = Action.FromString(chain.get(place, b""))
                 answer = "accept" if action.accept_draw else "decline" if action.HasField("accept_draw") else None
@@ -175,7 +175,7 @@ def no_cheat_wins(run):
     """A crooked round never counts, and its maker wins nothing unless another seat's absence leaves it unaudited.
     On a sound network, a seat that withholds an action or hands an honest node proof of cheating never wins."""
     for node in run.ended:
-        ending, deals = node.verdict.ending, run.deals(node.table)
+        ending, deals = node.verdict.ending, run.deals(node.final_table)
         # Of two cheats, the first may have ended the match before the second's deed arrived.
         unnamed = {deed.seat for deed in run.deeds}.isdisjoint(ending.at_fault)
         for deed in run.deeds:

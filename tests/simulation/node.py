@@ -51,6 +51,12 @@ class Node:
         return self.disk.journal
 
     @property
+    def final_table(self):
+        """The one that it ended with, which a restart after the ending does not replace."""
+        ended = (life.table for life in self.lives if self.verdict and life.table.verdict is self.verdict)
+        return next(ended, self.table)
+
+    @property
     def done(self):
         return self.gone or self.verdict is not None
 

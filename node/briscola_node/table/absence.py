@@ -143,7 +143,7 @@ class Absence:
 
     def _count(self) -> Verdict | None:
         ending = claimed_ending(self._evidence, self._me)
-        return ending and Verdict(self._evidence, ending, self._me, gave_up=True)
+        return Verdict(self._evidence, ending, self._me, gave_up=True) if ending else None
 
     def _give_up(self, *, keeper_left: bool = False) -> Verdict:
         return Verdict(self._evidence, abandoned_ending(self._evidence), self._me, keeper_left, gave_up=True)

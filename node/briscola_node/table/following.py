@@ -64,7 +64,7 @@ class Following:
         if not ending and seats is Seats.FINISHED:
             evidence.forget_votes()
             ending = abandoned_ending(evidence)
-        return ending and Verdict(evidence, ending, self._me, gave_up=True)
+        return Verdict(evidence, ending, self._me, gave_up=True) if ending else None
 
     def _doubted(self, now: float) -> list[int]:
         """The members whose votes accuse a seat that we would not accuse ourselves."""

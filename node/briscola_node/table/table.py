@@ -213,6 +213,12 @@ class Table:
     def endorsement_count(self) -> int:
         return len(self.transcript.endorsements)
 
+    @property
+    def score(self) -> tuple[tuple[int, ...], tuple[int, ...]]:
+        """By seat: the rounds won, and the points of the round in play if there is one."""
+        state = self.transcript.state
+        return state.match.rounds_won, state.round.points if state.round else ()
+
     def actions(self, start: int, stop: int) -> list[Signed]:
         return self.transcript.actions(start, stop)
 

@@ -34,6 +34,7 @@ class Settings(_message.Message):
     GRACE_MS_FIELD_NUMBER: _builtins.int
     ROOM_FIELD_NUMBER: _builtins.int
     STAKES_FIELD_NUMBER: _builtins.int
+    REQUIRES_FIELD_NUMBER: _builtins.int
     seats: _builtins.int
     """2 (the default), 3 or 4."""
     couples: _builtins.bool
@@ -52,6 +53,10 @@ class Settings(_message.Message):
     def stakes(self) -> Global___Stakes:
         """The room's figures for this kind of match. The node fills them in."""
 
+    @_builtins.property
+    def requires(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The features that a node must have to play on these settings. None for a plain match."""
+
     def __init__(
         self,
         *,
@@ -63,10 +68,11 @@ class Settings(_message.Message):
         grace_ms: _builtins.int | None = ...,
         room: _builtins.str = ...,
         stakes: Global___Stakes | None = ...,
+        requires: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_grace_ms", b"_grace_ms", "_rounds", b"_rounds", "_seats", b"_seats", "_turn_time_ms", b"_turn_time_ms", "grace_ms", b"grace_ms", "rounds", b"rounds", "seats", b"seats", "stakes", b"stakes", "turn_time_ms", b"turn_time_ms"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_grace_ms", b"_grace_ms", "_rounds", b"_rounds", "_seats", b"_seats", "_turn_time_ms", b"_turn_time_ms", "couples", b"couples", "grace_ms", b"grace_ms", "room", b"room", "rounds", b"rounds", "rules", b"rules", "seats", b"seats", "stakes", b"stakes", "turn_time_ms", b"turn_time_ms"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_grace_ms", b"_grace_ms", "_rounds", b"_rounds", "_seats", b"_seats", "_turn_time_ms", b"_turn_time_ms", "couples", b"couples", "grace_ms", b"grace_ms", "requires", b"requires", "room", b"room", "rounds", b"rounds", "rules", b"rules", "seats", b"seats", "stakes", b"stakes", "turn_time_ms", b"turn_time_ms"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__grace_ms: _TypeAlias = _typing.Literal["grace_ms"]  # noqa: Y015
     _WhichOneofArgType__grace_ms: _TypeAlias = _typing.Literal["_grace_ms", b"_grace_ms"]  # noqa: Y015

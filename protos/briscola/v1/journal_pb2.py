@@ -25,7 +25,7 @@ _sym_db = _symbol_database.Default()
 from briscola.v1 import transcript_pb2 as briscola_dot_v1_dot_transcript__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19\x62riscola/v1/journal.proto\x12\x0b\x62riscola.v1\x1a\x1c\x62riscola/v1/transcript.proto\"\xb9\x02\n\x05\x45ntry\x12\'\n\x07opening\x18\x01 \x01(\x0b\x32\x14.briscola.v1.OpeningH\x00\x12*\n\x0b\x65ndorsement\x18\x02 \x01(\x0b\x32\x13.briscola.v1.SignedH\x00\x12%\n\x06\x61\x63tion\x18\x03 \x01(\x0b\x32\x13.briscola.v1.SignedH\x00\x12!\n\x04seed\x18\x04 \x01(\x0b\x32\x11.briscola.v1.SeedH\x00\x12#\n\x04stop\x18\x05 \x01(\x0b\x32\x13.briscola.v1.SignedH\x00\x12#\n\x05proof\x18\x06 \x01(\x0b\x32\x12.briscola.v1.ProofH\x00\x12*\n\x0bwhereabouts\x18\x07 \x01(\x0b\x32\x13.briscola.v1.SignedH\x00\x12\x13\n\tmissed_ms\x18\x08 \x01(\x04H\x00\x42\x06\n\x04kind\"S\n\x07Opening\x12\x0f\n\x07\x63harter\x18\x01 \x01(\x0c\x12\x0e\n\x06secret\x18\x02 \x01(\x0c\x12\'\n\x06\x63hairs\x18\x03 \x03(\x0b\x32\x17.briscola.v1.SavedChair\"b\n\nSavedChair\x12\r\n\x05token\x18\x01 \x01(\t\x12\x0c\n\x04kind\x18\x02 \x01(\t\x12\r\n\x05nonce\x18\x03 \x01(\x0c\x12\x0b\n\x03\x62ot\x18\x04 \x01(\t\x12\x0c\n\x04name\x18\x05 \x01(\t\x12\r\n\x05owner\x18\x06 \x01(\x08\"1\n\x04Seed\x12\x0c\n\x04seat\x18\x01 \x01(\r\x12\r\n\x05round\x18\x02 \x01(\r\x12\x0c\n\x04seed\x18\x03 \x01(\x0c\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19\x62riscola/v1/journal.proto\x12\x0b\x62riscola.v1\x1a\x1c\x62riscola/v1/transcript.proto\"\xde\x02\n\x05\x45ntry\x12\'\n\x07opening\x18\x01 \x01(\x0b\x32\x14.briscola.v1.OpeningH\x00\x12*\n\x0b\x65ndorsement\x18\x02 \x01(\x0b\x32\x13.briscola.v1.SignedH\x00\x12%\n\x06\x61\x63tion\x18\x03 \x01(\x0b\x32\x13.briscola.v1.SignedH\x00\x12!\n\x04seed\x18\x04 \x01(\x0b\x32\x11.briscola.v1.SeedH\x00\x12#\n\x04stop\x18\x05 \x01(\x0b\x32\x13.briscola.v1.SignedH\x00\x12#\n\x05proof\x18\x06 \x01(\x0b\x32\x12.briscola.v1.ProofH\x00\x12*\n\x0bwhereabouts\x18\x07 \x01(\x0b\x32\x13.briscola.v1.SignedH\x00\x12\x13\n\tmissed_ms\x18\x08 \x01(\x04H\x00\x12#\n\x05score\x18\t \x01(\x0b\x32\x12.briscola.v1.ScoreH\x00\x42\x06\n\x04kind\"+\n\x05Score\x12\x12\n\nrounds_won\x18\x01 \x03(\r\x12\x0e\n\x06points\x18\x02 \x03(\r\"\x8c\x01\n\x07Opening\x12\x0f\n\x07\x63harter\x18\x01 \x01(\x0c\x12\x0e\n\x06secret\x18\x02 \x01(\x0c\x12\'\n\x06\x63hairs\x18\x03 \x03(\x0b\x32\x17.briscola.v1.SavedChair\x12\x0f\n\x07\x63\x61me_by\x18\x04 \x03(\t\x12\x18\n\x10public_addresses\x18\x05 \x03(\t\x12\x0c\n\x04port\x18\x06 \x01(\r\"b\n\nSavedChair\x12\r\n\x05token\x18\x01 \x01(\t\x12\x0c\n\x04kind\x18\x02 \x01(\t\x12\r\n\x05nonce\x18\x03 \x01(\x0c\x12\x0b\n\x03\x62ot\x18\x04 \x01(\t\x12\x0c\n\x04name\x18\x05 \x01(\t\x12\r\n\x05owner\x18\x06 \x01(\x08\"1\n\x04Seed\x12\x0c\n\x04seat\x18\x01 \x01(\r\x12\r\n\x05round\x18\x02 \x01(\r\x12\x0c\n\x04seed\x18\x03 \x01(\x0c\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -33,11 +33,13 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'briscola.v1.journal_pb2', _
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
   _globals['_ENTRY']._serialized_start=73
-  _globals['_ENTRY']._serialized_end=386
-  _globals['_OPENING']._serialized_start=388
-  _globals['_OPENING']._serialized_end=471
-  _globals['_SAVEDCHAIR']._serialized_start=473
-  _globals['_SAVEDCHAIR']._serialized_end=571
-  _globals['_SEED']._serialized_start=573
-  _globals['_SEED']._serialized_end=622
+  _globals['_ENTRY']._serialized_end=423
+  _globals['_SCORE']._serialized_start=425
+  _globals['_SCORE']._serialized_end=468
+  _globals['_OPENING']._serialized_start=471
+  _globals['_OPENING']._serialized_end=611
+  _globals['_SAVEDCHAIR']._serialized_start=613
+  _globals['_SAVEDCHAIR']._serialized_end=711
+  _globals['_SEED']._serialized_start=713
+  _globals['_SEED']._serialized_end=762
 # @@protoc_insertion_point(module_scope)

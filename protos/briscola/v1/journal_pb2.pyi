@@ -31,6 +31,7 @@ class Entry(_message.Message):
     PROOF_FIELD_NUMBER: _builtins.int
     WHEREABOUTS_FIELD_NUMBER: _builtins.int
     MISSED_MS_FIELD_NUMBER: _builtins.int
+    SCORE_FIELD_NUMBER: _builtins.int
     missed_ms: _builtins.int
     """How long the node has been away since it last heard a member that was still playing."""
     @_builtins.property
@@ -47,6 +48,8 @@ class Entry(_message.Message):
     def proof(self) -> _transcript_pb2.Proof: ...
     @_builtins.property
     def whereabouts(self) -> _transcript_pb2.Signed: ...
+    @_builtins.property
+    def score(self) -> Global___Score: ...
     def __init__(
         self,
         *,
@@ -58,16 +61,45 @@ class Entry(_message.Message):
         proof: _transcript_pb2.Proof | None = ...,
         whereabouts: _transcript_pb2.Signed | None = ...,
         missed_ms: _builtins.int = ...,
+        score: Global___Score | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["action", b"action", "endorsement", b"endorsement", "kind", b"kind", "missed_ms", b"missed_ms", "opening", b"opening", "proof", b"proof", "seed", b"seed", "stop", b"stop", "whereabouts", b"whereabouts"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["action", b"action", "endorsement", b"endorsement", "kind", b"kind", "missed_ms", b"missed_ms", "opening", b"opening", "proof", b"proof", "score", b"score", "seed", b"seed", "stop", b"stop", "whereabouts", b"whereabouts"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["action", b"action", "endorsement", b"endorsement", "kind", b"kind", "missed_ms", b"missed_ms", "opening", b"opening", "proof", b"proof", "seed", b"seed", "stop", b"stop", "whereabouts", b"whereabouts"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["action", b"action", "endorsement", b"endorsement", "kind", b"kind", "missed_ms", b"missed_ms", "opening", b"opening", "proof", b"proof", "score", b"score", "seed", b"seed", "stop", b"stop", "whereabouts", b"whereabouts"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["opening", "endorsement", "action", "seed", "stop", "proof", "whereabouts", "missed_ms"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["opening", "endorsement", "action", "seed", "stop", "proof", "whereabouts", "missed_ms", "score"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
 Global___Entry: _TypeAlias = Entry  # noqa: Y015
+
+@_typing.final
+class Score(_message.Message):
+    """How the match stands, for the list of unfinished matches. A resume does not use it."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ROUNDS_WON_FIELD_NUMBER: _builtins.int
+    POINTS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def rounds_won(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
+    @_builtins.property
+    def points(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """By seat, in the open round."""
+
+    def __init__(
+        self,
+        *,
+        rounds_won: _abc.Iterable[_builtins.int] | None = ...,
+        points: _abc.Iterable[_builtins.int] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["points", b"points", "rounds_won", b"rounds_won"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Score: _TypeAlias = Score  # noqa: Y015
 
 @_typing.final
 class Opening(_message.Message):
@@ -78,21 +110,36 @@ class Opening(_message.Message):
     CHARTER_FIELD_NUMBER: _builtins.int
     SECRET_FIELD_NUMBER: _builtins.int
     CHAIRS_FIELD_NUMBER: _builtins.int
+    CAME_BY_FIELD_NUMBER: _builtins.int
+    PUBLIC_ADDRESSES_FIELD_NUMBER: _builtins.int
+    PORT_FIELD_NUMBER: _builtins.int
     charter: _builtins.bytes
     secret: _builtins.bytes
     """Of a private table."""
+    port: _builtins.int
     @_builtins.property
     def chairs(self) -> _containers.RepeatedCompositeFieldContainer[Global___SavedChair]: ...
+    @_builtins.property
+    def came_by(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Where we reached the creator, which may be a router or a name that its whereabouts lack."""
+
+    @_builtins.property
+    def public_addresses(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The addresses at which friends elsewhere reach us, and our port that they lead to."""
+
     def __init__(
         self,
         *,
         charter: _builtins.bytes = ...,
         secret: _builtins.bytes = ...,
         chairs: _abc.Iterable[Global___SavedChair] | None = ...,
+        came_by: _abc.Iterable[_builtins.str] | None = ...,
+        public_addresses: _abc.Iterable[_builtins.str] | None = ...,
+        port: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["chairs", b"chairs", "charter", b"charter", "secret", b"secret"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["came_by", b"came_by", "chairs", b"chairs", "charter", b"charter", "port", b"port", "public_addresses", b"public_addresses", "secret", b"secret"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -27,7 +27,7 @@ from briscola.v1 import player_pb2 as briscola_dot_v1_dot_player__pb2
 from briscola.v1 import transcript_pb2 as briscola_dot_v1_dot_transcript__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17\x62riscola/v1/table.proto\x12\x0b\x62riscola.v1\x1a\x16\x62riscola/v1/game.proto\x1a\x18\x62riscola/v1/player.proto\x1a\x1c\x62riscola/v1/transcript.proto\"e\n\x0bLinkRequest\x12#\n\x05hello\x18\x01 \x01(\x0b\x32\x12.briscola.v1.HelloH\x00\x12)\n\x08\x65nvelope\x18\x02 \x01(\x0b\x32\x15.briscola.v1.EnvelopeH\x00\x42\x06\n\x04kind\"\x97\x01\n\x0cLinkResponse\x12+\n\tchallenge\x18\x01 \x01(\x0b\x32\x16.briscola.v1.ChallengeH\x00\x12)\n\x08\x65nvelope\x18\x02 \x01(\x0b\x32\x15.briscola.v1.EnvelopeH\x00\x12\'\n\x07welcome\x18\x03 \x01(\x0b\x32\x14.briscola.v1.WelcomeH\x00\x42\x06\n\x04kind\"T\n\tChallenge\x12\x18\n\x10protocol_version\x18\x01 \x01(\r\x12\r\n\x05nonce\x18\x02 \x01(\x0c\x12\x0b\n\x03key\x18\x03 \x01(\x0c\x12\x11\n\tsignature\x18\x04 \x01(\x0c\"\xed\x01\n\x05Hello\x12\x18\n\x10protocol_version\x18\x01 \x01(\r\x12\x0b\n\x03key\x18\x02 \x01(\x0c\x12\x11\n\tsignature\x18\x03 \x01(\x0c\x12+\n\x07purpose\x18\x04 \x01(\x0e\x32\x1a.briscola.v1.Hello.Purpose\x12\x10\n\x08table_id\x18\x05 \x01(\x0c\x12\x0e\n\x06secret\x18\x06 \x01(\x0c\"[\n\x07Purpose\x12\x17\n\x13PURPOSE_UNSPECIFIED\x10\x00\x12\x10\n\x0cPURPOSE_JOIN\x10\x01\x12\x11\n\rPURPOSE_WATCH\x10\x02\x12\x12\n\x0ePURPOSE_RETURN\x10\x03\"c\n\x07Welcome\x12\x10\n\x08table_id\x18\x01 \x01(\x0c\x12\'\n\x08settings\x18\x02 \x01(\x0b\x32\x15.briscola.v1.Settings\x12\x0c\n\x04host\x18\x03 \x01(\t\x12\x0f\n\x07private\x18\x04 \x01(\x08\"\xb1\x03\n\x08\x45nvelope\x12$\n\x07refusal\x18\x01 \x01(\x0b\x32\x11.briscola.v1.TextH\x00\x12\x1f\n\x03sit\x18\x02 \x01(\x0b\x32\x10.briscola.v1.SitH\x00\x12\x0f\n\x05stand\x18\x03 \x01(\x0cH\x00\x12\'\n\x07seating\x18\x04 \x01(\x0b\x32\x14.briscola.v1.SeatingH\x00\x12)\n\x08unseated\x18\x05 \x01(\x0b\x32\x15.briscola.v1.UnseatedH\x00\x12#\n\x05start\x18\x06 \x01(\x0b\x32\x12.briscola.v1.StartH\x00\x12\'\n\x07\x61\x63tions\x18\x07 \x01(\x0b\x32\x14.briscola.v1.ActionsH\x00\x12%\n\x06status\x18\x08 \x01(\x0b\x32\x13.briscola.v1.StatusH\x00\x12#\n\x04\x63hat\x18\t \x01(\x0b\x32\x13.briscola.v1.SignedH\x00\x12*\n\x0bwhereabouts\x18\n \x01(\x0b\x32\x13.briscola.v1.SignedH\x00\x12+\n\x07rematch\x18\x0b \x01(\x0b\x32\x18.briscola.v1.RematchCallH\x00\x42\x06\n\x04kind\"e\n\x03Sit\x12\x1f\n\x04seat\x18\x01 \x01(\x0b\x32\x11.briscola.v1.Seat\x12\x13\n\x06wanted\x18\x02 \x01(\rH\x00\x88\x01\x01\x12\x0f\n\x07partner\x18\x03 \x01(\t\x12\x0c\n\x04node\x18\x04 \x01(\tB\t\n\x07_wanted\"Q\n\x07Seating\x12$\n\x07members\x18\x01 \x03(\x0b\x32\x13.briscola.v1.Member\x12 \n\x05seats\x18\x02 \x03(\x0b\x32\x11.briscola.v1.Seat\"7\n\x08Unseated\x12\x0b\n\x03key\x18\x01 \x01(\x0c\x12\x1e\n\x03why\x18\x02 \x01(\x0b\x32\x11.briscola.v1.Text\"C\n\x05Start\x12\x0f\n\x07\x63harter\x18\x01 \x01(\x0c\x12)\n\x0c\x65ndorsements\x18\x02 \x03(\x0b\x32\x13.briscola.v1.Signed\"X\n\x07\x41\x63tions\x12$\n\x07\x61\x63tions\x18\x01 \x03(\x0b\x32\x13.briscola.v1.Signed\x12\'\n\x05state\x18\x02 \x01(\x0b\x32\x18.briscola.v1.PublicState\"\x84\x01\n\x0bPublicState\x12\x0c\n\x04step\x18\x01 \x01(\r\x12\x0c\n\x04head\x18\x02 \x01(\x0c\x12\r\n\x05round\x18\x03 \x01(\r\x12\r\n\x05trump\x18\x04 \x01(\t\x12\r\n\x05trick\x18\x05 \x03(\t\x12\x0e\n\x06points\x18\x06 \x03(\r\x12\r\n\x05stock\x18\x07 \x01(\r\x12\r\n\x05owing\x18\x08 \x03(\r\"\xef\x01\n\x06Status\x12\x0c\n\x04step\x18\x01 \x01(\r\x12\x0c\n\x04head\x18\x02 \x01(\x0c\x12\r\n\x05\x61\x63ted\x18\x03 \x03(\r\x12\x0e\n\x06\x61sking\x18\x04 \x01(\x08\x12\r\n\x05hears\x18\x05 \x03(\r\x12$\n\x07\x65lected\x18\x06 \x03(\x0b\x32\x13.briscola.v1.Signed\x12!\n\x04vote\x18\x07 \x01(\x0b\x32\x13.briscola.v1.Signed\x12%\n\x07notices\x18\x08 \x01(\x0b\x32\x14.briscola.v1.Notices\x12\r\n\x05\x65nded\x18\t \x01(\x08\x12\x0e\n\x06\x62\x65hind\x18\n \x03(\r\x12\x0c\n\x04gone\x18\x0b \x03(\r\"I\n\x04Vote\x12\x10\n\x08match_id\x18\x01 \x01(\x0c\x12\x0e\n\x06member\x18\x02 \x01(\r\x12\x0c\n\x04term\x18\x03 \x01(\r\x12\x11\n\tcandidate\x18\x04 \x01(\r\"R\n\x04\x43hat\x12\x10\n\x08table_id\x18\x01 \x01(\x0c\x12\x0c\n\x04node\x18\x02 \x01(\x0c\x12\x0c\n\x04seat\x18\x03 \x01(\x0c\x12\x0e\n\x06serial\x18\x04 \x01(\x04\x12\x0c\n\x04text\x18\x05 \x01(\t\"X\n\x0bWhereabouts\x12\x0c\n\x04node\x18\x01 \x01(\x0c\x12\x0e\n\x06serial\x18\x02 \x01(\x04\x12\x11\n\taddresses\x18\x03 \x03(\t\x12\x18\n\x10\x63\x65rtificate_hash\x18\x04 \x01(\x0c\"+\n\x0bRematchCall\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0e\n\x06invite\x18\x02 \x01(\t\"\x11\n\x0f\x44\x65scribeRequest\"R\n\x10\x44\x65scribeResponse\x12\x18\n\x10protocol_version\x18\x01 \x01(\r\x12$\n\x06tables\x18\x02 \x03(\x0b\x32\x14.briscola.v1.Listing2\x91\x01\n\x05Table\x12?\n\x04Link\x12\x18.briscola.v1.LinkRequest\x1a\x19.briscola.v1.LinkResponse(\x01\x30\x01\x12G\n\x08\x44\x65scribe\x12\x1c.briscola.v1.DescribeRequest\x1a\x1d.briscola.v1.DescribeResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17\x62riscola/v1/table.proto\x12\x0b\x62riscola.v1\x1a\x16\x62riscola/v1/game.proto\x1a\x18\x62riscola/v1/player.proto\x1a\x1c\x62riscola/v1/transcript.proto\"e\n\x0bLinkRequest\x12#\n\x05hello\x18\x01 \x01(\x0b\x32\x12.briscola.v1.HelloH\x00\x12)\n\x08\x65nvelope\x18\x02 \x01(\x0b\x32\x15.briscola.v1.EnvelopeH\x00\x42\x06\n\x04kind\"\x97\x01\n\x0cLinkResponse\x12+\n\tchallenge\x18\x01 \x01(\x0b\x32\x16.briscola.v1.ChallengeH\x00\x12)\n\x08\x65nvelope\x18\x02 \x01(\x0b\x32\x15.briscola.v1.EnvelopeH\x00\x12\'\n\x07welcome\x18\x03 \x01(\x0b\x32\x14.briscola.v1.WelcomeH\x00\x42\x06\n\x04kind\"f\n\tChallenge\x12\x18\n\x10protocol_version\x18\x01 \x01(\r\x12\r\n\x05nonce\x18\x02 \x01(\x0c\x12\x0b\n\x03key\x18\x03 \x01(\x0c\x12\x11\n\tsignature\x18\x04 \x01(\x0c\x12\x10\n\x08\x66\x65\x61tures\x18\x05 \x03(\t\"\xff\x01\n\x05Hello\x12\x18\n\x10protocol_version\x18\x01 \x01(\r\x12\x0b\n\x03key\x18\x02 \x01(\x0c\x12\x11\n\tsignature\x18\x03 \x01(\x0c\x12+\n\x07purpose\x18\x04 \x01(\x0e\x32\x1a.briscola.v1.Hello.Purpose\x12\x10\n\x08table_id\x18\x05 \x01(\x0c\x12\x0e\n\x06secret\x18\x06 \x01(\x0c\x12\x10\n\x08\x66\x65\x61tures\x18\x07 \x03(\t\"[\n\x07Purpose\x12\x17\n\x13PURPOSE_UNSPECIFIED\x10\x00\x12\x10\n\x0cPURPOSE_JOIN\x10\x01\x12\x11\n\rPURPOSE_WATCH\x10\x02\x12\x12\n\x0ePURPOSE_RETURN\x10\x03\"c\n\x07Welcome\x12\x10\n\x08table_id\x18\x01 \x01(\x0c\x12\'\n\x08settings\x18\x02 \x01(\x0b\x32\x15.briscola.v1.Settings\x12\x0c\n\x04host\x18\x03 \x01(\t\x12\x0f\n\x07private\x18\x04 \x01(\x08\"\xb1\x03\n\x08\x45nvelope\x12$\n\x07refusal\x18\x01 \x01(\x0b\x32\x11.briscola.v1.TextH\x00\x12\x1f\n\x03sit\x18\x02 \x01(\x0b\x32\x10.briscola.v1.SitH\x00\x12\x0f\n\x05stand\x18\x03 \x01(\x0cH\x00\x12\'\n\x07seating\x18\x04 \x01(\x0b\x32\x14.briscola.v1.SeatingH\x00\x12)\n\x08unseated\x18\x05 \x01(\x0b\x32\x15.briscola.v1.UnseatedH\x00\x12#\n\x05start\x18\x06 \x01(\x0b\x32\x12.briscola.v1.StartH\x00\x12\'\n\x07\x61\x63tions\x18\x07 \x01(\x0b\x32\x14.briscola.v1.ActionsH\x00\x12%\n\x06status\x18\x08 \x01(\x0b\x32\x13.briscola.v1.StatusH\x00\x12#\n\x04\x63hat\x18\t \x01(\x0b\x32\x13.briscola.v1.SignedH\x00\x12*\n\x0bwhereabouts\x18\n \x01(\x0b\x32\x13.briscola.v1.SignedH\x00\x12+\n\x07rematch\x18\x0b \x01(\x0b\x32\x18.briscola.v1.RematchCallH\x00\x42\x06\n\x04kind\"e\n\x03Sit\x12\x1f\n\x04seat\x18\x01 \x01(\x0b\x32\x11.briscola.v1.Seat\x12\x13\n\x06wanted\x18\x02 \x01(\rH\x00\x88\x01\x01\x12\x0f\n\x07partner\x18\x03 \x01(\t\x12\x0c\n\x04node\x18\x04 \x01(\tB\t\n\x07_wanted\"Q\n\x07Seating\x12$\n\x07members\x18\x01 \x03(\x0b\x32\x13.briscola.v1.Member\x12 \n\x05seats\x18\x02 \x03(\x0b\x32\x11.briscola.v1.Seat\"7\n\x08Unseated\x12\x0b\n\x03key\x18\x01 \x01(\x0c\x12\x1e\n\x03why\x18\x02 \x01(\x0b\x32\x11.briscola.v1.Text\"C\n\x05Start\x12\x0f\n\x07\x63harter\x18\x01 \x01(\x0c\x12)\n\x0c\x65ndorsements\x18\x02 \x03(\x0b\x32\x13.briscola.v1.Signed\"X\n\x07\x41\x63tions\x12$\n\x07\x61\x63tions\x18\x01 \x03(\x0b\x32\x13.briscola.v1.Signed\x12\'\n\x05state\x18\x02 \x01(\x0b\x32\x18.briscola.v1.PublicState\"\x84\x01\n\x0bPublicState\x12\x0c\n\x04step\x18\x01 \x01(\r\x12\x0c\n\x04head\x18\x02 \x01(\x0c\x12\r\n\x05round\x18\x03 \x01(\r\x12\r\n\x05trump\x18\x04 \x01(\t\x12\r\n\x05trick\x18\x05 \x03(\t\x12\x0e\n\x06points\x18\x06 \x03(\r\x12\r\n\x05stock\x18\x07 \x01(\r\x12\r\n\x05owing\x18\x08 \x03(\r\"\xef\x01\n\x06Status\x12\x0c\n\x04step\x18\x01 \x01(\r\x12\x0c\n\x04head\x18\x02 \x01(\x0c\x12\r\n\x05\x61\x63ted\x18\x03 \x03(\r\x12\x0e\n\x06\x61sking\x18\x04 \x01(\x08\x12\r\n\x05hears\x18\x05 \x03(\r\x12$\n\x07\x65lected\x18\x06 \x03(\x0b\x32\x13.briscola.v1.Signed\x12!\n\x04vote\x18\x07 \x01(\x0b\x32\x13.briscola.v1.Signed\x12%\n\x07notices\x18\x08 \x01(\x0b\x32\x14.briscola.v1.Notices\x12\r\n\x05\x65nded\x18\t \x01(\x08\x12\x0e\n\x06\x62\x65hind\x18\n \x03(\r\x12\x0c\n\x04gone\x18\x0b \x03(\r\"I\n\x04Vote\x12\x10\n\x08match_id\x18\x01 \x01(\x0c\x12\x0e\n\x06member\x18\x02 \x01(\r\x12\x0c\n\x04term\x18\x03 \x01(\r\x12\x11\n\tcandidate\x18\x04 \x01(\r\"R\n\x04\x43hat\x12\x10\n\x08table_id\x18\x01 \x01(\x0c\x12\x0c\n\x04node\x18\x02 \x01(\x0c\x12\x0c\n\x04seat\x18\x03 \x01(\x0c\x12\x0e\n\x06serial\x18\x04 \x01(\x04\x12\x0c\n\x04text\x18\x05 \x01(\t\"X\n\x0bWhereabouts\x12\x0c\n\x04node\x18\x01 \x01(\x0c\x12\x0e\n\x06serial\x18\x02 \x01(\x04\x12\x11\n\taddresses\x18\x03 \x03(\t\x12\x18\n\x10\x63\x65rtificate_hash\x18\x04 \x01(\x0c\"+\n\x0bRematchCall\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0e\n\x06invite\x18\x02 \x01(\t\"\x11\n\x0f\x44\x65scribeRequest\"R\n\x10\x44\x65scribeResponse\x12\x18\n\x10protocol_version\x18\x01 \x01(\r\x12$\n\x06tables\x18\x02 \x03(\x0b\x32\x14.briscola.v1.Listing2\x91\x01\n\x05Table\x12?\n\x04Link\x12\x18.briscola.v1.LinkRequest\x1a\x19.briscola.v1.LinkResponse(\x01\x30\x01\x12G\n\x08\x44\x65scribe\x12\x1c.briscola.v1.DescribeRequest\x1a\x1d.briscola.v1.DescribeResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -39,41 +39,41 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_LINKRESPONSE']._serialized_start=224
   _globals['_LINKRESPONSE']._serialized_end=375
   _globals['_CHALLENGE']._serialized_start=377
-  _globals['_CHALLENGE']._serialized_end=461
-  _globals['_HELLO']._serialized_start=464
-  _globals['_HELLO']._serialized_end=701
-  _globals['_HELLO_PURPOSE']._serialized_start=610
-  _globals['_HELLO_PURPOSE']._serialized_end=701
-  _globals['_WELCOME']._serialized_start=703
-  _globals['_WELCOME']._serialized_end=802
-  _globals['_ENVELOPE']._serialized_start=805
-  _globals['_ENVELOPE']._serialized_end=1238
-  _globals['_SIT']._serialized_start=1240
-  _globals['_SIT']._serialized_end=1341
-  _globals['_SEATING']._serialized_start=1343
-  _globals['_SEATING']._serialized_end=1424
-  _globals['_UNSEATED']._serialized_start=1426
-  _globals['_UNSEATED']._serialized_end=1481
-  _globals['_START']._serialized_start=1483
-  _globals['_START']._serialized_end=1550
-  _globals['_ACTIONS']._serialized_start=1552
-  _globals['_ACTIONS']._serialized_end=1640
-  _globals['_PUBLICSTATE']._serialized_start=1643
-  _globals['_PUBLICSTATE']._serialized_end=1775
-  _globals['_STATUS']._serialized_start=1778
-  _globals['_STATUS']._serialized_end=2017
-  _globals['_VOTE']._serialized_start=2019
-  _globals['_VOTE']._serialized_end=2092
-  _globals['_CHAT']._serialized_start=2094
-  _globals['_CHAT']._serialized_end=2176
-  _globals['_WHEREABOUTS']._serialized_start=2178
-  _globals['_WHEREABOUTS']._serialized_end=2266
-  _globals['_REMATCHCALL']._serialized_start=2268
-  _globals['_REMATCHCALL']._serialized_end=2311
-  _globals['_DESCRIBEREQUEST']._serialized_start=2313
-  _globals['_DESCRIBEREQUEST']._serialized_end=2330
-  _globals['_DESCRIBERESPONSE']._serialized_start=2332
-  _globals['_DESCRIBERESPONSE']._serialized_end=2414
-  _globals['_TABLE']._serialized_start=2417
-  _globals['_TABLE']._serialized_end=2562
+  _globals['_CHALLENGE']._serialized_end=479
+  _globals['_HELLO']._serialized_start=482
+  _globals['_HELLO']._serialized_end=737
+  _globals['_HELLO_PURPOSE']._serialized_start=646
+  _globals['_HELLO_PURPOSE']._serialized_end=737
+  _globals['_WELCOME']._serialized_start=739
+  _globals['_WELCOME']._serialized_end=838
+  _globals['_ENVELOPE']._serialized_start=841
+  _globals['_ENVELOPE']._serialized_end=1274
+  _globals['_SIT']._serialized_start=1276
+  _globals['_SIT']._serialized_end=1377
+  _globals['_SEATING']._serialized_start=1379
+  _globals['_SEATING']._serialized_end=1460
+  _globals['_UNSEATED']._serialized_start=1462
+  _globals['_UNSEATED']._serialized_end=1517
+  _globals['_START']._serialized_start=1519
+  _globals['_START']._serialized_end=1586
+  _globals['_ACTIONS']._serialized_start=1588
+  _globals['_ACTIONS']._serialized_end=1676
+  _globals['_PUBLICSTATE']._serialized_start=1679
+  _globals['_PUBLICSTATE']._serialized_end=1811
+  _globals['_STATUS']._serialized_start=1814
+  _globals['_STATUS']._serialized_end=2053
+  _globals['_VOTE']._serialized_start=2055
+  _globals['_VOTE']._serialized_end=2128
+  _globals['_CHAT']._serialized_start=2130
+  _globals['_CHAT']._serialized_end=2212
+  _globals['_WHEREABOUTS']._serialized_start=2214
+  _globals['_WHEREABOUTS']._serialized_end=2302
+  _globals['_REMATCHCALL']._serialized_start=2304
+  _globals['_REMATCHCALL']._serialized_end=2347
+  _globals['_DESCRIBEREQUEST']._serialized_start=2349
+  _globals['_DESCRIBEREQUEST']._serialized_end=2366
+  _globals['_DESCRIBERESPONSE']._serialized_start=2368
+  _globals['_DESCRIBERESPONSE']._serialized_end=2450
+  _globals['_TABLE']._serialized_start=2453
+  _globals['_TABLE']._serialized_end=2598
 # @@protoc_insertion_point(module_scope)

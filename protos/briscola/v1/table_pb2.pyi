@@ -80,7 +80,7 @@ Global___LinkResponse: _TypeAlias = LinkResponse  # noqa: Y015
 
 @_typing.final
 class Challenge(_message.Message):
-    """Field 1 of Challenge and of Hello is the protocol version in every version, so that any two can refuse each other."""
+    """Field 1 of Challenge and of Hello is the link's version in every version, so that any two can refuse each other."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -88,11 +88,16 @@ class Challenge(_message.Message):
     NONCE_FIELD_NUMBER: _builtins.int
     KEY_FIELD_NUMBER: _builtins.int
     SIGNATURE_FIELD_NUMBER: _builtins.int
+    FEATURES_FIELD_NUMBER: _builtins.int
     protocol_version: _builtins.int
     nonce: _builtins.bytes
     key: _builtins.bytes
     """The node's identity, and its signature (domain "server") of its certificate's hash."""
     signature: _builtins.bytes
+    @_builtins.property
+    def features(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """What the node can do beyond a plain match."""
+
     def __init__(
         self,
         *,
@@ -100,10 +105,11 @@ class Challenge(_message.Message):
         nonce: _builtins.bytes = ...,
         key: _builtins.bytes = ...,
         signature: _builtins.bytes = ...,
+        features: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "nonce", b"nonce", "protocol_version", b"protocol_version", "signature", b"signature"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["features", b"features", "key", b"key", "nonce", b"nonce", "protocol_version", b"protocol_version", "signature", b"signature"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -138,6 +144,7 @@ class Hello(_message.Message):
     PURPOSE_FIELD_NUMBER: _builtins.int
     TABLE_ID_FIELD_NUMBER: _builtins.int
     SECRET_FIELD_NUMBER: _builtins.int
+    FEATURES_FIELD_NUMBER: _builtins.int
     protocol_version: _builtins.int
     key: _builtins.bytes
     """The caller's identity, and its signature (domain "caller") of the server certificate's hash and the nonce."""
@@ -147,6 +154,10 @@ class Hello(_message.Message):
     """The start of the table's id. Empty for whichever table the node has."""
     secret: _builtins.bytes
     """From the invite of a private table."""
+    @_builtins.property
+    def features(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """As in Challenge."""
+
     def __init__(
         self,
         *,
@@ -156,10 +167,11 @@ class Hello(_message.Message):
         purpose: Global___Hello.Purpose.ValueType = ...,
         table_id: _builtins.bytes = ...,
         secret: _builtins.bytes = ...,
+        features: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "protocol_version", b"protocol_version", "purpose", b"purpose", "secret", b"secret", "signature", b"signature", "table_id", b"table_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["features", b"features", "key", b"key", "protocol_version", b"protocol_version", "purpose", b"purpose", "secret", b"secret", "signature", b"signature", "table_id", b"table_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -58,6 +58,7 @@ class Charter(_message.Message):
     MEMBERS_FIELD_NUMBER: _builtins.int
     SEATS_FIELD_NUMBER: _builtins.int
     protocol_version: _builtins.int
+    """The charter's own version: 1 for a plain match, 2 if the settings require any feature."""
     table_id: _builtins.bytes
     @_builtins.property
     def settings(self) -> _game_pb2.Settings: ...
