@@ -33,11 +33,22 @@ def load(options: ScreenOptions) -> None:
         import_module("briscola_client.web")
     elif has_terminal(options):
         import_module("briscola_client.terminal.app")
+        _keep_escape_codes_working()
     elif not options.json:
         from briscola_client.plain.console import needs_editor
 
         if needs_editor():
             import_module("briscola_client.plain.editor")
+
+
+def _keep_escape_codes_working() -> None:
+    """Textual puts a Windows console's mode back as it exits, when its last codes may still be in our backlog."""
+    if sys.platform == "win32":
+        from textual.drivers import win32
+
+        win32.set_console_mode(
+            sys.stdout, win32.get_console_mode(sys.stdout) | win32.ENABLE_VIRTUAL_TERMINAL_PROCESSING
+        )
 
 
 async def show(
