@@ -10,6 +10,7 @@ import pytest
 from briscola_client.cli import main, parse
 from briscola_node.net.invite import read_invite
 from tests.nodes import BRISCOLA, LOOPBACK, mover, run, until_played
+from tests.seats import until
 
 posix = pytest.mark.only_on("linux", "darwin")
 COMMANDS = [
@@ -25,6 +26,7 @@ COMMANDS = [
     "replay",
     "profile",
     "arena",
+    "ask",
     "doctor",
 ]
 
@@ -233,6 +235,20 @@ def test_a_record_that_cannot_be_written_is_reported_and_comes_with_resume(nodes
     assert "cannot be written" in node.errors()
     (tmp_path / "Ana" / "records").unlink()
     assert nodes.start("Ana", "resume").finish()["reason"] == "played"
+
+
+@posix
+async def test_a_node_that_stays_for_a_player_says_so_and_ctrl_c_ends_the_stay(nodes, tmp_path):
+    # Bo's node cannot write its record, so it stops without ever saying that it has the ending.
+    (tmp_path / "Bo").mkdir()
+    (tmp_path / "Bo" / "records").touch()
+    ana = nodes.start("Ana", "host")
+    nodes.start("Bo", "join", ana.invite)
+    assert ana.wait("match_ended")["reason"] == "played"
+    await until(ana.errors)
+    ana.process.send_signal(signal.SIGINT)
+    assert ana.exit() == 130
+    assert ana.errors() == "Waiting for a player who has not heard how the match ended. Ctrl-C leaves now.\n"
 
 
 def test_a_series_gives_up_on_what_waiting_cannot_mend(nodes):
