@@ -11,8 +11,7 @@ from briscola_client.local import open_opponents, open_player
 from briscola_node.net.link import Link
 from briscola_node.refusal import Code
 from briscola_node.service import joined_lobby, mesh
-from briscola_node.table.table import Table
-from tests.seats import kinds, names_in, play_out, seen, session_of, sessions_of, until
+from tests.seats import names_in, play_out, seen, session_of, sessions_of, until
 
 
 def cut(player):
@@ -133,48 +132,3 @@ async def test_a_practice_match_that_the_player_leaves_waits_however_long(tmp_pa
         seat = await ana.resume()
         await bots.resume(seated.match_id, seat.invite)
         assert (await play_out(seat))[-1].match_ended.reason == "played"
-
-
-@pytest.fixture
-def farewell(monkeypatch):
-    """Until it is set, every match finds that a member has yet to learn its ending."""
-    done, allowed = Table.farewell_done, asyncio.Event()
-    monkeypatch.setattr(Table, "farewell_done", lambda table, now: allowed.is_set() and done(table, now))
-    return allowed
-
-
-async def play_and_exit(home, other):
-    """Gives a task in which a node has just left its block after a match, and the other node's seat."""
-    ended = asyncio.get_running_loop().create_future()
-
-    async def command():
-        async with open_player(home) as ana:
-            host = await ana.create_table("Ana")
-            guest = await other.join_table(host.invite, "Bo")
-            await asyncio.gather(play_out(host), play_out(guest))
-            await host.leave()
-            ended.set_result(guest)
-
-    return asyncio.create_task(command()), await ended
-
-
-async def test_a_node_that_has_ended_stays_linked_for_a_member_that_has_not(owner, tmp_path, farewell):
-    bo = await owner("Bo")
-    command, _ = await play_and_exit(tmp_path / "Ana", bo)
-    links = session_of(bo).links
-    old = links.newest(ana := session_of(bo).via)
-    cut(bo)
-    await until(lambda: ana in links and links.newest(ana) is not old and links.newest(ana).open)
-    assert not command.done()
-    farewell.set()
-    await command
-
-
-async def test_ctrl_c_ends_the_stay_and_keeps_the_match_for_resume(owner, tmp_path, farewell):
-    command, _ = await play_and_exit(tmp_path / "Ana", await owner("Bo"))
-    command.cancel()
-    await asyncio.wait([command], timeout=30)
-    assert command.cancelled()
-    seat = await (await owner("Ana")).resume()
-    assert (await seen(seat, "match_ended")).reason == "played"
-    assert "turn" not in kinds(seat)

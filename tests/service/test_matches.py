@@ -1,4 +1,5 @@
 import asyncio
+from contextlib import aclosing
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -184,11 +185,19 @@ async def test_a_host_without_a_seat_can_resume_a_rematch_that_began_without_it(
     assert (await seen(await ana.resume(), "seated")).names == ["Bo", "Cy"]
 
 
-async def test_an_unfinished_match_is_listed_with_its_date_and_your_seat(owner):
+async def test_an_unfinished_match_is_listed_with_its_date_its_score_and_your_seat(owner):
     ana, before = await owner("Ana"), datetime.now(UTC).replace(microsecond=0)
     seat = await ana.create_table("Ana", Settings(couples=True), seat=1, bots=["random"] * 3)
-    await seen(seat, "turn")
+    points = [0] * 4
+    async with aclosing(seat.events()) as events:
+        async for event in events:
+            points[event.trick_won.seat] += event.trick_won.points
+            if event.HasField("turn"):
+                if any(points):
+                    break
+                await seat.move(event.turn.legal[0])
     await seat.leave()
     (match,) = await ana.unfinished()
     assert (match.seat, [side.seats for side in match.sides]) == (1, [[0, 2], [1, 3]])
+    assert (match.rounds_won, match.points) == ([0] * 4, points)
     assert before <= datetime.fromisoformat(match.played_at) <= datetime.now(UTC)

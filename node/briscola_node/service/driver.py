@@ -6,7 +6,7 @@ import asyncio
 import secrets
 from collections.abc import Iterable
 
-from briscola.v1.journal_pb2 import Entry, Opening
+from briscola.v1.journal_pb2 import Entry, Opening, Score
 from briscola.v1.table_pb2 import Envelope, Hello
 from briscola.v1.transcript_pb2 import Signed
 from briscola_node.net import clock
@@ -23,7 +23,6 @@ from briscola_node.service.stage import Stage
 from briscola_node.service.storage import SavedMatch
 from briscola_node.service.threads import in_thread
 from briscola_node.table import limits
-from briscola_node.table.effects import Save
 from briscola_node.table.table import Table
 from briscola_node.table.terms import Terms
 
@@ -45,8 +44,10 @@ def begin_match(session: Session, parts: NodeParts, terms: Terms, endorsements: 
     driver = Driver(session, parts, table)
     session.enter_match(driver, terms)
     chairs = [chair.saved for chair in session.chairs]
-    opening = Entry(opening=Opening(charter=terms.payload, secret=session.invite.secret, chairs=chairs))
-    driver.start([opening, *(Entry(whereabouts=signed) for signed in session.all_whereabouts())])
+    opening = Opening(charter=terms.payload, secret=session.invite.secret, chairs=chairs, came_by=session.came_by)
+    if parts.location.public:
+        opening.MergeFrom(Opening(public_addresses=parts.location.public, port=parts.location.port))
+    driver.start([Entry(opening=opening), *(Entry(whereabouts=signed) for signed in session.all_whereabouts())])
 
 
 async def resume_match(session: Session, parts: NodeParts, terms: Terms, saved: SavedMatch, hint: str) -> Driver:
@@ -85,12 +86,14 @@ class Driver(Stage):
         self._stalled = False
         self._heard_in_stall: set[int] = set()
         self._work_due = self._feed_due = False
+        self._saved_score = Score()
         self._actions = 0  # How many the links have been given credit for.
         self._progress_at = self._flushed_at = self._beat_at = clock.now()
 
     def start(self, first_entries: Iterable[Entry] = ()) -> None:
         session = self._session
-        self._effects.carry_out(map(Save, first_entries))
+        for entry in first_entries:
+            self._effects.gather(entry)
         for member, key in enumerate(self._terms.member_keys):
             if key in session.links:
                 self._table.link(member, clock.now())
@@ -136,7 +139,7 @@ class Driver(Stage):
             self._carry_out()
 
     def note_whereabouts(self, signed: Signed) -> None:
-        self._effects.carry_out([Save(Entry(whereabouts=signed))])
+        self._effects.gather(Entry(whereabouts=signed))
 
     def _link_changed(self, member: int) -> None:
         self._effects.forget_statuses(member)
@@ -169,6 +172,7 @@ class Driver(Stage):
         self._autopilot.changed(chair)
 
     def close(self) -> None:
+        self._save_score()
         self._effects.stop()
         self._effects.flush()
         self._caught_up.set()
@@ -266,8 +270,16 @@ class Driver(Stage):
         self._carry_out()
         if now - self._flushed_at > FLUSH_S and self._session.progress is not Progress.PARTED:
             self._flushed_at = now
+            self._save_score()
             self._effects.flush()
             self._outlets.touch_journal()
+
+    def _save_score(self) -> None:
+        """The list of unfinished matches shows it, and cannot afford to replay each of them."""
+        rounds_won, points = self._table.score
+        if (score := Score(rounds_won=rounds_won, points=points)) != self._saved_score:
+            self._saved_score = score
+            self._effects.gather(Entry(score=score))
 
     def _end_stall(self) -> None:
         self._stalled = False

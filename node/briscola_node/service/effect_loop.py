@@ -59,6 +59,10 @@ class EffectLoop:
             self._waiting = False
             self._run()
 
+    def gather(self, entry: Entry) -> None:
+        """Add an entry of the node's own, on which no effect depends, to the next write."""
+        self._gathered.append(entry)
+
     def flush(self) -> None:
         """Begin to write the gathered entries. No effect waits for them."""
         if self._gathered:

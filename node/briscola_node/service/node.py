@@ -47,6 +47,8 @@ async def open_node(
         stack.push_async_exit(lambda kind, error, trace: storage.close(hurried=error is not None))
         group = stack.enter_context(contextlib.closing(TwoCoreGroup()))
         await storage.tidy()
+        if not listen:  # An unfinished match's members may know only a router that forwards to the port it had.
+            port = next((match.opening.port for match in await storage.resumable() if match.opening.port), port)
 
         service = table_service.TableService(identity)
         start = functools.partial(serve, table_service.NAME, service.handler(), host)

@@ -7,7 +7,7 @@ import contextlib
 import hmac
 import logging
 import time
-from collections.abc import Coroutine, Iterable, Iterator
+from collections.abc import Coroutine, Iterable, Iterator, Sequence
 from enum import IntEnum, auto
 from typing import Any, Protocol
 
@@ -59,13 +59,22 @@ class Session:
     _stage: Stage  # Whoever makes a session gives it its first stage, with `enter`.
 
     def __init__(
-        self, parts: NodeParts, keeper: Keeper, welcome: Welcome, invite: Invite, via: bytes, *, watching: bool = False
+        self,
+        parts: NodeParts,
+        keeper: Keeper,
+        welcome: Welcome,
+        invite: Invite,
+        via: bytes,
+        *,
+        watching: bool = False,
+        came_by: Sequence[str] = (),
     ) -> None:
-        """`via` is the identity of the node that the invite leads to."""
+        """`via` is the identity of the node that the invite leads to. On a resume, `came_by` is from the journal."""
         self._parts, self._keeper = parts, keeper
         self.invite, self.via, self.watching = invite, via, watching
         self.table_id, self.settings, self.host = welcome.table_id, welcome.settings, welcome.host
-        self.came_by = () if watching or via == parts.signer.key else invite.addresses  # To the table's creator.
+        # The addresses by which we reached the table's creator.
+        self.came_by = came_by if watching or via == parts.signer.key else invite.addresses
         self.seating = Seating()
         self.progress = Progress.LOBBY
         self.match_id = b""

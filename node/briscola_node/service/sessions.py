@@ -140,8 +140,10 @@ class Sessions:
         terms = Terms.read(opening.charter)
         charter = terms.charter
         welcome = Welcome(table_id=charter.table_id, settings=charter.settings, host=charter.members[0].name)
+        if opening.public_addresses and not parts.location.public:
+            parts.location.publish(opening.public_addresses)
         invite = parts.location.invite(charter.table_id, opening.secret)
-        session = Session(parts, self, welcome, invite, parts.signer.key)
+        session = Session(parts, self, welcome, invite, parts.signer.key, came_by=opening.came_by)
         for chair in opening.chairs:
             session.add_chair(Chair(chair, parts.signer))
         if not any(chair.owner for chair in session.chairs):

@@ -21,8 +21,11 @@ def describe(journal: Journal, match: Unfinished) -> pb.Unfinished:
         sides=sides(rules_of(settings)),
     )
     try:
-        _, away_s = journal.read(match.match_id)
+        entries, away_s = journal.read(match.match_id)
     except Refusal:
         return told  # It is damaged, which a resume will say.
     told.played_at = f"{datetime.now(UTC) - timedelta(seconds=away_s):%Y-%m-%dT%H:%M:%SZ}"
+    if scores := [entry.score for entry in entries if entry.HasField("score")]:
+        told.rounds_won.extend(scores[-1].rounds_won)
+        told.points.extend(scores[-1].points)
     return told
