@@ -93,10 +93,11 @@ def simulate(dice, score, split, margin):
 def test_the_sequential_test_errs_about_5_times_in_100_either_way(split, margin, gains, wrong):
     dice = random.Random(1)
     runs = [simulate(dice, 0.5 + margin * gains, split, margin) for _ in range(1000)]
-    assert 0.02 < Counter(verdict for verdict, _ in runs)[wrong] / 1000 < 0.065
+    errors, games = Counter(verdict for verdict, _ in runs)[wrong] / 1000, sum(games for _, games in runs) / 1000
     # A test of fixed length needs this many games for the same error rates.
     fixed = 2 * (2 * 1.645) ** 2 * (1 - split) / 4 / margin**2
-    assert sum(games for _, games in runs) / 1000 < 0.8 * fixed
+    print(f"{split=} {margin=} {gains=}: {errors:.1%} wrong in {games:.0f} games, {games / fixed:.0%} of a fixed test")
+    assert 0.02 < errors < 0.065 and games < 0.8 * fixed
 
 
 def test_the_verdict_and_its_games_do_not_depend_on_the_order_in_which_games_end():

@@ -37,7 +37,7 @@ def ratings(bots: int, duels: Sequence[tuple[int, int, int, float]]) -> list[tup
     filling = surprise.T @ surprise + _spread(made_up * (chance**2 + chance.T**2))
 
     # A bot that never won has no measurable rating, and would blur the others' if it counted in the average.
-    counted = won.any(1) if won.any() else np.ones(bots, bool)
+    counted = won.any(1) if won.any(1).sum() > 1 else np.ones(bots, bool)
     centring = np.eye(bots) - counted / counted.sum()
     variance = np.diag(centring @ bread @ filling @ bread @ centring.T)
     middles, reaches = AVERAGE + _ELO * centring @ strength, _Z * _ELO * np.sqrt(variance.clip(0))

@@ -88,7 +88,9 @@ def _line(evidence: Sequence[float]) -> str:
 
 def _words(contest: Contest, report: dict[str, Any]) -> dict[str, Any]:
     plan = contest.plan
-    about = [wording.games_played(report), _("Seed: {seed}.", seed=plan.seed)]
+    about = [wording.games_played(report)]
+    if contest.complete:  # Until then, the seed would tell the authors the deals that are still to come.
+        about.append(_("Seed: {seed}.", seed=plan.seed))
     if plan.strict:
         about.append(_("A fault loses the game."))
     return {

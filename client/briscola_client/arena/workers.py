@@ -34,7 +34,9 @@ CONNECT_S = 5
 WAIT_FOR_WORKERS_S = 30
 MOST_WORKERS = 61  # What Windows can wait on.
 
-_to_parent: multiprocessing.SimpleQueue[Result]  # In a worker process.
+# In a worker process.
+_to_parent: multiprocessing.SimpleQueue[Result]
+_not_leaving = threading.Lock()
 
 
 class _Future(Protocol):
@@ -106,7 +108,12 @@ def _next(news: SimpleQueue[Result | _Future]) -> Result | _Future:
 
 
 def _play_on_core(plan: Plan, numbers: list[int], bench: Bench) -> list[Result]:
-    return play_batch(plan, numbers, bench, _to_parent.put)
+    def tell(result: Result) -> None:
+        # Once the worker is ending its bots, their faults are not their own, and must not be saved as forfeits.
+        with _not_leaving:
+            _to_parent.put(result)
+
+    return play_batch(plan, numbers, bench, tell)
 
 
 def _start_worker(lifeline: _ConnectionBase, games: multiprocessing.SimpleQueue[Result]) -> None:
@@ -115,6 +122,7 @@ def _start_worker(lifeline: _ConnectionBase, games: multiprocessing.SimpleQueue[
     _to_parent = games
 
     def leave(*_: object) -> None:
+        _not_leaving.acquire(timeout=1)
         end_all()
         os._exit(1)
 

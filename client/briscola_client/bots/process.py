@@ -15,6 +15,12 @@ LONGEST_LINE = 1 << 14
 UNREAD_LINES = 256
 REMARKS_KEPT, REMARK_LENGTH = 10, 300
 
+# Windows has no sessions. There, a process group of its own keeps Ctrl-C from a bot.
+if sys.platform == "win32":
+    _OWN_GROUP = subprocess.CREATE_NEW_PROCESS_GROUP
+else:
+    _OWN_GROUP = 0
+
 _running: set["Process"] = set()
 
 
@@ -24,11 +30,13 @@ def end_all() -> None:
 
 
 class Process:
+    """A running command, to which lines can be sent and from which they can be awaited with a time limit."""
+
     def __init__(self, command: list[str], folder: Path) -> None:
         pipe = subprocess.PIPE
         # A session of its own keeps Ctrl-C from the bot, and lets `end` reach the bot's children.
         self._child = subprocess.Popen(
-            command, cwd=folder, stdin=pipe, stdout=pipe, stderr=pipe, start_new_session=True
+            command, cwd=folder, stdin=pipe, stdout=pipe, stderr=pipe, start_new_session=True, creationflags=_OWN_GROUP
         )
         _running.add(self)
         self._to_bot: SimpleQueue[bytes] = SimpleQueue()
