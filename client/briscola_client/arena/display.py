@@ -1,7 +1,7 @@
 """The arena in a terminal: progress, faults as they come, and the tables of scores."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -63,30 +63,37 @@ def print_scores(plan: Plan, report: dict[str, Any]) -> None:
             console.print(Text(", ".join(scores)))
     if len(plan.tables) > 1 and not plan.gauntlet:
         crosstable = _crosstable(report)
-        if console.measure(crosstable, options=console.options.update_width(10_000)).maximum <= console.width:
+        if _fits(console, crosstable):
             console.print(crosstable, "")
         else:
             console.print(Text(_("The crosstable is too wide for this window. --csv and --out have it.")))
-    console.print(_standings(report, rated=len(plan.tables) > 1))
+    rated = len(plan.tables) > 1
+    standings = _standings(report, rated=rated)
+    console.print(standings if not rated or _fits(console, standings) else _standings(report, rated=True, brief=True))
     sentences = [*wording.forfeits(report), wording.games_played(report)]
     for sentence in [*sentences, wording.verdict(report)] if plan.margin else sentences:
         console.print(Text(sentence), soft_wrap=True)
 
 
-def _standings(report: dict[str, Any], *, rated: bool) -> Table:
-    titles = _("Points"), _("ms a move"), _("Faults"), _("Worst game")
-    grid = _grid(_("Score"), _("95% interval"), *[_("Rating")] * rated, *titles)
+def _fits(console: Console, grid: Table) -> bool:
+    return console.measure(grid, options=console.options.update_width(10_000)).maximum <= console.width
+
+
+def _standings(report: dict[str, Any], *, rated: bool, brief: bool = False) -> Table:
+    """A `brief` one leaves out the two columns that matter least, to give a narrow window's room to the names."""
+    columns: list[tuple[str, bool, Callable[[dict[str, Any]], object]]] = [
+        (_("Score"), True, lambda line: f"{line['score']:.1%}"),
+        (_("95% interval"), True, wording.bounds),
+        (_("Rating"), rated, wording.rating),
+        (_("Points"), not brief, lambda line: f"{line['points']:.1f}"),
+        (_("ms a move"), not brief, lambda line: f"{line['ms_per_move']:.2f}"),
+        (_("Faults"), True, wording.fault_count),
+        (_("Worst game"), True, lambda line: line["worst_game"]),
+    ]
+    grid = _grid(*(title for title, shown, _cell in columns if shown))
     for line in (report["bots"][bot] for bot in ranked(report)):
-        figures = [
-            f"{line['score']:.1%}",
-            wording.bounds(line),
-            *[wording.rating(line)] * rated,
-            f"{line['points']:.1f}",
-            f"{line['ms_per_move']:.2f}",
-            str(wording.fault_count(line)),
-            str(line["worst_game"]),
-        ]
-        grid.add_row(Text(printable(line["name"])), *(figures if line["games"] else ["-"] * len(figures)))
+        cells = (str(cell(line)) if line["games"] else "-" for _title, shown, cell in columns if shown)
+        grid.add_row(Text(printable(line["name"])), *cells)
     return grid
 
 

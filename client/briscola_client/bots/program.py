@@ -60,7 +60,7 @@ class ProgramBot(Bot):
         self._spec, self._folder, self._clock_waits = spec, folder, clock_waits
         self._is_python = is_python(spec, folder)
         self.follows_play = not self._is_python
-        self._flags = ["--seeded"] if seeded and self._is_python else []
+        self._flags = ["--hex", *["--seeded"] * seeded] if self._is_python else []
         self._start_s = (PYTHON_START_S if self._is_python else PROGRAM_START_S) if start_s is None else start_s
         self._lock = threading.Lock()
         self._closed = False

@@ -17,7 +17,7 @@ from typing import Any
 from briscola.v1.events_pb2 import Event, Turn
 
 
-def main(path: str, seeded: bool) -> None:
+def main(path: str, *, seeded: bool, hexadecimal: bool) -> None:
     # The pipes move to new descriptors, so that the bot's print() and input() cannot touch them.
     lines_in, lines_out = os.dup(0), os.dup(1)
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
@@ -29,10 +29,11 @@ def main(path: str, seeded: bool) -> None:
     def send(**fields: object) -> None:
         os.write(lines_out, json.dumps(fields).encode() + b"\n")
 
+    read = _from_hexadecimal if hexadecimal else _json_reader()
     choose = _load(path)
     send(ready=True)
     while True:
-        event = Event.FromString(bytes.fromhex(lines.get().decode()))
+        event = read(lines.get())
         if seeded and event.HasField("seated"):
             random.seed(f"{event.seated.match_id}/{event.seated.seat}")
         elif event.HasField("turn"):
@@ -42,6 +43,17 @@ def main(path: str, seeded: bool) -> None:
                 send(turn=turn, move=move[:100] if isinstance(move, str) else repr(move)[:100])
             except Exception as error:
                 send(turn=turn, error=_describe(error, path))
+
+
+def _from_hexadecimal(line: bytes) -> Event:
+    return Event.FromString(bytes.fromhex(line.decode()))
+
+
+def _json_reader() -> Callable[[bytes], Event]:
+    """For when somebody's own command starts this runner, inside a sandbox say. It is then a program like any other."""
+    from google.protobuf.json_format import Parse
+
+    return lambda line: Parse(line, Event(), ignore_unknown_fields=True)
 
 
 def _listen(descriptor: int, lines: SimpleQueue[bytes]) -> None:
@@ -95,4 +107,4 @@ def _describe(error: Exception, path: str) -> str:
 
 
 if __name__ == "__main__":
-    main(sys.argv[1], seeded="--seeded" in sys.argv[2:])
+    main(sys.argv[1], seeded="--seeded" in sys.argv[2:], hexadecimal="--hex" in sys.argv[2:])
