@@ -59,7 +59,7 @@ def stored_journal(home: Path) -> Subject:
     A flip counts as the worse of what it does to the two.
     """
     games = Game(seed=1).play(36), Game(seed=2, holders=[0, 0], kinds=["player", "bot"]).play(24)
-    written = {game.terms.match_id: _entries(game) for game in games}
+    written = {game.charter.match_id: _entries(game) for game in games}
     began = time.time()
     with closing(Journal(home)) as journal:
         # Two entries a commit, the matches in turn, until some are in the database and some only in its log.
@@ -135,8 +135,8 @@ SUBJECTS = {"journal": stored_journal, "ledger": stored_ledger, "record": stored
 
 
 def _entries(game: Game) -> list[Entry]:
-    chair = SavedChair(token="t" * 32, kind="player", nonce=game.terms.charter.seats[0].nonce, owner=True)
-    opening = Entry(opening=Opening(charter=game.terms.payload, chairs=[chair]))
+    chair = SavedChair(token="t" * 32, kind="player", nonce=game.charter.message.seats[0].nonce, owner=True)
+    opening = Entry(opening=Opening(charter=game.charter.payload, chairs=[chair]))
     return [opening, *(Entry(action=signed) for signed in game.transcript.actions())]
 
 

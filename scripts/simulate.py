@@ -62,6 +62,7 @@ def main() -> int:
     parser.add_argument("--real", action="store_true", help="use the real group and signatures for every seed")
     args = parser.parse_args()
     gc.disable()  # A run is one big cycle, so collecting in the middle of it only costs time.
+    gc.freeze()  # Nor need a collection look through the imported modules.
     if args.story is not None:
         return not tell(args.story, args.real)
     return not sweep(range(args.first, args.first + args.seeds), args.real)

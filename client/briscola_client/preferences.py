@@ -8,10 +8,10 @@ from typing import Any
 
 from briscola_client.language import LANGUAGES
 from briscola_node.files import unreadable, write_whole
+from briscola_node.limits import NAME_CHARACTERS
+from briscola_node.names import tidy
 from briscola_node.refusal import Code, Refusal
 from briscola_node.store.home import PREFERENCES
-from briscola_node.table.limits import NAME_CHARACTERS
-from briscola_node.table.names import tidy
 
 FILE = PREFERENCES
 VERSION = 1

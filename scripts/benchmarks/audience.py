@@ -10,7 +10,7 @@ import sys
 from briscola.v1.table_pb2 import Envelope, Hello
 from briscola_node.net.dial import dial
 from briscola_node.net.invite import read_invite
-from briscola_node.table.signing import Signer
+from briscola_node.signing import Signer
 
 
 async def watch(invite: str, count: int) -> None:

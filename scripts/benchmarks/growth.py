@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from briscola_node.deal.group import Group, Key, Point
-from briscola_node.rules import Round, Rules
-from briscola_node.table.record import read_record
+from briscola_node.match.record import read_record
+from briscola_node.rules import CARDS, Round, Rules
 from scripts.benchmarks.baselines import arithmetic_ms, timed_ms
 from scripts.benchmarks.figures import Figure
 from scripts.benchmarks.latency import moves_ms
@@ -35,7 +35,7 @@ def verify() -> Iterator[Figure]:
         with Rig() as rig:
             client = rig.start("Ana", "play", "--seats", seats, "--bot", "greedy")
             record = Path(rig.wait(client, "match_ended")["record"]).read_bytes()
-        counting, samples, baseline = Counting(), [], []
+        counting, samples, baseline = Counting(CARDS), [], []
         transcript = read_record(record, counting).evidence.transcript
         for _ in range(41):
             samples += _verify_ms(record, 1)

@@ -3,8 +3,8 @@
 import random
 
 from briscola.v1.events_pb2 import Turn
+from briscola_node.game.view import seat_view
 from briscola_node.rules import Match, Round, Rules
-from briscola_node.table.view import seat_view
 
 MODES = [
     Rules(seats, couples, name=name)

@@ -6,7 +6,7 @@ from briscola_node.deal.group import ORDER, BadPoint, Group, is_key
 from briscola_node.deal.locks import Locks, binding, seed_hash
 from briscola_node.rules import CARDS
 
-GROUP = Group()
+GROUP = Group(CARDS)
 FEW = CARDS[:6]
 SEEDS = [bytes([seat]) * 32 for seat in range(3)]
 BOUND = [binding(bytes(32), 1, seat) for seat in range(3)]

@@ -10,11 +10,11 @@ import pytest
 
 from briscola_node.deal.deck import Deck
 from briscola_node.deal.group import Group, compose, invert
-from briscola_node.deal.locks import Locks, binding, first_hand, seed_hash
+from briscola_node.deal.locks import Locks, binding, seat_by_lot, seed_hash
 from briscola_node.rules import CARDS
 
 MATCH = sha256(b"a match").digest()
-GROUP = Group()
+GROUP = Group(CARDS)
 DEALS = 1600
 
 
@@ -56,7 +56,7 @@ def tallies(seats, honest, seeds):
         order = order_of(everybody)
         places.update(enumerate(order))
         neighbours[order[0][1], order[1][0]] += 1
-        hands[first_hand([seat.lot for seat in everybody])] += 1
+        hands[seat_by_lot([seat.lot for seat in everybody])] += 1
     return (
         looks_uniform(places, 40 * 40, 39 * 40),
         looks_uniform(neighbours, 40, 39),

@@ -11,13 +11,14 @@ from nacl.signing import SigningKey
 from briscola.v1.game_pb2 import Settings
 from briscola.v1.transcript_pb2 import Action, Charter, Shown
 from briscola_node.deal.group import ORDER, Group
-from briscola_node.deal.locks import Locks, binding, first_hand, lot_hash, seed_hash
+from briscola_node.deal.locks import Locks, binding, lot_hash, seat_by_lot, seed_hash
+from briscola_node.game.settings import with_defaults
+from briscola_node.match.charter import CheckedCharter
+from briscola_node.match.transcript import step_hash
 from briscola_node.rules import CARDS
-from briscola_node.table.signing import Signer, verifies
-from briscola_node.table.terms import Terms, with_defaults
-from briscola_node.table.transcript import step_hash
+from briscola_node.signing import Signer, verifies
 
-GROUP = Group()
+GROUP = Group(CARDS)
 MATCH, SEED = bytes(range(32)), bytes(range(32, 64))
 BOUND = MATCH + b"\0\0\0\x01" + b"\x02"
 LOCKS = Locks.derive(SEED, BOUND, 40)
@@ -51,7 +52,7 @@ def test_the_commitments():
 def test_the_first_hand():
     lots = [[bytes([first + seat]) * 32 for seat in range(4)] for first in range(8)]
 
-    assert list(map(first_hand, lots)) == [3, 2, 0, 1, 2, 1, 0, 0]
+    assert list(map(seat_by_lot, lots)) == [3, 2, 0, 1, 2, 1, 0, 0]
 
 
 def test_the_keys():
@@ -115,4 +116,4 @@ def test_the_match_id():
         charter.seats.add(name=name, key=bytes([2 + member]) * 32, nonce=bytes(16), member=member, kind="player")
     payload = charter.SerializeToString()
 
-    assert Terms.read(payload).match_id == sha256(b"briscola/1/match\0" + payload).digest()
+    assert CheckedCharter.read(payload).match_id == sha256(b"briscola/1/match\0" + payload).digest()

@@ -14,17 +14,18 @@ from briscola.v1.game_pb2 import Settings
 from briscola.v1.table_pb2 import Actions, Chat, Envelope, Seating, Sit, Status, Vote, Whereabouts
 from briscola.v1.transcript_pb2 import Action, Missing, Notices, Proof, Seat, Signed, Stop
 from briscola_client.cli.jsonlines import read_line
+from briscola_node.game.briscola import parse_move
+from briscola_node.game.settings import with_defaults
+from briscola_node.match.charter import CheckedCharter, occupants, well_seated
+from briscola_node.match.effects import Save, Send
+from briscola_node.match.record import _HEADER, read_record, write_record
+from briscola_node.match.replica import Replica
 from briscola_node.net.invite import Invite, _checksum, _spell, read_invite
 from briscola_node.net.link import peers_refusal
 from briscola_node.refusal import Refusal
-from briscola_node.table.effects import Save, Send
+from briscola_node.signing import Signer, parse
 from briscola_node.table.gossip import Gossip
 from briscola_node.table.lobby import Lobby
-from briscola_node.table.record import _HEADER, read_record, write_record
-from briscola_node.table.signing import Signer, parse
-from briscola_node.table.table import Table
-from briscola_node.table.terms import Terms, occupants, well_seated, with_defaults
-from briscola_node.table.turns import parse_move
 from tests.simulation.standins import CHEAP_GROUP
 
 US, PEER = Signer(b"u" * 32), Signer(b"p" * 32)
@@ -45,75 +46,77 @@ def lobby(seats=1):
     return seated
 
 
-TERMS = Terms.read(lobby(2).charter(TABLE_ID))
+TERMS = CheckedCharter.read(lobby(2).charter(TABLE_ID))
 
 
-def new_table(signer):
+def new_replica(signer):
     counter = itertools.count()
-    return Table(TERMS, signer, CHEAP_GROUP, lambda size: sha256(signer.key + b"%d" % next(counter)).digest(), 0)
+    return Replica(TERMS, signer, CHEAP_GROUP, lambda size: sha256(signer.key + b"%d" % next(counter)).digest(), 0)
 
 
 @cache
 def honest_match(cards=40):
     """Our journal, all that the peer sent, and our table, in a match that the peer resigns after so many cards."""
-    tables, journal, heard, played = [new_table(US), new_table(PEER)], [], [], 0
-    for member, table in enumerate(tables):
-        table.begin((), 0)
-        table.link(1 - member, 0)
-    while not tables[0].verdict:
-        for member, table in enumerate(tables):
-            while table.work(0):
+    replicas, journal, heard, played = [new_replica(US), new_replica(PEER)], [], [], 0
+    for member, replica in enumerate(replicas):
+        replica.begin((), 0)
+        replica.link(1 - member, 0)
+    while not replicas[0].verdict:
+        for member, replica in enumerate(replicas):
+            while replica.work(0):
                 pass
-            if turn := table.hands.turns.get(member):
+            if turn := replica.local.turns.get(member):
                 played += 1
-                table.move(member, "resign" if cards < 40 and played > cards and member else turn.legal[0], None, 0)
-            for effect in table.drain():
+                replica.move(member, "resign" if cards < 40 and played > cards and member else turn.legal[0], None, 0)
+            for effect in replica.drain():
                 if isinstance(effect, Send):
-                    tables[effect.member].receive(member, effect.envelope, 0)
+                    replicas[effect.member].receive(member, effect.envelope, 0)
                     heard += [effect.envelope] * member
                 elif isinstance(effect, Save) and member == 0:
                     journal.append(effect.entry)
-    return journal, heard, tables[0]
+    return journal, heard, replicas[0]
 
 
 def signed(signer, domain, payload):
     return Signed(payload=payload, signature=signer.signature(domain, payload))
 
 
-def _action(table, data):
-    here = Action(match_id=TERMS.match_id, step=table.transcript.step, head=table.transcript.head, seat=1)
+def _action(replica, data):
+    here = Action(match_id=TERMS.match_id, step=replica.transcript.step, head=replica.transcript.head, seat=1)
     return signed(PEER_SEAT, "action", here.SerializeToString() + data)
 
 
-def _stop(table, data):
-    here = Stop(match_id=TERMS.match_id, step=table.transcript.step, head=table.transcript.head, seat=1)
+def _stop(replica, data):
+    here = Stop(match_id=TERMS.match_id, step=replica.transcript.step, head=replica.transcript.head, seat=1)
     return Status(notices=Notices(stops=[signed(PEER_SEAT, "stop", here.SerializeToString() + data)]))
 
 
 _WRAPS = [
-    lambda table, data: parse(Envelope, data, 1 << 20) or Envelope(),
-    lambda table, data: Envelope(actions=Actions(actions=[_action(table, data)])),
-    lambda table, data: Envelope(status=Status(notices=Notices(proofs=[Proof(actions=[_action(table, data)])]))),
-    lambda table, data: Envelope(status=_stop(table, data)),
-    lambda table, data: Envelope(status=Status(ended=True, notices=Notices(missing=[signed(PEER, "missing", data)]))),
-    lambda table, data: Envelope(status=Status(vote=signed(PEER, "vote", data), elected=[signed(PEER, "vote", data)])),
+    lambda replica, data: parse(Envelope, data, 1 << 20) or Envelope(),
+    lambda replica, data: Envelope(actions=Actions(actions=[_action(replica, data)])),
+    lambda replica, data: Envelope(status=Status(notices=Notices(proofs=[Proof(actions=[_action(replica, data)])]))),
+    lambda replica, data: Envelope(status=_stop(replica, data)),
+    lambda replica, data: Envelope(status=Status(ended=True, notices=Notices(missing=[signed(PEER, "missing", data)]))),
+    lambda replica, data: Envelope(
+        status=Status(vote=signed(PEER, "vote", data), elected=[signed(PEER, "vote", data)])
+    ),
 ]
 
 
 def match_message(data):
     """Whatever a member sends, our table takes it, ends in bounded time, and writes a record that verifies."""
     wrap, moment = divmod(data[0] if data else 0, MOMENTS)
-    table = new_table(US)
-    table.restore(honest_match()[0][: 3 + moment], 0, 0)
-    table.link(1, 0)
-    table.receive(1, Envelope(status=Status(step=1, head=TERMS.match_id)), 0)
-    table.receive(1, _WRAPS[wrap % len(_WRAPS)](table, data[1:]), 0)
+    replica = new_replica(US)
+    replica.restore(honest_match()[0][: 3 + moment], 0, 0)
+    replica.link(1, 0)
+    replica.receive(1, Envelope(status=Status(step=1, head=TERMS.match_id)), 0)
+    replica.receive(1, _WRAPS[wrap % len(_WRAPS)](replica, data[1:]), 0)
     for tick in range(400):
-        while table.work(tick * 2.5):
+        while replica.work(tick * 2.5):
             pass
-        table.tick(tick * 2.5)
-        if table.verdict:
-            assert read_record(write_record(table.verdict, US), CHEAP_GROUP).ending == table.verdict.ending
+        replica.tick(tick * 2.5)
+        if replica.verdict:
+            assert read_record(write_record(replica.verdict, US), CHEAP_GROUP).ending == replica.verdict.ending
             return
     raise AssertionError("The match never ended.")
 
@@ -128,7 +131,7 @@ def lobby_message(data):
                 occupants(envelope.seating)
             seated.sit(PEER.key, envelope.sit)
         elif variant == 1:
-            occupants(Terms.read(body).charter)
+            occupants(CheckedCharter.read(body).charter)
     if variant == 2:
         said = gossip.hear_chat(signed(PEER, "chat", body), TERMS.charter, 0)
         assert said is None or "\x1b" not in said.text
@@ -136,7 +139,7 @@ def lobby_message(data):
         for address in where.addresses:
             read_invite(address)
     if seated.full:
-        Terms.read(seated.charter(TABLE_ID))  # Whoever is seated must fit a valid charter.
+        CheckedCharter.read(seated.charter(TABLE_ID))  # Whoever is seated must fit a valid charter.
 
 
 def record(data):

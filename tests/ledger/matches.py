@@ -8,19 +8,22 @@ from hashlib import sha256
 
 from briscola.v1.game_pb2 import Settings
 from briscola.v1.transcript_pb2 import Action, Charter, Endorsement, Missing, Record, Stop
+from briscola_node.deal.dealing import Phase
 from briscola_node.deal.group import Group, compose
+from briscola_node.game.settings import with_defaults
+from briscola_node.match.charter import CheckedCharter
+from briscola_node.match.evidence import Evidence
+from briscola_node.match.local_seat import LocalSeat
+from briscola_node.match.record import FORMAT
+from briscola_node.match.state import State
+from briscola_node.match.transcript import Offer, Transcript
+from briscola_node.rules import CARDS
+from briscola_node.signing import Signer
 from briscola_node.store import identity
 from briscola_node.store.rooms import stakes_for
-from briscola_node.table.evidence import Evidence
-from briscola_node.table.limits import PROTOCOL_VERSION
-from briscola_node.table.record import FORMAT
-from briscola_node.table.seat import Seat
-from briscola_node.table.signing import Signer
-from briscola_node.table.state import Phase
-from briscola_node.table.terms import Terms, with_defaults
-from briscola_node.table.transcript import Offer, Transcript
+from briscola_node.versions import PLAIN_CHARTER
 
-GROUP = Group()
+GROUP = Group(CARDS)
 # Every seat's audit repeats the multiplications that made the deal.
 GROUP.lock = lru_cache(maxsize=4096)(GROUP.lock)
 NAMES = ("Ana", "Bo", "Cy", "Di")
@@ -53,30 +56,32 @@ class Game:
         terms, self.chance = terms or settings(), random.Random(seed)
         holders = holders or range(terms.seats)
         self.nodes = nodes or [signer(name) for name in names[: max(holders) + 1]]
-        charter = Charter(protocol_version=PROTOCOL_VERSION, table_id=self.chance.randbytes(16), settings=terms)
+        charter = Charter(protocol_version=PLAIN_CHARTER, table_id=self.chance.randbytes(16), settings=terms)
         for node, name in zip(self.nodes, names, strict=False):
             charter.members.add(key=node.key, name=name)
         self.seats = []
         for number, holder in enumerate(holders):
             nonce = self.chance.randbytes(16)
-            self.seats.append(seat := Seat(number, self.nodes[holder].for_seat(nonce)))
+            self.seats.append(seat := LocalSeat(number, self.nodes[holder].for_seat(nonce)))
             kind = kinds[number] if kinds else "player"
             charter.seats.add(name=names[number], key=seat.signer.key, nonce=nonce, member=holder, kind=kind)
-        self.terms = Terms.read(charter.SerializeToString())
-        self.id = self.terms.match_id.hex()
-        self.transcript = Transcript(self.terms, GROUP)
+        self.charter = CheckedCharter.read(charter.SerializeToString())
+        self.id = self.charter.match_id.hex()
+        self.transcript = Transcript(State.opening(self.charter, GROUP))
         self.evidence = Evidence(self.transcript)
         for member, node in enumerate(self.nodes):
-            self.transcript.endorse(node.sign("charter", Endorsement(match_id=self.terms.match_id, member=member)))
+            self.transcript.endorse(node.sign("charter", Endorsement(match_id=self.charter.match_id, member=member)))
         self.ended_at_ms, self.gave_up = next(_clock_ms), False
         self.decisions = []  # What each mover held and chose.
 
     def play(self, moves=-1, script=None):
         """Random moves, or the script's: so many, or until the match is over."""
-        while (state := self.transcript.state).phase is not Phase.OVER:
+        while (state := self.transcript.state).phase is not Phase.AUDITED:
             seat = self.seats[self.transcript.awaited[0]]
-            seat.seeds.setdefault(state.match.number, self.chance.randbytes(32))
-            if choices := seat.choices(state):
+            seat.secrets.seeds.setdefault(state.round_number, self.chance.randbytes(32))
+            if state.deciding and (word := state.game.forced(seat.choices(state), ())):
+                self._act(seat, seat.decide(state, word))
+            elif choices := state.deciding and seat.choices(state):
                 if not moves:
                     break
                 moves -= 1
@@ -90,10 +95,10 @@ class Game:
     def play_to(self, points):
         """Look at the deck with every seat's keys, and play the first round so that it ends on these points."""
         state = self.play(0).transcript.state
-        keys = zip(*(seat.locks(state).position_keys for seat in self.seats), strict=True)
-        deck = [GROUP.open(point, compose(*each)) for point, each in zip(state.deck.points, keys, strict=True)]
+        keys = zip(*(seat.secrets.locks(state.deal.setup).position_keys for seat in self.seats), strict=True)
+        deck = [GROUP.open(point, compose(*each)) for point, each in zip(state.deal.deck.points, keys, strict=True)]
         for _ in range(20_000):
-            round, script = state.match.deal(deck), []
+            round, script = state.game.match.deal(deck), []
             while not round.over:
                 script.append(self.chance.choice(round.legal))
                 round = round.move(script[-1])
@@ -119,8 +124,10 @@ class Game:
         """The others vote that the seat whose turn it is has gone."""
         transcript = self.transcript
         for member, node in enumerate(self.nodes):
-            if member != self.terms.holders[transcript.awaited[0]]:
-                vote = Missing(match_id=self.terms.match_id, member=member, step=transcript.step, head=transcript.head)
+            if member != self.charter.holders[transcript.awaited[0]]:
+                vote = Missing(
+                    match_id=self.charter.match_id, member=member, step=transcript.step, head=transcript.head
+                )
                 vote.accused.append(transcript.awaited[0])
                 self.evidence.add_vote(vote, node.sign("missing", vote))
         return self.abandon()
@@ -133,7 +140,7 @@ class Game:
         record = Record(
             keeper=self.nodes[keeper].key,
             ended_at_ms=self.ended_at_ms,
-            charter=self.terms.payload,
+            charter=self.charter.payload,
             endorsements=self.transcript.endorsements.values(),
             actions=self.transcript.actions(),
             notices=self.evidence.notices(),
@@ -149,7 +156,7 @@ class Game:
         return path
 
     def _signed(self, seat, action):
-        action.match_id, action.seat = self.terms.match_id, seat.number
+        action.match_id, action.seat = self.charter.match_id, seat.number
         action.step, action.head = self.transcript.step, self.transcript.head
         return seat.signer.sign("action", action)
 
@@ -162,9 +169,11 @@ class Game:
         return self
 
     def _stop(self, seat, why):
-        round, transcript = max(seat.seeds, default=0), self.transcript
-        stop = Stop(match_id=self.terms.match_id, seat=seat.number, step=transcript.step, head=transcript.head, why=why)
-        stop.round, stop.seed = round, seat.seeds.get(round, b"")
+        round, transcript = max(seat.secrets.seeds, default=0), self.transcript
+        stop = Stop(
+            match_id=self.charter.match_id, seat=seat.number, step=transcript.step, head=transcript.head, why=why
+        )
+        stop.round, stop.seed = round, seat.secrets.seeds.get(round, b"")
         assert self.evidence.add_stop(seat.signer.sign("stop", stop))
 
 

@@ -120,7 +120,7 @@ def test_killing_the_node_and_coming_back_after_the_grace_time_does_not_erase_th
 @pytest.mark.parametrize(
     ("owner", "name", "when"),
     [
-        pytest.param("briscola_node.table.record", "write_record", "after", id="before the record is saved"),
+        pytest.param("briscola_node.match.record", "write_record", "after", id="before the record is saved"),
         pytest.param("briscola_node.store.ledger:Ledger", "settle", "before", id="before the ledger"),
         pytest.param("briscola_node.store.accounts:Accounts", "count", "after", id="within the transaction"),
         pytest.param("briscola_node.store.ledger:Ledger", "settle", "after", id="before the journal is dropped"),

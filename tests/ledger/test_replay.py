@@ -2,8 +2,8 @@ from itertools import pairwise
 
 import pytest
 
-from briscola_node.table.record import read_record
-from briscola_node.table.replay import replay
+from briscola_node.match.record import read_record
+from briscola_node.match.replay import replay
 from tests.ledger.matches import GROUP, Game, settings
 
 
@@ -30,7 +30,7 @@ def test_a_replay_shows_each_decision_with_the_cards_that_the_mover_really_held(
     assert all(frame.final_points == ends[frame.round - 1].points for frame in frames)
     sides = 2 if "couples" in terms else 1
     assert [sum(end.rounds_won) // sides for end in ends] == [end.round for end in ends]
-    assert tuple(ends[-1].rounds_won) == game.transcript.state.match.rounds_won
+    assert tuple(ends[-1].rounds_won) == game.transcript.state.game.match.rounds_won
 
 
 @pytest.mark.parametrize("move", ["switch", "draw"])
@@ -74,7 +74,7 @@ def test_advice_marks_only_the_moves_that_differ_and_is_given_from_the_movers_vi
 @pytest.mark.parametrize("points", [(60, 60), (59, 61)])
 def test_at_60_60_and_61_59_the_live_result_the_replay_and_the_next_hand_agree(points, rules):
     game = Game(settings(rounds=2, rules=rules)).play_to(points)
-    live = game.transcript.state.match
+    live = game.transcript.state.game.match
     *_, end, next_deal = frames_of(game.resign(0))
     winner = 1 if points == (59, 61) else end.hand if rules == "spanish" else None
     assert tuple(end.points) == points

@@ -3,7 +3,7 @@
 import pytest
 
 from briscola.v1.game_pb2 import Stakes
-from briscola_node.table.record import read_record
+from briscola_node.match.record import read_record
 from tests.ledger.matches import GROUP, NAMES, Game, settings, won
 
 MODES = {"two": {}, "three": {"seats": 3}, "four": {"seats": 4}, "couples": {"couples": True}}
@@ -36,7 +36,7 @@ def settle(tmp_path, open_ledger):
 
 def by_points(game, mode, at_fault=None, points=True):
     """What each seat is due when the sides are ranked by their points, then from the hand."""
-    round = game.transcript.state.round
+    round = game.transcript.state.game.round
     sides = [side for side in round.rules.sides_from(round.hand) if at_fault not in side]
     sides.sort(key=lambda side: -sum(round.points[seat] for seat in side) if points else 0)
     due = {seat: ("lost" if n else "won", PLACES[mode][n]) for n, side in enumerate(sides) for seat in side}

@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 import briscola_node.rules
+from briscola_node.game.view import seat_view
 from briscola_node.rules import (
     CARDS,
     IllegalMove,
@@ -16,7 +17,6 @@ from briscola_node.rules import (
     cheapest,
     parse_card,
 )
-from briscola_node.table.view import seat_view
 from tests.rules.positions import MODES, after, every_mode, laid_out, random_round
 
 TWO = Rules()

@@ -13,12 +13,12 @@ import pytest
 
 from briscola.v1.game_pb2 import Settings
 from briscola_client import local
+from briscola_node import limits
+from briscola_node.match.record import read_record, write_record
+from briscola_node.match.replica import Replica
 from briscola_node.service import bots, outlets
 from briscola_node.store.journal import Journal
 from briscola_node.store.ledger import Ledger
-from briscola_node.table import limits
-from briscola_node.table.record import read_record, write_record
-from briscola_node.table.table import Table
 from tests.seats import PATIENCE_S, kinds, open_turn, play_out, seen, session_of, until
 
 NO_CLOCK = Settings(turn_time_ms=0)
@@ -58,7 +58,7 @@ async def gate(owner):  # It must open before the nodes close.
 def watchdog():
     """Gives the names of the calls on this thread that can block: files, databases, names, and whole matches."""
     caught, system_calls = set(), {os.fsync, io.open, os.stat, os.listdir, sqlite3.connect, socket._socket.getaddrinfo}
-    long_work = {function.__code__ for function in (Table.restore, read_record, write_record)}
+    long_work = {function.__code__ for function in (Replica.restore, read_record, write_record)}
 
     def watch(frame, event, called):
         if event == "call" and frame.f_code in long_work:
@@ -206,7 +206,7 @@ async def test_a_long_replay_on_resume_holds_up_no_other_table_and_happens_once(
     first = await ana.create_table("Ana", bots=["greedy"])
     await seen(first, "turn")
     await first.leave()
-    monkeypatch.setattr(Table, "restore", gate.before(Table.restore))
+    monkeypatch.setattr(Replica, "restore", gate.before(Replica.restore))
     gate.shut()
     resuming = asyncio.gather(ana.resume(), ana.resume())
     await until(lambda: gate.waiting)

@@ -4,9 +4,10 @@ from contextlib import closing
 import pytest
 
 from briscola_node.deal.group import BadPoint, Group, key_from
+from briscola_node.rules import CARDS
 from briscola_node.service.cores import TwoCoreGroup
 
-POINTS = list(Group().points.values())
+POINTS = list(Group(CARDS).points.values())
 KEYS = [key_from(bytes([place + 1]) * 64) for place in range(len(POINTS))]
 
 
@@ -27,7 +28,7 @@ def test_a_pass_does_not_wait_for_a_second_thread_that_is_stuck_in_a_card():
         freed.set()
 
     assert waited_out == [False]
-    assert locked == Group().lock_each(POINTS, KEYS)
+    assert locked == Group(CARDS).lock_each(POINTS, KEYS)
 
 
 def test_a_bad_point_is_found_whichever_thread_meets_it():

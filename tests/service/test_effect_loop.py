@@ -1,9 +1,9 @@
 from briscola.v1.events_pb2 import Event
 from briscola.v1.journal_pb2 import Entry, Seed
 from briscola.v1.table_pb2 import Envelope, Status
+from briscola_node.match.effects import Finish, Halt, Save, Send, Show
 from briscola_node.refusal import Refusal
 from briscola_node.service.effect_loop import EffectLoop
-from briscola_node.table.effects import Finish, Halt, Save, Send, Show
 
 
 class Notebook:

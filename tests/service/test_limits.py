@@ -10,13 +10,13 @@ from grpc_health.v1 import health_pb2, health_pb2_grpc
 
 from briscola.v1.game_pb2 import Settings
 from briscola.v1.table_pb2 import Envelope, Hello, LinkRequest, LinkResponse, Whereabouts
+from briscola_node import limits
 from briscola_node.net import dial as dialling
 from briscola_node.net.invite import read_invite
 from briscola_node.net.link import METHOD, packed
 from briscola_node.net.tls import reach
 from briscola_node.refusal import Refusal
-from briscola_node.table import limits
-from briscola_node.table.signing import Signer
+from briscola_node.signing import Signer
 from tests.seats import play_out, seen, session_of, until
 
 
@@ -62,12 +62,12 @@ async def test_a_caller_of_another_version_is_told_both_versions(match):
 
 async def test_a_host_of_another_version_is_refused_with_both_versions(match, owner, monkeypatch):
     class Newer:
-        PROTOCOL_VERSION, HANDSHAKE_S, MESSAGE_BYTES = 2, limits.HANDSHAKE_S, limits.MESSAGE_BYTES
+        LINK_VERSION, HANDSHAKE_S, MESSAGE_BYTES = 2, limits.HANDSHAKE_S, limits.MESSAGE_BYTES
 
     cy = await owner("Cy")
     with monkeypatch.context() as patch:
         patch.setattr(dialling, "limits", Newer)
-        patch.setattr("briscola_node.table.terms.limits", Newer)
+        patch.setattr("briscola_node.match.charter.limits", Newer)
         with pytest.raises(Refusal, match="version 1 and the other version 2"):
             await cy.join_table(match[2].invite, "Cy")
 

@@ -8,9 +8,9 @@ import pytest
 from briscola.v1.game_pb2 import Settings
 from briscola.v1.player_pb2 import EventsRequest
 from briscola_client.player import connect
+from briscola_node.match.record import read_record
 from briscola_node.refusal import Refusal, WrongToken
 from briscola_node.service.player_server import serve_player
-from briscola_node.table.record import read_record
 from tests.seats import open_turn, play_out, seen, session_of, sessions_of, until
 
 PUBLIC = ("played", "trick_won", "switched", "round_ended")

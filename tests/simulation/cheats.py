@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 from briscola.v1.table_pb2 import Actions, Envelope
 from briscola.v1.transcript_pb2 import Action, Notices, Proof, Signed, Stop
+from briscola_node.deal.dealing import Phase
 from briscola_node.deal.group import split
-from briscola_node.table.state import Phase
+from briscola_node.game.needs import Decision
 
 TWO = (2).to_bytes(32, "little")
 UNKNOWN_FIELD = b"\xf8\x07\x01"
@@ -35,20 +36,20 @@ class Cheat:
         self.silent = self._spread = False
 
     @property
-    def table(self):
-        return self.node.table
+    def replica(self):
+        return self.node.replica
 
     @property
     def due(self):
-        return self.deed is None and self.table.transcript.step >= self.from_step
+        return self.deed is None and self.replica.transcript.step >= self.from_step
 
     @property
     def linked(self):
-        return len(self.table.presence.linked) == len(self.table.presence.others)
+        return len(self.replica.presence.linked) == len(self.replica.presence.others)
 
     @property
     def seat(self):
-        return self.table.hands.seats[self.node.seats[0]]
+        return self.replica.local.seats[self.node.seats[0]]
 
     def sit(self):
         if not self.node.seats:
@@ -56,9 +57,7 @@ class Cheat:
         seat, routine, decide = self.seat, self.seat.routine, self.seat.decide
         self.honest_decide = decide
         seat.routine = lambda state: self._signing(state, routine(state))
-        seat.decide = lambda state, word: (
-            decide(state, word) if word == "draw" else self._signing(state, decide(state, word))
-        )
+        seat.decide = lambda state, word: self._signing(state, decide(state, word))
 
     def tamper(self, state, action):
         """Its first seat is about to sign this action, which may be changed in place."""
@@ -71,8 +70,8 @@ class Cheat:
         if self.swaps and not self._spread:
             # An action normally goes only to the host, and a swap is meant to reach others too.
             self._spread = True
-            true = Envelope(actions=Actions(actions=[self.table.transcript.action(self.deed.step, self.deed.seat)]))
-            for member in self.table.presence.others:
+            true = Envelope(actions=Actions(actions=[self.replica.transcript.action(self.deed.step, self.deed.seat)]))
+            for member in self.replica.presence.others:
                 self.push(self.send(member, true), [member])
 
     def send(self, member, envelope):
@@ -84,7 +83,7 @@ class Cheat:
         for signed in envelope.actions.actions:
             instead, members = self.swaps.get(signed.payload, ((), ()))
             actions += instead if member in members else [signed]
-            if instead and member in self.table.presence.linked and not self.world.nodes[member].cheat:
+            if instead and member in self.replica.presence.linked and not self.world.nodes[member].cheat:
                 self.versions.add(member in members)
         return Envelope(actions=Actions(actions=actions))
 
@@ -93,48 +92,48 @@ class Cheat:
         # A match that is ending needs no more than the seeds, which may outrun a proof.
         late = (
             node.verdict.ending.reason in ("played", "drawn", "resigned")
-            and node.table.transcript.step <= self.deed.step + 3
+            and node.replica.transcript.step <= self.deed.step + 3
         )
         return not late and (
             not self.swaps or (True in self.versions and (self.proof_by_itself or False in self.versions))
         )
 
     def did(self, kind, what, payload=b""):
-        self.deed = Deed(kind, self.node.seats[0], self.table.transcript.step, payload)
+        self.deed = Deed(kind, self.node.seats[0], self.replica.transcript.step, payload)
         self.world.stop_due_at = min(self.world.stop_due_at, self.world.now)
         self.says(what)
 
     def says(self, what):
-        self.world.tell(f"CHEAT: {self.node.name} {what} (step {self.table.transcript.step})")
+        self.world.tell(f"CHEAT: {self.node.name} {what} (step {self.replica.transcript.step})")
 
     def sign(self, action, suffix=b""):
         payload = action.SerializeToString() + suffix
         return Signed(payload=payload, signature=self.seat.signer.signature("action", payload))
 
     def stop(self, why, **fields):
-        transcript, round = self.table.transcript, max(self.seat.seeds, default=0)
-        stop = Stop(match_id=transcript.terms.match_id, seat=self.seat.number, step=transcript.step, why=why)
-        stop.head, stop.round, stop.seed = transcript.head, round, self.seat.seeds.get(round, b"")
+        transcript, round = self.replica.transcript, max(self.seat.secrets.seeds, default=0)
+        stop = Stop(match_id=transcript.charter.match_id, seat=self.seat.number, step=transcript.step, why=why)
+        stop.head, stop.round, stop.seed = transcript.head, round, self.seat.secrets.seeds.get(round, b"")
         stop.MergeFrom(Stop(**fields))
         return self.seat.signer.sign("stop", stop)
 
     def some_others(self):
-        others = self.table.presence.others
+        others = self.replica.presence.others
         return self.random.sample(others, self.random.randint(1, max(1, len(others) - 1)))
 
     def push(self, envelope, members=None):
-        for member in self.table.presence.others if members is None else members:
+        for member in self.replica.presence.others if members is None else members:
             self.world.network.send(self.node.number, member, envelope)
 
     def push_status(self, members=None, **fields):
-        status = self.table.status()
+        status = self.replica.status()
         status.MergeFrom(type(status)(**fields))
         self.push(Envelope(status=status), members)
 
     def _signing(self, state, action):
         if self.due:
-            transcript = self.table.transcript
-            action.match_id, action.seat = transcript.terms.match_id, self.seat.number
+            transcript = self.replica.transcript
+            action.match_id, action.seat = transcript.charter.match_id, self.seat.number
             action.step, action.head = transcript.step, transcript.head
             self.tamper(state, action)
         return action
@@ -149,14 +148,14 @@ class Crooked(Cheat):
         # It complains only when it has no card left that it could show.
         seat = self.seat
         seat.wronged = lambda state: (
-            state.phase is Phase.PLAY and state.owing == (seat.number,) and not seat.cards(state)
+            state.phase is Decision.CARD and state.owing == (seat.number,) and not seat.cards(state)
         )
 
     @property
     def due(self):
         """In the first deal or, for a late plot in a longer match, in the second."""
         waits = self.from_step >= 60 and self.world.plan.rounds > 1
-        return self.deed is None and self.table.transcript.state.match.number > waits
+        return self.deed is None and self.replica.transcript.state.round_number > waits
 
     def tamper(self, state, action):
         if state.phase is self.phase:
@@ -176,9 +175,9 @@ class StackedDeck(Crooked):
         if state.phase is Phase.SHUFFLE:
             points[i], points[j] = points[j], points[i]
         else:
-            deck = list(state.deck.points)
+            deck = list(state.deal.deck.points)
             deck[i], deck[j] = deck[j], deck[i]
-            points[:] = self.seat.locks(state).relock(state.group, tuple(deck))
+            points[:] = self.seat.secrets.locks(state.deal.setup).relock(state.deal.setup.group, tuple(deck))
 
 
 class HiddenDuplicate(Crooked):
@@ -189,9 +188,9 @@ class HiddenDuplicate(Crooked):
         self.phase = Phase.RELOCK
 
     def spoil(self, state, points, i, j):
-        deck = list(state.deck.points)
+        deck = list(state.deal.deck.points)
         deck[j] = deck[i]
-        points[:] = self.seat.locks(state).relock(state.group, tuple(deck))
+        points[:] = self.seat.secrets.locks(state.deal.setup).relock(state.deal.setup.group, tuple(deck))
 
 
 class CorruptCard(Crooked):
@@ -205,7 +204,7 @@ class MarkedDeck(Crooked):
     what = "marks a card by sending its double too"
 
     def spoil(self, state, points, i, j):
-        points[j] = state.group.lock(points[i], TWO)
+        points[j] = state.deal.setup.group.lock(points[i], TWO)
 
 
 class MarkedThenDraw(MarkedDeck):
@@ -216,7 +215,7 @@ class MarkedThenDraw(MarkedDeck):
 class WrongKey(Crooked):
     @property
     def due(self):
-        return self.deed is None and self.table.transcript.step >= self.from_step
+        return self.deed is None and self.replica.transcript.step >= self.from_step
 
     def tamper(self, state, action):
         if action.keys:
@@ -232,7 +231,7 @@ class Foul(Cheat):
     def tamper(self, state, action):
         illegal = Action.FromString(action.SerializeToString())
         if self.spoil(state, illegal):
-            members = self.some_others() if self.random.random() < self.to_a_few else self.table.presence.others
+            members = self.some_others() if self.random.random() < self.to_a_few else self.replica.presence.others
             self.swaps[action.SerializeToString()] = [self.sign(illegal)], members
             self.did("plain", self.what)
 
@@ -273,7 +272,7 @@ class CardNotHeld(Foul):
     def spoil(self, state, action):
         if action.HasField("play"):
             action.play.card = self.random.choice(
-                [c for c in state.terms.rules.deck if c not in self.seat.cards(state)]
+                [c for c in state.charter.rules.deck if c not in self.seat.cards(state)]
             )
         return action.HasField("play")
 
@@ -282,9 +281,9 @@ class KeysOutOfTurn(Foul):
     what = "starts the draw in the middle of a trick, to be answered with keys"
 
     def spoil(self, state, action):
-        if state.phase is Phase.PLAY:
+        if state.phase is Decision.CARD:
             action.keys = TWO
-        return state.phase is Phase.PLAY
+        return state.phase is Decision.CARD
 
 
 class TwoMoves(Cheat):
@@ -298,7 +297,7 @@ class TwoMoves(Cheat):
         return self.sign(other)
 
     def tamper(self, state, action):
-        self.members = self.table.presence.others
+        self.members = self.replica.presence.others
         self.swaps[action.SerializeToString()] = (
             self.random.sample([self.second(state, action), self.sign(action)], 2),
             self.members,
@@ -329,7 +328,7 @@ class HalfAProof(TwoMoves):
             self.silent = True
             self.push(Envelope(actions=Actions(actions=[self.first])), self.members)
             self.push_status(self.members, notices=Notices(proofs=[Proof(actions=[self.other])]))
-            rest = [member for member in self.table.presence.others if member not in self.members]
+            rest = [member for member in self.replica.presence.others if member not in self.members]
             self.push(Envelope(actions=Actions(actions=[self.other])), rest)
 
 
@@ -342,7 +341,7 @@ class WithheldReveal(Cheat):
     def tamper(self, state, action):
         if self.withholds(state):
             self.silent, self.stays = True, self.random.random() < 0.5
-            self.status = self.table.status(asking=self.random.random() < 0.3)
+            self.status = self.replica.status(asking=self.random.random() < 0.3)
             self.did("withheld", f"sends no more, {'but for heartbeats' if self.stays else 'and vanishes'}")
 
     def scheme(self, ticked):
@@ -352,11 +351,14 @@ class WithheldReveal(Cheat):
 
 class Stall(WithheldReveal):
     def withholds(self, state):
-        return bool(self.world.plan.turn_s) or state.phase not in (Phase.PLAY, Phase.SWITCH, Phase.ANSWER)
+        return bool(self.world.plan.turn_s) or state.phase not in (Decision.CARD, Decision.SWITCH, Decision.ANSWER)
 
 
 class MarkedThenSilent(MarkedDeck):
     def send(self, member, envelope):
-        revealing = self.table.evidence.stopping or self.table.transcript.state.phase in (Phase.REVEAL, Phase.OVER)
+        revealing = self.replica.evidence.stopping or self.replica.transcript.state.phase in (
+            Phase.REVEAL,
+            Phase.AUDITED,
+        )
         self.silent |= bool(self.deed and revealing)
         return super().send(member, envelope)

@@ -6,11 +6,10 @@ from bisect import bisect_right
 from itertools import accumulate, combinations
 
 from briscola.v1.transcript_pb2 import Action
+from briscola_node.game.events import EVERYBODY, SEATLESS
+from briscola_node.limits import POLL_S
+from briscola_node.match.record import read_record
 from briscola_node.refusal import Refusal
-from briscola_node.table.effects import EVERYBODY, SEATLESS
-from briscola_node.table.limits import POLL_S
-from briscola_node.table.record import read_record
-from briscola_node.table.state import DECISIONS
 from tests.simulation.referee import locks_of, referee, seeds_of
 
 # A heartbeat out, one back and an answer, each as late as a simulated tick and link can make it.
@@ -36,7 +35,7 @@ def check(world, only=None):
 
 class Run:
     def __init__(self, world):
-        self.world, self.names = world, world.terms.names
+        self.world, self.names = world, world.charter.names
         self.honest = world.honest
         self.onlookers = [*world.honest, *[world.watcher] * bool(world.watcher)]
         self.ended = [node for node in world.honest if node.verdict]
@@ -56,11 +55,13 @@ class Run:
         holder = self.world.holder(seat)
         return bool(holder.disk.forgotten and self.overstayed - {holder.number})
 
-    def chain(self, table):
+    def chain(self, replica):
         """The payloads that a table holds, by step and seat."""
-        if table not in self._chains:
-            self._chains[table] = {self.place(signed.payload): signed.payload for signed in table.transcript.actions()}
-        return self._chains[table]
+        if replica not in self._chains:
+            self._chains[replica] = {
+                self.place(signed.payload): signed.payload for signed in replica.transcript.actions()
+            }
+        return self._chains[replica]
 
     def place(self, payload):
         if payload not in self._actions:
@@ -68,11 +69,11 @@ class Run:
             self._actions[payload] = action.step, action.seat
         return self._actions[payload]
 
-    def deals(self, table):
+    def deals(self, replica):
         # The order within a step makes no difference to a deal.
-        known = table.transcript.head, len(table.transcript)
+        known = replica.transcript.head, len(replica.transcript)
         if known not in self._deals:
-            self._deals[known] = referee(self.world, self.chain(table).values())
+            self._deals[known] = referee(self.world, self.chain(replica).values())
         return self._deals[known]
 
 
@@ -80,7 +81,7 @@ def honest_nodes_hold_one_history(run):
     """Their chains agree, and so do the endings that they can prove. Only a seat that signs twice can part chains,
     and only a cheat's evidence, arriving after one of them has closed its record, can part proved endings."""
     for a, b in combinations(run.onlookers, 2):
-        ours, theirs = run.chain(a.final_table), run.chain(b.final_table)
+        ours, theirs = run.chain(a.final_replica), run.chain(b.final_replica)
         parted = min((place for place in ours.keys() & theirs.keys() if ours[place] != theirs[place]), default=None)
         if parted and parted[1] in run.honest_seats and not run.could_not_know(parted[1]):
             yield f"{a.name} and {b.name} hold different actions of {run.names[parted[1]]} at step {parted[0]}"
@@ -97,16 +98,16 @@ def no_accepted_move_is_lost(run):
     is proved with nobody caught cheating. But a disk may lose a move that nobody else has yet."""
     words = {"switch": "switch", "keys": "draw", "offer_draw": "offer_draw"}
     for node in run.honest:
-        final = run.chain(node.final_table)
+        final = run.chain(node.final_replica)
         for life in node.lives[:-1]:
             sent = b"".join(data for data, _, _ in life.sent)
-            for place, payload in run.chain(life.table).items():
+            for place, payload in run.chain(life.replica).items():
                 lost = place[1] in node.seats and final.get(place) != payload and payload not in node.disk.forgotten
                 if lost and payload in sent:
                     yield f"{node.name} sent an action at step {place[0]}, and no longer holds it"
         clean = [other for other in run.ended if other.verdict.ending.proved and not other.verdict.ending.charges]
         for holder in [node] if run.deeds else {node, *clean}:
-            chain = run.chain(holder.final_table)
+            chain = run.chain(holder.final_replica)
             for place, word in node.moves.items():
                 action = Action.FromString(chain.get(place, b""))
                 answer = "accept" if action.accept_draw else "decline" if action.HasField("accept_draw") else None
@@ -122,7 +123,7 @@ def no_honest_key_is_published_early(run):
         for life in node.lives:
             wire = b"".join(data for data, _, _ in life.sent)
             ends = list(accumulate(len(data) for data, _, _ in life.sent))
-            deals = run.deals(life.table)
+            deals = run.deals(life.replica)
             for seat in node.seats:
                 for round, seed in seeds_of(world, seat).items():
                     deal, locks = deals.get(round), locks_of(world, seat, round, seed)
@@ -142,11 +143,11 @@ def no_honest_key_is_published_early(run):
 
 def no_hidden_card_reaches_a_view(run):
     """A client is shown no card but its seat's own and the public ones, and a turn shows the seat's true hand."""
-    seats = run.world.terms.rules.seats
+    seats = run.world.charter.seats
     spoiled = any(deed.kind == "crooked" for deed in run.deeds)
     for node in run.onlookers:
         for life in node.lives:
-            deals, public, hands, stock, trump = run.deals(life.table), set(), [[]] * seats, [], None
+            deals, public, hands, stock, trump = run.deals(life.replica), set(), [[]] * seats, [], None
             for event, to in life.shown:
                 kind = event.WhichOneof("kind")
                 if kind == "round_started":
@@ -175,7 +176,7 @@ def no_cheat_wins(run):
     """A crooked round never counts, and its maker wins nothing unless another seat's absence leaves it unaudited.
     On a sound network, a seat that withholds an action or hands an honest node proof of cheating never wins."""
     for node in run.ended:
-        ending, deals = node.verdict.ending, run.deals(node.final_table)
+        ending, deals = node.verdict.ending, run.deals(node.final_replica)
         # Of two cheats, the first may have ended the match before the second's deed arrived.
         unnamed = {deed.seat for deed in run.deeds}.isdisjoint(ending.at_fault)
         for deed in run.deeds:
@@ -187,7 +188,7 @@ def no_cheat_wins(run):
                 if round and ending.proved and ending.winners and deed.seat not in ending.at_fault:
                     yield f"{node.name} audited the round that {who} had rigged, and did not name it"
             elif deed.kind == "withheld":
-                if node.table.transcript.step == deed.step and deed.seat in ending.winners and not run.world.faulted:
+                if node.replica.transcript.step == deed.step and deed.seat in ending.winners and not run.world.faulted:
                     yield f"{who} withheld an action, and won at {node.name}"
             elif unnamed and not run.world.faulted and run.world.holder(deed.seat).cheat.exposed(node):
                 yield f"{node.name} did not name {who}"
@@ -222,14 +223,14 @@ def the_match_ends_once_faults_stop(run):
     halts only if the match never began there, if its disk has lost a seed, or if it has no seat and lost the table."""
     world = run.world
     for node in world.unfinished():
-        table = node.table
-        thinking = table.transcript.state.phase in DECISIONS and not (world.plan.turn_s or table.evidence.stopping)
-        if not (thinking and run.deeds and not run.honest_seats.issuperset(table.transcript.awaited)):
-            yield f"{node.name} still waits at step {table.transcript.step}"
+        replica = node.replica
+        thinking = replica.transcript.state.deciding and not (world.plan.turn_s or replica.evidence.stopping)
+        if not (thinking and run.deeds and not run.honest_seats.issuperset(replica.transcript.awaited)):
+            yield f"{node.name} still waits at step {replica.transcript.step}"
     for node in run.honest:
         if node.halt and node.halt.keep and not node.disk.lost_a_seed:
             yield f"{node.name} halted: {node.halt.why}"
-        elif node.halt and not node.halt.keep and node.table.started and (node.seats or not world.faulted):
+        elif node.halt and not node.halt.keep and node.replica.started and (node.seats or not world.faulted):
             yield f"{node.name} left the table: {node.halt.why}"
 
 

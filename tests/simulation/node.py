@@ -1,15 +1,16 @@
-"""A node around a real Table: its disk, its players, and the ways in which it stops."""
+"""A node around a real Replica: its disk, its players, and the ways in which it stops."""
 
 import math
 from dataclasses import dataclass, field, replace
 
 from briscola.v1.table_pb2 import Actions, Envelope
+from briscola_node import limits
+from briscola_node.match.effects import Halt, Save, Show
+from briscola_node.match.peers import relay
+from briscola_node.match.record import write_record
+from briscola_node.match.replica import Replica
 from briscola_node.refusal import Refusal
 from briscola_node.service.effect_loop import EffectLoop
-from briscola_node.table import limits, relay
-from briscola_node.table.effects import Halt, Save, Show
-from briscola_node.table.record import write_record
-from briscola_node.table.table import Table
 from tests.simulation.disk import Disk
 from tests.simulation.network import KEEPALIVE_S
 
@@ -20,20 +21,20 @@ FLUSH_S = 1.0
 class Life:
     """What a node did between a start and a crash."""
 
-    table: Table
+    replica: Replica
     shown: list = field(default_factory=list)
     # Each envelope's bytes, with the time and with how many actions the node then held.
     sent: list = field(default_factory=list)
 
 
 class Node:
-    """It feeds its Table as a real node does, and has the real EffectLoop carry out the effects."""
+    """It feeds its Replica as a real node does, and has the real EffectLoop carry out the effects."""
 
     def __init__(self, world, number, name, signer, watching=False):
         self.world, self.number, self.name, self.signer, self.watching = world, number, name, signer, watching
-        self.seats = () if watching else world.terms.seats_of(number)
+        self.seats = () if watching else world.charter.seats_of(number)
         self.cheat, self._dice = None, world.dice(name)
-        self.table, self._loop, self.lives = None, None, []
+        self.replica, self._loop, self.lives = None, None, []
         self.up, self.up_since, self.gone = False, 0.0, False
         self.disk, self._down_since, self._flushed_at = Disk(world, self.seats), 0.0, 0.0
         self.sown = {}  # Its seeds, by seat and round, whatever has become of its disk.
@@ -51,10 +52,10 @@ class Node:
         return self.disk.journal
 
     @property
-    def final_table(self):
+    def final_replica(self):
         """The one that it ended with, which a restart after the ending does not replace."""
-        ended = (life.table for life in self.lives if self.verdict and life.table.verdict is self.verdict)
-        return next(ended, self.table)
+        ended = (life.replica for life in self.lives if self.verdict and life.replica.verdict is self.verdict)
+        return next(ended, self.replica)
 
     @property
     def done(self):
@@ -117,14 +118,14 @@ class Node:
             if self._held_up is not None:
                 self._held_up.append((method, *args))
             return
-        table, now = self.table, self.world.now
+        replica, now = self.replica, self.world.now
         if method in ("link", "unlink"):
             self._loop.forget_statuses(args[0])
         if method in ("move", "work") and self._loop.waiting:
-            self.world.later(self.world.plan.disk_s, self._call_again, table, method, args)
+            self.world.later(self.world.plan.disk_s, self._call_again, replica, method, args)
             return
         try:
-            getattr(table, method)(*args, now)
+            getattr(replica, method)(*args, now)
         except Refusal as refusal:
             if method != "move":
                 raise
@@ -137,13 +138,13 @@ class Node:
         if method == "tick" and now - self._flushed_at > FLUSH_S:
             self._flushed_at = now
             self._loop.flush()
-        self._go_on(table, method)
+        self._go_on(replica, method)
 
-    def _call_again(self, table, method, args):
-        if table is self.table:
+    def _call_again(self, replica, method, args):
+        if replica is self.replica:
             self.call(method, *args)
 
-    def _go_on(self, table, method):
+    def _go_on(self, replica, method):
         now = self.world.now
         if not self._carry_out():
             return
@@ -152,13 +153,13 @@ class Node:
         else:
             more = True
             while more and not self._loop.waiting:
-                more = table.work(now)
+                more = replica.work(now)
                 if not self._carry_out():
                     return
-        self._afterwards(table, now, method)
+        self._afterwards(replica, now, method)
 
-    def _afterwards(self, table, now, method):
-        place = table.transcript.step, table.evidence.stopping, len(table.transcript)
+    def _afterwards(self, replica, now, method):
+        place = replica.transcript.step, replica.evidence.stopping, len(replica.transcript)
         if place != self._place:
             if self._place is None or place[:2] != self._place[:2]:
                 self.moved_at = now
@@ -170,26 +171,26 @@ class Node:
             self.cheat.scheme(method == "tick")
         if self.world.watcher and self.world.watcher.source is self:
             self.world.watcher.feed(method == "tick" or self.verdict is not None)
-        if table.verdict and not self.world.plan.staying and table.farewell_done(now):
+        if replica.verdict and not self.world.plan.staying and replica.farewell_done(now):
             self.leave()
 
     def _boot(self):
         world = self.world
-        self.table = Table(
-            world.terms, self.signer, world.group, self._dice.randbytes, world.now, watching=self.watching
+        self.replica = Replica(
+            world.charter, self.signer, world.group, self._dice.randbytes, world.now, watching=self.watching
         )
         self._loop = EffectLoop(Outlets(self))
-        self.lives.append(Life(self.table))
+        self.lives.append(Life(self.replica))
         self.up, self.up_since, self._place = True, world.now, None
         if self.cheat:
             self.cheat.sit()
-        world.later(world.random.uniform(0, world.plan.tick_s), self._tick, self.table)
+        world.later(world.random.uniform(0, world.plan.tick_s), self._tick, self.replica)
 
-    def _tick(self, table):
-        if table is self.table and not self.gone:
+    def _tick(self, replica):
+        if replica is self.replica and not self.gone:
             if self.up:
                 self.call("tick")
-            self.world.later(self.world.plan.tick_s, self._tick, table)
+            self.world.later(self.world.plan.tick_s, self._tick, replica)
 
     def _stop(self, noticed_s):
         self.up, self._held_up, self.fuse = False, None, None
@@ -205,7 +206,7 @@ class Node:
 
     def _carry_out(self):
         """False if the node did not live through it."""
-        if effects := self.table.drain():
+        if effects := self.replica.drain():
             for effect in effects:
                 if type(effect) is Save and effect.entry.HasField("seed"):
                     self.sown[effect.entry.seed.seat, effect.entry.seed.round] = effect.entry.seed.seed
@@ -225,15 +226,15 @@ class Node:
         return True
 
     def write(self, take_effect):
-        loop, table = self._loop, self.table
+        loop, replica = self._loop, self.replica
 
         def done():
-            if self._held_up is not None and table is self.table:
+            if self._held_up is not None and replica is self.replica:
                 self.world.later(self.world.plan.tick_s, done)
-            elif self.up and table is self.table:
+            elif self.up and replica is self.replica:
                 loop.written()
                 if self.world.plan.disk_s and self.up:
-                    self._go_on(table, "written")
+                    self._go_on(replica, "written")
 
         self.disk.write(take_effect, done)
 
@@ -264,7 +265,7 @@ class Outlets:
             envelope = node.cheat.send(member, envelope)
         elif envelope is not self._last_sent:
             self._last_sent = envelope
-            node.lives[-1].sent.append((envelope.SerializeToString(), world.now, len(node.table.transcript)))
+            node.lives[-1].sent.append((envelope.SerializeToString(), world.now, len(node.replica.transcript)))
         if envelope is not None:
             world.network.send(node.number, member, envelope)
 
@@ -303,7 +304,7 @@ class Watcher(Node):
         if method == "tick" and self.up and not (self.source and self.source.up):
             if self.source:
                 super().call("unlink", self.source.number)
-            ready = (node for node in self.world.honest if node.up and node.table.transcript.step)
+            ready = (node for node in self.world.honest if node.up and node.replica.transcript.step)
             self.source, self._fed = next(ready, None), None
             if self.source:
                 self.feed(with_status=True)
@@ -311,16 +312,16 @@ class Watcher(Node):
         assert not self.lives[-1].sent, "a watcher spoke"
 
     def feed(self, with_status):
-        member, table = self.source.number, self.source.table
-        if self._fed is None or self._fed[0] is not table:
-            if not table.transcript.step:
+        member, replica = self.source.number, self.source.replica
+        if self._fed is None or self._fed[0] is not replica:
+            if not replica.transcript.step:
                 return
-            self._fed = table, 0
+            self._fed = replica, 0
             self.call("link", member)
-            self.call("receive", member, relay.start(table.transcript))
-        for start in range(self._fed[1], len(table.transcript), limits.ACTIONS_A_MESSAGE):
-            actions = table.transcript.actions(start, start + limits.ACTIONS_A_MESSAGE)
+            self.call("receive", member, relay.start(replica.transcript))
+        for start in range(self._fed[1], len(replica.transcript), limits.ACTIONS_A_MESSAGE):
+            actions = replica.transcript.actions(start, start + limits.ACTIONS_A_MESSAGE)
             self.call("receive", member, Envelope(actions=Actions(actions=actions)))
-        self._fed = table, len(table.transcript)
+        self._fed = replica, len(replica.transcript)
         if with_status:
-            self.call("receive", member, Envelope(status=table.status()))
+            self.call("receive", member, Envelope(status=replica.status()))

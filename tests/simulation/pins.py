@@ -35,7 +35,7 @@ def written_down(plan):
     with staged(plan) as world:
         world.run()
     lines = []
-    for signed in world.honest[0].table.transcript.actions():
+    for signed in world.honest[0].replica.transcript.actions():
         action = Action.FromString(signed.payload)
         body = action.WhichOneof("body")
         lines.append((action.step, action.seat, body, digest(signed.payload, signed.signature)))

@@ -32,12 +32,12 @@ def seeds_of(world, seat):
 
 
 def locks_of(world, seat, round, seed):
-    return Locks.derive(seed, binding(world.terms.match_id, round, seat), len(world.terms.rules.deck))
+    return Locks.derive(seed, binding(world.charter.match_id, round, seat), len(world.charter.rules.deck))
 
 
 def referee(world, payloads):
     """The deals of a chain, by round."""
-    rules, deals, deal = world.terms.rules, {}, Deal(0)
+    rules, deals, deal = world.charter.rules, {}, Deal(0)
     seats, size = rules.seats, len(rules.deck)
     body, trick, accepted, played, trump = None, [], 0, 0, None
     for held, payload in enumerate(payloads, 1):
@@ -74,9 +74,9 @@ def referee(world, payloads):
 
 
 def _open(world, round, points):
-    everybody = [locks_of(world, seat, round, seeds_of(world, seat)[round]) for seat in range(world.terms.rules.seats)]
+    everybody = [locks_of(world, seat, round, seeds_of(world, seat)[round]) for seat in range(world.charter.seats)]
     if not any(node.cheat and node.cheat.deed and node.cheat.deed.kind == "crooked" for node in world.nodes):
-        return reduce(lambda deck, locks: [deck[place] for place in locks.order], everybody, world.terms.rules.deck)
+        return reduce(lambda deck, locks: [deck[place] for place in locks.order], everybody, world.charter.rules.deck)
     keys = zip(*(locks.position_keys for locks in everybody), strict=True)
     whole = [math.prod(int.from_bytes(key, "little") for key in each) % ORDER for each in keys]
     return [world.group.open(point, key.to_bytes(32, "little")) for point, key in zip(points, whole, strict=True)]

@@ -7,10 +7,11 @@ from hashlib import blake2b, sha256
 import pytest
 from nacl.exceptions import CryptoError
 
+from briscola_node import signing
 from briscola_node.deal.group import ORDER, BadPoint, Group
 from briscola_node.deal.locks import Locks
-from briscola_node.table import signing
-from briscola_node.table.state import State
+from briscola_node.match.state import State
+from briscola_node.rules import CARDS
 
 
 class CheapGroup(Group):
@@ -52,7 +53,7 @@ class CheapSignatures:
             raise CryptoError
 
 
-CHEAP_GROUP = CheapGroup()
+CHEAP_GROUP = CheapGroup(CARDS)
 
 
 @contextmanager
@@ -67,9 +68,18 @@ def cheapened():
             states[asked] = after(state, step, actions)
         return states[asked]
 
+    fouls, foul = {}, State.foul
+
+    def foul_once(state, action):
+        asked = action.SerializeToString()
+        if asked not in fouls:
+            fouls[asked] = foul(state, action)
+        return fouls[asked]
+
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(signing, "bindings", CheapSignatures)
         patch.setattr(State, "after", after_once)
+        patch.setattr(State, "foul", foul_once)
         patch.setattr(Locks, "derive", staticmethod(lru_cache(None)(Locks.derive)))
         patch.setattr(Locks, "shuffle", lru_cache(None)(Locks.shuffle))
         patch.setattr(Locks, "relock", lru_cache(None)(Locks.relock))

@@ -1,11 +1,11 @@
 """A run in words, for whoever has to find out why it failed."""
 
-from briscola_node.table.effects import EVERYBODY
+from briscola_node.game.events import EVERYBODY
 
 
 class Story:
     def __init__(self, world):
-        self._world, self._names, plan = world, world.terms.names, world.plan
+        self._world, self._names, plan = world, world.charter.names, world.plan
         self._told = set()
         seatless = "" if 0 in plan.holders else " Ana hosts without a seat."
         clock = f"a turn clock of {plan.turn_s} s" if plan.turn_s else "no turn clock"
@@ -53,4 +53,4 @@ class Story:
             told = line
         if told not in self._told:
             self._told.add(told)
-            self.add(f"{line} (step {node.table.transcript.step - 1})")
+            self.add(f"{line} (step {node.replica.transcript.step - 1})")

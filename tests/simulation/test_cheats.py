@@ -2,11 +2,11 @@
 
 import pytest
 
+from tests.match.scenes import pause_at, play_on
 from tests.simulation.checks import check
 from tests.simulation.plan import Plan, Plot
 from tests.simulation.tricks import CHEATS
 from tests.simulation.world import staged
-from tests.table.scenes import pause_at, play_on
 
 # What the honest nodes' records say of the cheat: a charge, its absence, or nothing because the trick had no effect.
 NAMED = {
@@ -106,7 +106,7 @@ def marked_and_unnoticed(plots, holders, sign):
 def test_a_marked_deck_does_not_get_away_by_a_draw():
     plots = (Plot(1, "marked deck, then a draw"),)
 
-    world = marked_and_unnoticed(plots, (0, 1), lambda world: world.nodes[0].table.transcript.state.drawn)
+    world = marked_and_unnoticed(plots, (0, 1), lambda world: world.nodes[0].replica.transcript.state.game.drawn)
 
     ending = world.nodes[0].verdict.ending
     assert (ending.reason, ending.at_fault, ending.winners) == ("cheating", (1,), (0,))
@@ -132,7 +132,7 @@ def test_a_seat_that_quits_before_it_reveals_has_lost_whatever_its_points():
     leads = set()
     for seed in range(6):
         ana = played_out((Plot(1, "withheld reveal"),), seed).nodes[0]
-        leads.add(ana.table.transcript.state.in_play.winners)
+        leads.add(ana.replica.transcript.state.game.in_play.winners)
         assert (ana.verdict.ending.reason, ana.verdict.ending.winners) == ("absent", (0,))
 
     assert leads == {(0,), (1,)}

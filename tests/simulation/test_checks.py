@@ -6,18 +6,21 @@ from unittest.mock import ANY
 
 import pytest
 
-from briscola_node.table import evidence, narrator, record, state
-from briscola_node.table.book import Book
-from briscola_node.table.deadlines import Deadlines
-from briscola_node.table.effects import EVERYBODY, Save, Show
-from briscola_node.table.evidence import Evidence
-from briscola_node.table.following import Following
-from briscola_node.table.presence import Presence
-from briscola_node.table.relay import Relay
-from briscola_node.table.restart import CatchUp
-from briscola_node.table.seat import Seat
-from briscola_node.table.table import Table
-from briscola_node.table.transcript import Transcript
+from briscola_node.deal.dealing import Deal
+from briscola_node.game import events
+from briscola_node.game.events import EVERYBODY
+from briscola_node.match import evidence, record
+from briscola_node.match.effects import Save, Show
+from briscola_node.match.evidence import Evidence
+from briscola_node.match.local_seat import LocalSeat
+from briscola_node.match.log import MatchLog
+from briscola_node.match.peers.catch_up import CatchUp
+from briscola_node.match.peers.deadlines import Deadlines
+from briscola_node.match.peers.following import Following
+from briscola_node.match.peers.presence import Presence
+from briscola_node.match.peers.relay import Relay
+from briscola_node.match.replica import Replica
+from briscola_node.match.transcript import Transcript
 from tests.simulation import checks
 from tests.simulation.checks import Broken, check
 from tests.simulation.plan import Fault, Plan, Plot
@@ -25,27 +28,27 @@ from tests.simulation.world import staged
 
 
 def the_last_actions_in_stops_are_ignored(patch):
-    patch.setattr(Book, "open_stops", lambda book: None)
+    patch.setattr(MatchLog, "open_stops", lambda book: None)
     patch.setattr(Transcript, "payload", lambda transcript, step, seat: ANY)
     storm = Fault("storm", (0.4, 0, 0.2, 3), 28)
     return Plan(holders=(1, 2), faults=(storm,), resigns=((0, 30),), tick_s=0.51)
 
 
 def nothing_is_saved_durably(patch):
-    patch.setattr("briscola_node.table.book.Save", lambda entry, durable: Save(entry, False))
+    patch.setattr("briscola_node.match.log.Save", lambda entry, durable: Save(entry, False))
     return Plan(holders=(0, 1), faults=(Fault("crash", (0, math.inf), 30), Fault("crash", (1, 1), 30)), tick_s=0.51)
 
 
 def a_seat_lets_slip_the_key_to_one_of_its_cards(patch):
-    routine = Seat.routine
+    routine = LocalSeat.routine
 
     def careless(seat, now):
         action = routine(seat, now)
         if action.HasField("relock"):
-            action.relock.lot = seat.locks(now).position_keys[3 * seat.number]
+            action.relock.lot = seat.secrets.locks(now.deal.setup).position_keys[3 * seat.number]
         return action
 
-    patch.setattr(Seat, "routine", careless)
+    patch.setattr(LocalSeat, "routine", careless)
     return Plan()
 
 
@@ -62,15 +65,12 @@ def a_stop_needs_no_cause(patch):
 
 
 def a_drawn_card_is_shown_to_everybody(patch):
-    patch.setattr(
-        narrator, "Show", lambda event, to=EVERYBODY: Show(event, EVERYBODY if event.HasField("drew") else to)
-    )
+    patch.setattr(events, "Show", lambda event, to=EVERYBODY: Show(event, EVERYBODY if event.HasField("drew") else to))
     return Plan()
 
 
 def the_audit_passes_everything(patch):
-    for module in (state, evidence):
-        patch.setattr(module, "audit", lambda *what: None)
+    patch.setattr(Deal, "audit", lambda *what: None)
     return Plan(plots=(Plot(1, "stacked deck"),))
 
 
@@ -100,7 +100,7 @@ def nobody_is_ever_overdue(patch):
 
 
 def nobody_sends_what_another_lacks(patch):
-    patch.setattr(Relay, "catch_up", lambda relay, member, status: None)
+    patch.setattr(Relay, "send_what_it_lacks", lambda relay, member, status: None)
     return Plan(faults=(Fault("cut", ((0,), (1,), 3), 30),), grace_s=10, staying=True, tick_s=0.51)
 
 
@@ -116,7 +116,7 @@ def a_lost_seat_is_accused_along_with_an_overdue_one(patch):
 
 
 def a_node_leaves_as_soon_as_it_has_ended(patch):
-    patch.setattr(Table, "owed_ending", ())
+    patch.setattr(Replica, "owed_ending", ())
     return Plan(faults=(Fault("cut", ((0,), (1,), 6), "ending"),), grace_s=10, tick_s=0.51)
 
 

@@ -2,8 +2,8 @@
 
 from briscola.v1.table_pb2 import Actions, Envelope, Vote
 from briscola.v1.transcript_pb2 import Action, Missing, Notices, Proof, Signed, Stop
-from briscola_node.table import relay
-from briscola_node.table.signing import parse
+from briscola_node.match.peers import relay
+from briscola_node.signing import parse
 from tests.simulation import cheats
 from tests.simulation.cheats import Cheat
 
@@ -15,10 +15,10 @@ class FalseDispute(Cheat):
         return self.stop(Stop.WHY_DISPUTE)
 
     def scheme(self, ticked):
-        table = self.table
-        if self.due and table.transcript.step and not (table.evidence.stopping or table.transcript.state.decided):
+        replica = self.replica
+        if self.due and replica.transcript.step and not (replica.evidence.stopping or replica.transcript.state.decided):
             self.did("notice", self.what)
-            table.book.add_stop(self.notice())
+            replica.log.add_stop(self.notice())
 
 
 class ResignsWithWrongSeed(FalseDispute):
@@ -32,7 +32,7 @@ class StopsNowhere(FalseDispute):
     what = "resigns at a step that never was"
 
     def notice(self):
-        return self.stop(Stop.WHY_RESIGN, step=self.table.transcript.step + 5)
+        return self.stop(Stop.WHY_RESIGN, step=self.replica.transcript.step + 5)
 
 
 class StopsTwice(FalseDispute):
@@ -56,7 +56,7 @@ class Friend(Cheat):
     """Resigns as soon as the cards are dealt, to get a friend's marked deck past the audit."""
 
     def scheme(self, ticked):
-        if self.table.transcript.state.round and not self.table.evidence.stopping and not self.table.verdict:
+        if self.replica.transcript.state.game.round and not self.replica.evidence.stopping and not self.replica.verdict:
             self.world.later(0, self.world.move, self.seat.number, "resign")
 
 
@@ -68,12 +68,12 @@ class Meddler(Cheat):
     _meddled_at = -9
 
     def scheme(self, ticked):
-        step = self.table.transcript.step
-        if self.due and step and not self.table.verdict and (step >= self._meddled_at + self.every_steps or ticked):
+        step = self.replica.transcript.step
+        if self.due and step and not self.replica.verdict and (step >= self._meddled_at + self.every_steps or ticked):
             if self._meddled_at < 0:
                 self.says(self.what)
             self._meddled_at = step
-            self.meddle(self.table.transcript)
+            self.meddle(self.replica.transcript)
 
     def victim(self, seats=None):
         seats = range(len(self.world.plan.holders)) if seats is None else seats
@@ -84,8 +84,10 @@ class Meddler(Cheat):
         return (self.seat.signer if self.node.seats else self.node.signer).sign(domain, message)
 
     def vote(self, transcript, accused, member=None):
-        vote = Missing(match_id=transcript.terms.match_id, step=transcript.step, head=transcript.head, accused=accused)
-        vote.member, vote.stopping = self.node.number if member is None else member, self.table.evidence.stopping
+        vote = Missing(
+            match_id=transcript.charter.match_id, step=transcript.step, head=transcript.head, accused=accused
+        )
+        vote.member, vote.stopping = self.node.number if member is None else member, self.replica.evidence.stopping
         return self.node.signer.sign("missing", vote)
 
 
@@ -95,7 +97,7 @@ class Forger(Meddler):
     def meddle(self, transcript):
         seat = self.victim(transcript.awaited)
         seat = self.victim() if seat is None else seat
-        here = {"match_id": transcript.terms.match_id, "step": transcript.step, "head": transcript.head, "seat": seat}
+        here = {"match_id": transcript.charter.match_id, "step": transcript.step, "head": transcript.head, "seat": seat}
         action = self.forged("action", Action(offer_draw=True, **here))
         stop = self.forged("stop", Stop(why=Stop.WHY_RESIGN, **here))
         self.push(Envelope(actions=Actions(actions=[action])))
@@ -124,10 +126,10 @@ class EarlyAsker(Meddler):
     def meddle(self, transcript):
         # No message asks for a key. The nearest things are a state that says it is due, and an answer to no stop.
         state = relay.public_state(transcript)
-        state.owing[:] = range(transcript.terms.rules.seats)
+        state.owing[:] = range(transcript.charter.seats)
         self.push(Envelope(actions=Actions(state=state)))
         self.push_status(step=transcript.step + 3, asking=True)
-        if self.node.seats and not self.table.evidence.stopping:
+        if self.node.seats and not self.replica.evidence.stopping:
             stop = self.stop(Stop.WHY_ANSWER, seed=bytes(32))
             self.push_status(notices=Notices(stops=[stop]))
 
@@ -137,7 +139,7 @@ class FalseVoter(Meddler):
     every_steps = 1
 
     def meddle(self, transcript):
-        seat = self.victim(self.table.evidence.awaited())
+        seat = self.victim(self.replica.evidence.awaited())
         if seat is not None:
             votes = [self.vote(transcript, [seat]), self.vote(transcript, [seat], self.victim())]
             friends = [node.cheat for node in self.world.nodes if isinstance(node.cheat, FalseVoter)]
@@ -152,10 +154,10 @@ class Hoarder(Meddler):
         super().sit()
         self.hoard = {}
         # It casts no vote of its own, so that the others' go unused.
-        self.table.absence.review = lambda now: None
+        self.replica.absence.review = lambda now: None
 
     def scheme(self, ticked):
-        self.hoard |= {member: held.signed for member, held in self.table.evidence.votes.items()}
+        self.hoard |= {member: held.signed for member, held in self.replica.evidence.votes.items()}
         super().scheme(ticked)
 
     def meddle(self, transcript):
@@ -175,9 +177,9 @@ class Censor(Meddler):
             self.usurp()
 
     def usurp(self):
-        election, me = self.table.election, self.node.number
+        election, me = self.replica.election, self.node.number
         if election.host != me:
-            vote = Vote(match_id=self.world.terms.match_id, member=me, term=election.term + 1, candidate=me)
+            vote = Vote(match_id=self.world.charter.match_id, member=me, term=election.term + 1, candidate=me)
             election._install(vote.term, me, [self.node.signer.sign("vote", vote)])
 
     def send(self, member, envelope):
@@ -201,7 +203,7 @@ class Babbler(Meddler):
 
     def meddle(self, transcript):
         last = Envelope(actions=Actions(actions=transcript.actions(max(0, len(transcript) - 2))))
-        for envelope in (last, Envelope(status=self.table.status()), relay.start(transcript)):
+        for envelope in (last, Envelope(status=self.replica.status()), relay.start(transcript)):
             data = bytearray(envelope.SerializeToString())
             data[self.random.randrange(len(data))] = self.random.randrange(256)
             if damaged := parse(Envelope, bytes(data), len(data)):

@@ -9,10 +9,11 @@ from random import Random
 from briscola.v1.game_pb2 import Settings
 from briscola.v1.transcript_pb2 import Charter
 from briscola_node.deal.group import Group
+from briscola_node.match.charter import CheckedCharter
 from briscola_node.refusal import fill
-from briscola_node.table.limits import PROTOCOL_VERSION
-from briscola_node.table.signing import Signer
-from briscola_node.table.terms import Terms
+from briscola_node.rules import CARDS
+from briscola_node.signing import Signer
+from briscola_node.versions import PLAIN_CHARTER
 from tests.simulation.network import KEEPALIVE_S, Network
 from tests.simulation.node import Node, Watcher
 from tests.simulation.plan import NAMES
@@ -20,7 +21,7 @@ from tests.simulation.standins import CHEAP_GROUP, cheapened
 from tests.simulation.story import Story
 from tests.simulation.tricks import CHEATS
 
-REAL_GROUP = Group()
+REAL_GROUP = Group(CARDS)
 MOST_EVENTS = 100_000
 # From the end of an outage until the members hear each other again: a new link, and a heartbeat each way.
 RECONNECTING_S = 2.0
@@ -36,14 +37,14 @@ def staged(plan, telling=False):
 def draw_up(plan, signers, random):
     settings = Settings(seats=len(plan.holders), couples=plan.couples, rounds=plan.rounds, rules=plan.rules)
     settings.turn_time_ms, settings.grace_ms = round(1000 * plan.turn_s), round(1000 * plan.grace_s)
-    charter = Charter(protocol_version=PROTOCOL_VERSION, table_id=random.randbytes(16), settings=settings)
+    charter = Charter(protocol_version=PLAIN_CHARTER, table_id=random.randbytes(16), settings=settings)
     for name, signer in zip(NAMES, signers, strict=False):
         charter.members.add(key=signer.key, name=name)
     for seat, member in enumerate(plan.holders):
         nonce, nth = random.randbytes(16), plan.holders[: seat + 1].count(member)
         name = NAMES[member] if nth == 1 else f"{NAMES[member]} {nth}"
         charter.seats.add(name=name, key=signers[member].for_seat(nonce).key, nonce=nonce, member=member, kind="player")
-    return Terms.read(charter.SerializeToString())
+    return CheckedCharter.read(charter.SerializeToString())
 
 
 class World:
@@ -54,7 +55,7 @@ class World:
         self.group = REAL_GROUP if plan.real else CHEAP_GROUP
         self._agenda, self._serials = [], count()
         signers = [Signer(self.random.randbytes(32)) for _ in plan.members]
-        self.terms = draw_up(plan, signers, self.random)
+        self.charter = draw_up(plan, signers, self.random)
         self.story = Story(self) if telling else None
         self.network = Network(self)
         self.nodes = [Node(self, member, NAMES[member], signers[member]) for member in plan.members]
@@ -124,7 +125,7 @@ class World:
         self.holder(seat).call("move", seat, word, turn)
 
     def watch(self):
-        if any(node.up and node.table.transcript.step for node in self.honest):
+        if any(node.up and node.replica.transcript.step for node in self.honest):
             self.watcher = Watcher(self, None, "The watcher", Signer(self.random.randbytes(32)), watching=True)
             self.watcher.start()
             self.watcher.call("tick")
@@ -205,10 +206,10 @@ class World:
             turn = show.event.turn
             word = (node.cheat and node.cheat.decide(turn)) or self.decide(turn)
             if word:
-                self.later(self.random.random() * 0.02, self._answer, node, node.table, show.to, word, turn.id)
+                self.later(self.random.random() * 0.02, self._answer, node, node.replica, show.to, word, turn.id)
 
     def resigned(self, seat):
-        self.tell(f"{self.terms.names[seat]} resigns")
+        self.tell(f"{self.charter.names[seat]} resigns")
         self.resigners.add(seat)
         self.stop_due_at = min(self.stop_due_at, self.now)
 
@@ -230,7 +231,7 @@ class World:
     def _begin(self):
         creator = self.nodes[0]
         creator.start()
-        endorsements = list(creator.table.transcript.endorsements.values())
+        endorsements = list(creator.replica.transcript.endorsements.values())
         for node in self.nodes[1:]:
             node.start(endorsements)
         for a, b in product(self.plan.members, repeat=2):
@@ -248,8 +249,8 @@ class World:
             return "accept" if chance() < plan.accepts else "decline"
         return "offer_draw" if turn.can_offer_draw and chance() < plan.offers else self._players.choice(turn.legal)
 
-    def _answer(self, node, table, seat, word, turn):
-        if node.table is table:
+    def _answer(self, node, replica, seat, word, turn):
+        if node.replica is replica:
             node.call("move", seat, word, turn)
 
     def _strike(self, moment):

@@ -53,10 +53,10 @@ def test_a_changed_journal_is_refused(path, damage):
 
 def begin(home, game):
     """Journal the start of a staked match, and return its id."""
-    opening = Opening(charter=game.terms.payload, chairs=[SavedChair(kind="player", nonce=b"n")])
+    opening = Opening(charter=game.charter.payload, chairs=[SavedChair(kind="player", nonce=b"n")])
     with closing(Journal(make_home(home))) as journal:
-        journal.append(game.terms.match_id, [Entry(opening=opening), *ENTRIES[1:]])
-    return game.terms.match_id
+        journal.append(game.charter.match_id, [Entry(opening=opening), *ENTRIES[1:]])
+    return game.charter.match_id
 
 
 def test_a_lost_tail_is_refused_with_no_peers_and_is_known_until_the_peers_have_made_it_up(tmp_path):

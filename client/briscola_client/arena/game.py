@@ -12,8 +12,8 @@ from briscola_client.arena.plan import Fixture, Plan, match_id
 from briscola_client.arena.result import Course, Result, Showing, scored
 from briscola_client.bots.bot import Answer, Bot
 from briscola_client.bots.greedy import cheap_move
+from briscola_node.game.view import seat_view, sides
 from briscola_node.rules import Match, Round
-from briscola_node.table.view import seat_view, sides
 
 # Called with the position, the view of the seat that was asked, and its answer.
 Onlooker = Callable[[Round, Turn, Answer], None]

@@ -12,9 +12,9 @@ from briscola_client.arena.result import Course
 from briscola_client.arena.saved import GAMES, SETTINGS, saved_game, saved_settings
 from briscola_client.bots import view_of
 from briscola_client.language import printable
+from briscola_node.game.view import sides
 from briscola_node.refusal import Code, Refusal
 from briscola_node.rules import POINTS, Match, Round, Rules
-from briscola_node.table.view import sides
 
 _OF_THE_VIEW = [field.name for field in Turn.DESCRIPTOR.fields if field.name in Frame.DESCRIPTOR.fields_by_name]
 

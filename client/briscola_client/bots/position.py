@@ -4,9 +4,9 @@ import re
 from collections import Counter
 
 from briscola.v1.events_pb2 import Turn
+from briscola_node.game.view import seat_view
 from briscola_node.refusal import Code, Refusal
 from briscola_node.rules import POINTS, Card, Match, Play, Round, Rules, parse_card, trick_winner
-from briscola_node.table.view import seat_view
 
 LONGEST_POSITION = 1000
 _FIELDS = ("cards", "trump", "played", "known", "hand", "seats", "rules", "choice")

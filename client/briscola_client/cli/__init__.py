@@ -73,9 +73,9 @@ class _Version(argparse.Action):
     def __call__(self, parser: argparse.ArgumentParser, *unused: object, **also_unused: object) -> None:
         from importlib.metadata import version
 
-        from briscola_node.table.limits import PROTOCOL_VERSION
+        from briscola_node.versions import LINK_VERSION
 
-        print(f"briscola {version('briscola')} (protocol {PROTOCOL_VERSION})")
+        print(f"briscola {version('briscola')} (protocol {LINK_VERSION})")
         parser.exit()
 
 

@@ -91,11 +91,11 @@ def _versions() -> dict[str, str]:
     import platform
     from importlib.metadata import version
 
-    from briscola_node.table.limits import PROTOCOL_VERSION
+    from briscola_node.versions import LINK_VERSION
 
     return {
         "briscola": version("briscola"),
-        "protocol": str(PROTOCOL_VERSION),
+        "protocol": str(LINK_VERSION),
         "python": platform.python_version(),
         "grpcio": version("grpcio"),
         "zeroconf": version("zeroconf"),

@@ -172,8 +172,8 @@ def _replay_of(path: Path, options: ReplayOptions, *, advice: bool) -> Replay:
     from briscola.v1.profile_pb2 import Replay
     from briscola_client.arena.replay import contest_at, saved_replay
     from briscola_client.bots import built_in
+    from briscola_node.match.replay import replay as frames_of
     from briscola_node.store.results import load_record, past_match
-    from briscola_node.table.replay import replay as frames_of
 
     advise = built_in("expert") if advice else None
     if options.game is not None or contest_at(path):

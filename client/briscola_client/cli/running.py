@@ -27,9 +27,9 @@ from briscola_client.cli.practice import HomePlayer, is_practice
 from briscola_client.language import _, listed, printable
 from briscola_client.local import LOOPBACK, open_player
 from briscola_client.player import Player
+from briscola_node.limits import NAME_CHARACTERS
+from briscola_node.names import checked_name
 from briscola_node.refusal import Code, Refusal
-from briscola_node.table.limits import NAME_CHARACTERS
-from briscola_node.table.names import checked_name
 
 # A node closes well within this time, unless it is staying for a member that has not heard how the match ended.
 MOMENT_S = 3.0

@@ -14,7 +14,7 @@ from briscola_client.language import _, listed, printable, render
 from briscola_node.refusal import Refusal
 
 if TYPE_CHECKING:
-    from briscola_node.table.record import Verdict
+    from briscola_node.match.record import Verdict
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -48,8 +48,8 @@ def _expanded(path: Path) -> list[Path]:
 
 def _verify(path: Path, as_json: bool, *, named: bool) -> bool:
     """Report on one record, and return whether it is sound. Among several, each report names its file."""
+    from briscola_node.match.record import read_record
     from briscola_node.store.results import read_record_file
-    from briscola_node.table.record import read_record
 
     file = {"file": str(path)} if named else {}
     label = f"{printable(str(path))}: " if named else ""
@@ -70,8 +70,8 @@ def _verify(path: Path, as_json: bool, *, named: bool) -> bool:
 def _fields(verdict: Verdict) -> dict[str, object]:
     ending = verdict.ending
     return {
-        "match_id": verdict.terms.match_id.hex(),
-        "names": verdict.terms.names,
+        "match_id": verdict.charter.match_id.hex(),
+        "names": verdict.charter.names,
         "reason": ending.reason,
         "winners": ending.winners,
         "at_fault": ending.at_fault,
@@ -86,8 +86,8 @@ def _fields(verdict: Verdict) -> dict[str, object]:
 def _lines(verdict: Verdict) -> list[str]:
     from briscola_client.narration import terms
 
-    ending, charter = verdict.ending, verdict.terms.charter
-    lines = [f"{listed(map(printable, verdict.terms.names))}: {terms(charter.settings)}."]
+    ending, charter = verdict.ending, verdict.charter.message
+    lines = [f"{listed(map(printable, verdict.charter.names))}: {terms(charter.settings)}."]
     lines += map(render, verdict.explanation)
     if ending.proved:
         lines.append(_("This result is proved by the players' own signatures."))

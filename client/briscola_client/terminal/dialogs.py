@@ -19,7 +19,7 @@ from textual.widgets.option_list import Option
 
 from briscola_client.language import LANGUAGES, _, get_language
 from briscola_client.terminal.painted import Key, KeyBar
-from briscola_node.table.limits import NAME_CHARACTERS
+from briscola_node.limits import NAME_CHARACTERS
 
 Answer = TypeVar("Answer")
 

@@ -25,7 +25,7 @@ from briscola_client.terminal.notices import prompt
 from briscola_client.terminal.pages import Guide, Story
 from briscola_client.terminal.painted import Key, KeyBar, Painted
 from briscola_client.terminal.sitting import Sitting
-from briscola_node.table.limits import CHAT_CHARACTERS
+from briscola_node.limits import CHAT_CHARACTERS
 
 
 class TableScreen(Screen[None]):

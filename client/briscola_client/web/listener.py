@@ -16,7 +16,7 @@ from briscola_client.web.acceptor import Acceptor
 from briscola_client.web.files import send_file
 from briscola_client.web.guard import guard
 from briscola_client.web.page import Admit, greet
-from briscola_node.table.limits import Allowance
+from briscola_node.limits import Allowance
 
 MOST_MESSAGE_BYTES = 8192
 MOST_SOCKETS_AN_ADDRESS = 16

@@ -19,8 +19,8 @@ from briscola_client.language import render, speaking
 from briscola_client.player import Refusal
 from briscola_client.web.view_json import Json, entries
 from briscola_client.web.visitors import Guest, Visitor
+from briscola_node.limits import Allowance
 from briscola_node.refusal import Code
-from briscola_node.table.limits import Allowance
 
 HELLO_TIME_S = 5
 MOST_CALLS_AT_ONCE = 8

@@ -22,8 +22,8 @@ from briscola_client.web.guestbook import Guestbook
 from briscola_client.web.place import Place
 from briscola_client.web.replay_json import replay_json
 from briscola_client.web.view_json import Json
+from briscola_node.names import checked_name
 from briscola_node.refusal import Code
-from briscola_node.table.names import checked_name
 
 
 def _request(method: str, fields: Json, token: str) -> Any:

@@ -6,7 +6,6 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from briscola_node.deal.group import BadPoint, Group, Key, Point, compose
-from briscola_node.rules import Card
 
 
 class Pass(NamedTuple):
@@ -30,7 +29,7 @@ class Deck(NamedTuple):
     keys: Mapping[int, Key]
 
     @classmethod
-    def committed(cls, group: Group, cards: Iterable[Card], seed_hashes: Iterable[bytes], step: int) -> Deck:
+    def committed(cls, group: Group, cards: Iterable[str], seed_hashes: Iterable[bytes], step: int) -> Deck:
         return cls(tuple(seed_hashes), (Pass(step, tuple(group.points[card] for card in cards)),), (), {})
 
     @property
@@ -46,11 +45,11 @@ class Deck(NamedTuple):
             keys[position] = compose(keys[position], key) if position in keys else key
         return Deck(self.seed_hashes, self.passes, self.published + added, keys)
 
-    def open(self, group: Group, position: int, *own: Key) -> Card | None:
+    def open(self, group: Group, position: int, *own: Key) -> str | None:
         """The card at a position, given whatever key is not published."""
         return group.open(self.points[position], compose(self.keys[position], *own))
 
-    def holds(self, group: Group, position: int, key: Key, card: Card) -> bool:
+    def holds(self, group: Group, position: int, key: Key, card: str) -> bool:
         """Whether the last key to a position shows this card."""
         try:
             return group.lock(group.points[card], compose(self.keys[position], key)) == self.points[position]

@@ -7,8 +7,6 @@ from hashlib import sha256
 from nacl import bindings
 from nacl.exceptions import CryptoError
 
-from briscola_node.rules import CARDS, Card
-
 Point = bytes
 Key = bytes
 
@@ -46,7 +44,11 @@ def split(joined: bytes) -> tuple[bytes, ...]:
 class Group:
     """The costly operations, in a class so that a node can spread them over cores."""
 
-    def point(self, card: Card) -> Point:
+    def __init__(self, cards: Sequence[str]) -> None:
+        """`cards` names every card that any deck may hold."""
+        self._names = cards
+
+    def point(self, card: str) -> Point:
         # Hashed to the curve, because a known relation between two cards would survive the shuffle.
         return bindings.crypto_core_ed25519_from_uniform(sha256(b"briscola/1/card\0" + card.encode()).digest())
 
@@ -60,14 +62,14 @@ class Group:
         return list(map(self.lock, points, keys))
 
     @cached_property
-    def points(self) -> dict[Card, Point]:
-        return {card: self.point(card) for card in CARDS}
+    def points(self) -> dict[str, Point]:
+        return {card: self.point(card) for card in self._names}
 
     @cached_property
-    def _cards(self) -> dict[Point, Card]:
+    def _cards(self) -> dict[Point, str]:
         return {point: card for card, point in self.points.items()}
 
-    def open(self, point: Point, key: Key) -> Card | None:
+    def open(self, point: Point, key: Key) -> str | None:
         """The card that `key` locked into `point`, if there is one."""
         try:
             return self._cards.get(self.lock(point, invert(key)))

@@ -27,7 +27,7 @@ def lot_hash(bound: bytes, lot: bytes) -> bytes:
     return sha256(b"briscola/1/lot\0" + bound + lot).digest()
 
 
-def first_hand(lots: Sequence[bytes]) -> int:
+def seat_by_lot(lots: Sequence[bytes]) -> int:
     """Uniform while any one lot is."""
     return int.from_bytes(sha256(b"briscola/1/hand\0" + b"".join(lots)).digest(), "big") % len(lots)
 

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from briscola_node.deal.group import Group, Key, Point
-from briscola_node.rules import Card
 
 
 class RecallingGroup(Group):
     """Recalls only what it has worked out itself, from the very same points and keys."""
 
     def __init__(self, group: Group, seats: int) -> None:
+        super().__init__(tuple(group.points))
         self._group, self.points = group, group.points
         # Two passes a seat, and the first of the next round.
         self._lock_each = lru_cache(2 * seats + 1)(group.lock_each)
@@ -21,5 +21,5 @@ class RecallingGroup(Group):
     def lock_each(self, points: Sequence[Point], keys: Sequence[Key]) -> list[Point]:
         return list(self._lock_each(tuple(points), tuple(keys)))
 
-    def open(self, point: Point, key: Key) -> Card | None:
+    def open(self, point: Point, key: Key) -> str | None:
         return self._group.open(point, key)

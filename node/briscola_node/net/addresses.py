@@ -4,8 +4,8 @@ import re
 import socket
 from ipaddress import IPv4Address, IPv6Address, ip_address
 
+from briscola_node.limits import ADDRESSES
 from briscola_node.refusal import Code, Refusal
-from briscola_node.table.limits import ADDRESSES
 
 DEFAULT_PORT = 47440
 

@@ -10,6 +10,7 @@ from enum import StrEnum, auto
 
 from briscola.v1.table_pb2 import DescribeRequest
 from briscola.v1.table_pb2_grpc import TableStub
+from briscola_node.limits import TABLE_ID_SIZE
 from briscola_node.net.addresses import DEFAULT_PORT, is_wildcard, join_address, own_addresses, split_address
 from briscola_node.net.discovery import Discovery
 from briscola_node.net.finder import BROWSE_S
@@ -18,7 +19,6 @@ from briscola_node.net.link import BROKEN
 from briscola_node.net.server import PortInUse, resolve, try_port
 from briscola_node.net.tls import REACH_S, reach
 from briscola_node.refusal import Refusal
-from briscola_node.table.terms import TABLE_ID_SIZE
 
 
 class Port(StrEnum):

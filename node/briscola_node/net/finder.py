@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING
 from briscola.v1.player_pb2 import Listing
 from briscola.v1.table_pb2 import DescribeRequest, DescribeResponse
 from briscola.v1.table_pb2_grpc import TableStub
+from briscola_node.game.settings import rules_of
+from briscola_node.names import checked_name
 from briscola_node.net.invite import Invite
 from briscola_node.net.link import BROKEN
 from briscola_node.net.tls import reach
 from briscola_node.refusal import Code, Refusal
-from briscola_node.table.names import checked_name
-from briscola_node.table.terms import rules_of
 
 if TYPE_CHECKING:
     from briscola_node.net.discovery import Discovery, Found

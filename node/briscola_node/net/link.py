@@ -14,11 +14,11 @@ import grpc
 
 from briscola.v1.game_pb2 import Text
 from briscola.v1.table_pb2 import Envelope, LinkRequest
+from briscola_node import limits
+from briscola_node.names import tidy
 from briscola_node.net import clock
 from briscola_node.refusal import Code, Refusal, code_of
-from briscola_node.table import limits
-from briscola_node.table.names import tidy
-from briscola_node.table.signing import parse
+from briscola_node.signing import parse
 
 METHOD = "/briscola.v1.Table/Link"
 # What reading or writing a dead stream can raise.

@@ -12,10 +12,10 @@ from urllib.parse import quote
 
 import grpc
 
+from briscola_node import limits
 from briscola_node.net.addresses import join_address, numeric, split_address
 from briscola_node.refusal import Code, Refusal
 from briscola_node.store.identity import TLS_NAME, Identity
-from briscola_node.table import limits
 
 REACH_S = 3.0
 

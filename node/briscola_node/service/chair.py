@@ -11,11 +11,11 @@ from briscola.v1.events_pb2 import Autopilot, Event, Turn
 from briscola.v1.journal_pb2 import SavedChair
 from briscola.v1.player_pb2 import EventsResponse
 from briscola.v1.transcript_pb2 import Seat
+from briscola_node.limits import NONCE_SIZE
 from briscola_node.net import clock
 from briscola_node.refusal import Code, Refusal
+from briscola_node.signing import Signer
 from briscola_node.store.home import new_token
-from briscola_node.table.signing import Signer
-from briscola_node.table.terms import NONCE_SIZE
 
 _TIMED = ("turn", "waiting", "away")
 _FRESH_S = 0.02

@@ -4,10 +4,12 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 
 from briscola_node.deal.group import Group, Key, Point
+from briscola_node.rules import CARDS
 
 
 class TwoCoreGroup(Group):
     def __init__(self) -> None:
+        super().__init__(CARDS)
         self._second = ThreadPoolExecutor(1, "briscola-locks")
         # Starts the thread and hashes the cards while the lobby fills.
         self._second.submit(lambda: self.points)

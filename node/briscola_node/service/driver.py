@@ -9,6 +9,9 @@ from collections.abc import Iterable
 from briscola.v1.journal_pb2 import Entry, Opening, Score
 from briscola.v1.table_pb2 import Envelope, Hello
 from briscola.v1.transcript_pb2 import Signed
+from briscola_node import limits
+from briscola_node.match.charter import CheckedCharter
+from briscola_node.match.replica import Replica
 from briscola_node.net import clock
 from briscola_node.net.link import Link
 from briscola_node.refusal import Code, Refusal
@@ -22,9 +25,6 @@ from briscola_node.service.session import Progress, Session
 from briscola_node.service.stage import Stage
 from briscola_node.service.storage import SavedMatch
 from briscola_node.service.threads import in_thread
-from briscola_node.table import limits
-from briscola_node.table.table import Table
-from briscola_node.table.terms import Terms
 
 TICK_S = 0.1
 # Links cannot send while we compute, so before a shuffle or an audit they get this many short waits to empty.
@@ -37,34 +37,36 @@ STALL_S = 1.0
 LINGER_S = 600.0
 
 
-def begin_match(session: Session, parts: NodeParts, terms: Terms, endorsements: Iterable[Signed]) -> None:
+def begin_match(session: Session, parts: NodeParts, charter: CheckedCharter, endorsements: Iterable[Signed]) -> None:
     """Leave the lobby, and sign the charter."""
-    table = _new_table(session, parts, terms)
-    table.begin(endorsements, clock.now())
-    driver = Driver(session, parts, table)
-    session.enter_match(driver, terms)
+    replica = _new_replica(session, parts, charter)
+    replica.begin(endorsements, clock.now())
+    driver = Driver(session, parts, replica)
+    session.enter_match(driver, charter)
     chairs = [chair.saved for chair in session.chairs]
-    opening = Opening(charter=terms.payload, secret=session.invite.secret, chairs=chairs, came_by=session.came_by)
+    opening = Opening(charter=charter.payload, secret=session.invite.secret, chairs=chairs, came_by=session.came_by)
     if parts.location.public:
         opening.MergeFrom(Opening(public_addresses=parts.location.public, port=parts.location.port))
     driver.start([Entry(opening=opening), *(Entry(whereabouts=signed) for signed in session.all_whereabouts())])
 
 
-async def resume_match(session: Session, parts: NodeParts, terms: Terms, saved: SavedMatch, hint: str) -> Driver:
+async def resume_match(
+    session: Session, parts: NodeParts, charter: CheckedCharter, saved: SavedMatch, hint: str
+) -> Driver:
     """Replay the journal into a session that nothing else uses yet. The caller then starts the driver."""
-    table = _new_table(session, parts, terms)
+    replica = _new_replica(session, parts, charter)
     # Every action is checked again, which for a long match takes seconds.
-    await in_thread(lambda: table.restore(saved.entries, saved.away_s, clock.now()))
-    driver = Driver(session, parts, table, hint)
-    session.enter_match(driver, terms)
+    await in_thread(lambda: replica.restore(saved.entries, saved.away_s, clock.now()))
+    driver = Driver(session, parts, replica, hint)
+    session.enter_match(driver, charter)
     for entry in saved.entries:
         if entry.HasField("whereabouts"):
             session.recall_whereabouts(entry.whereabouts)
     return driver
 
 
-def _new_table(session: Session, parts: NodeParts, terms: Terms) -> Table:
-    return Table(terms, parts.signer, parts.group, secrets.token_bytes, clock.now(), watching=session.watching)
+def _new_replica(session: Session, parts: NodeParts, charter: CheckedCharter) -> Replica:
+    return Replica(charter, parts.signer, parts.group, secrets.token_bytes, clock.now(), watching=session.watching)
 
 
 class Driver(Stage):
@@ -75,12 +77,12 @@ class Driver(Stage):
     member who has yet to be sent our move. Meanwhile we send empty envelopes, so that nobody takes us for gone.
     """
 
-    def __init__(self, session: Session, parts: NodeParts, table: Table, hint: str = "") -> None:
+    def __init__(self, session: Session, parts: NodeParts, replica: Replica, hint: str = "") -> None:
         """`hint` is an address that the user gave for one of the members."""
-        self._session, self._table, self._terms = session, table, table.terms
-        self._mesh = Mesh(session, parts, table.terms, hint)
+        self._session, self._replica, self._charter = session, replica, replica.charter
+        self._mesh = Mesh(session, parts, replica.charter, hint)
         self._autopilot = Autopilot(session, parts.bots)
-        self._outlets = NodeOutlets(session, parts, table.terms, self._autopilot, self._written)
+        self._outlets = NodeOutlets(session, parts, replica.charter, self._autopilot, self._written)
         self._effects = EffectLoop(self._outlets)
         self._caught_up = asyncio.Event()  # Set while no effect waits for the disk.
         self._stalled = False
@@ -94,9 +96,9 @@ class Driver(Stage):
         session = self._session
         for entry in first_entries:
             self._effects.gather(entry)
-        for member, key in enumerate(self._terms.member_keys):
+        for member, key in enumerate(self._charter.member_keys):
             if key in session.links:
-                self._table.link(member, clock.now())
+                self._replica.link(member, clock.now())
         self._mesh.start()
         session.spawn(self._keep_time())
         session.spawn(self._part_promptly())
@@ -106,19 +108,19 @@ class Driver(Stage):
     # From other nodes.
 
     def admit(self, hello: Hello) -> None:
-        member = self._terms.member_with(hello.key)
+        member = self._charter.member_with(hello.key)
         if member is None:
             raise Refusal(
                 "That table is full, and its match has started. You can follow it with: briscola watch",
                 Code.MATCH_STARTED,
             )
-        if hello.purpose != Hello.PURPOSE_RETURN or member == self._table.me:
+        if hello.purpose != Hello.PURPOSE_RETURN or member == self._replica.me:
             raise Refusal(
                 "You have a seat in that match already. Return to it with: briscola resume", Code.ALREADY_SEATED
             )
 
     def linked(self, link: Link) -> None:
-        if (member := self._terms.member_with(link.peer)) is None:
+        if (member := self._charter.member_with(link.peer)) is None:
             link.close(Refusal("The table is full.", Code.TABLE_FULL))
             return
         if not self._session.watching:
@@ -126,16 +128,16 @@ class Driver(Stage):
         self._link_changed(member)
 
     def unlinked(self, link: Link) -> None:
-        if (member := self._terms.member_with(link.peer)) is not None:
+        if (member := self._charter.member_with(link.peer)) is not None:
             self._link_changed(member)
 
     def hear(self, link: Link, envelope: Envelope) -> None:
-        if (member := self._terms.member_with(link.peer)) is None:
+        if (member := self._charter.member_with(link.peer)) is None:
             return
         if self._stalled:
             self._heard_in_stall.add(member)  # What it said is lost. Our next status will show what we lack.
         else:
-            self._table.receive(member, envelope, link.heard_at)
+            self._replica.receive(member, envelope, link.heard_at)
             self._carry_out()
 
     def note_whereabouts(self, signed: Signed) -> None:
@@ -149,10 +151,10 @@ class Driver(Stage):
 
     def _tell_of_link(self, member: int) -> None:
         # If one of two links has closed, what was queued on it is lost, so the other counts as new.
-        if self._terms.member_keys[member] in self._session.links:
-            self._table.link(member, clock.now())
+        if self._charter.member_keys[member] in self._session.links:
+            self._replica.link(member, clock.now())
         else:
-            self._table.unlink(member, clock.now())
+            self._replica.unlink(member, clock.now())
 
     # From this node's clients.
 
@@ -164,7 +166,7 @@ class Driver(Stage):
             await self._caught_up.wait()
         if self._session.closed:
             raise Refusal("You have left this table.", Code.LEFT_TABLE)
-        self._table.move(chair.seat, word, turn, clock.now())
+        self._replica.move(chair.seat, word, turn, clock.now())
         self._carry_out()
         await self._caught_up.wait()
 
@@ -181,15 +183,15 @@ class Driver(Stage):
 
     def _carry_out(self, *, more_work: bool = True) -> None:
         """Call it after every input to the match."""
-        session, table = self._session, self._table
+        session, replica = self._session, self._replica
         if session.closed:
             return
         with session.close_on_error():
-            if table.verdict and not session.over:
+            if replica.verdict and not session.over:
                 session.advance(Progress.DECIDED)
                 session.advertise()
                 self._feed_due = True
-            self._effects.carry_out(table.drain())
+            self._effects.carry_out(replica.drain())
             if session.closed:
                 return
             self._review()
@@ -201,20 +203,20 @@ class Driver(Stage):
             self._caught_up.set()
             if self._feed_due:
                 self._feed_due = False
-                session.watchers.feed(table, clock.now())
+                session.watchers.feed(replica, clock.now())
             if more_work and not self._work_due:
                 self._work_due = True
                 asyncio.get_running_loop().call_soon(self._work)
 
     def _review(self) -> None:
-        session, table = self._session, self._table
+        session, replica = self._session, self._replica
         for chair in session.chairs:
-            if chair.open_turn and not table.turn_is_open(chair.open_turn.seat):
+            if chair.open_turn and not replica.turn_is_open(chair.open_turn.seat):
                 chair.close_turn()
-        if fresh := table.action_count - self._actions:
+        if fresh := replica.action_count - self._actions:
             self._actions += fresh
             session.links.allow_more(fresh * limits.MESSAGES_AN_ACTION)
-        if session.progress is Progress.ENDED and not self._effects.waiting and table.farewell_done(clock.now()):
+        if session.progress is Progress.ENDED and not self._effects.waiting and replica.farewell_done(clock.now()):
             session.advance(Progress.PARTED)
             self._outlets.drop_journal()
 
@@ -228,13 +230,13 @@ class Driver(Stage):
 
     def _work(self, waits: int = SEND_WAITS) -> None:
         session = self._session
-        if waits and self._table.long_work_ahead and not session.links.idle:
+        if waits and self._replica.long_work_ahead and not session.links.idle:
             asyncio.get_running_loop().call_later(SEND_WAIT_S, self._work, waits - 1)
             return
         self._work_due = False
         if not (session.closed or self._effects.waiting):
             with session.close_on_error():
-                self._carry_out(more_work=self._table.work(clock.now()))
+                self._carry_out(more_work=self._replica.work(clock.now()))
 
     # Time.
 
@@ -249,7 +251,7 @@ class Driver(Stage):
             if session.progress is not Progress.PARTED or any(chair.listeners for chair in session.chairs):
                 needed_at = now
             # A member that lost by absence may yet come back to ask how the match ended.
-            awaited = self._table.not_ended and not session.watching
+            awaited = self._replica.not_ended and not session.watching
             if (parted and not (awaited or session.wanted)) or now - needed_at > LINGER_S:
                 session.close()
 
@@ -265,7 +267,7 @@ class Driver(Stage):
                 self._beat_at = now
                 self._session.broadcast(Envelope())
             return
-        self._table.tick(now)
+        self._replica.tick(now)
         self._feed_due = True
         self._carry_out()
         if now - self._flushed_at > FLUSH_S and self._session.progress is not Progress.PARTED:
@@ -276,17 +278,17 @@ class Driver(Stage):
 
     def _save_score(self) -> None:
         """The list of unfinished matches shows it, and cannot afford to replay each of them."""
-        rounds_won, points = self._table.score
+        rounds_won, points = self._replica.score
         if (score := Score(rounds_won=rounds_won, points=points)) != self._saved_score:
             self._saved_score = score
             self._effects.gather(Entry(score=score))
 
     def _end_stall(self) -> None:
         self._stalled = False
-        for member in self._terms.members:
-            if member != self._table.me:
+        for member in self._charter.members:
+            if member != self._replica.me:
                 self._tell_of_link(member)
         for member in self._heard_in_stall:
-            if self._terms.member_keys[member] in self._session.links:
-                self._table.receive(member, Envelope(), clock.now())
+            if self._charter.member_keys[member] in self._session.links:
+                self._replica.receive(member, Envelope(), clock.now())
         self._heard_in_stall.clear()

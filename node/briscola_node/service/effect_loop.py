@@ -9,9 +9,9 @@ from typing import Protocol
 from briscola.v1.events_pb2 import Event
 from briscola.v1.journal_pb2 import Entry
 from briscola.v1.table_pb2 import Envelope
+from briscola_node.match.effects import Effect, Finish, Halt, Save, Send, Show
+from briscola_node.match.verdict import Verdict
 from briscola_node.refusal import Refusal
-from briscola_node.table.effects import Effect, Finish, Halt, Save, Send, Show
-from briscola_node.table.verdict import Verdict
 
 
 class Outlets(Protocol):

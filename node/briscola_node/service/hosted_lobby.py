@@ -5,6 +5,8 @@ from __future__ import annotations
 import asyncio
 
 from briscola.v1.table_pb2 import Envelope, Hello, Sit, Unseated
+from briscola_node import limits
+from briscola_node.match.charter import CheckedCharter
 from briscola_node.net.link import Link
 from briscola_node.refusal import Code, Refusal
 from briscola_node.service.chair import Chair
@@ -12,9 +14,7 @@ from briscola_node.service.driver import begin_match
 from briscola_node.service.parts import NodeParts
 from briscola_node.service.session import Session, removed_by_host
 from briscola_node.service.stage import Stage
-from briscola_node.table import limits
 from briscola_node.table.lobby import Lobby
-from briscola_node.table.terms import Terms
 
 _REQUESTS_A_SECOND, _REQUEST_BURST = 10, 50
 
@@ -99,7 +99,7 @@ class HostedLobby(Stage):
             for node in session.links:
                 if not self._lobby.holds_seat(node):
                     session.links.close(node, Refusal("The table is full.", Code.TABLE_FULL))
-            begin_match(session, self._parts, Terms.read(self._lobby.charter(session.table_id)), ())
+            begin_match(session, self._parts, CheckedCharter.read(self._lobby.charter(session.table_id)), ())
 
     async def _expect_sitter(self, link: Link) -> None:
         """A caller that takes no seat does not keep its link."""

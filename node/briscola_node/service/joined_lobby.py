@@ -6,6 +6,8 @@ import asyncio
 import contextlib
 
 from briscola.v1.table_pb2 import Envelope, Hello, Seating, Sit, Start, Unseated
+from briscola_node import limits
+from briscola_node.match.charter import CheckedCharter, well_seated
 from briscola_node.net.dial import dial_or_search
 from briscola_node.net.link import Link, peers_refusal
 from briscola_node.net.tls import NobodyListens
@@ -16,8 +18,6 @@ from briscola_node.service.parts import NodeParts
 from briscola_node.service.seat_requests import SeatRequests
 from briscola_node.service.session import Session
 from briscola_node.service.stage import Stage
-from briscola_node.table import limits
-from briscola_node.table.terms import Terms, well_seated
 
 # How long we keep calling a host that has stopped answering, and how long we rest between calls.
 RETURN_S, RETRY_S = 120.0, 0.5
@@ -117,21 +117,21 @@ class JoinedLobby(Stage):
             self._session.leave(chair, why)
 
     def _hear_start(self, start: Start) -> None:
-        session, terms = self._session, Terms.read(start.charter)
-        seating = Seating(members=terms.charter.members, seats=terms.charter.seats)
+        session, charter = self._session, CheckedCharter.read(start.charter)
+        seating = Seating(members=charter.message.members, seats=charter.message.seats)
         if self._missed_start:
             self._hear_seating(seating)  # The host's last word in the lobby was lost with our link.
-        agreed = (terms.charter.table_id, terms.charter.settings) == (session.table_id, session.settings)
+        agreed = (charter.message.table_id, charter.settings) == (session.table_id, session.settings)
         if session.watching:
-            agreed &= self._link.peer in terms.member_keys
+            agreed &= self._link.peer in charter.member_keys
         else:
-            ours = {seating.seats[seat].key for seat in terms.seats_of(terms.member_with(self._parts.signer.key))}
-            agreed &= seating == session.seating and terms.member_keys[0] == self._link.peer
+            ours = {seating.seats[seat].key for seat in charter.seats_of(charter.member_with(self._parts.signer.key))}
+            agreed &= seating == session.seating and charter.member_keys[0] == self._link.peer
             agreed &= bool(ours) and ours <= {chair.key for chair in session.chairs}
         if not agreed:
             raise not_agreed()
         self._answer_all(Refusal("The table is full.", Code.TABLE_FULL))
-        begin_match(session, self._parts, terms, start.endorsements[: len(terms.members)])
+        begin_match(session, self._parts, charter, start.endorsements[: len(charter.members)])
 
     # Coming back.
 

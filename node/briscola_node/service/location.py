@@ -5,11 +5,11 @@ from collections.abc import Iterable
 
 from briscola.v1.table_pb2 import Whereabouts
 from briscola.v1.transcript_pb2 import Signed
+from briscola_node import limits
 from briscola_node.net.addresses import is_wildcard, join_address, own_addresses, public_addresses
 from briscola_node.net.invite import Invite
 from briscola_node.service.threads import in_thread
 from briscola_node.store.identity import Identity
-from briscola_node.table import limits
 from briscola_node.table.gossip import is_address
 
 

@@ -8,11 +8,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from briscola.v1.table_pb2 import Hello
+from briscola_node.match.charter import CheckedCharter
 from briscola_node.net.dial import dial
 from briscola_node.refusal import Refusal
 from briscola_node.service.parts import NodeParts
 from briscola_node.service.session import Progress, Session
-from briscola_node.table.terms import Terms
 
 DEAL_S = 0.1
 FIRST_RETRY_S, LAST_RETRY_S = 0.05, 1.0
@@ -23,9 +23,9 @@ SEARCH_EVERY = 5
 class Mesh:
     """Dials whom this node lacks a link to: every other member or, for a watcher, any one."""
 
-    def __init__(self, session: Session, parts: NodeParts, terms: Terms, hint: str) -> None:
+    def __init__(self, session: Session, parts: NodeParts, charter: CheckedCharter, hint: str) -> None:
         """`hint` is an address that the user gave for one of the members."""
-        self._session, self._parts, self._members = session, parts, terms.member_keys
+        self._session, self._parts, self._members = session, parts, charter.member_keys
         self._hints = [hint] if hint else []
 
     def start(self) -> None:

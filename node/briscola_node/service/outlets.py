@@ -12,14 +12,14 @@ from briscola.v1.events_pb2 import Event, MatchEnded
 from briscola.v1.journal_pb2 import Entry
 from briscola.v1.profile_pb2 import Settlement
 from briscola.v1.table_pb2 import Envelope
+from briscola_node.game.events import EVERYBODY, SEATLESS
+from briscola_node.match.charter import CheckedCharter
+from briscola_node.match.verdict import Verdict
 from briscola_node.refusal import Refusal
 from briscola_node.service.autopilot import Autopilot
 from briscola_node.service.chair import Chair
 from briscola_node.service.parts import NodeParts
 from briscola_node.service.session import Progress, Session
-from briscola_node.table.effects import EVERYBODY, SEATLESS
-from briscola_node.table.terms import Terms
-from briscola_node.table.verdict import Verdict
 
 # How long the news of the ending waits for the ledger to say what the match has brought. After that the news comes
 # without it, and the ledger still counts the match.
@@ -33,15 +33,20 @@ class NodeOutlets:
     """
 
     def __init__(
-        self, session: Session, parts: NodeParts, terms: Terms, autopilot: Autopilot, written: Callable[[], None]
+        self,
+        session: Session,
+        parts: NodeParts,
+        charter: CheckedCharter,
+        autopilot: Autopilot,
+        written: Callable[[], None],
     ) -> None:
-        self._session, self._parts, self._terms = session, parts, terms
+        self._session, self._parts, self._charter = session, parts, charter
         self._autopilot, self._written = autopilot, written
-        self._files = None if session.watching else parts.storage.files_of(terms.match_id)
+        self._files = None if session.watching else parts.storage.files_of(charter.match_id)
         self._touched: asyncio.Future[None] | None = None
 
     def send(self, member: int, envelope: Envelope) -> None:
-        self._session.links.send(self._terms.member_keys[member], envelope)
+        self._session.links.send(self._charter.member_keys[member], envelope)
 
     def show(self, event: Event, to: int) -> None:
         kind = event.WhichOneof("kind")
@@ -100,7 +105,7 @@ class NodeOutlets:
         """Whether every node leaves the match if this chair does, so that no clock runs against it."""
         here = {self._parts.signer.key, *self._parts.followers}
         alone = not any(other.keeps_table for other in self._session.chairs if other is not chair)
-        return alone and here.issuperset(self._terms.member_keys)
+        return alone and here.issuperset(self._charter.member_keys)
 
     def _after_write(self, write: asyncio.Future[None]) -> None:
         with self._session.close_on_error():

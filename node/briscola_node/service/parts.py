@@ -8,7 +8,7 @@ from briscola_node.service.bots import Bots
 from briscola_node.service.location import Location
 from briscola_node.service.storage import Storage
 from briscola_node.service.tasks import Tasks
-from briscola_node.table.signing import Signer
+from briscola_node.signing import Signer
 
 
 @dataclass(frozen=True, slots=True)

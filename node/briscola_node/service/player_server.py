@@ -11,13 +11,13 @@ import grpc
 from google.protobuf.message import Message
 
 from briscola.v1 import player_pb2 as pb
+from briscola_node import limits
 from briscola_node.net import tls
 from briscola_node.net.addresses import join_address, numeric, own_addresses, split_address
 from briscola_node.net.server import resolve, serve
 from briscola_node.refusal import CODE_TRAILER, TEXT_TRAILER, Refusal, WrongToken
 from briscola_node.service.player_service import METHODS, PlayerService
 from briscola_node.service.threads import in_thread
-from briscola_node.table import limits
 
 NAME = "briscola.v1.Player"
 _OPTIONS = (("grpc.so_reuseport", 0), ("grpc.max_receive_message_length", limits.MESSAGE_BYTES))

@@ -9,6 +9,8 @@ from typing import Any
 from google.protobuf.message import Message
 
 from briscola.v1 import player_pb2 as pb
+from briscola_node.game.settings import rules_of, with_defaults
+from briscola_node.names import checked_chat, checked_name
 from briscola_node.net.addresses import join_address, split_address
 from briscola_node.net.invite import read_invite
 from briscola_node.refusal import Code, Refusal, WrongToken
@@ -16,8 +18,6 @@ from briscola_node.service.chair import Chair
 from briscola_node.service.node import Node
 from briscola_node.service.session import Session
 from briscola_node.store.rooms import stakes_for
-from briscola_node.table.names import checked_chat, checked_name
-from briscola_node.table.terms import rules_of, with_defaults
 
 METHODS = pb.DESCRIPTOR.services_by_name["Player"].methods_by_name
 

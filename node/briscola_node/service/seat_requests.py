@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from briscola.v1.table_pb2 import Seating
 from briscola.v1.transcript_pb2 import Seat
-from briscola_node.table.names import unique_name
+from briscola_node.names import unique_name
 
 
 @dataclass(slots=True)

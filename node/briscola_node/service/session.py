@@ -15,6 +15,10 @@ from briscola.v1.events_pb2 import Autopilot, Event, Lobby, TableReached
 from briscola.v1.player_pb2 import Listing
 from briscola.v1.table_pb2 import Envelope, Hello, RematchCall, Seating, Welcome
 from briscola.v1.transcript_pb2 import Signed
+from briscola_node import limits
+from briscola_node.game.settings import rules_of
+from briscola_node.game.view import sides
+from briscola_node.match.charter import CheckedCharter, occupants
 from briscola_node.net import clock
 from briscola_node.net.invite import Invite
 from briscola_node.net.link import Link
@@ -25,10 +29,7 @@ from briscola_node.service.parts import NodeParts
 from briscola_node.service.stage import Stage
 from briscola_node.service.tasks import Tasks
 from briscola_node.service.watchers import Watchers
-from briscola_node.table import limits
 from briscola_node.table.gossip import Gossip
-from briscola_node.table.terms import Terms, occupants, rules_of
-from briscola_node.table.view import sides
 
 
 class Progress(IntEnum):
@@ -137,10 +138,10 @@ class Session:
     def enter(self, stage: Stage) -> None:
         self._stage = stage
 
-    def enter_match(self, stage: Stage, terms: Terms) -> None:
-        self._stage, self.match_id = stage, terms.match_id
+    def enter_match(self, stage: Stage, charter: CheckedCharter) -> None:
+        self._stage, self.match_id = stage, charter.match_id
         self.advance(Progress.PLAYING)
-        self.set_seating(Seating(members=terms.charter.members, seats=terms.charter.seats))
+        self.set_seating(Seating(members=charter.message.members, seats=charter.message.seats))
         for chair in [chair for chair in self.chairs if chair.key and chair.seat is None]:
             self.drop_chair(chair, Refusal("The table is full.", Code.TABLE_FULL))
 

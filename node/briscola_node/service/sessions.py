@@ -9,6 +9,9 @@ from collections.abc import Iterator
 
 from briscola.v1.game_pb2 import Settings
 from briscola.v1.table_pb2 import Hello, RematchCall, Welcome
+from briscola_node import limits
+from briscola_node.limits import TABLE_ID_SIZE
+from briscola_node.match.charter import CheckedCharter
 from briscola_node.net.dial import dial_or_search
 from briscola_node.net.invite import PIN_SIZE, SECRET_SIZE, TAG_SIZE, Invite
 from briscola_node.refusal import Code, Refusal
@@ -19,8 +22,6 @@ from briscola_node.service.joined_lobby import JoinedLobby
 from briscola_node.service.parts import NodeParts
 from briscola_node.service.rematch import Rematch
 from briscola_node.service.session import Progress, Session
-from briscola_node.table import limits
-from briscola_node.table.terms import TABLE_ID_SIZE, Terms
 
 # So many chairs outlive their tables, so that a client that was not listening can still learn why its table closed.
 _RETIRED_CHAIRS = 16
@@ -137,19 +138,18 @@ class Sessions:
         parts = self._parts
         saved = await parts.storage.read(match_id)
         opening = saved.entries[0].opening
-        terms = Terms.read(opening.charter)
-        charter = terms.charter
-        welcome = Welcome(table_id=charter.table_id, settings=charter.settings, host=charter.members[0].name)
+        charter = CheckedCharter.read(opening.charter)
+        welcome = Welcome(table_id=charter.message.table_id, settings=charter.settings, host=charter.member_names[0])
         if opening.public_addresses and not parts.location.public:
             parts.location.publish(opening.public_addresses)
-        invite = parts.location.invite(charter.table_id, opening.secret)
+        invite = parts.location.invite(charter.message.table_id, opening.secret)
         session = Session(parts, self, welcome, invite, parts.signer.key, came_by=opening.came_by)
         for chair in opening.chairs:
             session.add_chair(Chair(chair, parts.signer))
         if not any(chair.owner for chair in session.chairs):
             # A rematch can fill up without the owner of the node that opened it.
             session.add_chair(Chair.new(parts.signer, welcome.host, "player", owner=True, seated=False))
-        driver = await resume_match(session, parts, terms, saved, hint)
+        driver = await resume_match(session, parts, charter, saved, hint)
         self._add(session)
         driver.start()
         return session

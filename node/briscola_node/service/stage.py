@@ -6,10 +6,10 @@ from abc import ABC, abstractmethod
 
 from briscola.v1.table_pb2 import Envelope, Hello
 from briscola.v1.transcript_pb2 import Signed
+from briscola_node.game.briscola import parse_move
 from briscola_node.net.link import Link
 from briscola_node.refusal import Code, Refusal
 from briscola_node.service.chair import Chair
-from briscola_node.table.turns import parse_move
 
 
 class Stage(ABC):

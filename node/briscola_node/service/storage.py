@@ -14,17 +14,17 @@ from briscola.v1.game_pb2 import Settings
 from briscola.v1.journal_pb2 import Entry
 from briscola.v1.profile_pb2 import Profile, Replay, Settlement
 from briscola_node.files import write_whole
+from briscola_node.match.record import write_record
+from briscola_node.match.verdict import Verdict
 from briscola_node.refusal import Refusal
 from briscola_node.service.bots import Choose
 from briscola_node.service.threads import Worker, in_thread
 from briscola_node.service.unfinished import describe
+from briscola_node.signing import Signer
 from briscola_node.store.home import record_path
 from briscola_node.store.journal import Journal, Unfinished
 from briscola_node.store.ledger import Ledger
 from briscola_node.store.results import load_record
-from briscola_node.table.record import write_record
-from briscola_node.table.signing import Signer
-from briscola_node.table.verdict import Verdict
 
 # How long a node that is leaving waits for work on its files that it can do without.
 CLOSE_S = 2.0
@@ -94,7 +94,7 @@ class Storage:
 
     async def replay(self, match_id: bytes, adviser: Choose | None) -> Replay:
         def read() -> Replay:
-            from briscola_node.table.replay import replay  # Few commands need it, and all wait for their imports.
+            from briscola_node.match.replay import replay  # Few commands need it, and all wait for their imports.
 
             verdict = load_record(path := record_path(self._home, match_id))
             return Replay(match=self._ledger.past_match(path, verdict), frames=replay(verdict, adviser))
@@ -128,7 +128,7 @@ class Storage:
                     continue
                 self._settle(path, verdict)
                 # A proved ending stays resumable for the grace time, as a member may still lack our last actions.
-                if verdict.gave_up or time.time() - verdict.ended_at_ms / 1000 > verdict.terms.grace_s:
+                if verdict.gave_up or time.time() - verdict.ended_at_ms / 1000 > verdict.charter.grace_s:
                     self._journal.drop(match.match_id)
 
 

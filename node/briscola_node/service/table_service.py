@@ -13,7 +13,7 @@ from briscola_node.net.link import BROKEN, Context, Link, packed
 from briscola_node.refusal import Code, Refusal
 from briscola_node.service.session import Session
 from briscola_node.store.identity import Identity
-from briscola_node.table import limits
+from briscola_node.versions import LINK_VERSION
 
 NAME = "briscola.v1.Table"
 
@@ -38,7 +38,7 @@ class TableService:
 
     async def _describe(self, request: bytes, context: Context) -> bytes:
         listings = [session.listing() for session in self._sessions if session.listed]
-        return DescribeResponse(protocol_version=limits.PROTOCOL_VERSION, tables=listings).SerializeToString()
+        return DescribeResponse(protocol_version=LINK_VERSION, tables=listings).SerializeToString()
 
     async def _link(self, requests: object, context: Context) -> None:
         with contextlib.suppress(*BROKEN):

@@ -3,10 +3,10 @@
 from datetime import UTC, datetime, timedelta
 
 from briscola.v1 import player_pb2 as pb
+from briscola_node.game.settings import rules_of
+from briscola_node.game.view import sides
 from briscola_node.refusal import Refusal
 from briscola_node.store.journal import Journal, Unfinished
-from briscola_node.table.terms import rules_of
-from briscola_node.table.view import sides
 
 
 def describe(journal: Journal, match: Unfinished) -> pb.Unfinished:

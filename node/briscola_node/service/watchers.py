@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from briscola.v1.table_pb2 import Actions, Envelope
+from briscola_node import limits
+from briscola_node.match.replica import Replica
 from briscola_node.net.link import Link, packed
 from briscola_node.refusal import Code, Refusal
-from briscola_node.table import limits
-from briscola_node.table.table import Table
 
 
 class Watchers:
@@ -45,27 +45,27 @@ class Watchers:
         for link in self._fed:
             link.close(why)
 
-    def feed(self, table: Table, now: float) -> None:
+    def feed(self, replica: Replica, now: float) -> None:
         """Send each watcher what it lacks. Once the match is over we may leave, so then all goes, busy link or not."""
         self._since = self._since or now
         if not self._fed:
             return
-        held, over = table.action_count, table.verdict is not None
+        held, over = replica.action_count, replica.verdict is not None
         batches: dict[int, bytes] = {}  # By first action. Most watchers lack the same ones.
         beat = over or now - self._beat_at >= limits.HEARTBEAT_S
-        status = packed(Envelope(status=table.status())) if beat else b""
+        status = packed(Envelope(status=replica.status())) if beat else b""
         self._beat_at = now if beat else self._beat_at
         for link, (endorsed, sent) in self._fed.items():
             if now - max(link.heard_at, self._since) > limits.WATCHER_SILENT_S:
                 link.close(Refusal("You fell too far behind the table.", Code.TOO_SLOW))
-            if endorsed < table.endorsement_count:
-                link.send(table.start_message())
+            if endorsed < replica.endorsement_count:
+                link.send(replica.start_message())
             while sent < held and (over or link.idle):
                 if sent not in batches:
-                    actions = table.actions(sent, sent + limits.ACTIONS_A_MESSAGE)
+                    actions = replica.actions(sent, sent + limits.ACTIONS_A_MESSAGE)
                     batches[sent] = packed(Envelope(actions=Actions(actions=actions)))
                 link.send(batches[sent])
                 sent = min(held, sent + limits.ACTIONS_A_MESSAGE)
             if status and sent == held:
                 link.send(status)
-            self._fed[link] = table.endorsement_count, sent
+            self._fed[link] = replica.endorsement_count, sent

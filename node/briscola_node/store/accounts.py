@@ -14,11 +14,11 @@ from typing import NamedTuple
 
 from briscola.v1.game_pb2 import Text
 from briscola.v1.profile_pb2 import PastMatch, Tally
+from briscola_node.game.view import sides
 from briscola_node.refusal import Code, Refusal
 from briscola_node.rules import Rules
 from briscola_node.store import seal
 from briscola_node.store.rooms import MODES, STARTING_CHIPS, level_at, mode, rooms_between
-from briscola_node.table.view import sides
 
 VERSION = 1
 OPPONENTS_SHOWN = 50

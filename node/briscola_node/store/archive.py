@@ -16,10 +16,10 @@ from hashlib import sha256
 from pathlib import Path
 
 from briscola_node.files import unreadable
+from briscola_node.limits import RECORD_BYTES
 from briscola_node.refusal import Code, Refusal
 from briscola_node.store import identity
 from briscola_node.store.home import PREFERENCES, RECORDS, SUFFIX
-from briscola_node.table.limits import RECORD_BYTES
 
 FORMAT = 1
 _MANIFEST = "briscola-profile.json"

@@ -13,8 +13,8 @@ from pathlib import Path
 
 from briscola_node.files import unreadable, write_whole
 from briscola_node.refusal import Code, Refusal
+from briscola_node.signing import Signer
 from briscola_node.store.home import has_been_used, set_aside
-from briscola_node.table.signing import Signer
 
 FILE = "identity.json"
 FORMAT = 1

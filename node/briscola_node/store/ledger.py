@@ -25,7 +25,7 @@ from briscola_node.store.results import entry_for, keeper_key, load_record, past
 from briscola_node.store.rooms import ROOMS, level_at, obstacle, points_for, stakes_by_mode, stakes_for
 
 if TYPE_CHECKING:
-    from briscola_node.table.record import Verdict
+    from briscola_node.match.record import Verdict
 
 __all__ = ["Ledger", "past_match"]
 

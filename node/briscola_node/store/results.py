@@ -8,12 +8,12 @@ from pathlib import Path
 from briscola.v1.game_pb2 import Side, Stakes
 from briscola.v1.profile_pb2 import PastMatch, Settlement
 from briscola_node.files import unreadable
+from briscola_node.game.view import sides
+from briscola_node.limits import RECORD_BYTES
+from briscola_node.match.record import BadRecord, CutOffRecord, NewerRecord, Verdict, read_record, unseal
 from briscola_node.refusal import Code, Refusal
 from briscola_node.store.accounts import Entry, Opponent
 from briscola_node.store.rooms import payout
-from briscola_node.table.limits import RECORD_BYTES
-from briscola_node.table.record import BadRecord, CutOffRecord, NewerRecord, Verdict, unseal, read_record
-from briscola_node.table.view import sides
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 # Far above any room's figures, and low enough that a lifetime's totals fit in 32 bits.
@@ -56,28 +56,30 @@ def load_record(path: Path) -> Verdict:
 
 
 def keeper_key(verdict: Verdict) -> bytes:
-    return b"" if verdict.keeper is None else verdict.terms.member_keys[verdict.keeper]
+    return b"" if verdict.keeper is None else verdict.charter.member_keys[verdict.keeper]
 
 
 def past_match(path: Path, verdict: Verdict) -> PastMatch:
     """The match as its keeper lived it. What it did to the level is the ledger's to add."""
-    terms, ending = verdict.terms, verdict.ending
+    charter, ending = verdict.charter, verdict.ending
     # The node's bots and guests are not its player.
-    seat = next((seat for seat in terms.seats_of(verdict.keeper) if terms.charter.seats[seat].kind == "player"), None)
+    seat = next(
+        (seat for seat in charter.seats_of(verdict.keeper) if charter.message.seats[seat].kind == "player"), None
+    )
     match = PastMatch(
-        match_id=terms.match_id.hex(),
+        match_id=charter.match_id.hex(),
         record=str(path),
         ended_at=f"{_EPOCH + timedelta(milliseconds=verdict.ended_at_ms):%Y-%m-%dT%H:%M:%SZ}",
-        settings=terms.charter.settings,
-        names=terms.names,
+        settings=charter.settings,
+        names=charter.names,
         seat=seat,
         reason=ending.reason,
         winners=ending.winners,
         at_fault=ending.at_fault,
         rounds_won=ending.rounds_won,
-        sides=sides(terms.rules),
+        sides=sides(charter.rules),
         standings=[Side(seats=side) for side in ending.standings],
-        points=verdict.evidence.transcript.state.in_play.points if ending.reason == "played" else (),
+        points=verdict.evidence.transcript.state.game.points if ending.reason == "played" else (),
         resigned=ending.resigned,
         absent=ending.absent,
     )
@@ -96,16 +98,16 @@ def past_match(path: Path, verdict: Verdict) -> PastMatch:
 def entry_for(path: Path, verdict: Verdict, key: bytes) -> Entry:
     if keeper_key(verdict) != key:
         raise Refusal("{file} is another player's record, so it is not counted.", Code.NOT_ALLOWED, file=path.name)
-    match, terms = past_match(Path(path.name), verdict), verdict.terms
+    match, charter = past_match(Path(path.name), verdict), verdict.charter
     opponents = [
         Opponent(
-            key=b"" if other.kind == "bot" else terms.member_keys[other.member],
+            key=b"" if other.kind == "bot" else charter.member_keys[other.member],
             kind=other.kind,
             name=other.name,
             outplaced=_outplaced(match, number),
         )
-        for number, other in enumerate(terms.charter.seats)
-        if number not in terms.rules.side(match.seat)
+        for number, other in enumerate(charter.message.seats)
+        if number not in charter.rules.side(match.seat)
     ]
     return Entry(verdict.ended_at_ms, match, opponents)
 
@@ -117,7 +119,7 @@ def _result(verdict: Verdict, seat: int) -> str:
     if ending.reason == "drawn":
         return "drawn"
     # Nobody won. A player who left still loses, or pulling the plug would undo any defeat.
-    return "lost" if verdict.keeper_left or set(verdict.terms.rules.side(seat)) & set(ending.at_fault) else "void"
+    return "lost" if verdict.keeper_left or set(verdict.charter.rules.side(seat)) & set(ending.at_fault) else "void"
 
 
 def _outplaced(match: PastMatch, opponent: int) -> bool:

@@ -1,1 +1,1 @@
-"""A match as a state machine: messages, time and randomness go in, and effects come out. No I/O."""
+"""The people at a table, outside any one match: who sits where, their chat and their addresses. It does no I/O."""

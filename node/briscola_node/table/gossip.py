@@ -7,9 +7,9 @@ from ipaddress import ip_address
 from briscola.v1.events_pb2 import Said
 from briscola.v1.table_pb2 import Chat, Seating, Whereabouts
 from briscola.v1.transcript_pb2 import Charter, Signed
-from briscola_node.table import limits
-from briscola_node.table.names import checked_chat, tidy
-from briscola_node.table.signing import Signer, bare, parse, signed_by
+from briscola_node import limits
+from briscola_node.names import checked_chat, tidy
+from briscola_node.signing import Signer, bare, parse, signed_by
 
 _MOVES_A_SECOND, _MOVE_BURST = 0.5, 20
 

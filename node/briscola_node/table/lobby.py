@@ -7,11 +7,12 @@ from typing import NamedTuple
 from briscola.v1.game_pb2 import Settings
 from briscola.v1.table_pb2 import Seating, Sit
 from briscola.v1.transcript_pb2 import Charter, Member, Seat
+from briscola_node.limits import NONCE_SIZE
+from briscola_node.match.charter import KINDS
+from briscola_node.names import checked_name, unique_name
 from briscola_node.refusal import Code, Refusal
-from briscola_node.table.limits import PROTOCOL_VERSION
-from briscola_node.table.names import checked_name, unique_name
-from briscola_node.table.signing import KEY_SIZE
-from briscola_node.table.terms import KINDS, NONCE_SIZE
+from briscola_node.signing import KEY_SIZE
+from briscola_node.versions import charter_version
 
 
 class Sitter(NamedTuple):
@@ -21,6 +22,8 @@ class Sitter(NamedTuple):
 
 
 class Lobby:
+    """The seats of a table that is filling up, and the nodes that hold them. It ends by drawing up the charter."""
+
     def __init__(self, settings: Settings, creator: bytes, name: str) -> None:
         self._settings = settings
         self._creator = creator
@@ -89,7 +92,7 @@ class Lobby:
     def charter(self, table_id: bytes) -> bytes:
         seating = self.seating()
         return Charter(
-            protocol_version=PROTOCOL_VERSION,
+            protocol_version=charter_version(self._settings.requires),
             table_id=table_id,
             settings=self._settings,
             members=seating.members,

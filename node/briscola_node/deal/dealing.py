@@ -1,0 +1,149 @@
+"""One round's deal between two steps, as everybody may know it.
+
+    COMMIT -> SHUFFLE -> RELOCK -> IDLE -> REVEAL -> AUDITED
+                                  |  ^
+                                  v  |
+                                  KEYS
+
+From IDLE or KEYS it goes to SPOILED if the deck turns out to be broken.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from enum import Enum
+from typing import NamedTuple
+
+from briscola.v1.transcript_pb2 import Action, Shown
+from briscola_node.deal.audit import Stray, audit
+from briscola_node.deal.deck import Deck, Published
+from briscola_node.deal.group import Group, split
+from briscola_node.deal.locks import binding, seat_by_lot
+
+
+class Phase(Enum):
+    """What the deal waits for. Where seats owe an action, the value is the name of its body."""
+
+    COMMIT = "commit"
+    SHUFFLE = "shuffle"
+    RELOCK = "relock"
+    IDLE = "idle"  # Nothing: the deck is locked, and the players decide.
+    KEYS = "keys"
+    REVEAL = "reveal"
+    SPOILED = "spoiled"  # The deck showed a card twice, or one that is no card. Every seat disputes.
+    AUDITED = "audited"
+
+
+PASSES = (Phase.SHUFFLE, Phase.RELOCK)
+
+
+class Setup(NamedTuple):
+    """What is fixed for the whole of one deal."""
+
+    group: Group
+    match_id: bytes
+    round: int
+    seats: int
+    cards: tuple[str, ...]
+    draws_lots: bool  # Whether a seat is drawn by lot along the way.
+
+    def bound(self, seat: int) -> bytes:
+        return binding(self.match_id, self.round, seat)
+
+
+class Deal(NamedTuple):
+    """A value: each step gives the next. Its caller asks for cards with `hand_out`, and ends it with `call_seeds`."""
+
+    setup: Setup
+    phase: Phase
+    owing: tuple[int, ...]
+    deck: Deck = Deck((), (), (), {})  # Empty until every seat has committed.
+    lot_hashes: tuple[bytes, ...] = ()
+    lots: tuple[bytes, ...] = ()
+    takers: Mapping[int, int | None] = {}  # The positions last handed out, and who may see each. None is everybody.
+    face_up: Mapping[int, str] = {}  # The cards that were handed out to everybody, by position.
+    shown: frozenset[str] = frozenset()  # Those, and the cards that their holders have shown.
+    strays: tuple[Stray, ...] = ()
+
+    @classmethod
+    def begin(cls, setup: Setup) -> Deal:
+        return cls(setup, Phase.COMMIT, tuple(range(setup.seats)))
+
+    @property
+    def committed(self) -> bool:
+        return self.phase is not Phase.COMMIT
+
+    @property
+    def lot(self) -> int | None:
+        """The seat that is drawn by lot, once every seat has shuffled."""
+        return seat_by_lot(self.lots) if len(self.lots) == self.setup.seats else None
+
+    def keys_due(self, seat: int) -> list[int]:
+        """The positions that the seat must unlock: those that are being handed to anybody but itself."""
+        return [position for position, taker in self.takers.items() if taker != seat]
+
+    def hand_out(self, takers: Mapping[int, int | None]) -> Deal:
+        owing = tuple(seat for seat in range(self.setup.seats) if any(taker != seat for taker in takers.values()))
+        return self._replace(phase=Phase.KEYS, owing=owing, takers=takers)
+
+    def keys_given_early(self, step: int, action: Action) -> Deal:
+        """One seat has given its keys in a step of its own. The others still owe theirs."""
+        owing = tuple(seat for seat in self.owing if seat != action.seat)
+        return self._replace(deck=self._deck_with(step, [action]), owing=owing)
+
+    def card_shown(self, step: int, seat: int, shown: Shown) -> Deal:
+        """A holder has shown one of its cards, with the last key to it."""
+        deck = self.deck.publish([Published(step, seat, shown.position, shown.key)])
+        phase = Phase.SPOILED if shown.card in self.shown else self.phase
+        return self._replace(deck=deck, shown=self.shown | {shown.card}, phase=phase)
+
+    def call_seeds(self) -> Deal:
+        return self._replace(phase=Phase.REVEAL, owing=tuple(range(self.setup.seats)))
+
+    def after(self, step: int, actions: Sequence[Action]) -> Deal:
+        """The deal once a step of its own is whole. The actions are in seat order, and each is free of fouls."""
+        match self.phase:
+            case Phase.COMMIT:
+                hashes = (action.commit.seed_hash for action in actions)
+                deck = Deck.committed(self.setup.group, self.setup.cards, hashes, step)
+                lot_hashes = tuple(action.commit.lot_hash for action in actions)
+                return self._replace(phase=Phase.SHUFFLE, owing=(0,), deck=deck, lot_hashes=lot_hashes)
+            case Phase.SHUFFLE | Phase.RELOCK:
+                return self._passed(step, actions[0])
+            case Phase.KEYS:
+                return self._unlocked(self._deck_with(step, actions))
+        found = (self.audit(action.seat, action.reveal) for action in actions)
+        return self.audited(tuple(stray for stray in found if stray))
+
+    def audit(self, seat: int, seed: bytes, step: int = 0, unfinished: Iterable[Action] = ()) -> Stray | None:
+        """Check one seat against its seed. `unfinished` has the actions of a step that is not whole."""
+        return audit(self.setup.group, self._deck_with(step, unfinished), seat, seed, self.setup.bound(seat))
+
+    def audited(self, strays: tuple[Stray, ...]) -> Deal:
+        return self._replace(phase=Phase.AUDITED, owing=(), strays=strays)
+
+    def _deck_with(self, step: int, actions: Iterable[Action]) -> Deck:
+        return self.deck.publish(
+            Published(step, action.seat, position, key)
+            for action in actions
+            if action.keys
+            for position, key in zip(self.keys_due(action.seat), split(action.keys), strict=True)
+        )
+
+    def _passed(self, step: int, action: Action) -> Deal:
+        shuffling = self.phase is Phase.SHUFFLE
+        deal = self._replace(deck=self.deck.passed(step, split((action.shuffle if shuffling else action.relock).deck)))
+        if shuffling and self.setup.draws_lots:
+            deal = deal._replace(lots=(*self.lots, action.shuffle.lot))
+        if action.seat + 1 < self.setup.seats:
+            return deal._replace(owing=(action.seat + 1,))
+        return deal._replace(phase=Phase.RELOCK, owing=(0,)) if shuffling else deal._replace(phase=Phase.IDLE, owing=())
+
+    def _unlocked(self, deck: Deck) -> Deal:
+        deal = self._replace(phase=Phase.IDLE, owing=(), deck=deck)
+        for position in (position for position, taker in self.takers.items() if taker is None):
+            card = deck.open(self.setup.group, position)
+            if card is None or card not in self.setup.cards or card in deal.shown:
+                return deal._replace(phase=Phase.SPOILED)
+            deal = deal._replace(face_up={**deal.face_up, position: card}, shown=deal.shown | {card})
+        return deal

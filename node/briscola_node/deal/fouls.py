@@ -1,0 +1,44 @@
+"""What can be seen to be wrong with an action of the deal, without any seed. An honest node never signs a foul."""
+
+from briscola.v1.transcript_pb2 import Action, Pass, Shown
+from briscola_node.deal.dealing import Deal, Phase
+from briscola_node.deal.group import SIZE, is_key, split
+from briscola_node.deal.locks import lot_hash, seed_hash
+
+
+def foul(deal: Deal, action: Action) -> str | None:
+    """What is wrong with an owing seat's action, as a charge: "out of turn", "malformed", "seed" or "duplicate"."""
+    if action.WhichOneof("body") != deal.phase.value:
+        return "out of turn"
+    seat, lot_size = action.seat, SIZE if deal.setup.draws_lots else 0
+    match deal.phase:
+        case Phase.COMMIT:
+            sizes = len(action.commit.seed_hash), len(action.commit.lot_hash)
+            return None if sizes == (SIZE, lot_size) else "malformed"
+        case Phase.SHUFFLE:
+            if lot_size and lot_hash(deal.setup.bound(seat), action.shuffle.lot) != deal.lot_hashes[seat]:
+                return "seed"
+            return _foul_pass(deal, action.shuffle) if len(action.shuffle.lot) == lot_size else "malformed"
+        case Phase.RELOCK:
+            return _foul_pass(deal, action.relock)
+        case Phase.KEYS:
+            keys = split(action.keys)
+            return None if len(keys) == len(deal.keys_due(seat)) and all(map(is_key, keys)) else "malformed"
+    return None if seed_hash(deal.setup.bound(seat), action.reveal) == deal.deck.seed_hashes[seat] else "seed"
+
+
+def opens(deal: Deal, shown: Shown) -> bool:
+    """Whether the key is the last one to its position, and opens it to the card that it claims."""
+    return is_key(shown.key) and deal.deck.holds(deal.setup.group, shown.position, shown.key, shown.card)
+
+
+def is_pass(action: Action) -> bool:
+    """Whether the action carries a whole deck, and so may be larger than any other."""
+    return bool(action.shuffle.deck or action.relock.deck)
+
+
+def _foul_pass(deal: Deal, passed: Pass) -> str | None:
+    cards = len(deal.setup.cards)
+    if len(passed.deck) != cards * SIZE:
+        return "malformed"
+    return None if len(set(split(passed.deck))) == cards else "duplicate"

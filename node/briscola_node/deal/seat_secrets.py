@@ -1,0 +1,91 @@
+"""One seat's private side of the deal."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+
+from briscola.v1.transcript_pb2 import Action, Commit, Pass, Shown
+from briscola_node.deal.dealing import Deal, Phase, Setup
+from briscola_node.deal.locks import SEED_SIZE, Locks, lot_hash, seed_hash
+
+
+class SeatSecrets:
+    """A seat's seeds, the keys that follow from them, and the cards that only it can open.
+
+    A key leaves here only for a position that the deal hands to somebody else, or with a card that we show.
+    """
+
+    def __init__(self, seat: int) -> None:
+        self._seat = seat
+        self.seeds: dict[int, bytes] = {}  # By round.
+        self.spare_seed = b""  # For the next round. Nothing is signed with it before it is among the seeds.
+        self._derive = lru_cache(2)(Locks.derive)  # This round's and the next's.
+        self._opened: dict[int, str | None] = {}  # What our positions hold,
+        self._opened_in = 0  # and in which round.
+
+    def sow(self, round: int, random: Callable[[int], bytes]) -> bytes:
+        """Choose the round's seed. The caller must save it before anything that follows from it leaves the node."""
+        self.seeds[round], self.spare_seed = self.spare_seed or random(SEED_SIZE), b""
+        return self.seeds[round]
+
+    def restore(self, round: int, seed: bytes) -> None:
+        self.seeds[round] = seed
+
+    def prepare(self, setup: Setup) -> None:
+        """Do the part of this round's deal that needs nothing from the other seats."""
+        self._work_ahead(setup, self.seeds[setup.round])
+
+    def prepare_next(self, setup: Setup, random: Callable[[int], bytes]) -> None:
+        """Do that for the next round, with a spare seed that stays in memory."""
+        if not self.spare_seed:
+            self.spare_seed = random(SEED_SIZE)
+            self._work_ahead(setup._replace(round=setup.round + 1), self.spare_seed)
+
+    def locks(self, setup: Setup) -> Locks:
+        return self._derive(self.seeds[setup.round], setup.bound(self._seat), len(setup.cards))
+
+    def action(self, deal: Deal) -> Action:
+        """The body of the action that the seat owes the deal. Raises BadPoint if we were handed a broken deck."""
+        setup = deal.setup
+        locks, seed, bound = self.locks(setup), self.seeds[setup.round], setup.bound(self._seat)
+        match deal.phase:
+            case Phase.COMMIT:
+                lot = lot_hash(bound, locks.lot) if setup.draws_lots else b""
+                return Action(commit=Commit(seed_hash=seed_hash(bound, seed), lot_hash=lot))
+            case Phase.SHUFFLE:
+                deck = b"".join(locks.shuffle(setup.group, deal.deck.points))
+                return Action(shuffle=Pass(deck=deck, lot=locks.lot if setup.draws_lots else b""))
+            case Phase.RELOCK:
+                return Action(relock=Pass(deck=b"".join(locks.relock(setup.group, deal.deck.points))))
+            case Phase.KEYS:
+                return Action(keys=b"".join(locks.position_keys[place] for place in deal.keys_due(self._seat)))
+            case Phase.REVEAL:
+                return Action(reveal=seed)
+        raise LookupError(f"no action is owed in phase {deal.phase.value}")
+
+    def open(self, deal: Deal, position: int) -> str | None:
+        """The card at a position that was handed to us. None if the deck has been tampered with."""
+        setup = deal.setup
+        if self._opened_in != setup.round:
+            self._opened, self._opened_in = {}, setup.round
+        if position not in self._opened:
+            card = deal.deck.open(setup.group, position, self.locks(setup).position_keys[position])
+            self._opened[position] = card if card in setup.cards else None
+        return self._opened[position]
+
+    def show(self, deal: Deal, position: int, card: str) -> Shown:
+        return Shown(card=card, position=position, key=self.locks(deal.setup).position_keys[position])
+
+    def wronged(self, deal: Deal, positions: Sequence[int]) -> bool:
+        """Whether we can see, from the positions that we hold, that somebody has tampered with the deck."""
+        if deal.phase is Phase.SPOILED:
+            return True
+        cards = [self.open(deal, position) for position in positions]
+        return None in cards or len(set(cards)) < len(cards) or not deal.shown.isdisjoint(cards)
+
+    def _work_ahead(self, setup: Setup, seed: bytes) -> None:
+        """Derive the keys. Seat 0 starts from the plain cards, so it can shuffle too: the group recalls the result."""
+        locks = self._derive(seed, setup.bound(self._seat), len(setup.cards))
+        if self._seat == 0:
+            locks.shuffle(setup.group, tuple(setup.group.points[card] for card in setup.cards))

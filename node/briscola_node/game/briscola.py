@@ -1,0 +1,218 @@
+"""A match of Briscola between two moves, as everybody may know it.
+
+DECK -> CARDS -> DECISION -> AUDIT -> NOTHING
+ ^        ^---------'          |
+ '-----------------------------'
+"""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Mapping, Sequence
+from typing import NamedTuple
+
+from briscola_node.game.needs import Decision, Move, Need, face_down, position_of
+from briscola_node.rules import Card, IllegalMove, Match, Round, Rules, card_name, cheapest, parse_card
+
+WORDS = ("switch", "draw", "accept", "decline", "offer_draw", "resign")
+_CARDS_A_HAND = 3
+_VERBS = {
+    Decision.CARD: ("play", "offer_draw"),
+    Decision.SWITCH: ("switch", "draw"),
+    Decision.ANSWER: ("accept", "decline"),
+}
+
+
+def parse_move(word: str) -> str:
+    plain = word.strip().lower()
+    return plain if plain in WORDS else parse_card(word)
+
+
+class Briscola(NamedTuple):
+    """The game's loop, as a value: `need` says what it waits for, and each answer gives the next value.
+
+    A node answers with signed actions and a locked deck. The arena answers from a plain list of cards.
+    """
+
+    match: Match
+    need: Need = Need.DECK
+    round: Round | None = None  # None until the cards are dealt.
+    decision: Decision | None = None  # Set only when the need is a decision.
+    offered: tuple[int, ...] = ()  # The seats that have offered a draw in this trick.
+    drawn: bool = False
+
+    @classmethod
+    def start(cls, rules: Rules) -> Briscola:
+        return cls(Match.start(rules))
+
+    @property
+    def in_play(self) -> Round:
+        if self.round is None:
+            raise LookupError("no cards are dealt")
+        return self.round
+
+    # The deck.
+
+    @property
+    def cards(self) -> tuple[Card, ...]:
+        return self.match.rules.deck
+
+    @property
+    def needs_lots(self) -> bool:
+        """Whether this round's first player is drawn by lot."""
+        return self.match.number == 1
+
+    def led_by(self, seat: int) -> Briscola:
+        return self._replace(match=Match.start(self.match.rules, seat))
+
+    def shuffled(self) -> Briscola:
+        return self._replace(need=Need.CARDS)
+
+    @property
+    def takers(self) -> dict[int, int | None]:
+        """The positions that are handed out next, in order, and the seat that may see each. None is everybody."""
+        rules = self.match.rules
+        if self.round is None:
+            dealt = _CARDS_A_HAND * rules.seats
+            return {**{position: position // _CARDS_A_HAND for position in range(dealt)}, dealt: None}
+        drawing = zip(map(position_of, self.round.stock), rules.seats_from(self.round.mover), strict=False)
+        return {position: seat for position, seat in drawing if position is not None}
+
+    def handed_out(self, known: Mapping[int, Card]) -> Briscola:
+        """The takers have their cards. `known` has at least those that lie face up."""
+        if self.round is not None:
+            return self._with(self.round.draw())
+        return self._with(self.match.deal([known.get(place) or face_down(place) for place in range(len(self.cards))]))
+
+    def held_by(self, seat: int) -> tuple[str, ...]:
+        """The seat's cards, oldest first. Most are face down."""
+        return self.round.hands[seat] if self.round else ()
+
+    # Decisions.
+
+    @property
+    def deciders(self) -> tuple[int, ...]:
+        if self.decision is None:
+            return ()
+        mover = self.in_play.mover
+        if self.decision is Decision.ANSWER:
+            return tuple(seat for seat in range(self.match.rules.seats) if seat != mover)
+        return (mover,)
+
+    def choices(self, cards: Sequence[Card]) -> list[str]:
+        """The words that a decider with these cards may choose from."""
+        if self.decision is Decision.CARD:
+            return list(cards)
+        if self.decision is Decision.SWITCH:
+            return ["switch", "draw"] if self.in_play.switch_card in cards else ["draw"]
+        return ["accept", "decline"]
+
+    def can_offer_draw(self, seat: int) -> bool:
+        return self.decision is Decision.CARD and seat not in self.offered
+
+    def forced(self, choices: Sequence[str], so_far: Collection[Move]) -> str | None:
+        """The word to say without asking the player, given the other deciders' moves, if there is nothing to ask."""
+        if any(move.verb == "decline" for move in so_far):
+            return "decline"
+        return "draw" if list(choices) == ["draw"] else None
+
+    def fallback(self, choices: Sequence[str]) -> str:
+        """What the turn clock chooses."""
+        if self.decision is Decision.CARD:
+            return cheapest(choices, self.in_play.trump)
+        return "switch" if self.decision is Decision.SWITCH else "decline"
+
+    def check(self, seat: int, word: str, choices: Sequence[str]) -> None:
+        """Raises IllegalMove, with the reason, unless the decider may say that word."""
+        if word in choices or (word == "offer_draw" and self.can_offer_draw(seat)):
+            return
+        if self.decision is Decision.ANSWER:
+            raise IllegalMove("A draw is on offer: accept or decline.")
+        if self.decision is Decision.SWITCH:
+            raise IllegalMove("Switch or draw first.")
+        if word == "offer_draw":
+            raise IllegalMove("You have already offered a draw in this trick.")
+        if word in WORDS:
+            raise IllegalMove("You must play a card now.")
+        raise IllegalMove("You do not hold the {card}.", card=card_name(word))
+
+    def move_for(self, seat: int, word: str) -> Move:
+        """The caller adds the card's position, if it is face down."""
+        if word == "switch":
+            return Move(seat, word, self.in_play.switch_card or "")
+        return Move(seat, word) if word in WORDS else Move(seat, "play", word)
+
+    def is_due(self, move: Move) -> bool:
+        """Whether a decider's move is of a kind that it may make now."""
+        in_turn = self.decision is not None and move.verb in _VERBS[self.decision]
+        return in_turn and (move.verb != "offer_draw" or self.can_offer_draw(move.seat))
+
+    def may_show(self, move: Move) -> bool:
+        """Whether the move's card could be the seat's to show. Only the deal knows what a face-down card really is."""
+        if move.card not in self.cards or (move.verb == "switch" and move.card != self.in_play.switch_card):
+            return False
+        return (move.card if move.position is None else face_down(move.position)) in self.held_by(move.seat)
+
+    def after(self, moves: Sequence[Move]) -> Briscola:
+        """Every decider has made a move that is due, with a card that it may show."""
+        first, round = moves[0], self.in_play
+        if first.position is not None:
+            round = round.turn_over(face_down(first.position), first.card)
+        match first.verb:
+            case "play":
+                return self._with(round.play(first.card))
+            case "switch":
+                return self._with(round.switch())
+            case "draw":
+                return self._replace(need=Need.CARDS, decision=None)
+            case "offer_draw":
+                return self._replace(decision=Decision.ANSWER, offered=(*self.offered, first.seat))
+        if all(move.verb == "accept" for move in moves):
+            return self._replace(need=Need.AUDIT, decision=None, drawn=True)
+        return self._with(round)
+
+    # The score.
+
+    def counted(self) -> Briscola:
+        """The round's deal was fair."""
+        match = self.match if self.drawn else self.match.score(self.in_play)
+        return self._replace(match=match, need=Need.NOTHING) if self.drawn or match.winners else Briscola(match)
+
+    @property
+    def decided(self) -> bool:
+        """Whether only the audit, if anything, stands between the match and its result."""
+        return (self.counted() if self.need is Need.AUDIT else self).need is Need.NOTHING
+
+    @property
+    def round_number(self) -> int:
+        return self.match.number
+
+    @property
+    def rounds_won(self) -> tuple[int, ...]:
+        return self.match.rounds_won
+
+    @property
+    def points(self) -> tuple[int, ...]:
+        """By seat, in the round in play. Empty if there is none."""
+        return self.round.points if self.round else ()
+
+    def final_standings(self) -> tuple[tuple[int, ...], ...]:
+        """The sides of a match that was played out, best first. Ties go by the last round's points and first player."""
+        last = Match(self.match.rules, self.in_play.hand, self.match.number, self.rounds_won)
+        return last.standings((), self.points)
+
+    def standings_without(self, at_fault: Collection[int], *, audited: bool) -> tuple[tuple[int, ...], ...]:
+        """The other sides, best first. The points of an unfinished round break ties only if its deal was audited."""
+        return self.match.standings(at_fault, self.points if audited else ())
+
+    def _with(self, round: Round) -> Briscola:
+        offered = self.offered if len(round.seen) == len((self.round or round).seen) else ()
+        if round.over:
+            return Briscola(self.match, Need.AUDIT, round, None, offered)
+        if not round.drawing:
+            return Briscola(self.match, Need.DECISION, round, Decision.CARD, offered)
+        # The winner is asked even if it cannot switch, or the others would learn that it cannot. It is not asked
+        # when everybody can see that.
+        needed = round.switch_card
+        if needed in self.cards and all(play.card != needed for play in round.seen):
+            return Briscola(self.match, Need.DECISION, round, Decision.SWITCH, offered)
+        return Briscola(self.match, Need.CARDS, round, None, offered)

@@ -1,0 +1,57 @@
+"""Every limit and time-out of the protocol. docs/security.md lists them for users."""
+
+TABLE_ID_SIZE = 16
+NONCE_SIZE = 16
+
+NAME_CHARACTERS = 24
+CHAT_CHARACTERS = 300
+MESSAGE_BYTES = 1024 * 1024
+ACTION_BYTES = 2048  # A shuffle or a relock.
+MOVE_BYTES = 512  # Any other action, so that padding cannot swell a record past its limit.
+STOP_BYTES = 4096  # Twice that for an answer, which carries its cause.
+NOTE_BYTES = 2048  # Votes, chat, whereabouts.
+CHARTER_BYTES = 4096
+RECORD_BYTES = 32 * 1024 * 1024
+ACTIONS_A_MESSAGE = 256
+ADDRESSES = 8
+
+CONNECTIONS = 1024
+UNPROVEN_CALLERS = 256
+UNPROVEN_CALLERS_AN_ADDRESS = 64
+LOBBY_CALLERS = 16
+WATCHERS = 64
+TABLES = 128
+QUEUED_MESSAGES = 1024
+QUEUED_BYTES = 8 * 1024 * 1024
+MESSAGES_A_SECOND = 100
+MESSAGE_BURST = 400
+# Bots move as fast as they can, so each accepted action lets every member send this many more.
+MESSAGES_AN_ACTION = 8
+CHAT_A_SECOND = 1
+CHAT_BURST = 10
+
+HEARTBEAT_S = 0.5
+ECHO_S = 2.0
+SILENT_S = 3.0
+POLL_S = 3.0
+FAREWELL_S = 5.0
+HANDSHAKE_S = 4.0
+SIT_S = 10.0
+WATCHER_SILENT_S = 10.0
+
+
+class Allowance:
+    """A token bucket."""
+
+    def __init__(self, per_second: float, burst: float) -> None:
+        self._per_second, self._burst = per_second, burst
+        self._left = burst
+        self._at: float | None = None
+
+    def spend(self, now: float, earned: float = 0) -> bool:
+        elapsed = 0 if self._at is None else now - self._at
+        self._left, self._at = min(self._burst, self._left + elapsed * self._per_second + earned), now
+        if self._left < 1:
+            return False
+        self._left -= 1
+        return True

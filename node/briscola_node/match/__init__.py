@@ -1,0 +1,4 @@
+"""One node's copy of one match: its charter, transcript, evidence, ending and record. It does no I/O.
+
+`replica.py` is the way in. `state.py` joins the game to the deal, and `peers/` deals with the other members.
+"""

@@ -1,0 +1,113 @@
+"""The charter, which fixes the settings, members and seats of one match. Every member signs it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from hashlib import sha256
+
+from briscola.v1.game_pb2 import Occupant, Settings
+from briscola.v1.table_pb2 import Seating
+from briscola.v1.transcript_pb2 import Charter
+from briscola_node import limits, versions
+from briscola_node.game.settings import rules_of
+from briscola_node.limits import NONCE_SIZE, TABLE_ID_SIZE
+from briscola_node.names import checked_name
+from briscola_node.refusal import Code, Refusal
+from briscola_node.rules import Rules
+from briscola_node.signing import KEY_SIZE, parse
+
+KINDS = ("player", "bot", "guest")
+
+
+def occupants(table: Charter | Seating) -> list[Occupant]:
+    return [
+        Occupant(seat=number, name=seat.name, kind=seat.kind, node=table.members[seat.member].name)
+        for number, seat in enumerate(table.seats)
+        if seat.key
+    ]
+
+
+def well_seated(table: Charter | Seating, seats: int) -> bool:
+    """Whether the members and the taken seats make sense."""
+    taken = [seat for seat in table.seats if seat.key]
+    keys = [member.key for member in table.members] + [seat.key for seat in taken]
+    names = [member.name for member in table.members] + [seat.name for seat in taken]
+    try:
+        tidy = all(checked_name(name) == name for name in names)
+    except Refusal:
+        return False
+    return (
+        tidy
+        and len(table.seats) == seats
+        and len(set(keys)) == len(keys)
+        and all(len(key) == KEY_SIZE for key in keys)
+        and all(len(seat.nonce) == NONCE_SIZE and seat.kind in KINDS for seat in taken)
+        # Only the creator may be a member without a seat.
+        and {seat.member for seat in taken} | {0} == set(range(len(table.members)))
+    )
+
+
+@dataclass(frozen=True, slots=True)
+class CheckedCharter:
+    """A charter that has been read and found sound, with the things that are often asked of it."""
+
+    payload: bytes  # Exactly what was signed.
+    message: Charter
+    match_id: bytes
+    rules: Rules
+    turn_s: float
+    grace_s: float
+    names: tuple[str, ...]  # By seat, as are the next two.
+    seat_keys: tuple[bytes, ...]
+    holders: tuple[int, ...]  # The member that holds each seat.
+    member_keys: tuple[bytes, ...]  # By member, as is the next.
+    member_names: tuple[str, ...]
+
+    @classmethod
+    def read(cls, payload: bytes) -> CheckedCharter:
+        """Raises Refusal if the charter is malformed, or needs something that this node lacks."""
+        message = parse(Charter, payload, limits.CHARTER_BYTES) or Charter()
+        versions.check_features(message.settings.requires, versions.FEATURES)
+        if message.protocol_version > versions.CHARTER_WITH_FEATURES:
+            raise Refusal("That table's charter comes from a newer Briscola. Update this one.", Code.NEEDS_UPDATE)
+        if (
+            message.protocol_version != versions.charter_version(message.settings.requires)
+            or len(message.table_id) != TABLE_ID_SIZE
+            or not well_seated(message, message.settings.seats)
+            or not all(seat.key for seat in message.seats)
+        ):
+            raise Refusal("The table's charter is malformed.", Code.BAD_MESSAGE)
+        return cls(
+            payload,
+            message,
+            sha256(b"briscola/1/match\0" + payload).digest(),
+            rules_of(message.settings),
+            message.settings.turn_time_ms / 1000,
+            message.settings.grace_ms / 1000,
+            tuple(seat.name for seat in message.seats),
+            tuple(seat.key for seat in message.seats),
+            tuple(seat.member for seat in message.seats),
+            tuple(member.key for member in message.members),
+            tuple(member.name for member in message.members),
+        )
+
+    @property
+    def settings(self) -> Settings:
+        return self.message.settings
+
+    @property
+    def seats(self) -> int:
+        return len(self.holders)
+
+    @property
+    def members(self) -> range:
+        return range(len(self.member_keys))
+
+    def member_with(self, key: bytes) -> int | None:
+        return self.member_keys.index(key) if key in self.member_keys else None
+
+    def seats_of(self, member: int | None) -> tuple[int, ...]:
+        return tuple(seat for seat, holder in enumerate(self.holders) if holder == member)
+
+    def nonce_of(self, seat: int) -> bytes:
+        return self.message.seats[seat].nonce

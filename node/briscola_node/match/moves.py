@@ -1,0 +1,37 @@
+"""How the game's moves are written in actions."""
+
+from briscola.v1.transcript_pb2 import Action, Shown
+from briscola_node.game.needs import Move
+
+# The move that lets a hand-out begin has no body of its own. To save a step, the seat gives its keys instead.
+SAID_WITH_KEYS = "draw"
+
+
+def shown_in(action: Action) -> Shown | None:
+    """The card that the action shows, if it is of a kind that shows one."""
+    body = action.WhichOneof("body")
+    return action.play if body == "play" else action.switch if body == "switch" else None
+
+
+def read_move(action: Action) -> Move | None:
+    """None if the action is no move."""
+    seat, body = action.seat, action.WhichOneof("body")
+    if body and (shown := shown_in(action)) is not None:
+        return Move(seat, body, shown.card, shown.position if shown.key else None)
+    if body == "keys":
+        return Move(seat, SAID_WITH_KEYS)
+    if body == "accept_draw":
+        return Move(seat, "accept" if action.accept_draw else "decline")
+    return Move(seat, "offer_draw") if action.offer_draw else None
+
+
+def write_move(move: Move, shown: Shown) -> Action:
+    """The body of an action, for any move but the one that is said with keys."""
+    match move.verb:
+        case "play":
+            return Action(play=shown)
+        case "switch":
+            return Action(switch=shown)
+        case "offer_draw":
+            return Action(offer_draw=True)
+    return Action(accept_draw=move.verb == "accept")

@@ -1,0 +1,42 @@
+"""Tells this node's clients what has changed among the members."""
+
+from __future__ import annotations
+
+from briscola.v1.events_pb2 import Away, Back, Event, HeldUp, HostChanged
+from briscola_node.limits import SILENT_S
+from briscola_node.match.effects import Emit, Show
+from briscola_node.match.evidence import Evidence
+from briscola_node.match.peers.deadlines import Deadlines
+from briscola_node.match.peers.presence import Presence
+
+
+class Bulletins:
+    """Remembers what the clients were last told, so that each change is shown once."""
+
+    def __init__(self, evidence: Evidence, presence: Presence, deadlines: Deadlines, emit: Emit) -> None:
+        self._evidence, self._presence, self._deadlines, self._emit = evidence, presence, deadlines, emit
+        self._charter = evidence.charter
+        self._away: dict[int, bool] = {}  # The lost seats, and whether each one's grace time is running.
+        self._held_up_by: list[int] = []
+
+    def host_changed(self, host: int, term: int) -> None:
+        self._emit(Show(Event(host_changed=HostChanged(host=self._charter.member_names[host], term=term))))
+
+    def held_up(self, members: list[int], now: float) -> None:
+        """We cannot go on without hearing from these. The usual moment's wait is not worth a word."""
+        if members != self._held_up_by and (self._held_up_by or now - self._presence.returned_at > SILENT_S):
+            self._held_up_by = members
+            self._emit(Show(Event(held_up=HeldUp(nodes=[self._charter.member_names[member] for member in members]))))
+
+    def away_and_back(self, now: float) -> None:
+        lost = self._presence.lost
+        if not (self._away or lost):
+            return
+        awaited = self._evidence.awaited()
+        away = {seat: seat in awaited for seat, holder in enumerate(self._charter.holders) if holder in lost}
+        for seat in sorted(self._away.keys() - away.keys()):
+            self._emit(Show(Event(back=Back(seat=seat))))
+        for seat, running in sorted(away.items() - self._away.items()):
+            left_s = self._deadlines.of(seat, now) - now if running else self._charter.grace_s
+            self._emit(Show(Event(away=Away(seat=seat, time_left_ms=max(0, round(1000 * left_s))))))
+        self._away = away

@@ -1,0 +1,22 @@
+"""For whom a node stays after its ending."""
+
+from briscola_node.limits import FAREWELL_S, POLL_S
+from briscola_node.match.peers.presence import Presence
+from briscola_node.match.verdict import Verdict
+
+
+def owed_ending(verdict: Verdict, presence: Presence, stayed_s: float, now: float) -> tuple[int, ...]:
+    """The members that have not ended, and may lack what we hold.
+
+    Without us, a player who missed the last seed would find us absent. So an honest player is waited for as long as any
+    outage may last. Anybody else gets a moment, and only if we hear them.
+    """
+    ending, charter = verdict.ending, verdict.charter
+    excluded = {*ending.absent, *(charge.seat for charge in ending.charges)}
+    players = {holder for seat, holder in enumerate(charter.holders) if seat not in excluded}
+    patient = ending.reason != "abandoned" and stayed_s <= charter.grace_s + POLL_S
+    return tuple(
+        member
+        for member in presence.not_ended
+        if (patient and member in players) or (stayed_s <= FAREWELL_S and presence.direct(member, now))
+    )

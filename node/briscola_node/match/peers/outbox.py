@@ -1,0 +1,46 @@
+"""The actions that a host has yet to send."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+
+from briscola.v1.transcript_pb2 import Signed
+from briscola_node.match.state import Pace
+from briscola_node.match.transcript import Transcript
+
+
+class Outbox:
+    """A message costs more than the actions in it. So an action that nobody is waiting for stays here, and travels with
+    the next message to its member, or at the next tick.
+    """
+
+    def __init__(self, transcript: Transcript, members: Sequence[int]) -> None:
+        self._transcript, self._members = transcript, members
+        self._unsent: dict[int, list[Signed]] = {}
+        self._informed_in = dict.fromkeys(members, 1)  # The step that was open when each member last lacked nothing.
+
+    def add(self, actions: Sequence[Signed], source: int | None) -> list[int]:
+        """Returns the members that should get theirs now, the most urgent first."""
+        # An echo tells its author nothing new, so it can wait.
+        informed = None if source in self._unsent else source
+        if informed is not None:
+            self._informed_in[informed] = self._transcript.step
+        for member in self._members:
+            self._unsent.setdefault(member, []).extend(actions)
+        return [member for member in self._waiting(source) if member != informed]
+
+    def take(self, member: int) -> list[Signed]:
+        if actions := self._unsent.pop(member, []):
+            self._informed_in[member] = self._transcript.step
+        return actions
+
+    def _waiting(self, source: int | None) -> Iterable[int]:
+        """The members that can act on what has just come from `source`, or show it."""
+        transcript, state, holders = self._transcript, self._transcript.state, self._transcript.charter.holders
+        if state.pace is Pace.IN_A_ROW:
+            # The seat after the next checks the earlier actions now, so that it has just one to check in its turn.
+            first, second = (holders[(state.owing[0] + places) % len(holders)] for places in (0, 1))
+            return (first,) if second == source else (first, second)
+        if state.pace is Pace.TOGETHER and not transcript.whole and len(self._members) > 1:
+            return [member for member in self._members if self._informed_in[member] != transcript.step]
+        return self._members

@@ -1,0 +1,113 @@
+"""Which members this node can reach: directly, or through a member that hears them."""
+
+from collections.abc import Iterable
+
+from briscola.v1.table_pb2 import Status
+from briscola_node.limits import SILENT_S
+
+_MOST_MEMBERS = 8
+
+
+class Presence:
+    """What this node knows of the other members' whereabouts.
+
+    A member is *heard* if it has sent us something lately. It is *lost* if neither we nor any member that we hear can
+    hear it. Each method takes the time from the caller.
+    """
+
+    def __init__(self, others: Iterable[int], now: float) -> None:
+        self.others = tuple(others)
+        self.linked: set[int] = set()
+        self.hears: dict[int, frozenset[int]] = {}  # Whom each member last said that it hears.
+        self.ended_at: dict[int, float] = {}
+        self.lost: set[int] = set()
+        self.since = dict.fromkeys(self.others, now)  # When each was lost, or last had a fresh chance to catch up.
+        self.returned_at = now  # When we ourselves last came back, from a sleep or from having lost everybody.
+        # A member is presumed there until it has had time to dial.
+        self._heard_at = dict.fromkeys(self.others, now)
+        self._unseen = set[int]()  # The members of which we have had no sign since we came back.
+        self._lost_when_signing: dict[int, int] = {}  # The first step that we signed without each lost member.
+
+    def wake(self, now: float) -> None:
+        """We were the one away, so nobody else's silence counts."""
+        self._start_afresh(now)
+        self._heard_at = dict.fromkeys(self._heard_at, now)
+
+    def link(self, member: int) -> None:
+        self.linked.add(member)
+
+    def unlink(self, member: int) -> None:
+        self.linked.discard(member)
+        self._heard_at.pop(member, None)
+        self.hears.pop(member, None)
+
+    def hear(self, member: int, now: float) -> None:
+        if self.alone and member not in self.ended_at:
+            # It was probably our own network that failed, so we cannot tell how long the others have been gone.
+            self._start_afresh(now)
+        if not self.direct(member, now):
+            self.since[member] = now
+        self._heard_at[member] = now
+        self._unseen.discard(member)
+
+    def note(self, member: int, status: Status, me: int | None, now: float) -> None:
+        self.hears[member] = frozenset(status.hears[:_MOST_MEMBERS])
+        self._unseen -= self.hears[member]
+        if status.ended:
+            self.ended_at.setdefault(member, now)
+        else:
+            self.ended_at.pop(member, None)
+            if status.asking or me not in self.hears[member]:
+                self.since[member] = now
+
+    def note_signed(self, step: int) -> None:
+        """One of our seats has signed an action."""
+        for member in self.lost:
+            self._lost_when_signing.setdefault(member, step)
+
+    @property
+    def alone(self) -> bool:
+        """Whether we have lost every other member."""
+        return 0 < len(self.lost) == len(self.others)
+
+    @property
+    def not_ended(self) -> tuple[int, ...]:
+        return tuple(member for member in self.others if member not in self.ended_at)
+
+    def direct(self, member: int, now: float) -> bool:
+        return member in self._heard_at and now - self._heard_at[member] < SILENT_S
+
+    def heard(self, now: float) -> list[int]:
+        return [member for member in self.others if member in self.linked and self.direct(member, now)]
+
+    def lost_for_s(self, member: int, now: float) -> float:
+        return now - self.since[member] if member in self.lost else 0
+
+    def unseen(self, member: int) -> bool:
+        """Whether the member has been out of reach ever since we came back."""
+        return member in self._unseen
+
+    def gone_before(self, step: int) -> list[int]:
+        """The members that were lost already when we signed an earlier step, and so hold nothing of this one."""
+        return sorted(member for member, signed_in in self._lost_when_signing.items() if signed_in < step)
+
+    def review(self, now: float) -> None:
+        """Bring `lost` up to date."""
+        reachable: set[int] = set()
+        for member in self.others:
+            if self.direct(member, now):
+                reachable.add(member)
+                reachable.update(self.hears.get(member, ()))
+        # A member that has ended plays no more, but its ending may still be on its way to us.
+        for member, ended_at in self.ended_at.items():
+            if now - ended_at >= SILENT_S:
+                reachable.discard(member)
+        for member in self.others:
+            if (member in reachable) == (member in self.lost):
+                self.lost ^= {member}
+                self.since[member] = now
+                self._lost_when_signing.pop(member, None)
+
+    def _start_afresh(self, now: float) -> None:
+        self.since, self.returned_at = dict.fromkeys(self.others, now), now
+        self._unseen = set(self.others)

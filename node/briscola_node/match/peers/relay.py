@@ -1,0 +1,137 @@
+"""How actions travel: through the host while it does its job, and from member to member when it does not."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from briscola.v1.table_pb2 import Actions, Envelope, PublicState, Start, Status
+from briscola.v1.transcript_pb2 import Signed
+from briscola_node.limits import ACTIONS_A_MESSAGE, ECHO_S
+from briscola_node.match.effects import Emit, Send
+from briscola_node.match.peers.election import Election
+from briscola_node.match.peers.outbox import Outbox
+from briscola_node.match.peers.presence import Presence
+from briscola_node.match.transcript import Transcript
+
+
+def public_state(transcript: Transcript) -> PublicState:
+    public = transcript.state.public()
+    public.step, public.head = transcript.step, transcript.head
+    return public
+
+
+def start(transcript: Transcript) -> Envelope:
+    return Envelope(start=Start(charter=transcript.charter.payload, endorsements=transcript.endorsements.values()))
+
+
+class Relay:
+    """Sends each action to the members that need it, and sends again whatever their statuses show that they lack."""
+
+    def __init__(
+        self, transcript: Transcript, presence: Presence, election: Election, me: int | None, emit: Emit
+    ) -> None:
+        self._transcript, self._presence, self._election, self._me = transcript, presence, election, me
+        self._emit = emit
+        self._unechoed: dict[bytes, tuple[float, Signed]] = {}  # Our actions, by signature, and when the host got them.
+        self._statuses: dict[int, Status] = {}  # Each member's last.
+        self._outbox = Outbox(transcript, presence.others)
+
+    def send(self, member: int, envelope: Envelope) -> None:
+        self._serve([member])  # A status must not overtake the actions that it counts.
+        if self._me is not None and member in self._presence.linked:
+            self._emit(Send(member, envelope))
+
+    def spread(self, actions: list[Signed], source: int | None, now: float) -> None:
+        """Pass on actions that are new to us. Our own have no source."""
+        host, presence = self._election.host, self._presence
+        if host == self._me:
+            # An author sends its action straight to the next in a row if it can, and then we need not hurry.
+            served = {self._next_in_a_row()} & presence.hears.get(source, frozenset()) if source is not None else set()
+            self._serve(member for member in self._outbox.add(actions, source) if member not in served)
+            return
+        hosted = host in presence.linked and presence.direct(host, now) and not self._election.vote
+        if hosted and source is None:
+            self._unechoed |= {signed.signature: (now, signed) for signed in actions}
+        envelope, handed_on = Envelope(actions=Actions(actions=actions)), self._hand_on() if source is None else None
+        for member in presence.others:
+            # The host should have it from the source, and the others from the host.
+            sender = source if member == host else host
+            unserved = not hosted or sender is None or sender not in presence.hears.get(member, (sender,))
+            if unserved and member not in (source, handed_on):
+                self.send(member, envelope)
+
+    def hear(self, member: int, batch: Actions, fresh: list[Signed], held: list[Signed], now: float) -> None:
+        if fresh:
+            self.spread(fresh, member, now)
+        if self._election.host == self._me and len(held) == 1 and not batch.HasField("state"):
+            # It reached us by another way first, and its author is waiting for the echo.
+            self.send(member, Envelope(actions=Actions(actions=held, state=public_state(self._transcript))))
+        if member == self._election.host:
+            for signed in held:
+                self._unechoed.pop(signed.signature, None)
+            told, transcript = batch.state, self._transcript
+            if told.step == transcript.step and told.head == transcript.head and told != public_state(transcript):
+                self._election.call()
+
+    def forget_echoes(self) -> None:
+        """The host, or our link to it, is another now. Statuses will show what got lost."""
+        self._unechoed.clear()
+
+    def review(self, now: float) -> None:
+        self._serve(self._presence.others)
+        if any(now - sent_at > ECHO_S for sent_at, _ in self._unechoed.values()):
+            actions = [signed for _, signed in self._unechoed.values()][-ACTIONS_A_MESSAGE:]
+            self._unechoed.clear()
+            self._election.call()
+            for member in self._presence.others:
+                self.send(member, Envelope(actions=Actions(actions=actions)))
+
+    def ahead(self, status: Status) -> bool:
+        """Whether the member holds something that we lack."""
+        step = self._transcript.step
+        return status.step > step or (status.step == step and not set(status.acted) <= self._transcript.open.keys())
+
+    def behind(self, now: float) -> list[int]:
+        """The members that we hear, and whose last status showed something that we lack."""
+        return [m for m in self._presence.heard(now) if m not in self._statuses or self.ahead(self._statuses[m])]
+
+    def send_what_it_lacks(self, member: int, status: Status) -> None:
+        transcript, last = self._transcript, self._statuses.get(member)
+        self._statuses[member] = status
+        # A member that is still moving has the rest on its way.
+        stuck = status.asking or (last is not None and (last.step, len(last.acted)) == (status.step, len(status.acted)))
+        if not stuck or status.step > transcript.step:
+            return
+        if status.step == 0:
+            self.send(member, start(transcript))
+            return
+        first = transcript.start_of(status.step)
+        if not transcript.has(status.step, status.head):
+            # Two histories. They parted where a seat signed twice, and lately, as neither gets far without us.
+            first = max(0, first - ACTIONS_A_MESSAGE)
+        elif status.step == transcript.step and transcript.open.keys() <= set(status.acted):
+            return
+        if actions := transcript.actions(first, first + ACTIONS_A_MESSAGE):
+            self.send(member, Envelope(actions=Actions(actions=actions)))
+
+    def _serve(self, members: Iterable[int]) -> None:
+        state = None
+        for member in members:
+            if actions := self._outbox.take(member):
+                state = state or public_state(self._transcript)
+                self.send(member, Envelope(actions=Actions(actions=actions, state=state)))
+
+    def _next_in_a_row(self) -> int | None:
+        """The member that has to work on the action just signed, if the seats are acting in a row."""
+        state = self._transcript.state
+        return state.charter.holders[state.owing[0]] if state.follows_in_a_row else None
+
+    def _hand_on(self) -> int | None:
+        """Send our action straight to the next in a row, which saves the way through the host. Returns that member."""
+        transcript, member = self._transcript, self._next_in_a_row()
+        if member is None or member == self._election.host:
+            return None
+        # With all that came since it last acted, which may still be in the host's outbox.
+        since = transcript.start_of(transcript.last_steps[transcript.state.owing[0]])
+        self.send(member, Envelope(actions=Actions(actions=transcript.actions(since))))
+        return member

@@ -1,0 +1,170 @@
+"""The record of a finished match. It states no result: whoever reads it derives one."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+
+from briscola.v1.transcript_pb2 import Record, Signed
+from briscola_node import limits
+from briscola_node.deal.group import Group
+from briscola_node.match.charter import CheckedCharter
+from briscola_node.match.ending import abandoned_ending, claimed_ending, proved_ending
+from briscola_node.match.evidence import Evidence
+from briscola_node.match.log import MatchLog
+from briscola_node.match.transcript import Offer, Step
+from briscola_node.match.verdict import Verdict as Verdict
+from briscola_node.refusal import Code, Refusal
+from briscola_node.rules import CARDS
+from briscola_node.signing import KEY_SIZE, Signer, parse, verifies
+
+FORMAT = 1
+_MAGIC = b"briscola record "
+_HEADER = _MAGIC + b"%d\n" % FORMAT
+_YEAR_9999_MS = 253_402_214_400_000
+_GROUP = Group(CARDS)
+_HAS_LENGTH = 2  # Protobuf's wire type for bytes and messages.
+_SIGNATURE_FIELD_BYTES = 66
+_SMALLEST_ACTION_BYTES = 100  # Its signature and the match id alone take that.
+_MOST_OTHER_BYTES = 256 * 1024  # The charter, its signatures and the notices.
+
+
+class BadRecord(Refusal):
+    """The bytes are not a sound record."""
+
+    code = Code.DAMAGED
+
+
+class CutOffRecord(BadRecord):
+    """The bytes are only the start of a record."""
+
+
+class NewerRecord(BadRecord):
+    """The record has a format that came after this program."""
+
+    code = Code.NEEDS_UPDATE
+
+
+def write_record(verdict: Verdict, keeper: Signer) -> bytes:
+    transcript = verdict.evidence.transcript
+    record = Record(
+        keeper=keeper.key,
+        ended_at_ms=verdict.ended_at_ms,
+        charter=verdict.charter.payload,
+        endorsements=[signed for _, signed in sorted(transcript.endorsements.items())],
+        actions=transcript.actions(),
+        notices=verdict.evidence.notices(),
+        gave_up=verdict.gave_up,
+        keeper_left=verdict.keeper_left,
+    )
+    return _HEADER + keeper.sign("record", record).SerializeToString()
+
+
+def read_record(data: bytes, group: Group = _GROUP, on_step: Callable[[Step], None] = lambda step: None) -> Verdict:
+    """Check every signature, move and shuffle. `on_step` sees each whole step on the way."""
+    record = unseal(data)
+    try:
+        charter = CheckedCharter.read(record.charter)
+    except Refusal as refusal:
+        if refusal.code is Code.NEEDS_UPDATE:
+            raise NewerRecord("The record is of a match that needs a newer Briscola. Update Briscola.") from None
+        raise BadRecord("The record is unsound: its charter is not valid.") from None
+    log = MatchLog(charter, group, lambda effect: None, on_step)
+    transcript, evidence = log.transcript, log.evidence
+    keeper = charter.member_with(record.keeper)
+    if keeper is None or not all(map(transcript.endorse, record.endorsements)) or not transcript.step:
+        raise BadRecord("The record is unsound: its charter is not signed by every member.")
+    for signed in record.actions:
+        if transcript.offer(signed) is not Offer.ACCEPTED:
+            raise BadRecord(
+                "The record is unsound: an action at step {step} is forged or illegal.", step=transcript.step
+            )
+    _weigh(record, evidence)
+    # A keeper cannot hide a proof or a move that another seat's stop encloses.
+    log.open_stops()
+    ending = proved_ending(evidence)
+    if ending is None and record.gave_up:
+        ending = claimed_ending(evidence, None if record.keeper_left else keeper) or abandoned_ending(evidence)
+    if ending is None:
+        raise BadRecord("The record has no ending: it stops at step {step}.", step=transcript.step)
+    return Verdict(evidence, ending, keeper, record.keeper_left, record.gave_up, record.ended_at_ms)
+
+
+def unseal(data: bytes) -> Record:
+    """Check only that the bytes are what their keeper signed."""
+    if len(data) > limits.RECORD_BYTES:
+        raise BadRecord("The file is larger than any record can be ({most} MB).", most=limits.RECORD_BYTES >> 20)
+    _check_header(data)
+    body = memoryview(data)[len(_HEADER) :]
+    _, start, end = next(_fields(body), (0, 0, 0))
+    if len(body) < end + _SIGNATURE_FIELD_BYTES:
+        raise CutOffRecord("The record is cut off.")
+    damaged = BadRecord("The record is damaged: it is not what its keeper signed.")
+    if len(body) > end + _SIGNATURE_FIELD_BYTES or not _fit_to_parse(body[start:end]):
+        raise damaged
+    payload = bytes(body[start:end])
+    signature = bytes(body[end + 2 :])
+    # Writing each layer back, without unknown fields, leaves no byte that is neither signed nor checked.
+    if Signed(payload=payload, signature=signature).SerializeToString() != body:
+        raise damaged
+    keeper = (parse(Record, payload[: 2 + KEY_SIZE], limits.NOTE_BYTES) or Record()).keeper
+    record = parse(Record, payload, limits.RECORD_BYTES) if verifies(keeper, "record", payload, signature) else None
+    if record is None:
+        raise damaged
+    record.DiscardUnknownFields()
+    if record.SerializeToString() != payload or record.ended_at_ms > _YEAR_9999_MS:
+        raise damaged
+    return record
+
+
+def _check_header(data: bytes) -> None:
+    version = data[len(_MAGIC) : len(_MAGIC) + 8].partition(b"\n")[0]
+    if data.startswith(_MAGIC) and version.isdigit() and int(version) > FORMAT:
+        raise NewerRecord(
+            "The record has format {theirs}, and this Briscola reads format {ours}. Update Briscola.",
+            theirs=int(version),
+            ours=FORMAT,
+        )
+    if not _HEADER.startswith(data[: len(_HEADER)]):
+        raise BadRecord("The file is not a Briscola record.")
+
+
+def _fit_to_parse(payload: memoryview) -> bool:
+    """An empty message takes two bytes in a file and sixty in memory, so a record must not be made of them."""
+    other_bytes = 0
+    for number, start, end in _fields(payload):
+        if number != Record.ACTIONS_FIELD_NUMBER or end - start < _SMALLEST_ACTION_BYTES:
+            other_bytes += 2 + end - start
+            if other_bytes > _MOST_OTHER_BYTES:
+                return False
+    return True
+
+
+def _fields(message: memoryview) -> Iterator[tuple[int, int, int]]:
+    """The number, start and end of each field, without parsing any. The last may reach past the message's end."""
+    place = 0
+
+    def number() -> int:
+        nonlocal place
+        value = 0
+        for shift, byte in enumerate(message[place : place + 10]):
+            value, place = value | (byte & 0x7F) << 7 * shift, place + 1
+            if byte < 0x80:
+                break
+        return value
+
+    while place < len(message):
+        field, kind = divmod(number(), 8)
+        # A field is a number or has a length. A record uses no other kind.
+        value = number()
+        start = place
+        place += value if kind == _HAS_LENGTH else 0
+        yield field, start, place
+
+
+def _weigh(record: Record, evidence: Evidence) -> None:
+    sound = all(map(evidence.add_proof, record.notices.proofs)) and all(map(evidence.add_stop, record.notices.stops))
+    for signed in record.notices.missing:
+        if vote := evidence.read_vote(signed):
+            evidence.add_vote(vote, signed)
+    if not sound or len(evidence.current_votes()) != len(record.notices.missing):
+        raise BadRecord("The record is unsound: one of its notices is forged or out of place.")
