@@ -20,7 +20,7 @@ from briscola_node.match.charter import CheckedCharter, occupants, well_seated
 from briscola_node.match.effects import Save, Send
 from briscola_node.match.record import _HEADER, read_record, write_record
 from briscola_node.match.replica import Replica
-from briscola_node.net.invite import Invite, _checksum, _spell, read_invite
+from briscola_node.net.invite import Invite, _spell, read_invite
 from briscola_node.net.link import peers_refusal
 from briscola_node.refusal import Refusal
 from briscola_node.signing import Signer, parse
@@ -152,9 +152,7 @@ def record(data):
 def invite(data):
     body = data[1:]
     with contextlib.suppress(Refusal):
-        read = read_invite(
-            _spell(body + _checksum(body)) if data[:1] == b"\1" else body.decode(errors="surrogateescape")
-        )
+        read = read_invite(_spell(body) if data[:1] == b"\1" else body.decode(errors="surrogateescape"))
         assert read.addresses
 
 

@@ -134,6 +134,15 @@ def test_nobody_stays_for_a_seat_that_was_found_absent_or_for_a_dead_host_withou
     assert all(node.gone for node in world.nodes)
 
 
+def test_nodes_that_reach_each_other_only_through_the_host_do_not_stay_for_each_other(stage):
+    world = stage(holders=(0, 1, 2), **DEFAULTS)
+    world.cut([1], [2])
+
+    world.run_until(lambda: all(node.gone for node in world.nodes), within_s=10)
+
+    assert {outcome(node)[0] for node in world.nodes} == {"played"}
+
+
 def test_a_cut_just_after_signing_the_charter_only_delays_the_match(stage):
     world = stage(holders=(0, 1, 2, 3), couples=True, **DEFAULTS)
     ana, *_, di = world.nodes

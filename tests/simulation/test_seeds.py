@@ -8,7 +8,7 @@ from tests.simulation.seeds import TABLES, draw_plan
 from tests.simulation.tricks import CHEATS
 from tests.simulation.world import staged
 
-SAMPLE = range(300)
+SAMPLE = range(375)
 
 
 def run(seed):

@@ -18,5 +18,6 @@ def owed_ending(verdict: Verdict, presence: Presence, stayed_s: float, now: floa
     return tuple(
         member
         for member in presence.not_ended
-        if (patient and member in players) or (stayed_s <= FAREWELL_S and presence.direct(member, now))
+        if (patient and member in players and not presence.told_by_another(member))
+        or (stayed_s <= FAREWELL_S and presence.direct(member, now))
     )

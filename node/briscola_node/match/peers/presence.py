@@ -26,6 +26,8 @@ class Presence:
         # A member is presumed there until it has had time to dial.
         self._heard_at = dict.fromkeys(self.others, now)
         self._unseen = set[int]()  # The members of which we have had no sign since we came back.
+        self._never_heard = set(self.others)
+        self._heard_by_ended = set[int]()  # The members that another still heard after it had ended.
         self._lost_when_signing: dict[int, int] = {}  # The first step that we signed without each lost member.
 
     def wake(self, now: float) -> None:
@@ -49,12 +51,14 @@ class Presence:
             self.since[member] = now
         self._heard_at[member] = now
         self._unseen.discard(member)
+        self._never_heard.discard(member)
 
     def note(self, member: int, status: Status, me: int | None, now: float) -> None:
         self.hears[member] = frozenset(status.hears[:_MOST_MEMBERS])
         self._unseen -= self.hears[member]
         if status.ended:
             self.ended_at.setdefault(member, now)
+            self._heard_by_ended |= self.hears[member]
         else:
             self.ended_at.pop(member, None)
             if status.asking or me not in self.hears[member]:
@@ -86,6 +90,10 @@ class Presence:
     def unseen(self, member: int) -> bool:
         """Whether the member has been out of reach ever since we came back."""
         return member in self._unseen
+
+    def told_by_another(self, member: int) -> bool:
+        """Whether we have never had a way to the member, as between two NATs, and one that has ended does have."""
+        return member in self._never_heard and member in self._heard_by_ended
 
     def gone_before(self, step: int) -> list[int]:
         """The members that were lost already when we signed an earlier step, and so hold nothing of this one."""
