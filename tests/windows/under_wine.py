@@ -8,7 +8,9 @@ import subprocess
 import pytest
 
 # The name of a test, and the difference between Wine and Windows that defeats it.
-WINE_CANNOT_SHOW = {}
+WINE_CANNOT_SHOW = {
+    "test_closing_ends_a_hung_bot_with_its_children_and_frees_the_asker": "Wine's taskkill has no /T",
+}
 
 
 def pytest_addoption(parser):

@@ -74,6 +74,8 @@ class Windows:
             _run("ip", "-n", self._namespace, "link", "set", "lo", "up")
             self._fill_cache()
             _run(*UV_INSTALL, "--no-deps", "--reinstall", "--target", self._site, self._source)
+            # Wine 8 crashes in CopyFile2. Without it, shutil copies files as it does on other systems.
+            (self._site / "sitecustomize.py").write_text("import _winapi\ndel _winapi.CopyFile2\n")
             # Wine has one server for each prefix, and it opens the sockets. So each namespace needs its own prefix.
             shutil.copytree(PREFIX, self._prefix, symlinks=True, ignore=shutil.ignore_patterns("drive_c"))
             (self._prefix / "drive_c").symlink_to(PREFIX / "drive_c")
