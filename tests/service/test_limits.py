@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import secrets
+from types import SimpleNamespace
 
 import grpc
 import pytest
@@ -61,14 +62,10 @@ async def test_a_caller_of_another_version_is_told_both_versions(match):
 
 
 async def test_a_host_of_another_version_is_refused_with_both_versions(match, owner, monkeypatch):
-    class Newer:
-        LINK_VERSION, HANDSHAKE_S, MESSAGE_BYTES = 2, limits.HANDSHAKE_S, limits.MESSAGE_BYTES
-
     cy = await owner("Cy")
     with monkeypatch.context() as patch:
-        patch.setattr(dialling, "limits", Newer)
-        patch.setattr("briscola_node.match.charter.limits", Newer)
-        with pytest.raises(Refusal, match="version 1 and the other version 2"):
+        patch.setattr("briscola_node.net.answer.versions", SimpleNamespace(LINK_VERSION=2, FEATURES=()))
+        with pytest.raises(Refusal, match="version 2 and the other version 1"):
             await cy.join_table(match[2].invite, "Cy")
 
 

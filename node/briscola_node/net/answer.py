@@ -5,12 +5,11 @@ import secrets
 from collections import Counter
 
 from briscola.v1.table_pb2 import Challenge, Hello, LinkRequest, LinkResponse
-from briscola_node import limits
+from briscola_node import limits, versions
 from briscola_node.net.link import Context
 from briscola_node.refusal import Code, Refusal
 from briscola_node.signing import parse, verifies
 from briscola_node.store.identity import Identity
-from briscola_node.versions import LINK_VERSION, other_link_version
 
 
 class Greeter:
@@ -26,8 +25,9 @@ class Greeter:
         address, unproven = context.peer().rpartition(":")[0], self._unproven
         if unproven.total() >= limits.UNPROVEN_CALLERS or unproven[address] >= limits.UNPROVEN_CALLERS_AN_ADDRESS:
             raise Refusal("That node has too many callers just now. Try again in a moment.", Code.BUSY)
-        challenge = Challenge(protocol_version=LINK_VERSION, nonce=secrets.token_bytes(32))
+        challenge = Challenge(protocol_version=versions.LINK_VERSION, nonce=secrets.token_bytes(32))
         challenge.key, challenge.signature = self._identity.signer.key, self._signature
+        challenge.features.extend(sorted(versions.FEATURES))
         unproven[address] += 1
         try:
             async with asyncio.timeout(limits.HANDSHAKE_S):
@@ -41,8 +41,8 @@ class Greeter:
         if request is None or not request.HasField("hello"):
             raise Refusal("A message was malformed.", Code.BAD_MESSAGE)
         hello = request.hello
-        if hello.protocol_version != LINK_VERSION:
-            raise other_link_version(hello.protocol_version)
+        if hello.protocol_version != versions.LINK_VERSION:
+            raise versions.other_link_version(hello.protocol_version)
         if not verifies(hello.key, "caller", self._identity.certificate_hash + challenge.nonce, hello.signature):
             raise Refusal("The caller's signature is wrong.", Code.BAD_MESSAGE)
         return hello

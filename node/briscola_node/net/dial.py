@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from briscola.v1.table_pb2 import Hello, LinkRequest, LinkResponse, Welcome
-from briscola_node import limits
+from briscola_node import limits, versions
 from briscola_node.game.settings import rules_of
 from briscola_node.limits import TABLE_ID_SIZE
 from briscola_node.names import checked_name
@@ -17,7 +17,6 @@ from briscola_node.net.link import BROKEN, METHOD, Call, Link, peers_refusal
 from briscola_node.net.tls import Reached, Unreached, reach
 from briscola_node.refusal import Code, Refusal
 from briscola_node.signing import Signer, parse, verifies
-from briscola_node.versions import LINK_VERSION, other_link_version
 
 
 class Dialled(NamedTuple):
@@ -51,8 +50,8 @@ async def dial(invite: Invite, purpose: Hello.Purpose.ValueType, signer: Signer,
         async with asyncio.timeout(limits.HANDSHAKE_S):
             call: Call = channel.stream_stream(METHOD)()
             challenge = (await _answer(call, reached)).challenge
-            if challenge.protocol_version != LINK_VERSION:
-                raise other_link_version(challenge.protocol_version)
+            if challenge.protocol_version != versions.LINK_VERSION:
+                raise versions.other_link_version(challenge.protocol_version)
             if not verifies(challenge.key, "server", reached.certificate_hash, challenge.signature):
                 raise _no_node(reached)
             if expected and challenge.key != expected:
@@ -63,8 +62,9 @@ async def dial(invite: Invite, purpose: Hello.Purpose.ValueType, signer: Signer,
                 )
             # Signing the server's certificate too keeps it from passing our answer on to a third node.
             signature = signer.signature("caller", reached.certificate_hash + challenge.nonce)
-            hello = Hello(protocol_version=LINK_VERSION, key=signer.key, signature=signature)
+            hello = Hello(protocol_version=versions.LINK_VERSION, key=signer.key, signature=signature)
             hello.purpose, hello.table_id, hello.secret = purpose, invite.tag, invite.secret
+            hello.features.extend(sorted(versions.FEATURES))
             await call.write(LinkRequest(hello=hello).SerializeToString())
             welcome = (await _answer(call, reached)).welcome
         if len(welcome.table_id) != TABLE_ID_SIZE or not welcome.table_id.startswith(invite.tag):

@@ -11,7 +11,7 @@ from briscola_node.service.chair import Chair
 from briscola_node.service.session import Session
 
 
-class Autopilot:
+class Autopilots:
     """Hands each turn of a session's chairs to whoever decides it: the client, a bot, or the wish to always switch."""
 
     def __init__(self, session: Session, bots: Bots) -> None:

@@ -15,7 +15,7 @@ from briscola_node.match.replica import Replica
 from briscola_node.net import clock
 from briscola_node.net.link import Link
 from briscola_node.refusal import Code, Refusal
-from briscola_node.service.autopilot import Autopilot
+from briscola_node.service.autopilot import Autopilots
 from briscola_node.service.chair import Chair
 from briscola_node.service.effect_loop import EffectLoop
 from briscola_node.service.mesh import Mesh
@@ -81,8 +81,8 @@ class Driver(Stage):
         """`hint` is an address that the user gave for one of the members."""
         self._session, self._replica, self._charter = session, replica, replica.charter
         self._mesh = Mesh(session, parts, replica.charter, hint)
-        self._autopilot = Autopilot(session, parts.bots)
-        self._outlets = NodeOutlets(session, parts, replica.charter, self._autopilot, self._written)
+        self._autopilots = Autopilots(session, parts.bots)
+        self._outlets = NodeOutlets(session, parts, replica.charter, self._autopilots, self._written)
         self._effects = EffectLoop(self._outlets)
         self._caught_up = asyncio.Event()  # Set while no effect waits for the disk.
         self._stalled = False
@@ -171,7 +171,7 @@ class Driver(Stage):
         await self._caught_up.wait()
 
     def autopilot_changed(self, chair: Chair) -> None:
-        self._autopilot.changed(chair)
+        self._autopilots.changed(chair)
 
     def close(self) -> None:
         self._save_score()

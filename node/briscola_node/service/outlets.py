@@ -16,7 +16,7 @@ from briscola_node.game.events import EVERYBODY, SEATLESS
 from briscola_node.match.charter import CheckedCharter
 from briscola_node.match.verdict import Verdict
 from briscola_node.refusal import Refusal
-from briscola_node.service.autopilot import Autopilot
+from briscola_node.service.autopilot import Autopilots
 from briscola_node.service.chair import Chair
 from briscola_node.service.parts import NodeParts
 from briscola_node.service.session import Progress, Session
@@ -37,11 +37,11 @@ class NodeOutlets:
         session: Session,
         parts: NodeParts,
         charter: CheckedCharter,
-        autopilot: Autopilot,
+        autopilots: Autopilots,
         written: Callable[[], None],
     ) -> None:
         self._session, self._parts, self._charter = session, parts, charter
-        self._autopilot, self._written = autopilot, written
+        self._autopilots, self._written = autopilots, written
         self._files = None if session.watching else parts.storage.files_of(charter.match_id)
         self._touched: asyncio.Future[None] | None = None
 
@@ -55,7 +55,7 @@ class NodeOutlets:
         for chair in self._session.chairs:
             if to in (EVERYBODY, SEATLESS if chair.seat is None else chair.seat):
                 if kind == "turn":
-                    self._autopilot.open_turn(chair, event.turn)
+                    self._autopilots.open_turn(chair, event.turn)
                 elif kind == "seated" and self._waits_for(chair):
                     chair.show(_with_waits(event))
                 else:

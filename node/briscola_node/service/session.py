@@ -30,6 +30,7 @@ from briscola_node.service.stage import Stage
 from briscola_node.service.tasks import Tasks
 from briscola_node.service.watchers import Watchers
 from briscola_node.table.gossip import Gossip
+from briscola_node.versions import check_features
 
 
 class Progress(IntEnum):
@@ -42,8 +43,8 @@ class Progress(IntEnum):
     PARTED = auto()  # No member needs anything more from us.
 
 
-class Keeper(Protocol):
-    """Whoever keeps the node's sessions. A session tells it what concerns more than one table."""
+class Registry(Protocol):
+    """The holder of all the node's sessions. A session tells it what concerns more than one table."""
 
     def rematch_called(self, session: Session, caller: bytes, call: RematchCall) -> None: ...
     def chair_dropped(self, chair: Chair) -> None: ...
@@ -62,7 +63,7 @@ class Session:
     def __init__(
         self,
         parts: NodeParts,
-        keeper: Keeper,
+        registry: Registry,
         welcome: Welcome,
         invite: Invite,
         via: bytes,
@@ -71,7 +72,7 @@ class Session:
         came_by: Sequence[str] = (),
     ) -> None:
         """`via` is the identity of the node that the invite leads to. On a resume, `came_by` is from the journal."""
-        self._parts, self._keeper = parts, keeper
+        self._parts, self._registry = parts, registry
         self.invite, self.via, self.watching = invite, via, watching
         self.table_id, self.settings, self.host = welcome.table_id, welcome.settings, welcome.host
         # The addresses by which we reached the table's creator.
@@ -195,7 +196,7 @@ class Session:
         self.watchers.close_all(farewell)
         self._tasks.cancel()
         self.advertise()
-        self._keeper.session_closed(self)
+        self._registry.session_closed(self)
 
     def close_if_unwanted(self) -> None:
         """Close a lobby at which none of our clients has a chair."""
@@ -220,7 +221,7 @@ class Session:
         chair.leave(why)
         if chair in self.chairs:
             self.chairs.remove(chair)
-            self._keeper.chair_dropped(chair)
+            self._registry.chair_dropped(chair)
 
     async def sit(self, chair: Chair, wanted: int | None, partner: str = "", *, or_any: bool = False) -> None:
         """Give the chair a seat, or move it. With `or_any`, another seat will do if the wanted one is taken."""
@@ -279,6 +280,7 @@ class Session:
         watcher = hello.purpose == Hello.PURPOSE_WATCH
         if hello.key in self.removed and (self.private or not watcher):  # Anybody may watch a public table.
             raise removed_by_host()
+        check_features(self.settings.requires, hello.features)
         if watcher:
             self.watchers.admit()
         else:
@@ -321,7 +323,7 @@ class Session:
             case "whereabouts":
                 self.hear_whereabouts(envelope.whereabouts, link)
             case "rematch" if self.started:
-                self._keeper.rematch_called(self, link.peer, envelope.rematch)
+                self._registry.rematch_called(self, link.peer, envelope.rematch)
             case _:
                 self._stage.hear(link, envelope)
 

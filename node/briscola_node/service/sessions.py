@@ -169,7 +169,7 @@ class Sessions:
         earlier = [session.removed for session in self if session.private and session.invite.secret == secret]
         return set[bytes]().union(self._removed.get(secret, ()), *earlier)
 
-    # What sessions tell their keeper.
+    # What sessions tell their registry.
 
     def rematch_called(self, session: Session, caller: bytes, call: RematchCall) -> None:
         if session in self._rematches:

@@ -1,0 +1,44 @@
+"""A table that requires a feature. The nodes in this process have it, and those in processes of their own do not."""
+
+import asyncio
+
+import pytest
+
+from briscola.v1.game_pb2 import Settings
+from briscola_node import versions
+from briscola_node.service import session
+from tests.nodes import LOOPBACK, run
+from tests.seats import play_out, session_of
+
+NEEDS_SIGNALS = Settings(requires=["signals"])
+
+
+@pytest.fixture(autouse=True)
+def _signals(monkeypatch):
+    monkeypatch.setattr(versions, "FEATURES", frozenset({"signals"}))
+
+
+async def test_nodes_that_have_the_feature_play_and_watch(owner):
+    host = await (await owner("Ana")).create_table("Ana", NEEDS_SIGNALS)
+    watcher = await (await owner("Cy")).join_table(host.invite, "", watch=True)
+    guest = await (await owner("Bo")).join_table(host.invite, "Bo")
+    told = await asyncio.gather(*map(play_out, [host, guest, watcher]))
+    assert [events[-1].match_ended.reason for events in told] == ["played"] * 3
+
+
+@pytest.mark.parametrize(("command", "host_checks"), [("join", True), ("watch", True), ("join", False)])
+async def test_a_node_that_lacks_it_is_told_which_and_gets_no_seat(owner, tmp_path, monkeypatch, command, host_checks):
+    if not host_checks:
+        monkeypatch.setattr(session, "check_features", lambda required, supported: None)
+    ana = await owner("Ana")
+    host = await ana.create_table("Ana", NEEDS_SIGNALS)
+    result = await asyncio.to_thread(run, command, host.invite, "--json", "--home", tmp_path / "Bo", *LOOPBACK)
+    assert result.returncode == 1
+    assert "lacks: signals" in result.stderr
+    assert not session_of(ana).started
+
+
+async def test_a_plain_table_takes_a_node_that_lacks_it(owner, nodes):
+    host = await (await owner("Ana")).create_table("Ana")
+    nodes.start("Bo", "join", host.invite)
+    assert (await play_out(host))[-1].match_ended.reason == "played"
