@@ -14,7 +14,7 @@ from briscola_client.arena.result import Course, Showing, scored
 from briscola_client.arena.scores import interval, summary
 from briscola_client.bots.bot import BuiltInBot
 from briscola_node.refusal import Refusal
-from briscola_node.rules import CARDS, Rules
+from briscola_node.rules import CARDS, Round, Rules
 from tests.bots.positions import MODES, mode_name
 from tests.bots.programs import exec_bot, python_bot
 
@@ -154,7 +154,7 @@ def test_what_a_bot_is_told_at_the_start_depends_on_the_seed_only_through_the_ca
     class Listener(BuiltInBot):
         def tell(self, *events):
             if events[0].HasField("seated"):
-                told[events[1].round_started.trump].add(events[0].SerializeToString())
+                told[Round.deal(plan.rules, plan.deck(plan.fixture(1))).trump].add(events[0].SerializeToString())
 
     told = defaultdict(set)
     for seed in range(41):

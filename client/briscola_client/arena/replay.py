@@ -12,6 +12,8 @@ from briscola_client.arena.result import Course
 from briscola_client.arena.saved import GAMES, SETTINGS, saved_game, saved_settings
 from briscola_client.bots import view_of
 from briscola_client.language import printable
+from briscola_node.game.needs import face_down
+from briscola_node.game.open_deal import OpenDeal
 from briscola_node.game.view import sides
 from briscola_node.refusal import Code, Refusal
 from briscola_node.rules import POINTS, Match, Round, Rules
@@ -68,17 +70,16 @@ def saved_replay(path: Path, number: int | None, advise: Callable[[Turn], str] |
 
 def _steps(rules: Rules, course: Course) -> Iterator[tuple[Round, str]]:
     """Each position with its move, and the last with none."""
-    deck = [card if card in POINTS else f"?{place}" for place, card in enumerate(course.deck.split())]
-    position = Round.deal(rules, deck, course.hand)
-    if position.trump not in POINTS:
+    deck = [card if card in POINTS else face_down(place) for place, card in enumerate(course.deck.split())]
+    if Round.deal(rules, deck, course.hand).trump not in POINTS:
         raise ValueError("the face-up card is unknown")
-    for move in course.moves.split():
-        if position.drawing and move != "switch":
-            yield position, "draw"
-            position = position.move("draw")
-        yield position, move
-        position = position.move(move)
-    yield position, ""
+    deal = OpenDeal(rules, deck, hand=course.hand)
+    for saved in course.moves.split():
+        declined_switch = deal.game.in_play.drawing and saved != "switch"
+        for move in ("draw", saved) if declined_switch else (saved,):
+            yield deal.game.in_play, move
+            deal.answer(move)
+    yield deal.game.in_play, ""
 
 
 def _frame(position: Round, move: str, advise: Callable[[Turn], str] | None) -> Frame:
