@@ -24,7 +24,11 @@ SECTIONS = (
     Section(
         N_("The aim"),
         (
-            N_("Take tricks that hold valuable cards. A round has 120 points, and the side with most wins it."),
+            N_(
+                "Each player puts down one card. Those cards are a trick: the best of them takes it, "
+                "and its owner scores every card in it."
+            ),
+            N_("The cards are worth 120 points in all. Most points wins the round, so 61 always wins."),
             N_("The first side to win the agreed number of rounds wins the match."),
         ),
     ),
@@ -36,15 +40,22 @@ SECTIONS = (
                 "From the strongest down: Ace (11 points), Three (10), King (4), Queen (3), Jack (2), "
                 "then Seven, Six, Five, Four and Two, which are worth nothing."
             ),
+            N_("The Jack (10) stands, the Queen (11) is drawn as a rider on a horse, and the King (12) wears a crown."),
         ),
     ),
     Section(
         N_("A trick"),
         (
-            N_("You hold three cards. One more lies face up under the stock, and its suit is trumps."),
-            N_("Each player in turn plays any one card. You never have to follow suit."),
+            N_("You hold three cards. The rest lie face down in a pile, the stock, with one card face up under it."),
+            N_("That card's suit is trumps: any card of that suit beats every card of the other suits."),
+            N_("One player leads, by playing any card. The others each play one in turn, of whatever suit they like."),
             N_("The strongest trump takes the trick. With no trump, the strongest card of the suit led takes it."),
+            N_(
+                "For example, cups are trumps and the King of swords is led. The Ace of coins loses to it, "
+                "the Three of swords beats it, and even the Two of cups beats them all."
+            ),
             N_("Then everybody draws a card, and the trick's winner leads. The face-up card is the last one drawn."),
+            N_("When the stock is gone, you play out the cards that you hold, and the points are counted."),
         ),
     ),
     Section(

@@ -2,10 +2,37 @@
 
 from __future__ import annotations
 
-from briscola.v1.game_pb2 import Settings
+from briscola.v1.game_pb2 import Settings, Stakes
 from briscola.v1.player_pb2 import Listing
-from briscola.v1.profile_pb2 import Settlement
-from briscola_client.language import _, get_language, ngettext, printable
+from briscola.v1.profile_pb2 import Profile, Settlement
+from briscola_client.language import N_, _, get_language, listed, ngettext, printable
+
+# A node names rooms and built-in bots in English, in what it signs. Screens show these names in their place.
+_ROOMS = {
+    "passport": N_("Passport"),
+    "tourist": N_("Tourist"),
+    "priority": N_("Priority"),
+    "business": N_("Business"),
+    "luxury": N_("Luxury"),
+}
+_BOTS = {
+    "Random bot": N_("Random bot"),
+    "Easy bot": N_("Easy bot"),
+    "Greedy bot": N_("Medium bot"),
+    "Medium bot": N_("Medium bot"),
+    "Expert bot": N_("Hard bot"),
+    "Hard bot": N_("Hard bot"),
+}
+
+
+def room_name(room: str) -> str:
+    return _(_ROOMS[room]) if room in _ROOMS else printable(room.capitalize())
+
+
+def player_name(name: str) -> str:
+    """The name as it is shown: safe to print and, for a built-in bot, with the level's name that menus use."""
+    stem = name.rstrip("0123456789 ")  # The second bot of a kind has a number.
+    return _(_BOTS[stem]) + name.removeprefix(stem) if stem in _BOTS else printable(name)
 
 
 def mode_name(settings: Settings) -> str:
@@ -21,7 +48,7 @@ def terms(settings: Settings) -> str:
             mode_name(settings),
             rules if get_language() == "en" else rules.lower(),  # Only English gives nationalities a capital.
             _("one round") if rounds == 1 else _("first to {rounds} rounds", rounds=rounds),
-            _("{room} room", room=printable(settings.room.capitalize())) if settings.room else _("friendly"),
+            _("{room} room", room=room_name(settings.room)) if settings.room else _("friendly"),
         )
     )
 
@@ -31,7 +58,7 @@ def listing_line(listing: Listing) -> str:
     free = ngettext("{n} free seat", "{n} free seats", listing.free_seats)
     return _(
         "{host}'s table: {terms}; {seats}",
-        host=printable(listing.host),
+        host=player_name(listing.host),
         terms=terms(listing.settings),
         seats=_("in play") if listing.started else free,
     )
@@ -45,9 +72,33 @@ def seconds_phrase(time_ms: int) -> str:
     return ngettext("{n} second", "{n} seconds", max(1, round(time_ms / 1000)))
 
 
+def stakes_line(stakes: Stakes) -> str:
+    """What a match in a room costs and pays."""
+    prizes = [str(prize) for prize in stakes.prizes if prize]
+    return ngettext(
+        "You stake {stake} chips, and first place wins {prizes}.",
+        "You stake {stake} chips, and the first {n} places win {prizes}.",
+        len(prizes),
+        stake=stakes.stake,
+        prizes=listed(prizes),
+    )
+
+
+def level_progress(profile: Profile) -> tuple[int, int]:
+    """The experience earned at this level, and how much the level takes in all."""
+    return profile.points - profile.level_points, profile.next_level_points - profile.level_points
+
+
+def progress_line(profile: Profile) -> str:
+    earned, needed = level_progress(profile)
+    return _(
+        "Experience: {earned} of {needed} for level {level}", earned=earned, needed=needed, level=profile.level + 1
+    )
+
+
 def settlement_lines(settlement: Settlement) -> list[str]:
     lines = [_("Chips: {chips}. Experience: {points}.", chips=f"{settlement.chips:+}", points=f"{settlement.points:+}")]
     if settlement.HasField("new_level"):
         lines.append(_("You reach level {level}!", level=settlement.new_level))
-    lines += [_("The {room} room is now open to you.", room=room.capitalize()) for room in settlement.new_rooms]
+    lines += [_("The {room} room is now open to you.", room=room_name(room)) for room in settlement.new_rooms]
     return lines

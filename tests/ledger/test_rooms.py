@@ -37,8 +37,14 @@ def test_an_unknown_room_is_refused_with_the_rooms_that_there_are():
 @pytest.mark.parametrize(
     ("room", "points", "chips", "held", "message"),
     [
-        ("tourist", 140, 1000, 0, "Tourist opens at level 3, 10 points away."),
-        ("tourist", 140, 5, 0, "Tourist opens at level 3, 10 points away. Its stake is 20 chips; you have 5."),
+        ("tourist", 140, 1000, 0, "Tourist opens at level 3, after 10 more experience."),
+        (
+            "tourist",
+            140,
+            5,
+            0,
+            "Tourist opens at level 3, after 10 more experience. Its stake is 20 chips; you have 5.",
+        ),
         ("tourist", 150, 19, 0, "The stake in Tourist is 20 chips, and you have 19. Passport is always open."),
         ("tourist", 150, 39, 20, "The stake in Tourist is 20 chips. You have 19 free, and 20 staked on unfinished"),
         ("passport", 0, 0, 10, "The stake in Passport is 10 chips. You have 0 free, and 10 staked on unfinished"),

@@ -101,11 +101,27 @@ async def test_mistakes_are_explained_and_play_no_card(owner, sit):
     ana = sit(await (await owner("Ana")).create_table("Ana", bots=["random"]))
     await ana.reads(TURN)
     ana.type("4", "²", "nonsense", "say", "rematch", "resign", "1", "quit", "", "rules", "help", "cards")
-    for answer in ["no such card"] * 2 + ["not a card or a command", "Type your message", "has to wait"]:
+    for answer in ["no such card"] + ["not a card or a command"] * 2 + ["Type your message", "has to wait"]:
         await ana.reads(answer)
     for answer in ["You stay in the match"] * 2 + ["120 points", "offer a draw", "Your cards"]:
         await ana.reads(answer)
     assert "You play" not in ana.screen
+
+
+async def test_near_misses_are_taken_and_leaving_ones_own_bots_is_described_truly(owner, sit):
+    settings = Settings(rules="italian", room="passport", turn_time_ms=0)
+    ana = sit(await (await owner("Ana")).create_table("Ana", settings, bots=["greedy"]))
+    await ana.reads("Ana and Medium bot.\nYou stake 10 chips, and first place wins 20.")
+    for line in ("3.", "play 3"):
+        third = re.search(r"3\. (\w+ of \w+)", (await ana.reads(TURN))["hand"])[1]
+        ana.type(line)
+        await ana.reads(f"You play the {third}")
+    await ana.reads(TURN)
+    ana.type("score", "scroe", "invite", "quit", "no", "resign", "yes")
+    for answer in (r"Points: Ana \(", "Did you mean: score", "briscola watch", "will wait for you", "You resigned"):
+        await ana.reads(answer)
+    ana.type("Rematch!")
+    assert await ana.sitting
 
 
 async def test_three_quick_choices_play_one_card(owner, sit):
@@ -145,7 +161,8 @@ async def test_two_people_chat_draw_and_play_again(owner, sit):
     other.type("draw")
     await leader.reads("Do you accept the draw")
     leader.type("yes")
-    await other.reads("drawn by agreement")
+    for user in users:
+        await user.reads("drawn by agreement")
     users[0].type("say [b]again?")
     await users[1].reads(re.escape("Ana says: [b]again?"))
     users[0].type("rematch")

@@ -1,42 +1,16 @@
 """What the table shows for positions that a random deal cannot be relied on to bring."""
 
-import asyncio
-
 import pytest
+from textual import events
 from textual.worker import WorkerFailed
 
-from briscola.v1.events_pb2 import Event
 from briscola_client.language import _, set_language
+from briscola_client.terminal import gate
 from tests.terminal.screens import terminal
-from tests.view.script import opening
+from tests.view.script import ScriptedSeat
 
 # Pauses last until they are skipped.
 FROZEN = 10_000
-
-
-class ScriptedSeat:
-    invite = "invite"
-
-    def __init__(self, **table):
-        self.moves = []
-        self.script = asyncio.Queue()
-        for event in opening(**table):
-            self.script.put_nowait(event)
-
-    def tell(self, **event):
-        self.script.put_nowait(Event(**event))
-
-    def trick(self, mine, theirs, winner=0):
-        self.tell(played={"seat": 0, "card": mine})
-        self.tell(played={"seat": 1, "card": theirs})
-        self.tell(trick_won={"seat": winner, "points": 11})
-
-    async def events(self, linger):
-        while True:
-            yield await self.script.get()
-
-    async def move(self, move, turn=None):
-        self.moves.append((move, turn))
 
 
 @pytest.mark.parametrize(("seats", "seat"), [(3, 2), (4, 1)])
@@ -88,6 +62,55 @@ async def test_a_trick_stays_on_the_table_and_no_key_plays_ahead_of_it(tmp_path)
         await t.press("2")
         await t.sees("Your turn", "Last trick")
         assert seat.moves == []
+
+
+async def test_a_key_pressed_twice_to_skip_a_pause_does_not_play_in_the_turn_that_follows(tmp_path, monkeypatch):
+    monkeypatch.setattr(gate, "GESTURE_S", 600)
+    seat = ScriptedSeat()
+    seat.tell(trick_won={"seat": 0, "points": 0})
+    seat.ask(2, "7o", "2b")
+    async with terminal(None, seat, home=tmp_path, pace=FROZEN) as t:
+        await t.sees("You take the trick")
+        typed_ahead = events.Key("3", "3")
+        await t.press("2")
+        await t.sees("Your turn")
+        await t.press("2")
+        t.app.post_message(typed_ahead)
+        await t.press("x")
+        assert seat.moves == []
+        monkeypatch.setattr(gate, "GESTURE_S", 0)
+        await t.press("2")
+        await t.until(lambda: seat.moves == [("7o", 2)])
+
+
+async def test_taking_the_seat_back_jumps_to_the_present(tmp_path):
+    seat = ScriptedSeat()
+    async with terminal(None, seat, home=tmp_path, pace=FROZEN) as t:
+        await t.sees("34 to draw")
+        await t.press("b")
+        await t.sees("A bot plays for you")
+        seat.trick("Ac", "4c")
+        seat.tell(switched={"seat": 0, "gave": "7o", "took": "Ko"})
+        seat.tell(stock_drawn={"stock": 32})
+        await t.until(lambda: t.view.trick.plays)
+        await t.press("b")
+        await t.sees("32 to draw", "Last trick")
+
+
+async def test_couples_are_scored_as_us_and_them(tmp_path):
+    seat = ScriptedSeat(seats=4, sides=[[0, 2], [1, 3]])
+    seat.tell(trick_won={"seat": 2, "points": 21})
+    async with terminal(None, seat, home=tmp_path) as t:
+        await t.sees("Us 21", "Them 0", "your partner")
+
+
+async def test_the_rules_page_scrolls_by_the_page(tmp_path):
+    async with terminal(None, ScriptedSeat(), home=tmp_path) as t:
+        await t.sees("34 to draw")
+        await t.press("?")
+        await t.sees("61 always wins")
+        await t.press("pagedown")
+        await t.loses("The aim")
 
 
 async def test_pauses_give_way_to_a_running_clock(tmp_path):

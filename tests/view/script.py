@@ -1,5 +1,7 @@
 """Events as a node would send them, for positions that a random deal cannot be relied on to bring."""
 
+import asyncio
+
 from briscola.v1.events_pb2 import Event
 from briscola_client.view.fold import fold
 from briscola_client.view.narration import narrate
@@ -8,7 +10,7 @@ from briscola_client.view.table import TableView
 NAMES = ["Ana", "Bo", "Cy", "Di"]
 
 
-def opening(*, seats=2, seat=0, names=NAMES, rounds=1, sides=None, cards=("Ac", "7o", "2b"), **settings):
+def opening(*, seats=2, seat=0, names=NAMES, rounds=1, sides=None, cards=("Ac", "7o", "2b"), waits=False, **settings):
     """Up to the first deal. The King of coins lies face up."""
     settings = {"seats": seats, "rounds": rounds, "rules": "spanish", "couples": bool(sides), **settings}
     sides = [{"seats": side} for side in sides or [[each] for each in range(seats)]]
@@ -16,11 +18,50 @@ def opening(*, seats=2, seat=0, names=NAMES, rounds=1, sides=None, cards=("Ac", 
         {"seat": each, "name": name, "node": name, "kind": "player"} for each, name in enumerate(names[:seats])
     ]
     dealt = {"round": 1, "trump": "Ko", "cards": cards, "stock": 34, "hand_sizes": [len(cards) or 3] * seats}
+    seated = {"seat": seat, "occupants": occupants, "settings": settings, "sides": sides, "match_id": "ab"}
     return [
         Event(table={"host": names[0], "settings": settings, "sides": sides}),
-        Event(seated={"seat": seat, "occupants": occupants, "settings": settings, "sides": sides, "match_id": "ab"}),
+        Event(seated={**seated, "waits": waits}),
         Event(round_started=dealt),
     ]
+
+
+class ScriptedSeat:
+    """Stands in for a node: a screen is told what the test says, and its moves are only noted."""
+
+    invite = token = "scripted"
+
+    def __init__(self, **table):
+        self.moves = []
+        self.service = self
+        self._script = asyncio.Queue()
+        for event in opening(**table):
+            self._script.put_nowait(event)
+
+    def tell(self, **event):
+        self._script.put_nowait(Event(**event))
+
+    def trick(self, mine, theirs, winner=0):
+        self.tell(played={"seat": 0, "card": mine})
+        self.tell(played={"seat": 1, "card": theirs})
+        self.tell(trick_won={"seat": winner, "points": 11})
+
+    def ask(self, turn, *cards, **more):
+        self.tell(turn={"id": turn, "decision": "card", "legal": cards, **more})
+
+    async def events(self, linger):
+        while True:
+            yield await self._script.get()
+
+    async def move(self, move, turn=None):
+        self.moves.append((move, turn))
+
+    async def set_autopilot(self, switch_at_once):
+        pass
+
+    async def call(self, method, request):
+        assert method == "Send"
+        await self.move(request.move, request.turn)
 
 
 class Viewer:

@@ -48,7 +48,7 @@ async def play_until_switch(player):
 async def test_the_switch_is_offered_and_its_cards_change_places(browser, player, serving):
     seat, turn = await play_until_switch(player)
     page = await browser.open((await serving(seat)).url, PHONE, reduced_motion="no-preference")
-    await expect(page.locator(".prompt")).to_contain_text(f"Switch for the {card_name(turn.trump)}?")
+    await expect(page.locator(".prompt")).to_contain_text(f"and take the {card_name(turn.trump)}?")
     await page.evaluate(WATCH_FLIGHTS)
     before = await hand(page)
     await press(page, "Switch")
@@ -165,7 +165,7 @@ async def test_a_watcher_who_comes_late_sees_the_table_and_no_hand(browser, serv
     await skip_to(page, f'.count[aria-label^="{event.turn.stock} "]')
     # The next player is on the right.
     for side, name, points in zip(
-        ("near", "right", "left"), ("Bo", "Random", "Greedy"), event.turn.points, strict=True
+        ("near", "right", "left"), ("Bo", "Random", "Medium"), event.turn.points, strict=True
     ):
         await expect(page.locator(f".{side} .plate b")).to_contain_text(name)
         await expect(page.locator(f".{side} .points")).to_have_text(str(points))

@@ -69,7 +69,7 @@ async def _sit(options: ScreenOptions, name: str, output: Output, *, practice: b
         seat = await sitting_down.sit_down(player, options, name)
         await asyncio.to_thread(_remember, options, name)
         try:
-            await screens.show(player, seat, options, name=name, practice=practice, notice=notice)
+            await screens.show(player, seat, options, name=name, notice=notice)
         except asyncio.CancelledError:
             await _mention_left(player, earlier, practice=practice)
             raise

@@ -51,9 +51,7 @@ def _keep_escape_codes_working() -> None:
         )
 
 
-async def show(
-    player: Player, seat: Seat | None, options: ScreenOptions, *, name: str, practice: bool, notice: str
-) -> None:
+async def show(player: Player, seat: Seat | None, options: ScreenOptions, *, name: str, notice: str) -> None:
     """Returns when the user is done. Raises Refusal if the table closed with no result."""
     drawn = not options.in_browser and has_terminal(options)
     held: deque[str] = deque(maxlen=20)  # A drawn table owns the screen, so a bot's last reports wait.
@@ -72,7 +70,6 @@ async def show(
                 home=options.home,
                 name=name,
                 decides=not options.bot,
-                practice=practice,
                 notice=notice,
             )
         elif seat and options.json:

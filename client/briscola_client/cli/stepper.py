@@ -9,9 +9,9 @@ from collections.abc import Iterable, Sequence
 from briscola.v1.game_pb2 import SeatCard
 from briscola.v1.profile_pb2 import Frame, Replay
 from briscola_client import stdin
-from briscola_client.cli.past import ended, result
 from briscola_client.language import _, card_name, listed, ngettext, the_card
 from briscola_client.phrases import settlement_lines, terms
+from briscola_client.view.history import outcome, when
 from briscola_client.view.narration import rounds_line, score
 from briscola_client.view.replay import view_of_frame, view_of_match
 
@@ -72,7 +72,7 @@ class Stepper:
         return ["", *self._position(place)]
 
     def _heading(self) -> list[str]:
-        lines = [f"{ended(self.match)}: {self.view.named(self.view.seats)} ({terms(self.match.settings)})"]
+        lines = [f"{when(self.match.ended_at)}: {self.view.named(self.view.seats)} ({terms(self.match.settings)})"]
         if marked := sum(bool(frame.advice) for frame in self.frames):
             lines.append(ngettext("{n} move is marked with *.", "{n} moves are marked with *.", marked))
         return lines if self.frames else [*lines, _("The match ended before any card was dealt."), *self._ending()]
@@ -110,7 +110,7 @@ class Stepper:
 
     def _ending(self) -> list[str]:
         match = self.match
-        lines = [_("The match is over. Result: {result}.", result=result(match))]
+        lines = [_("The match is over. Result: {result}.", result=outcome(match))]
         if match.result and match.winners:
             lines.append(_("Won by {names}", names=self.view.named(match.winners)) + ".")
         return lines + (settlement_lines(match.settlement) if match.HasField("settlement") else [])

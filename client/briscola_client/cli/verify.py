@@ -84,7 +84,7 @@ def _fields(verdict: Verdict) -> dict[str, object]:
 
 
 def _lines(verdict: Verdict) -> list[str]:
-    from briscola_client.narration import terms
+    from briscola_client.phrases import terms
 
     ending, charter = verdict.ending, verdict.charter.message
     lines = [f"{listed(map(printable, verdict.charter.names))}: {terms(charter.settings)}."]

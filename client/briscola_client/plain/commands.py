@@ -5,12 +5,22 @@ from __future__ import annotations
 from collections.abc import Awaitable, Callable
 
 from briscola_client import howto
-from briscola_client.language import _, listed, the_card
+from briscola_client.language import _, listed, printable, the_card
 from briscola_client.plain import descriptions
 from briscola_client.plain.console import Console
-from briscola_client.plain.vocabulary import COMMANDS, cards_named, command_in, folded, is_choice, yes_or_no
+from briscola_client.plain.vocabulary import (
+    COMMANDS,
+    cards_named,
+    command_in,
+    command_like,
+    folded,
+    is_choice,
+    number_in,
+    yes_or_no,
+)
 from briscola_client.player import Refusal, Seat
 from briscola_client.view.feed import STAND_IN, Feed
+from briscola_client.view.narration import leaving_line
 from briscola_client.view.table import TableView
 from briscola_node.refusal import Code
 
@@ -29,6 +39,7 @@ class Commands:
         self._write = console.write
         self._decides = decides
         self._if_confirmed: Callable[[], Awaitable[None]] | None = None
+        self._invitation = 0
         self.answered_turn: int | None = None
         self.leaving = False
         self.rematching = False
@@ -68,10 +79,18 @@ class Commands:
     def reminder(self) -> list[str]:
         return descriptions.question(self.view) if self.asked else descriptions.awaited(self.view)
 
+    def invitation(self) -> list[str]:
+        """How others get in, at the address that the user last chose."""
+        reached = self.view.reached
+        invite = reached.invitations[self._invitation].invite if reached and reached.invitations else self._seat.invite
+        return descriptions.invitation(self.view, invite)
+
     def _choice(self, line: str) -> str:
         """The move that a line makes on the open turn."""
-        turn, cards = self.view.turn, self.view.cards
+        turn, cards, number = self.view.turn, self.view.cards, number_in(line)
         if not is_choice(line):
+            if usage := command_like(line):
+                raise Refusal("That is not a card or a command. Did you mean: {usage}", Code.BAD_REQUEST, usage=usage)
             raise Refusal(
                 "That is not a card or a command. Type help for the list, or say and a message to chat.",
                 Code.MALFORMED_MOVE,
@@ -82,13 +101,13 @@ class Commands:
         if turn is None or not self.asked:
             raise Refusal("It is not your turn.", Code.NOT_YOUR_TURN)
         if turn.decision != "card":
-            answer = {"1": True, "2": False}.get(line.strip(), yes_or_no(line))
+            answer = number == 1 if number in (1, 2) else yes_or_no(line)
             if answer is None:
                 raise Refusal("Type yes or no.", Code.ILLEGAL_MOVE)
             yes, no = ("switch", "draw") if turn.decision == "switch" else ("accept", "decline")
             return yes if answer else no
-        by_number = {str(number): card for number, card in descriptions.numbered_cards(self.view).items()}
-        fitting = [by_number[line.strip()]] if line.strip() in by_number else cards_named(line, cards)
+        numbered = descriptions.numbered_cards(self.view)
+        fitting = [numbered[number]] if number in numbered else cards_named(line, cards)
         if len(fitting) > 1:
             raise Refusal("That fits {cards}. Which one?", Code.AMBIGUOUS, cards=listed(map(the_card, fitting)))
         if not fitting:
@@ -108,6 +127,7 @@ class Commands:
     def _seat_called(self, word: str) -> int:
         seats = {folded(self.view.name(each.seat)): each.seat for each in self.view.occupants}
         seats |= {str(seat + 1): seat for seat in self.view.seats}
+        word = word.rstrip(".") if word.rstrip(".").isdecimal() else word
         if folded(word) not in seats:
             raise Refusal("Give a seat's number or its player's name. Type table to see them.", Code.NOT_FOUND)
         return seats[folded(word)]
@@ -128,7 +148,19 @@ class Commands:
         await self._seat.free_seat(self._seat_called(name))
 
     async def _do_invite(self, rest: str) -> None:
-        self._write(*descriptions.invitation(self._seat.invite))
+        self._write(*self.invitation())
+
+    async def _do_address(self, rest: str) -> None:
+        invitations = self.view.reached.invitations if self.view.reached else ()
+        if len(invitations) < 2:
+            raise Refusal("This computer has no other address.", Code.NOT_FOUND)
+        self._invitation = (self._invitation + 1) % len(invitations)
+        self._write(_("At {address}:", address=printable(invitations[self._invitation].address)), *self.invitation())
+
+    async def _do_score(self, rest: str) -> None:
+        if not self.view.round:
+            raise Refusal("No match is being played now.", Code.NOT_STARTED)
+        self._write(*descriptions.scores(self.view))
 
     async def _do_cards(self, rest: str) -> None:
         self._need_cards()
@@ -196,9 +228,8 @@ class Commands:
 
     async def _do_quit(self, rest: str) -> None:
         if self.view.in_play:
-            self._write(
-                _("Leave the match? You lose it unless you come back soon with briscola resume. Type yes or no.")
-            )
+            resume = _("The command briscola resume brings you back.")
+            self._write(f"{leaving_line(self.view)} {resume}", _("Leave the match? Type yes or no."))
             self._if_confirmed = self._leave
         else:
             await self._leave()

@@ -126,7 +126,7 @@ class Conversation:
         self._invited = True
         return [
             *awaited,
-            *descriptions.invitation(self._feed.seat.invite),
+            *self._commands.invitation(),
             _("To give a free seat to a bot, type bot."),
         ]
 
@@ -181,7 +181,7 @@ class Conversation:
             return
         if verb == "rematch":
             await self._until(lambda: self._view.over)
-        elif verb in ("cards", "resign", "auto"):
+        elif verb in ("cards", "score", "resign", "auto"):
             await self._until(lambda: self._view.round > 0)
         elif verb == "draw" or (not verb and is_choice(line)):
             await self._until(lambda: commands.asked or (self._view.started and self._view.seat is None))

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from briscola_client.howto import SUITS
 from briscola_client.language import _, card_name, ngettext, printable, the_card
-from briscola_client.phrases import points_phrase, terms
-from briscola_client.view.narration import rounds_line, score
+from briscola_client.phrases import player_name, points_phrase, stakes_line, terms
+from briscola_client.view.narration import held_up_line, rounds_line, score
 from briscola_client.view.table import TableView, Trick
 from briscola_node.rules import POINTS
 
@@ -17,10 +17,12 @@ def numbered_cards(view: TableView) -> dict[int, str]:
 
 
 def heading(view: TableView) -> str:
-    return _("{host}'s table: {terms}.", host=view.host, terms=terms(view.settings))
+    return _("{host}'s table: {terms}.", host=player_name(view.host), terms=terms(view.settings))
 
 
-def invitation(invite: str) -> list[str]:
+def invitation(view: TableView, invite: str) -> list[str]:
+    if view.started:
+        return [_("Others can watch with this command:"), f"briscola watch {printable(invite)}"]
     return [_("Others can join with this command:"), f"briscola join {printable(invite)}"]
 
 
@@ -49,6 +51,8 @@ def question(view: TableView) -> list[str]:
 def awaited(view: TableView) -> list[str]:
     if view.over:
         return [_("Type rematch to play again, or quit to leave.")] if view.seat is not None else []
+    if view.held_up_by:
+        return [held_up_line(view)]
     if view.free_seats:
         return [ngettext("Waiting for {n} more player.", "Waiting for {n} more players.", len(view.free_seats))]
     others = [seat for seat in view.waiting.seats if seat != view.seat]
@@ -57,6 +61,8 @@ def awaited(view: TableView) -> list[str]:
 
 def position(view: TableView) -> list[str]:
     lines = [heading(view)]
+    if view.plays_for_chips:
+        lines.append(stakes_line(view.settings.stakes))
     if not view.round:
         return lines + [
             f"  {seat + 1}. {view.name(seat) if view.occupant(seat) else _('(free)')}" for seat in view.seats

@@ -1,5 +1,6 @@
 """What a person may type. English words work in every language, and accents and letter case make no difference."""
 
+import difflib
 import re
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -27,8 +28,10 @@ COMMANDS = (
     Command(N_("seat NUMBER"), N_("move to a free seat"), "lobby"),
     Command(N_("remove NAME"), N_("free the seat of a player or a bot"), "lobby"),
     Command(N_("invite"), N_("show the command that others need to join"), "lobby"),
+    Command(N_("address"), N_("show the invite for another of this computer's addresses"), "lobby"),
     Command(N_("cards"), N_("list your cards"), "seat"),
     Command(N_("table"), N_("describe the table: who is there, trumps, tricks and score"), "always"),
+    Command(N_("score"), N_("tell the score"), "always"),
     Command(N_("say TEXT"), N_("chat with the table"), "always"),
     Command(N_("draw"), N_("offer a draw, on your turn"), "seat"),
     Command(N_("resign"), N_("give up the match"), "seat"),
@@ -43,7 +46,10 @@ COMMANDS = (
 _YES = {"yes", "y", "si", "s"}
 _NO = {"no", "n"}
 # The small words of a card's name, or of "play the ...", in all three languages.
-_FILLERS = {"play", "the", "of", "juego", "jugar", "el", "la", "de", "gioco", "gioca", "il", "l", "di"}
+_FILLERS = {"play", "card", "carta", "the", "of", "juego", "jugar", "el", "la", "de", "gioco", "gioca", "il", "l", "di"}
+
+# What people end a word with, meaning nothing by it.
+_PUNCTUATION = ".!?,:;)"
 
 
 def folded(text: str) -> str:
@@ -53,7 +59,7 @@ def folded(text: str) -> str:
 def command_in(line: str) -> tuple[str, str]:
     """The English verb of the command that the line gives ("" if none), and the rest of the line."""
     word, rest = [*line.split(maxsplit=1), "", ""][:2]
-    word = "help" if word == "?" else folded(word).removeprefix("/")
+    word = "help" if word == "?" else folded(word).lstrip("/¡¿").rstrip(_PUNCTUATION)
     for command in COMMANDS:
         # "cards are bad today" is not a command, and "quit stalling" had better not be.
         if word in (command.verb, folded(_(command.usage).split()[0])) and (not rest or " " in command.usage):
@@ -61,8 +67,21 @@ def command_in(line: str) -> tuple[str, str]:
     return "", ""
 
 
+def command_like(line: str) -> str:
+    """The command, in the user's language, that the line's first word may be a slip for. Empty if there is none."""
+    usages = {folded(word.split()[0]): _(each.usage) for each in COMMANDS for word in (each.usage, _(each.usage))}
+    close = difflib.get_close_matches([*folded(line).split(), ""][0], usages, n=1, cutoff=0.75)
+    return usages[close[0]] if close else ""
+
+
+def number_in(line: str) -> int | None:
+    """The number that is all the line says: "3", "3.", "#3" or "play 3"."""
+    words = [word for word in re.findall(r"-?\w+", line) if folded(word) not in _FILLERS]
+    return int(words[0]) if len(words) == 1 and words[0].isdecimal() and len(words[0]) < 9 else None
+
+
 def yes_or_no(line: str) -> bool | None:
-    word = folded(line).rstrip(".!")
+    word = folded(line).lstrip("¡").rstrip(_PUNCTUATION)
     return True if word in _YES else False if word in _NO else None
 
 
@@ -70,7 +89,7 @@ def is_choice(line: str) -> bool:
     """Whether the line could answer some turn."""
     answers = ("switch", "accept", "decline")
     return (
-        line.strip().isdigit()
+        number_in(line) is not None
         or folded(line) in answers
         or yes_or_no(line) is not None
         or bool(cards_named(line, CARDS))

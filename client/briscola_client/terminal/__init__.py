@@ -16,18 +16,16 @@ async def run(
     home: Path,
     name: str,
     decides: bool = True,
-    practice: bool = False,
     notice: str = "",
 ) -> None:
     """Show a seat's table or, with no seat, the home screen, until the user quits.
 
-    Pass `decides=False` when something else makes the seat's moves, and `practice=True` when the seat's
-    opponents are bots that stop when this program does. A `notice` is shown at the start, as the screen hides what was
-    printed before.
+    Pass `decides=False` when something else makes the seat's moves. A `notice` is shown at the start, as the screen
+    hides what was printed before.
     """
     from briscola_client.terminal.app import BriscolaApp
 
-    app = BriscolaApp(player, seat, home=home, name=name, decides=decides, practice=practice, notice=notice)
+    app = BriscolaApp(player, seat, home=home, name=name, decides=decides, notice=notice)
     await app.run_async()
     if app.return_code:
         raise SystemExit(app.return_code)  # Textual has already shown the cause.

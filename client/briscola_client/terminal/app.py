@@ -34,7 +34,6 @@ class BriscolaApp(App[None], inherit_bindings=False):
         home: Path,
         name: str,
         decides: bool = True,
-        practice: bool = False,
         notice: str = "",
         pace: float = 1,
     ) -> None:
@@ -48,12 +47,11 @@ class BriscolaApp(App[None], inherit_bindings=False):
         self.household = Household(player, home, name, pace, preferences.load(home).switch_at_once)
         self._seat = seat
         self._decides = decides
-        self._practice = practice
         self._notice = notice
 
     def on_mount(self) -> None:
         if self._seat:
-            table = TableScreen(self.household, self._seat, decides=self._decides, practice=self._practice)
+            table = TableScreen(self.household, self._seat, decides=self._decides)
             self.push_screen(table, self.exit)
         else:
             self.push_screen(HomeScreen(self.household))

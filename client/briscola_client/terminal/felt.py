@@ -102,7 +102,9 @@ class _Scene:
         side, deadline_s = view.side_of(seat), view.waiting.deadline_s
         awaited = seat in view.waiting.seats and view.waiting.what in ("card", "answer")
         name = shorten(view.name(seat), name_width - 2)
-        facts = [(f"▶ {name}", LIT) if awaited else (name, STRONG), (points_phrase(view.points_of(side)), PLAIN)]
+        points = view.points_of(side)
+        score = f"{view.side_label(side)} {points}" if view.has_partners else points_phrase(points)
+        facts = [(f"▶ {name}", LIT) if awaited else (name, STRONG), (score, PLAIN)]
         won, needed = view.rounds_won_by(side), view.settings.rounds
         if needed > 1:
             facts.append(("★" * won + "☆" * (needed - won) if needed <= 5 else f"★ {won}/{needed}", BRIGHT))
@@ -191,12 +193,12 @@ class _Scene:
         place = self.layout.last_trick
         middle, y = place.x + place.width // 2, place.y
         self.canvas.centre(middle, y, _("Last trick"), FAINT)
-        across = 2 if len(last.plays) == 4 and place.width < 21 else len(last.plays)
+        across = 2 if len(view.seats) == 4 and place.width < 21 else len(view.seats)
         for number, played in enumerate(last.plays):
             down, column = divmod(number, across)
             self.canvas.write(middle - 5 * across // 2 + 5 * column, y + 1 + down, *cards.tag(played.card))
         name = shorten(view.name(last.taker), place.width - 6)
-        self.canvas.centre(middle, y + 1 + len(last.plays) // across, f"{name} +{last.points}", PLAIN)
+        self.canvas.centre(middle, y + 1 + len(view.seats) // across, f"{name} +{last.points}", PLAIN)
 
     def chat(self) -> None:
         place = self.layout.chat

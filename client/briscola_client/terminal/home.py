@@ -21,8 +21,8 @@ from textual.widgets.option_list import Option
 from briscola.v1.player_pb2 import Listing, Unfinished
 from briscola.v1.profile_pb2 import Profile, Room
 from briscola_client import howto
-from briscola_client.language import _, listed, ngettext, printable, render
-from briscola_client.phrases import terms
+from briscola_client.language import _, ngettext, printable, render
+from briscola_client.phrases import level_progress, room_name, terms
 from briscola_client.player import Refusal, Seat
 from briscola_client.terminal.banner import Banner
 from briscola_client.terminal.dialogs import Choice, Introduction, Menu, Question
@@ -32,6 +32,7 @@ from briscola_client.terminal.painted import Key, KeyBar, Painted
 from briscola_client.terminal.palette import BRIGHT, FAINT, PLAIN
 from briscola_client.terminal.setup import Setup
 from briscola_client.terminal.table import TableScreen
+from briscola_client.view.history import players, short_score, unfinished_view, when
 
 LOOK_EVERY_S = 2.0
 
@@ -95,8 +96,7 @@ class HomeScreen(Screen[None]):
 
     def _show_menu(self) -> None:
         entries = [
-            (f"resume:{match.match_id}", _("Resume the match"), listed(map(printable, match.names)))
-            for match in self.unfinished
+            (f"resume:{match.match_id}", _("Resume the match"), _unfinished_detail(match)) for match in self.unfinished
         ]
         entries += [("play", _("Play against bots"), ""), ("host", _("Host a table"), "")]
         entries += [
@@ -169,8 +169,7 @@ class HomeScreen(Screen[None]):
             text = f"{why}\n\n{text}"
         words = await self.app.push_screen_wait(Question(_("Join with an invite"), text))
         if words:
-            # People paste the whole command that the lobby shows.
-            await self._sit(self.household.player.join_table(words.split()[-1], self.household.name))
+            await self._sit(self.household.player.join_table(words, self.household.name))
 
     async def _sit(self, reaching: Awaitable[Seat]) -> None:
         menu = self.query_one(OptionList)
@@ -182,6 +181,12 @@ class HomeScreen(Screen[None]):
         await self.app.push_screen_wait(TableScreen(self.household, seat))
         menu.highlighted = None
         self._menu = []
+
+
+def _unfinished_detail(match: Unfinished) -> str:
+    view = unfinished_view(match)
+    stake = _("stake {stake}", stake=match.settings.stakes.stake) if match.settings.room else ""
+    return " · ".join(filter(None, (players(view), short_score(view), stake, when(match.played_at))))
 
 
 def _is_full(listing: Listing) -> bool:
@@ -203,12 +208,12 @@ def _entry(id: str, title: str, detail: str) -> Content:
 
 def _standing(profile: Profile) -> Table:
     """Level, chips, and each room with its stake or what opens it."""
-    span = max(1, profile.next_level_points - profile.level_points)
-    filled = min(12, 12 * (profile.points - profile.level_points) // span)
+    earned, needed = level_progress(profile)
+    filled = 12 * earned // max(1, needed)
     rooms = Table.grid(padding=(0, 2))
     for room in profile.rooms:
         locked = room.HasField("missing")
-        name = Text(f"{'✗' if locked else '✓'} {room.name.capitalize()}", FAINT if locked else BRIGHT, no_wrap=True)
+        name = Text(f"{'✗' if locked else '✓'} {room_name(room.name)}", FAINT if locked else BRIGHT, no_wrap=True)
         rooms.add_row(name, Text(_opening(room, profile), FAINT if locked else PLAIN))
     chips = _("Chips: {chips}", chips=profile.chips)
     if profile.chips_held:
@@ -217,7 +222,7 @@ def _standing(profile: Profile) -> Table:
     standing.add_row(
         Text.assemble(
             (_("Level {level}", level=profile.level), BRIGHT),
-            f" {'■' * filled}{'·' * (12 - filled)} {profile.points}/{profile.next_level_points}",
+            f" {'■' * filled}{'·' * (12 - filled)} {earned}/{needed}",
         )
     )
     standing.add_row(Text(chips))

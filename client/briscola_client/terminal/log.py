@@ -5,13 +5,14 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from briscola_client.language import printable
+from briscola_client.phrases import stakes_line
 from briscola_client.view.fold import Moment
 from briscola_client.view.narration import narrate
 
 # Worth keeping in sight beside the chat, since the table itself soon shows no trace of them.
 _NEWS = {
     *("lobby", "switched", "stock_drawn", "draw_declined", "host_changed"),
-    *("away", "back", "rematch_offered", "refused"),
+    *("held_up", "away", "back", "rematch_offered", "refused"),
 }
 
 
@@ -38,3 +39,5 @@ class TableLog:
             self.remarks += [Remark("", line) for line in lines]
         elif moment.kind == "round_started":
             self.remarks = [remark for remark in self.remarks if remark.name]
+            if moment.view.plays_for_chips:
+                self.remarks.append(Remark("", stakes_line(moment.view.settings.stakes)))

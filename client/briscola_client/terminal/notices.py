@@ -14,6 +14,7 @@ from briscola_client.terminal.layout import NOTICE_WIDTH
 from briscola_client.terminal.painted import Key, Targets, keys_width, paint_keys
 from briscola_client.terminal.palette import BRIGHT, FAINT, GOLD, PLAIN, PLATE, STRONG
 from briscola_client.terminal.sitting import Sitting
+from briscola_client.view.narration import held_up_line
 from briscola_client.view.results import Result, result
 from briscola_client.view.table import TableView
 
@@ -33,6 +34,8 @@ def prompt(sitting: Sitting) -> str:
     waiting = view.waiting
     if view.over:
         return ""
+    if view.held_up_by:
+        return held_up_line(view)
     if not view.started:
         return _("The match starts when every seat is taken.") if view.occupants else _("Reaching the table…")
     if sitting.headline:

@@ -19,6 +19,8 @@ TRICK_S = 1.0
 TRICK_PER_CARD_S = 0.25
 SWITCH_S = 2.5
 SCORE_S = 8.0
+# A player reads a round's score for as long as they like, unless their clock runs.
+UNHURRIED_S = 3600.0
 # Pauses may use up this share of a turn's clock, and no more.
 CLOCK_SHARE = 0.2
 # With more tricks than this waiting to be shown, the screen catches up at once.
@@ -28,14 +30,13 @@ TRICKS_BEHIND = 1
 class Pacer:
     """A queue of moments, and the view of the one that is on the screen."""
 
-    def __init__(self, show: Callable[[], None], pace: float, *, decides: bool, alone: Callable[[], bool]) -> None:
-        """`pace` multiplies every pause. `alone` says whether the whole match runs in this program."""
+    def __init__(self, show: Callable[[], None], pace: float, *, decides: bool) -> None:
+        """`pace` multiplies every pause. `decides` is false when the user only watches a bot play their seat."""
         self.view = TableView()
         self.log = TableLog()
         # The sentence for a trick or a switch, for as long as the screen rests on it.
         self.headline = ""
         self._decides = decides
-        self._alone = alone
         self._show = show
         self._pace = pace
         self._backlog: deque[Moment] = deque()
@@ -43,13 +44,22 @@ class Pacer:
         self._show_by_s = math.inf
         self._woken = asyncio.Event()
         self._skipping = False
+        self._catching_up = False
+        self._bot_plays = False
         self._last_move_s = 0.0
 
     def receive(self, moment: Moment) -> None:
         if moment.kind in ("said", "autopilot"):  # These are no part of the play, so they do not wait behind it.
             self.log.write(moment)
+            if moment.view.autopilot.bot != moment.before.autopilot.bot:
+                self._bot_plays = bool(moment.view.autopilot.bot)
+                # Whoever takes their seat back must see the table as it is, and not the bot's last moves.
+                self._catching_up = not self._bot_plays
+                self.skip()
             self._show()
             return
+        if moment.view.over and self.view.round_ended:
+            self.skip()
         self._backlog.append(moment)
         self._tricks_behind += moment.kind == "trick_won"
         turn = moment.event.turn
@@ -65,7 +75,7 @@ class Pacer:
     async def run(self) -> None:
         while True:
             while not self._backlog:
-                self._show_by_s = math.inf
+                self._show_by_s, self._catching_up = math.inf, False
                 self._show()
                 self._woken.clear()
                 await self._woken.wait()
@@ -76,7 +86,8 @@ class Pacer:
         if kind == "played" and moment.event.played.seat != view.seat:
             await self._pause(THINK_S, since_s=self._last_move_s)
         elif kind == "round_started" and self.view.round_ended:
-            await self._pause(SCORE_S, since_s=self._last_move_s)
+            reads = self._decides and view.seat is not None and not (self._bot_plays or view.settings.turn_time_ms)
+            await self._pause(UNHURRIED_S if reads else SCORE_S, since_s=self._last_move_s)
         self.log.write(moment)
         self._tricks_behind -= kind == "trick_won"
         if kind in ("trick_won", "switched"):
@@ -89,10 +100,10 @@ class Pacer:
 
     async def _pause(self, length_s: float, *, since_s: float) -> None:
         self._skipping = False
-        # When bots play only each other, in this program, the user is there to watch them. So every trick is shown,
+        # When bots play only each other, on this machine, the user is there to watch them. So every trick is shown,
         # however far ahead they run.
-        exhibition = not self._decides and self._alone()
-        while not self._skipping and (exhibition or self._tricks_behind <= TRICKS_BEHIND):
+        exhibition = not self._decides and self.view.waits
+        while not (self._skipping or self._catching_up) and (exhibition or self._tricks_behind <= TRICKS_BEHIND):
             left_s = min(since_s + length_s * self._pace, self._show_by_s) - monotonic()
             if left_s <= 0:
                 return

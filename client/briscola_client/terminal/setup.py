@@ -12,9 +12,12 @@ from textual.widgets import Static
 from briscola.v1.game_pb2 import Settings
 from briscola.v1.profile_pb2 import Profile, Room
 from briscola_client.language import _, render
-from briscola_client.phrases import seconds_phrase
+from briscola_client.phrases import room_name, seconds_phrase, stakes_line
 from briscola_client.terminal.dialogs import Chooser, Dialog, line
 from briscola_client.terminal.painted import Key
+
+# The form's choices of players, by the names that a room's prizes are listed under.
+_MODES = {"2": "two", "3": "three", "4": "four", "couples": "couples"}
 
 
 def bot_levels() -> dict[str, str]:
@@ -69,7 +72,8 @@ class Setup(Dialog[Plan]):
         elif room.HasField("missing"):
             hint = render(room.missing)
         else:
-            hint = _("Each player stakes {stake} chips. Chips are play money.", stake=room.stake)
+            stakes = next(each.stakes for each in room.modes if each.mode == _MODES[self.chosen["mode"]])
+            hint = f"{stakes_line(stakes)} {_('Chips are play money.')}"
         self.query_one("#hint", Static).update(Content(hint))
 
     def action_accept(self) -> None:
@@ -94,5 +98,5 @@ class Setup(Dialog[Plan]):
 
 
 def _room_label(room: Room) -> str:
-    name = room.name.capitalize()
+    name = room_name(room.name)
     return _("{room} (locked)", room=name) if room.HasField("missing") else name

@@ -19,13 +19,12 @@ from briscola_client.view.table import TableView
 class Sitting:
     """What the table's screen draws, and what its keys act on. A rematch gets a new one."""
 
-    def __init__(self, seat: Seat, show: Callable[[], None], *, decides: bool, practice: bool, pace: float) -> None:
+    def __init__(self, seat: Seat, show: Callable[[], None], *, decides: bool, pace: float) -> None:
         """`decides` is false when a bot given on the command line makes the seat's moves."""
         self.seat = seat
         self.decides = decides
-        self._practice = practice
         self._feed = Feed(seat, pace)
-        self._pacer = Pacer(show, pace, decides=decides, alone=lambda: self.alone)
+        self._pacer = Pacer(show, pace, decides=decides)
         self._resigned = False
         self._show = show
         self._answered: int | None = None
@@ -42,11 +41,6 @@ class Sitting:
     @property
     def headline(self) -> str:
         return self._pacer.headline
-
-    @property
-    def alone(self) -> bool:
-        """Whether the whole match runs in this program, and so stops with it."""
-        return self._practice or self.view.on_one_node
 
     @property
     def bot_plays(self) -> bool:

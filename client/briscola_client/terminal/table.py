@@ -15,26 +15,28 @@ from textual.widgets import Input, OptionList, Static
 
 from briscola_client import howto
 from briscola_client.language import _, render
-from briscola_client.phrases import seconds_phrase, terms
+from briscola_client.phrases import player_name, stakes_line, terms
 from briscola_client.player import Refusal, Seat
 from briscola_client.terminal import lobby
 from briscola_client.terminal.dialogs import Choice
 from briscola_client.terminal.felt import Felt
+from briscola_client.terminal.gate import Gate
 from briscola_client.terminal.household import Household
 from briscola_client.terminal.notices import prompt
 from briscola_client.terminal.pages import Guide, Story
 from briscola_client.terminal.painted import Key, KeyBar, Painted
 from briscola_client.terminal.sitting import Sitting
+from briscola_client.view.narration import leaving_line
 from briscola_node.limits import CHAT_CHARACTERS
 
 
 class TableScreen(Screen[None]):
     AUTO_FOCUS = ""
 
-    def __init__(self, household: Household, seat: Seat, *, decides: bool = True, practice: bool = False) -> None:
+    def __init__(self, household: Household, seat: Seat, *, decides: bool = True) -> None:
         super().__init__()
         self.household = household
-        self._sit = partial(Sitting, show=self._show, decides=decides, practice=practice, pace=household.pace)
+        self._sit = partial(Sitting, show=self._show, decides=decides, pace=household.pace)
         self.sitting = self._sit(seat)
         self._felt = Felt(self.sitting)
         self._lobby = lobby.LobbyPanel()
@@ -46,6 +48,7 @@ class TableScreen(Screen[None]):
         )
         self._felt.display = self._lobby.display = self._chat.display = False
         self._lines = {id: Static(id=id) for id in ("terms", "host", "prompt")}
+        self._gate = Gate()
         self._asking = False
         self._reminded: int | None = None
 
@@ -73,6 +76,7 @@ class TableScreen(Screen[None]):
             return
         sitting, view = self.sitting, self.sitting.view
         in_lobby = view.in_lobby
+        self._gate.show(sitting.turn.id if sitting.turn else None)
         self._felt.display, self._lobby.display = not in_lobby, in_lobby
         if in_lobby:
             self._lobby.show(view, sitting.log.remarks)
@@ -81,7 +85,7 @@ class TableScreen(Screen[None]):
         heading = [_("Round {round}", round=view.round)] if view.round and view.settings.rounds > 1 else []
         for id, text in (
             ("terms", " · ".join([*heading, terms(view.settings)]) if view.reached else ""),
-            ("host", _("Host: {name}", name=view.host) if view.host else ""),
+            ("host", _("Host: {name}", name=player_name(view.host)) if view.host else ""),
             ("prompt", prompt(sitting)),
         ):
             if str(self._lines[id].content) != text:
@@ -108,7 +112,7 @@ class TableScreen(Screen[None]):
         if key.is_printable or key.key in ("escape", "f1"):
             key.stop()  # Or the key that opens a page would go on to close it.
         if not self._chat.display:
-            self._press(key.key.lower())
+            self._press(key.key.lower(), key.time)
         elif key.key == "escape":
             self._open_chat(False)
         elif key.is_printable and key.character:
@@ -117,16 +121,17 @@ class TableScreen(Screen[None]):
     def on_painted_pressed(self, pressed: Painted.Pressed) -> None:
         if not (self._lobby.display and pressed.key == "enter"):
             pressed.stop()
-            self._press(pressed.key)
+            self._press(pressed.key, pressed.time)
 
-    def _press(self, key: str) -> None:
+    def _press(self, key: str, at_s: float | None = None) -> None:
         sitting, view = self.sitting, self.sitting.view
         card = {str(number): card for number, card in enumerate(view.hand, 1)}.get(key) or ""
         meanings = {"y": ("switch", "accept"), "s": ("switch", "accept"), "n": ("draw", "decline")}.get(key, (card,))
-        if move := next((move for move in meanings if move in sitting.legal), None):
+        in_time = at_s is not None and self._gate.admits(key, at_s)
+        if in_time and (move := next((move for move in meanings if move in sitting.legal), None)):
             turn = sitting.turn
             self._attempt(lambda: sitting.answer(move, turn))
-        elif card or key in ("enter", "space"):
+        elif key.isdecimal() or key in ("enter", "space"):
             sitting.skip_pause()
         elif key == "c":
             self._open_chat(True)
@@ -215,7 +220,8 @@ class TableScreen(Screen[None]):
             "draw": _("Offer a draw"),
             "leave": _("Resign, or leave and resume later"),
         }
-        answer = await self._choose(_("Menu"), "", answers)
+        stakes = stakes_line(sitting.view.settings.stakes) if sitting.view.plays_for_chips else ""
+        answer = await self._choose(_("Menu"), stakes, answers)
         if answer == "switch":
             await sitting.switch_at_once(not at_once)
             self.household.remember_switch(not at_once)
@@ -237,12 +243,8 @@ class TableScreen(Screen[None]):
     async def _leave(self) -> None:
         sitting, view = self.sitting, self.sitting.view
         if sitting.playing:
-            text = _("The match will wait for you.")
-            if not sitting.alone:
-                grace = seconds_phrase(view.settings.grace_ms)
-                text = _("If you leave, you have {time} to resume. After that you lose the match.", time=grace)
             answers = {"": _("Play on"), "leave": _("Leave, and resume later"), "resign": _("Resign, and lose")}
-            answer = await self._choose(_("Leave the match?"), text, answers)
+            answer = await self._choose(_("Leave the match?"), leaving_line(view), answers)
             if answer == "resign" and sitting.playing:
                 await sitting.resign()
             if answer != "leave":

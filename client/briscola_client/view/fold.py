@@ -57,6 +57,8 @@ def _at_table(view: TableView, kind: str, event: events.Event, at_s: float) -> T
             return replace(view, away={**view.away, event.away.seat: at_s + event.away.time_left_ms / 1000})
         case "back":
             return replace(view, away={seat: until for seat, until in view.away.items() if seat != event.back.seat})
+        case "held_up":
+            return replace(view, held_up_by=tuple(event.held_up.nodes))
         case "autopilot":
             return replace(view, autopilot=event.autopilot)
         case "rematch_offered" if (name := printable(event.rematch_offered.name)) not in view.rematchers:
@@ -72,6 +74,7 @@ def _in_match(view: TableView, kind: str, event: events.Event, at_s: float) -> T
             return replace(
                 view,
                 match_id=seated.match_id,
+                waits=seated.waits,
                 settings=seated.settings,
                 sides=sides_from(seated.sides),
                 occupants=tuple(seated.occupants),
@@ -92,9 +95,11 @@ def _in_match(view: TableView, kind: str, event: events.Event, at_s: float) -> T
             return replace(_settled(view), draw_offerer=None)
         case "match_ended":
             ended = event.match_ended
-            return replace(_settled(view), match_ended=ended, rounds_won=tuple(ended.rounds_won), away={})
+            return replace(
+                _settled(view), match_ended=ended, rounds_won=tuple(ended.rounds_won), away={}, held_up_by=()
+            )
         case "closed":
-            return replace(_settled(view), closed=event.closed, away={})
+            return replace(_settled(view), closed=event.closed, away={}, held_up_by=())
     return view
 
 

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from briscola.v1 import events_pb2 as events
 from briscola_client.howto import SUITS
-from briscola_client.language import _, ngettext, printable, the_card
-from briscola_client.phrases import points_phrase, seconds_phrase
+from briscola_client.language import _, listed, ngettext, printable, the_card
+from briscola_client.phrases import player_name, points_phrase, seconds_phrase, stakes_line
 from briscola_client.view.fold import Moment
 from briscola_client.view.results import match_result, refusal_line, round_result
 from briscola_client.view.table import TableView
@@ -42,10 +42,12 @@ def narrate(moment: Moment) -> list[str]:
         case "draw_declined":
             return [_("The draw is declined. Play goes on.")]
         case "host_changed":
-            return [_("{name} now hosts the table.", name=view.host)]
+            return [_("{name} now hosts the table.", name=player_name(view.host))]
         case "away" if event.away.seat not in before.away:
             name, time = view.name(event.away.seat), seconds_phrase(event.away.time_left_ms)
             return [_("{name} is away, and has {time} to come back.", name=name, time=time)]
+        case "held_up" if view.held_up_by:
+            return [held_up_line(view)]
         case "back":
             return [_("{name} is back.", name=view.name(event.back.seat))]
         case "said":
@@ -71,6 +73,18 @@ def score(view: TableView) -> str:
 def rounds_line(view: TableView) -> str:
     won = ", ".join(f"{view.named(side)} ({view.rounds_won_by(side)})" for side in view.sides)
     return _("Rounds won: {score}.", score=won)
+
+
+def held_up_line(view: TableView) -> str:
+    return _("Waiting to hear from {names}…", names=listed(map(player_name, view.held_up_by)))
+
+
+def leaving_line(view: TableView) -> str:
+    """What becomes of the match if the viewer leaves it now."""
+    if view.waits:
+        return _("The match will wait for you.")
+    grace = seconds_phrase(view.settings.grace_ms)
+    return _("If you leave, you have {time} to resume. After that you lose the match.", time=grace)
 
 
 def trick_line(view: TableView, taker: int, points: int) -> str:
@@ -99,6 +113,8 @@ def _beginning(view: TableView) -> list[str]:
     elif view.has_partners:
         first, second = map(view.named, view.sides)
         lines.append(_("{couple} play against {others}.", couple=first, others=second))
+    if view.plays_for_chips:
+        lines.append(stakes_line(view.settings.stakes))
     return lines
 
 
@@ -133,7 +149,8 @@ def _round_end(view: TableView, ended: events.RoundEnded) -> list[str]:
 
 def _match_end(view: TableView, ended: events.MatchEnded) -> list[str]:
     outcome, names = match_result(view, ended), view.named(ended.winners)
-    lines = list(outcome.reasons)
+    # A tie was explained a moment ago, with its round.
+    lines = [] if ended.reason == "played" else list(outcome.reasons)
     if ended.winners:
         lines.append(
             ngettext("{names} won the match.", "{names} won the match together.", len(ended.winners), names=names)

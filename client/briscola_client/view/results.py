@@ -39,16 +39,60 @@ def round_result(view: TableView, ended: RoundEnded) -> Result:
     if not ended.winners:
         return Result(_("The round is tied, and counts for nobody."))
     if view.seat in ended.winners:
-        return Result(_("You win the round."))
+        return Result(_("You win the round."), _tie_break(view, ended))
     names = view.named(ended.winners)
-    return Result(ngettext("{names} wins the round.", "{names} win the round.", len(ended.winners), names=names))
+    headline = ngettext("{names} wins the round.", "{names} win the round.", len(ended.winners), names=names)
+    return Result(headline, _tie_break(view, ended))
 
 
 def match_result(view: TableView, ended: MatchEnded) -> Result:
-    # The node's explanation ends by naming the winners, as the headline does.
-    reasons = [render(text) for text in (ended.explanation[:-1] if ended.winners else ended.explanation)]
-    gains = settlement_lines(ended.settlement) if ended.HasField("settlement") else []
-    return Result(_match_headline(view, ended), reasons, gains)
+    reasons = _faults(view, ended)
+    if ended.reason == "played" and view.round_ended:
+        reasons += _tie_break(view, view.round_ended)
+    elif ended.reason == "drawn":
+        reasons.append(_("The match was drawn by agreement."))
+    elif ended.reason == "abandoned":
+        reasons.append(_("Too few players could be reached to finish the match."))
+    return Result(_match_headline(view, ended), reasons, _gains(view, ended))
+
+
+def place_of(view: TableView, ended: MatchEnded) -> int | None:
+    """The viewer's place, counting from 1. A seat at fault has none, nor has anybody when nobody won."""
+    return next((place for place, side in enumerate(ended.standings, 1) if view.seat in side.seats), None)
+
+
+def _tie_break(view: TableView, ended: RoundEnded) -> list[str]:
+    if not (ended.tied and ended.winners):
+        return []
+    points = view.points_of(view.side_of(ended.winners[0]))
+    return [_("It was a tie at {points}, and a tie goes to whoever played first in the first trick.", points=points)]
+
+
+def _faults(view: TableView, ended: MatchEnded) -> list[str]:
+    """In everyday words. What was proved, and at which step, is for `briscola verify` to say."""
+    lines = []
+    for seat in ended.at_fault:
+        name, own = view.name(seat), seat == view.seat
+        if seat in ended.resigned:
+            lines.append(_("You resigned.") if own else _("{name} resigned.", name=name))
+        elif seat in ended.absent:
+            lines.append(_("You were away for too long.") if own else _("{name} was away for too long.", name=name))
+        elif ended.reason == "cheating":
+            lines.append(_("{name} cheated. The command briscola verify shows how, from the match record.", name=name))
+    return lines
+
+
+def _gains(view: TableView, ended: MatchEnded) -> list[str]:
+    place, lines = place_of(view, ended), []
+    if place and place > 1 and len(view.sides) > 2:
+        lines.append(_("You finish in place {place} of {sides}.", place=place, sides=len(view.sides)))
+    if not ended.HasField("settlement"):
+        return lines
+    stakes, chips = view.settings.stakes, ended.settlement.chips
+    # First place also takes the prizes of those who forfeit, so a gain tells the prize better than the room's list.
+    if place and (prize := chips + stakes.stake if chips >= 0 else stakes.prizes[place - 1]):
+        lines.append(_("Your prize is {prize} chips, for a stake of {stake}.", prize=prize, stake=stakes.stake))
+    return lines + settlement_lines(ended.settlement)
 
 
 def _match_headline(view: TableView, ended: MatchEnded) -> str:

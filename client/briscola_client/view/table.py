@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from string import ascii_uppercase
 from typing import NamedTuple
 
 from briscola.v1.events_pb2 import Autopilot, MatchEnded, Refused, RoundEnded, TableReached, Turn
 from briscola.v1.game_pb2 import Occupant, Settings
 from briscola_client.language import _, listed, printable
+from briscola_client.phrases import player_name
 
 FACE_DOWN = ""
 # The slots of one seat's hand. Each holds a card, FACE_DOWN, or None once its card is played. The next card drawn
@@ -62,6 +64,10 @@ class TableView:
 
     # The match. It has started once it has an id.
     match_id: str = ""
+    # Whether it waits for the viewer, however long they leave it. Only a match against one's own bots does.
+    waits: bool = False
+    # The nodes that this one must hear from before it can go on.
+    held_up_by: tuple[str, ...] = ()
     rounds_won: tuple[int, ...] = ()
     waiting: Wait = field(default_factory=Wait)
     # The viewer's open decision.
@@ -105,9 +111,10 @@ class TableView:
         return self.match_ended is not None and self.closed is None and (self.seat is not None or self.hosting)
 
     @property
-    def on_one_node(self) -> bool:
-        """Whether the viewer plays, and the viewer's node hosts the table and holds every seat."""
-        return self.seat is not None and all(printable(occupant.node) == self.host for occupant in self.occupants)
+    def plays_for_chips(self) -> bool:
+        """Whether the viewer has a stake. A guest has no chips, so only a node's own player can."""
+        own = self.occupant(self.seat)
+        return bool(self.settings.room and own and own.kind == "player")
 
     @property
     def seats(self) -> range:
@@ -154,7 +161,18 @@ class TableView:
     def name(self, seat: int) -> str:
         """Safe to print, like every name that a view gives."""
         occupant = self.occupant(seat)
-        return printable(occupant.name) if occupant else _("Seat {seat}", seat=seat + 1)
+        if occupant is None:
+            return _("Seat {seat}", seat=seat + 1)
+        # "greedy" and "medium" are one level, and two bots at a table must not end up with one name.
+        shown = player_name(occupant.name)
+        twins = sum(player_name(other.name) == shown for other in self.occupants) > 1
+        return printable(occupant.name) if twins else shown
+
+    def side_label(self, side: Side) -> str:
+        """A word for a side of partners, short enough to stand beside its score."""
+        if self.seat is None:
+            return _("Couple {letter}", letter=ascii_uppercase[self.sides.index(side)])
+        return _("Us") if self.seat in side else _("Them")
 
     def named(self, seats: Iterable[int]) -> str:
         return listed(map(self.name, seats))

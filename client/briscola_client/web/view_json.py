@@ -6,9 +6,9 @@ from time import monotonic
 from typing import Any
 
 from briscola_client.jsonform import as_dict
-from briscola_client.language import printable
+from briscola_client.phrases import player_name, stakes_line
 from briscola_client.view.fold import Moment
-from briscola_client.view.narration import narrate
+from briscola_client.view.narration import held_up_line, leaving_line, narrate
 from briscola_client.view.results import result
 from briscola_client.view.table import Side, TableView, Trick
 
@@ -38,13 +38,17 @@ def view_json(view: TableView, *, guest: bool) -> Json:
         "invite": view.reached.invite if view.reached and not guest else "",
         "invitations": list(map(as_dict, view.reached.invitations)) if view.reached and not guest else [],
         "settings": as_dict(view.settings),
-        "host": view.host,
+        "host": player_name(view.host),
         "hosting": view.hosting,
         "seat": view.seat,
         "seats": [_seat(view, seat) for seat in view.seats],
         "sides": [_side(view, side) for side in view.sides],
         "autopilot": as_dict(view.autopilot),
         "match_id": view.match_id,
+        "waits": view.waits,
+        "leaving": leaving_line(view),
+        "stakes": stakes_line(view.settings.stakes) if view.plays_for_chips else "",
+        "held_up": held_up_line(view) if view.held_up_by else "",
         "in_play": view.in_play,
         "over": view.over,
         "waiting": {
@@ -68,16 +72,22 @@ def _seat(view: TableView, seat: int) -> Json:
     return {
         "name": view.name(seat),
         "kind": occupant.kind if occupant else "free",
-        "node": printable(occupant.node) if occupant else "",
+        "node": player_name(occupant.node) if occupant else "",
         "side": next((number for number, side in enumerate(view.sides) if seat in side), seat),
+        "partner": seat in view.partners,
         "hand": view.hand_of(seat),
         "away_ms": _left_ms(view.away.get(seat)),
     }
 
 
 def _side(view: TableView, side: Side) -> Json:
-    points, rounds_won = view.points_of(side), view.rounds_won_by(side)
-    return {"seats": side, "names": view.named(side), "points": points, "rounds_won": rounds_won}
+    return {
+        "seats": side,
+        "names": view.named(side),
+        "label": view.side_label(side) if view.has_partners else "",
+        "points": view.points_of(side),
+        "rounds_won": view.rounds_won_by(side),
+    }
 
 
 def _turn(view: TableView) -> Json | None:

@@ -18,9 +18,9 @@ from briscola_client import preferences
 from briscola_client.jsonform import as_dict
 from briscola_client.language import LANGUAGES, get_language
 from briscola_client.player import Player, Refusal, Seat
+from briscola_client.web import home_json
 from briscola_client.web.guestbook import Guestbook
 from briscola_client.web.place import Place
-from briscola_client.web.replay_json import replay_json
 from briscola_client.web.view_json import Json
 from briscola_node.names import checked_name
 from briscola_node.refusal import Code
@@ -103,8 +103,15 @@ class Owner(Visitor):
         self._on_quit = quit
         self._allow(self._at_seat, "AddBot", "FreeSeat")
         self._allow(self._go, "CreateTable", "JoinTable", "ResumeTable")
-        self._allow(self._ask, "ListTables", "ListUnfinished", "GetProfile", "ListHistory")
-        self.calls |= {"GetReplay": self._replay, "Prefer": self._prefer, "Quit": self._quit}
+        self._allow(self._ask, "ListTables")
+        self.calls |= {
+            "GetProfile": self._profile,
+            "ListUnfinished": self._unfinished,
+            "ListHistory": self._history,
+            "GetReplay": self._replay,
+            "Prefer": self._prefer,
+            "Quit": self._quit,
+        }
 
     async def admit(self, token: str, key: str) -> Visitor | None:
         return self if _matches(token, self.token) else None
@@ -124,9 +131,19 @@ class Owner(Visitor):
     async def _ask(self, method: str, fields: Json) -> Json:
         return as_dict(await self._player.service.call(method, _request(method, fields, self._player.token)))
 
+    async def _profile(self, fields: Json) -> Json:
+        return home_json.profile(await self._player.profile())
+
+    async def _unfinished(self, fields: Json) -> Json:
+        return {"matches": list(map(home_json.unfinished, await self._player.unfinished()))}
+
+    async def _history(self, fields: Json) -> Json:
+        request = _request("ListHistory", fields, "")
+        return home_json.history(await self._player.history(request.limit, request.offset))
+
     async def _replay(self, fields: Json) -> Json:
         request = _request("GetReplay", fields, "")
-        return replay_json(await self._player.replay(request.match_id, advice=request.advice))
+        return home_json.replay(await self._player.replay(request.match_id, advice=request.advice))
 
     async def _go(self, method: str, fields: Json) -> Json:
         request = _request(method, fields, self._player.token)

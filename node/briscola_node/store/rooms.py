@@ -66,11 +66,12 @@ def obstacle(room: str, points: int, chips: int, held: int) -> Refusal | None:
     if points < points_for(level):
         if free < stake:
             return Refusal(
-                "{room} opens at level {level}, {points} points away. Its stake is {stake} chips; you have {chips}.",
+                "{room} opens at level {level}, after {points} more experience. "
+                "Its stake is {stake} chips; you have {chips}.",
                 Code.ROOM_LOCKED,
                 **values,
             )
-        return Refusal("{room} opens at level {level}, {points} points away.", Code.ROOM_LOCKED, **values)
+        return Refusal("{room} opens at level {level}, after {points} more experience.", Code.ROOM_LOCKED, **values)
     # So that nobody is shut out, the first room admits a player who lacks its stake, to one table at a time.
     if free >= stake or (room == ROOMS[0] and not held):
         return None

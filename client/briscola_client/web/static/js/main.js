@@ -88,4 +88,6 @@ addEventListener("keydown", (event) => {
   if (event.key === "?") showRules();
   else screen.key?.(event);
 });
+// `briscola replay --web` opens the page on one replay, with no screen behind it.
+if (location.search === "?replay") history.replaceState({ view: "replay", match: "" }, "");
 connect({ hello, frame: inTurn(take), lost: inTurn(lost) });

@@ -43,9 +43,13 @@ export async function prefer(change) {
   return true;
 }
 
-export function languageField() {
+export function languageField(beforeChange = () => {}) {
   const select = choice(Object.entries(words.languages), me.language);
-  select.addEventListener("change", () => prefer({ language: select.value }).then(reconnect));
+  select.addEventListener("change", async () => {
+    await beforeChange();
+    await prefer({ language: select.value });
+    reconnect();
+  });
   return field(_("Language"), select);
 }
 

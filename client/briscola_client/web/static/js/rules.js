@@ -16,6 +16,9 @@ export function showRules() {
     h("ul.suits", suits.map((suit) => h("li", suitImage(suit), suitName(suit)))),
     words.sections.map(section),
     h("h3", _("Keys")),
+    h("p", _("Y or S takes a trump switch or a draw, and N turns it down.")),
     h("p", _("1, 2 or 3 plays a card. T opens the chat, M the menu and ? this page. Any other key skips a pause.")),
   ).classList.add("wide");
+  // With the focus on the Close button, PageDown would have nothing to scroll.
+  document.querySelector("dialog[open] .content").focus();
 }

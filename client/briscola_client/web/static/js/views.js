@@ -9,4 +9,9 @@ export function visit(view, details = {}) {
 }
 
 export const backBar = (title, ...more) =>
-  h("header.bar", iconButton("back", _("Back"), () => history.back()), h("h1", title), more);
+  h(
+    "header.bar",
+    location.search !== "?replay" && iconButton("back", _("Back"), () => history.back()),
+    h("h1", title),
+    more,
+  );

@@ -19,9 +19,6 @@ export const ngettext = (singular, plural, n, values = {}) => _(n === 1 ? singul
 /** Marks a message for the catalogues, to be translated later. */
 export const N_ = (english) => english;
 
-/** A node's Text. */
-export const render = ({ id, values }) => _(id, values.card ? { ...values, card: _(values.card) } : values);
-
 export function listed(names) {
   if (names.length < 2) return names.join("");
   return _("{most} and {last}", { most: names.slice(0, -1).join(", "), last: names.at(-1) });
@@ -35,11 +32,12 @@ export const signed = (number) => (number < 0 ? `−${-number}` : `+${number}`);
 
 export function terms(settings) {
   const rounds = settings.rounds ?? 1;
+  const rules = settings.rules === "italian" ? _("Italian rules") : _("Spanish rules");
   return [
     settings.couples ? _("couples") : _("{seats} players", { seats: settings.seats ?? 2 }),
-    settings.rules === "italian" ? _("Italian rules") : _("Spanish rules"),
+    words.code === "en" ? rules : rules.toLowerCase(), // Only English gives nationalities a capital.
     rounds === 1 ? _("one round") : _("first to {rounds} rounds", { rounds }),
-    settings.room ? _("{room} room", { room: capitalized(settings.room) }) : _("friendly"),
+    settings.room ? _("{room} room", { room: _(capitalized(settings.room)) }) : _("friendly"),
   ].join(", ");
 }
 

@@ -1,55 +1,114 @@
 // The owner's finished matches, newest first.
 
-import { button, fill, h } from "../dom.js";
+import { button, choice, field, fill, h } from "../dom.js";
 import { call } from "../link.js";
 import { backBar, visit } from "../views.js";
-import { _, N_, capitalized, listed, signed, terms, words } from "../words.js";
-import { problemList } from "./profile.js";
+import { _, capitalized, words } from "../words.js";
+
+/**
+ * @typedef {object} Listed A match in a list, as web/home_json.py words it.
+ * @property {string} match_id
+ * @property {string} players
+ * @property {string[]} facts
+ * @property {string} terms
+ * @property {string} at
+ */
+/** @typedef {Listed & {result: string, can_replay: boolean}} Finished */
 
 const PAGE = 20;
-const RESULTS = { won: N_("Won"), lost: N_("Lost"), drawn: N_("Drawn"), void: N_("Not counted") };
-const REASONS = {
-  resigned: N_("resignation"),
-  absent: N_("absence"),
-  cheating: N_("cheating"),
-  abandoned: N_("abandoned"),
-};
+// A filter may have to look through many matches to fill a page, so they are fetched in larger lots.
+const LOT = 100;
 
-function row(match) {
-  const when = new Date(match.ended_at).toLocaleString(words.code, { dateStyle: "medium", timeStyle: "short" });
-  const winners = listed(match.winners.map((seat) => match.names[seat]));
-  const seen = winners ? _("Won by {names}", { names: winners }) : _("No winner");
-  const outcome = [
-    match.result in RESULTS ? _(RESULTS[match.result]) : seen,
-    match.reason in REASONS && _(REASONS[match.reason]),
-    match.settlement && _("Chips: {chips}", { chips: signed(match.settlement.chips) }),
-  ];
-  const replay = () => visit("replay", { match: match.match_id });
-  return h(
-    "li",
-    h(
-      ".who",
-      h("b", listed(match.names)),
-      h(match.result === "won" ? "span.won" : "span", outcome.filter(Boolean).join(" · ")),
-      h("small", `${when} · ${capitalized(terms(match.settings))}`),
-    ),
-    match.record && button(_("Replay"), replay, "small", { "aria-label": `${_("Replay")}: ${when}` }),
+const blank = () => ({
+  /** @type {Finished[]} */
+  matches: [],
+  /** @type {string[]} */
+  problems: [],
+  complete: false,
+  shown: PAGE,
+  search: "",
+  result: "",
+  scroll: 0,
+});
+/** @type {ReturnType<typeof blank> | null} The list as it was left for a replay, for Back to return to. */
+let left = null;
+
+/** @param {string} at */
+const when = (at) => at && new Date(at).toLocaleString(words.code, { dateStyle: "medium", timeStyle: "short" });
+
+/** @param {string} text */
+const folded = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
+
+/** @param {Listed & {result?: string}} match */
+export const summary = ({ players, facts, terms, at, result }) =>
+  h(
+    ".who",
+    h("b", players),
+    h(result === "won" ? "span.won" : "span", capitalized(facts.filter(Boolean).join(" · "))),
+    h("small", [when(at), capitalized(terms)].filter(Boolean).join(" · ")),
   );
-}
 
 export function historyScreen() {
-  const [list, problems] = [h("ul.rows"), h("div")];
-  const more = button(_("Show more"), load, "small", { hidden: true });
+  const state = left ?? blank();
+  left = null;
+  const [list, notes] = [h("ul.rows"), h("div")];
+  const search = h("input", { type: "text", value: state.search, autocomplete: "off", oninput: filter });
+  const results = { "": _("All"), won: _("Won"), lost: _("Lost"), drawn: _("Drawn") };
+  const result = choice(Object.entries(results), state.result);
+  result.addEventListener("change", filter);
+  const more = button(_("Show more"), () => show(state.shown + PAGE), "small", { hidden: true });
+  let loading = Promise.resolve();
 
-  async function load() {
-    const answer = await call("ListHistory", { limit: PAGE, offset: list.children.length });
-    if (!answer) return;
-    list.append(...answer.matches.map(row));
-    more.hidden = answer.matches.length < PAGE;
-    const none = !list.children.length && h("p", _("You have not finished a match yet."));
-    fill(problems, none, problemList(answer.problems));
+  /** @param {Finished} match */
+  function row(match) {
+    const replay = () => {
+      left = { ...state, scroll: scrollY };
+      visit("replay", { match: match.match_id });
+    };
+    const label = `${_("Replay")}: ${when(match.at)}`;
+    return h("li", summary(match), match.can_replay && button(_("Replay"), replay, "small", { "aria-label": label }));
   }
 
-  load();
-  return { element: h("div", backBar(_("History")), h("main.page", h("section.paper", list, more, problems))) };
+  function wanted() {
+    const parts = folded(state.search).split(/\s+/);
+    return state.matches.filter(
+      (match) =>
+        (!state.result || match.result === state.result) &&
+        parts.every((part) => folded(`${match.players} ${match.terms}`).includes(part)),
+    );
+  }
+
+  async function load() {
+    while (!state.complete && wanted().length <= state.shown) {
+      const answer = await call("ListHistory", { limit: LOT, offset: state.matches.length });
+      if (!answer) return;
+      state.matches.push(...answer.matches);
+      state.problems = answer.problems;
+      state.complete = answer.matches.length < LOT;
+    }
+  }
+
+  /** @param {number} count */
+  async function show(count) {
+    state.shown = count;
+    loading = loading.then(load);
+    await loading;
+    const matches = wanted();
+    fill(list, matches.slice(0, state.shown).map(row));
+    more.hidden = matches.length <= state.shown;
+    const none = state.matches.length ? _("No match fits that.") : _("You have not finished a match yet.");
+    const warnings = state.problems.map((problem) => h("p.warning", problem));
+    fill(notes, state.complete && !matches.length && h("p", none), warnings);
+  }
+
+  function filter() {
+    state.search = search.value;
+    state.result = result.value;
+    show(PAGE);
+  }
+
+  show(state.shown).then(() => scrollTo(0, state.scroll));
+  const filters = h(".pair", field(_("Player or room"), search), field(_("Result"), result));
+  const sheet = h("section.paper", filters, list, more, notes);
+  return { element: h("div", backBar(_("History")), h("main.page", sheet)) };
 }

@@ -7,8 +7,9 @@ import { languageField, me, nameInput, prefer } from "../me.js";
 import { showLinkState } from "../notices.js";
 import { showRules } from "../rules.js";
 import { visit } from "../views.js";
-import { _, capitalized, listed, render, terms } from "../words.js";
+import { _ } from "../words.js";
 import { masthead, messageScreen } from "./door.js";
+import { summary } from "./history.js";
 import { showNewTable } from "./newtable.js";
 import { standing } from "./profile.js";
 import { tablesSection } from "./tables.js";
@@ -19,23 +20,30 @@ function roomsSection(rooms) {
       room.missing ? "li.locked" : "li",
       h(
         ".who",
-        h("b", capitalized(room.name)),
-        h("small", room.missing ? render(room.missing) : _("Stake: {chips} chips", { chips: room.stake })),
+        h("b", room.title),
+        h("small", room.missing || room.stakes.two),
       ),
       !room.missing &&
         button(_("Play"), () => showNewTable({ rooms, room: room.name, bots: true }), "small", {
-          "aria-label": `${_("Play")}: ${capitalized(room.name)}`,
+          "aria-label": `${_("Play")}: ${room.title}`,
         }),
     );
   return [h("h2", _("Rooms")), h("ul.rows", rooms.map(row))];
 }
 
 function unfinishedSection(matches) {
+  const resume = ({ match_id }) => call("ResumeTable", { match_id });
+  const resign = async (match) => (await resume(match)) && call("Send", { move: "resign" });
+  const giveUp = (match) => askFirst(_("Give up"), _("Resign, and lose the match?"), () => resign(match));
   const row = (match) =>
     h(
       "li",
-      h(".who", h("b", listed(match.names)), h("small", capitalized(terms(match.settings)))),
-      button(_("Resume"), () => call("ResumeTable", { match_id: match.match_id }), "small.primary"),
+      summary(match),
+      h(
+        ".stacked",
+        button(_("Resume"), () => resume(match), "small.primary"),
+        match.can_resign && button(_("Give up"), () => giveUp(match), "small"),
+      ),
     );
   return [h("h2", _("Unfinished matches")), h("ul.rows", matches.map(row))];
 }
@@ -47,7 +55,9 @@ function showSettings(greeting) {
     greeting.textContent = me.name;
     closeDialog();
   };
-  const fields = [field(_("Your name"), name), languageField()];
+  // A new language builds the screen anew, without this dialog.
+  const keepName = () => name.value.trim() && name.value.trim() !== me.name && prefer({ name: name.value.trim() });
+  const fields = [field(_("Your name"), name), languageField(keepName)];
   openDialog(_("Settings"), form(save, fields, h("button.primary", _("Save"))));
 }
 

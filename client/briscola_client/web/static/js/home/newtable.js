@@ -6,9 +6,12 @@ import { call } from "../link.js";
 import { me } from "../me.js";
 import { _, botLevels, capitalized, ngettext } from "../words.js";
 
+// The choices of players, by the names that a room's prizes are listed under.
+const MODES = { 2: "two", 3: "three", 4: "four", couples: "couples" };
+
 export function showNewTable({ rooms, room = "", bots }) {
   const players = [2, 3, 4].map((seats) => [String(seats), _("{seats} players", { seats })]);
-  const roomOptions = rooms.map(({ name, missing }) => [name, capitalized(name), Boolean(missing)]);
+  const roomOptions = rooms.map(({ name, title, missing }) => [name, title, Boolean(missing)]);
   const seconds = [15, 30, 60, 120].map((time) => [time, ngettext("{n} second", "{n} seconds", time)]);
   const mode = choice([...players, ["couples", capitalized(_("couples"))]], "2");
   const rounds = h("input", { type: "number", min: 1, max: 50, value: 1, required: true, inputmode: "numeric" });
@@ -17,6 +20,16 @@ export function showNewTable({ rooms, room = "", bots }) {
   const level = choice(botLevels(), "greedy");
   const clock = choice([...seconds, [0, _("No limit")]], 60);
   const [unlisted, seatless] = [h("input", { type: "checkbox" }), h("input", { type: "checkbox" })];
+
+  const prizes = h("p.note", { "aria-live": "polite" });
+
+  function showPrizes() {
+    const chosen = rooms.find(({ name }) => name === stakes.value);
+    prizes.textContent = chosen?.stakes[MODES[mode.value]] ?? _("Choose a room to play for chips and experience.");
+  }
+
+  showPrizes();
+  for (const select of [mode, stakes]) select.addEventListener("change", showPrizes);
 
   function create() {
     const couples = mode.value === "couples";
@@ -50,7 +63,7 @@ export function showNewTable({ rooms, room = "", bots }) {
     h("label.check", seatless, _("Host without playing")),
   ];
   const start = h("button.primary", { autofocus: true }, bots ? _("Play") : _("Open the table"));
-  openDialog(bots ? _("Play against bots") : _("Host a table"), form(create, fields, hosting, start));
+  openDialog(bots ? _("Play against bots") : _("Host a table"), form(create, fields, prizes, hosting, start));
 }
 
 const titled = ([value, label]) => [value, capitalized(label)];

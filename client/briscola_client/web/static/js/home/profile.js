@@ -3,20 +3,19 @@
 import { fill, grid, h } from "../dom.js";
 import { call } from "../link.js";
 import { backBar } from "../views.js";
-import { _, N_, capitalized, render } from "../words.js";
+import { _, N_, capitalized } from "../words.js";
 
 const MODES = { two: N_("2 players"), three: N_("3 players"), four: N_("4 players"), couples: N_("couples") };
 const KEY_DIGITS = 8;
 
-export function standing({ level, points, chips, chips_held, level_points, next_level_points }) {
-  const progress = _("{points} of {next} points to the next level", { points, next: next_level_points });
+export function standing({ level, chips, chips_held, progress }) {
   const wealth = chips_held
     ? _("Chips: {chips}, and {held} staked on unfinished matches", { chips, held: chips_held })
     : _("Chips: {chips}", { chips });
   return [
     h("p.figures", h("b", _("Level {level}", { level })), h("span", wealth)),
-    h("progress", { value: points - level_points, max: next_level_points - level_points, "aria-label": progress }),
-    h("small", progress),
+    h("progress", { value: progress.earned, max: progress.needed, "aria-label": progress.words }),
+    h("small", progress.words),
   ];
 }
 
@@ -29,12 +28,13 @@ function opponent({ name, key, kind, new_key }) {
   return h(".who", h("b", name), h(new_key ? "small.warning" : "small", note));
 }
 
+// With three or four sides, to finish ahead of somebody is to beat them, whoever won the match.
+const headToHead = (tally) => ({ ...tally, wins: tally.ahead, losses: tally.behind });
+
 function results(title, tallies, describe) {
   const row = (tally) => [describe(tally), tally.wins, tally.losses, tally.draws];
   return tallies.length > 0 && h("section.paper", grid([title, _("Wins"), _("Losses"), _("Draws")], tallies.map(row)));
 }
-
-export const problemList = (problems) => problems.map((problem) => h("p.warning", render(problem)));
 
 export function profileScreen() {
   const main = h("main.page");
@@ -48,10 +48,10 @@ export function profileScreen() {
         h(".standing", standing(profile)),
         h("p.note", _("Chips are play money, and a level is a player's own word.")),
         profile.key && h("p.note", _("Others know you by the key {key}.", { key: profile.key.slice(0, KEY_DIGITS) })),
-        problemList(profile.problems),
+        profile.problems.map((problem) => h("p.warning", problem)),
       ),
       results(_("Mode"), profile.by_mode, ({ name }) => capitalized(_(MODES[name] ?? name))),
-      results(_("Opponent"), profile.by_opponent, opponent),
+      results(_("Opponent"), profile.by_opponent.map(headToHead), opponent),
     );
   });
   return { element: h("div", backBar(_("Profile")), main) };

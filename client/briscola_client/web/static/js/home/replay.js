@@ -60,10 +60,14 @@ export function replayScreen({ match: match_id }) {
 
   async function load() {
     const answer = await call("GetReplay", { match_id });
-    if (!answer) return;
-    positions = answer.positions;
+    positions = answer?.positions ?? [];
     if (!positions.length) {
-      fill(stage, h(".page", h("p.paper", _("The match ended before any card was dealt."))));
+      const why = answer
+        ? _("The match ended before any card was dealt.")
+        : _("This match cannot be replayed. Its record may be damaged, renamed or missing.");
+      fill(stage, h(".page", h("p.paper", why)));
+      marks.hidden = true;
+      controls.hidden = true;
       return;
     }
     felt = new Felt(positions[0].view, null);

@@ -24,8 +24,7 @@ function row({ host, settings, started, free_seats, invite }) {
 
 function showInviteForm() {
   const invite = h("input", { type: "text", required: true, autofocus: true, maxlength: 1000, spellcheck: "false" });
-  // People paste the whole command that the host was shown.
-  const go = (watch) => invite.reportValidity() && join(invite.value.trim().split(/\s+/).at(-1), watch);
+  const go = (watch) => invite.reportValidity() && join(invite.value, watch);
   const ways = h(".buttons", button(_("Watch"), () => go(true)), h("button.primary", _("Join")));
   openDialog(_("Join with an invite"), form(() => go(false), field(_("Invite, or HOST:PORT"), invite), ways));
 }

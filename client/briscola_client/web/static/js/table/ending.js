@@ -5,6 +5,7 @@ import { call } from "../link.js";
 import { visit } from "../views.js";
 import { _ } from "../words.js";
 
+/** @import { Gate } from "./gate.js" */
 /** @import { Result, TableView } from "./view.js" */
 
 /**
@@ -24,28 +25,39 @@ function score({ sides, settings }, { winners, verified }) {
 /**
  * @param {TableView} view
  * @param {Result} result
+ * @param {Gate} gate
  */
-const waysOn = (view, result) => [
+const waysOn = (view, result, gate) => [
   result.rematchers.map((name) => h("p.offer", _("{name} wants a rematch.", { name }))),
   h(
     ".buttons",
-    result.can_rematch && button(_("Rematch"), () => call("Rematch"), "primary"),
-    result.can_replay && button(_("Replay"), () => visit("replay", { match: view.match_id })),
-    button(_("Leave"), () => call("Leave")),
+    result.can_rematch && button(_("Rematch"), () => gate.admits && call("Rematch"), "primary"),
+    result.can_replay && button(_("Replay"), () => gate.admits && visit("replay", { match: view.match_id })),
+    button(_("Leave"), () => gate.admits && call("Leave")),
   ),
 ];
 
-/** @param {TableView} view */
-export function resultSheet(view) {
+/**
+ * @param {TableView} view
+ * @param {Gate} gate Keeps a tap that was meant for the last trick from pressing a button here.
+ */
+export function resultSheet(view, gate) {
   const { result } = view;
   if (!result) return null;
   return h(
     "section.paper.sheet",
     { tabindex: -1, "aria-label": _("Result") },
     h("h2", result.headline),
-    result.scored && score(view, result),
-    result.details.map((line) => h("p", line)),
+    h(
+      ".account",
+      result.scored && h("div", score(view, result)),
+      result.details.length > 0 &&
+        h(
+          ".details",
+          result.details.map((line) => h("p", line)),
+        ),
+    ),
     // OK needs no handler: a click anywhere on the table ends a pause.
-    view.over ? waysOn(view, result) : h("button", { type: "button" }, _("OK")),
+    view.over ? waysOn(view, result, gate) : h("button", { type: "button" }, _("OK")),
   );
 }

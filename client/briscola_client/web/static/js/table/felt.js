@@ -3,7 +3,8 @@
 import { cardImage, cardName, showCard } from "../cards.js";
 import { fill, h, refill } from "../dom.js";
 import { _, ngettext, signed } from "../words.js";
-import { drawClock, drawPlate } from "./plate.js";
+import { drawClock, drawPlate, sideScore } from "./plate.js";
+import { hasPartners } from "./view.js";
 
 /** @import { Slot, TableView } from "./view.js" */
 
@@ -29,9 +30,13 @@ export class Felt {
   #count = h("span.count", { role: "img" });
   #last = h(".last", { role: "group", "aria-label": _("Last trick") });
   #taker = h("p.taker");
+  #offer = h(".offered", { "aria-hidden": "true" });
+  #tally = h(".tally");
   stock = cardImage("");
   trump = cardImage(null);
   prompt = h(".prompt");
+  // Notices stand on this line, between the board and the hand.
+  noticeLine = h(".notice-line");
 
   /**
    * @param {TableView} view
@@ -43,7 +48,7 @@ export class Felt {
     this.trump.classList.add("trump");
     const trick = h(".trick", { role: "group", "aria-label": _("On the table") });
     const board = h(".board", h(".stock", this.trump, this.stock, this.#count), this.#last, trick);
-    const near = h(".near-side", this.prompt);
+    const near = h(".near-side", this.noticeLine, this.prompt);
     for (const [step, edge] of EDGES[count].entries()) {
       const [hand, plate, played] = [h(".hand"), h(".plate"), cardImage(null)];
       played.classList.add(edge);
@@ -52,8 +57,10 @@ export class Felt {
       const buttons = edge === "near" && play ? [] : null;
       this.#seats[((view.seat ?? 0) + step) % count] = { hand, held: [], buttons, plate, played };
     }
-    trick.append(this.#taker);
+    trick.append(this.#taker, this.#offer);
+    near.append(this.#tally);
     this.element = h(`.felt.of-${count}`, board, near);
+    this.element.classList.toggle("partners", hasPartners(view));
   }
 
   /** @param {number} seat */
@@ -77,6 +84,8 @@ export class Felt {
     }
     this.#drawStock(view);
     this.#drawTricks(view);
+    this.#drawOffer(view);
+    if (hasPartners(view)) this.#drawTally(view);
     this.tick(view);
   }
 
@@ -91,10 +100,16 @@ export class Felt {
    * @param {string[]} legal
    */
   #drawHand(parts, hand, legal) {
+    /** @type {(slot: number) => (event: MouseEvent) => void} */
+    const choose = (slot) => (event) => {
+      // A card that is clicked must not keep the focus, or Space and Enter would play its successor.
+      if (event.detail) parts.buttons?.[slot].blur();
+      this.#play?.(slot);
+    };
     if (parts.held.length < hand.length) {
       parts.held = hand.map(() => cardImage(null));
       parts.buttons &&= parts.held.map((card, slot) =>
-        h("button", { type: "button", "aria-keyshortcuts": slot + 1, onclick: () => this.#play?.(slot) }, card),
+        h("button", { type: "button", "aria-keyshortcuts": slot + 1, onclick: choose(slot) }, card),
       );
       fill(parts.hand, parts.buttons ?? parts.held);
     }
@@ -115,6 +130,29 @@ export class Felt {
     this.#count.hidden = !stock;
     this.#count.textContent = String(stock);
     this.#count.setAttribute("aria-label", ngettext("{n} card in the stock", "{n} cards in the stock", stock));
+  }
+
+  /**
+   * The two cards of a trump switch that is on offer.
+   * @param {TableView} view
+   */
+  #drawOffer({ turn, trump }) {
+    const give = turn?.switch_card;
+    /** @type {(card: string, label: string) => HTMLElement} */
+    const figure = (card, label) => h("figure", cardImage(card), h("figcaption", label));
+    refill(this.#offer, [give ?? "", trump], () => give && [figure(give, _("Give")), figure(trump, _("Take"))]);
+  }
+
+  /**
+   * Partners share one score, so it stands apart from their plates. The viewer's side comes first.
+   * @param {TableView} view
+   */
+  #drawTally(view) {
+    const own = view.seats[view.seat ?? 0].side;
+    const order = [own, ...[...view.sides.keys()].filter((side) => side !== own)];
+    refill(this.#tally, view.sides, () =>
+      order.map((side) => h("p", { "data-couple": side }, h("b", view.sides[side].label), sideScore(view, side))),
+    );
   }
 
   /** @param {TableView} view */

@@ -14,6 +14,16 @@ import { ownSeat } from "./view.js";
 
 /** @import { TableView } from "./view.js" */
 
+const DRAW_ITEM = "offer-draw";
+
+/**
+ * Keep an open menu true as play goes on.
+ * @param {TableView} view
+ */
+export function updateMenu(view) {
+  document.getElementById(DRAW_ITEM)?.toggleAttribute("disabled", !view.turn?.can_offer_draw);
+}
+
 /**
  * @param {string} label
  * @param {() => unknown} action
@@ -33,7 +43,7 @@ function item(label, action, attributes = {}) {
 function playing(view, move) {
   const resign = () => askFirst(_("Resign"), _("Resign, and lose the match?"), () => call("Send", { move: "resign" }));
   return [
-    item(_("Offer a draw"), () => move("offer_draw"), { disabled: !view.turn?.can_offer_draw }),
+    item(_("Offer a draw"), () => move("offer_draw"), { id: DRAW_ITEM }),
     view.autopilot.bot
       ? item(_("Take my seat back"), () => setAutopilot(view, { bot: "" }))
       : item(_("Let a bot play for me"), () => setAutopilot(view, { bot: "expert" })),
@@ -56,8 +66,7 @@ function switchBox(view) {
 function leave(view) {
   const go = () => call("Leave");
   if (view.over) return go();
-  const warning = _("Leave the match? You lose it unless you resume it soon.");
-  return askFirst(_("Leave"), view.in_play ? warning : _("Leave this table?"), go);
+  return askFirst(_("Leave"), view.in_play ? `${_("Leave the match?")} ${view.leaving}` : _("Leave this table?"), go);
 }
 
 /**
@@ -74,7 +83,7 @@ export function showMenu(view, move) {
       ".menu",
       view.in_play && playing(view, move),
       item(_("How to play"), showRules),
-      !me.guest && item(_("Invite"), () => openDialog(_("Invite"), h(".invitation", invitation(view)))),
+      !me.guest && !view.waits && item(_("Invite"), () => openDialog(_("Invite"), h(".invitation", invitation(view)))),
       // A guest has no way to resume, so the way out of a match is to resign.
       !(me.guest && view.in_play) && item(_("Leave"), () => leave(view)),
     ),
@@ -82,9 +91,11 @@ export function showMenu(view, move) {
     languageField(),
     h("h3", _("This table")),
     h("p", `${capitalized(terms(view.settings))}. `, _("{name} hosts.", { name: view.host })),
+    view.stakes && h("p", view.stakes),
     h("ul.holders", holders),
     me.guest
       ? guestWarning(ownSeat(view)?.node)
       : h("p.note", _("A node can see the cards of the seats that it holds.")),
   );
+  updateMenu(view);
 }

@@ -129,5 +129,5 @@ export async function actOut({ kind, event, passing }, scene) {
   if (kind === "switched") return switchTrump(event.switched, scene);
   if (kind === "stock_drawn") return drawCards(event.stock_drawn, scene);
   scene.draw(scene.after);
-  if (kind === "round_ended" && !scene.pace.endIsNext) await scene.pace.pause(SCORE_MS);
+  if (kind === "round_ended" && !scene.pace.endIsNext) await scene.pace.linger(SCORE_MS);
 }

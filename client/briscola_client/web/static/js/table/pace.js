@@ -6,11 +6,13 @@
 const LONG_QUEUE = 60;
 // The moments worth a look of their own, at which hurrying stops.
 const LANDMARKS = ["trick_won", "round_ended"];
+const LOOK_AGAIN_MS = 250;
 
 /**
  * @typedef {object} Audience
  * @property {(entry: Entry, pace: Pace) => Promise<void>} show Acts an event out.
  * @property {(entry: Entry) => void} skip Takes an event that there is no time to show.
+ * @property {() => boolean} hasTime Whether a result may stay until it is dismissed.
  * @property {() => number} speed What every usual time is multiplied by.
  */
 
@@ -46,9 +48,11 @@ export class Pace {
     this.#wake();
   }
 
+  /** Drop all that is waiting to be shown, and give it to the caller. */
   stop() {
-    this.#queue = [];
+    const dropped = this.#queue.splice(0);
     this.hurry();
+    return dropped;
   }
 
   /** @param {number} usual_ms */
@@ -63,6 +67,15 @@ export class Pace {
       this.#wake = () => resolve(null);
       setTimeout(resolve, this.scaled(usual_ms));
     });
+  }
+
+  /**
+   * A pause that goes on, after its usual time, for as long as there is no reason to end it.
+   * @param {number} usual_ms
+   */
+  async linger(usual_ms) {
+    await this.pause(usual_ms);
+    while (this.scaled(LOOK_AGAIN_MS) && this.#audience.hasTime()) await this.pause(LOOK_AGAIN_MS);
   }
 
   async #run() {

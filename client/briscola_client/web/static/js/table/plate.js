@@ -7,6 +7,8 @@ import { hasPartners } from "./view.js";
 /** @import { SeatView, TableView } from "./view.js" */
 
 const HURRY_S = 10;
+// A name with more letters than this is set smaller.
+const LONG_NAME = 14;
 
 /**
  * Which node holds a seat, and so can see its cards.
@@ -30,8 +32,24 @@ const isDeciding = ({ waiting }, seat) =>
  */
 function noteFor(view, seat) {
   if (seat.away_ms !== null) return _("away");
+  if (view.waits) return ""; // Alone with one's own bots, there is nothing to tell about hosts and nodes.
   if (seat.kind !== "player") return holder(seat);
   return seat.name === view.host ? _("host") : "";
+}
+
+/**
+ * A side's points and, in a longer match, its rounds won.
+ * @param {TableView} view
+ * @param {number} side
+ */
+export function sideScore({ sides, settings: { rounds } }, side) {
+  const { points, rounds_won: won } = sides[side];
+  const roundsPhrase = ngettext("{n} round won", "{n} rounds won", won);
+  return h(
+    "span.score",
+    h("span.points", { role: "img", "aria-label": pointsPhrase(points) }, points),
+    rounds > 1 && h("small", { role: "img", "aria-label": roundsPhrase }, `★${won}/${rounds}`),
+  );
 }
 
 /**
@@ -41,21 +59,15 @@ function noteFor(view, seat) {
  */
 export function drawPlate(plate, view, number) {
   const seat = view.seats[number];
-  const { points, rounds_won: won } = view.sides[seat.side];
-  const { rounds } = view.settings;
-  const roundsPhrase = ngettext("{n} round won", "{n} rounds won", won);
   const note = noteFor(view, seat);
-  plate.title = seat.name;
+  plate.title = [seat.name, note].filter(Boolean).join(" · ");
   plate.classList.toggle("to-play", isDeciding(view, number));
   plate.classList.toggle("away", seat.away_ms !== null);
+  plate.classList.toggle("long", seat.name.length > LONG_NAME);
   plate.dataset.couple = hasPartners(view) ? String(seat.side) : "";
-  refill(plate, [points, won, note], () => [
-    h(".who", h("b", seat.name), note && h("small", note)),
-    h(
-      ".score",
-      h("span.points", { role: "img", "aria-label": pointsPhrase(points) }, points),
-      rounds > 1 && h("small", { role: "img", "aria-label": roundsPhrase }, `★${won}/${rounds}`),
-    ),
+  refill(plate, [view.sides[seat.side], note], () => [
+    h(".who", seat.partner && h("small.partner", _("Partner")), h("b", seat.name), note && h("small", note)),
+    !hasPartners(view) && sideScore(view, seat.side),
     h("span.clock", { role: "timer", hidden: true }),
   ]);
 }

@@ -3,14 +3,16 @@
 import { theCard } from "../cards.js";
 import { button, h, refill } from "../dom.js";
 import { call } from "../link.js";
-import { _, listed } from "../words.js";
+import { _, listed, words } from "../words.js";
 
 /** @import { Autopilot, TableView } from "./view.js" */
 
 /** @param {TableView} view */
 export function question({ turn, trump, seats, draw_offerer }) {
   if (!turn) return "";
-  if (turn.decision === "switch") return _("Switch for {card}?", { card: theCard(trump) });
+  if (turn.decision === "switch") {
+    return _("Give {gave} and take {took}?", { gave: theCard(turn.switch_card), took: theCard(trump) });
+  }
   if (turn.decision === "answer") return _("{name} offers a draw.", { name: seats[draw_offerer ?? 0].name });
   return _("Your turn");
 }
@@ -18,6 +20,7 @@ export function question({ turn, trump, seats, draw_offerer }) {
 /** @param {TableView} view */
 function status(view) {
   const { seats, what } = view.waiting;
+  if (view.held_up) return view.held_up;
   if (what === "deal") return _("Shuffling…");
   if (what === "reveal") return _("Checking the deal…");
   const names = seats.filter((seat) => seat !== view.seat).map((seat) => view.seats[seat].name);
@@ -39,15 +42,18 @@ export function drawPrompt(prompt, view, move) {
   const legal = view.turn?.legal ?? [];
   const bot = !view.over && view.autopilot.bot;
   const text = bot ? _("A bot now plays for you.") : question(view) || status(view);
-  /** @type {(label: string, word: string, kind?: string) => unknown} */
-  const answer = (label, word, kind) => legal.includes(word) && button(label, () => move(word), kind);
+  const yes = words.code === "en" ? "Y" : "S";
+  /** @type {(label: string, word: string, key: string, kind?: string) => unknown} */
+  const answer = (label, word, key, kind) =>
+    legal.includes(word) &&
+    button([label, h("kbd", { "aria-hidden": "true" }, key)], () => move(word), kind, { "aria-keyshortcuts": key });
   prompt.classList.toggle("asking", legal.length > 0);
   refill(prompt, [text, legal, view.autopilot], () => [
     h("p", text),
-    answer(_("Switch"), "switch", "primary"),
-    answer(_("Keep"), "draw"),
-    answer(_("Accept"), "accept", "primary"),
-    answer(_("Decline"), "decline"),
+    answer(_("Switch"), "switch", yes, "primary"),
+    answer(_("Keep"), "draw", "N"),
+    answer(_("Accept"), "accept", yes, "primary"),
+    answer(_("Decline"), "decline", "N"),
     bot && button(_("Take my seat back"), () => setAutopilot(view, { bot: "" }), "primary"),
   ]);
 }

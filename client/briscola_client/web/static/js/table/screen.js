@@ -3,13 +3,14 @@
 import { h, iconButton, refill } from "../dom.js";
 import { call } from "../link.js";
 import { me } from "../me.js";
-import { announce, notify } from "../notices.js";
+import { announce, notify, placeNotices } from "../notices.js";
 import { _, words } from "../words.js";
 import { resultSheet } from "./ending.js";
 import { Felt } from "./felt.js";
+import { Gate } from "./gate.js";
 import { heading } from "./heading.js";
 import { lobby } from "./lobby.js";
-import { showMenu } from "./menu.js";
+import { showMenu, updateMenu } from "./menu.js";
 import { actOut } from "./motion.js";
 import { Pace } from "./pace.js";
 import { drawPrompt, question, setAutopilot } from "./prompt.js";
@@ -21,7 +22,11 @@ import { noteArrival, ownSeat } from "./view.js";
 // These belong to no moment of the play, so they do not wait behind it.
 const AT_ONCE = ["said", "autopilot", "refused"];
 // Nothing on the table shows these for long enough.
-const NOTICED = ["refused", "draw_declined", "host_changed", "switched"];
+const NOTICED = ["refused", "draw_declined", "host_changed", "switched", "held_up"];
+// These move the focus, or are part of a chord. They ask for nothing, so they skip nothing.
+const IDLE_KEYS = ["tab", "shift", "capslock", "arrowup", "arrowdown", "arrowleft", "arrowright"];
+/** @type {Record<string, string[]>} What a key answers. S is for sí and sì. */
+const ANSWER_KEYS = { y: ["switch", "accept"], s: ["switch", "accept"], n: ["draw", "decline"] };
 // With a shorter turn clock than this, the pauses shrink in proportion.
 const ROOMY_CLOCK_MS = 20000;
 
@@ -35,19 +40,21 @@ export class TableScreen {
   #answered = null;
   /** @type {Felt | null} */
   #felt = null;
+  /** @type {Entry[]} The event that is being acted out, until it has been put into words. */
+  #untold = [];
   #pace = this.#newPace();
+  #gate = new Gate();
   #talk = new Talk();
   #title = h("h1");
   #stage = h(".stage");
   #sheet = h(".over");
-  #ticker = setInterval(() => this.#felt?.tick(this.#shown), 250);
+  #ticker = setInterval(() => this.#tick(), 250);
 
   /** @param {Entry[]} entries A table's whole past. */
   constructor(entries) {
     this.#present = latest(entries);
     this.#shown = { ...this.#present, match_id: "" };
     const menu = iconButton("menu", _("Menu"), () => this.#showMenu());
-    // On the click, not the press: else the same tap would go on to play a card that had just arrived under it.
     const main = h("main", { onclick: () => this.#pace.hurry() }, this.#stage, this.#sheet);
     this.element = h(".table-screen", h("header.bar", menu, this.#title, this.#talk.opener), main, this.#talk.element);
   }
@@ -68,6 +75,7 @@ export class TableScreen {
     this.#present = present;
     this.#shown = latest(past);
     this.#answered = null;
+    this.#untold = [];
     this.#felt = null;
     refill(this.#stage, null, () => []);
     this.#talk.clear();
@@ -81,25 +89,32 @@ export class TableScreen {
   /** @param {Entry[]} entries */
   add(entries) {
     noteArrival(entries);
+    const botPlayed = this.#present.autopilot.bot;
     this.#present = latest(entries);
+    const play = entries.filter(({ kind }) => !AT_ONCE.includes(kind));
+    if (botPlayed && !this.#present.autopilot.bot) this.#jumpToPresent(play.splice(0));
     for (const entry of entries.filter(({ kind }) => AT_ONCE.includes(kind))) {
       this.#tell(entry);
       this.#draw();
     }
-    this.#pace.add(entries.filter(({ kind }) => !AT_ONCE.includes(kind)));
+    this.#pace.add(play);
   }
 
   stop() {
     this.#pace.stop();
     this.#pace = this.#newPace();
+    this.#gate.close();
     clearInterval(this.#ticker);
+    placeNotices(null);
   }
 
   /** @param {KeyboardEvent} event */
   key(event) {
     const key = event.key.toLowerCase();
-    if (event.repeat) return;
-    if (/^[1-9]$/.test(key)) this.#play(Number(key) - 1);
+    if (event.repeat || IDLE_KEYS.includes(key)) return;
+    const answer = this.#view.turn?.legal.find((word) => ANSWER_KEYS[key]?.includes(word));
+    if (answer) this.#answer(answer);
+    else if (/^[1-9]$/.test(key)) this.#play(Number(key) - 1);
     else if (key === "t") this.#talk.open();
     else if (key === "m") this.#showMenu();
     else return this.#pace.hurry();
@@ -123,11 +138,28 @@ export class TableScreen {
         this.#shown = entry.view ?? this.#shown;
         this.#talk.write(entry, false);
       },
+      hasTime: () => {
+        const { in_play, autopilot, turn, settings } = this.#present;
+        // Once the viewer's clock runs, the table must be in sight.
+        return in_play && !autopilot.bot && !(settings.turn_time_ms && turn);
+      },
       speed: () => {
         const { autopilot, settings } = this.#present;
         return Math.min(autopilot.bot ? 0.6 : 1, (settings.turn_time_ms || Infinity) / ROOMY_CLOCK_MS);
       },
     });
+  }
+
+  /**
+   * Whoever takes their seat back must see the table as it is, and not the bot's last moves.
+   * @param {Entry[]} news Events that have just come.
+   */
+  #jumpToPresent(news) {
+    for (const entry of [...this.#untold, ...this.#pace.stop(), ...news]) this.#talk.write(entry, false);
+    this.#untold = [];
+    this.#pace = this.#newPace();
+    this.#shown = this.#present;
+    if (this.#view.turn) announce(question(this.#view));
   }
 
   /**
@@ -137,13 +169,12 @@ export class TableScreen {
   async #show(entry, pace) {
     const [before, after] = [this.#shown, entry.view ?? this.#present];
     if (entry.kind === "turn") this.#answered = null; // It may be the same turn, asked again after an election.
-    let told = false;
+    this.#untold = [entry];
     /** @param {TableView} view */
     const draw = (view) => {
       if (pace !== this.#pace) return; // The screen has started over meanwhile.
       this.#shown = view;
-      if (!told) this.#tell(entry);
-      told = true;
+      for (const untold of this.#untold.splice(0)) this.#tell(untold);
       this.#draw();
     };
     if (this.#felt) await actOut(entry, { before, after, felt: this.#felt, pace, draw });
@@ -154,7 +185,7 @@ export class TableScreen {
   /** @param {Entry} entry */
   #tell(entry) {
     this.#talk.write(entry, true);
-    if (NOTICED.includes(entry.kind)) notify(entry.lines.join(" "), "news");
+    if (NOTICED.includes(entry.kind) && entry.lines.length) notify(entry.lines.join(" "), "news");
     else for (const line of entry.lines) announce(line);
     if (entry.kind === "turn" && this.#view.turn) announce(question(this.#view));
   }
@@ -163,12 +194,21 @@ export class TableScreen {
     const view = this.#view;
     if (view.match_id) this.#drawFelt(view);
     else this.#drawLobby(view);
+    this.#gate.show(view.over ? "over" : (view.turn?.id ?? null));
+    const newResult = view.result && !this.#sheet.firstChild;
     const justEnded = view.over && !this.#stage.inert;
     this.#stage.inert = view.over;
-    refill(this.#sheet, [view.result, view.over, view.match_id], () => resultSheet(view));
-    if (justEnded && !this.#talk.hasFocus) this.#sheet.querySelector("section")?.focus();
+    refill(this.#sheet, [view.result, view.over, view.match_id], () => resultSheet(view, this.#gate));
+    if ((justEnded || newResult) && !this.#talk.hasFocus) this.#sheet.querySelector("section")?.focus();
     refill(this.#title, [view.round, view.trump, view.settings], () => heading(view));
     document.title = view.turn ? `● ${_("Your turn")} · Briscola` : "Briscola";
+    updateMenu(view);
+    this.#tick();
+  }
+
+  #tick() {
+    this.#felt?.tick(this.#shown);
+    placeNotices(this.element.isConnected && !this.#shown.result ? this.#felt?.noticeLine : null);
   }
 
   /** @param {TableView} view */
@@ -185,7 +225,7 @@ export class TableScreen {
       refill(this.#stage, view.match_id, () => felt.element);
     }
     this.#felt.draw(view);
-    drawPrompt(this.#felt.prompt, view, (word) => this.#move(word));
+    drawPrompt(this.#felt.prompt, view, (word) => this.#answer(word));
   }
 
   #applyPreference() {
@@ -202,8 +242,13 @@ export class TableScreen {
   /** @param {number} slot */
   #play(slot) {
     const card = ownSeat(this.#view)?.hand[slot];
-    if (card && this.#view.turn?.legal.includes(card)) this.#move(card);
+    if (card && this.#view.turn?.legal.includes(card)) this.#answer(card);
     else this.#pace.hurry();
+  }
+
+  /** @param {string} move Made on the table itself, where the same key or tap may have been meant to skip a pause. */
+  #answer(move) {
+    if (this.#gate.admits) this.#move(move);
   }
 
   /**

@@ -19,11 +19,12 @@
  * @property {"player" | "bot" | "guest" | "free"} kind
  * @property {string} node The node that holds the seat, and so can see its cards.
  * @property {number} side Its place in `sides`.
+ * @property {boolean} partner Whether it is on the viewer's side.
  * @property {Slot[]} hand
  * @property {number | null} away_ms If the player is away, the time left to come back.
  */
 
-/** @typedef {{seats: number[], names: string, points: number, rounds_won: number}} Side */
+/** @typedef {{seats: number[], names: string, label: string, points: number, rounds_won: number}} Side */
 /** @typedef {{seat: number, card: string}} Play */
 /** @typedef {{plays: Play[], taker: number | null, points: number}} Trick */
 /** @typedef {{bot: string, switch_at_once: boolean}} Autopilot */
@@ -61,6 +62,10 @@
  * @property {Side[]} sides
  * @property {Autopilot} autopilot
  * @property {string} match_id Empty in the lobby.
+ * @property {boolean} waits Whether the match waits for a viewer who leaves it.
+ * @property {string} leaving What leaving would do, in words.
+ * @property {string} stakes The viewer's stake and the prizes, in words. Empty if there are none.
+ * @property {string} held_up Whom the node is waiting to hear from, in words. Usually empty.
  * @property {boolean} in_play Whether the viewer has a seat in a match that is under way.
  * @property {boolean} over
  * @property {{seats: number[], what: string, left_ms: number | null}} waiting

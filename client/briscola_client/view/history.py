@@ -1,0 +1,70 @@
+"""A finished or unfinished match in a few words, for a list of them."""
+
+from __future__ import annotations
+
+from datetime import datetime
+
+from briscola.v1.game_pb2 import Occupant
+from briscola.v1.player_pb2 import Unfinished
+from briscola.v1.profile_pb2 import PastMatch
+from briscola_client.language import N_, _, listed
+from briscola_client.view.fold import sides_from
+from briscola_client.view.replay import ending_of, view_of_match
+from briscola_client.view.results import place_of
+from briscola_client.view.table import Side, TableView
+
+_RESULTS = {"won": N_("Won"), "lost": N_("Lost"), "drawn": N_("Drawn"), "void": N_("Not counted")}
+_ENDINGS = {
+    "resigned": N_("resignation"),
+    "absent": N_("absence"),
+    "cheating": N_("cheating"),
+    "abandoned": N_("abandoned"),
+}
+
+
+def outcome(match: PastMatch) -> str:
+    """The result for the record's keeper; or, if it had no seat, who won."""
+    view = view_of_match(match)
+    place = place_of(view, ending_of(match))
+    if match.result == "lost" and place and len(view.sides) > 2:
+        words = _("Place {place} of {sides}", place=place, sides=len(view.sides))
+    elif match.result:
+        words = _(_RESULTS[match.result])
+    elif match.winners:
+        words = _("Won by {names}", names=view.named(match.winners))
+    else:
+        words = _("No winner")
+    return f"{words} ({_(_ENDINGS[match.reason])})" if match.reason in _ENDINGS else words
+
+
+def unfinished_view(match: Unfinished) -> TableView:
+    return TableView(
+        settings=match.settings,
+        sides=sides_from(match.sides),
+        occupants=tuple(Occupant(seat=seat, name=name) for seat, name in enumerate(match.names)),
+        seat=match.seat if match.HasField("seat") else None,
+        rounds_won=tuple(match.rounds_won),
+        points=tuple(match.points),
+    )
+
+
+def players(view: TableView) -> str:
+    """Who played, the viewer first: "Ana and Cy against Bo and Di"."""
+    own, *others = map(view.named, _own_first(view) or [()])
+    return _("{names} against {others}", names=own, others=listed(others))
+
+
+def short_score(view: TableView) -> str:
+    """In the order of `players`: the rounds won in a longer match, else the points. Empty if they are not known."""
+    if view.settings.rounds > 1 and view.rounds_won:
+        return _("rounds {score}", score="–".join(str(view.rounds_won_by(side)) for side in _own_first(view)))
+    return "–".join(str(view.points_of(side)) for side in _own_first(view)) if view.points else ""
+
+
+def when(time: str) -> str:
+    """An RFC 3339 time, on this machine's clock."""
+    return f"{datetime.fromisoformat(time).astimezone():%Y-%m-%d %H:%M}" if time else ""
+
+
+def _own_first(view: TableView) -> list[Side]:
+    return sorted(view.sides, key=lambda side: view.seat not in side)

@@ -1,0 +1,80 @@
+"""What the owner's pages away from the table are sent, worded in the current language."""
+
+from __future__ import annotations
+
+from briscola.v1.player_pb2 import ListHistoryResponse, Unfinished
+from briscola.v1.profile_pb2 import PastMatch, Profile, Replay, Room
+from briscola_client.jsonform import as_dict
+from briscola_client.language import _, render, the_card
+from briscola_client.phrases import level_progress, player_name, progress_line, room_name, stakes_line, terms
+from briscola_client.view.history import outcome, players, short_score, unfinished_view
+from briscola_client.view.replay import positions, view_of_match
+from briscola_client.web.view_json import Json, view_json
+
+
+def profile(profile: Profile) -> Json:
+    earned, needed = level_progress(profile)
+    fields = as_dict(profile)
+    fields["progress"] = {"earned": earned, "needed": needed, "words": progress_line(profile)}
+    fields["rooms"] = list(map(_room, profile.rooms))
+    fields["problems"] = list(map(render, profile.problems))
+    for opponent in fields["by_opponent"]:
+        opponent["name"] = player_name(opponent["name"])
+    return {"profile": fields}
+
+
+def _room(room: Room) -> Json:
+    return {
+        "name": room.name,
+        "title": room_name(room.name),
+        "missing": render(room.missing) if room.HasField("missing") else "",
+        "stakes": {each.mode: stakes_line(each.stakes) for each in room.modes},
+    }
+
+
+def unfinished(match: Unfinished) -> Json:
+    view = unfinished_view(match)
+    stake = _("stake {stake}", stake=match.settings.stakes.stake) if match.settings.room else ""
+    return {
+        "match_id": match.match_id,
+        "players": players(view),
+        "facts": [short_score(view), stake],
+        "terms": terms(match.settings),
+        "at": match.played_at,
+        "can_resign": view.seat is not None,
+    }
+
+
+def history(history: ListHistoryResponse) -> Json:
+    return {"matches": list(map(_past_match, history.matches)), "problems": list(map(render, history.problems))}
+
+
+def _past_match(match: PastMatch) -> Json:
+    view = view_of_match(match)
+    chips = _("Chips: {chips}", chips=f"{match.settlement.chips:+}") if match.HasField("settlement") else ""
+    return {
+        "match_id": match.match_id,
+        "players": players(view),
+        "facts": [outcome(match), short_score(view), chips],
+        "terms": terms(match.settings),
+        "at": match.ended_at,
+        "result": match.result,
+        "can_replay": bool(match.record),
+    }
+
+
+def replay(replay: Replay) -> Json:
+    return {
+        "positions": [
+            {"view": view_json(view, guest=False), "caption": caption, "move": move, "advice": _advice(advice)}
+            for view, caption, move, advice in positions(replay)
+        ]
+    }
+
+
+def _advice(move: str) -> str:
+    if move == "switch":
+        return _("The expert bot would switch.")
+    if move == "draw":
+        return _("The expert bot would not switch.")
+    return move and _("The expert bot would play {card}.", card=the_card(move))
