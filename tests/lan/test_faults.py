@@ -64,7 +64,7 @@ def test_a_host_with_many_interfaces_is_listed_once_and_joined(lan, start, table
     assert all(player.wait("trick_won") for player in players)
 
 
-def test_an_idle_lobby_keeps_its_players_and_still_notices_silent_loss(lan, start):
+def test_an_idle_lobby_keeps_its_players_notices_silent_loss_and_takes_them_back(lan, start):
     here, there = lan.host(), lan.host()
     host = start(here, "Host", "host", "--seats", 3)
     ana = start(there, "Ana", "join", host.invite)
@@ -76,8 +76,9 @@ def test_an_idle_lobby_keeps_its_players_and_still_notices_silent_loss(lan, star
 
     lan.cut([there])
     assert [occupant["name"] for occupant in host.wait("lobby", changes + 1)["occupants"]] == ["Host"]
-    assert ana.exit() == 1
-    assert ana.seen("closed")
+    lan.heal()
+    assert [occupant["name"] for occupant in host.wait("lobby", changes + 2)["occupants"]] == ["Host", "Ana"]
+    assert not ana.seen("closed")
 
 
 def test_an_invite_still_works_after_its_host_has_changed_address(lan, start):

@@ -53,7 +53,9 @@ class Interface:
             return Kind.SELF_ASSIGNED
         if self.has_gateway:
             return Kind.ROUTER
-        if self.address.version == 4 and self.address.network.prefixlen == 32:
+        if self.address.version == 6:
+            return Kind.NO_ROUTER
+        if self.address.network.prefixlen == 32:
             return Kind.TUNNEL  # It has no neighbours.
         return Kind.OWN if int(self.address.ip) - int(self.address.network.network_address) == 1 else Kind.NO_ROUTER
 
