@@ -76,3 +76,12 @@ async def test_a_short_drop_inside_anothers_long_one_forfeits_nothing(owner):
     await asyncio.sleep(5)
     await players[dropped].resume()
     assert (await seen(seats[judge], "match_ended")).at_fault == [gone]
+
+
+async def test_a_player_who_resigns_and_leaves_at_once_has_resigned(owner):
+    host = await (await owner("Ana")).create_table("Ana", Settings(grace_ms=1000))
+    seat = await (await owner("Bo")).join_table(host.invite, "Bo")
+    await seen(seat, "round_started")
+    await seat.move("resign")
+    await seat.leave()
+    assert (await seen(host, "match_ended")).resigned == [1]

@@ -10,6 +10,7 @@ from briscola.v1.journal_pb2 import Entry, Opening, Score
 from briscola.v1.table_pb2 import Envelope, Hello
 from briscola.v1.transcript_pb2 import Signed
 from briscola_node import limits
+from briscola_node.game.briscola import parse_move
 from briscola_node.match.charter import CheckedCharter
 from briscola_node.match.replica import Replica
 from briscola_node.net import clock
@@ -169,6 +170,9 @@ class Driver(Stage):
         self._replica.move(chair.seat, word, turn, clock.now())
         self._carry_out()
         await self._caught_up.wait()
+        if parse_move(word) == "resign":  # The match has only noted it, and signs it as its next piece of work.
+            self._work_now()
+            await self._caught_up.wait()
 
     def autopilot_changed(self, chair: Chair) -> None:
         self._autopilots.changed(chair)
@@ -229,13 +233,15 @@ class Driver(Stage):
         self._carry_out()
 
     def _work(self, waits: int = SEND_WAITS) -> None:
-        session = self._session
-        if waits and self._replica.long_work_ahead and not session.links.idle:
+        if waits and self._replica.long_work_ahead and not self._session.links.idle:
             asyncio.get_running_loop().call_later(SEND_WAIT_S, self._work, waits - 1)
             return
         self._work_due = False
-        if not (session.closed or self._effects.waiting):
-            with session.close_on_error():
+        self._work_now()
+
+    def _work_now(self) -> None:
+        if not (self._session.closed or self._effects.waiting):
+            with self._session.close_on_error():
                 self._carry_out(more_work=self._replica.work(clock.now()))
 
     # Time.
