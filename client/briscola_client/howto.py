@@ -41,6 +41,7 @@ SECTIONS = (
                 "then Seven, Six, Five, Four and Two, which are worth nothing."
             ),
             N_("The Jack (10) stands, the Queen (11) is drawn as a rider on a horse, and the King (12) wears a crown."),
+            N_("A Neapolitan deck numbers these three 8, 9 and 10."),
         ),
     ),
     Section(

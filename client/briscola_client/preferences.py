@@ -15,14 +15,17 @@ from briscola_node.store.home import PREFERENCES
 
 FILE = PREFERENCES
 VERSION = 1
+# The decks that the page can show.
+DECKS = ("spanish", "neapolitan")
 
 
 @dataclass(frozen=True, slots=True)
 class Preferences:
-    # An empty name or language has not been chosen yet.
+    # An empty name, language or deck has not been chosen yet.
     name: str = ""
     language: str = ""
     switch_at_once: bool = False
+    deck: str = ""
 
 
 def load(home: Path) -> Preferences:
@@ -60,14 +63,17 @@ def save(home: Path, preferences: Preferences) -> None:
 def _chosen(home: Path) -> dict[str, Any]:
     """The stored values of the preferences that this version knows."""
     stored = _read(home)
-    if isinstance(language := stored.get("language"), str):
-        stored["language"] = language.strip().lower()
+    for name in ("language", "deck"):
+        if isinstance(word := stored.get(name), str):
+            stored[name] = word.strip().lower()
     return {field.name: stored[field.name] for field in fields(Preferences) if stored.get(field.name) is not None}
 
 
 def _fits(name: str, value: object) -> bool:
     if name == "language":
         return value in ("", *LANGUAGES)
+    if name == "deck":
+        return value in ("", *DECKS)
     if name == "name" and isinstance(value, str):
         return len(tidy(value)) <= NAME_CHARACTERS
     return type(value) is type(getattr(Preferences(), name))

@@ -1,1 +1,1 @@
-"""Draws the browser's forty cards and their back. Run it as `python -m scripts.draw_deck`."""
+"""Draws the browser's two decks, the Spanish and the Neapolitan. Run it as `python -m scripts.draw_deck`."""

@@ -101,3 +101,12 @@ def club(bark: str = p.GREEN, dark: str = p.GREEN_DARK, light: str = p.GREEN_LIG
 SIGNS = {"o": coin(), "c": cup(), "e": sword(), "b": club()}
 # How each sign is called on, once its card has defined it.
 SIGN = '<use href="#sign"/>'
+
+
+def mark(suit: str, sign: str, ink: str) -> str:
+    """A sign alone, as a square SVG file. The long signs lean, to fill it."""
+    view, turn = ("-52 -52 104 104", 0) if suit in "oc" else ("-80 -80 160 160", 40)
+    return (
+        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="{view}">'
+        f'<g stroke="{ink}" stroke-linejoin="round" transform="rotate({turn})">{sign}</g></svg>\n'
+    )

@@ -51,14 +51,18 @@ def test_a_file_as_notepad_saves_it_is_no_problem(tmp_path, encoding):
 
 
 def test_what_a_later_version_stored_is_kept(tmp_path):
-    (tmp_path / FILE).write_text('{"version": 2, "name": "Ana", "deck": "napoletane"}')
+    (tmp_path / FILE).write_text('{"version": 2, "name": "Ana", "felt": "blue"}')
     save(tmp_path, Preferences("Bo"))
-    assert (
-        json.loads((tmp_path / FILE).read_text()).items() >= {"version": 2, "name": "Bo", "deck": "napoletane"}.items()
-    )
+    assert json.loads((tmp_path / FILE).read_text()).items() >= {"version": 2, "name": "Bo", "felt": "blue"}.items()
 
 
 def test_a_home_that_cannot_be_written_is_named(tmp_path):
     (tmp_path / "file").touch()
     with pytest.raises(Refusal, match=r"file.preferences\.json cannot be written"):
         save(tmp_path / "file", Preferences("Ana"))
+
+
+def test_a_deck_that_the_page_does_not_have_is_reported_and_passed_over(tmp_path):
+    (tmp_path / FILE).write_text('{"name": "Ana", "deck": "tarot"}')
+    assert load(tmp_path) == Preferences("Ana")
+    assert "a value for deck that" in str(problem(tmp_path))

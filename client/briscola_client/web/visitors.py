@@ -117,11 +117,13 @@ class Owner(Visitor):
         return self if _matches(token, self.token) else None
 
     def welcome(self, languages: list[str]) -> Json:
+        chosen = preferences.load(self._home)
         return {
             "guest": False,
             "name": self._name,
             "language": self._language,
-            "switch_at_once": preferences.load(self._home).switch_at_once,
+            "switch_at_once": chosen.switch_at_once,
+            "deck": chosen.deck,
             "guest_links": self._guest_links,
         }
 
@@ -170,6 +172,8 @@ class Owner(Visitor):
                 chosen = replace(chosen, language=language)
             case {"switch_at_once": bool(at_once)}:
                 chosen = replace(chosen, switch_at_once=at_once)
+            case {"deck": str(deck)} if deck in preferences.DECKS:
+                chosen = replace(chosen, deck=deck)
             case _:
                 raise Refusal("The page sent something that the node cannot read.", Code.BAD_REQUEST)
         preferences.save(self._home, chosen)

@@ -1,5 +1,6 @@
 // A card's name and picture. A card is its code, such as "Ao"; "" lies face down; null is an empty place.
 
+import { picture } from "./decks.js";
 import { h } from "./dom.js";
 import { _, words } from "./words.js";
 
@@ -17,10 +18,10 @@ export function theCard(card) {
 
 export const suitName = (suit) => _(words.suits[suit]);
 
-export const suitImage = (suit) => h("img.suit", { src: `deck/${suit}.svg`, alt: "" });
+export const suitImage = (suit) => h("img.suit", { src: picture(suit), alt: "" });
 
 export function showCard(image, card) {
-  const source = `deck/${card || "back"}.svg`;
+  const source = picture(card || "back");
   if (image.getAttribute("src") !== source) image.src = source;
   image.alt = card ? cardName(card) : "";
   image.classList.toggle("gone", card === null);
@@ -28,11 +29,3 @@ export function showCard(image, card) {
 }
 
 export const cardImage = (card) => showCard(h("img.card", { draggable: "false" }), card);
-
-const loaded = [];
-
-/** Fetch the whole deck at once, so that no card appears late. */
-export function loadDeck() {
-  if (loaded.length) return;
-  for (const suit of Object.keys(words.suits)) loaded.push(...words.ranks.map((rank) => cardImage(rank.code + suit)));
-}

@@ -1,7 +1,7 @@
 // Chooses the screen, and hands it what the node sends. A screen has an `element`, and may have `key` and `close`.
 
 import { keepScreenOn } from "./awake.js";
-import { loadDeck } from "./cards.js";
+import { loadDeck } from "./decks.js";
 import { closeDialog } from "./dialog.js";
 import { fill, isTaken } from "./dom.js";
 import { doorScreen, messageScreen } from "./home/door.js";

@@ -14,12 +14,12 @@ function recall() {
   }
 }
 
-export const me = { name: "", language: "", switch_at_once: false, token: "", ...recall() };
+export const me = { name: "", language: "", switch_at_once: false, deck: "", token: "", ...recall() };
 
 function remember() {
-  const { name, language, switch_at_once, token } = me;
+  const { name, language, switch_at_once, deck, token } = me;
   try {
-    localStorage.setItem(STORED, JSON.stringify({ name, language, switch_at_once, token }));
+    localStorage.setItem(STORED, JSON.stringify({ name, language, switch_at_once, deck, token }));
   } catch {
     // A browser that stores nothing keeps the seat for as long as the page stays open.
   }

@@ -1,5 +1,6 @@
 // The owner's first screen: ways into a match, the rooms, and what has been won.
 
+import { deckField } from "../decks.js";
 import { askFirst, closeDialog, openDialog } from "../dialog.js";
 import { button, field, fill, form, h } from "../dom.js";
 import { call, callQuietly, disconnect } from "../link.js";
@@ -57,7 +58,7 @@ function showSettings(greeting) {
   };
   // A new language builds the screen anew, without this dialog.
   const keepName = () => name.value.trim() && name.value.trim() !== me.name && prefer({ name: name.value.trim() });
-  const fields = [field(_("Your name"), name), languageField(keepName)];
+  const fields = [field(_("Your name"), name), languageField(keepName), deckField()];
   openDialog(_("Settings"), form(save, fields, h("button.primary", _("Save"))));
 }
 

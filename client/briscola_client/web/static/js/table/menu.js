@@ -1,5 +1,6 @@
 // The table's menu: all that is not playing a card.
 
+import { deckField } from "../decks.js";
 import { askFirst, closeDialog, openDialog } from "../dialog.js";
 import { button, h } from "../dom.js";
 import { guestWarning } from "../home/door.js";
@@ -89,6 +90,7 @@ export function showMenu(view, move) {
     ),
     view.seat !== null && !view.over && view.settings.rules !== "italian" && switchBox(view),
     languageField(),
+    deckField(),
     h("h3", _("This table")),
     h("p", `${capitalized(terms(view.settings))}. `, _("{name} hosts.", { name: view.host })),
     view.stakes && h("p", view.stakes),

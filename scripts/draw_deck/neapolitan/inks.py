@@ -1,0 +1,11 @@
+"""The Neapolitan deck's colours."""
+
+INK = "#1f1a1c"
+WHITE = "#ffffff"
+SKIN, BLUSH = "#fcdcbd", "#f08a72"
+YELLOW, YELLOW_DARK, YELLOW_LIGHT = "#ffd21f", "#eb9a0c", "#fff1a0"
+RED, RED_DARK = "#e2331f", "#a3171a"
+GREEN, GREEN_DARK, GREEN_LIGHT = "#14924f", "#0b5f38", "#8cc63f"
+BLUE, BLUE_DARK, BLUE_LIGHT = "#2283c9", "#17468c", "#cfeaf9"
+SEPIA = "#4a3328"
+WOOD, WOOD_DARK, WOOD_LIGHT = "#c27a2c", "#84461a", "#efbd66"
