@@ -44,7 +44,7 @@ async def test_the_deck_follows_the_language_until_each_player_chooses_one(brows
     assert await ana.evaluate(UNREADABLE, pictures) == []
 
     await press(ana, "Menu")
-    await ana.get_by_label("Neapolitan deck").check()
+    await ana.get_by_label("Neapolitan").check()
     await expect_deck(ana, NEAPOLITAN)
     assert await serious_faults(ana) == []
     assert preferences.load(tmp_path / "ana").deck == "neapolitan"
@@ -58,4 +58,4 @@ async def test_the_deck_follows_the_language_until_each_player_chooses_one(brows
     # A new server has a new port, where the browser has nothing stored: the home remembers for its owner.
     await ana.goto((await serving()).url)
     await press(ana, "Settings")
-    await expect(ana.get_by_label("Neapolitan deck")).to_be_checked()
+    await expect(ana.get_by_label("Neapolitan")).to_be_checked()

@@ -109,18 +109,12 @@ def _great_sword() -> str:
 
 
 def _great_club() -> str:
-    def acorn(x: float, y: float, turn: float) -> str:
-        nut = shape("M-5-4Q-6-16 0-18Q6-16 5-4Z", c.YELLOW) + shape("M-7-6H7Q7 3 0 3T-7-6Z", c.RED)
-        return at(x, y, line("M0 0V24", c.INK, 1.4), nut, turn=turn)
-
     leaves = [
         oak_leaf(24, -56, 48, 1.35),
         oak_leaf(-14, 14, -78, 1.3),
         oak_leaf(12, 44, 66, 1.45, c.GREEN_LIGHT),
         oak_leaf(8, 84, 58, 1.2),
         oak_leaf(-8, 92, -84, 1.25, c.GREEN_LIGHT),
-        acorn(46, -44, 74),
-        acorn(-42, -72, -42),
     ]
     return at(0, 2, *leaves, f'<g transform="scale(1.6 1.34)">{SIGN}</g>', turn=5)
 

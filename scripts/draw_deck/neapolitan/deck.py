@@ -6,14 +6,14 @@ from scripts.draw_deck.neapolitan.card import back, indices, svg
 from scripts.draw_deck.neapolitan.cavallo import cavallo
 from scripts.draw_deck.neapolitan.inks import INK
 from scripts.draw_deck.neapolitan.pips import pips
-from scripts.draw_deck.neapolitan.standing import fante, re
+from scripts.draw_deck.neapolitan.standing import fante, king
 from scripts.draw_deck.neapolitan.suits import LARGE_SIGNS, SIGNS
 from scripts.draw_deck.suits import mark
 
 
 def neapolitan_deck() -> dict[str, str]:
     """Each file's text, by its name."""
-    pictures = {"A": ace, "J": fante, "Q": cavallo, "K": re}
+    pictures = {"A": ace, "J": fante, "Q": cavallo, "K": king}
     files = {"back.svg": back()}
     for card in CARDS:
         rank, suit = card[0], card[1]

@@ -1,7 +1,7 @@
 """The Two to the Seven, in the arrangements of a Neapolitan deck."""
 
 from scripts.draw_deck.neapolitan import inks as c
-from scripts.draw_deck.neapolitan.ornaments import knot, sprig
+from scripts.draw_deck.neapolitan.ornaments import knot, oak_leaf, sprig
 from scripts.draw_deck.neapolitan.suits import FINE_EDGE, club
 from scripts.draw_deck.pen import at, disc, edged, flipped, line, mirrored, shape, wash
 from scripts.draw_deck.suits import SIGN
@@ -62,7 +62,7 @@ def _mask() -> str:
     whisker = shape("M0 8C12 2 20 16 34 12C42 10 44 2 40-3C54 2 52 22 34 24C20 25 8 20 0 15Z", c.INK)
     return "".join(
         [
-            mirrored(mane, ear),
+            mirrored(oak_leaf(24, -2, 72, 1.15, c.GREEN_LIGHT), oak_leaf(22, 22, 112, 1.15, c.GREEN_LIGHT), mane, ear),
             shape("M0-31C20-31 29-18 28 0C28 20 14 38 0 38S-28 20-28 0C-29-18-20-31 0-31Z", c.SKIN),
             line("M-9-25Q0-28 9-25M-5-21Q0-23 5-21", c.INK, 0.8),
             shape("M-13 18H13Q11 32 0 32T-13 18Z", c.RED),
@@ -90,9 +90,11 @@ ORNAMENTS = {
 def pips(rank: str, suit: str) -> str:
     scale, places = LAYOUTS[suit][rank]
     signs = [SIGN] * len(places)
-    if suit == "b" and rank in "23":
+    if rank + suit == "2b":
         signs[0] = flipped(SIGN)
     if rank + suit == "3b":
-        signs[2] = club(FINE_EDGE, c.RED)
+        # The mask brings its own leaves.
+        bare = club(FINE_EDGE, leafy=False)
+        signs = [flipped(bare), bare, club(FINE_EDGE, c.RED, leafy=False)]
     drawn = [at(x, y, sign, scale=scale, turn=sum(turn)) for (x, y, *turn), sign in zip(places, signs, strict=True)]
     return at(100, 155, *drawn, ORNAMENTS.get(rank + suit, ""))

@@ -1,4 +1,4 @@
-"""The Fante, a youth in a short tunic, and the Re, crowned and in a cloak that reaches the ground."""
+"""The Fante, a youth in a short tunic, and the Re, a king and in a cloak that reaches the ground."""
 
 from scripts.draw_deck.neapolitan import inks as c
 from scripts.draw_deck.neapolitan.curves import Joint, limb, star
@@ -116,7 +116,7 @@ def _ermine(*places: tuple[float, float]) -> str:
     return wash("".join(f"M{x:g} {y:g}l2 6-2-1-2 1Z" for x, y in places), c.INK)
 
 
-def re(suit: str) -> str:
+def king(suit: str) -> str:
     dress = KINGS[suit]
     arm, sign = _bearing_arm(dress.sleeves, suit)
     trim = c.RED if dress.coat == c.YELLOW else c.YELLOW

@@ -66,18 +66,17 @@ def sword(edge: float = 2) -> str:
     )
 
 
-def club(edge: float = 2, bark: str = c.WOOD) -> str:
+def club(edge: float = 2, bark: str = c.WOOD, *, leafy: bool = True) -> str:
     """A lopped oak bough, 200 tall, heavy end up. The grip is at y = 72."""
 
     def stump(x: float, y: float, turn: float, scale: float) -> str:
         cut = edged(0.8 * edge, oval(0, -9, 6.5, 3.6, c.YELLOW_LIGHT))
         return at(x, y, shape("M-9 1Q-6-2-6.5-9H6.5Q6-2 9 1", bark), cut, turn=turn, scale=scale)
 
+    leaves = oak_leaf(8, 22, 32, 1.15) + oak_leaf(-9, 0, -32, 1.1, c.GREEN_LIGHT) + oak_leaf(-5, 62, -34, 0.9)
     return edged(
         edge,
-        oak_leaf(8, 22, 32, 1.15),
-        oak_leaf(-9, 0, -32, 1.1, c.GREEN_LIGHT),
-        oak_leaf(-5, 62, -34, 0.9),
+        leaves if leafy else "",
         shape(
             "M-7 96Q-4 80-7 66Q-11 58-8 48Q-7 34-11 24Q-16 16-12 6Q-10-10-14-24Q-20-34-17-46Q-16-56-21-66"
             "Q-28-78-19-87Q-17-99-4-98Q6-104 14-95Q26-92 23-78Q27-68 20-58Q15-48 17-36Q19-26 13-16"

@@ -7,9 +7,9 @@ import { _, N_, words } from "./words.js";
 /** @typedef {{name: string, label: string, folder: string}} Deck */
 
 /** @type {Deck} */
-const SPANISH = { name: "spanish", label: N_("Spanish deck"), folder: "deck" };
+const SPANISH = { name: "spanish", label: N_("Spanish"), folder: "deck" };
 /** @type {Deck} */
-const NEAPOLITAN = { name: "neapolitan", label: N_("Neapolitan deck"), folder: "deck-neapolitan" };
+const NEAPOLITAN = { name: "neapolitan", label: N_("Neapolitan"), folder: "deck-neapolitan" };
 const DECKS = [SPANISH, NEAPOLITAN];
 const SAMPLE_CARDS = ["Ao", "3b", "Kc"];
 
