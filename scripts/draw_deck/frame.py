@@ -20,12 +20,12 @@ DIGITS = {
 }
 
 
-def svg(*parts: str, defs: str = "") -> str:
+def svg(*parts: str, defs: str = "", ink: str = p.INK, paper: str = p.PAPER, rim: str = "#cdbf9f") -> str:
     return (
         '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 200 310">'
-        f'<g stroke="{p.INK}" stroke-width="1.4" stroke-linecap="round" stroke-linejoin="round">'
-        f'<defs>{defs}</defs><rect x=".5" y=".5" width="199" height="309" rx="13" fill="{p.PAPER}" '
-        f'stroke="#cdbf9f" stroke-width="1"/>{"".join(parts)}</g></svg>\n'
+        f'<g stroke="{ink}" stroke-width="1.4" stroke-linecap="round" stroke-linejoin="round">'
+        f'<defs>{defs}</defs><rect x=".5" y=".5" width="199" height="309" rx="13" fill="{paper}" '
+        f'stroke="{rim}" stroke-width="1"/>{"".join(parts)}</g></svg>\n'
     )
 
 

@@ -1,44 +1,33 @@
 """The Ace to the Seven, in the arrangements of a Spanish deck."""
 
 from scripts.draw_deck import pen as p
+from scripts.draw_deck.layout import Layout, grid, opposed
 from scripts.draw_deck.pen import at, cord, disc, edged, leaf, line, mirrored, shade, shape
 from scripts.draw_deck.suits import SIGN, club
 
-# By rank: the signs' size, and each sign's place (and turn) from the card's centre.
-Layout = tuple[float, list[tuple[float, ...]]]
-
-
-def _grid(across: tuple[float, ...], down: tuple[float, ...]) -> list[tuple[float, ...]]:
-    return [(x, y) for y in down for x in across]
-
-
-def _opposed(across: tuple[float, ...], down: float) -> list[tuple[float, ...]]:
-    return [(x, -down) for x in across] + [(x, down, 180) for x in across]
-
-
 COINS: dict[str, Layout] = {
-    "2": (1.04, _grid((0,), (-62, 62))),
+    "2": (1.04, grid((0,), (-62, 62))),
     "3": (0.84, [(32, -86), (0, 0), (-32, 86)]),
-    "4": (0.76, _grid((-41, 41), (-58, 58))),
-    "5": (0.7, [*_grid((-43, 43), (-66, 66)), (0, 0)]),
-    "6": (0.65, _grid((-39, 39), (-72, 0, 72))),
-    "7": (0.58, [*_grid((-45, 45), (-74, 15, 76)), (0, -29)]),
+    "4": (0.76, grid((-41, 41), (-58, 58))),
+    "5": (0.7, [*grid((-43, 43), (-66, 66)), (0, 0)]),
+    "6": (0.65, grid((-39, 39), (-72, 0, 72))),
+    "7": (0.58, [*grid((-45, 45), (-74, 15, 76)), (0, -29)]),
 }
 CUPS: dict[str, Layout] = {
-    "2": (1.14, _grid((0,), (-66, 63))),
+    "2": (1.14, grid((0,), (-66, 63))),
     "3": (0.98, [(0, -66), (-41, 48), (41, 48)]),
-    "4": (0.92, _grid((-41, 41), (-54, 53))),
-    "5": (0.73, [*_grid((-50, 50), (-63, 63)), (0, 0)]),
-    "6": (0.68, _grid((-35, 35), (-76, -1, 74))),
-    "7": (0.66, [*_grid((-30, 30), (-79, 77)), *_grid((-55, 0, 55), (-1,))]),
+    "4": (0.92, grid((-41, 41), (-54, 53))),
+    "5": (0.73, [*grid((-50, 50), (-63, 63)), (0, 0)]),
+    "6": (0.68, grid((-35, 35), (-76, -1, 74))),
+    "7": (0.66, [*grid((-30, 30), (-79, 77)), *grid((-55, 0, 55), (-1,))]),
 }
 LONG: dict[str, Layout] = {
     "2": (1.14, [(-32, 8), (32, -8, 180)]),
     "3": (1.14, [(-3, 6, -29), (3, 6, 29), (0, -4)]),
-    "4": (0.63, _opposed((-31, 31), 67)),
-    "5": (0.58, [*_opposed((-42, 42), 62), (0, 0)]),
-    "6": (0.58, _opposed((-42, 0, 42), 62)),
-    "7": (0.53, [*_opposed((-42, 0, 42), 72), (0, 0, 90)]),
+    "4": (0.63, opposed((-31, 31), 67)),
+    "5": (0.58, [*opposed((-42, 42), 62), (0, 0)]),
+    "6": (0.58, opposed((-42, 0, 42), 62)),
+    "7": (0.53, [*opposed((-42, 0, 42), 72), (0, 0, 90)]),
 }
 
 

@@ -16,12 +16,7 @@ DIGITS = frame.DIGITS | {
 
 
 def svg(*parts: str, defs: str = "") -> str:
-    return (
-        '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 200 310">'
-        f'<g stroke="{c.INK}" stroke-width="1.3" stroke-linecap="round" stroke-linejoin="round">'
-        f'<defs>{defs}</defs><rect x=".5" y=".5" width="199" height="309" rx="13" fill="{c.WHITE}" '
-        f'stroke="#c9c9c4" stroke-width="1"/>{"".join(parts)}</g></svg>\n'
-    )
+    return frame.svg(*parts, defs=defs, ink=c.INK, paper=c.WHITE, rim="#c9c9c4")
 
 
 def indices(rank: str, suit: str) -> str:

@@ -1,46 +1,35 @@
 """The Two to the Seven, in the arrangements of a Neapolitan deck."""
 
+from scripts.draw_deck.layout import Layout, grid, opposed
 from scripts.draw_deck.neapolitan import inks as c
 from scripts.draw_deck.neapolitan.ornaments import knot, oak_leaf, sprig
 from scripts.draw_deck.neapolitan.suits import FINE_EDGE, club
 from scripts.draw_deck.pen import at, disc, edged, flipped, line, mirrored, shape, wash
 from scripts.draw_deck.suits import SIGN
 
-# The signs' size, and each sign's place (and turn) from the card's centre.
-Layout = tuple[float, list[tuple[float, ...]]]
-
-
-def _grid(across: tuple[float, ...], down: tuple[float, ...]) -> list[tuple[float, ...]]:
-    return [(x, y) for y in down for x in across]
-
-
-def _opposed(across: tuple[float, ...], down: float) -> list[tuple[float, ...]]:
-    return [(x, -down) for x in across] + [(x, down, 180) for x in across]
-
-
 COINS: dict[str, Layout] = {
-    "2": (1.08, _grid((0,), (-72, 72))),
-    "3": (0.88, _grid((0,), (-94, 0, 94))),
-    "4": (0.8, _grid((-45, 45), (-74, 74))),
-    "5": (0.76, [*_grid((-47, 47), (-74, 74)), (0, 0)]),
-    "6": (0.72, _grid((-42, 42), (-78, 0, 78))),
-    "7": (0.62, [*_grid((-50, 50), (-82, 16, 83)), (0, -33)]),
+    "2": (1.08, grid((0,), (-72, 72))),
+    "3": (0.88, grid((0,), (-94, 0, 94))),
+    "4": (0.8, grid((-45, 45), (-74, 74))),
+    "5": (0.76, [*grid((-47, 47), (-74, 74)), (0, 0)]),
+    "6": (0.72, grid((-42, 42), (-78, 0, 78))),
+    "7": (0.62, [*grid((-50, 50), (-82, 16, 83)), (0, -33)]),
 }
 CUPS: dict[str, Layout] = {
-    "2": (1.16, _grid((0,), (-78, 78))),
+    "2": (1.16, grid((0,), (-78, 78))),
     "3": (1.08, [(0, -72), (-45, 56), (45, 56)]),
-    "4": (1.0, _grid((-44, 44), (-66, 62))),
-    "5": (0.84, [*_grid((-52, 52), (-72, 70)), (0, 0)]),
-    "6": (0.8, _grid((-37, 37), (-88, 0, 88))),
-    "7": (0.76, [*_grid((-33, 33), (-90, 90)), *_grid((-60, 0, 60), (0,))]),
+    "4": (1.0, grid((-44, 44), (-66, 62))),
+    "5": (0.84, [*grid((-52, 52), (-72, 70)), (0, 0)]),
+    "6": (0.8, grid((-37, 37), (-88, 0, 88))),
+    "7": (0.76, [*grid((-33, 33), (-90, 90)), *grid((-60, 0, 60), (0,))]),
 }
 SWORDS: dict[str, Layout] = {
     "2": (1.3, [(-13, 0, 22), (13, 0, -22)]),
     "3": (1.24, [(0, -14, 180), (-3, 10, 32), (3, 10, -32)]),
-    "4": (0.68, _opposed((-38, 38), 73)),
-    "5": (0.67, [*_opposed((-44, 44), 72), (0, 0)]),
-    "6": (0.66, _opposed((-44, 0, 44), 71)),
-    "7": (0.6, [*_opposed((-44, 0, 44), 80), (0, 0, 90)]),
+    "4": (0.68, opposed((-38, 38), 73)),
+    "5": (0.67, [*opposed((-44, 44), 72), (0, 0)]),
+    "6": (0.66, opposed((-44, 0, 44), 71)),
+    "7": (0.6, [*opposed((-44, 0, 44), 80), (0, 0, 90)]),
 }
 CLUBS: dict[str, Layout] = SWORDS | {
     "2": (1.26, [(-4, 0, -23), (4, 0, 23)]),
