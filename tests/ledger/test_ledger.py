@@ -36,7 +36,7 @@ def test_a_new_home_has_level_1_and_1000_chips_and_only_passport_open(ledger):
 
 
 def test_a_settlement_announces_each_new_level_and_room_once(tmp_path, ledger):
-    with pytest.raises(Refusal, match="Tourist opens at level 3, 150 points away"):
+    with pytest.raises(Refusal, match="Tourist opens at level 3, after 150 more experience"):
         ledger.admit(settings("tourist"), held=0)
     news = [settle(ledger, tmp_path, won(seed)) for seed in range(6)]
     assert [(one.new_level, list(one.new_rooms)) for one in news if one.HasField("new_level")] == [

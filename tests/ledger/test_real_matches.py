@@ -47,7 +47,7 @@ async def dealt(seat):
 
 async def test_a_new_player_works_up_from_passport_into_tourist(tmp_path):
     async with open_player(tmp_path / "ana") as ana, open_player(tmp_path / "bo") as bo:
-        with pytest.raises(Refusal, match="Tourist opens at level 3, 150 points away"):
+        with pytest.raises(Refusal, match="Tourist opens at level 3, after 150 more experience"):
             await ana.create_table("Ana", Settings(room="tourist"))
         settlements = []
         while not settlements or not settlements[-1].new_rooms:

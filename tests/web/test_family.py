@@ -5,6 +5,7 @@ import json
 import re
 import shlex
 
+import pytest
 from playwright.async_api import expect
 
 from briscola_node.rules.cards import CARDS, card_name
@@ -53,6 +54,7 @@ def leaks(frames, ever_held):
     return leaked
 
 
+@pytest.mark.long
 async def test_two_phones_a_desktop_and_a_bot_on_another_node_finish_a_couples_match(browser, nodes, stack):
     ana = nodes.start("Ana", "host", "--couples", "--seats", 4, "--web", "--guests", policy=leave_open)
     table = await asyncio.to_thread(ana.wait, "table")
@@ -113,6 +115,7 @@ async def test_two_phones_a_desktop_and_a_bot_on_another_node_finish_a_couples_m
     assert (await asyncio.to_thread(run, "verify", ana.seen("match_ended")[0]["record"])).returncode == 0
 
 
+@pytest.mark.long
 async def test_a_phone_finds_its_seat_and_cards_again_after_the_node_is_killed_and_resumed(browser, nodes):
     ana = nodes.start("Ana", "host", "--web", "--guests")
     bo = await browser.seat_guest((await asyncio.to_thread(ana.wait, "table"))["guest_url"], "Bo")
@@ -132,6 +135,7 @@ async def test_a_phone_finds_its_seat_and_cards_again_after_the_node_is_killed_a
     browser.errors[:] = [error for error in browser.errors if "ERR_CONNECTION_REFUSED" not in error]
 
 
+@pytest.mark.long
 async def test_on_a_lan_a_page_finds_the_table_a_phone_reaches_it_and_its_loss_is_shown(chromium, nodes, tmp_path):
     with Lan() as lan:
         here, there = lan.host(), lan.host()

@@ -4,6 +4,7 @@ import re
 from datetime import date
 from pathlib import Path
 
+import pytest
 from playwright.async_api import expect
 
 from briscola_client import preferences
@@ -31,6 +32,7 @@ async def check_screen(page):
     assert await serious_faults(page) == []
 
 
+@pytest.mark.long
 async def test_a_match_in_a_room_shows_in_the_profile_the_history_and_the_replay(browser, player, serving):
     served = await serving()
     page = await browser.open(served.url)

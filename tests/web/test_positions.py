@@ -76,6 +76,7 @@ async def test_a_key_that_skips_the_pause_after_a_card_does_not_play_the_next(sh
     await until(lambda: len(seat.moves) == 2)
 
 
+@pytest.mark.long
 async def test_a_rounds_result_stays_until_dismissed_and_a_double_tap_on_it_plays_no_card(browser, serving):
     seat = ScriptedSeat(rounds=2)
     page = await browser.open((await serving(seat)).url, SIDEWAYS)
@@ -141,6 +142,7 @@ async def test_the_switch_shows_both_cards_and_has_a_key_and_an_open_menu_follow
     await expect(page.locator("dialog[open]")).to_contain_text("The match will wait for you.")
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("sides", [[[0, 2], [1, 3]], None], ids=["couples", "four"])
 async def test_long_names_the_score_and_the_trump_stay_in_sight_under_a_notice(show, sides):
     seat = ScriptedSeat(seats=4, names=LONG_NAMES, sides=sides, rounds=3)

@@ -3,6 +3,7 @@
 import re
 from contextlib import aclosing
 
+import pytest
 from playwright.async_api import expect
 
 from briscola.v1.game_pb2 import Settings
@@ -82,6 +83,7 @@ async def test_cards_move_and_plays_are_announced_but_nothing_moves_under_reduce
     assert await page.evaluate("flights") == []
 
 
+@pytest.mark.long
 async def test_an_owner_and_a_guest_chat_draw_play_again_and_resign(browser, player, serving):
     served = await serving(await player.create_table("Ana", NO_CLOCK))
     ana = await browser.open(served.url)

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from contextlib import aclosing
 
 from briscola_client.language import _, printable, render
-from briscola_client.phrases import seconds_phrase
+from briscola_client.phrases import seconds_phrase, stakes_line
 from briscola_client.plain import descriptions
 from briscola_client.plain.commands import USUAL_BOT, Commands
 from briscola_client.plain.console import Console
@@ -124,6 +124,8 @@ class Conversation:
         if self._invited or self._is_rematch:
             return awaited
         self._invited = True
+        if self._view.plays_for_chips:
+            awaited.insert(0, stakes_line(self._view.settings.stakes))
         return [
             *awaited,
             *self._commands.invitation(),

@@ -12,6 +12,7 @@ from textual.widgets.option_list import Option
 
 from briscola.v1.events_pb2 import Invitation, TableReached
 from briscola_client.language import _, printable
+from briscola_client.phrases import stakes_line
 from briscola_client.player import Seat
 from briscola_client.terminal.dialogs import Menu
 from briscola_client.terminal.log import Remark
@@ -50,6 +51,7 @@ class LobbyPanel(Vertical):
             self._rows = rows
             seats = self.query_one(OptionList)
             seats.border_title = Content(_("Seats"))
+            seats.border_subtitle = Content(stakes_line(view.settings.stakes) if view.plays_for_chips else "")
             current = seats.highlighted
             seats.set_options(Option(Content(row)) for row in rows)
             seats.highlighted = min(view.free_seats, default=0) if current is None else current

@@ -21,7 +21,9 @@ from briscola_client.terminal.painted import Key, KeyBar, Painted, Targets
 from briscola_client.terminal.palette import BRIGHT, PLAIN, STRONG
 
 
-class Page(ModalScreen[None]):
+class Reader(ModalScreen[None]):
+    """A screenful of text that scrolls."""
+
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,q,question_mark,f1,l,enter", "close")]
 
     def __init__(self, title: str) -> None:
@@ -62,7 +64,7 @@ class CardKey(Painted):
         return []
 
 
-class Guide(Page):
+class Guide(Reader):
     def __init__(self) -> None:
         super().__init__(_(howto.TITLE))
 
@@ -85,7 +87,7 @@ class Guide(Page):
             yield line(f"{key:<7}{meaning}")
 
 
-class Story(Page):
+class Story(Reader):
     def __init__(self, lines: Sequence[str]) -> None:
         super().__init__(_("Moves and chat so far"))
         self.lines = lines

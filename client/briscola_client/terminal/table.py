@@ -31,6 +31,8 @@ from briscola_node.limits import CHAT_CHARACTERS
 
 
 class TableScreen(Screen[None]):
+    """Shows a sitting as the lobby or the felt, and turns keys and clicks into what they mean there."""
+
     AUTO_FOCUS = ""
 
     def __init__(self, household: Household, seat: Seat, *, decides: bool = True) -> None:

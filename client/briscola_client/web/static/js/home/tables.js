@@ -12,11 +12,12 @@ const join = (invite, watch) => call("JoinTable", { invite, watch, name: me.name
 
 function row({ host, settings, started, free_seats, invite }) {
   const seats = started ? _("in play") : ngettext("{n} free seat", "{n} free seats", free_seats);
+  const stake = settings.room && _("stake {stake}", { stake: settings.stakes.stake });
   const way = (label, watch, kind) =>
     button(label, () => join(invite, watch), kind, { "aria-label": `${label}: ${host}` });
   return h(
     "li",
-    h(".who", h("b", host), h("small", `${capitalized(terms(settings))} · ${seats}`)),
+    h(".who", h("b", host), h("small", [capitalized(terms(settings)), stake, seats].filter(Boolean).join(" · "))),
     way(_("Watch"), true, "small"),
     !started && way(_("Join"), false, "small.primary"),
   );

@@ -61,8 +61,9 @@ export function lobby(view) {
     ".lobby",
     h(
       "section.paper",
-      h("h2", free ? waiting : _("Shuffling…")),
+      h("h2", free ? waiting : view.held_up || _("Shuffling…")),
       h("p.note", `${capitalized(terms(view.settings))}. `, pairing),
+      view.stakes && h("p.note", view.stakes),
       h(
         "ol.seats",
         [...view.seats.keys()].map((seat) => seatRow(view, seat)),

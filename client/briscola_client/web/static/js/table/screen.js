@@ -213,7 +213,7 @@ export class TableScreen {
 
   /** @param {TableView} view */
   #drawLobby(view) {
-    const state = [view.seats, view.seat, view.hosting, view.over, view.invite, me.guest_links];
+    const state = [view.seats, view.seat, view.hosting, view.over, view.held_up, view.invite, me.guest_links];
     refill(this.#stage, state, () => !view.over && lobby(view));
   }
 
