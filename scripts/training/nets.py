@@ -87,7 +87,7 @@ class Optimiser:
 
 
 def orthogonal(matrix: torch.Tensor) -> torch.Tensor:
-    """A tall matrix with its singular values brought near to 1, by Muon's Newton-Schulz iteration."""
+    """The matrix with its singular values brought near to 1, by Muon's Newton-Schulz iteration."""
     x = (matrix / matrix.norm().clamp_min(1e-7)).numpy()
     for _ in range(5):
         gram = x.T @ x

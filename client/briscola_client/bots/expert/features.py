@@ -102,5 +102,5 @@ def _standing(worlds: Worlds, unseen: Array, ours: Array, theirs: Array) -> list
 
 
 def _allied(worlds: Worlds, seat: Array | int) -> Array:
-    allied: Array = (worlds.mover - seat) % (2 if worlds.couples else worlds.seats) == 0
+    allied: Array = (worlds.mover - seat) % worlds.sides == 0
     return allied

@@ -2,6 +2,7 @@
 
 from functools import cache
 from importlib.resources import files
+from importlib.resources.abc import Traversable
 
 import numpy as np
 from threadpoolctl import threadpool_limits
@@ -10,6 +11,8 @@ from briscola_client.bots.expert.cards import EMPTY, Array
 from briscola_client.bots.expert.features import observe
 from briscola_client.bots.expert.worlds import Worlds
 
+Layers = list[tuple[Array, Array]]  # Each one's weights and biases.
+
 WEIGHTS_VERSION = 1
 _ROWS = 384  # At a time, so that they stay in the cache.
 
@@ -17,20 +20,24 @@ _ROWS = 384  # At a time, so that they stay in the cache.
 threadpool_limits(1, "blas")
 
 
-@cache
-def _layers(name: str) -> list[tuple[Array, Array]]:
-    with (files(__package__) / f"{name}.npz").open("rb") as file, np.load(file) as saved:
+def load(path: Traversable) -> Layers:
+    with path.open("rb") as file, np.load(file) as saved:
         if saved["version"] != WEIGHTS_VERSION:
-            raise ValueError(f"{name}.npz is not in version {WEIGHTS_VERSION} of the format")
+            raise ValueError(f"{path.name} is not in version {WEIGHTS_VERSION} of the format")
         return [
             (saved[f"weight{i}"].astype(np.float32), saved[f"bias{i}"].astype(np.float32))
             for i in range(len(saved.files) // 2)
         ]
 
 
-def _think(worlds: Worlds) -> tuple[Array, Array]:
+@cache
+def _shipped(name: str) -> Layers:
+    return load(files(__package__) / f"{name}.npz")
+
+
+def _think(worlds: Worlds, layers: Layers) -> tuple[Array, Array]:
     hand, signal = observe(worlds)
-    *hidden, (weight, bias) = _layers("duel" if worlds.seats == 2 else "table")
+    *hidden, (weight, bias) = layers
     for layer_weight, layer_bias in hidden:
         signal = signal @ layer_weight
         signal += layer_bias
@@ -40,15 +47,16 @@ def _think(worlds: Worlds) -> tuple[Array, Array]:
     return hand, odds / odds.sum(1, keepdims=True)
 
 
-def favourites(worlds: Worlds) -> Array:
-    hand, odds = policy(worlds)
+def favourites(worlds: Worlds, layers: Layers | None = None) -> Array:
+    hand, odds = policy(worlds, layers)
     cards: Array = hand[worlds.rows, odds.argmax(1)]
     return cards
 
 
-def policy(worlds: Worlds) -> tuple[Array, Array]:
-    """Each mover's hand, and the odds of its playing each card."""
+def policy(worlds: Worlds, layers: Layers | None = None) -> tuple[Array, Array]:
+    """Each mover's hand, and the odds of its playing each card; by default, by the net that ships."""
+    layers = layers or _shipped("duel" if worlds.seats == 2 else "table")
     examples, groups = worlds.situations()
-    parts = [_think(worlds.take(examples[first : first + _ROWS])) for first in range(0, len(examples), _ROWS)]
+    parts = [_think(worlds.take(examples[first : first + _ROWS]), layers) for first in range(0, len(examples), _ROWS)]
     hands, odds = map(np.concatenate, zip(*parts, strict=True))
     return hands[groups], odds[groups]

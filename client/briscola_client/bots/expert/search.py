@@ -1,34 +1,46 @@
-"""Two seats, near the end of the stock: try each card in the deals that the unseen cards may make.
+"""Near the end of a round: try each card in the deals that the unseen cards may make.
 
 All work is bounded by counts, never by a clock, so a view always gets the same answer.
 """
 
 from itertools import permutations
+from typing import NamedTuple
 
 import numpy as np
 
 from briscola.v1.events_pb2 import Turn
-from briscola_client.bots.expert.belief import likely_hands
-from briscola_client.bots.expert.cards import Array, cards_in
+from briscola_client.bots.expert.belief import Dealer, dealer, likely_hands, pick
+from briscola_client.bots.expert.cards import EMPTY, Array, cards_in
 from briscola_client.bots.expert.endgame import final_worth
-from briscola_client.bots.expert.net import favourites, policy
+from briscola_client.bots.expert.net import policy
+from briscola_client.bots.expert.playout import worth_played_out
 from briscola_client.bots.expert.worlds import Worlds
 
-FROM_STOCK = 10
-EXHAUSTIVE_STOCK = 4
-# By stock: the deals in each round of sampling, and how much the net's own opinion counts beside them.
-SAMPLES = {6: (64, 128, 192), 8: (48, 80, 96), 10: (48, 96)}
-TRUST_IN_NET = {6: 0.001, 8: 0.002, 10: 0.006}
-LEAST_ODDS = {6: 1e-6, 8: 1e-4, 10: 1e-2}
+
+class Effort(NamedTuple):
+    """How one decision is sampled."""
+
+    samples: tuple[int, ...]  # The deals in each round of sampling.
+    trust_in_net: float  # How much the logarithm of the net's own odds counts beside the samples.
+    least_odds: float  # A card that the net finds less likely is not tried.
+
+
+# By the tricks that are left. Two seats try every line of their last five.
+DUEL = {6: Effort((64, 128, 192), 0.001, 1e-6), 7: Effort((48, 80, 96), 0.002, 1e-4), 8: Effort((48, 96), 0.006, 1e-2)}
+TABLE = {2: Effort((48, 96), 0.0005, 0), 3: Effort((48, 64, 96), 0.001, 0), 4: Effort((32, 48, 64), 0.003, 1e-6)}
 # A card this many standard errors behind gets no more samples; nor does one that can gain no more than a trifle.
 HOPELESS, TRIFLE = 1.5, 0.002
 # How often the other seat is taken to find the reply that hurts most, or to play at random, in place of the net's.
 SHARP, CARELESS = 0.15, 0.1
 
 
+def in_reach(world: Worlds) -> bool:
+    return world.tricks_left <= max(DUEL if world.seats == 2 else TABLE)
+
+
 def best_card(view: Turn, world: Worlds) -> int:
-    if view.stock > EXHAUSTIVE_STOCK:
-        return _best_by_sampling(view, world)
+    if effort := (DUEL if world.seats == 2 else TABLE).get(world.tricks_left):
+        return _best_by_sampling(view, world, effort)
     hands, stocks, odds = _hidden_cards(view, world)
     orders = list(permutations(range(view.stock - 1)))
     picks = np.arange(len(hands)).repeat(len(orders))
@@ -59,19 +71,17 @@ def _every_line(worlds: Worlds, weights: Array, seat: int) -> tuple[Array, Array
     return cards, np.where(after.mover == seat, chosen, answered).reshape(-1, 3), odds
 
 
-def _best_by_sampling(view: Turn, world: Worlds) -> int:
+def _best_by_sampling(view: Turn, world: Worlds, effort: Effort) -> int:
     (hand,), (odds,) = policy(world)
-    worth_trying = odds > LEAST_ODDS[view.stock]
+    odds = odds.clip(min=1e-30)  # So that each has a logarithm.
+    worth_trying = (hand != EMPTY) & (odds > effort.least_odds)
     cards, odds = hand[worth_trying], odds[worth_trying]
-    if len(cards) == 1 or max(view.points) > 60:
+    if len(cards) == 1 or _is_decided(world, view.seat):
         return int(cards[odds.argmax()])
-    hands, stocks, hand_odds = _hidden_cards(view, world)
-    dice = np.random.default_rng(world.gone[0])
-    opinion, values = TRUST_IN_NET[view.stock] * np.log(odds), np.empty((len(cards), 0))
-    for count in SAMPLES[view.stock]:
-        picks = np.searchsorted(hand_odds.cumsum()[:-1], (np.arange(count) + dice.random()) / count)
-        deals = _deal(world, hands[picks], dice.permuted(stocks[picks], axis=1))
-        values = np.hstack([values, _played_out(deals, cards, view.seat) + opinion[:, None]])
+    deal = (_duel_dealer if view.seats == 2 else dealer)(view, world, np.random.default_rng(world.gone[0]))
+    opinion, values = effort.trust_in_net * np.log(odds), np.empty((len(cards), 0))
+    for count in effort.samples:
+        values = np.hstack([values, _played_out(deal(count), cards, view.seat) + opinion[:, None]])
         best = values.mean(1).argmax()
         lead = values - values[best]
         hopeful = lead.mean(1) + HOPELESS * lead.std(1) / np.sqrt(values.shape[1]) > TRIFLE
@@ -82,13 +92,28 @@ def _best_by_sampling(view: Turn, world: Worlds) -> int:
     return int(cards[values.mean(1).argmax()])
 
 
+def _is_decided(world: Worlds, seat: int) -> bool:
+    """Whether the points that are left can no longer change the seat's result."""
+    (totals,), side = world.totals(), seat % world.sides
+    return bool(abs(totals[side] - np.delete(totals, side).max()) > 120 - totals.sum())
+
+
 def _played_out(deals: Worlds, cards: Array, seat: int) -> Array:
-    """[card, deal]: what each card is worth when the net plays both seats up to the last draw."""
+    """[card, deal]: what each card is worth when the net plays on from it."""
     worlds = deals.take(np.tile(deals.rows, len(cards)))
     worlds.play(cards.repeat(len(deals.rows)))
-    while worlds.stock.size:
-        worlds.play(favourites(worlds))
-    return final_worth(worlds, seat).reshape(len(cards), -1)
+    return worth_played_out(worlds, seat).reshape(len(cards), -1)
+
+
+def _duel_dealer(view: Turn, world: Worlds, dice: np.random.Generator) -> Dealer:
+    """With one other seat its hands are few enough to list, which is truer than picking among shuffles."""
+    hands, stocks, odds = _hidden_cards(view, world)
+
+    def deal(count: int) -> Worlds:
+        picks = pick(odds, count, dice)
+        return _deal(world, hands[picks], dice.permuted(stocks[picks], axis=1))
+
+    return deal
 
 
 def _hidden_cards(view: Turn, world: Worlds) -> tuple[Array, Array, Array]:
@@ -99,7 +124,6 @@ def _hidden_cards(view: Turn, world: Worlds) -> tuple[Array, Array, Array]:
 
 
 def _deal(world: Worlds, hands: Array, stocks: Array) -> Worlds:
-    deals = world.copies(len(hands))
-    deals.hands[:, 1 - world.mover[0], : hands.shape[1]] = hands
-    deals.stock[:, 1:] = stocks
-    return deals
+    both = world.hands.repeat(len(hands), axis=0)
+    both[:, 1 - world.mover[0], : hands.shape[1]] = hands
+    return world.dealt(both, stocks)

@@ -28,11 +28,14 @@ _STIR = 0x2545F4914F6CDD1D
 
 @dataclass
 class Worlds:
+    """Rounds that have reached the same trick and the same card of it. Each array has a row for each round."""
+
     seats: int
     couples: bool
     spanish: bool
     first: int  # the seat that holds the hand
     played: int  # cards in the open trick
+    tricks_left: int  # the open one included
     story: Array  # a hash of the cards played since these worlds parted
     mover: Array
     best: Array  # the card that is taking the open trick
@@ -49,6 +52,15 @@ class Worlds:
     def rows(self) -> Array:
         return np.arange(len(self.mover))
 
+    @property
+    def sides(self) -> int:
+        """How many sides there are. A seat is on side `seat % sides`."""
+        return 2 if self.couples else self.seats
+
+    def totals(self) -> Array:
+        """[world, side]: the points taken."""
+        return self.points[:, :2] + self.points[:, 2:] if self.couples else self.points
+
     def take(self, rows: Array) -> Worlds:
         """A copy of the given rows, which may repeat."""
         arrays: dict[str, Any] = {k: v[rows] for k, v in vars(self).items() if isinstance(v, np.ndarray)}
@@ -57,9 +69,15 @@ class Worlds:
     def copies(self, count: int) -> Worlds:
         return self.take(np.zeros(count, int))
 
-    def unseen(self) -> Array:
-        """Each suit's mask of cards that the mover cannot see."""
-        visible = self.gone | MASKS[self.hands[self.rows, self.mover]].sum(1)
+    def dealt(self, hands: Array, face_down: Array) -> Worlds:
+        """Copies of one world, each with every seat's hand and the stock's face-down cards filled in."""
+        deals = self.copies(len(hands))
+        deals.hands[:], deals.stock[:, 1:] = hands, face_down
+        return deals
+
+    def unseen(self, seat: int | None = None) -> Array:
+        """Each suit's mask of cards that a seat cannot see; by default, the mover."""
+        visible = self.gone | MASKS[self.hands[self.rows, self.mover if seat is None else seat]].sum(1)
         if self.stock.size:
             visible |= MASKS[self.stock[:, 0]]
         hidden: Array = WHOLE_SUIT ^ visible
@@ -90,6 +108,7 @@ class Worlds:
         if not self.played:
             self.points[rows, self.taker] += self.pot
             self.pot = np.zeros_like(self.pot)
+            self.tricks_left -= 1
             if self.stock.size:
                 for _ in range(2 * self.spanish):
                     self._switch()
@@ -113,7 +132,7 @@ class Worlds:
 
 
 def public_world(view: Turn, plays_ago: int = 0) -> Worlds:
-    """The round as a spectator saw it, now or (while the stock lasts) some plays ago.
+    """The round as a spectator saw it, now or some plays ago.
 
     A view does not say when a switch was made, so the past has the present's face-up card.
     """
@@ -134,12 +153,23 @@ def public_world(view: Turn, plays_ago: int = 0) -> Worlds:
     added = marks(cards, before[0], before[1], np.arange(count) % seats > 0)
     for play, mark in zip(plays, added, strict=False):
         habits[0, play.seat] = with_marks(habits[0, play.seat], mark)
+    deck = Rules(seats, name=view.rules).deck
+    tricks_left = len(deck) // seats - count // seats
+    stock = np.full((1, max(tricks_left - 3, 0) * seats), EMPTY)
+    stock[:, :1] = number(view.trump, view.trump)
     known = np.zeros((1, seats), int)
     for held in view.known:
-        known[0, held.seat] |= MASKS[number(held.card, view.trump), 0]
-    stock = np.full((1, view.stock + len(view.seen) - count + count % seats), EMPTY)
-    stock[:, :1] = number(view.trump, view.trump)
-    left_out = set(CARDS).difference(Rules(seats, name=view.rules).deck)
+        if held.card != view.trump or not stock.size:
+            known[0, held.seat] |= MASKS[number(held.card, view.trump), 0]
+    if plays_ago:
+        mover = plays[count].seat
+    elif "decline" not in view.legal:
+        mover = view.seat
+    elif view.trick:  # A seat that is offered a draw is not the one to move.
+        mover = (view.trick[-1].seat + 1) % seats
+    else:
+        mover = taker if count else view.hand
+    left_out = set(CARDS).difference(deck)
     gone = MASKS[[*cards, *(number(card, view.trump) for card in left_out), EMPTY]]
     return Worlds(
         seats=seats,
@@ -147,7 +177,8 @@ def public_world(view: Turn, plays_ago: int = 0) -> Worlds:
         spanish=view.rules == "spanish",
         first=view.hand,
         played=count % seats,
-        mover=np.array([plays[count].seat if plays_ago else view.seat]),
+        tricks_left=tricks_left,
+        mover=np.array([mover]),
         story=np.zeros(1, np.int64),
         best=np.array([best]),
         taker=np.array([taker]),
