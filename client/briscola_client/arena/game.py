@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from briscola.v1 import events_pb2 as pb
 from briscola.v1.events_pb2 import Event, Turn
-from briscola.v1.game_pb2 import SeatCard, Settings
+from briscola.v1.game_pb2 import Settings
 from briscola_client.arena.plan import Fixture, Plan, match_id
 from briscola_client.arena.result import Course, Result, Showing, scored
 from briscola_client.bots.bot import Answer, Bot
@@ -123,16 +123,3 @@ class Game:
         for bot in self._bots:
             bot.tell(Event(match_ended=ended))
         return result
-
-
-def move_events(before: Round, move: str, after: Round, seat: int) -> Iterator[Event]:
-    """What `seat` learns from one move."""
-    if move == "switch":
-        yield Event(switched=pb.Switched(seat=before.mover, gave=after.trump, took=before.trump))
-    elif move != "draw":
-        yield Event(played=SeatCard(seat=before.mover, card=move))
-        if not after.trick:
-            yield Event(trick_won=pb.TrickWon(seat=after.mover, points=sum(after.points) - sum(before.points)))
-    if len(after.stock) < len(before.stock):
-        yield Event(stock_drawn=pb.StockDrawn(first=after.mover, stock=len(after.stock)))
-        yield Event(drew=pb.Drew(card=after.hands[seat][-1]))

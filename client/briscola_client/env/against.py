@@ -11,13 +11,14 @@ from numpy.typing import NDArray
 from briscola.v1 import events_pb2 as pb
 from briscola.v1.events_pb2 import Event, Turn
 from briscola.v1.game_pb2 import Settings
-from briscola_client.arena.game import move_events
 from briscola_client.bots import check, view_of
 from briscola_client.bots.bot import Answer, Bot
 from briscola_client.bots.program import open_bot
 from briscola_client.env.episode import deal, observation_box, rewards_for
 from briscola_client.env.observation import ACTIONS, action_mask, move_for, observe
-from briscola_node.rules import Match, Rules
+from briscola_node.game.events import EVERYBODY, Show
+from briscola_node.game.open_deal import OpenDeal
+from briscola_node.rules import Match, Round, Rules
 
 AGENT = 0  # The agent's seat. Any seat may be dealt the lead.
 
@@ -39,7 +40,7 @@ class AgainstBots(gymnasium.Env):
         self.observation_space = observation_box()
         self.action_space = gymnasium.spaces.Discrete(ACTIONS)
         self._rules, self._turns = rules, count(1)
-        self._round, self._playing = deal(rules, self.np_random), False
+        self._deal, self._playing = OpenDeal(rules, rules.deck), False
         if isinstance(opponent, str):
             check(opponent)
         self._bots = {
@@ -54,17 +55,17 @@ class AgainstBots(gymnasium.Env):
         if self._playing:
             self._resign(AGENT)
         rules = self._rules
-        dealt = self._round = deal(rules, self.np_random)
+        dealt = deal(rules, self.np_random)
         self._playing, self._rewards = True, [0.0] * rules.seats
         settings = Settings(seats=rules.seats, couples=rules.couples, rounds=1, rules=rules.name)
         # Bots seed themselves from the match's id, so the environment's seed fixes their moves too.
         match_id, names = self.np_random.bytes(16).hex(), ["agent", *(f"bot {seat}" for seat in self._bots)]
         for seat, bot in self._bots.items():
             seated = pb.Seated(seat=seat, names=names, settings=settings, match_id=match_id)
-            started = pb.RoundStarted(
-                round=1, hand=dealt.hand, trump=dealt.trump, cards=dealt.hands[seat], stock=len(dealt.stock)
-            )
-            bot.tell(Event(seated=seated), Event(round_started=started))
+            bot.tell(Event(seated=seated))
+        deck = [*(card for hand in dealt.hands for card in hand), dealt.trump, *dealt.stock[:-1]]
+        followed = any(bot.follows_play for bot in self._bots.values())
+        self._deal = OpenDeal(rules, deck, self._pass_on if followed else None, dealt.hand)
         self._let_bots_move()
         return observe(self._view()), {"action_mask": self.action_masks()}
 
@@ -92,6 +93,15 @@ class AgainstBots(gymnasium.Env):
         for bot in self._bots.values():
             bot.close()
 
+    @property
+    def _round(self) -> Round:
+        return self._deal.game.in_play
+
+    def _pass_on(self, show: Show) -> None:
+        for seat, bot in self._bots.items():
+            if show.to in (EVERYBODY, seat):
+                bot.tell(show.event)
+
     def _view(self) -> Turn:
         view = view_of(self._round, AGENT)
         if not self._playing:
@@ -116,18 +126,11 @@ class AgainstBots(gymnasium.Env):
                 self._resign(view.seat)
 
     def _make(self, move: str) -> None:
-        before, after = self._round, self._round.move(move)
-        self._round = after
-        for seat, bot in self._bots.items():
-            if bot.follows_play:
-                bot.tell(*move_events(before, move, after, seat))
-        if after.over:
+        self._deal.answer(move)
+        if (after := self._round).over:
             self._rewards = rewards_for(after)
             won = Match.start(self._rules).score(after).rounds_won
-            self._end(
-                Event(round_ended=pb.RoundEnded(points=after.points, winners=after.winners, rounds_won=won)),
-                Event(match_ended=pb.MatchEnded(reason="played", winners=after.winners, rounds_won=won)),
-            )
+            self._end(Event(match_ended=pb.MatchEnded(reason="played", winners=after.winners, rounds_won=won)))
 
     def _resign(self, seat: int) -> None:
         match = Match.start(self._rules, self._round.hand)
