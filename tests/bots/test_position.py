@@ -11,6 +11,7 @@ from tests.bots.positions import MODES, mode_name
 
 
 def every_position(rules, seed):
+    """Unlike `positions`, with the switch decisions too, and not every switch is taken."""
     dice = random.Random(seed)
     position = Round.deal(rules, dice.sample(rules.deck, len(rules.deck)), dice.randrange(rules.seats))
     while not position.over:

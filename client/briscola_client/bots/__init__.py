@@ -6,7 +6,7 @@ from pathlib import Path
 
 from briscola.v1.events_pb2 import Turn
 from briscola_client.bots import easy, greedy
-from briscola_client.bots.position import check_complete, read_position, view_of, write_position
+from briscola_client.bots.position import read_position, view_of, write_position
 from briscola_client.bots.spec import BUILT_IN, built_in_name, command_for
 from briscola_node.refusal import Code, Refusal
 
@@ -24,22 +24,12 @@ def built_in(name: str, seed: str | None = None) -> Callable[[Turn], str]:
         case "greedy":
             return greedy.choose
         case "expert":
-            return _expert()
+            from briscola_client.bots import expert  # Late, because it loads numpy.
+
+            return expert.choose
     raise Refusal(
         'The built-in bots are easy, medium, hard, random, greedy and expert, not "{bot}".', Code.BAD_BOT, bot=name[:40]
     )
-
-
-def _expert() -> Callable[[Turn], str]:
-    from briscola_client.bots import expert  # Late, because it loads numpy.
-
-    def choose(view: Turn) -> str:
-        # A switch, a draw offer and a last card are answered without a look at the round.
-        if len(view.legal) != 1 and "switch" not in view.legal and "decline" not in view.legal:
-            check_complete(view)
-        return expert.choose(view)
-
-    return choose
 
 
 def check(spec: str, folder: Path = Path()) -> None:
