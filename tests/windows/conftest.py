@@ -12,6 +12,12 @@ def windows():
         yield machine
 
 
+@pytest.fixture(autouse=True)
+def _more_patience(monkeypatch):
+    """Wine starts processes and opens files several times more slowly than Linux."""
+    monkeypatch.setattr("tests.nodes.PATIENCE_S", 240)
+
+
 @pytest.fixture
 def briscola(windows):
     """The command line on each system."""

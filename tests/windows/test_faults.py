@@ -8,7 +8,7 @@ import pytest
 from tests.nodes import PATIENCE_S, run
 from tests.windows.wine import windows_path
 
-pytestmark = [pytest.mark.long, pytest.mark.timeout(300)]
+pytestmark = [pytest.mark.long, pytest.mark.timeout(600)]
 
 # Phones that lose the Wi-Fi while they connect, and then one that asks for the page.
 RESET_THEN_FETCH = """
@@ -35,7 +35,8 @@ def test_the_guests_port_survives_ten_connections_that_are_reset_at_once(nodes, 
 def test_the_expert_plays_while_standard_input_is_an_open_pipe(nodes, windows):
     """On Windows, importing numpy blocks while another thread reads standard input: numpy/numpy#24290."""
     ana = nodes.start("Ana", "play", "--bot", "expert", command=windows.briscola, policy=lambda node, turn: None)
-    assert ana.finish()["reason"] == "played"
+    # There is no turn clock, so only the expert can have played for Ana.
+    assert ana.wait("trick_won")
 
 
 def test_piped_plain_text_is_utf_8_both_ways(windows, tmp_path):

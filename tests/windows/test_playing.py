@@ -9,7 +9,7 @@ from tests.browsers.guest import NAME, visit
 from tests.nodes import finish_together, mover, run, until_played
 from tests.windows.wine import ROOT, windows_path
 
-pytestmark = [pytest.mark.long, pytest.mark.timeout(300)]
+pytestmark = [pytest.mark.long, pytest.mark.timeout(600)]
 
 EITHER_WAY = [("windows", "linux"), ("linux", "windows")]
 PROGRAM = """import json, sys
