@@ -1,4 +1,4 @@
-"""Lines of standard input, read in a thread, so that neither the event loop nor the exit ever waits for one.
+"""Lines of standard input, read so that neither the event loop nor the exit ever waits for one.
 
 One caller reads at a time, and what it leaves goes to the next. Nothing is read until a caller waits for it, so a
 screen that takes over the terminal after a question loses no keys.
@@ -7,11 +7,13 @@ screen that takes over the terminal after a question loses no keys.
 from __future__ import annotations
 
 import asyncio
+import codecs
 import contextlib
 import io
 import json
 import os
 import signal
+import stat
 import sys
 import threading
 import time
@@ -44,7 +46,7 @@ def in_background() -> bool:
         return False
 
 
-class _Reader:
+class _ThreadReader:
     """The thread that reads a line each time that it is asked for one."""
 
     def __init__(self) -> None:
@@ -72,9 +74,42 @@ class _Reader:
             self._requests.get().set_result(next(typed, None))
 
 
+class _PipeReader:
+    """Reads a pipe on the loop, once it has data. A program's moves come this way, and a thread would slow each."""
+
+    def __init__(self, descriptor: int) -> None:
+        self._descriptor, self._text, self._ended = descriptor, "", False
+        self._decoder: codecs.IncrementalDecoder | None = None
+
+    async def next_line(self) -> str | None:
+        await asyncio.sleep(0)  # A flood of lines must not starve the node that shares this loop.
+        while "\n" not in self._text and not self._ended:
+            await self._until_readable()
+            data = os.read(self._descriptor, MAX_LINE)
+            self._decoder = self._decoder or codecs.getincrementaldecoder(json.detect_encoding(data))("replace")
+            self._ended = not data
+            self._text = self._text[:MAX_LINE] + self._decoder.decode(data, final=self._ended)
+        if not self._text:
+            return None
+        line, _, self._text = self._text.partition("\n")
+        return line[:MAX_LINE].removeprefix("\ufeff").removesuffix("\r")
+
+    async def _until_readable(self) -> None:
+        loop, readable = asyncio.get_running_loop(), asyncio.Event()
+        loop.add_reader(self._descriptor, readable.set)
+        try:
+            await readable.wait()
+        finally:
+            loop.remove_reader(self._descriptor)
+
+
 @cache
-def _reader() -> _Reader:
-    return _Reader()
+def _reader() -> _PipeReader | _ThreadReader:
+    # Windows cannot poll a pipe. With no standard input at all, the thread finds that the input is over.
+    with contextlib.suppress(AttributeError, OSError, ValueError):
+        if sys.platform != "win32" and stat.S_ISFIFO(os.fstat(sys.stdin.fileno()).st_mode):
+            return _PipeReader(sys.stdin.fileno())
+    return _ThreadReader()
 
 
 def _read_lines() -> Iterator[str]:

@@ -3,13 +3,14 @@
 import asyncio
 import contextlib
 import signal
+import sqlite3
 
 import pytest
 
 from briscola.v1.game_pb2 import Settings
 from briscola_client.local import open_opponents, open_player
 from briscola_node.net.link import Link
-from briscola_node.refusal import Code
+from briscola_node.refusal import Code, Refusal
 from briscola_node.service import joined_lobby, mesh
 from tests.seats import names_in, play_out, seen, session_of, sessions_of, until
 
@@ -132,3 +133,12 @@ async def test_a_practice_match_that_the_player_leaves_waits_however_long(tmp_pa
         seat = await ana.resume()
         await bots.resume(seated.match_id, seat.invite)
         assert (await play_out(seat))[-1].match_ended.reason == "played"
+
+
+async def test_a_node_marks_how_far_its_journal_got_so_a_lost_last_entry_is_noticed(owner, tmp_path):
+    async with open_player(tmp_path / "Ana") as ana:
+        await seen(await ana.create_table("Ana", bots=["greedy"]), "turn")
+    with contextlib.closing(sqlite3.connect(tmp_path / "Ana" / "journal.sqlite")) as db, db:
+        db.execute("DELETE FROM entries WHERE number = (SELECT max(number) FROM entries)")
+    with pytest.raises(Refusal, match="damaged"):
+        await (await owner("Ana")).resume()

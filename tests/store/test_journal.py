@@ -10,6 +10,7 @@ from briscola_node.refusal import Refusal
 from briscola_node.store.identity import ensure_identity, load_identity
 from briscola_node.store.journal import Journal
 from tests.ledger.matches import Game, make_home, won
+from tests.seats import seen
 
 MATCH = b"m" * 32
 ENTRIES = [Entry(opening=Opening(secret=b"s")), *(Entry(seed=Seed(round=number)) for number in range(1, 4))]
@@ -173,7 +174,7 @@ def test_an_identity_lasts_and_damage_to_it_shows(tmp_path):
 
 @pytest.mark.only_on("linux", "darwin")
 async def test_only_the_owner_can_read_the_secrets_in_a_home(owner, tmp_path):
-    await (await owner("Ana")).create_table("Ana", bots=["random"])
+    await seen(await (await owner("Ana")).create_table("Ana", bots=["random"]), "turn")
     for name in ("identity.json", "player.token", "journal.sqlite", "journal.sqlite-wal"):
         assert (tmp_path / "Ana" / name).stat().st_mode & 0o777 == 0o600, name
     assert {mark.stat().st_mode & 0o777 for mark in (tmp_path / "Ana").glob("journal.marks/*")} == {0o600}

@@ -181,6 +181,7 @@ class Driver(Stage):
         self._save_score()
         self._effects.stop()
         self._effects.flush()
+        self._outlets.touch_journal()
         self._caught_up.set()
 
     # Effects.
@@ -280,6 +281,8 @@ class Driver(Stage):
             self._flushed_at = now
             self._save_score()
             self._effects.flush()
+            self._outlets.touch_journal()
+        elif self._outlets.unmarked:  # On the clock, so that no move waits for it.
             self._outlets.touch_journal()
 
     def _save_score(self) -> None:

@@ -43,6 +43,7 @@ class NodeOutlets:
         self._session, self._parts, self._charter = session, parts, charter
         self._autopilots, self._written = autopilots, written
         self._files = None if session.watching else parts.storage.files_of(charter.match_id)
+        self.unmarked = False  # Whether entries were saved since the journal was last touched.
         self._touched: asyncio.Future[None] | None = None
 
     def send(self, member: int, envelope: Envelope) -> None:
@@ -63,6 +64,7 @@ class NodeOutlets:
 
     def save(self, entries: list[Entry]) -> None:
         if self._files:
+            self.unmarked = True
             self._files.append(entries).add_done_callback(self._after_write)
         else:
             asyncio.get_running_loop().call_soon(self._written)
@@ -93,9 +95,9 @@ class NodeOutlets:
         self._session.close(why)
 
     def touch_journal(self) -> None:
-        """Note that we are still here, unless the disk has yet to take the last such note."""
-        if self._files and (self._touched is None or self._touched.done()):
-            self._touched = self._files.touch()
+        """Note how far the journal has got, and that we are still here. Such notes never pile up on a slow disk."""
+        if self._files and (self.unmarked or self._touched is None or self._touched.done()):
+            self.unmarked, self._touched = False, self._files.touch()
 
     def drop_journal(self) -> None:
         if self._files:

@@ -44,7 +44,7 @@ class Storage:
 
     def __init__(self, home: Path, signer: Signer) -> None:
         self._home, self._signer = home, signer
-        self._journal, self._ledger = Journal(home), Ledger(home, signer.key)
+        self._journal, self._ledger = Journal(home, mark_appends=False), Ledger(home, signer.key)
         self._disk = Worker("briscola-disk")
 
     def files_of(self, match_id: bytes) -> MatchFiles:
@@ -146,6 +146,7 @@ class MatchFiles:
         self._dropped = False
 
     def append(self, entries: Sequence[Entry]) -> asyncio.Future[None]:
+        """The caller must `touch` soon afterwards."""
         return self._write(lambda: self._journal.append(self._match_id, entries))
 
     def write_record(self, verdict: Verdict) -> asyncio.Future[None]:
@@ -158,7 +159,7 @@ class MatchFiles:
         return self._write(write)
 
     def touch(self) -> asyncio.Future[None]:
-        """Note that the node is still at the table."""
+        """Note how far the journal has got, and that the node is still at the table."""
         return self._disk.run(lambda: self._journal.touch(self._match_id))
 
     def drop(self) -> None:

@@ -58,7 +58,9 @@ class Journal:
     Any thread may call it. It opens its file at first use, and reading works beside a running node.
     """
 
-    def __init__(self, home: Path) -> None:
+    def __init__(self, home: Path, *, mark_appends: bool = True) -> None:
+        """Without `mark_appends` only a match's first append writes its mark. Call `touch` soon after the others."""
+        self._mark_appends = mark_appends
         self._home, self._path, self._marks = home, home / FILE, Marks(home)
         self._lock = threading.RLock()
         self._connection: sqlite3.Connection | None = None
@@ -85,7 +87,8 @@ class Journal:
             with db:
                 db.executemany("INSERT INTO entries VALUES (?, ?, ?, ?, ?)", rows)
             self._tails[match_id] = _Tail(number, digest, mark._replace(entries=max(number, mark.entries)))
-            self.touch(match_id)
+            if self._mark_appends or number == len(rows):
+                self.touch(match_id)
 
     def touch(self, match_id: bytes) -> None:
         """Note that the node is at this table now, so that a long think does not later count as time away."""
