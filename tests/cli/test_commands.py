@@ -107,7 +107,7 @@ def test_each_bad_line_gets_one_refusal_and_the_turn_stays_open(nodes):
 
 
 def test_a_resignation_that_is_piped_into_a_lobby_waits_for_the_deal(nodes):
-    ana = nodes.start("Ana", "host")
+    ana = nodes.start("Ana", "host", policy=until_played(0))  # A card that followed the resignation would be refused.
     ana.send(say="anyone?")
     ana.send(move="resign")
     ana.wait("said")
