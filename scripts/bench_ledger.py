@@ -18,7 +18,7 @@ from pathlib import Path
 from briscola_node.store.ledger import Ledger
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
-from tests.ledger.matches import Game, make_home, signer
+from tests.node.store.matches import Game, make_home, signer
 
 BRISCOLA = [sys.executable, "-m", "briscola_client"]
 

@@ -27,7 +27,7 @@ from briscola_node.store import identity, ledger
 from briscola_node.store.home import RECORDS
 from briscola_node.store.journal import Journal
 from briscola_node.store.results import load_record, past_match
-from tests.ledger.matches import Game, lost, make_home, settings, signer, won
+from tests.node.store.matches import Game, lost, make_home, settings, signer, won
 
 
 class Outcome(enum.IntEnum):

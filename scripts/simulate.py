@@ -1,6 +1,6 @@
-"""Run the table's code through seeded faults and cheats, and check every promise after each run.
+"""Run a match's code through seeded faults and cheats, and check every promise after each run.
 
-python -m scripts.simulate                  20,000 seeds
+python -m scripts.simulate                  50,000 seeds
 python -m scripts.simulate --story 4711     one seed, told as it happened
 """
 
@@ -57,7 +57,7 @@ def sweep(seeds: range, real: bool) -> bool:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--first", type=int, default=0, help="the first seed")
-    parser.add_argument("--seeds", type=int, default=20_000, help="how many to run")
+    parser.add_argument("--seeds", type=int, default=50_000, help="how many to run")
     parser.add_argument("--story", type=int, metavar="SEED", help="tell one seed")
     parser.add_argument("--real", action="store_true", help="use the real group and signatures for every seed")
     args = parser.parse_args()

@@ -1,8 +1,8 @@
 import asyncio
 from contextlib import closing
 
+from tests.client.plain.pseudo_terminal import Terminal
 from tests.nodes import BRISCOLA, run
-from tests.plain.pseudo_terminal import Terminal
 
 
 async def test_two_terminals_find_each_other_and_finish_a_match(lan, tmp_path):

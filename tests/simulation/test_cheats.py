@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.match.scenes import pause_at, play_on
+from tests.node.match.scenes import pause_at, play_on
 from tests.simulation.checks import check
 from tests.simulation.plan import Plan, Plot
 from tests.simulation.tricks import CHEATS

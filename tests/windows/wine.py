@@ -1,7 +1,7 @@
 """The Windows build of Python, run by Wine in a network namespace that has only loopback.
 
     python -m tests.windows.wine -m briscola_client play --plain
-    python -m tests.windows.wine -m pytest tests/rules
+    python -m tests.windows.wine -m pytest tests/node/rules
 
 The arguments go to `python.exe`, which has this checkout installed. It needs root on Linux, Debian's wine, wine64 and
 binutils, micromamba and uv. The first run builds Python and Wine's drive C: in the user's cache folder.

@@ -1,0 +1,68 @@
+"""The batch on the fast simulator is the game of the rules library, seen as the environments see it."""
+
+import random
+
+import numpy as np
+import pytest
+
+from briscola_client.bots import view_of
+from briscola_client.env import action_mask, batch, observe
+from briscola_client.env.episode import rewards_for
+from briscola_client.env.observation import HAND, LEFT_OUT, move_for
+from briscola_node.rules import Round
+from tests.client.bots.positions import MODES, mode_name
+
+# Compiling the simulator takes several seconds.
+pytestmark = pytest.mark.long
+
+
+@pytest.mark.parametrize("rules", MODES, ids=mode_name)
+def test_every_observation_mask_and_reward_is_the_rules_librarys(rules):
+    dice, size, moves = random.Random(0), 60, set()
+    rounds = batch(size, rules.seats, rules.couples, rules.name, seed=0)
+    deals = (Round.deal(rules, dice.sample(rules.deck, len(rules.deck)), row % rules.seats) for row in range(size))
+    twins = dict(enumerate(deals))
+    for row, twin in twins.items():
+        rounds.deal(row, twin)
+    while twins:
+        (observations, masks), movers, actions = rounds.observe(), rounds.movers, rounds.random_actions()
+        rewards, ended = rounds.step(actions)
+        for row, twin in list(twins.items()):
+            view = view_of(twin)
+            assert movers[row] == twin.mover
+            assert observations[row].tolist() == observe(view).tolist()
+            assert masks[row].tolist() == action_mask(view).tolist()
+            moves.add(move := move_for(twin.trump, actions[row]))
+            twin = twins[row] = twin.move(move)
+            assert ended[row] == twin.over
+            assert rewards[row].tolist() == (rewards_for(twins.pop(row)) if twin.over else [0] * rules.seats)
+    assert ({"switch", "draw"} <= moves) == (rules.name == "spanish")
+
+
+def test_finished_rounds_are_dealt_anew_and_fairly():
+    rounds = batch(4000, seats=3, rules="italian", seed=0)
+    for _ in range(39):
+        _, ended = rounds.step(rounds.random_actions())
+    assert ended.all()
+    observations, _ = rounds.observe()
+    assert np.allclose(np.bincount(rounds.movers) / 4000, 1 / 3, atol=0.03)
+    assert np.allclose(observations[:, LEFT_OUT : LEFT_OUT + 4].mean(0), 1 / 4, atol=0.03)
+    by_rank = observations[:, HAND : HAND + 40].mean(0).reshape(4, 10).sum(0)
+    assert np.allclose(by_rank, np.array([3, *[4] * 9]) * 3 / 39, atol=0.03)
+
+
+def test_a_seed_fixes_the_deals():
+    one, same, other = (batch(8, seed=seed).observe()[0].tolist() for seed in (1, 1, 2))
+    assert one == same != other
+
+
+def test_a_step_with_one_bad_action_moves_nothing():
+    rounds = batch(3, seed=0)
+    (before, masks), good = rounds.observe(), rounds.random_actions().tolist()
+    for bad in (masks[2].argmin(), -1, 40, 41, 42, 2**32 + good[2]):
+        with pytest.raises(ValueError, match="not legal in round 2"):
+            rounds.step([*good[:2], bad])
+    for bad in (good[:2], np.array(good, float)):
+        with pytest.raises(ValueError, match="3 whole numbers"):
+            rounds.step(bad)
+    assert (rounds.observe()[0] == before).all()

@@ -1,0 +1,78 @@
+"""An observation holds what its seat may know, all in the documented places, and nothing else."""
+
+import random
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+from briscola_client.bots import read_position, view_of
+from briscola_client.env import OBSERVATION_SIZE, action_mask, as_bot, env, observe
+from briscola_node.rules import Rules
+from tests.client.bots.positions import MODES, mode_name, positions
+
+
+def with_hidden_cards_shuffled(position, seat, dice):
+    public = {position.trump, *position.hands[seat], *(held.card for held in position.known)}
+    hidden = [card for cards in (*position.hands, position.stock) for card in cards if card not in public]
+    swap = dict(zip(hidden, dice.sample(hidden, len(hidden)), strict=True))
+    *hands, stock = (tuple(swap.get(card, card) for card in cards) for cards in (*position.hands, position.stock))
+    return position._replace(hands=tuple(hands), stock=stock)
+
+
+@pytest.mark.parametrize("rules", MODES, ids=mode_name)
+def test_no_seat_can_tell_where_the_hidden_cards_lie(rules):
+    game, dice, shuffles = env(rules.seats, rules.couples, rules.name), random.Random(0), 0
+
+    def seen_by(seat, position):
+        game.reset(options={"round": position})
+        return [part.tolist() for part in game.observe(f"player_{seat}").values()], game.infos
+
+    for position in list(positions(rules, 3))[:-1]:
+        for seat in range(rules.seats):
+            other = with_hidden_cards_shuffled(position, seat, dice)
+            shuffles += other != position
+            assert seen_by(seat, other) == seen_by(seat, position)
+    assert shuffles > 50
+
+
+def test_each_part_lies_where_the_manual_says():
+    # Cups are trumps, so the suits run cups, swords, clubs, coins. Seat 1 takes the first trick; seat 2 is to move.
+    view = read_position("cards=Ac,7o,2e trump=7c played=4b,3b,Je,Ko known=0:Kc seats=3 rules=italian")
+    expected = np.zeros(OBSERVATION_SIZE, np.float32)
+    expected[[9, 34, 10]] = 1
+    expected[40 + 4] = 1
+    expected[50 + 2 * 40 + 37] = 1
+    expected[[210 + 1 * 40 + 21, 210 + 2 * 40 + 28, 210 + 15]] = 1
+    expected[370 + 1 * 10 + 7] = 1
+    expected[410 + 2] = 1
+    expected[414 + 2], expected[418] = 12 / 120, 27 / 40
+    expected[[419 + 1, 423 + 1]] = 1
+    np.testing.assert_array_equal(observe(view), expected)
+    assert action_mask(view).nonzero()[0].tolist() == [9, 10, 34]
+
+
+def test_an_agent_as_a_bot_makes_legal_moves_and_declines_draws():
+    choose = as_bot(lambda _, mask: mask.argmax())
+    for position in list(positions(Rules(), 0))[:-1]:
+        assert choose(view_of(position)) in position.legal
+    assert choose(read_position("cards=7o,2b trump=Ko played=Ac,4c choice=switch")) == "switch"
+    assert choose(read_position("cards=Ac,7o,2b trump=Ko choice=offer:1")) == "decline"
+
+
+def test_without_the_extra_agents_and_the_expert_play_and_training_says_what_to_install():
+    script = """
+import sys
+sys.modules.update(dict.fromkeys(["numba", "pettingzoo", "gymnasium", "torch"]))
+from briscola_client import bots, env
+view = bots.read_position("cards=Ac,7o,2b trump=Ko")
+print(env.as_bot(lambda _, mask: mask.argmax())(view), bots.built_in("expert")(view) in view.legal)
+for make in (env.env, env.gym_env, lambda: env.batch(1)):
+    try:
+        make()
+    except env.Refusal as refusal:
+        print(refusal.code, ".[env]" in str(refusal))
+"""
+    lines = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
+    assert lines.splitlines() == ["7o True", *["missing_extra True"] * 3]

@@ -1,0 +1,76 @@
+from functools import partial
+
+import pytest
+from pettingzoo.test import api_test, render_test, seed_test
+
+from briscola_client.env import env
+from briscola_node.refusal import Refusal
+from briscola_node.rules import Round, Rules
+from tests.client.bots.positions import MODES, mode_name
+
+
+# PettingZoo gives these for every masked environment but its own, which it excuses by name.
+@pytest.mark.filterwarnings(
+    "ignore:Observation is not a NumPy array",
+    "ignore:Observation space for each agent probably should be",
+    "ignore:Action mask numpy array is all zeros",
+)
+@pytest.mark.parametrize("rules", MODES, ids=mode_name)
+def test_it_passes_pettingzoos_own_tests(rules):
+    make = partial(env, rules.seats, rules.couples, rules.name)
+    api_test(make(), num_cycles=50)
+    seed_test(make, num_cycles=50)
+    render_test(make)
+
+
+def final_rewards(game, choose):
+    rewards = {}
+    for agent in game.agent_iter():
+        seen, rewards[agent], ended, _, _ = game.last()
+        game.step(None if ended else choose(seen["action_mask"]))
+    return [rewards[agent] for agent in game.possible_agents]
+
+
+def last_trick(rules, points):
+    """A round with a trick of no points to go."""
+    hands = tuple((card,) for card in ("4o", "5o", "6o", "7o")[: rules.seats])
+    return Round.deal(rules, rules.deck)._replace(hands=hands, stock=(), points=points)
+
+
+@pytest.mark.parametrize(
+    "rules, points, rewards",
+    [
+        (Rules(2), (50, 70), [-1, 1]),
+        (Rules(2), (60, 60), [1, -1]),
+        (Rules(2, name="italian"), (60, 60), [0, 0]),
+        (Rules(3, name="italian"), (20, 50, 50), [-1, 0, 0]),
+        (Rules(4, True), (50, 31, 9, 30), [-1, 1, -1, 1]),
+    ],
+)
+def test_the_rewards_are_the_rounds_result(rules, points, rewards):
+    game = env(rules.seats, rules.couples, rules.name)
+    game.reset(options={"round": last_trick(rules, points)})
+    assert final_rewards(game, lambda mask: mask.argmax()) == rewards
+
+
+def test_an_illegal_action_loses_the_round_and_the_next_episode_is_whole():
+    game = env(3)
+    game.reset(seed=1)
+    mover = game.agent_selection
+    game.step(game.last()[0]["action_mask"].argmin())
+    assert "illegal_move" in game.infos[mover]
+    assert final_rewards(game, None) == [-(agent == mover) for agent in game.possible_agents]
+    with pytest.raises(ValueError, match="call reset"):
+        game.step(0)
+    game.reset()
+    assert sorted(final_rewards(game, lambda mask: mask.argmax())) == [-1, -1, 1]
+
+
+def test_what_cannot_be_played_is_refused():
+    with pytest.raises(Refusal, match="Couples need"):
+        env(2, couples=True)
+    for action in (-1, 42, None):
+        with pytest.raises(ValueError, match="action"):
+            env().step(action)
+    with pytest.raises(ValueError, match="rules"):
+        env().reset(options={"round": last_trick(Rules(3), (0, 0, 0))})

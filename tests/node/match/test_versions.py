@@ -1,0 +1,65 @@
+"""A charter says which features it requires, and a node that lacks one is told which before it signs."""
+
+import pytest
+
+from briscola.v1.game_pb2 import Settings
+from briscola.v1.table_pb2 import Sit
+from briscola.v1.transcript_pb2 import Charter, Seat
+from briscola_node import versions
+from briscola_node.game.settings import with_defaults
+from briscola_node.match.charter import CheckedCharter
+from briscola_node.match.record import NewerRecord, read_record
+from briscola_node.refusal import Code, Refusal
+from briscola_node.signing import Signer
+from briscola_node.table.lobby import Lobby
+from tests.node.match.scenes import finish
+from tests.node.match.test_record import rewritten
+
+
+def drawn_up(*requires):
+    nodes = Signer(b"a" * 32), Signer(b"b" * 32)
+    lobby = Lobby(with_defaults(Settings(requires=requires)), nodes[0].key, "Ana")
+    for node in nodes:
+        lobby.sit(
+            node.key, Sit(seat=Seat(name="Ana", key=node.for_seat(bytes(16)).key, nonce=bytes(16), kind="player"))
+        )
+    return lobby.charter(bytes(16))
+
+
+def test_only_a_charter_that_requires_something_has_a_version_that_the_release_refuses(monkeypatch):
+    monkeypatch.setattr(versions, "FEATURES", {"signals"})
+
+    assert CheckedCharter.read(drawn_up()).message.protocol_version == 1
+    assert CheckedCharter.read(drawn_up("signals")).message.protocol_version == 2
+
+
+def test_a_node_is_told_which_features_it_lacks(monkeypatch):
+    monkeypatch.setattr(versions, "FEATURES", {"signals"})
+
+    with pytest.raises(Refusal, match=r"lacks: pause, \\x1b\. Update") as raised:
+        CheckedCharter.read(drawn_up("pause", "signals", "\x1b"))
+
+    assert raised.value.code == Code.NEEDS_UPDATE
+
+
+@pytest.mark.parametrize(
+    ("requires", "version", "code"),
+    [(["signals"], 1, Code.BAD_MESSAGE), ([], 2, Code.BAD_MESSAGE), ([], 3, Code.NEEDS_UPDATE)],
+)
+def test_a_charter_whose_version_does_not_fit_is_refused(monkeypatch, requires, version, code):
+    monkeypatch.setattr(versions, "FEATURES", {"signals"})
+    charter = Charter.FromString(drawn_up(*requires))
+    charter.protocol_version = version
+
+    with pytest.raises(Refusal) as raised:
+        CheckedCharter.read(charter.SerializeToString())
+
+    assert raised.value.code == code
+
+
+def test_a_record_that_needs_a_feature_is_called_newer_and_not_damaged(stage):
+    world = stage(resigns=((1, 2),))
+    finish(world)
+
+    with pytest.raises(NewerRecord):
+        read_record(rewritten(world.nodes[0], lambda record: setattr(record, "charter", drawn_up("pause"))))
