@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from briscola_client.preferences import FILE, Preferences, load, problem, save
+from briscola_client.preferences import FILE, LastMatch, Preferences, changed, load, problem, save
 from briscola_node.refusal import Refusal
 
 
@@ -66,3 +66,21 @@ def test_a_deck_that_the_page_does_not_have_is_reported_and_passed_over(tmp_path
     (tmp_path / FILE).write_text('{"name": "Ana", "deck": "tarot"}')
     assert load(tmp_path) == Preferences("Ana")
     assert "a value for deck that" in str(problem(tmp_path))
+
+
+def test_a_file_of_the_release_opens_whole_and_new_choices_join_it(tmp_path):
+    (tmp_path / FILE).write_text('{"version": 1, "name": "Ana", "language": "it", "switch_at_once": true}')
+    assert (load(tmp_path), problem(tmp_path)) == (Preferences("Ana", "it", switch_at_once=True), None)
+    save(tmp_path, changed(load(tmp_path), {"speed": "fast", "hide_score": True, "last_match": {"bot": "easy"}}))
+    save(tmp_path, changed(load(tmp_path), {"last_match": {"seats": 4, "couples": True}}))
+    last_match = LastMatch(seats=4, couples=True, bot="easy")
+    assert load(tmp_path) == Preferences("Ana", "it", True, speed="fast", hide_score=True, last_match=last_match)
+
+
+@pytest.mark.parametrize(
+    "change",
+    [{"speed": 2}, {"muted": "yes"}, {"felt": True}, {"last_match": []}, {"last_match": {"seats": True}}],
+)
+def test_a_change_that_is_no_preference_is_refused(change):
+    with pytest.raises(Refusal, match="not a preference"):
+        changed(Preferences(), change)

@@ -14,12 +14,27 @@ function recall() {
   }
 }
 
-export const me = { name: "", language: "", switch_at_once: false, deck: "", token: "", ...recall() };
+// As in preferences.py, and the guest's token.
+const REMEMBERED = {
+  name: "",
+  language: "",
+  switch_at_once: false,
+  deck: "",
+  speed: "normal",
+  hide_score: false,
+  muted: false,
+  show_points: false,
+  mark_trumps: false,
+  show_gone: false,
+  welcomed: false,
+  token: "",
+};
+
+export const me = { ...REMEMBERED, ...recall() };
 
 function remember() {
-  const { name, language, switch_at_once, deck, token } = me;
   try {
-    localStorage.setItem(STORED, JSON.stringify({ name, language, switch_at_once, deck, token }));
+    localStorage.setItem(STORED, JSON.stringify(me, Object.keys(REMEMBERED)));
   } catch {
     // A browser that stores nothing keeps the seat for as long as the page stays open.
   }
@@ -38,7 +53,7 @@ export function welcomed(welcome) {
 
 export async function prefer(change) {
   if (!me.guest && !(await call("Prefer", change))) return false;
-  Object.assign(me, change);
+  Object.assign(me, change, { last_match: { ...me.last_match, ...change.last_match } });
   if (me.guest) remember();
   return true;
 }
