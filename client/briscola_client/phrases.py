@@ -23,6 +23,7 @@ _BOTS = {
     "Expert bot": N_("Hard bot"),
     "Hard bot": N_("Hard bot"),
 }
+_LEVELS = {"Random": "easy", "Easy": "easy", "Greedy": "medium", "Medium": "medium", "Expert": "hard", "Hard": "hard"}
 
 
 def room_name(room: str) -> str:
@@ -33,6 +34,11 @@ def player_name(name: str) -> str:
     """The name as it is shown: safe to print and, for a built-in bot, with the level's name that menus use."""
     stem = name.rstrip("0123456789 ")  # The second bot of a kind has a number.
     return _(_BOTS[stem]) + name.removeprefix(stem) if stem in _BOTS else printable(name)
+
+
+def bot_level(name: str) -> str:
+    """The level of the built-in bot that signs with this name, or nothing."""
+    return _LEVELS.get(name.partition(" ")[0], "")
 
 
 def mode_name(settings: Settings) -> str:

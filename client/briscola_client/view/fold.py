@@ -28,7 +28,8 @@ class Moment(NamedTuple):
         """What a screen with time to spare shows first: a trick that has been won, still lying on the table."""
         if self.kind != "trick_won":
             return None
-        return replace(self.view, trick=self.view.last_trick, last_trick=self.before.last_trick)
+        before = self.before
+        return replace(self.view, trick=self.view.last_trick, last_trick=before.last_trick, tricks=before.tricks)
 
 
 def fold(view: TableView, event: events.Event, at_s: float) -> Moment:
@@ -120,6 +121,7 @@ def _in_round(view: TableView, kind: str, event: events.Event) -> TableView:
                 points=(0,) * len(dealt.hand_sizes),
                 trick=Trick(),
                 last_trick=Trick(),
+                tricks=(),
                 round_ended=None,
             )
         case "played":
@@ -129,7 +131,8 @@ def _in_round(view: TableView, kind: str, event: events.Event) -> TableView:
         case "trick_won":
             won = event.trick_won
             points = tuple(had + won.points * (seat == won.seat) for seat, had in enumerate(view.points))
-            return replace(view, points=points, trick=Trick(), last_trick=Trick(view.trick.plays, won.seat, won.points))
+            taken = Trick(view.trick.plays, won.seat, won.points)
+            return replace(view, points=points, trick=Trick(), last_trick=taken, tricks=(*view.tricks, taken))
         case "switched":
             switched = event.switched
             took = switched.took if switched.seat == view.seat else FACE_DOWN
@@ -142,8 +145,8 @@ def _in_round(view: TableView, kind: str, event: events.Event) -> TableView:
             return replace(view, hands=_exchange(view.hands, view.seat, FACE_DOWN, event.drew.card))
         case "round_ended":
             ended = event.round_ended
-            points, rounds_won = tuple(ended.points), tuple(ended.rounds_won)
-            return replace(_settled(view), round_ended=ended, points=points, rounds_won=rounds_won)
+            points, rounds_won, rounds = tuple(ended.points), tuple(ended.rounds_won), (*view.rounds, ended)
+            return replace(_settled(view), round_ended=ended, points=points, rounds_won=rounds_won, rounds=rounds)
     return view
 
 

@@ -7,7 +7,7 @@ from briscola_client.howto import SUITS
 from briscola_client.language import _, listed, ngettext, printable, the_card
 from briscola_client.phrases import player_name, points_phrase, seconds_phrase, stakes_line
 from briscola_client.view.fold import Moment
-from briscola_client.view.results import match_result, refusal_line, round_result
+from briscola_client.view.results import match_result, refusal_line, round_lines, round_result
 from briscola_client.view.table import TableView
 
 
@@ -30,7 +30,7 @@ def narrate(moment: Moment) -> list[str]:
         case "switched":
             return [_switch(view, event.switched)]
         case "stock_drawn" if not view.stock:
-            return [_last_draw(view, event.stock_drawn)]
+            return [_last_draw(view, event.stock_drawn), last_tricks_line(view)]
         case "drew":
             return [_("You draw {card}.", card=the_card(event.drew.card))]
         case "round_ended":
@@ -41,7 +41,7 @@ def narrate(moment: Moment) -> list[str]:
             return [_("{name} offers a draw.", name=view.name(event.draw_offered.seat))]
         case "draw_declined":
             return [_("The draw is declined. Play goes on.")]
-        case "host_changed":
+        case "host_changed" if not view.solo:
             return [_("{name} now hosts the table.", name=player_name(view.host))]
         case "away" if event.away.seat not in before.away:
             name, time = view.name(event.away.seat), seconds_phrase(event.away.time_left_ms)
@@ -76,6 +76,8 @@ def rounds_line(view: TableView) -> str:
 
 
 def held_up_line(view: TableView) -> str:
+    if view.solo:
+        return _("One moment…")
     return _("Waiting to hear from {names}…", names=listed(map(player_name, view.held_up_by)))
 
 
@@ -91,6 +93,13 @@ def trick_line(view: TableView, taker: int, points: int) -> str:
     if taker == view.seat:
         return _("You take the trick: {points}.", points=points_phrase(points))
     return _("{name} takes the trick: {points}.", name=view.name(taker), points=points_phrase(points))
+
+
+def last_tricks_line(view: TableView) -> str:
+    """The cue for the end of a round. Empty before then."""
+    if not view.in_last_tricks:
+        return ""
+    return {1: _("Last trick!"), 2: _("Last two tricks!"), 3: _("Last three tricks!")}[view.tricks_left]
 
 
 def _seating(before: TableView, view: TableView) -> list[str]:
@@ -141,7 +150,10 @@ def _last_draw(view: TableView, drawn: events.StockDrawn) -> str:
 
 
 def _round_end(view: TableView, ended: events.RoundEnded) -> list[str]:
-    lines = [_("The round is over, and its deal is verified. Points: {score}.", score=score(view))]
+    if view.solo:
+        lines = [_("The round is over. Points: {score}.", score=score(view))]
+    else:
+        lines = [_("The round is over, and its deal is verified. Points: {score}.", score=score(view))]
     outcome = round_result(view, ended)
     lines += [outcome.headline, *outcome.details]
     return [*lines, rounds_line(view)] if view.settings.rounds > 1 else lines
@@ -157,4 +169,4 @@ def _match_end(view: TableView, ended: events.MatchEnded) -> list[str]:
         )
     if view.seat in ended.winners or not lines:
         lines.append(outcome.headline)
-    return [*lines, *outcome.gains]
+    return [*lines, *outcome.gains, *(round_lines(view) if len(view.rounds) > 1 else [])]

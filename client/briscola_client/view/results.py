@@ -24,6 +24,14 @@ class Result(NamedTuple):
         return [*self.reasons, *self.gains]
 
 
+class RoundRow(NamedTuple):
+    """One round in a match's list of results. Both lists are in the order of the view's sides."""
+
+    number: int
+    points: tuple[int, ...]
+    won: tuple[bool, ...]
+
+
 def result(view: TableView) -> Result | None:
     """The result that a screen lays over the table, if there is one to show."""
     closing = [refusal_line(view.closed)] if view.closed else []
@@ -54,6 +62,29 @@ def match_result(view: TableView, ended: MatchEnded) -> Result:
     elif ended.reason == "abandoned":
         reasons.append(_("Too few players could be reached to finish the match."))
     return Result(_match_headline(view, ended), reasons, _gains(view, ended))
+
+
+def round_rows(view: TableView) -> list[RoundRow]:
+    return [
+        RoundRow(
+            number,
+            tuple(sum(ended.points[seat] for seat in side) for side in view.sides),
+            tuple(side[0] in ended.winners for side in view.sides),
+        )
+        for number, ended in enumerate(view.rounds, 1)
+    ]
+
+
+def round_lines(view: TableView) -> list[str]:
+    """Every round's points, a sentence for each."""
+    return [
+        _(
+            "Round {round}: {score}.",
+            round=row.number,
+            score=", ".join(f"{view.named(side)} ({each})" for side, each in zip(view.sides, row.points, strict=True)),
+        )
+        for row in round_rows(view)
+    ]
 
 
 def place_of(view: TableView, ended: MatchEnded) -> int | None:

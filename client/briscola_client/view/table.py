@@ -10,7 +10,7 @@ from typing import NamedTuple
 from briscola.v1.events_pb2 import Autopilot, MatchEnded, Refused, RoundEnded, TableReached, Turn
 from briscola.v1.game_pb2 import Occupant, Settings
 from briscola_client.language import _, listed, printable
-from briscola_client.phrases import player_name
+from briscola_client.phrases import bot_level, player_name
 
 FACE_DOWN = ""
 # The slots of one seat's hand. Each holds a card, FACE_DOWN, or None once its card is played. The next card drawn
@@ -69,6 +69,8 @@ class TableView:
     # The nodes that this one must hear from before it can go on.
     held_up_by: tuple[str, ...] = ()
     rounds_won: tuple[int, ...] = ()
+    # The result of every round that has been played out.
+    rounds: tuple[RoundEnded, ...] = ()
     waiting: Wait = field(default_factory=Wait)
     # The viewer's open decision.
     turn: Turn | None = None
@@ -82,6 +84,8 @@ class TableView:
     points: tuple[int, ...] = ()
     trick: Trick = field(default_factory=Trick)
     last_trick: Trick = field(default_factory=Trick)
+    # Every trick that has been taken and put away, the last one included.
+    tricks: tuple[Trick, ...] = ()
 
     # How things ended. A round's result stays until the next deal.
     round_ended: RoundEnded | None = None
@@ -105,6 +109,27 @@ class TableView:
     def in_play(self) -> bool:
         """Whether the viewer has a seat in a match that is under way."""
         return self.started and not self.over and self.seat is not None
+
+    @property
+    def solo(self) -> bool:
+        """Whether the viewer plays alone against their own bots, and so need not hear of hosts, nodes or checks."""
+        return self.waits
+
+    @property
+    def tricks_left(self) -> int:
+        """In this round, the one on the table included."""
+        held = sum(card is not None for hand in self.hands for card in hand)
+        return (held + len(self.trick.plays) + self.stock) // len(self.hands) if self.hands else 0
+
+    @property
+    def in_last_tricks(self) -> bool:
+        """Whether the round is down to the three tricks that are played with nothing left to draw."""
+        return not self.stock and 0 < self.tricks_left <= 3 and not self.over
+
+    @property
+    def won(self) -> bool:
+        """Whether the viewer has won the match."""
+        return self.match_ended is not None and self.seat in self.match_ended.winners
 
     @property
     def can_rematch(self) -> bool:
@@ -154,6 +179,17 @@ class TableView:
 
     def points_of(self, side: Side) -> int:
         return sum(self.points[seat] for seat in side) if self.points else 0
+
+    def tricks_won_by(self, side: Side) -> int:
+        return sum(trick.taker in side for trick in self.tricks)
+
+    def is_trump(self, card: str) -> bool:
+        return bool(card and self.trump) and card[1] == self.trump[1]
+
+    def level_of(self, seat: int) -> str:
+        """A built-in bot's level: "easy", "medium" or "hard". Empty for anybody else."""
+        occupant = self.occupant(seat)
+        return bot_level(occupant.name) if occupant and occupant.kind == "bot" else ""
 
     def rounds_won_by(self, side: Side) -> int:
         return self.rounds_won[side[0]] if self.rounds_won else 0

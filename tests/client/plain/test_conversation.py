@@ -72,7 +72,7 @@ async def sit():
 )
 async def test_a_round_is_played_by_naming_cards(owner, sit, settings, cards):
     ana = sit(await (await owner("Ana")).create_table("Ana", settings, bots=["random"] * (settings.seats - 1)))
-    score = (await ana.plays_until(r"deal is verified\. Points: .*"))[0]
+    score = (await ana.plays_until(r"round is over\. Points: .*"))[0]
     assert sum(map(int, re.findall(r"\((\d+)\)", score))) == 120
     assert ana.screen.partition(score)[0].count("You play the ") == cards
     assert "no such card" not in ana.screen
