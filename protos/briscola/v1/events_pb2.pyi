@@ -50,6 +50,14 @@ class Event(_message.Message):
     REMATCH_OFFERED_FIELD_NUMBER: _builtins.int
     CLOSED_FIELD_NUMBER: _builtins.int
     HELD_UP_FIELD_NUMBER: _builtins.int
+    SIGNALS_ALLOWED_FIELD_NUMBER: _builtins.int
+    SIGNALLED_FIELD_NUMBER: _builtins.int
+    PARTNER_CARDS_FIELD_NUMBER: _builtins.int
+    PASSED_FIELD_NUMBER: _builtins.int
+    BID_FIELD_NUMBER: _builtins.int
+    CALLED_FIELD_NUMBER: _builtins.int
+    PARTNER_REVEALED_FIELD_NUMBER: _builtins.int
+    STANDINGS_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def table(self) -> Global___TableReached: ...
     @_builtins.property
@@ -100,6 +108,26 @@ class Event(_message.Message):
 
     @_builtins.property
     def held_up(self) -> Global___HeldUp: ...
+    @_builtins.property
+    def signals_allowed(self) -> Global___SignalsAllowed: ...
+    @_builtins.property
+    def signalled(self) -> _game_pb2.Signalled:
+        """Only the seat's partners get it."""
+
+    @_builtins.property
+    def partner_cards(self) -> _game_pb2.PartnerCards: ...
+    @_builtins.property
+    def passed(self) -> Global___Passed: ...
+    @_builtins.property
+    def bid(self) -> _game_pb2.Bid: ...
+    @_builtins.property
+    def called(self) -> _game_pb2.SeatCard:
+        """The card's suit is trumps, and whoever holds it is the caller's partner."""
+
+    @_builtins.property
+    def partner_revealed(self) -> Global___PartnerRevealed: ...
+    @_builtins.property
+    def standings(self) -> Global___Standings: ...
     def __init__(
         self,
         *,
@@ -127,12 +155,20 @@ class Event(_message.Message):
         rematch_offered: Global___RematchOffered | None = ...,
         closed: Global___Refused | None = ...,
         held_up: Global___HeldUp | None = ...,
+        signals_allowed: Global___SignalsAllowed | None = ...,
+        signalled: _game_pb2.Signalled | None = ...,
+        partner_cards: _game_pb2.PartnerCards | None = ...,
+        passed: Global___Passed | None = ...,
+        bid: _game_pb2.Bid | None = ...,
+        called: _game_pb2.SeatCard | None = ...,
+        partner_revealed: Global___PartnerRevealed | None = ...,
+        standings: Global___Standings | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["autopilot", b"autopilot", "away", b"away", "back", b"back", "closed", b"closed", "draw_declined", b"draw_declined", "draw_offered", b"draw_offered", "drew", b"drew", "held_up", b"held_up", "host_changed", b"host_changed", "kind", b"kind", "lobby", b"lobby", "match_ended", b"match_ended", "played", b"played", "refused", b"refused", "rematch_offered", b"rematch_offered", "round_ended", b"round_ended", "round_started", b"round_started", "said", b"said", "seated", b"seated", "stock_drawn", b"stock_drawn", "switched", b"switched", "table", b"table", "trick_won", b"trick_won", "turn", b"turn", "waiting", b"waiting"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["autopilot", b"autopilot", "away", b"away", "back", b"back", "bid", b"bid", "called", b"called", "closed", b"closed", "draw_declined", b"draw_declined", "draw_offered", b"draw_offered", "drew", b"drew", "held_up", b"held_up", "host_changed", b"host_changed", "kind", b"kind", "lobby", b"lobby", "match_ended", b"match_ended", "partner_cards", b"partner_cards", "partner_revealed", b"partner_revealed", "passed", b"passed", "played", b"played", "refused", b"refused", "rematch_offered", b"rematch_offered", "round_ended", b"round_ended", "round_started", b"round_started", "said", b"said", "seated", b"seated", "signalled", b"signalled", "signals_allowed", b"signals_allowed", "standings", b"standings", "stock_drawn", b"stock_drawn", "switched", b"switched", "table", b"table", "trick_won", b"trick_won", "turn", b"turn", "waiting", b"waiting"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["autopilot", b"autopilot", "away", b"away", "back", b"back", "closed", b"closed", "draw_declined", b"draw_declined", "draw_offered", b"draw_offered", "drew", b"drew", "held_up", b"held_up", "host_changed", b"host_changed", "kind", b"kind", "lobby", b"lobby", "match_ended", b"match_ended", "played", b"played", "refused", b"refused", "rematch_offered", b"rematch_offered", "round_ended", b"round_ended", "round_started", b"round_started", "said", b"said", "seated", b"seated", "stock_drawn", b"stock_drawn", "switched", b"switched", "table", b"table", "trick_won", b"trick_won", "turn", b"turn", "waiting", b"waiting"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["autopilot", b"autopilot", "away", b"away", "back", b"back", "bid", b"bid", "called", b"called", "closed", b"closed", "draw_declined", b"draw_declined", "draw_offered", b"draw_offered", "drew", b"drew", "held_up", b"held_up", "host_changed", b"host_changed", "kind", b"kind", "lobby", b"lobby", "match_ended", b"match_ended", "partner_cards", b"partner_cards", "partner_revealed", b"partner_revealed", "passed", b"passed", "played", b"played", "refused", b"refused", "rematch_offered", b"rematch_offered", "round_ended", b"round_ended", "round_started", b"round_started", "said", b"said", "seated", b"seated", "signalled", b"signalled", "signals_allowed", b"signals_allowed", "standings", b"standings", "stock_drawn", b"stock_drawn", "switched", b"switched", "table", b"table", "trick_won", b"trick_won", "turn", b"turn", "waiting", b"waiting"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["table", "lobby", "seated", "round_started", "turn", "played", "trick_won", "switched", "drew", "round_ended", "draw_offered", "host_changed", "refused", "match_ended", "waiting", "stock_drawn", "draw_declined", "away", "back", "said", "autopilot", "rematch_offered", "closed", "held_up"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["table", "lobby", "seated", "round_started", "turn", "played", "trick_won", "switched", "drew", "round_ended", "draw_offered", "host_changed", "refused", "match_ended", "waiting", "stock_drawn", "draw_declined", "away", "back", "said", "autopilot", "rematch_offered", "closed", "held_up", "signals_allowed", "signalled", "partner_cards", "passed", "bid", "called", "partner_revealed", "standings"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
@@ -318,7 +354,7 @@ class RoundStarted(_message.Message):
     hand: _builtins.int
     """The seat that leads the first trick."""
     trump: _builtins.str
-    """The face-up card."""
+    """The face-up card. Chiamata has none."""
     stock: _builtins.int
     """The cards left to draw, the face-up one included."""
     @_builtins.property
@@ -374,18 +410,28 @@ class Turn(_message.Message):
     CAN_OFFER_DRAW_FIELD_NUMBER: _builtins.int
     DECISION_FIELD_NUMBER: _builtins.int
     SWITCH_CARD_FIELD_NUMBER: _builtins.int
+    SIGNALS_FIELD_NUMBER: _builtins.int
+    SIGNALS_ALLOWED_FIELD_NUMBER: _builtins.int
+    SIGNALLED_FIELD_NUMBER: _builtins.int
+    PARTNER_CARDS_FIELD_NUMBER: _builtins.int
+    AUCTION_FIELD_NUMBER: _builtins.int
+    CALLER_FIELD_NUMBER: _builtins.int
+    PROMISED_FIELD_NUMBER: _builtins.int
+    PARTNER_FIELD_NUMBER: _builtins.int
+    TOTALS_FIELD_NUMBER: _builtins.int
     id: _builtins.int
     """Stays the same across elections and restarts."""
     seat: _builtins.int
     seats: _builtins.int
     couples: _builtins.bool
+    """Two teams: the even seats against the odd."""
     rules: _builtins.str
     round: _builtins.int
     rounds: _builtins.int
-    """The rounds that a side must win."""
+    """The rounds that a side must win; in Chiamata, the rounds that are played."""
     hand: _builtins.int
     trump: _builtins.str
-    """The card that is, or last was, face up."""
+    """The card that is, or last was, face up. In Chiamata it is the called card, and empty until the call."""
     stock: _builtins.int
     """The cards left to draw, the face-up one included."""
     time_left_ms: _builtins.int
@@ -393,12 +439,22 @@ class Turn(_message.Message):
     can_offer_draw: _builtins.bool
     """Whether "offer_draw" is allowed now."""
     decision: _builtins.str
-    """What is to be decided: "card", "switch" or "answer"."""
+    """What is to be decided: "card", "switch", "answer", "bid" or "call"."""
     switch_card: _builtins.str
     """When the decision is a switch, the card of yours that it would give for the face-up one."""
+    signals: _builtins.bool
+    """Whether the table plays with signals, and those that you may send now."""
+    caller: _builtins.int
+    """Absent until the auction is over."""
+    promised: _builtins.int
+    """The points of the highest bid so far."""
+    partner: _builtins.int
+    """The seat that has the called card. Absent unless it has been played, or is yours."""
     @_builtins.property
     def legal(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """Your cards; or "switch" and "draw"; or "accept" and "decline"."""
+        """Your cards; or "switch" and "draw"; or "accept" and "decline".
+        In an auction "pass", "bid:A" to "bid:2", or "bid:2:62" to "bid:2:120"; then "call:o" and the other suits.
+        """
 
     @_builtins.property
     def cards(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
@@ -421,6 +477,24 @@ class Turn(_message.Message):
     @_builtins.property
     def rounds_won(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """By seat; partners share theirs."""
+
+    @_builtins.property
+    def signals_allowed(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
+    @_builtins.property
+    def signalled(self) -> _containers.RepeatedCompositeFieldContainer[_game_pb2.Signalled]:
+        """This round's latest signals from you and your partners, oldest first."""
+
+    @_builtins.property
+    def partner_cards(self) -> _containers.RepeatedCompositeFieldContainer[_game_pb2.PartnerCards]:
+        """With signals, once the stock is empty: what each partner still holds."""
+
+    @_builtins.property
+    def auction(self) -> _containers.RepeatedCompositeFieldContainer[_game_pb2.Bid]:
+        """The rest is for Chiamata. Every bid and pass of this round, in order."""
+
+    @_builtins.property
+    def totals(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """The scores of the finished rounds, added up, by seat."""
 
     def __init__(
         self,
@@ -446,13 +520,31 @@ class Turn(_message.Message):
         can_offer_draw: _builtins.bool = ...,
         decision: _builtins.str = ...,
         switch_card: _builtins.str = ...,
+        signals: _builtins.bool = ...,
+        signals_allowed: _abc.Iterable[_builtins.str] | None = ...,
+        signalled: _abc.Iterable[_game_pb2.Signalled] | None = ...,
+        partner_cards: _abc.Iterable[_game_pb2.PartnerCards] | None = ...,
+        auction: _abc.Iterable[_game_pb2.Bid] | None = ...,
+        caller: _builtins.int | None = ...,
+        promised: _builtins.int = ...,
+        partner: _builtins.int | None = ...,
+        totals: _abc.Iterable[_builtins.int] | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_time_left_ms", b"_time_left_ms", "time_left_ms", b"time_left_ms"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_caller", b"_caller", "_partner", b"_partner", "_time_left_ms", b"_time_left_ms", "caller", b"caller", "partner", b"partner", "time_left_ms", b"time_left_ms"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_time_left_ms", b"_time_left_ms", "can_offer_draw", b"can_offer_draw", "cards", b"cards", "couples", b"couples", "decision", b"decision", "hand", b"hand", "id", b"id", "known", b"known", "legal", b"legal", "points", b"points", "round", b"round", "rounds", b"rounds", "rounds_won", b"rounds_won", "rules", b"rules", "seat", b"seat", "seats", b"seats", "seen", b"seen", "stock", b"stock", "switch_card", b"switch_card", "time_left_ms", b"time_left_ms", "trick", b"trick", "trump", b"trump"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_caller", b"_caller", "_partner", b"_partner", "_time_left_ms", b"_time_left_ms", "auction", b"auction", "caller", b"caller", "can_offer_draw", b"can_offer_draw", "cards", b"cards", "couples", b"couples", "decision", b"decision", "hand", b"hand", "id", b"id", "known", b"known", "legal", b"legal", "partner", b"partner", "partner_cards", b"partner_cards", "points", b"points", "promised", b"promised", "round", b"round", "rounds", b"rounds", "rounds_won", b"rounds_won", "rules", b"rules", "seat", b"seat", "seats", b"seats", "seen", b"seen", "signalled", b"signalled", "signals", b"signals", "signals_allowed", b"signals_allowed", "stock", b"stock", "switch_card", b"switch_card", "time_left_ms", b"time_left_ms", "totals", b"totals", "trick", b"trick", "trump", b"trump"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__caller: _TypeAlias = _typing.Literal["caller"]  # noqa: Y015
+    _WhichOneofArgType__caller: _TypeAlias = _typing.Literal["_caller", b"_caller"]  # noqa: Y015
+    _WhichOneofReturnType__partner: _TypeAlias = _typing.Literal["partner"]  # noqa: Y015
+    _WhichOneofArgType__partner: _TypeAlias = _typing.Literal["_partner", b"_partner"]  # noqa: Y015
     _WhichOneofReturnType__time_left_ms: _TypeAlias = _typing.Literal["time_left_ms"]  # noqa: Y015
     _WhichOneofArgType__time_left_ms: _TypeAlias = _typing.Literal["_time_left_ms", b"_time_left_ms"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__caller) -> _WhichOneofReturnType__caller | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__partner) -> _WhichOneofReturnType__partner | None: ...
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__time_left_ms) -> _WhichOneofReturnType__time_left_ms | None: ...
 
 Global___Turn: _TypeAlias = Turn  # noqa: Y015
@@ -467,7 +559,7 @@ class Waiting(_message.Message):
     WHAT_FIELD_NUMBER: _builtins.int
     TIME_LEFT_MS_FIELD_NUMBER: _builtins.int
     what: _builtins.str
-    """"card", "switch" (the trick's winner may have one), "answer", "deal" or "reveal"."""
+    """"card", "switch" (the trick's winner may have one), "answer", "bid", "call", "deal" or "reveal"."""
     time_left_ms: _builtins.int
     """Absent when no clock runs."""
     @_builtins.property
@@ -583,6 +675,74 @@ class Drew(_message.Message):
 Global___Drew: _TypeAlias = Drew  # noqa: Y015
 
 @_typing.final
+class SignalsAllowed(_message.Message):
+    """From now until the round's last card, every seat may send these signals, on its turn or not."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SIGNALS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def signals(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
+    def __init__(
+        self,
+        *,
+        signals: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["signals", b"signals"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SignalsAllowed: _TypeAlias = SignalsAllowed  # noqa: Y015
+
+@_typing.final
+class Passed(_message.Message):
+    """The seat is out of the auction."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEAT_FIELD_NUMBER: _builtins.int
+    seat: _builtins.int
+    def __init__(
+        self,
+        *,
+        seat: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["seat", b"seat"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Passed: _TypeAlias = Passed  # noqa: Y015
+
+@_typing.final
+class PartnerRevealed(_message.Message):
+    """The called card has just been played."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEAT_FIELD_NUMBER: _builtins.int
+    CALLER_FIELD_NUMBER: _builtins.int
+    seat: _builtins.int
+    """The seat that played it. If that is the caller, it has played alone."""
+    caller: _builtins.int
+    def __init__(
+        self,
+        *,
+        seat: _builtins.int = ...,
+        caller: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["caller", b"caller", "seat", b"seat"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___PartnerRevealed: _TypeAlias = PartnerRevealed  # noqa: Y015
+
+@_typing.final
 class RoundEnded(_message.Message):
     """A round counts. It is sent only once its deal has passed the audit."""
 
@@ -592,13 +752,16 @@ class RoundEnded(_message.Message):
     WINNERS_FIELD_NUMBER: _builtins.int
     ROUNDS_WON_FIELD_NUMBER: _builtins.int
     TIED_FIELD_NUMBER: _builtins.int
+    SCORES_FIELD_NUMBER: _builtins.int
+    TOTALS_FIELD_NUMBER: _builtins.int
+    CONTRACT_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def points(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """By seat, also in couples."""
 
     @_builtins.property
     def winners(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
-        """Both partners; or none, for a tie under the Italian rules."""
+        """All the partners; or none, for a tie under the Italian rules. In Chiamata, the seats that scored above zero."""
 
     @_builtins.property
     def rounds_won(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
@@ -606,6 +769,14 @@ class RoundEnded(_message.Message):
     def tied(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """If several sides had the most points, their seats."""
 
+    @_builtins.property
+    def scores(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """The rest is for Chiamata. By seat: this round's scores, and those of the match so far added up."""
+
+    @_builtins.property
+    def totals(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
+    @_builtins.property
+    def contract(self) -> _game_pb2.Contract: ...
     def __init__(
         self,
         *,
@@ -613,10 +784,13 @@ class RoundEnded(_message.Message):
         winners: _abc.Iterable[_builtins.int] | None = ...,
         rounds_won: _abc.Iterable[_builtins.int] | None = ...,
         tied: _abc.Iterable[_builtins.int] | None = ...,
+        scores: _abc.Iterable[_builtins.int] | None = ...,
+        totals: _abc.Iterable[_builtins.int] | None = ...,
+        contract: _game_pb2.Contract | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["contract", b"contract"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["points", b"points", "rounds_won", b"rounds_won", "tied", b"tied", "winners", b"winners"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["contract", b"contract", "points", b"points", "rounds_won", b"rounds_won", "scores", b"scores", "tied", b"tied", "totals", b"totals", "winners", b"winners"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -867,6 +1041,8 @@ class MatchEnded(_message.Message):
     STANDINGS_FIELD_NUMBER: _builtins.int
     RESIGNED_FIELD_NUMBER: _builtins.int
     ABSENT_FIELD_NUMBER: _builtins.int
+    SENTENCES_FIELD_NUMBER: _builtins.int
+    TOTALS_FIELD_NUMBER: _builtins.int
     reason: _builtins.str
     """"played", "drawn", "resigned", "absent", "cheating" or "abandoned"."""
     record: _builtins.str
@@ -887,7 +1063,7 @@ class MatchEnded(_message.Message):
 
     @_builtins.property
     def standings(self) -> _containers.RepeatedCompositeFieldContainer[_game_pb2.Side]:
-        """The sides with no seat at fault, best first. Empty when nobody wins."""
+        """The sides with no seat at fault, best first. Empty when nobody wins. In Chiamata, seats with equal totals are one."""
 
     @_builtins.property
     def resigned(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
@@ -895,6 +1071,14 @@ class MatchEnded(_message.Message):
 
     @_builtins.property
     def absent(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
+    @_builtins.property
+    def sentences(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """`explanation` as finished English sentences."""
+
+    @_builtins.property
+    def totals(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """In Chiamata, each seat's scores added up."""
+
     def __init__(
         self,
         *,
@@ -908,11 +1092,94 @@ class MatchEnded(_message.Message):
         standings: _abc.Iterable[_game_pb2.Side] | None = ...,
         resigned: _abc.Iterable[_builtins.int] | None = ...,
         absent: _abc.Iterable[_builtins.int] | None = ...,
+        sentences: _abc.Iterable[_builtins.str] | None = ...,
+        totals: _abc.Iterable[_builtins.int] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["settlement", b"settlement"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["absent", b"absent", "at_fault", b"at_fault", "explanation", b"explanation", "reason", b"reason", "record", b"record", "resigned", b"resigned", "rounds_won", b"rounds_won", "settlement", b"settlement", "standings", b"standings", "winners", b"winners"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["absent", b"absent", "at_fault", b"at_fault", "explanation", b"explanation", "reason", b"reason", "record", b"record", "resigned", b"resigned", "rounds_won", b"rounds_won", "sentences", b"sentences", "settlement", b"settlement", "standings", b"standings", "totals", b"totals", "winners", b"winners"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___MatchEnded: _TypeAlias = MatchEnded  # noqa: Y015
+
+@_typing.final
+class Standings(_message.Message):
+    """How a league stands."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    BOTS_FIELD_NUMBER: _builtins.int
+    PLAYED_FIELD_NUMBER: _builtins.int
+    PLANNED_FIELD_NUMBER: _builtins.int
+    FINAL_FIELD_NUMBER: _builtins.int
+    played: _builtins.int
+    """The league's matches."""
+    planned: _builtins.int
+    final: _builtins.bool
+    """Whether the league is over."""
+    @_builtins.property
+    def bots(self) -> _containers.RepeatedCompositeFieldContainer[Global___Standing]:
+        """Best first."""
+
+    def __init__(
+        self,
+        *,
+        bots: _abc.Iterable[Global___Standing] | None = ...,
+        played: _builtins.int = ...,
+        planned: _builtins.int = ...,
+        final: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bots", b"bots", "final", b"final", "planned", b"planned", "played", b"played"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Standings: _TypeAlias = Standings  # noqa: Y015
+
+@_typing.final
+class Standing(_message.Message):
+    """One player's line in a league's standings."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NAME_FIELD_NUMBER: _builtins.int
+    GAMES_FIELD_NUMBER: _builtins.int
+    SCORE_FIELD_NUMBER: _builtins.int
+    RATING_FIELD_NUMBER: _builtins.int
+    RATING_LOW_FIELD_NUMBER: _builtins.int
+    RATING_HIGH_FIELD_NUMBER: _builtins.int
+    FORFEITS_FIELD_NUMBER: _builtins.int
+    FAULTS_FIELD_NUMBER: _builtins.int
+    name: _builtins.str
+    games: _builtins.int
+    score: _builtins.float
+    """The share of its games that it won, from 0 to 1. A draw counts half."""
+    rating: _builtins.float
+    """On the Elo scale, where the average is 1500, with its 95% bounds."""
+    rating_low: _builtins.float
+    rating_high: _builtins.float
+    forfeits: _builtins.int
+    """The games that it lost by resigning, absence or cheating."""
+    faults: _builtins.int
+    """The moves that were made for it because its bot failed."""
+    def __init__(
+        self,
+        *,
+        name: _builtins.str = ...,
+        games: _builtins.int = ...,
+        score: _builtins.float = ...,
+        rating: _builtins.float = ...,
+        rating_low: _builtins.float = ...,
+        rating_high: _builtins.float = ...,
+        forfeits: _builtins.int = ...,
+        faults: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["faults", b"faults", "forfeits", b"forfeits", "games", b"games", "name", b"name", "rating", b"rating", "rating_high", b"rating_high", "rating_low", b"rating_low", "score", b"score"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Standing: _TypeAlias = Standing  # noqa: Y015

@@ -35,20 +35,23 @@ class Settings(_message.Message):
     ROOM_FIELD_NUMBER: _builtins.int
     STAKES_FIELD_NUMBER: _builtins.int
     REQUIRES_FIELD_NUMBER: _builtins.int
+    SIGNALS_FIELD_NUMBER: _builtins.int
     seats: _builtins.int
-    """2 (the default), 3 or 4."""
+    """2 (the default), 3, 4 or 6. Chiamata has 5."""
     couples: _builtins.bool
-    """Four seats, 0 and 2 against 1 and 3."""
+    """Two teams: the even seats against the odd. With six seats the node sets it."""
     rounds: _builtins.int
-    """The rounds that a side must win. Default 1."""
+    """The rounds that a side must win; in Chiamata, the rounds that are played. Default 1."""
     rules: _builtins.str
-    """"spanish" (the default) or "italian"."""
+    """"spanish" (the default), "italian" or "chiamata"."""
     turn_time_ms: _builtins.int
     """The turn clock; 0 for none. Default 60 s."""
     grace_ms: _builtins.int
     """How long an absent seat is waited for. Default 120 s."""
     room: _builtins.str
     """The room's name in lower case; empty for a friendly table."""
+    signals: _builtins.bool
+    """Partners may signal, and see each other's last cards. For couples and six seats."""
     @_builtins.property
     def stakes(self) -> Global___Stakes:
         """The room's figures for this kind of match. The node fills them in."""
@@ -69,10 +72,11 @@ class Settings(_message.Message):
         room: _builtins.str = ...,
         stakes: Global___Stakes | None = ...,
         requires: _abc.Iterable[_builtins.str] | None = ...,
+        signals: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_grace_ms", b"_grace_ms", "_rounds", b"_rounds", "_seats", b"_seats", "_turn_time_ms", b"_turn_time_ms", "grace_ms", b"grace_ms", "rounds", b"rounds", "seats", b"seats", "stakes", b"stakes", "turn_time_ms", b"turn_time_ms"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_grace_ms", b"_grace_ms", "_rounds", b"_rounds", "_seats", b"_seats", "_turn_time_ms", b"_turn_time_ms", "couples", b"couples", "grace_ms", b"grace_ms", "requires", b"requires", "room", b"room", "rounds", b"rounds", "rules", b"rules", "seats", b"seats", "stakes", b"stakes", "turn_time_ms", b"turn_time_ms"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_grace_ms", b"_grace_ms", "_rounds", b"_rounds", "_seats", b"_seats", "_turn_time_ms", b"_turn_time_ms", "couples", b"couples", "grace_ms", b"grace_ms", "requires", b"requires", "room", b"room", "rounds", b"rounds", "rules", b"rules", "seats", b"seats", "signals", b"signals", "stakes", b"stakes", "turn_time_ms", b"turn_time_ms"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__grace_ms: _TypeAlias = _typing.Literal["grace_ms"]  # noqa: Y015
     _WhichOneofArgType__grace_ms: _TypeAlias = _typing.Literal["_grace_ms", b"_grace_ms"]  # noqa: Y015
@@ -176,6 +180,125 @@ class Side(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Side: _TypeAlias = Side  # noqa: Y015
+
+@_typing.final
+class Bid(_message.Message):
+    """A bid in Chiamata's auction. In a list of all that was said, a pass has no rank."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEAT_FIELD_NUMBER: _builtins.int
+    RANK_FIELD_NUMBER: _builtins.int
+    POINTS_FIELD_NUMBER: _builtins.int
+    seat: _builtins.int
+    rank: _builtins.str
+    """"A", "3", "K", "Q", "J", "7", "6", "5", "4" or "2"."""
+    points: _builtins.int
+    """The points promised: 61, or more with the Two."""
+    def __init__(
+        self,
+        *,
+        seat: _builtins.int = ...,
+        rank: _builtins.str = ...,
+        points: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["points", b"points", "rank", b"rank", "seat", b"seat"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Bid: _TypeAlias = Bid  # noqa: Y015
+
+@_typing.final
+class Signalled(_message.Message):
+    """A sign to a seat's partners. It may be untrue."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEAT_FIELD_NUMBER: _builtins.int
+    SIGNAL_FIELD_NUMBER: _builtins.int
+    TRICK_FIELD_NUMBER: _builtins.int
+    seat: _builtins.int
+    signal: _builtins.str
+    trick: _builtins.int
+    """In a Turn, the number of tricks that had been taken when it came."""
+    def __init__(
+        self,
+        *,
+        seat: _builtins.int = ...,
+        signal: _builtins.str = ...,
+        trick: _builtins.int | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_trick", b"_trick", "trick", b"trick"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_trick", b"_trick", "seat", b"seat", "signal", b"signal", "trick", b"trick"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__trick: _TypeAlias = _typing.Literal["trick"]  # noqa: Y015
+    _WhichOneofArgType__trick: _TypeAlias = _typing.Literal["_trick", b"_trick"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__trick) -> _WhichOneofReturnType__trick | None: ...
+
+Global___Signalled: _TypeAlias = Signalled  # noqa: Y015
+
+@_typing.final
+class PartnerCards(_message.Message):
+    """The cards that a partner holds, once the stock is empty."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEAT_FIELD_NUMBER: _builtins.int
+    CARDS_FIELD_NUMBER: _builtins.int
+    seat: _builtins.int
+    @_builtins.property
+    def cards(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
+    def __init__(
+        self,
+        *,
+        seat: _builtins.int = ...,
+        cards: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cards", b"cards", "seat", b"seat"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___PartnerCards: _TypeAlias = PartnerCards  # noqa: Y015
+
+@_typing.final
+class Contract(_message.Message):
+    """What the caller of a round of Chiamata promised, and what came of it."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CALLER_FIELD_NUMBER: _builtins.int
+    PARTNER_FIELD_NUMBER: _builtins.int
+    CARD_FIELD_NUMBER: _builtins.int
+    PROMISED_FIELD_NUMBER: _builtins.int
+    TAKEN_FIELD_NUMBER: _builtins.int
+    caller: _builtins.int
+    partner: _builtins.int
+    """The seat that held the called card. It is the caller, if that played alone."""
+    card: _builtins.str
+    promised: _builtins.int
+    taken: _builtins.int
+    """The points that caller and partner took together."""
+    def __init__(
+        self,
+        *,
+        caller: _builtins.int = ...,
+        partner: _builtins.int = ...,
+        card: _builtins.str = ...,
+        promised: _builtins.int = ...,
+        taken: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["caller", b"caller", "card", b"card", "partner", b"partner", "promised", b"promised", "taken", b"taken"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Contract: _TypeAlias = Contract  # noqa: Y015
 
 @_typing.final
 class Text(_message.Message):
