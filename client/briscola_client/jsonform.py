@@ -17,6 +17,7 @@ from google.protobuf.message import Message
 _PLAIN = (
     FieldDescriptor.TYPE_BOOL,
     FieldDescriptor.TYPE_STRING,
+    FieldDescriptor.TYPE_DOUBLE,
     FieldDescriptor.TYPE_INT32,
     FieldDescriptor.TYPE_SINT32,
     FieldDescriptor.TYPE_UINT32,
