@@ -7,6 +7,7 @@ import { _ } from "../words.js";
 
 /** @import { Gate } from "./gate.js" */
 /** @import { Result, TableView } from "./view.js" */
+/** @typedef {{element: HTMLElement, leadsOn: boolean}} Added What the evening and the coach put on the sheet. */
 
 /**
  * @param {TableView} view
@@ -26,22 +27,25 @@ function score({ sides, settings }, { winners, verified }) {
  * @param {TableView} view
  * @param {Result} result
  * @param {Gate} gate
+ * @param {Added} added
  */
-const waysOn = (view, result, gate) => [
-  result.rematchers.map((name) => h("p.offer", _("{name} wants a rematch.", { name }))),
+const waysOn = (view, result, gate, { element, leadsOn }) => [
+  !leadsOn && result.rematchers.map((name) => h("p.offer", _("{name} wants a rematch.", { name }))),
+  element,
   h(
     ".buttons",
-    result.can_rematch && button(_("Rematch"), () => gate.admits && call("Rematch"), "primary"),
+    !leadsOn && result.can_rematch && button(_("Rematch"), () => gate.admits && call("Rematch"), "primary"),
     result.can_replay && button(_("Replay"), () => gate.admits && visit("replay", { match: view.match_id })),
-    button(_("Leave"), () => gate.admits && call("Leave")),
+    !leadsOn && button(_("Leave"), () => gate.admits && call("Leave")),
   ),
 ];
 
 /**
  * @param {TableView} view
  * @param {Gate} gate Keeps a tap that was meant for the last trick from pressing a button here.
+ * @param {Added} added
  */
-export function resultSheet(view, gate) {
+export function resultSheet(view, gate, added) {
   const { result } = view;
   if (!result) return null;
   return h(
@@ -58,6 +62,6 @@ export function resultSheet(view, gate) {
         ),
     ),
     // OK needs no handler: a click anywhere on the table ends a pause.
-    view.over ? waysOn(view, result, gate) : h("button", { type: "button" }, _("OK")),
+    view.over ? waysOn(view, result, gate, added) : h("button", { type: "button" }, _("OK")),
   );
 }

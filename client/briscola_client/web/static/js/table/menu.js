@@ -29,7 +29,7 @@ export function updateMenu(view) {
  * @param {string} label
  * @param {() => unknown} action
  */
-function item(label, action, attributes = {}) {
+export function item(label, action, attributes = {}) {
   const choose = () => {
     closeDialog();
     return action();
@@ -73,8 +73,9 @@ function leave(view) {
 /**
  * @param {TableView} view
  * @param {(word: string) => void} move
+ * @param {unknown[]} added Buttons of the evening and the coach.
  */
-export function showMenu(view, move) {
+export function showMenu(view, move, added) {
   const holders = view.seats
     .filter((seat) => seat.kind !== "free")
     .map((seat) => h("li", h("b", seat.name), " ", h("small", holder(seat))));
@@ -83,6 +84,7 @@ export function showMenu(view, move) {
     h(
       ".menu",
       view.in_play && playing(view, move),
+      added,
       item(_("How to play"), showRules),
       !me.guest && !view.waits && item(_("Invite"), () => openDialog(_("Invite"), h(".invitation", invitation(view)))),
       // A guest has no way to resume, so the way out of a match is to resign.

@@ -5,6 +5,7 @@ import { call } from "../link.js";
 import { me } from "../me.js";
 import { announce, notify, placeNotices } from "../notices.js";
 import { _, words } from "../words.js";
+import { makeAdditions } from "./additions.js";
 import { resultSheet } from "./ending.js";
 import { Felt } from "./felt.js";
 import { Gate } from "./gate.js";
@@ -48,6 +49,12 @@ export class TableScreen {
   #title = h("h1");
   #stage = h(".stage");
   #sheet = h(".over");
+  #added = makeAdditions({
+    felt: () => this.#felt,
+    admits: () => this.#gate.admits,
+    move: (move) => this.#move(move),
+    redraw: () => this.#draw(),
+  });
   #ticker = setInterval(() => this.#tick(), 250);
 
   /** @param {Entry[]} entries A table's whole past. */
@@ -55,8 +62,11 @@ export class TableScreen {
     this.#present = latest(entries);
     this.#shown = { ...this.#present, match_id: "" };
     const menu = iconButton("menu", _("Menu"), () => this.#showMenu());
-    const main = h("main", { onclick: () => this.#pace.hurry() }, this.#stage, this.#sheet);
-    this.element = h(".table-screen", h("header.bar", menu, this.#title, this.#talk.opener), main, this.#talk.element);
+    const { bar, banner, cover } = this.#added.places;
+    const top = h(".top", this.#stage, this.#sheet, cover);
+    const main = h("main", { onclick: () => this.#pace.hurry() }, banner, top);
+    const header = h("header.bar", menu, this.#title, bar, this.#talk.opener);
+    this.element = h(".table-screen", header, main, this.#talk.element);
   }
 
   /**
@@ -106,6 +116,7 @@ export class TableScreen {
     this.#gate.close();
     clearInterval(this.#ticker);
     placeNotices(null);
+    for (const addition of this.#added.all) addition.stop?.();
   }
 
   /** @param {KeyboardEvent} event */
@@ -113,6 +124,7 @@ export class TableScreen {
     const key = event.key.toLowerCase();
     if (event.repeat || IDLE_KEYS.includes(key)) return;
     const answer = this.#view.turn?.legal.find((word) => ANSWER_KEYS[key]?.includes(word));
+    if (this.#added.all.some((addition) => addition.key?.(key))) return event.preventDefault();
     if (answer) this.#answer(answer);
     else if (/^[1-9]$/.test(key)) this.#play(Number(key) - 1);
     else if (key === "t") this.#talk.open();
@@ -180,6 +192,7 @@ export class TableScreen {
     if (this.#felt) await actOut(entry, { before, after, felt: this.#felt, pace, draw });
     else draw(after);
     if (entry.kind === "seated") this.#applyPreference();
+    for (const addition of this.#added.all) if (pace === this.#pace) await addition.shown?.(entry);
   }
 
   /** @param {Entry} entry */
@@ -198,7 +211,10 @@ export class TableScreen {
     const newResult = view.result && !this.#sheet.firstChild;
     const justEnded = view.over && !this.#stage.inert;
     this.#stage.inert = view.over;
-    refill(this.#sheet, [view.result, view.over, view.match_id], () => resultSheet(view, this.#gate));
+    for (const addition of this.#added.all) addition.draw?.(view);
+    const added = { element: this.#added.places.ending, leadsOn: this.#added.all.some((each) => each.leadsOn?.(view)) };
+    const state = [view.result, view.over, view.match_id, added.leadsOn];
+    refill(this.#sheet, state, () => resultSheet(view, this.#gate, added));
     if ((justEnded || newResult) && !this.#talk.hasFocus) this.#sheet.querySelector("section")?.focus();
     refill(this.#title, [view.round, view.trump, view.settings], () => heading(view));
     document.title = view.turn ? `● ${_("Your turn")} · Briscola` : "Briscola";
@@ -236,7 +252,9 @@ export class TableScreen {
   }
 
   #showMenu() {
-    showMenu(this.#view, (word) => this.#move(word));
+    const view = this.#view;
+    const added = this.#added.all.map((addition) => addition.menu?.(view));
+    showMenu(view, (word) => this.#move(word), added);
   }
 
   /** @param {number} slot */
@@ -257,7 +275,7 @@ export class TableScreen {
    */
   async #move(move) {
     const { turn } = this.#view;
-    if (!turn) return;
+    if (!turn || this.#added.all.some((addition) => addition.forbids?.(move, this.#view))) return;
     this.#answered = turn.id;
     this.#draw();
     if (await call("Send", { move, turn: turn.id })) return;
