@@ -380,6 +380,16 @@ class Frame(_message.Message):
     RULES_FIELD_NUMBER: _builtins.int
     ROUNDS_FIELD_NUMBER: _builtins.int
     FINAL_POINTS_FIELD_NUMBER: _builtins.int
+    CHANCES_FIELD_NUMBER: _builtins.int
+    BY_FIELD_NUMBER: _builtins.int
+    FINAL_WINNERS_FIELD_NUMBER: _builtins.int
+    SIGNALS_FIELD_NUMBER: _builtins.int
+    PARTNER_CARDS_FIELD_NUMBER: _builtins.int
+    AUCTION_FIELD_NUMBER: _builtins.int
+    CALLER_FIELD_NUMBER: _builtins.int
+    PROMISED_FIELD_NUMBER: _builtins.int
+    PARTNER_FIELD_NUMBER: _builtins.int
+    TOTALS_FIELD_NUMBER: _builtins.int
     round: _builtins.int
     hand: _builtins.int
     trump: _builtins.str
@@ -387,13 +397,20 @@ class Frame(_message.Message):
     seat: _builtins.int
     """The seat that moves."""
     move: _builtins.str
-    """A card, "switch" or "draw"."""
+    """A card, "switch" or "draw"; in Chiamata also a pass, a bid or a call."""
     advice: _builtins.str
     """On request: what the expert bot would have done, where that differs."""
     seats: _builtins.int
     couples: _builtins.bool
     rules: _builtins.str
     rounds: _builtins.int
+    by: _builtins.str
+    """Empty if the seat's own player chose the move. Otherwise "clock" or "bot"."""
+    signals: _builtins.bool
+    """A record keeps no signals, but it does tell what the mover's partners showed."""
+    caller: _builtins.int
+    promised: _builtins.int
+    partner: _builtins.int
     @_builtins.property
     def hands(self) -> _containers.RepeatedCompositeFieldContainer[Global___Cards]:
         """By seat. A card that was never revealed is ""."""
@@ -420,6 +437,20 @@ class Frame(_message.Message):
     def final_points(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """The points by seat with which this round ended. Empty if it was cut short."""
 
+    @_builtins.property
+    def chances(self) -> _containers.RepeatedCompositeFieldContainer[Global___Chance]:
+        """On request: each legal move's chance. Empty if the mover's cards were not all revealed."""
+
+    @_builtins.property
+    def final_winners(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """The seats that won this round. Empty if it was cut short, or was a tie under the Italian rules."""
+
+    @_builtins.property
+    def partner_cards(self) -> _containers.RepeatedCompositeFieldContainer[_game_pb2.PartnerCards]: ...
+    @_builtins.property
+    def auction(self) -> _containers.RepeatedCompositeFieldContainer[_game_pb2.Bid]: ...
+    @_builtins.property
+    def totals(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
     def __init__(
         self,
         *,
@@ -444,14 +475,119 @@ class Frame(_message.Message):
         rules: _builtins.str = ...,
         rounds: _builtins.int = ...,
         final_points: _abc.Iterable[_builtins.int] | None = ...,
+        chances: _abc.Iterable[Global___Chance] | None = ...,
+        by: _builtins.str = ...,
+        final_winners: _abc.Iterable[_builtins.int] | None = ...,
+        signals: _builtins.bool = ...,
+        partner_cards: _abc.Iterable[_game_pb2.PartnerCards] | None = ...,
+        auction: _abc.Iterable[_game_pb2.Bid] | None = ...,
+        caller: _builtins.int | None = ...,
+        promised: _builtins.int = ...,
+        partner: _builtins.int | None = ...,
+        totals: _abc.Iterable[_builtins.int] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_caller", b"_caller", "_partner", b"_partner", "caller", b"caller", "partner", b"partner"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_caller", b"_caller", "_partner", b"_partner", "advice", b"advice", "auction", b"auction", "by", b"by", "caller", b"caller", "cards", b"cards", "chances", b"chances", "couples", b"couples", "final_points", b"final_points", "final_winners", b"final_winners", "hand", b"hand", "hands", b"hands", "known", b"known", "last_trick", b"last_trick", "legal", b"legal", "move", b"move", "partner", b"partner", "partner_cards", b"partner_cards", "points", b"points", "promised", b"promised", "round", b"round", "rounds", b"rounds", "rounds_won", b"rounds_won", "rules", b"rules", "seat", b"seat", "seats", b"seats", "seen", b"seen", "signals", b"signals", "stock", b"stock", "totals", b"totals", "trick", b"trick", "trump", b"trump"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__caller: _TypeAlias = _typing.Literal["caller"]  # noqa: Y015
+    _WhichOneofArgType__caller: _TypeAlias = _typing.Literal["_caller", b"_caller"]  # noqa: Y015
+    _WhichOneofReturnType__partner: _TypeAlias = _typing.Literal["partner"]  # noqa: Y015
+    _WhichOneofArgType__partner: _TypeAlias = _typing.Literal["_partner", b"_partner"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__caller) -> _WhichOneofReturnType__caller | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__partner) -> _WhichOneofReturnType__partner | None: ...
+
+Global___Frame: _TypeAlias = Frame  # noqa: Y015
+
+@_typing.final
+class Chance(_message.Message):
+    """What a move is worth, judged from the mover's view alone."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    MOVE_FIELD_NUMBER: _builtins.int
+    WIN_FIELD_NUMBER: _builtins.int
+    move: _builtins.str
+    win: _builtins.float
+    """From 0 to 1, the chance that the mover's side wins the round. A tie that counts for nobody counts half."""
+    def __init__(
+        self,
+        *,
+        move: _builtins.str = ...,
+        win: _builtins.float = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["advice", b"advice", "cards", b"cards", "couples", b"couples", "final_points", b"final_points", "hand", b"hand", "hands", b"hands", "known", b"known", "last_trick", b"last_trick", "legal", b"legal", "move", b"move", "points", b"points", "round", b"round", "rounds", b"rounds", "rounds_won", b"rounds_won", "rules", b"rules", "seat", b"seat", "seats", b"seats", "seen", b"seen", "stock", b"stock", "trick", b"trick", "trump", b"trump"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["move", b"move", "win", b"win"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
-Global___Frame: _TypeAlias = Frame  # noqa: Y015
+Global___Chance: _TypeAlias = Chance  # noqa: Y015
+
+@_typing.final
+class Advice(_message.Message):
+    """What the coach tells a player: a hint, or a step of an exercise. The client makes it; no node sends one."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    LINES_FIELD_NUMBER: _builtins.int
+    MOVE_FIELD_NUMBER: _builtins.int
+    CHANCES_FIELD_NUMBER: _builtins.int
+    TURN_FIELD_NUMBER: _builtins.int
+    move: _builtins.str
+    """The move to point at, if any."""
+    turn: _builtins.int
+    """The turn that it is about. Without one, it stands until the next advice."""
+    @_builtins.property
+    def lines(self) -> _containers.RepeatedCompositeFieldContainer[_game_pb2.Text]:
+        """The values whose names begin with "card" or "suit" are English, and are translated too."""
+
+    @_builtins.property
+    def chances(self) -> _containers.RepeatedCompositeFieldContainer[Global___Chance]: ...
+    def __init__(
+        self,
+        *,
+        lines: _abc.Iterable[_game_pb2.Text] | None = ...,
+        move: _builtins.str = ...,
+        chances: _abc.Iterable[Global___Chance] | None = ...,
+        turn: _builtins.int | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_turn", b"_turn", "turn", b"turn"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_turn", b"_turn", "chances", b"chances", "lines", b"lines", "move", b"move", "turn", b"turn"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__turn: _TypeAlias = _typing.Literal["turn"]  # noqa: Y015
+    _WhichOneofArgType__turn: _TypeAlias = _typing.Literal["_turn", b"_turn"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__turn) -> _WhichOneofReturnType__turn | None: ...
+
+Global___Advice: _TypeAlias = Advice  # noqa: Y015
+
+@_typing.final
+class Analysis(_message.Message):
+    """A match that the coach has analysed, as a home keeps it."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    VERSION_FIELD_NUMBER: _builtins.int
+    REPLAY_FIELD_NUMBER: _builtins.int
+    version: _builtins.int
+    @_builtins.property
+    def replay(self) -> Global___Replay: ...
+    def __init__(
+        self,
+        *,
+        version: _builtins.int = ...,
+        replay: Global___Replay | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["replay", b"replay"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["replay", b"replay", "version", b"version"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Analysis: _TypeAlias = Analysis  # noqa: Y015
 
 @_typing.final
 class Cards(_message.Message):
