@@ -46,6 +46,7 @@ class MatchOptions(ScreenOptions):
 
     seats: int | None
     couples: bool
+    signals: bool
     rounds: int | None
     rules: str
     room: str

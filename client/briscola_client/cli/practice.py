@@ -9,6 +9,7 @@ from pathlib import Path
 from briscola.v1.game_pb2 import Settings
 from briscola_client.local import open_opponents
 from briscola_client.player import Player, Seat
+from briscola_node.game.settings import with_defaults
 from briscola_node.refusal import Refusal
 from briscola_node.store.identity import load_identity
 from briscola_node.store.journal import Journal
@@ -38,7 +39,7 @@ class HomePlayer(Player):
     async def practise(self, name: str, settings: Settings, bot: str) -> Seat:
         seat = await self.create_table(name, settings, private=True)
         first = await (await self._bots_node()).join_table(seat.invite, "", bot=bot)
-        for _ in range(2, settings.seats or (4 if settings.couples else 2)):
+        for _ in range(2, with_defaults(settings).seats):
             await first.add_bot(bot)
         return seat
 

@@ -54,6 +54,7 @@ def _settings(options: MatchOptions) -> Settings:
     return Settings(
         seats=options.seats,
         couples=options.couples,
+        signals=options.signals,
         rounds=options.rounds,
         rules=options.rules,
         turn_time_ms=options.turn_time_ms,

@@ -123,10 +123,17 @@ def _node(parser: argparse.ArgumentParser) -> None:
 
 def _match(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("--seats", "--players", type=_whole, metavar="N", help=_("2, 3 or 4 (2; with --couples, 4)"))
+    add("--seats", "--players", type=_whole, metavar="N", help=_("2, 3, 4 or 6 (2; with --couples, 4)"))
     add("--couples", action="store_true", help=_("two against two"))
-    add("--rounds", type=_whole, metavar="N", help=_("the rounds that a side must win (1)"))
-    add("--rules", type=str.lower, choices=("spanish", "italian"), default="", help=_("the rule set (spanish)"))
+    add("--signals", action="store_true", help=_("partners may signal, and see each other's last cards"))
+    add("--rounds", type=_whole, metavar="N", help=_("the rounds that a side must win; in Chiamata, those played (1)"))
+    add(
+        "--rules",
+        type=str.lower,
+        choices=("spanish", "italian", "chiamata"),
+        default="",
+        help=_("the rule set (spanish); chiamata is the game for five"),
+    )
     add(
         "--room",
         type=_text,
@@ -171,7 +178,7 @@ def _where(parser: argparse.ArgumentParser) -> None:
 
 
 def _seat(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--seat", type=int, choices=(1, 2, 3, 4), help=_("the seat that you want, counting from 1"))
+    parser.add_argument("--seat", type=int, choices=range(1, 7), help=_("the seat that you want, counting from 1"))
 
 
 def _bot(parser: argparse.ArgumentParser) -> None:
