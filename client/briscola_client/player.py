@@ -9,7 +9,8 @@ from typing import Any, Protocol
 from google.protobuf.message import Message
 
 from briscola.v1 import player_pb2 as pb
-from briscola.v1.events_pb2 import Autopilot, Event
+from briscola.v1.evening_pb2 import Change, Choose, GiveSeat, Place, TableOptions
+from briscola.v1.events_pb2 import Autopilot, Event, Standings
 from briscola.v1.game_pb2 import Settings
 from briscola.v1.profile_pb2 import Profile, Replay
 from briscola_node.refusal import Refusal
@@ -40,8 +41,16 @@ class Seat:
             async for response in stream:
                 yield response.event
 
-    async def move(self, move: str, turn: int | None = None) -> None:
-        await self.service.call("Send", pb.SendRequest(token=self.token, move=move, turn=turn))
+    async def move(self, move: str, turn: int | None = None, *, fallback: bool = False) -> None:
+        """`fallback` tells the table that the seat's bot failed, and that this move was made in its place."""
+        await self.service.call("Send", pb.SendRequest(token=self.token, move=move, turn=turn, fallback=fallback))
+
+    async def signal(self, signal: str) -> None:
+        await self.service.call("Send", pb.SendRequest(token=self.token, signal=signal))
+
+    async def view(self) -> pb.GetViewResponse:
+        response: pb.GetViewResponse = await self.service.call("GetView", pb.GetViewRequest(token=self.token))
+        return response
 
     async def say(self, text: str) -> None:
         await self.service.call("Send", pb.SendRequest(token=self.token, say=text))
@@ -49,8 +58,8 @@ class Seat:
     async def add_bot(self, bot: str, seat: int | None = None) -> None:
         await self.service.call("AddBot", pb.AddBotRequest(token=self.token, bot=bot, seat=seat))
 
-    async def add_guest(self, name: str, seat: int | None = None) -> Seat:
-        request = pb.AddGuestRequest(token=self.token, name=name, seat=seat)
+    async def add_guest(self, name: str, seat: int | None = None, *, watch: bool = False) -> Seat:
+        request = pb.AddGuestRequest(token=self.token, name=name, seat=seat, watch=watch)
         return Seat(self.service, (await self.service.call("AddGuest", request)).ticket)
 
     async def free_seat(self, seat: int) -> None:
@@ -69,6 +78,51 @@ class Seat:
 
     async def leave(self) -> None:
         await self.service.call("Leave", pb.LeaveRequest(token=self.token))
+
+    # At a lasting table. An `edition` is that of the Evening on which the person decided. See evening.proto.
+
+    async def arrange(self, change: Change) -> None:
+        await self.service.call("Arrange", pb.ArrangeRequest(token=self.token, change=change))
+
+    async def start(self, *, edition: int | None = None) -> None:
+        await self.arrange(Change(edition=edition, start=True))
+
+    async def set_ready(self, ready: bool = True, *, edition: int | None = None) -> None:
+        await self.arrange(Change(edition=edition, ready=ready))
+
+    async def place(
+        self, seat: int | None, person: str = "", *, wait: bool = False, edition: int | None = None
+    ) -> None:
+        """Move yourself, or another person, to a seat or with None to the bench."""
+        await self.arrange(Change(edition=edition, place=Place(person=person, seat=seat, wait=wait)))
+
+    async def set_settings(self, settings: Settings, *, edition: int | None = None) -> None:
+        await self.arrange(Change(edition=edition, settings=settings))
+
+    async def set_options(self, options: TableOptions) -> None:
+        await self.arrange(Change(options=options))
+
+    async def remove(self, person: str) -> None:
+        await self.arrange(Change(remove=person))
+
+    async def set_away(self, away: bool) -> None:
+        await self.arrange(Change(away=away))
+
+    async def give_seat(self, seat: int, *, bot: str | None = None, person: str | None = None) -> None:
+        await self.arrange(Change(give_seat=GiveSeat(seat=seat, bot=bot, person=person)))
+
+    async def choose(self, choice: Choose, *, edition: int | None = None) -> None:
+        await self.arrange(Change(edition=edition, choose=choice))
+
+    async def close_table(self) -> None:
+        await self.arrange(Change(close=True))
+
+    async def open_side_match(self, people: Sequence[str]) -> Seat:
+        request = pb.OpenSideMatchRequest(token=self.token, people=people)
+        return Seat(self.service, (await self.service.call("OpenSideMatch", request)).ticket)
+
+    async def post_standings(self, standings: Standings) -> None:
+        await self.service.call("PostStandings", pb.PostStandingsRequest(token=self.token, standings=standings))
 
 
 class Player:
@@ -89,6 +143,8 @@ class Player:
         seat: int | None = None,
         invite: str = "",
         public_address: str = "",
+        lasting: bool = False,
+        options: TableOptions | None = None,
     ) -> Seat:
         request = pb.CreateTableRequest(
             token=self.token,
@@ -100,23 +156,45 @@ class Player:
             seat=seat,
             invite=invite,
             public_address=public_address,
+            lasting=lasting,
+            options=options,
         )
         return Seat(self.service, (await self.service.call("CreateTable", request)).ticket)
 
     async def join_table(
-        self, invite: str, name: str, *, watch: bool = False, seat: int | None = None, partner: str = "", bot: str = ""
+        self,
+        invite: str,
+        name: str,
+        *,
+        watch: bool = False,
+        seat: int | None = None,
+        partner: str = "",
+        bot: str = "",
+        lasting: bool = False,
     ) -> Seat:
         request = pb.JoinTableRequest(
-            token=self.token, invite=invite, name=name, watch=watch, seat=seat, partner=partner, bot=bot
+            token=self.token,
+            invite=invite,
+            name=name,
+            watch=watch,
+            seat=seat,
+            partner=partner,
+            bot=bot,
+            lasting=lasting,
         )
         return Seat(self.service, (await self.service.call("JoinTable", request)).ticket)
 
-    async def resume(self, match_id: str = "", address: str = "") -> Seat:
-        request = pb.ResumeTableRequest(token=self.token, match_id=match_id, address=address)
+    async def resume(self, match_id: str = "", address: str = "", *, table_id: str = "", lasting: bool = False) -> Seat:
+        request = pb.ResumeTableRequest(
+            token=self.token, match_id=match_id, address=address, table_id=table_id, lasting=lasting
+        )
         return Seat(self.service, (await self.service.call("ResumeTable", request)).ticket)
 
     async def tables(self) -> list[pb.Listing]:
         return list((await self.service.call("ListTables", pb.ListTablesRequest(token=self.token))).tables)
+
+    async def open_tables(self) -> list[pb.OpenTable]:
+        return list((await self.service.call("ListOpenTables", pb.ListOpenTablesRequest(token=self.token))).tables)
 
     async def unfinished(self) -> list[pb.Unfinished]:
         return list((await self.service.call("ListUnfinished", pb.ListUnfinishedRequest(token=self.token))).matches)
@@ -130,8 +208,8 @@ class Player:
         response: pb.ListHistoryResponse = await self.service.call("ListHistory", request)
         return response
 
-    async def replay(self, match_id: str, *, advice: bool = False) -> Replay:
-        request = pb.GetReplayRequest(token=self.token, match_id=match_id, advice=advice)
+    async def replay(self, match_id: str, *, advice: bool = False, analyse: bool = False) -> Replay:
+        request = pb.GetReplayRequest(token=self.token, match_id=match_id, advice=advice, analyse=analyse)
         response: pb.GetReplayResponse = await self.service.call("GetReplay", request)
         return response.replay
 

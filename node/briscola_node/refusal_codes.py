@@ -23,6 +23,7 @@ class Code(StrEnum):
     NOT_STARTED = auto()
     MATCH_OVER = auto()
     NOT_SEATED = auto()
+    PAUSED = auto()
     # Tables.
     TABLE_CLOSED = auto()
     TABLE_FULL = auto()
@@ -34,6 +35,8 @@ class Code(StrEnum):
     LEFT_TABLE = auto()
     ROOM_LOCKED = auto()
     NOT_AGREED = auto()
+    NOT_READY = auto()
+    STALE_TABLE = auto()
     # Other nodes.
     UNREACHABLE = auto()
     WRONG_NODE = auto()

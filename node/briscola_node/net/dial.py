@@ -71,7 +71,7 @@ async def dial(invite: Invite, purpose: Hello.Purpose.ValueType, signer: Signer,
             raise _no_node(reached)
         rules_of(welcome.settings)
         welcome.host = checked_name(welcome.host)
-        return Dialled(Link(challenge.key, call, channel), welcome, reached)
+        return Dialled(Link(challenge.key, call, channel, challenge.features), welcome, reached)
     except BaseException as error:
         await channel.close()
         if isinstance(error, (*BROKEN, TimeoutError)):

@@ -6,7 +6,7 @@ import asyncio
 import contextlib
 import logging
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from itertools import islice
 from typing import TypeAlias
 
@@ -50,9 +50,11 @@ class Link:
         peer: bytes,
         stream: Context | Call,
         channel: grpc.aio.Channel | None = None,
+        features: Iterable[str] = (),
     ) -> None:
         """At the end that dialled, the link owns its `channel`."""
         self.peer = peer
+        self.features = frozenset(features)  # What the peer can do beyond a plain match.
         self.why: Refusal | None = None  # The peer's reason for closing, if it gave one.
         self.complaint: Refusal | None = None  # Our reason, if we gave one.
         self.heard_at = clock.now()

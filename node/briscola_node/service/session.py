@@ -7,7 +7,7 @@ import contextlib
 import hmac
 import logging
 import time
-from collections.abc import Coroutine, Iterable, Iterator, Sequence
+from collections.abc import Callable, Coroutine, Iterable, Iterator, Sequence
 from enum import IntEnum, auto
 from typing import Any, Protocol
 
@@ -19,6 +19,7 @@ from briscola_node import limits
 from briscola_node.game.settings import rules_of
 from briscola_node.game.view import sides
 from briscola_node.match.charter import CheckedCharter, occupants
+from briscola_node.match.verdict import Verdict
 from briscola_node.net import clock
 from briscola_node.net.invite import Invite
 from briscola_node.net.link import Link
@@ -85,6 +86,10 @@ class Session:
         self.removed: set[bytes] = set()  # The nodes that we, as the host, have sent away.
         self.closed = False
         self.why: Refusal | None = None  # Why it closed.
+        self.asks_first = False  # Whether we vote a seat absent only after `stop_waiting`.
+        self.overdue: tuple[int, ...] = ()  # The seats whose grace has run out meanwhile.
+        self.verdict: Verdict | None = None
+        self._on_news: Callable[[], None] = lambda: None
         self._gossip = Gossip(self.table_id, parts.signer)
         self._tasks = Tasks(parts.tasks)
         self._progressed = asyncio.Event()
@@ -164,6 +169,24 @@ class Session:
             if not self.started and (chair.seat is not None or not chair.key):
                 self._show_lobby(chair)
 
+    def report_to(self, on_news: Callable[[], None], *, asks_first: bool) -> None:
+        """A lasting table wants to know when `overdue` or `verdict` changes, and when the session closes."""
+        self._on_news, self.asks_first = on_news, asks_first
+
+    def note_overdue(self, seats: tuple[int, ...]) -> None:
+        if seats != self.overdue:
+            self.overdue = seats
+            self._on_news()
+
+    def note_verdict(self, verdict: Verdict) -> None:
+        """The record is written, and the ending is about to be shown."""
+        self.verdict = verdict
+        self._on_news()
+
+    def stop_waiting(self) -> None:
+        """From now on, vote absent whoever is past the grace time."""
+        self.asks_first = False
+
     def set_host(self, name: str) -> None:
         self.host = name
 
@@ -197,6 +220,7 @@ class Session:
         self._tasks.cancel()
         self.advertise()
         self._registry.session_closed(self)
+        self._on_news()
 
     def close_if_unwanted(self) -> None:
         """Close a lobby at which none of our clients has a chair."""

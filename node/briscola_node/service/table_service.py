@@ -49,7 +49,7 @@ class TableService:
             except Refusal as refusal:
                 await context.write(packed(Envelope(refusal=refusal.text)))
                 return
-            link = Link(hello.key, context)
+            link = Link(hello.key, context, features=hello.features)
             link.send(LinkResponse(welcome=session.welcome()).SerializeToString())
             await (session.carry_watcher if hello.purpose == Hello.PURPOSE_WATCH else session.carry)(link)
 

@@ -3,6 +3,7 @@
 isort:skip_file
 A client's way to its own node. The node does all the cryptography."""
 
+from briscola.v1 import evening_pb2 as _evening_pb2
 from briscola.v1 import events_pb2 as _events_pb2
 from briscola.v1 import game_pb2 as _game_pb2
 from briscola.v1 import profile_pb2 as _profile_pb2
@@ -58,8 +59,11 @@ class CreateTableRequest(_message.Message):
     SEAT_FIELD_NUMBER: _builtins.int
     INVITE_FIELD_NUMBER: _builtins.int
     PUBLIC_ADDRESS_FIELD_NUMBER: _builtins.int
+    LASTING_FIELD_NUMBER: _builtins.int
+    OPTIONS_FIELD_NUMBER: _builtins.int
     token: _builtins.str
     name: _builtins.str
+    """By default, the name that the home has saved, or else the user's login."""
     private: _builtins.bool
     """Unlisted, and open only to holders of the invite."""
     no_seat: _builtins.bool
@@ -71,11 +75,17 @@ class CreateTableRequest(_message.Message):
     """HOST[:PORT] at which friends elsewhere reach this node, such as a router's forwarded port. It holds until the node
     stops.
     """
+    lasting: _builtins.bool
+    """Open a lasting table, and stay at it from match to match with one ticket."""
     @_builtins.property
     def settings(self) -> _game_pb2.Settings: ...
     @_builtins.property
     def bots(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Built-in bots to seat: "random", "greedy" or "expert"."""
+
+    @_builtins.property
+    def options(self) -> _evening_pb2.TableOptions:
+        """With these but not `lasting`, the table lasts and the ticket is for one match, which starts when it is full."""
 
     def __init__(
         self,
@@ -89,10 +99,12 @@ class CreateTableRequest(_message.Message):
         seat: _builtins.int | None = ...,
         invite: _builtins.str = ...,
         public_address: _builtins.str = ...,
+        lasting: _builtins.bool = ...,
+        options: _evening_pb2.TableOptions | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "seat", b"seat", "settings", b"settings"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "options", b"options", "seat", b"seat", "settings", b"settings"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "bots", b"bots", "invite", b"invite", "name", b"name", "no_seat", b"no_seat", "private", b"private", "public_address", b"public_address", "seat", b"seat", "settings", b"settings", "token", b"token"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "bots", b"bots", "invite", b"invite", "lasting", b"lasting", "name", b"name", "no_seat", b"no_seat", "options", b"options", "private", b"private", "public_address", b"public_address", "seat", b"seat", "settings", b"settings", "token", b"token"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__seat: _TypeAlias = _typing.Literal["seat"]  # noqa: Y015
     _WhichOneofArgType__seat: _TypeAlias = _typing.Literal["_seat", b"_seat"]  # noqa: Y015
@@ -131,6 +143,7 @@ class JoinTableRequest(_message.Message):
     SEAT_FIELD_NUMBER: _builtins.int
     PARTNER_FIELD_NUMBER: _builtins.int
     BOT_FIELD_NUMBER: _builtins.int
+    LASTING_FIELD_NUMBER: _builtins.int
     token: _builtins.str
     name: _builtins.str
     invite: _builtins.str
@@ -142,6 +155,8 @@ class JoinTableRequest(_message.Message):
     """In couples, the name of the player to sit opposite."""
     bot: _builtins.str
     """Seat this built-in bot instead of the node's player."""
+    lasting: _builtins.bool
+    """If the table is a lasting one, stay at it from match to match, and take the bench if there is no seat."""
     def __init__(
         self,
         *,
@@ -152,10 +167,11 @@ class JoinTableRequest(_message.Message):
         seat: _builtins.int | None = ...,
         partner: _builtins.str = ...,
         bot: _builtins.str = ...,
+        lasting: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "seat", b"seat"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "bot", b"bot", "invite", b"invite", "name", b"name", "partner", b"partner", "seat", b"seat", "token", b"token", "watch", b"watch"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "bot", b"bot", "invite", b"invite", "lasting", b"lasting", "name", b"name", "partner", b"partner", "seat", b"seat", "token", b"token", "watch", b"watch"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__seat: _TypeAlias = _typing.Literal["seat"]  # noqa: Y015
     _WhichOneofArgType__seat: _TypeAlias = _typing.Literal["_seat", b"_seat"]  # noqa: Y015
@@ -190,21 +206,29 @@ class ResumeTableRequest(_message.Message):
     TOKEN_FIELD_NUMBER: _builtins.int
     MATCH_ID_FIELD_NUMBER: _builtins.int
     ADDRESS_FIELD_NUMBER: _builtins.int
+    TABLE_ID_FIELD_NUMBER: _builtins.int
+    LASTING_FIELD_NUMBER: _builtins.int
     token: _builtins.str
     match_id: _builtins.str
     """The newest unfinished match if empty."""
     address: _builtins.str
     """HOST:PORT of any member, for when they have all moved."""
+    table_id: _builtins.str
+    """Return to this lasting table, whether or not a match is in play there."""
+    lasting: _builtins.bool
+    """If the match is at a lasting table, stay there afterwards. With no unfinished match, return to the newest such table."""
     def __init__(
         self,
         *,
         token: _builtins.str = ...,
         match_id: _builtins.str = ...,
         address: _builtins.str = ...,
+        table_id: _builtins.str = ...,
+        lasting: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["address", b"address", "match_id", b"match_id", "token", b"token"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["address", b"address", "lasting", b"lasting", "match_id", b"match_id", "table_id", b"table_id", "token", b"token"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -283,6 +307,7 @@ class Listing(_message.Message):
     ADDRESS_FIELD_NUMBER: _builtins.int
     NAMES_FIELD_NUMBER: _builtins.int
     TABLE_ID_FIELD_NUMBER: _builtins.int
+    LASTING_FIELD_NUMBER: _builtins.int
     invite: _builtins.str
     host: _builtins.str
     free_seats: _builtins.int
@@ -291,6 +316,8 @@ class Listing(_message.Message):
     address: _builtins.str
     table_id: _builtins.str
     """The same at every member of the table."""
+    lasting: _builtins.bool
+    """It has a bench, so it can be joined when it is full or has started."""
     @_builtins.property
     def settings(self) -> _game_pb2.Settings: ...
     @_builtins.property
@@ -306,14 +333,143 @@ class Listing(_message.Message):
         address: _builtins.str = ...,
         names: _abc.Iterable[_builtins.str] | None = ...,
         table_id: _builtins.str = ...,
+        lasting: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["settings", b"settings"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["address", b"address", "free_seats", b"free_seats", "host", b"host", "invite", b"invite", "names", b"names", "settings", b"settings", "started", b"started", "table_id", b"table_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["address", b"address", "free_seats", b"free_seats", "host", b"host", "invite", b"invite", "lasting", b"lasting", "names", b"names", "settings", b"settings", "started", b"started", "table_id", b"table_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Listing: _TypeAlias = Listing  # noqa: Y015
+
+@_typing.final
+class ListOpenTablesRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TOKEN_FIELD_NUMBER: _builtins.int
+    token: _builtins.str
+    def __init__(
+        self,
+        *,
+        token: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["token", b"token"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListOpenTablesRequest: _TypeAlias = ListOpenTablesRequest  # noqa: Y015
+
+@_typing.final
+class ListOpenTablesResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TABLES_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def tables(self) -> _containers.RepeatedCompositeFieldContainer[Global___OpenTable]:
+        """Oldest first."""
+
+    def __init__(
+        self,
+        *,
+        tables: _abc.Iterable[Global___OpenTable] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["tables", b"tables"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListOpenTablesResponse: _TypeAlias = ListOpenTablesResponse  # noqa: Y015
+
+@_typing.final
+class OpenTable(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TABLE_ID_FIELD_NUMBER: _builtins.int
+    INVITE_FIELD_NUMBER: _builtins.int
+    HOST_FIELD_NUMBER: _builtins.int
+    SETTINGS_FIELD_NUMBER: _builtins.int
+    NAMES_FIELD_NUMBER: _builtins.int
+    STATE_FIELD_NUMBER: _builtins.int
+    LASTING_FIELD_NUMBER: _builtins.int
+    MATCH_ID_FIELD_NUMBER: _builtins.int
+    CLIENTS_FIELD_NUMBER: _builtins.int
+    table_id: _builtins.str
+    invite: _builtins.str
+    host: _builtins.str
+    state: _builtins.str
+    """"between", "starting", "playing", "ended", or "stored": a lasting table that ResumeTable opens again."""
+    lasting: _builtins.bool
+    match_id: _builtins.str
+    """Of the match in play, if any."""
+    @_builtins.property
+    def settings(self) -> _game_pb2.Settings: ...
+    @_builtins.property
+    def names(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Of the people, or of the seats."""
+
+    @_builtins.property
+    def clients(self) -> _containers.RepeatedCompositeFieldContainer[Global___Client]:
+        """This node's clients there, the owner first."""
+
+    def __init__(
+        self,
+        *,
+        table_id: _builtins.str = ...,
+        invite: _builtins.str = ...,
+        host: _builtins.str = ...,
+        settings: _game_pb2.Settings | None = ...,
+        names: _abc.Iterable[_builtins.str] | None = ...,
+        state: _builtins.str = ...,
+        lasting: _builtins.bool = ...,
+        match_id: _builtins.str = ...,
+        clients: _abc.Iterable[Global___Client] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["settings", b"settings"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["clients", b"clients", "host", b"host", "invite", b"invite", "lasting", b"lasting", "match_id", b"match_id", "names", b"names", "settings", b"settings", "state", b"state", "table_id", b"table_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___OpenTable: _TypeAlias = OpenTable  # noqa: Y015
+
+@_typing.final
+class Client(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TICKET_FIELD_NUMBER: _builtins.int
+    NAME_FIELD_NUMBER: _builtins.int
+    KIND_FIELD_NUMBER: _builtins.int
+    SEAT_FIELD_NUMBER: _builtins.int
+    OWNER_FIELD_NUMBER: _builtins.int
+    name: _builtins.str
+    kind: _builtins.str
+    """"player", "guest", "bot" or "watcher"."""
+    seat: _builtins.int
+    owner: _builtins.bool
+    @_builtins.property
+    def ticket(self) -> Global___Ticket: ...
+    def __init__(
+        self,
+        *,
+        ticket: Global___Ticket | None = ...,
+        name: _builtins.str = ...,
+        kind: _builtins.str = ...,
+        seat: _builtins.int | None = ...,
+        owner: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "seat", b"seat", "ticket", b"ticket"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "kind", b"kind", "name", b"name", "owner", b"owner", "seat", b"seat", "ticket", b"ticket"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__seat: _TypeAlias = _typing.Literal["seat"]  # noqa: Y015
+    _WhichOneofArgType__seat: _TypeAlias = _typing.Literal["_seat", b"_seat"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__seat) -> _WhichOneofReturnType__seat | None: ...
+
+Global___Client: _TypeAlias = Client  # noqa: Y015
 
 @_typing.final
 class ListUnfinishedRequest(_message.Message):
@@ -505,20 +661,24 @@ class GetReplayRequest(_message.Message):
     TOKEN_FIELD_NUMBER: _builtins.int
     MATCH_ID_FIELD_NUMBER: _builtins.int
     ADVICE_FIELD_NUMBER: _builtins.int
+    ANALYSE_FIELD_NUMBER: _builtins.int
     token: _builtins.str
     match_id: _builtins.str
     advice: _builtins.bool
     """Fill in Frame.advice."""
+    analyse: _builtins.bool
+    """Fill in Frame.chances. It takes a second or two a round; cancel the call to stop it."""
     def __init__(
         self,
         *,
         token: _builtins.str = ...,
         match_id: _builtins.str = ...,
         advice: _builtins.bool = ...,
+        analyse: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["advice", b"advice", "match_id", b"match_id", "token", b"token"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["advice", b"advice", "analyse", b"analyse", "match_id", b"match_id", "token", b"token"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -596,6 +756,81 @@ class EventsResponse(_message.Message):
 Global___EventsResponse: _TypeAlias = EventsResponse  # noqa: Y015
 
 @_typing.final
+class GetViewRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TOKEN_FIELD_NUMBER: _builtins.int
+    token: _builtins.str
+    def __init__(
+        self,
+        *,
+        token: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["token", b"token"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetViewRequest: _TypeAlias = GetViewRequest  # noqa: Y015
+
+@_typing.final
+class GetViewResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NUMBER_FIELD_NUMBER: _builtins.int
+    TABLE_FIELD_NUMBER: _builtins.int
+    EVENING_FIELD_NUMBER: _builtins.int
+    LOBBY_FIELD_NUMBER: _builtins.int
+    SEATED_FIELD_NUMBER: _builtins.int
+    VIEW_FIELD_NUMBER: _builtins.int
+    WAITING_FIELD_NUMBER: _builtins.int
+    MATCH_ENDED_FIELD_NUMBER: _builtins.int
+    number: _builtins.int
+    """The number of the last event that this view takes in. Give it to Events as `after`."""
+    @_builtins.property
+    def table(self) -> _events_pb2.TableReached: ...
+    @_builtins.property
+    def evening(self) -> _evening_pb2.Evening:
+        """At a lasting table."""
+
+    @_builtins.property
+    def lobby(self) -> _events_pb2.Lobby:
+        """Before a match."""
+
+    @_builtins.property
+    def seated(self) -> _events_pb2.Seated:
+        """From the start of a match."""
+
+    @_builtins.property
+    def view(self) -> _events_pb2.Turn:
+        """Your cards and all that is public, while a round is in play. `legal` is empty unless it is your turn."""
+
+    @_builtins.property
+    def waiting(self) -> _events_pb2.Waiting: ...
+    @_builtins.property
+    def match_ended(self) -> _events_pb2.MatchEnded: ...
+    def __init__(
+        self,
+        *,
+        number: _builtins.int = ...,
+        table: _events_pb2.TableReached | None = ...,
+        evening: _evening_pb2.Evening | None = ...,
+        lobby: _events_pb2.Lobby | None = ...,
+        seated: _events_pb2.Seated | None = ...,
+        view: _events_pb2.Turn | None = ...,
+        waiting: _events_pb2.Waiting | None = ...,
+        match_ended: _events_pb2.MatchEnded | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["evening", b"evening", "lobby", b"lobby", "match_ended", b"match_ended", "seated", b"seated", "table", b"table", "view", b"view", "waiting", b"waiting"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["evening", b"evening", "lobby", b"lobby", "match_ended", b"match_ended", "number", b"number", "seated", b"seated", "table", b"table", "view", b"view", "waiting", b"waiting"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetViewResponse: _TypeAlias = GetViewResponse  # noqa: Y015
+
+@_typing.final
 class SendRequest(_message.Message):
     """With --json each line of input is one of these, without the token."""
 
@@ -605,12 +840,18 @@ class SendRequest(_message.Message):
     MOVE_FIELD_NUMBER: _builtins.int
     TURN_FIELD_NUMBER: _builtins.int
     SAY_FIELD_NUMBER: _builtins.int
+    SIGNAL_FIELD_NUMBER: _builtins.int
+    FALLBACK_FIELD_NUMBER: _builtins.int
     token: _builtins.str
     move: _builtins.str
-    """One of the turn's legal words, "offer_draw" or "resign"."""
+    """One of the turn's legal words, "offer_draw", "resign", "pause" or "go_on"."""
     turn: _builtins.int
     """The turn that the move answers, so that a late move cannot land on a later turn."""
     say: _builtins.str
+    signal: _builtins.str
+    """A sign to your partners, where the settings allow it."""
+    fallback: _builtins.bool
+    """The seat's bot failed, and this move was made in its place. Everybody is told so."""
     def __init__(
         self,
         *,
@@ -618,10 +859,12 @@ class SendRequest(_message.Message):
         move: _builtins.str = ...,
         turn: _builtins.int | None = ...,
         say: _builtins.str = ...,
+        signal: _builtins.str = ...,
+        fallback: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_turn", b"_turn", "turn", b"turn"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_turn", b"_turn", "move", b"move", "say", b"say", "token", b"token", "turn", b"turn"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_turn", b"_turn", "fallback", b"fallback", "move", b"move", "say", b"say", "signal", b"signal", "token", b"token", "turn", b"turn"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__turn: _TypeAlias = _typing.Literal["turn"]  # noqa: Y015
     _WhichOneofArgType__turn: _TypeAlias = _typing.Literal["_turn", b"_turn"]  # noqa: Y015
@@ -693,19 +936,23 @@ class AddGuestRequest(_message.Message):
     TOKEN_FIELD_NUMBER: _builtins.int
     NAME_FIELD_NUMBER: _builtins.int
     SEAT_FIELD_NUMBER: _builtins.int
+    WATCH_FIELD_NUMBER: _builtins.int
     token: _builtins.str
     name: _builtins.str
     seat: _builtins.int
+    watch: _builtins.bool
+    """At a lasting table: a screen that only watches, and needs no name."""
     def __init__(
         self,
         *,
         token: _builtins.str = ...,
         name: _builtins.str = ...,
         seat: _builtins.int | None = ...,
+        watch: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "seat", b"seat"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "name", b"name", "seat", b"seat", "token", b"token"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "name", b"name", "seat", b"seat", "token", b"token", "watch", b"watch"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__seat: _TypeAlias = _typing.Literal["seat"]  # noqa: Y015
     _WhichOneofArgType__seat: _TypeAlias = _typing.Literal["_seat", b"_seat"]  # noqa: Y015
@@ -844,6 +1091,129 @@ class SetAutopilotResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___SetAutopilotResponse: _TypeAlias = SetAutopilotResponse  # noqa: Y015
+
+@_typing.final
+class ArrangeRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TOKEN_FIELD_NUMBER: _builtins.int
+    CHANGE_FIELD_NUMBER: _builtins.int
+    token: _builtins.str
+    @_builtins.property
+    def change(self) -> _evening_pb2.Change: ...
+    def __init__(
+        self,
+        *,
+        token: _builtins.str = ...,
+        change: _evening_pb2.Change | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["change", b"change"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["change", b"change", "token", b"token"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ArrangeRequest: _TypeAlias = ArrangeRequest  # noqa: Y015
+
+@_typing.final
+class ArrangeResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ArrangeResponse: _TypeAlias = ArrangeResponse  # noqa: Y015
+
+@_typing.final
+class OpenSideMatchRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TOKEN_FIELD_NUMBER: _builtins.int
+    PEOPLE_FIELD_NUMBER: _builtins.int
+    token: _builtins.str
+    @_builtins.property
+    def people(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The ids of the people, by seat."""
+
+    def __init__(
+        self,
+        *,
+        token: _builtins.str = ...,
+        people: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["people", b"people", "token", b"token"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___OpenSideMatchRequest: _TypeAlias = OpenSideMatchRequest  # noqa: Y015
+
+@_typing.final
+class OpenSideMatchResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TICKET_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def ticket(self) -> Global___Ticket:
+        """The host's place at that table, without a seat."""
+
+    def __init__(
+        self,
+        *,
+        ticket: Global___Ticket | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["ticket", b"ticket"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["ticket", b"ticket"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___OpenSideMatchResponse: _TypeAlias = OpenSideMatchResponse  # noqa: Y015
+
+@_typing.final
+class PostStandingsRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TOKEN_FIELD_NUMBER: _builtins.int
+    STANDINGS_FIELD_NUMBER: _builtins.int
+    token: _builtins.str
+    @_builtins.property
+    def standings(self) -> _events_pb2.Standings: ...
+    def __init__(
+        self,
+        *,
+        token: _builtins.str = ...,
+        standings: _events_pb2.Standings | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["standings", b"standings"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["standings", b"standings", "token", b"token"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___PostStandingsRequest: _TypeAlias = PostStandingsRequest  # noqa: Y015
+
+@_typing.final
+class PostStandingsResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___PostStandingsResponse: _TypeAlias = PostStandingsResponse  # noqa: Y015
 
 @_typing.final
 class RematchRequest(_message.Message):

@@ -59,6 +59,11 @@ class PlayerStub(object):
                 request_serializer=briscola_dot_v1_dot_player__pb2.ListTablesRequest.SerializeToString,
                 response_deserializer=briscola_dot_v1_dot_player__pb2.ListTablesResponse.FromString,
                 _registered_method=True)
+        self.ListOpenTables = channel.unary_unary(
+                '/briscola.v1.Player/ListOpenTables',
+                request_serializer=briscola_dot_v1_dot_player__pb2.ListOpenTablesRequest.SerializeToString,
+                response_deserializer=briscola_dot_v1_dot_player__pb2.ListOpenTablesResponse.FromString,
+                _registered_method=True)
         self.ListUnfinished = channel.unary_unary(
                 '/briscola.v1.Player/ListUnfinished',
                 request_serializer=briscola_dot_v1_dot_player__pb2.ListUnfinishedRequest.SerializeToString,
@@ -83,6 +88,11 @@ class PlayerStub(object):
                 '/briscola.v1.Player/Events',
                 request_serializer=briscola_dot_v1_dot_player__pb2.EventsRequest.SerializeToString,
                 response_deserializer=briscola_dot_v1_dot_player__pb2.EventsResponse.FromString,
+                _registered_method=True)
+        self.GetView = channel.unary_unary(
+                '/briscola.v1.Player/GetView',
+                request_serializer=briscola_dot_v1_dot_player__pb2.GetViewRequest.SerializeToString,
+                response_deserializer=briscola_dot_v1_dot_player__pb2.GetViewResponse.FromString,
                 _registered_method=True)
         self.Send = channel.unary_unary(
                 '/briscola.v1.Player/Send',
@@ -114,6 +124,21 @@ class PlayerStub(object):
                 request_serializer=briscola_dot_v1_dot_player__pb2.SetAutopilotRequest.SerializeToString,
                 response_deserializer=briscola_dot_v1_dot_player__pb2.SetAutopilotResponse.FromString,
                 _registered_method=True)
+        self.Arrange = channel.unary_unary(
+                '/briscola.v1.Player/Arrange',
+                request_serializer=briscola_dot_v1_dot_player__pb2.ArrangeRequest.SerializeToString,
+                response_deserializer=briscola_dot_v1_dot_player__pb2.ArrangeResponse.FromString,
+                _registered_method=True)
+        self.OpenSideMatch = channel.unary_unary(
+                '/briscola.v1.Player/OpenSideMatch',
+                request_serializer=briscola_dot_v1_dot_player__pb2.OpenSideMatchRequest.SerializeToString,
+                response_deserializer=briscola_dot_v1_dot_player__pb2.OpenSideMatchResponse.FromString,
+                _registered_method=True)
+        self.PostStandings = channel.unary_unary(
+                '/briscola.v1.Player/PostStandings',
+                request_serializer=briscola_dot_v1_dot_player__pb2.PostStandingsRequest.SerializeToString,
+                response_deserializer=briscola_dot_v1_dot_player__pb2.PostStandingsResponse.FromString,
+                _registered_method=True)
         self.Rematch = channel.unary_unary(
                 '/briscola.v1.Player/Rematch',
                 request_serializer=briscola_dot_v1_dot_player__pb2.RematchRequest.SerializeToString,
@@ -135,7 +160,7 @@ class PlayerServicer(object):
     """
 
     def CreateTable(self, request, context):
-        """Opens a table. The match starts when its seats are full. Owner's token.
+        """Opens a table. Unless it is a lasting one, its match starts when its seats are full. Owner's token.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -149,7 +174,7 @@ class PlayerServicer(object):
         raise NotImplementedError('Method not implemented!')
 
     def ResumeTable(self, request, context):
-        """Returns to an unfinished match. Owner's token.
+        """Returns to an unfinished match, or to a lasting table. Owner's token.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -157,6 +182,13 @@ class PlayerServicer(object):
 
     def ListTables(self, request, context):
         """Lists the LAN's live tables. Owner's token.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListOpenTables(self, request, context):
+        """Lists the tables that this node is at, with their tickets, and the lasting ones that it can return to. Owner's token.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -197,6 +229,13 @@ class PlayerServicer(object):
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def GetView(self, request, context):
+        """Gives all that the seat may know now, for a client that keeps no state.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def Send(self, request, context):
         """Makes a move or says something.
         """
@@ -212,7 +251,7 @@ class PlayerServicer(object):
         raise NotImplementedError('Method not implemented!')
 
     def AddGuest(self, request, context):
-        """Gives a free seat to a guest of this node. Not for guests.
+        """Gives a free seat to a guest of this node. At a lasting table the bench will do. Not for guests.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -234,6 +273,27 @@ class PlayerServicer(object):
 
     def SetAutopilot(self, request, context):
         """Lets a built-in bot decide for the seat, or takes the seat back.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def Arrange(self, request, context):
+        """Changes a lasting table: starts a match, moves people, changes the settings, and so on.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def OpenSideMatch(self, request, context):
+        """At a league's table, opens a table for one match and summons people to it. For the host.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def PostStandings(self, request, context):
+        """At a league's table, shows the standings to everybody. For the host.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -276,6 +336,11 @@ def add_PlayerServicer_to_server(servicer, server):
                     request_deserializer=briscola_dot_v1_dot_player__pb2.ListTablesRequest.FromString,
                     response_serializer=briscola_dot_v1_dot_player__pb2.ListTablesResponse.SerializeToString,
             ),
+            'ListOpenTables': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListOpenTables,
+                    request_deserializer=briscola_dot_v1_dot_player__pb2.ListOpenTablesRequest.FromString,
+                    response_serializer=briscola_dot_v1_dot_player__pb2.ListOpenTablesResponse.SerializeToString,
+            ),
             'ListUnfinished': grpc.unary_unary_rpc_method_handler(
                     servicer.ListUnfinished,
                     request_deserializer=briscola_dot_v1_dot_player__pb2.ListUnfinishedRequest.FromString,
@@ -300,6 +365,11 @@ def add_PlayerServicer_to_server(servicer, server):
                     servicer.Events,
                     request_deserializer=briscola_dot_v1_dot_player__pb2.EventsRequest.FromString,
                     response_serializer=briscola_dot_v1_dot_player__pb2.EventsResponse.SerializeToString,
+            ),
+            'GetView': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetView,
+                    request_deserializer=briscola_dot_v1_dot_player__pb2.GetViewRequest.FromString,
+                    response_serializer=briscola_dot_v1_dot_player__pb2.GetViewResponse.SerializeToString,
             ),
             'Send': grpc.unary_unary_rpc_method_handler(
                     servicer.Send,
@@ -330,6 +400,21 @@ def add_PlayerServicer_to_server(servicer, server):
                     servicer.SetAutopilot,
                     request_deserializer=briscola_dot_v1_dot_player__pb2.SetAutopilotRequest.FromString,
                     response_serializer=briscola_dot_v1_dot_player__pb2.SetAutopilotResponse.SerializeToString,
+            ),
+            'Arrange': grpc.unary_unary_rpc_method_handler(
+                    servicer.Arrange,
+                    request_deserializer=briscola_dot_v1_dot_player__pb2.ArrangeRequest.FromString,
+                    response_serializer=briscola_dot_v1_dot_player__pb2.ArrangeResponse.SerializeToString,
+            ),
+            'OpenSideMatch': grpc.unary_unary_rpc_method_handler(
+                    servicer.OpenSideMatch,
+                    request_deserializer=briscola_dot_v1_dot_player__pb2.OpenSideMatchRequest.FromString,
+                    response_serializer=briscola_dot_v1_dot_player__pb2.OpenSideMatchResponse.SerializeToString,
+            ),
+            'PostStandings': grpc.unary_unary_rpc_method_handler(
+                    servicer.PostStandings,
+                    request_deserializer=briscola_dot_v1_dot_player__pb2.PostStandingsRequest.FromString,
+                    response_serializer=briscola_dot_v1_dot_player__pb2.PostStandingsResponse.SerializeToString,
             ),
             'Rematch': grpc.unary_unary_rpc_method_handler(
                     servicer.Rematch,
@@ -466,6 +551,33 @@ class Player(object):
             _registered_method=True)
 
     @staticmethod
+    def ListOpenTables(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/briscola.v1.Player/ListOpenTables',
+            briscola_dot_v1_dot_player__pb2.ListOpenTablesRequest.SerializeToString,
+            briscola_dot_v1_dot_player__pb2.ListOpenTablesResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
     def ListUnfinished(request,
             target,
             options=(),
@@ -590,6 +702,33 @@ class Player(object):
             '/briscola.v1.Player/Events',
             briscola_dot_v1_dot_player__pb2.EventsRequest.SerializeToString,
             briscola_dot_v1_dot_player__pb2.EventsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetView(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/briscola.v1.Player/GetView',
+            briscola_dot_v1_dot_player__pb2.GetViewRequest.SerializeToString,
+            briscola_dot_v1_dot_player__pb2.GetViewResponse.FromString,
             options,
             channel_credentials,
             insecure,
@@ -752,6 +891,87 @@ class Player(object):
             '/briscola.v1.Player/SetAutopilot',
             briscola_dot_v1_dot_player__pb2.SetAutopilotRequest.SerializeToString,
             briscola_dot_v1_dot_player__pb2.SetAutopilotResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Arrange(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/briscola.v1.Player/Arrange',
+            briscola_dot_v1_dot_player__pb2.ArrangeRequest.SerializeToString,
+            briscola_dot_v1_dot_player__pb2.ArrangeResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def OpenSideMatch(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/briscola.v1.Player/OpenSideMatch',
+            briscola_dot_v1_dot_player__pb2.OpenSideMatchRequest.SerializeToString,
+            briscola_dot_v1_dot_player__pb2.OpenSideMatchResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def PostStandings(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/briscola.v1.Player/PostStandings',
+            briscola_dot_v1_dot_player__pb2.PostStandingsRequest.SerializeToString,
+            briscola_dot_v1_dot_player__pb2.PostStandingsResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -39,13 +39,15 @@ class PlayerStub:
     @_typing.overload
     def __new__(cls, channel: _aio.Channel) -> PlayerAsyncStub: ...
     CreateTable: _grpc.UnaryUnaryMultiCallable[_player_pb2.CreateTableRequest, _player_pb2.CreateTableResponse]
-    """Opens a table. The match starts when its seats are full. Owner's token."""
+    """Opens a table. Unless it is a lasting one, its match starts when its seats are full. Owner's token."""
     JoinTable: _grpc.UnaryUnaryMultiCallable[_player_pb2.JoinTableRequest, _player_pb2.JoinTableResponse]
     """Sits at, or watches, another node's table. Owner's token."""
     ResumeTable: _grpc.UnaryUnaryMultiCallable[_player_pb2.ResumeTableRequest, _player_pb2.ResumeTableResponse]
-    """Returns to an unfinished match. Owner's token."""
+    """Returns to an unfinished match, or to a lasting table. Owner's token."""
     ListTables: _grpc.UnaryUnaryMultiCallable[_player_pb2.ListTablesRequest, _player_pb2.ListTablesResponse]
     """Lists the LAN's live tables. Owner's token."""
+    ListOpenTables: _grpc.UnaryUnaryMultiCallable[_player_pb2.ListOpenTablesRequest, _player_pb2.ListOpenTablesResponse]
+    """Lists the tables that this node is at, with their tickets, and the lasting ones that it can return to. Owner's token."""
     ListUnfinished: _grpc.UnaryUnaryMultiCallable[_player_pb2.ListUnfinishedRequest, _player_pb2.ListUnfinishedResponse]
     """Lists this home's unfinished matches, newest first. Owner's token."""
     GetProfile: _grpc.UnaryUnaryMultiCallable[_player_pb2.GetProfileRequest, _player_pb2.GetProfileResponse]
@@ -56,18 +58,26 @@ class PlayerStub:
     """Gives a finished match move by move. Owner's token."""
     Events: _grpc.UnaryStreamMultiCallable[_player_pb2.EventsRequest, _player_pb2.EventsResponse]
     """Streams the seat's events from any point. Turns that closed before the call are left out."""
+    GetView: _grpc.UnaryUnaryMultiCallable[_player_pb2.GetViewRequest, _player_pb2.GetViewResponse]
+    """Gives all that the seat may know now, for a client that keeps no state."""
     Send: _grpc.UnaryUnaryMultiCallable[_player_pb2.SendRequest, _player_pb2.SendResponse]
     """Makes a move or says something."""
     AddBot: _grpc.UnaryUnaryMultiCallable[_player_pb2.AddBotRequest, _player_pb2.AddBotResponse]
     """Gives a free seat to a built-in bot that this node runs. Not for guests."""
     AddGuest: _grpc.UnaryUnaryMultiCallable[_player_pb2.AddGuestRequest, _player_pb2.AddGuestResponse]
-    """Gives a free seat to a guest of this node. Not for guests."""
+    """Gives a free seat to a guest of this node. At a lasting table the bench will do. Not for guests."""
     FreeSeat: _grpc.UnaryUnaryMultiCallable[_player_pb2.FreeSeatRequest, _player_pb2.FreeSeatResponse]
     """Frees a seat in the lobby: any seat for the host, else one that this node holds. Not for guests."""
     ChangeSeat: _grpc.UnaryUnaryMultiCallable[_player_pb2.ChangeSeatRequest, _player_pb2.ChangeSeatResponse]
     """Moves to a free seat in the lobby."""
     SetAutopilot: _grpc.UnaryUnaryMultiCallable[_player_pb2.SetAutopilotRequest, _player_pb2.SetAutopilotResponse]
     """Lets a built-in bot decide for the seat, or takes the seat back."""
+    Arrange: _grpc.UnaryUnaryMultiCallable[_player_pb2.ArrangeRequest, _player_pb2.ArrangeResponse]
+    """Changes a lasting table: starts a match, moves people, changes the settings, and so on."""
+    OpenSideMatch: _grpc.UnaryUnaryMultiCallable[_player_pb2.OpenSideMatchRequest, _player_pb2.OpenSideMatchResponse]
+    """At a league's table, opens a table for one match and summons people to it. For the host."""
+    PostStandings: _grpc.UnaryUnaryMultiCallable[_player_pb2.PostStandingsRequest, _player_pb2.PostStandingsResponse]
+    """At a league's table, shows the standings to everybody. For the host."""
     Rematch: _grpc.UnaryUnaryMultiCallable[_player_pb2.RematchRequest, _player_pb2.RematchResponse]
     """After a match, sits down to another with the same players and settings."""
     Leave: _grpc.UnaryUnaryMultiCallable[_player_pb2.LeaveRequest, _player_pb2.LeaveResponse]
@@ -84,13 +94,15 @@ class PlayerAsyncStub(PlayerStub):
 
     def __init__(self, channel: _aio.Channel) -> None: ...
     CreateTable: _aio.UnaryUnaryMultiCallable[_player_pb2.CreateTableRequest, _player_pb2.CreateTableResponse]  # type: ignore[assignment]
-    """Opens a table. The match starts when its seats are full. Owner's token."""
+    """Opens a table. Unless it is a lasting one, its match starts when its seats are full. Owner's token."""
     JoinTable: _aio.UnaryUnaryMultiCallable[_player_pb2.JoinTableRequest, _player_pb2.JoinTableResponse]  # type: ignore[assignment]
     """Sits at, or watches, another node's table. Owner's token."""
     ResumeTable: _aio.UnaryUnaryMultiCallable[_player_pb2.ResumeTableRequest, _player_pb2.ResumeTableResponse]  # type: ignore[assignment]
-    """Returns to an unfinished match. Owner's token."""
+    """Returns to an unfinished match, or to a lasting table. Owner's token."""
     ListTables: _aio.UnaryUnaryMultiCallable[_player_pb2.ListTablesRequest, _player_pb2.ListTablesResponse]  # type: ignore[assignment]
     """Lists the LAN's live tables. Owner's token."""
+    ListOpenTables: _aio.UnaryUnaryMultiCallable[_player_pb2.ListOpenTablesRequest, _player_pb2.ListOpenTablesResponse]  # type: ignore[assignment]
+    """Lists the tables that this node is at, with their tickets, and the lasting ones that it can return to. Owner's token."""
     ListUnfinished: _aio.UnaryUnaryMultiCallable[_player_pb2.ListUnfinishedRequest, _player_pb2.ListUnfinishedResponse]  # type: ignore[assignment]
     """Lists this home's unfinished matches, newest first. Owner's token."""
     GetProfile: _aio.UnaryUnaryMultiCallable[_player_pb2.GetProfileRequest, _player_pb2.GetProfileResponse]  # type: ignore[assignment]
@@ -101,18 +113,26 @@ class PlayerAsyncStub(PlayerStub):
     """Gives a finished match move by move. Owner's token."""
     Events: _aio.UnaryStreamMultiCallable[_player_pb2.EventsRequest, _player_pb2.EventsResponse]  # type: ignore[assignment]
     """Streams the seat's events from any point. Turns that closed before the call are left out."""
+    GetView: _aio.UnaryUnaryMultiCallable[_player_pb2.GetViewRequest, _player_pb2.GetViewResponse]  # type: ignore[assignment]
+    """Gives all that the seat may know now, for a client that keeps no state."""
     Send: _aio.UnaryUnaryMultiCallable[_player_pb2.SendRequest, _player_pb2.SendResponse]  # type: ignore[assignment]
     """Makes a move or says something."""
     AddBot: _aio.UnaryUnaryMultiCallable[_player_pb2.AddBotRequest, _player_pb2.AddBotResponse]  # type: ignore[assignment]
     """Gives a free seat to a built-in bot that this node runs. Not for guests."""
     AddGuest: _aio.UnaryUnaryMultiCallable[_player_pb2.AddGuestRequest, _player_pb2.AddGuestResponse]  # type: ignore[assignment]
-    """Gives a free seat to a guest of this node. Not for guests."""
+    """Gives a free seat to a guest of this node. At a lasting table the bench will do. Not for guests."""
     FreeSeat: _aio.UnaryUnaryMultiCallable[_player_pb2.FreeSeatRequest, _player_pb2.FreeSeatResponse]  # type: ignore[assignment]
     """Frees a seat in the lobby: any seat for the host, else one that this node holds. Not for guests."""
     ChangeSeat: _aio.UnaryUnaryMultiCallable[_player_pb2.ChangeSeatRequest, _player_pb2.ChangeSeatResponse]  # type: ignore[assignment]
     """Moves to a free seat in the lobby."""
     SetAutopilot: _aio.UnaryUnaryMultiCallable[_player_pb2.SetAutopilotRequest, _player_pb2.SetAutopilotResponse]  # type: ignore[assignment]
     """Lets a built-in bot decide for the seat, or takes the seat back."""
+    Arrange: _aio.UnaryUnaryMultiCallable[_player_pb2.ArrangeRequest, _player_pb2.ArrangeResponse]  # type: ignore[assignment]
+    """Changes a lasting table: starts a match, moves people, changes the settings, and so on."""
+    OpenSideMatch: _aio.UnaryUnaryMultiCallable[_player_pb2.OpenSideMatchRequest, _player_pb2.OpenSideMatchResponse]  # type: ignore[assignment]
+    """At a league's table, opens a table for one match and summons people to it. For the host."""
+    PostStandings: _aio.UnaryUnaryMultiCallable[_player_pb2.PostStandingsRequest, _player_pb2.PostStandingsResponse]  # type: ignore[assignment]
+    """At a league's table, shows the standings to everybody. For the host."""
     Rematch: _aio.UnaryUnaryMultiCallable[_player_pb2.RematchRequest, _player_pb2.RematchResponse]  # type: ignore[assignment]
     """After a match, sits down to another with the same players and settings."""
     Leave: _aio.UnaryUnaryMultiCallable[_player_pb2.LeaveRequest, _player_pb2.LeaveResponse]  # type: ignore[assignment]
@@ -132,7 +152,7 @@ class PlayerServicer(metaclass=_abc_1.ABCMeta):
         request: _player_pb2.CreateTableRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_player_pb2.CreateTableResponse, _abc.Awaitable[_player_pb2.CreateTableResponse]]:
-        """Opens a table. The match starts when its seats are full. Owner's token."""
+        """Opens a table. Unless it is a lasting one, its match starts when its seats are full. Owner's token."""
 
     @_abc_1.abstractmethod
     def JoinTable(
@@ -148,7 +168,7 @@ class PlayerServicer(metaclass=_abc_1.ABCMeta):
         request: _player_pb2.ResumeTableRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_player_pb2.ResumeTableResponse, _abc.Awaitable[_player_pb2.ResumeTableResponse]]:
-        """Returns to an unfinished match. Owner's token."""
+        """Returns to an unfinished match, or to a lasting table. Owner's token."""
 
     @_abc_1.abstractmethod
     def ListTables(
@@ -157,6 +177,14 @@ class PlayerServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_player_pb2.ListTablesResponse, _abc.Awaitable[_player_pb2.ListTablesResponse]]:
         """Lists the LAN's live tables. Owner's token."""
+
+    @_abc_1.abstractmethod
+    def ListOpenTables(
+        self,
+        request: _player_pb2.ListOpenTablesRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_player_pb2.ListOpenTablesResponse, _abc.Awaitable[_player_pb2.ListOpenTablesResponse]]:
+        """Lists the tables that this node is at, with their tickets, and the lasting ones that it can return to. Owner's token."""
 
     @_abc_1.abstractmethod
     def ListUnfinished(
@@ -199,6 +227,14 @@ class PlayerServicer(metaclass=_abc_1.ABCMeta):
         """Streams the seat's events from any point. Turns that closed before the call are left out."""
 
     @_abc_1.abstractmethod
+    def GetView(
+        self,
+        request: _player_pb2.GetViewRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_player_pb2.GetViewResponse, _abc.Awaitable[_player_pb2.GetViewResponse]]:
+        """Gives all that the seat may know now, for a client that keeps no state."""
+
+    @_abc_1.abstractmethod
     def Send(
         self,
         request: _player_pb2.SendRequest,
@@ -220,7 +256,7 @@ class PlayerServicer(metaclass=_abc_1.ABCMeta):
         request: _player_pb2.AddGuestRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_player_pb2.AddGuestResponse, _abc.Awaitable[_player_pb2.AddGuestResponse]]:
-        """Gives a free seat to a guest of this node. Not for guests."""
+        """Gives a free seat to a guest of this node. At a lasting table the bench will do. Not for guests."""
 
     @_abc_1.abstractmethod
     def FreeSeat(
@@ -245,6 +281,30 @@ class PlayerServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_player_pb2.SetAutopilotResponse, _abc.Awaitable[_player_pb2.SetAutopilotResponse]]:
         """Lets a built-in bot decide for the seat, or takes the seat back."""
+
+    @_abc_1.abstractmethod
+    def Arrange(
+        self,
+        request: _player_pb2.ArrangeRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_player_pb2.ArrangeResponse, _abc.Awaitable[_player_pb2.ArrangeResponse]]:
+        """Changes a lasting table: starts a match, moves people, changes the settings, and so on."""
+
+    @_abc_1.abstractmethod
+    def OpenSideMatch(
+        self,
+        request: _player_pb2.OpenSideMatchRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_player_pb2.OpenSideMatchResponse, _abc.Awaitable[_player_pb2.OpenSideMatchResponse]]:
+        """At a league's table, opens a table for one match and summons people to it. For the host."""
+
+    @_abc_1.abstractmethod
+    def PostStandings(
+        self,
+        request: _player_pb2.PostStandingsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_player_pb2.PostStandingsResponse, _abc.Awaitable[_player_pb2.PostStandingsResponse]]:
+        """At a league's table, shows the standings to everybody. For the host."""
 
     @_abc_1.abstractmethod
     def Rematch(
