@@ -1,12 +1,13 @@
 """Bots. A bot is a function from a seat's view to a move, built in or in a process of its own."""
 
 import random
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from briscola.v1.events_pb2 import Turn
 from briscola_client.bots import easy, greedy
 from briscola_client.bots.position import read_position, view_of, write_position
+from briscola_client.bots.signals import true_signals
 from briscola_client.bots.spec import BUILT_IN, built_in_name, command_for
 from briscola_node.refusal import Code, Refusal
 
@@ -30,6 +31,11 @@ def built_in(name: str, seed: str | None = None) -> Callable[[Turn], str]:
     raise Refusal(
         'The built-in bots are easy, medium, hard, random, greedy and expert, not "{bot}".', Code.BAD_BOT, bot=name[:40]
     )
+
+
+def signals_of(name: str, cards: Sequence[str], trump: str) -> list[str]:
+    """What a built-in bot signals when it has drawn, and holds `cards`. Only `expert` signals."""
+    return true_signals(cards, trump) if built_in_name(name) == "expert" else []
 
 
 def check(spec: str, folder: Path = Path()) -> None:

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import time
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from briscola.v1.events_pb2 import Event, Turn
-from briscola_client.bots import built_in
+from briscola_client.bots import built_in, signals_of
 from briscola_node.refusal import Refusal
 
 
@@ -18,6 +19,7 @@ class Answer:
     stalled: bool = False  # The fault is that its time ran out.
     thought_s: float | None = 0  # None when its start-up cannot be told apart from its thinking.
     said: list[str] = field(default_factory=list)
+    signals: list[str] = field(default_factory=list)  # For its partners, before the move.
     remarks: list[str] = field(default_factory=list)  # The end of its standard error.
 
 
@@ -37,6 +39,10 @@ class Bot:
         """Blocks, but not beyond the view's time left."""
         raise NotImplementedError
 
+    def signals(self, cards: Sequence[str], trump: str) -> list[str]:
+        """What it signals out of turn, when it has drawn and holds `cards`. Never blocks."""
+        return []
+
     def close(self) -> None:
         """Leave no process behind. Another thread may call it, to cut `ask` short."""
 
@@ -55,6 +61,9 @@ class BuiltInBot(Bot):
         started = time.perf_counter()
         move = self._choose(view)
         return Answer(move, thought_s=time.perf_counter() - started)
+
+    def signals(self, cards: Sequence[str], trump: str) -> list[str]:
+        return signals_of(self._name, cards, trump)
 
 
 class AbsentBot(Bot):

@@ -5,11 +5,11 @@ from briscola_node.rules import CARDS, POINTS, STRENGTH, Card, Play, beats, chea
 
 
 def cheap_move(view: Turn) -> str:
-    """What the turn clock would do: take a switch, decline a draw, or give the cheapest card."""
-    for word in ("switch", "decline"):
+    """What the turn clock would do: take a switch, decline a draw, pass, or give the cheapest card."""
+    for word in ("switch", "decline", "pass"):
         if word in view.legal:
             return word
-    return cheapest(view.legal, view.trump)
+    return cheapest(view.legal, view.trump) if view.legal[0] in POINTS else view.legal[0]
 
 
 def choose(view: Turn) -> str:
