@@ -42,21 +42,24 @@ def bot_level(name: str) -> str:
 
 
 def mode_name(settings: Settings) -> str:
+    if settings.rules == "chiamata":
+        return _("Chiamata")
+    if settings.seats == 6:
+        return _("teams of three")
     return _("couples") if settings.couples else _("{seats} players", seats=settings.seats or 2)
 
 
 def terms(settings: Settings) -> str:
     """A match's terms in a phrase: "2 players, Spanish rules, one round, friendly"."""
     rounds = settings.rounds or 1
-    rules = _("Italian rules") if settings.rules == "italian" else _("Spanish rules")
-    return ", ".join(
-        (
-            mode_name(settings),
-            rules if get_language() == "en" else rules.lower(),  # Only English gives nationalities a capital.
-            _("one round") if rounds == 1 else _("first to {rounds} rounds", rounds=rounds),
-            _("{room} room", room=room_name(settings.room)) if settings.room else _("friendly"),
-        )
-    )
+    parts = [mode_name(settings), *([_("signals")] if settings.signals else [])]
+    if settings.rules == "chiamata":
+        parts.append(_("one round") if rounds == 1 else _("{rounds} rounds", rounds=rounds))
+    else:
+        rules = _("Italian rules") if settings.rules == "italian" else _("Spanish rules")
+        parts.append(rules if get_language() == "en" else rules.lower())  # Only English gives nationalities a capital.
+        parts.append(_("one round") if rounds == 1 else _("first to {rounds} rounds", rounds=rounds))
+    return ", ".join([*parts, _("{room} room", room=room_name(settings.room)) if settings.room else _("friendly")])
 
 
 def listing_line(listing: Listing) -> str:

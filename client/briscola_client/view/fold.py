@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 from briscola.v1 import events_pb2 as events
 from briscola.v1 import game_pb2 as game
+from briscola_client.howto import RANKS, SUITS
 from briscola_client.language import printable
-from briscola_client.view.table import FACE_DOWN, Hand, Play, Side, TableView, Trick, Wait
+from briscola_client.view.table import FACE_DOWN, Auction, Bid, Hand, Play, Side, TableView, Trick, Wait
 
 
 class Moment(NamedTuple):
@@ -35,7 +36,8 @@ class Moment(NamedTuple):
 def fold(view: TableView, event: events.Event, at_s: float) -> Moment:
     """Take in an event that arrived at the given time. One of an unknown kind changes nothing."""
     kind = event.WhichOneof("kind") or ""
-    return Moment(event, view, _in_round(_in_match(_at_table(view, kind, event, at_s), kind, event, at_s), kind, event))
+    after = _in_match(_at_table(view, kind, event, at_s), kind, event, at_s)
+    return Moment(event, view, _in_company(_in_round(after, kind, event), kind, event))
 
 
 def sides_from(sides: Iterable[game.Side]) -> tuple[Side, ...]:
@@ -73,7 +75,7 @@ def _in_match(view: TableView, kind: str, event: events.Event, at_s: float) -> T
         case "seated":
             seated = event.seated
             return replace(
-                view,
+                _cleared(view) if view.match_ended else view,
                 match_id=seated.match_id,
                 waits=seated.waits,
                 settings=seated.settings,
@@ -115,13 +117,16 @@ def _in_round(view: TableView, kind: str, event: events.Event) -> TableView:
                 trump=dealt.trump,
                 stock=dealt.stock,
                 hands=tuple(
-                    tuple(dealt.cards) if seat == view.seat else (FACE_DOWN,) * size
+                    _arranged(dealt.cards) if seat == view.seat else (FACE_DOWN,) * size
                     for seat, size in enumerate(dealt.hand_sizes)
                 ),
                 points=(0,) * len(dealt.hand_sizes),
                 trick=Trick(),
                 last_trick=Trick(),
                 tricks=(),
+                signals_allowed=(),
+                signalled={},
+                auction=Auction(),
                 round_ended=None,
             )
         case "played":
@@ -148,6 +153,45 @@ def _in_round(view: TableView, kind: str, event: events.Event) -> TableView:
             points, rounds_won, rounds = tuple(ended.points), tuple(ended.rounds_won), (*view.rounds, ended)
             return replace(_settled(view), round_ended=ended, points=points, rounds_won=rounds_won, rounds=rounds)
     return view
+
+
+def _in_company(view: TableView, kind: str, event: events.Event) -> TableView:
+    """What passes between partners, and Chiamata's auction."""
+    match kind:
+        case "signals_allowed":
+            return replace(view, signals_allowed=tuple(event.signals_allowed.signals))
+        case "signalled":
+            return replace(view, signalled={**view.signalled, event.signalled.seat: event.signalled.signal})
+        case "partner_cards":
+            seat, cards = event.partner_cards.seat, tuple(event.partner_cards.cards)
+            return replace(view, hands=(*view.hands[:seat], cards, *view.hands[seat + 1 :]))
+        case "trick_won":
+            # A signal is about the cards of its moment, so it stays only until the trick is taken.
+            return replace(view, signalled={}, signals_allowed=view.signals_allowed if view.tricks_left else ())
+        case "passed" | "bid":
+            said = Bid(event.bid.seat, event.bid.rank, event.bid.points) if kind == "bid" else Bid(event.passed.seat)
+            return replace(_settled(view), auction=view.auction._replace(bids=(*view.auction.bids, said)))
+        case "called":
+            auction = view.auction._replace(caller=event.called.seat)
+            return replace(_settled(view), auction=auction, trump=event.called.card)
+        case "partner_revealed":
+            return replace(view, auction=view.auction._replace(partner=event.partner_revealed.seat))
+        case "round_ended":
+            return replace(view, totals=tuple(event.round_ended.totals))
+        case "match_ended":
+            return replace(view, totals=tuple(event.match_ended.totals), signals_allowed=())
+    return view
+
+
+def _cleared(view: TableView) -> TableView:
+    """The table with nothing left on it of the last match."""
+    return TableView(reached=view.reached, host=view.host, hosting=view.hosting, autopilot=view.autopilot)
+
+
+def _arranged(cards: Sequence[str]) -> Hand:
+    """A hand of more than three is sorted by suit and strength, as its player would sort it."""
+    order = [rank.code + suit for suit in SUITS for rank in RANKS]
+    return tuple(sorted(cards, key=order.index) if len(cards) > 3 else cards)
 
 
 def _settled(view: TableView) -> TableView:

@@ -6,8 +6,10 @@ from briscola.v1 import events_pb2 as events
 from briscola_client.howto import SUITS
 from briscola_client.language import _, listed, ngettext, printable, the_card
 from briscola_client.phrases import player_name, points_phrase, seconds_phrase, stakes_line
+from briscola_client.view import chiamata
 from briscola_client.view.fold import Moment
 from briscola_client.view.results import match_result, refusal_line, round_lines, round_result
+from briscola_client.view.signals import signal_line
 from briscola_client.view.table import TableView
 
 
@@ -26,11 +28,24 @@ def narrate(moment: Moment) -> list[str]:
         case "played":
             return [_("{name} plays {card}.", name=view.name(event.played.seat), card=the_card(event.played.card))]
         case "trick_won":
-            return [trick_line(view, event.trick_won.seat, event.trick_won.points)]
+            cue = [last_tricks_line(view)] if view.chiamata and view.tricks_left == 3 else []
+            return [trick_line(view, event.trick_won.seat, event.trick_won.points), *cue]
+        case "signals_allowed" if view.in_play:
+            return [_("You may now signal to your side.")]
+        case "signalled":
+            return [signal_line(view, event.signalled.seat, event.signalled.signal)]
+        case "partner_cards":
+            return [partner_cards_line(view, event.partner_cards.seat)]
+        case "passed" | "bid":
+            return [chiamata.bid_line(view, view.auction.bids[-1])]
+        case "called":
+            return chiamata.call_lines(view)
+        case "partner_revealed":
+            return [chiamata.revealed_line(view)]
         case "switched":
             return [_switch(view, event.switched)]
         case "stock_drawn" if not view.stock:
-            return [_last_draw(view, event.stock_drawn), last_tricks_line(view)]
+            return [_last_draw(view, event.stock_drawn), _("Last three tricks!")]
         case "drew":
             return [_("You draw {card}.", card=the_card(event.drew.card))]
         case "round_ended":
@@ -71,6 +86,9 @@ def score(view: TableView) -> str:
 
 
 def rounds_line(view: TableView) -> str:
+    """How the match stands."""
+    if view.chiamata:
+        return chiamata.totals_line(view)
     won = ", ".join(f"{view.named(side)} ({view.rounds_won_by(side)})" for side in view.sides)
     return _("Rounds won: {score}.", score=won)
 
@@ -102,6 +120,11 @@ def last_tricks_line(view: TableView) -> str:
     return {1: _("Last trick!"), 2: _("Last two tricks!"), 3: _("Last three tricks!")}[view.tricks_left]
 
 
+def partner_cards_line(view: TableView, seat: int) -> str:
+    cards = listed(the_card(card) for card in view.hand_of(seat) if card)
+    return _("{name} holds {cards}.", name=view.name(seat), cards=cards)
+
+
 def _seating(before: TableView, view: TableView) -> list[str]:
     were, are = ({each.seat: at.name(each.seat) for each in at.occupants} for at in (before, view))
     lines = [_("{name} leaves the table.", name=name) for name in were.values() if name not in are.values()]
@@ -118,7 +141,9 @@ def _seating(before: TableView, view: TableView) -> list[str]:
 def _beginning(view: TableView) -> list[str]:
     lines = [_("The match begins. In playing order: {names}.", names=view.named(view.seats))]
     if view.partners:
-        lines.append(_("Your partner is {name}.", name=view.named(view.partners)))
+        names = view.named(view.partners)
+        many = len(view.partners) > 1
+        lines.append(_("Your partners are {names}.", names=names) if many else _("Your partner is {name}.", name=names))
     elif view.has_partners:
         first, second = map(view.named, view.sides)
         lines.append(_("{couple} play against {others}.", couple=first, others=second))
@@ -128,6 +153,9 @@ def _beginning(view: TableView) -> list[str]:
 
 
 def _deal(view: TableView, dealt: events.RoundStarted) -> list[str]:
+    if view.chiamata:
+        opens = _("You bid first.") if dealt.hand == view.seat else _("{name} bids first.", name=view.name(dealt.hand))
+        return [_("Round {round} of {rounds}.", round=view.round, rounds=view.settings.rounds), opens]
     suit, card = _(SUITS[view.trump[1]]), the_card(view.trump)
     return [
         _("Round {round}. Trumps are {suit}: {card} lies face up.", round=view.round, suit=suit, card=card),
@@ -156,7 +184,7 @@ def _round_end(view: TableView, ended: events.RoundEnded) -> list[str]:
         lines = [_("The round is over, and its deal is verified. Points: {score}.", score=score(view))]
     outcome = round_result(view, ended)
     lines += [outcome.headline, *outcome.details]
-    return [*lines, rounds_line(view)] if view.settings.rounds > 1 else lines
+    return [*lines, rounds_line(view)] if view.settings.rounds > 1 or view.chiamata else lines
 
 
 def _match_end(view: TableView, ended: events.MatchEnded) -> list[str]:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from briscola.v1.events_pb2 import MatchEnded, Refused, RoundEnded
 from briscola_client.language import _, ngettext, printable, render
 from briscola_client.phrases import settlement_lines
+from briscola_client.view import chiamata
 from briscola_client.view.table import TableView
 
 
@@ -25,11 +26,13 @@ class Result(NamedTuple):
 
 
 class RoundRow(NamedTuple):
-    """One round in a match's list of results. Both lists are in the order of the view's sides."""
+    """One round in a match's list of results. Its lists are in the order of the view's sides."""
 
     number: int
     points: tuple[int, ...]
     won: tuple[bool, ...]
+    # What the list shows: the points or, in Chiamata, the round's scores with their signs.
+    shown: tuple[str, ...]
 
 
 def result(view: TableView) -> Result | None:
@@ -47,16 +50,16 @@ def round_result(view: TableView, ended: RoundEnded) -> Result:
     if not ended.winners:
         return Result(_("The round is tied, and counts for nobody."))
     if view.seat in ended.winners:
-        return Result(_("You win the round."), _tie_break(view, ended))
+        return Result(_("You win the round."), _round_reasons(view, ended))
     names = view.named(ended.winners)
     headline = ngettext("{names} wins the round.", "{names} win the round.", len(ended.winners), names=names)
-    return Result(headline, _tie_break(view, ended))
+    return Result(headline, _round_reasons(view, ended))
 
 
 def match_result(view: TableView, ended: MatchEnded) -> Result:
     reasons = _faults(view, ended)
     if ended.reason == "played" and view.round_ended:
-        reasons += _tie_break(view, view.round_ended)
+        reasons += _round_reasons(view, view.round_ended)
     elif ended.reason == "drawn":
         reasons.append(_("The match was drawn by agreement."))
     elif ended.reason == "abandoned":
@@ -65,34 +68,36 @@ def match_result(view: TableView, ended: MatchEnded) -> Result:
 
 
 def round_rows(view: TableView) -> list[RoundRow]:
-    return [
-        RoundRow(
-            number,
-            tuple(sum(ended.points[seat] for seat in side) for side in view.sides),
-            tuple(side[0] in ended.winners for side in view.sides),
-        )
-        for number, ended in enumerate(view.rounds, 1)
-    ]
+    rows = []
+    for number, ended in enumerate(view.rounds, 1):
+        points = tuple(sum(ended.points[seat] for seat in side) for side in view.sides)
+        shown = tuple(map(chiamata.signed, ended.scores) if ended.scores else map(str, points))
+        rows.append(RoundRow(number, points, tuple(side[0] in ended.winners for side in view.sides), shown))
+    return rows
 
 
 def round_lines(view: TableView) -> list[str]:
-    """Every round's points, a sentence for each."""
+    """Every round's score, a sentence for each."""
+    names = list(map(view.named, view.sides))
     return [
-        _(
-            "Round {round}: {score}.",
-            round=row.number,
-            score=", ".join(f"{view.named(side)} ({each})" for side, each in zip(view.sides, row.points, strict=True)),
-        )
+        _("Round {round}: {score}.", round=row.number, score=", ".join(map("{} ({})".format, names, row.shown)))
         for row in round_rows(view)
     ]
 
 
 def place_of(view: TableView, ended: MatchEnded) -> int | None:
     """The viewer's place, counting from 1. A seat at fault has none, nor has anybody when nobody won."""
-    return next((place for place, side in enumerate(ended.standings, 1) if view.seat in side.seats), None)
+    place = 1
+    for side in ended.standings:
+        if view.seat in side.seats:
+            return place
+        place += len(side.seats) if view.chiamata else 1  # There, seats with equal totals share a place.
+    return None
 
 
-def _tie_break(view: TableView, ended: RoundEnded) -> list[str]:
+def _round_reasons(view: TableView, ended: RoundEnded) -> list[str]:
+    if ended.HasField("contract"):
+        return [chiamata.contract_line(view, ended.contract)]
     if not (ended.tied and ended.winners):
         return []
     points = view.points_of(view.side_of(ended.winners[0]))

@@ -33,6 +33,32 @@ class Trick(NamedTuple):
     points: int = 0
 
 
+class Bid(NamedTuple):
+    """A word in Chiamata's auction. A pass has no rank."""
+
+    seat: int
+    rank: str = ""
+    points: int = 0
+
+
+class Auction(NamedTuple):
+    """What everybody knows of a round of Chiamata. The called card is the view's `trump`."""
+
+    bids: tuple[Bid, ...] = ()
+    # None until the call.
+    caller: int | None = None
+    # None until the called card is played.
+    partner: int | None = None
+
+    @property
+    def best(self) -> Bid | None:
+        return next((bid for bid in reversed(self.bids) if bid.rank), None)
+
+    @property
+    def promised(self) -> int:
+        return self.best.points if self.best else 0
+
+
 class Wait(NamedTuple):
     """Whom the table is waiting for. `what` is as in the Waiting event, and empty between two waits."""
 
@@ -71,6 +97,8 @@ class TableView:
     rounds_won: tuple[int, ...] = ()
     # The result of every round that has been played out.
     rounds: tuple[RoundEnded, ...] = ()
+    # In Chiamata, each seat's scores added up.
+    totals: tuple[int, ...] = ()
     waiting: Wait = field(default_factory=Wait)
     # The viewer's open decision.
     turn: Turn | None = None
@@ -86,6 +114,11 @@ class TableView:
     last_trick: Trick = field(default_factory=Trick)
     # Every trick that has been taken and put away, the last one included.
     tricks: tuple[Trick, ...] = ()
+    # The signals that may be sent now; and, by seat, the latest from the viewer's side. A partner's last cards are
+    # face up in `hands`.
+    signals_allowed: tuple[str, ...] = ()
+    signalled: Mapping[int, str] = field(default_factory=dict)
+    auction: Auction = field(default_factory=Auction)
 
     # How things ended. A round's result stays until the next deal.
     round_ended: RoundEnded | None = None
@@ -159,6 +192,15 @@ class TableView:
         return () if self.seat is None else tuple(seat for seat in self.side_of(self.seat) if seat != self.seat)
 
     @property
+    def chiamata(self) -> bool:
+        return self.settings.rules == "chiamata"
+
+    @property
+    def known_partner(self) -> int | None:
+        """The caller's partner, if the viewer can tell: the called card has been played, or is in their hand."""
+        return self.seat if self.auction.caller is not None and self.trump in self.cards else self.auction.partner
+
+    @property
     def hand(self) -> Hand:
         """The viewer's own."""
         return () if self.seat is None else self.hand_of(self.seat)
@@ -179,6 +221,9 @@ class TableView:
 
     def points_of(self, side: Side) -> int:
         return sum(self.points[seat] for seat in side) if self.points else 0
+
+    def total_of(self, seat: int) -> int:
+        return self.totals[seat] if self.totals else 0
 
     def tricks_won_by(self, side: Side) -> int:
         return sum(trick.taker in side for trick in self.tricks)
@@ -207,8 +252,13 @@ class TableView:
     def side_label(self, side: Side) -> str:
         """A word for a side of partners, short enough to stand beside its score."""
         if self.seat is None:
-            return _("Couple {letter}", letter=ascii_uppercase[self.sides.index(side)])
+            return self.side_name(side)
         return _("Us") if self.seat in side else _("Them")
+
+    def side_name(self, side: Side) -> str:
+        """The same for everybody, as is needed while people choose their seats."""
+        letter = ascii_uppercase[self.sides.index(side)]
+        return _("Couple {letter}", letter=letter) if len(side) == 2 else _("Team {letter}", letter=letter)
 
     def named(self, seats: Iterable[int]) -> str:
         return listed(map(self.name, seats))

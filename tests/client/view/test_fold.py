@@ -40,7 +40,7 @@ def test_sides_and_hand_sizes_are_whatever_the_node_says():
     bo.tell(trick_won={"seat": 2, "points": 4})
     assert (bo.view.partners, bo.view.points_of(bo.view.side_of(1))) == ((2, 3), 11)
     assert [len(hand) for hand in bo.view.hands] == [5] * 6
-    assert "Your partner is C and D." in bo.lines
+    assert "Your partners are C and D." in bo.lines
 
 
 def test_a_question_about_a_draw_stays_open_while_others_answer_it():
