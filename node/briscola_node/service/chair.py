@@ -105,7 +105,7 @@ class Chair:
                 response.event.MergeFromString(data)
                 if kind in _TIMED and (age_s := clock.now() - shown_at) > _FRESH_S:
                     timed = getattr(response.event, kind)
-                    if timed.time_left_ms:
+                    if timed.time_left_ms and not getattr(timed, "held", False):
                         timed.time_left_ms = max(0, timed.time_left_ms - round(1000 * age_s))
                 yield response
                 if kind == "match_ended" and not linger:

@@ -115,7 +115,6 @@ class TableOptions(_message.Message):
 
     START_FIELD_NUMBER: _builtins.int
     ROTATION_FIELD_NUMBER: _builtins.int
-    STAND_IN_FIELD_NUMBER: _builtins.int
     start: _builtins.str
     """"host" (the default): a match starts when the host says so.
     "full": it starts when every seat is taken and ready.
@@ -123,18 +122,15 @@ class TableOptions(_message.Message):
     """
     rotation: _builtins.str
     """What happens to the seats after a match: "keep" (the default), "winners_stay", "rotate_partners" or "take_turns"."""
-    stand_in: _builtins.str
-    """A built-in bot that takes a lost node's seats with nobody asked. Friendly tables only."""
     def __init__(
         self,
         *,
         start: _builtins.str = ...,
         rotation: _builtins.str = ...,
-        stand_in: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["rotation", b"rotation", "stand_in", b"stand_in", "start", b"start"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["rotation", b"rotation", "start", b"start"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -282,25 +278,25 @@ class SeatReplaced(_message.Message):
 
     SEAT_FIELD_NUMBER: _builtins.int
     NAME_FIELD_NUMBER: _builtins.int
-    KIND_FIELD_NUMBER: _builtins.int
+    OCCUPANT_FIELD_NUMBER: _builtins.int
     WAS_FIELD_NUMBER: _builtins.int
     seat: _builtins.int
     name: _builtins.str
-    kind: _builtins.str
-    """"player", "guest" or "bot"."""
     was: _builtins.str
     """The name of the one who had it."""
+    @_builtins.property
+    def occupant(self) -> _game_pb2.Occupant: ...
     def __init__(
         self,
         *,
         seat: _builtins.int = ...,
         name: _builtins.str = ...,
-        kind: _builtins.str = ...,
+        occupant: _game_pb2.Occupant | None = ...,
         was: _builtins.str = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["occupant", b"occupant"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["kind", b"kind", "name", b"name", "seat", b"seat", "was", b"was"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["name", b"name", "occupant", b"occupant", "seat", b"seat", "was", b"was"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -367,7 +363,7 @@ class Change(_message.Message):
 
     @_builtins.property
     def options(self) -> Global___TableOptions:
-        """Host. Replaces the rotation and the stand-in. How matches start is fixed."""
+        """Host. Replaces the rotation. How matches start is fixed."""
 
     @_builtins.property
     def give_seat(self) -> Global___GiveSeat: ...

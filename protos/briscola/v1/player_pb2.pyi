@@ -85,7 +85,7 @@ class CreateTableRequest(_message.Message):
 
     @_builtins.property
     def options(self) -> _evening_pb2.TableOptions:
-        """With these but not `lasting`, the table lasts and the ticket is for one match, which starts when it is full."""
+        """Of a lasting table."""
 
     def __init__(
         self,

@@ -145,6 +145,8 @@ class Hello(_message.Message):
     TABLE_ID_FIELD_NUMBER: _builtins.int
     SECRET_FIELD_NUMBER: _builtins.int
     FEATURES_FIELD_NUMBER: _builtins.int
+    LASTING_FIELD_NUMBER: _builtins.int
+    MATCH_ID_FIELD_NUMBER: _builtins.int
     protocol_version: _builtins.int
     key: _builtins.bytes
     """The caller's identity, and its signature (domain "caller") of the server certificate's hash and the nonce."""
@@ -154,6 +156,10 @@ class Hello(_message.Message):
     """The start of the table's id. Empty for whichever table the node has."""
     secret: _builtins.bytes
     """From the invite of a private table."""
+    lasting: _builtins.bool
+    """The caller knows of lasting tables, and wants the table itself if it is one."""
+    match_id: _builtins.bytes
+    """Which of the table's matches it returns to or watches. Empty for the newest."""
     @_builtins.property
     def features(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """As in Challenge."""
@@ -168,10 +174,12 @@ class Hello(_message.Message):
         table_id: _builtins.bytes = ...,
         secret: _builtins.bytes = ...,
         features: _abc.Iterable[_builtins.str] | None = ...,
+        lasting: _builtins.bool = ...,
+        match_id: _builtins.bytes = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["features", b"features", "key", b"key", "protocol_version", b"protocol_version", "purpose", b"purpose", "secret", b"secret", "signature", b"signature", "table_id", b"table_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["features", b"features", "key", b"key", "lasting", b"lasting", "match_id", b"match_id", "protocol_version", b"protocol_version", "purpose", b"purpose", "secret", b"secret", "signature", b"signature", "table_id", b"table_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -185,9 +193,12 @@ class Welcome(_message.Message):
     SETTINGS_FIELD_NUMBER: _builtins.int
     HOST_FIELD_NUMBER: _builtins.int
     PRIVATE_FIELD_NUMBER: _builtins.int
+    LASTING_FIELD_NUMBER: _builtins.int
     table_id: _builtins.bytes
     host: _builtins.str
     private: _builtins.bool
+    lasting: _builtins.bool
+    """The link is to a lasting table, and carries `keeping` instead of a lobby's messages."""
     @_builtins.property
     def settings(self) -> _game_pb2.Settings: ...
     def __init__(
@@ -197,10 +208,11 @@ class Welcome(_message.Message):
         settings: _game_pb2.Settings | None = ...,
         host: _builtins.str = ...,
         private: _builtins.bool = ...,
+        lasting: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["settings", b"settings"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["host", b"host", "private", b"private", "settings", b"settings", "table_id", b"table_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["host", b"host", "lasting", b"lasting", "private", b"private", "settings", b"settings", "table_id", b"table_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -223,6 +235,7 @@ class Envelope(_message.Message):
     CHAT_FIELD_NUMBER: _builtins.int
     WHEREABOUTS_FIELD_NUMBER: _builtins.int
     REMATCH_FIELD_NUMBER: _builtins.int
+    SIGNAL_FIELD_NUMBER: _builtins.int
     stand: _builtins.bytes
     """Gives up the seat with this key."""
     @_builtins.property
@@ -251,6 +264,10 @@ class Envelope(_message.Message):
 
     @_builtins.property
     def rematch(self) -> Global___RematchCall: ...
+    @_builtins.property
+    def signal(self) -> _transcript_pb2.Signed:
+        """Of a SealedSignal."""
+
     def __init__(
         self,
         *,
@@ -265,12 +282,13 @@ class Envelope(_message.Message):
         chat: _transcript_pb2.Signed | None = ...,
         whereabouts: _transcript_pb2.Signed | None = ...,
         rematch: Global___RematchCall | None = ...,
+        signal: _transcript_pb2.Signed | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["actions", b"actions", "chat", b"chat", "kind", b"kind", "refusal", b"refusal", "rematch", b"rematch", "seating", b"seating", "sit", b"sit", "stand", b"stand", "start", b"start", "status", b"status", "unseated", b"unseated", "whereabouts", b"whereabouts"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["actions", b"actions", "chat", b"chat", "kind", b"kind", "refusal", b"refusal", "rematch", b"rematch", "seating", b"seating", "signal", b"signal", "sit", b"sit", "stand", b"stand", "start", b"start", "status", b"status", "unseated", b"unseated", "whereabouts", b"whereabouts"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["actions", b"actions", "chat", b"chat", "kind", b"kind", "refusal", b"refusal", "rematch", b"rematch", "seating", b"seating", "sit", b"sit", "stand", b"stand", "start", b"start", "status", b"status", "unseated", b"unseated", "whereabouts", b"whereabouts"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["actions", b"actions", "chat", b"chat", "kind", b"kind", "refusal", b"refusal", "rematch", b"rematch", "seating", b"seating", "signal", b"signal", "sit", b"sit", "stand", b"stand", "start", b"start", "status", b"status", "unseated", b"unseated", "whereabouts", b"whereabouts"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["refusal", "sit", "stand", "seating", "unseated", "start", "actions", "status", "chat", "whereabouts", "rematch"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["refusal", "sit", "stand", "seating", "unseated", "start", "actions", "status", "chat", "whereabouts", "rematch", "signal"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
@@ -474,6 +492,10 @@ class Status(_message.Message):
     ENDED_FIELD_NUMBER: _builtins.int
     BEHIND_FIELD_NUMBER: _builtins.int
     GONE_FIELD_NUMBER: _builtins.int
+    FEATURES_FIELD_NUMBER: _builtins.int
+    PAUSE_FIELD_NUMBER: _builtins.int
+    OVERDUE_FIELD_NUMBER: _builtins.int
+    DESERTED_FIELD_NUMBER: _builtins.int
     step: _builtins.int
     """The open step (0 until the charter is signed), the hash of those before, and the seats that have acted in it."""
     head: _builtins.bytes
@@ -481,6 +503,8 @@ class Status(_message.Message):
     """The sender knows that it may be behind."""
     ended: _builtins.bool
     """The sender has written its record."""
+    deserted: _builtins.bool
+    """The sender was away, and has found nobody."""
     @_builtins.property
     def acted(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
     @_builtins.property
@@ -507,6 +531,18 @@ class Status(_message.Message):
     def gone(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """The members that the sender had already lost when it signed an earlier step than the open one."""
 
+    @_builtins.property
+    def features(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """What the sender can do beyond a plain match."""
+
+    @_builtins.property
+    def pause(self) -> _containers.RepeatedCompositeFieldContainer[_transcript_pb2.Signed]:
+        """The signatures that it holds of the latest pause."""
+
+    @_builtins.property
+    def overdue(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """The seats past their grace, about which the sender's people have yet to choose."""
+
     def __init__(
         self,
         *,
@@ -521,10 +557,14 @@ class Status(_message.Message):
         ended: _builtins.bool = ...,
         behind: _abc.Iterable[_builtins.int] | None = ...,
         gone: _abc.Iterable[_builtins.int] | None = ...,
+        features: _abc.Iterable[_builtins.str] | None = ...,
+        pause: _abc.Iterable[_transcript_pb2.Signed] | None = ...,
+        overdue: _abc.Iterable[_builtins.int] | None = ...,
+        deserted: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["notices", b"notices", "vote", b"vote"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["acted", b"acted", "asking", b"asking", "behind", b"behind", "elected", b"elected", "ended", b"ended", "gone", b"gone", "head", b"head", "hears", b"hears", "notices", b"notices", "step", b"step", "vote", b"vote"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["acted", b"acted", "asking", b"asking", "behind", b"behind", "deserted", b"deserted", "elected", b"elected", "ended", b"ended", "features", b"features", "gone", b"gone", "head", b"head", "hears", b"hears", "notices", b"notices", "overdue", b"overdue", "pause", b"pause", "step", b"step", "vote", b"vote"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
