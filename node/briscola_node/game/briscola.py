@@ -3,28 +3,27 @@
 DECK -> CARDS -> DECISION -> AUDIT -> NOTHING
  ^        ^---------'          |
  '-----------------------------'
+
+With signals, SHOWING comes between the last CARDS of a round and the next DECISION.
 """
 
 from __future__ import annotations
 
 from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
-from briscola_node.game.needs import Decision, Move, Need, face_down, position_of
-from briscola_node.rules import Card, IllegalMove, Match, Round, Rules, card_name, cheapest, parse_card
+from briscola_node.game.needs import WORDS, Carried, Decision, Move, Need, face_down, position_of
+from briscola_node.game.needs import parse_move as parse_move
+from briscola_node.rules import Card, IllegalMove, Match, Round, Rules, card_name, cheapest, parse_signal
+from briscola_node.rules.auction import AUCTION_WORDS
 
-WORDS = ("switch", "draw", "accept", "decline", "offer_draw", "resign")
 _CARDS_A_HAND = 3
 _VERBS = {
     Decision.CARD: ("play", "offer_draw"),
     Decision.SWITCH: ("switch", "draw"),
     Decision.ANSWER: ("accept", "decline"),
 }
-
-
-def parse_move(word: str) -> str:
-    plain = word.strip().lower()
-    return plain if plain in WORDS else parse_card(word)
 
 
 class Briscola(NamedTuple):
@@ -39,10 +38,14 @@ class Briscola(NamedTuple):
     decision: Decision | None = None  # Set only when the need is a decision.
     offered: tuple[int, ...] = ()  # The seats that have offered a draw in this trick.
     drawn: bool = False
+    needs_lots: bool = False  # Whether this round's first player is still to be drawn by lot.
 
     @classmethod
-    def start(cls, rules: Rules) -> Briscola:
-        return cls(Match.start(rules))
+    def start(cls, rules: Rules, carried: Carried | None = None) -> Briscola:
+        if carried is None:
+            return cls(Match.start(rules), needs_lots=True)
+        number, hand, rounds_won, _ = carried
+        return cls(Match(rules, hand or 0, number, rounds_won), needs_lots=hand is None)
 
     @property
     def in_play(self) -> Round:
@@ -56,13 +59,8 @@ class Briscola(NamedTuple):
     def cards(self) -> tuple[Card, ...]:
         return self.match.rules.deck
 
-    @property
-    def needs_lots(self) -> bool:
-        """Whether this round's first player is drawn by lot."""
-        return self.match.number == 1
-
     def led_by(self, seat: int) -> Briscola:
-        return self._replace(match=Match.start(self.match.rules, seat))
+        return self._replace(match=replace(self.match, hand=seat), needs_lots=False)
 
     def shuffled(self) -> Briscola:
         return self._replace(need=Need.CARDS)
@@ -80,12 +78,38 @@ class Briscola(NamedTuple):
     def handed_out(self, known: Mapping[int, Card]) -> Briscola:
         """The takers have their cards. `known` has at least those that lie face up."""
         if self.round is not None:
-            return self._with(self.round.draw())
+            game = self._with(self.round.draw())
+            return game._replace(need=Need.SHOWING, decision=None) if game.in_play.partners_see else game
         return self._with(self.match.deal([known.get(place) or face_down(place) for place in range(len(self.cards))]))
 
     def held_by(self, seat: int) -> tuple[str, ...]:
         """The seat's cards, oldest first. Most are face down."""
         return self.round.hands[seat] if self.round else ()
+
+    # Partners.
+
+    @property
+    def showings(self) -> dict[int, tuple[int, ...]]:
+        """The seats that are to show their cards now, and to whom."""
+        rules = self.match.rules
+        return {seat: rules.partners(seat) for seat in range(rules.seats)} if self.need is Need.SHOWING else {}
+
+    def shown(self) -> Briscola:
+        """Every seat has seen its partners' cards."""
+        return self._with(self.in_play)
+
+    @property
+    def may_signal(self) -> bool:
+        return self.round is not None and self.round.signals_allowed and not self.drawn
+
+    def check_signal(self, word: str) -> str:
+        """The signal that a player typed. Raises a Refusal, with the reason, unless it may be sent now."""
+        if not self.match.rules.signals:
+            raise IllegalMove("This table plays without signals.")
+        signal = parse_signal(word)
+        if not self.may_signal:
+            raise IllegalMove("You can signal only from the end of a round's first trick to its last card.")
+        return signal
 
     # Decisions.
 
@@ -115,8 +139,8 @@ class Briscola(NamedTuple):
             return "decline"
         return "draw" if list(choices) == ["draw"] else None
 
-    def fallback(self, choices: Sequence[str]) -> str:
-        """What the turn clock chooses."""
+    def fallback(self, choices: Sequence[str], cards: Sequence[Card] = ()) -> str:
+        """What the turn clock chooses for a seat that holds `cards`."""
         if self.decision is Decision.CARD:
             return cheapest(choices, self.in_play.trump)
         return "switch" if self.decision is Decision.SWITCH else "decline"
@@ -125,6 +149,8 @@ class Briscola(NamedTuple):
         """Raises IllegalMove, with the reason, unless the decider may say that word."""
         if word in choices or (word == "offer_draw" and self.can_offer_draw(seat)):
             return
+        if word in AUCTION_WORDS:
+            raise IllegalMove("Only Chiamata has an auction.")
         if self.decision is Decision.ANSWER:
             raise IllegalMove("A draw is on offer: accept or decline.")
         if self.decision is Decision.SWITCH:
@@ -194,6 +220,20 @@ class Briscola(NamedTuple):
     def points(self) -> tuple[int, ...]:
         """By seat, in the round in play. Empty if there is none."""
         return self.round.points if self.round else ()
+
+    @property
+    def totals(self) -> tuple[int, ...]:
+        """Empty, since only Chiamata adds up scores."""
+        return ()
+
+    @property
+    def carried(self) -> Carried:
+        """What a match that continues this one, and deals the round in play again, begins with."""
+        return Carried(self.round_number, None if self.needs_lots else self.match.hand, self.rounds_won)
+
+    @property
+    def tricks_taken(self) -> int:
+        return len(self.round.seen) // self.match.rules.seats if self.round else 0
 
     def final_standings(self) -> tuple[tuple[int, ...], ...]:
         """The sides of a match that was played out, best first. Ties go by the last round's points and first player."""

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from briscola.v1 import events_pb2 as pb
 from briscola.v1.events_pb2 import Event
-from briscola.v1.game_pb2 import SeatCard
-from briscola_node.game.briscola import Briscola
-from briscola_node.game.needs import Move
-from briscola_node.rules import Card
+from briscola.v1.game_pb2 import Bid, Contract, PartnerCards, SeatCard, Signalled
+from briscola_node.game.games import Game
+from briscola_node.game.needs import Move, Signal
+from briscola_node.rules import SIGNALS, Card, ChiamataRound, Round, Rules
 
 EVERYBODY = -1
 SEATLESS = -2
@@ -23,7 +23,7 @@ class Show(NamedTuple):
     to: int = EVERYBODY  # Or SEATLESS, or a seat.
 
 
-def handed_out(before: Briscola, after: Briscola, hands: Mapping[int, Sequence[Card]]) -> Iterator[Show]:
+def handed_out(before: Game, after: Game, hands: Mapping[int, Sequence[Card]]) -> Iterator[Show]:
     """`hands` has the cards of the seats that are to be told theirs."""
     round = after.in_play
     if before.round is not None:
@@ -37,13 +37,23 @@ def handed_out(before: Briscola, after: Briscola, hands: Mapping[int, Sequence[C
         yield Show(Event(round_started=started), to)
 
 
-def moved(before: Briscola, moves: Sequence[Move], after: Briscola) -> Iterator[Show]:
+def shown_to_partners(viewer: int, cards: Mapping[int, Sequence[Card]]) -> Iterator[Show]:
+    """`cards` has what each of the viewer's partners showed it."""
+    for partner in sorted(cards):
+        yield Show(Event(partner_cards=PartnerCards(seat=partner, cards=cards[partner])), viewer)
+
+
+def signalled(rules: Rules, signal: Signal) -> Iterator[Show]:
+    for partner in rules.partners(signal.seat):
+        yield Show(Event(signalled=Signalled(seat=signal.seat, signal=signal.word)), partner)
+
+
+def moved(before: Game, moves: Sequence[Move], after: Game) -> Iterator[Show]:
     seat, verb, card, _ = moves[0]
     if verb == "play":
-        yield Show(Event(played=SeatCard(seat=seat, card=card)))
-        if not after.in_play.trick:
-            winner = after.in_play.mover
-            yield Show(Event(trick_won=pb.TrickWon(seat=winner, points=after.points[winner] - before.points[winner])))
+        yield from _played(before, seat, card, after)
+    elif isinstance(after.round, ChiamataRound):
+        yield Show(_said(seat, after.round))
     elif verb == "switch":
         yield Show(Event(switched=pb.Switched(seat=seat, gave=card, took=before.in_play.trump)))
     elif verb == "offer_draw":
@@ -52,14 +62,47 @@ def moved(before: Briscola, moves: Sequence[Move], after: Briscola) -> Iterator[
         yield Show(Event(draw_declined=pb.DrawDeclined(seats=declined)))
 
 
-def counted(before: Briscola) -> Iterator[Show]:
+def counted(before: Game) -> Iterator[Show]:
     """The round that waited for its audit has passed it."""
     if before.drawn:
         return
-    round = before.in_play
-    ended = pb.RoundEnded(points=round.points, winners=round.winners, rounds_won=before.counted().rounds_won)
+    round, after = before.in_play, before.counted()
+    ended = pb.RoundEnded(points=round.points, winners=round.winners, rounds_won=after.rounds_won, totals=after.totals)
+    if isinstance(round, ChiamataRound):
+        ended.scores[:] = round.scores
+        ended.contract.CopyFrom(contract(round))
+    else:
+        ended.tied[:] = _tied(round)
+    yield Show(Event(round_ended=ended))
+
+
+def contract(round: ChiamataRound) -> Contract:
+    """Of a finished round."""
+    return Contract(
+        caller=round.caller, partner=round.partner, card=round.trump, promised=round.promised, taken=round.taken
+    )
+
+
+def _played(before: Game, seat: int, card: Card, after: Game) -> Iterator[Show]:
+    round = after.in_play
+    yield Show(Event(played=SeatCard(seat=seat, card=card)))
+    if isinstance(round, ChiamataRound) and card == round.trump:
+        yield Show(Event(partner_revealed=pb.PartnerRevealed(seat=seat, caller=round.caller)))
+    if not round.trick:
+        winner = round.mover
+        yield Show(Event(trick_won=pb.TrickWon(seat=winner, points=after.points[winner] - before.points[winner])))
+    if after.may_signal and not before.may_signal:
+        yield Show(Event(signals_allowed=pb.SignalsAllowed(signals=SIGNALS)))
+
+
+def _said(seat: int, after: ChiamataRound) -> Event:
+    if after.trump:
+        return Event(called=SeatCard(seat=seat, card=after.trump))
+    _, rank, points = after.auction.bids[-1]
+    return Event(bid=Bid(seat=seat, rank=rank, points=points)) if rank else Event(passed=pb.Passed(seat=seat))
+
+
+def _tied(round: Round) -> list[int]:
     totals = [sum(round.points[partner] for partner in round.rules.side(seat)) for seat in range(round.rules.seats)]
     best = [seat for seat, total in enumerate(totals) if total == max(totals)]
-    if len(best) > len(round.rules.side(best[0])):
-        ended.tied[:] = best
-    yield Show(Event(round_ended=ended))
+    return best if len(best) > len(round.rules.side(best[0])) else []

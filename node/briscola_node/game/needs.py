@@ -3,7 +3,11 @@
 from enum import Enum, auto
 from typing import NamedTuple
 
-from briscola_node.rules import Card
+from briscola_node.rules import Card, parse_bid, parse_card
+from briscola_node.rules.auction import AUCTION_WORDS
+
+# The moves that are neither a card nor part of an auction.
+WORDS = ("switch", "draw", "accept", "decline", "offer_draw", "resign")
 
 
 class Need(Enum):
@@ -11,6 +15,7 @@ class Need(Enum):
 
     DECK = auto()  # A freshly shuffled deck.
     CARDS = auto()  # Some of its positions, handed out.
+    SHOWING = auto()  # Each seat's cards, shown to its partners alone.
     DECISION = auto()  # A move from each of the deciders.
     AUDIT = auto()  # Word that the round's deal was fair, so that the round can count.
     NOTHING = auto()  # The match is over.
@@ -22,15 +27,45 @@ class Decision(Enum):
     CARD = "card"
     SWITCH = "switch"  # A trick's winner switches the face-up card, or lets the draw begin.
     ANSWER = "answer"  # To the offer of a draw.
+    BID = "bid"
+    CALL = "call"  # The auction's winner names the suit.
 
 
 class Move(NamedTuple):
     """One seat's decision."""
 
     seat: int
-    verb: str  # "play", or one of the words that a player types, such as "switch" or "accept".
+    verb: str  # "play", or one of the words that a player types, such as "switch" or "bid:K".
     card: Card = ""  # The card that the move shows, if it shows one.
     position: int | None = None  # Where that card lies in the deck, if it was face down until now.
+
+
+class Signal(NamedTuple):
+    """A sign to a seat's partners. It is no move, and changes nothing in the game."""
+
+    seat: int
+    word: str
+    trick: int  # The number of tricks that had been taken when it came.
+
+
+class Carried(NamedTuple):
+    """The score with which a match begins when it continues another."""
+
+    number: int  # Of the round to be dealt.
+    hand: int | None  # None if it is still to be drawn by lot.
+    rounds_won: tuple[int, ...]
+    totals: tuple[int, ...] = ()  # In Chiamata.
+
+
+def parse_move(word: str) -> str:
+    """The move that a player typed, as the game writes it. Raises MalformedMove if it is none in any position."""
+    plain = word.strip().lower()
+    return plain if plain in WORDS else parse_bid(word) or parse_card(word)
+
+
+def said(seat: int, word: str) -> Move | None:
+    """A pass, bid or call that another node sent. None unless it is written exactly as the game writes it."""
+    return Move(seat, word) if word in AUCTION_WORDS else None
 
 
 def face_down(position: int) -> str:

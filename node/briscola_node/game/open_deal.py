@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterable, Sequence
 
 from briscola.v1.events_pb2 import Turn
 from briscola_node.game import events
-from briscola_node.game.briscola import Briscola
 from briscola_node.game.events import Show
-from briscola_node.game.needs import Move, Need
+from briscola_node.game.games import start_game
+from briscola_node.game.needs import Move, Need, Signal, parse_move
 from briscola_node.game.view import turn_view
 from briscola_node.rules import Card, IllegalMove, Rules
 
@@ -22,24 +22,35 @@ class OpenDeal:
     def __init__(
         self, rules: Rules, deck: Sequence[Card], tell: Callable[[Show], None] | None = None, hand: int = 0
     ) -> None:
-        self.game = Briscola.start(rules).led_by(hand).shuffled()
+        self.game = start_game(rules).led_by(hand).shuffled()
         self._deck, self._tell = dict(enumerate(deck)), tell
         self._to_ask: list[int] = []  # Where several seats decide together, they are asked in playing order.
         self._moves: list[Move] = []  # Of those that have been asked.
         self._choices: list[str] = []  # Of the next to be asked.
+        self._signalled: list[Signal] = []
         self._go_on()
 
     def turn(self) -> Turn | None:
         """The view of the seat that is to decide. The caller adds an id and a clock."""
-        if not self._to_ask:
-            return None
-        seat = self._to_ask[0]
-        return turn_view(self.game, seat, self.game.held_by(seat))
+        return self.view(self._to_ask[0]) if self._to_ask else None
+
+    def view(self, seat: int) -> Turn:
+        """What any seat may know now."""
+        hands = self.game.in_play.hands
+        return turn_view(self.game, seat, hands[seat], self._signalled, dict(enumerate(hands)))
+
+    def signal(self, seat: int, word: str) -> None:
+        """Raises a Refusal, and then changes nothing."""
+        signal = Signal(seat, self.game.check_signal(word), self.game.tricks_taken)
+        self._signalled.append(signal)
+        self._tell_each(events.signalled(self.game.match.rules, signal))
 
     def answer(self, word: str) -> None:
-        """Raises IllegalMove, and then changes nothing."""
+        """Raises a Refusal, and then changes nothing."""
         if not self._to_ask:
             raise IllegalMove("The round is over.")
+        if word not in self._choices:
+            word = parse_move(word)
         self.game.check(self._to_ask[0], word, self._choices)
         self._say(word)
         self._go_on()
@@ -58,6 +69,11 @@ class OpenDeal:
             if game.need is Need.CARDS:
                 self.game = game.handed_out(self._deck)
                 self._tell_each(events.handed_out(game, self.game, dict(enumerate(self.game.in_play.hands))))
+                continue
+            if game.need is Need.SHOWING:
+                self.game = game.shown()
+                for seat, partners in game.showings.items():
+                    self._tell_each(events.shown_to_partners(seat, {one: game.held_by(one) for one in partners}))
                 continue
             if not self._to_ask:
                 mover, seats = game.in_play.mover, game.match.rules.seats

@@ -12,7 +12,7 @@ from briscola_node.rules.trick import Play, trick_winner
 
 # A bot's search makes millions of moves, so the common ones skip NamedTuple's slow constructors.
 _new = tuple.__new__
-_PLAYS = [{card: Play(seat, card) for card in CARDS} for seat in range(4)]
+_PLAYS = [{card: Play(seat, card) for card in CARDS} for seat in range(6)]
 _SWITCHES = {card: ("7" if POINTS[card] else "2") + card[1] for card in CARDS if card[0] != "2"}
 
 
@@ -34,6 +34,8 @@ class Round(NamedTuple):
     @classmethod
     def deal(cls, rules: Rules, deck: Sequence[Card], hand: int = 0) -> Round:
         """Three cards to seat 0, three to seat 1 and so on; then the face-up card; then the stock."""
+        if rules.chiamata:
+            raise ValueError("Chiamata is played with a ChiamataRound")
         if len(set(deck)) != len(deck) or len(deck) != len(rules.deck) or not 0 <= hand < rules.seats:
             raise ValueError(f"a deal needs {len(rules.deck)} different cards, and one of the seats as the hand")
         dealt = 3 * rules.seats
@@ -60,6 +62,15 @@ class Round(NamedTuple):
     def known(self) -> tuple[Play, ...]:
         """The cards that everybody knows to be in a hand."""
         return tuple(play for play in self.taken if play.card in self.hands[play.seat])
+
+    @property
+    def signals_allowed(self) -> bool:
+        return self.rules.signals and bool(self.seen) and not self.over
+
+    @property
+    def partners_see(self) -> bool:
+        """Whether partners see each other's cards."""
+        return self.rules.signals and not self.stock
 
     @property
     def winners(self) -> tuple[int, ...]:

@@ -14,7 +14,9 @@ STARTING_CHIPS: int = _FIGURES["starting_chips"]
 _LEVEL_STEP: int = _FIGURES["level_step"]
 ROOMS: tuple[str, ...] = tuple(_FIGURES["rooms"])
 # Each mode's name, with its number of seats.
-MODES = {"two": 2, "three": 3, "four": 4, "couples": 4}
+MODES = {"two": 2, "three": 3, "four": 4, "couples": 4, "six": 6, "chiamata": 5}
+# The modes that are played in rooms, and which of a room's figures each takes. Teams count as two sides.
+_FIGURES_OF = {"two": "two", "three": "three", "four": "four", "couples": "two", "six": "two"}
 
 
 def points_for(level: int) -> int:
@@ -27,7 +29,9 @@ def level_at(points: int) -> int:
 
 
 def mode(settings: Settings) -> str:
-    return "couples" if settings.couples else {3: "three", 4: "four"}.get(settings.seats, "two")
+    if settings.couples and settings.seats != 6:
+        return "couples"
+    return {3: "three", 4: "four", 5: "chiamata", 6: "six"}.get(settings.seats, "two")
 
 
 def stakes_for(settings: Settings) -> Stakes:
@@ -41,14 +45,16 @@ def stakes_for(settings: Settings) -> Stakes:
             room=ascii(settings.room[:20]),
             rooms=", ".join(ROOMS),
         )
+    if mode(settings) not in _FIGURES_OF:
+        raise Refusal("Chiamata is played at friendly tables only, not in a room.", Code.BAD_SETTINGS)
     room = _FIGURES["rooms"][settings.room]
-    return Stakes(level=room["level"], stake=room["stake"], **room["two" if settings.couples else mode(settings)])
+    return Stakes(level=room["level"], stake=room["stake"], **room[_FIGURES_OF[mode(settings)]])
 
 
 def stakes_by_mode(room: str) -> list[ModeStakes]:
     return [
-        ModeStakes(mode=name, stakes=stakes_for(Settings(room=room, seats=seats, couples=name == "couples")))
-        for name, seats in MODES.items()
+        ModeStakes(mode=name, stakes=stakes_for(Settings(room=room, seats=MODES[name], couples=name == "couples")))
+        for name in _FIGURES_OF
     ]
 
 
