@@ -11,7 +11,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from briscola_node.game.needs import WORDS, Carried, Decision, Move, Need, face_down
+from briscola_node.game.needs import AT_ANY_TIME, WORDS, Carried, Decision, Move, Need, face_down
 from briscola_node.rules import CARDS, STRENGTH, Card, ChiamataRound, IllegalMove, Rules, ScoreSheet, cheapest
 from briscola_node.rules.auction import AUCTION_WORDS
 from briscola_node.rules.chiamata import CARDS_A_HAND
@@ -116,6 +116,8 @@ class Chiamata(NamedTuple):
     def check(self, seat: int, word: str, choices: Sequence[str]) -> None:
         if word in choices:
             return
+        if word in AT_ANY_TIME:
+            raise IllegalMove("That is no move of the game itself.")
         if word in WORDS:
             raise IllegalMove("Chiamata has no stock, no switch and no draws.")
         raise self.in_play.objection(word)

@@ -6,8 +6,10 @@ from typing import NamedTuple
 from briscola_node.rules import Card, parse_bid, parse_card
 from briscola_node.rules.auction import AUCTION_WORDS
 
+# What a seat may say at any time. The match deals with these, and the game never gets them.
+AT_ANY_TIME = ("resign", "pause", "go_on")
 # The moves that are neither a card nor part of an auction.
-WORDS = ("switch", "draw", "accept", "decline", "offer_draw", "resign")
+WORDS = ("switch", "draw", "accept", "decline", "offer_draw", *AT_ANY_TIME)
 
 
 class Need(Enum):
@@ -59,7 +61,7 @@ class Carried(NamedTuple):
 
 def parse_move(word: str) -> str:
     """The move that a player typed, as the game writes it. Raises MalformedMove if it is none in any position."""
-    plain = word.strip().lower()
+    plain = "_".join(word.lower().replace("-", " ").split())
     return plain if plain in WORDS else parse_bid(word) or parse_card(word)
 
 

@@ -36,6 +36,10 @@ def rules_of(settings: Settings) -> Rules:
         raise Refusal("The table's settings contradict each other.", Code.BAD_SETTINGS)
     if rules.chiamata and settings.room:
         raise Refusal("Chiamata is played at friendly tables only, not in a room.", Code.BAD_SETTINGS)
+    if settings.stand_in and settings.room:
+        raise Refusal("A bot can stand in only at a friendly table, not in a room.", Code.BAD_SETTINGS)
+    if len(settings.stand_in) > limits.NAME_CHARACTERS:
+        raise Refusal("A stand-in is one of the built-in bots.", Code.BAD_SETTINGS)
     if settings.turn_time_ms and not 100 <= settings.turn_time_ms <= _HOUR_MS:
         raise Refusal("The turn time is 0 for no clock, or 0.1 to 3600 seconds.", Code.BAD_SETTINGS)
     if not 1000 <= settings.grace_ms <= _HOUR_MS:
@@ -46,5 +50,10 @@ def rules_of(settings: Settings) -> Rules:
 
 
 def _features(settings: Settings) -> dict[str, bool]:
-    """The game's features, and whether these settings need each."""
-    return {"six_seats": settings.seats == 6, "signals": settings.signals, "chiamata": settings.rules == "chiamata"}
+    """The features that a setting can require, and whether these settings do."""
+    return {
+        "six_seats": settings.seats == 6,
+        "signals": settings.signals,
+        "chiamata": settings.rules == "chiamata",
+        "stand_in": bool(settings.stand_in),
+    }

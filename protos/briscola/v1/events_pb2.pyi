@@ -3,6 +3,7 @@
 isort:skip_file
 What a node tells one of its clients. With --json each line of output is one Event."""
 
+from briscola.v1 import evening_pb2 as _evening_pb2
 from briscola.v1 import game_pb2 as _game_pb2
 from briscola.v1 import profile_pb2 as _profile_pb2
 from collections import abc as _abc
@@ -58,6 +59,16 @@ class Event(_message.Message):
     CALLED_FIELD_NUMBER: _builtins.int
     PARTNER_REVEALED_FIELD_NUMBER: _builtins.int
     STANDINGS_FIELD_NUMBER: _builtins.int
+    EVENING_FIELD_NUMBER: _builtins.int
+    SEAT_REPLACED_FIELD_NUMBER: _builtins.int
+    SUMMONED_FIELD_NUMBER: _builtins.int
+    PAUSE_ASKED_FIELD_NUMBER: _builtins.int
+    PAUSED_FIELD_NUMBER: _builtins.int
+    UNPAUSED_FIELD_NUMBER: _builtins.int
+    PLAYED_FOR_FIELD_NUMBER: _builtins.int
+    GRACE_OVER_FIELD_NUMBER: _builtins.int
+    DESERTED_FIELD_NUMBER: _builtins.int
+    ADVICE_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def table(self) -> Global___TableReached: ...
     @_builtins.property
@@ -128,6 +139,30 @@ class Event(_message.Message):
     def partner_revealed(self) -> Global___PartnerRevealed: ...
     @_builtins.property
     def standings(self) -> Global___Standings: ...
+    @_builtins.property
+    def evening(self) -> _evening_pb2.Evening:
+        """At a lasting table."""
+
+    @_builtins.property
+    def seat_replaced(self) -> _evening_pb2.SeatReplaced: ...
+    @_builtins.property
+    def summoned(self) -> _evening_pb2.Summoned: ...
+    @_builtins.property
+    def pause_asked(self) -> Global___PauseAsked: ...
+    @_builtins.property
+    def paused(self) -> Global___Paused: ...
+    @_builtins.property
+    def unpaused(self) -> Global___Unpaused: ...
+    @_builtins.property
+    def played_for(self) -> Global___PlayedFor: ...
+    @_builtins.property
+    def grace_over(self) -> Global___GraceOver: ...
+    @_builtins.property
+    def deserted(self) -> Global___Deserted: ...
+    @_builtins.property
+    def advice(self) -> _profile_pb2.Advice:
+        """From the coach in the client itself. No node sends one."""
+
     def __init__(
         self,
         *,
@@ -163,12 +198,22 @@ class Event(_message.Message):
         called: _game_pb2.SeatCard | None = ...,
         partner_revealed: Global___PartnerRevealed | None = ...,
         standings: Global___Standings | None = ...,
+        evening: _evening_pb2.Evening | None = ...,
+        seat_replaced: _evening_pb2.SeatReplaced | None = ...,
+        summoned: _evening_pb2.Summoned | None = ...,
+        pause_asked: Global___PauseAsked | None = ...,
+        paused: Global___Paused | None = ...,
+        unpaused: Global___Unpaused | None = ...,
+        played_for: Global___PlayedFor | None = ...,
+        grace_over: Global___GraceOver | None = ...,
+        deserted: Global___Deserted | None = ...,
+        advice: _profile_pb2.Advice | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["autopilot", b"autopilot", "away", b"away", "back", b"back", "bid", b"bid", "called", b"called", "closed", b"closed", "draw_declined", b"draw_declined", "draw_offered", b"draw_offered", "drew", b"drew", "held_up", b"held_up", "host_changed", b"host_changed", "kind", b"kind", "lobby", b"lobby", "match_ended", b"match_ended", "partner_cards", b"partner_cards", "partner_revealed", b"partner_revealed", "passed", b"passed", "played", b"played", "refused", b"refused", "rematch_offered", b"rematch_offered", "round_ended", b"round_ended", "round_started", b"round_started", "said", b"said", "seated", b"seated", "signalled", b"signalled", "signals_allowed", b"signals_allowed", "standings", b"standings", "stock_drawn", b"stock_drawn", "switched", b"switched", "table", b"table", "trick_won", b"trick_won", "turn", b"turn", "waiting", b"waiting"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["advice", b"advice", "autopilot", b"autopilot", "away", b"away", "back", b"back", "bid", b"bid", "called", b"called", "closed", b"closed", "deserted", b"deserted", "draw_declined", b"draw_declined", "draw_offered", b"draw_offered", "drew", b"drew", "evening", b"evening", "grace_over", b"grace_over", "held_up", b"held_up", "host_changed", b"host_changed", "kind", b"kind", "lobby", b"lobby", "match_ended", b"match_ended", "partner_cards", b"partner_cards", "partner_revealed", b"partner_revealed", "passed", b"passed", "pause_asked", b"pause_asked", "paused", b"paused", "played", b"played", "played_for", b"played_for", "refused", b"refused", "rematch_offered", b"rematch_offered", "round_ended", b"round_ended", "round_started", b"round_started", "said", b"said", "seat_replaced", b"seat_replaced", "seated", b"seated", "signalled", b"signalled", "signals_allowed", b"signals_allowed", "standings", b"standings", "stock_drawn", b"stock_drawn", "summoned", b"summoned", "switched", b"switched", "table", b"table", "trick_won", b"trick_won", "turn", b"turn", "unpaused", b"unpaused", "waiting", b"waiting"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["autopilot", b"autopilot", "away", b"away", "back", b"back", "bid", b"bid", "called", b"called", "closed", b"closed", "draw_declined", b"draw_declined", "draw_offered", b"draw_offered", "drew", b"drew", "held_up", b"held_up", "host_changed", b"host_changed", "kind", b"kind", "lobby", b"lobby", "match_ended", b"match_ended", "partner_cards", b"partner_cards", "partner_revealed", b"partner_revealed", "passed", b"passed", "played", b"played", "refused", b"refused", "rematch_offered", b"rematch_offered", "round_ended", b"round_ended", "round_started", b"round_started", "said", b"said", "seated", b"seated", "signalled", b"signalled", "signals_allowed", b"signals_allowed", "standings", b"standings", "stock_drawn", b"stock_drawn", "switched", b"switched", "table", b"table", "trick_won", b"trick_won", "turn", b"turn", "waiting", b"waiting"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["advice", b"advice", "autopilot", b"autopilot", "away", b"away", "back", b"back", "bid", b"bid", "called", b"called", "closed", b"closed", "deserted", b"deserted", "draw_declined", b"draw_declined", "draw_offered", b"draw_offered", "drew", b"drew", "evening", b"evening", "grace_over", b"grace_over", "held_up", b"held_up", "host_changed", b"host_changed", "kind", b"kind", "lobby", b"lobby", "match_ended", b"match_ended", "partner_cards", b"partner_cards", "partner_revealed", b"partner_revealed", "passed", b"passed", "pause_asked", b"pause_asked", "paused", b"paused", "played", b"played", "played_for", b"played_for", "refused", b"refused", "rematch_offered", b"rematch_offered", "round_ended", b"round_ended", "round_started", b"round_started", "said", b"said", "seat_replaced", b"seat_replaced", "seated", b"seated", "signalled", b"signalled", "signals_allowed", b"signals_allowed", "standings", b"standings", "stock_drawn", b"stock_drawn", "summoned", b"summoned", "switched", b"switched", "table", b"table", "trick_won", b"trick_won", "turn", b"turn", "unpaused", b"unpaused", "waiting", b"waiting"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["table", "lobby", "seated", "round_started", "turn", "played", "trick_won", "switched", "drew", "round_ended", "draw_offered", "host_changed", "refused", "match_ended", "waiting", "stock_drawn", "draw_declined", "away", "back", "said", "autopilot", "rematch_offered", "closed", "held_up", "signals_allowed", "signalled", "partner_cards", "passed", "bid", "called", "partner_revealed", "standings"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["table", "lobby", "seated", "round_started", "turn", "played", "trick_won", "switched", "drew", "round_ended", "draw_offered", "host_changed", "refused", "match_ended", "waiting", "stock_drawn", "draw_declined", "away", "back", "said", "autopilot", "rematch_offered", "closed", "held_up", "signals_allowed", "signalled", "partner_cards", "passed", "bid", "called", "partner_revealed", "standings", "evening", "seat_replaced", "summoned", "pause_asked", "paused", "unpaused", "played_for", "grace_over", "deserted", "advice"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
@@ -302,11 +347,18 @@ class Seated(_message.Message):
     MATCH_ID_FIELD_NUMBER: _builtins.int
     SIDES_FIELD_NUMBER: _builtins.int
     WAITS_FIELD_NUMBER: _builtins.int
+    ROUNDS_WON_FIELD_NUMBER: _builtins.int
+    TOTALS_FIELD_NUMBER: _builtins.int
+    CONTINUES_FIELD_NUMBER: _builtins.int
+    EXERCISE_FIELD_NUMBER: _builtins.int
     seat: _builtins.int
     """Your seat."""
     match_id: _builtins.str
     waits: _builtins.bool
     """Whether the match waits, for as long as it takes, if you leave it: every other seat is a bot of this machine."""
+    continues: _builtins.str
+    exercise: _builtins.str
+    """At the coach's own table, which no node runs: "lesson", "retry" or "puzzle". Empty in a real match."""
     @_builtins.property
     def names(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
     @_builtins.property
@@ -317,6 +369,12 @@ class Seated(_message.Message):
     def sides(self) -> _containers.RepeatedCompositeFieldContainer[_game_pb2.Side]:
         """As in TableReached."""
 
+    @_builtins.property
+    def rounds_won(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """Of a match that goes on after a seat was replaced: the score so far, and the id of its earlier part."""
+
+    @_builtins.property
+    def totals(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
     def __init__(
         self,
         *,
@@ -327,10 +385,14 @@ class Seated(_message.Message):
         match_id: _builtins.str = ...,
         sides: _abc.Iterable[_game_pb2.Side] | None = ...,
         waits: _builtins.bool = ...,
+        rounds_won: _abc.Iterable[_builtins.int] | None = ...,
+        totals: _abc.Iterable[_builtins.int] | None = ...,
+        continues: _builtins.str = ...,
+        exercise: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "seat", b"seat", "settings", b"settings"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "match_id", b"match_id", "names", b"names", "occupants", b"occupants", "seat", b"seat", "settings", b"settings", "sides", b"sides", "waits", b"waits"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "continues", b"continues", "exercise", b"exercise", "match_id", b"match_id", "names", b"names", "occupants", b"occupants", "rounds_won", b"rounds_won", "seat", b"seat", "settings", b"settings", "sides", b"sides", "totals", b"totals", "waits", b"waits"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__seat: _TypeAlias = _typing.Literal["seat"]  # noqa: Y015
     _WhichOneofArgType__seat: _TypeAlias = _typing.Literal["_seat", b"_seat"]  # noqa: Y015
@@ -867,22 +929,187 @@ class Away(_message.Message):
 
     SEAT_FIELD_NUMBER: _builtins.int
     TIME_LEFT_MS_FIELD_NUMBER: _builtins.int
+    HELD_FIELD_NUMBER: _builtins.int
     seat: _builtins.int
     time_left_ms: _builtins.int
     """The time until it forfeits."""
+    held: _builtins.bool
+    """The time stands still: nothing is awaited from the seat yet, or the match is paused or deserted."""
     def __init__(
         self,
         *,
         seat: _builtins.int = ...,
         time_left_ms: _builtins.int = ...,
+        held: _builtins.bool | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_held", b"_held", "held", b"held"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_held", b"_held", "held", b"held", "seat", b"seat", "time_left_ms", b"time_left_ms"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__held: _TypeAlias = _typing.Literal["held"]  # noqa: Y015
+    _WhichOneofArgType__held: _TypeAlias = _typing.Literal["_held", b"_held"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__held) -> _WhichOneofReturnType__held | None: ...
+
+Global___Away: _TypeAlias = Away  # noqa: Y015
+
+@_typing.final
+class GraceOver(_message.Message):
+    """These seats' grace time has run out, and the match waits for the people's choice: wait, go on with others in the
+    seats, or take the win. Sent with no seats when the question is void.
+    """
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEATS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def seats(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
+    def __init__(
+        self,
+        *,
+        seats: _abc.Iterable[_builtins.int] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["seat", b"seat", "time_left_ms", b"time_left_ms"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["seats", b"seats"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
-Global___Away: _TypeAlias = Away  # noqa: Y015
+Global___GraceOver: _TypeAlias = GraceOver  # noqa: Y015
+
+@_typing.final
+class Deserted(_message.Message):
+    """This node was away, and finds nobody at the table. Nothing is lost while it waits: stay, leave and resume later, or
+    give up with the move "resign".
+    """
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    AWAY_MS_FIELD_NUMBER: _builtins.int
+    MAY_HAVE_ENDED_FIELD_NUMBER: _builtins.int
+    OVER_FIELD_NUMBER: _builtins.int
+    away_ms: _builtins.int
+    """How long this node was away."""
+    may_have_ended: _builtins.bool
+    """That is long enough for the others to have ended the match, so giving up counts as a loss. Otherwise nobody loses."""
+    over: _builtins.bool
+    """Somebody is back."""
+    def __init__(
+        self,
+        *,
+        away_ms: _builtins.int = ...,
+        may_have_ended: _builtins.bool = ...,
+        over: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["away_ms", b"away_ms", "may_have_ended", b"may_have_ended", "over", b"over"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Deserted: _TypeAlias = Deserted  # noqa: Y015
+
+@_typing.final
+class PauseAsked(_message.Message):
+    """A seat wants a pause, and not every seat has agreed yet. Play goes on meanwhile. It is sent on each change, until
+    Paused or Unpaused. At a friendly table nodes agree by themselves, so there it is sent only if that takes a while.
+    """
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEAT_FIELD_NUMBER: _builtins.int
+    AWAITED_FIELD_NUMBER: _builtins.int
+    seat: _builtins.int
+    @_builtins.property
+    def awaited(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """If your seat is among these, agree with the move "pause" or decline with "go_on"."""
+
+    def __init__(
+        self,
+        *,
+        seat: _builtins.int = ...,
+        awaited: _abc.Iterable[_builtins.int] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["awaited", b"awaited", "seat", b"seat"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___PauseAsked: _TypeAlias = PauseAsked  # noqa: Y015
+
+@_typing.final
+class Paused(_message.Message):
+    """The match is paused, and every node may be shut down. It closes any open turn, and no clock runs."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEAT_FIELD_NUMBER: _builtins.int
+    seat: _builtins.int
+    """The seat that asked for it."""
+    def __init__(
+        self,
+        *,
+        seat: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["seat", b"seat"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Paused: _TypeAlias = Paused  # noqa: Y015
+
+@_typing.final
+class Unpaused(_message.Message):
+    """A seat has called play again."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEAT_FIELD_NUMBER: _builtins.int
+    DECLINED_FIELD_NUMBER: _builtins.int
+    seat: _builtins.int
+    declined: _builtins.bool
+    """The pause was only asked for, and the seat has declined or withdrawn it."""
+    def __init__(
+        self,
+        *,
+        seat: _builtins.int = ...,
+        declined: _builtins.bool | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_declined", b"_declined", "declined", b"declined"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_declined", b"_declined", "declined", b"declined", "seat", b"seat"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__declined: _TypeAlias = _typing.Literal["declined"]  # noqa: Y015
+    _WhichOneofArgType__declined: _TypeAlias = _typing.Literal["_declined", b"_declined"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__declined) -> _WhichOneofReturnType__declined | None: ...
+
+Global___Unpaused: _TypeAlias = Unpaused  # noqa: Y015
+
+@_typing.final
+class PlayedFor(_message.Message):
+    """The seat's player did not make the move whose event comes next."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEAT_FIELD_NUMBER: _builtins.int
+    BY_FIELD_NUMBER: _builtins.int
+    seat: _builtins.int
+    by: _builtins.str
+    """"clock", "bot" (a bot plays for the person) or "fault" (its bot failed, so a cheap move was made)."""
+    def __init__(
+        self,
+        *,
+        seat: _builtins.int = ...,
+        by: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["by", b"by", "seat", b"seat"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___PlayedFor: _TypeAlias = PlayedFor  # noqa: Y015
 
 @_typing.final
 class HeldUp(_message.Message):
@@ -935,17 +1162,21 @@ class Said(_message.Message):
 
     NAME_FIELD_NUMBER: _builtins.int
     TEXT_FIELD_NUMBER: _builtins.int
+    PERSON_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     text: _builtins.str
+    person: _builtins.str
+    """At a lasting table, the speaker's id."""
     def __init__(
         self,
         *,
         name: _builtins.str = ...,
         text: _builtins.str = ...,
+        person: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["name", b"name", "text", b"text"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["name", b"name", "person", b"person", "text", b"text"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -24,7 +24,7 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x16\x62riscola/v1/game.proto\x12\x0b\x62riscola.v1\"\x8e\x02\n\x08Settings\x12\x12\n\x05seats\x18\x01 \x01(\rH\x00\x88\x01\x01\x12\x0f\n\x07\x63ouples\x18\x02 \x01(\x08\x12\x13\n\x06rounds\x18\x03 \x01(\rH\x01\x88\x01\x01\x12\r\n\x05rules\x18\x04 \x01(\t\x12\x19\n\x0cturn_time_ms\x18\x05 \x01(\rH\x02\x88\x01\x01\x12\x15\n\x08grace_ms\x18\x06 \x01(\rH\x03\x88\x01\x01\x12\x0c\n\x04room\x18\x07 \x01(\t\x12#\n\x06stakes\x18\x08 \x01(\x0b\x32\x13.briscola.v1.Stakes\x12\x10\n\x08requires\x18\t \x03(\t\x12\x0f\n\x07signals\x18\n \x01(\x08\x42\x08\n\x06_seatsB\t\n\x07_roundsB\x0f\n\r_turn_time_msB\x0b\n\t_grace_ms\"F\n\x06Stakes\x12\r\n\x05level\x18\x01 \x01(\r\x12\r\n\x05stake\x18\x02 \x01(\r\x12\x0e\n\x06prizes\x18\x03 \x03(\r\x12\x0e\n\x06points\x18\x04 \x03(\r\"&\n\x08SeatCard\x12\x0c\n\x04seat\x18\x01 \x01(\r\x12\x0c\n\x04\x63\x61rd\x18\x02 \x01(\t\"\x15\n\x04Side\x12\r\n\x05seats\x18\x01 \x03(\r\"1\n\x03\x42id\x12\x0c\n\x04seat\x18\x01 \x01(\r\x12\x0c\n\x04rank\x18\x02 \x01(\t\x12\x0e\n\x06points\x18\x03 \x01(\r\"G\n\tSignalled\x12\x0c\n\x04seat\x18\x01 \x01(\r\x12\x0e\n\x06signal\x18\x02 \x01(\t\x12\x12\n\x05trick\x18\x03 \x01(\rH\x00\x88\x01\x01\x42\x08\n\x06_trick\"+\n\x0cPartnerCards\x12\x0c\n\x04seat\x18\x01 \x01(\r\x12\r\n\x05\x63\x61rds\x18\x02 \x03(\t\"Z\n\x08\x43ontract\x12\x0e\n\x06\x63\x61ller\x18\x01 \x01(\r\x12\x0f\n\x07partner\x18\x02 \x01(\r\x12\x0c\n\x04\x63\x61rd\x18\x03 \x01(\t\x12\x10\n\x08promised\x18\x04 \x01(\r\x12\r\n\x05taken\x18\x05 \x01(\r\"\x8c\x01\n\x04Text\x12\n\n\x02id\x18\x01 \x01(\t\x12-\n\x06values\x18\x02 \x03(\x0b\x32\x1d.briscola.v1.Text.ValuesEntry\x12\x11\n\x04\x63ode\x18\x03 \x01(\tH\x00\x88\x01\x01\x1a-\n\x0bValuesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\x42\x07\n\x05_code\"B\n\x08Occupant\x12\x0c\n\x04seat\x18\x01 \x01(\r\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0c\n\x04kind\x18\x03 \x01(\t\x12\x0c\n\x04node\x18\x04 \x01(\tb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x16\x62riscola/v1/game.proto\x12\x0b\x62riscola.v1\"\xb2\x02\n\x08Settings\x12\x12\n\x05seats\x18\x01 \x01(\rH\x00\x88\x01\x01\x12\x0f\n\x07\x63ouples\x18\x02 \x01(\x08\x12\x13\n\x06rounds\x18\x03 \x01(\rH\x01\x88\x01\x01\x12\r\n\x05rules\x18\x04 \x01(\t\x12\x19\n\x0cturn_time_ms\x18\x05 \x01(\rH\x02\x88\x01\x01\x12\x15\n\x08grace_ms\x18\x06 \x01(\rH\x03\x88\x01\x01\x12\x0c\n\x04room\x18\x07 \x01(\t\x12#\n\x06stakes\x18\x08 \x01(\x0b\x32\x13.briscola.v1.Stakes\x12\x10\n\x08requires\x18\t \x03(\t\x12\x0f\n\x07signals\x18\n \x01(\x08\x12\x15\n\x08stand_in\x18\x0b \x01(\tH\x04\x88\x01\x01\x42\x08\n\x06_seatsB\t\n\x07_roundsB\x0f\n\r_turn_time_msB\x0b\n\t_grace_msB\x0b\n\t_stand_in\"F\n\x06Stakes\x12\r\n\x05level\x18\x01 \x01(\r\x12\r\n\x05stake\x18\x02 \x01(\r\x12\x0e\n\x06prizes\x18\x03 \x03(\r\x12\x0e\n\x06points\x18\x04 \x03(\r\"&\n\x08SeatCard\x12\x0c\n\x04seat\x18\x01 \x01(\r\x12\x0c\n\x04\x63\x61rd\x18\x02 \x01(\t\"\x15\n\x04Side\x12\r\n\x05seats\x18\x01 \x03(\r\"1\n\x03\x42id\x12\x0c\n\x04seat\x18\x01 \x01(\r\x12\x0c\n\x04rank\x18\x02 \x01(\t\x12\x0e\n\x06points\x18\x03 \x01(\r\"G\n\tSignalled\x12\x0c\n\x04seat\x18\x01 \x01(\r\x12\x0e\n\x06signal\x18\x02 \x01(\t\x12\x12\n\x05trick\x18\x03 \x01(\rH\x00\x88\x01\x01\x42\x08\n\x06_trick\"+\n\x0cPartnerCards\x12\x0c\n\x04seat\x18\x01 \x01(\r\x12\r\n\x05\x63\x61rds\x18\x02 \x03(\t\"Z\n\x08\x43ontract\x12\x0e\n\x06\x63\x61ller\x18\x01 \x01(\r\x12\x0f\n\x07partner\x18\x02 \x01(\r\x12\x0c\n\x04\x63\x61rd\x18\x03 \x01(\t\x12\x10\n\x08promised\x18\x04 \x01(\r\x12\r\n\x05taken\x18\x05 \x01(\r\"\x8c\x01\n\x04Text\x12\n\n\x02id\x18\x01 \x01(\t\x12-\n\x06values\x18\x02 \x03(\x0b\x32\x1d.briscola.v1.Text.ValuesEntry\x12\x11\n\x04\x63ode\x18\x03 \x01(\tH\x00\x88\x01\x01\x1a-\n\x0bValuesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\x42\x07\n\x05_code\"B\n\x08Occupant\x12\x0c\n\x04seat\x18\x01 \x01(\r\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0c\n\x04kind\x18\x03 \x01(\t\x12\x0c\n\x04node\x18\x04 \x01(\tb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -34,25 +34,25 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_TEXT_VALUESENTRY']._loaded_options = None
   _globals['_TEXT_VALUESENTRY']._serialized_options = b'8\001'
   _globals['_SETTINGS']._serialized_start=40
-  _globals['_SETTINGS']._serialized_end=310
-  _globals['_STAKES']._serialized_start=312
-  _globals['_STAKES']._serialized_end=382
-  _globals['_SEATCARD']._serialized_start=384
-  _globals['_SEATCARD']._serialized_end=422
-  _globals['_SIDE']._serialized_start=424
-  _globals['_SIDE']._serialized_end=445
-  _globals['_BID']._serialized_start=447
-  _globals['_BID']._serialized_end=496
-  _globals['_SIGNALLED']._serialized_start=498
-  _globals['_SIGNALLED']._serialized_end=569
-  _globals['_PARTNERCARDS']._serialized_start=571
-  _globals['_PARTNERCARDS']._serialized_end=614
-  _globals['_CONTRACT']._serialized_start=616
-  _globals['_CONTRACT']._serialized_end=706
-  _globals['_TEXT']._serialized_start=709
-  _globals['_TEXT']._serialized_end=849
-  _globals['_TEXT_VALUESENTRY']._serialized_start=795
-  _globals['_TEXT_VALUESENTRY']._serialized_end=840
-  _globals['_OCCUPANT']._serialized_start=851
-  _globals['_OCCUPANT']._serialized_end=917
+  _globals['_SETTINGS']._serialized_end=346
+  _globals['_STAKES']._serialized_start=348
+  _globals['_STAKES']._serialized_end=418
+  _globals['_SEATCARD']._serialized_start=420
+  _globals['_SEATCARD']._serialized_end=458
+  _globals['_SIDE']._serialized_start=460
+  _globals['_SIDE']._serialized_end=481
+  _globals['_BID']._serialized_start=483
+  _globals['_BID']._serialized_end=532
+  _globals['_SIGNALLED']._serialized_start=534
+  _globals['_SIGNALLED']._serialized_end=605
+  _globals['_PARTNERCARDS']._serialized_start=607
+  _globals['_PARTNERCARDS']._serialized_end=650
+  _globals['_CONTRACT']._serialized_start=652
+  _globals['_CONTRACT']._serialized_end=742
+  _globals['_TEXT']._serialized_start=745
+  _globals['_TEXT']._serialized_end=885
+  _globals['_TEXT_VALUESENTRY']._serialized_start=831
+  _globals['_TEXT_VALUESENTRY']._serialized_end=876
+  _globals['_OCCUPANT']._serialized_start=887
+  _globals['_OCCUPANT']._serialized_end=953
 # @@protoc_insertion_point(module_scope)

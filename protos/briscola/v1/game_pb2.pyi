@@ -36,6 +36,7 @@ class Settings(_message.Message):
     STAKES_FIELD_NUMBER: _builtins.int
     REQUIRES_FIELD_NUMBER: _builtins.int
     SIGNALS_FIELD_NUMBER: _builtins.int
+    STAND_IN_FIELD_NUMBER: _builtins.int
     seats: _builtins.int
     """2 (the default), 3, 4 or 6. Chiamata has 5."""
     couples: _builtins.bool
@@ -52,6 +53,8 @@ class Settings(_message.Message):
     """The room's name in lower case; empty for a friendly table."""
     signals: _builtins.bool
     """Partners may signal, and see each other's last cards. For couples and six seats."""
+    stand_in: _builtins.str
+    """The built-in bot that takes a seat whose grace time has run out. Friendly tables only."""
     @_builtins.property
     def stakes(self) -> Global___Stakes:
         """The room's figures for this kind of match. The node fills them in."""
@@ -73,10 +76,11 @@ class Settings(_message.Message):
         stakes: Global___Stakes | None = ...,
         requires: _abc.Iterable[_builtins.str] | None = ...,
         signals: _builtins.bool = ...,
+        stand_in: _builtins.str | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_grace_ms", b"_grace_ms", "_rounds", b"_rounds", "_seats", b"_seats", "_turn_time_ms", b"_turn_time_ms", "grace_ms", b"grace_ms", "rounds", b"rounds", "seats", b"seats", "stakes", b"stakes", "turn_time_ms", b"turn_time_ms"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_grace_ms", b"_grace_ms", "_rounds", b"_rounds", "_seats", b"_seats", "_stand_in", b"_stand_in", "_turn_time_ms", b"_turn_time_ms", "grace_ms", b"grace_ms", "rounds", b"rounds", "seats", b"seats", "stakes", b"stakes", "stand_in", b"stand_in", "turn_time_ms", b"turn_time_ms"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_grace_ms", b"_grace_ms", "_rounds", b"_rounds", "_seats", b"_seats", "_turn_time_ms", b"_turn_time_ms", "couples", b"couples", "grace_ms", b"grace_ms", "requires", b"requires", "room", b"room", "rounds", b"rounds", "rules", b"rules", "seats", b"seats", "signals", b"signals", "stakes", b"stakes", "turn_time_ms", b"turn_time_ms"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_grace_ms", b"_grace_ms", "_rounds", b"_rounds", "_seats", b"_seats", "_stand_in", b"_stand_in", "_turn_time_ms", b"_turn_time_ms", "couples", b"couples", "grace_ms", b"grace_ms", "requires", b"requires", "room", b"room", "rounds", b"rounds", "rules", b"rules", "seats", b"seats", "signals", b"signals", "stakes", b"stakes", "stand_in", b"stand_in", "turn_time_ms", b"turn_time_ms"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__grace_ms: _TypeAlias = _typing.Literal["grace_ms"]  # noqa: Y015
     _WhichOneofArgType__grace_ms: _TypeAlias = _typing.Literal["_grace_ms", b"_grace_ms"]  # noqa: Y015
@@ -84,6 +88,8 @@ class Settings(_message.Message):
     _WhichOneofArgType__rounds: _TypeAlias = _typing.Literal["_rounds", b"_rounds"]  # noqa: Y015
     _WhichOneofReturnType__seats: _TypeAlias = _typing.Literal["seats"]  # noqa: Y015
     _WhichOneofArgType__seats: _TypeAlias = _typing.Literal["_seats", b"_seats"]  # noqa: Y015
+    _WhichOneofReturnType__stand_in: _TypeAlias = _typing.Literal["stand_in"]  # noqa: Y015
+    _WhichOneofArgType__stand_in: _TypeAlias = _typing.Literal["_stand_in", b"_stand_in"]  # noqa: Y015
     _WhichOneofReturnType__turn_time_ms: _TypeAlias = _typing.Literal["turn_time_ms"]  # noqa: Y015
     _WhichOneofArgType__turn_time_ms: _TypeAlias = _typing.Literal["_turn_time_ms", b"_turn_time_ms"]  # noqa: Y015
     @_typing.overload
@@ -92,6 +98,8 @@ class Settings(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__rounds) -> _WhichOneofReturnType__rounds | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__seats) -> _WhichOneofReturnType__seats | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__stand_in) -> _WhichOneofReturnType__stand_in | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__turn_time_ms) -> _WhichOneofReturnType__turn_time_ms | None: ...
 
