@@ -10,6 +10,7 @@ from briscola.v1 import events_pb2 as events
 from briscola.v1 import game_pb2 as game
 from briscola_client.howto import RANKS, SUITS
 from briscola_client.language import printable
+from briscola_client.view import evening
 from briscola_client.view.table import FACE_DOWN, Auction, Bid, Hand, Play, Side, TableView, Trick, Wait
 
 
@@ -54,6 +55,8 @@ def _at_table(view: TableView, kind: str, event: events.Event, at_s: float) -> T
         case "lobby":
             lobby = event.lobby
             return replace(view, occupants=tuple(lobby.occupants), seat=_own_seat(lobby), hosting=lobby.hosting)
+        case "evening" | "standings":
+            return replace(view, evening=evening.fold(view.evening, event))
         case "host_changed":
             return replace(view, host=printable(event.host_changed.host))
         case "away":
@@ -185,7 +188,9 @@ def _in_company(view: TableView, kind: str, event: events.Event) -> TableView:
 
 def _cleared(view: TableView) -> TableView:
     """The table with nothing left on it of the last match."""
-    return TableView(reached=view.reached, host=view.host, hosting=view.hosting, autopilot=view.autopilot)
+    return TableView(
+        reached=view.reached, host=view.host, hosting=view.hosting, autopilot=view.autopilot, evening=view.evening
+    )
 
 
 def _arranged(cards: Sequence[str]) -> Hand:

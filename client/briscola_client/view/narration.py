@@ -6,7 +6,7 @@ from briscola.v1 import events_pb2 as events
 from briscola_client.howto import SUITS
 from briscola_client.language import _, listed, ngettext, printable, the_card
 from briscola_client.phrases import player_name, points_phrase, seconds_phrase, stakes_line
-from briscola_client.view import chiamata
+from briscola_client.view import chiamata, evening
 from briscola_client.view.fold import Moment
 from briscola_client.view.results import match_result, refusal_line, round_lines, round_result
 from briscola_client.view.signals import signal_line
@@ -17,7 +17,9 @@ def narrate(moment: Moment) -> list[str]:
     """A sentence to a line. Nothing for `table`, `turn` and `waiting`, which each screen shows in its own way."""
     event, before, view = moment
     match moment.kind:
-        case "lobby":
+        case "evening":
+            return evening.news(before.evening, view.evening)
+        case "lobby" if not view.evening.lasts:
             return _seating(before, view)
         case "seated":
             return _beginning(view)

@@ -11,6 +11,7 @@ from briscola.v1.events_pb2 import Autopilot, MatchEnded, Refused, RoundEnded, T
 from briscola.v1.game_pb2 import Occupant, Settings
 from briscola_client.language import _, listed, printable
 from briscola_client.phrases import bot_level, player_name
+from briscola_client.view.evening import EveningView
 
 FACE_DOWN = ""
 # The slots of one seat's hand. Each holds a card, FACE_DOWN, or None once its card is played. The next card drawn
@@ -87,6 +88,8 @@ class TableView:
     autopilot: Autopilot = field(default_factory=Autopilot)
     # By seat, when an absent player's grace runs out.
     away: Mapping[int, float] = field(default_factory=dict)
+    # The people and the score of a table that outlasts its matches.
+    evening: EveningView = field(default_factory=EveningView)
 
     # The match. It has started once it has an id.
     match_id: str = ""

@@ -1,0 +1,321 @@
+"""A lasting table as a screen shows it: who is there, the bench, the score, and the words for all of it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+from briscola.v1.evening_pb2 import Choice, Choose, Evening, Person
+from briscola.v1.events_pb2 import Event, Standings
+from briscola.v1.game_pb2 import Settings
+from briscola_client.language import N_, _, listed, ngettext, render
+from briscola_client.phrases import player_name, stakes_line, terms
+
+# What happens to the seats after a match: its name, and what it means.
+ROTATIONS = {
+    "keep": (N_("Same seats"), N_("Everybody keeps their seat.")),
+    "winners_stay": (N_("Winners stay"), N_("The losers give their seats to those on the bench.")),
+    "rotate_partners": (N_("Rotate partners"), N_("Everybody gets a new partner after each match.")),
+    "take_turns": (N_("Take turns"), N_("Those on the bench get a seat after each match, whoever wins.")),
+}
+# The bot that is offered for a seat whose player is lost.
+STAND_IN = "expert"
+
+
+class ScoreRow(NamedTuple):
+    """People who have won as many matches share a place."""
+
+    place: int
+    name: str
+    won: int
+    played: int
+    yours: bool
+
+
+class StandingRow(NamedTuple):
+    """A line of a league's standings, ready to print."""
+
+    place: int
+    name: str
+    games: int
+    score: str
+    rating: str
+    note: str
+
+
+class Option(NamedTuple):
+    """One answer to the question that a lost node raises. `Seat.choose` takes the answer."""
+
+    label: str
+    answer: Choose
+
+
+@dataclass(frozen=True, slots=True)
+class EveningView:
+    """The latest that the node has said of its lasting table. At a table that is for one match, it stays empty."""
+
+    table: Evening = field(default_factory=Evening)
+    standings: Standings | None = None
+
+    @property
+    def lasts(self) -> bool:
+        return bool(self.table.state)
+
+    @property
+    def between_matches(self) -> bool:
+        return self.table.state in ("between", "starting")
+
+    @property
+    def is_league(self) -> bool:
+        return self.table.options.start == "league" or self.standings is not None
+
+    @property
+    def settings(self) -> Settings:
+        return self.table.settings
+
+    @property
+    def rotation(self) -> str:
+        return self.table.options.rotation or "keep"
+
+    @property
+    def you(self) -> Person | None:
+        return self.person(self.table.you)
+
+    @property
+    def hosting(self) -> bool:
+        """Whether the viewer may start a match and arrange the table."""
+        return bool(self.table.host) and self.table.host == self.table.you
+
+    @property
+    def can_start(self) -> bool:
+        return self.hosting and self.table.state == "between" and not self.table.HasField("cannot_start")
+
+    @property
+    def present(self) -> list[Person]:
+        """Everybody with a name who has not left, whether seated or not."""
+        return [person for person in self.table.people if not person.left and person.kind != "watcher"]
+
+    @property
+    def seats(self) -> list[Person | None]:
+        seated = {person.seat: person for person in self.present if person.HasField("seat")}
+        return [seated.get(seat) for seat in range(self.settings.seats)]
+
+    @property
+    def bench(self) -> list[Person]:
+        """Those who wait for a seat, in order, and then those who rest."""
+        return sorted((person for person in self.present if not person.HasField("seat")), key=lambda one: one.resting)
+
+    @property
+    def gone(self) -> list[Person]:
+        return [person for person in self.table.people if person.left and person.kind in ("player", "guest")]
+
+    @property
+    def choice(self) -> Choice | None:
+        return self.table.choice if self.table.HasField("choice") else None
+
+    def person(self, person_id: str) -> Person | None:
+        return next((person for person in self.table.people if person.id == person_id), None)
+
+    def at_seat(self, seat: int) -> Person | None:
+        return next((person for person in self.seats if person and person.seat == seat), None)
+
+    def is_away(self, seat: int) -> bool:
+        return (person := self.at_seat(seat)) is not None and person.away
+
+    def may_give(self, person: Person) -> bool:
+        """Whether the viewer can hand this person's seat to another, in the middle of a match."""
+        owner = self.you is not None and self.you.kind == "player"
+        held_here = person.local and person.kind in ("guest", "bot") and person.HasField("seat")
+        return owner and held_here and self.table.state == "playing"
+
+    @property
+    def takers(self) -> list[Person]:
+        """Those on the bench to whom such a seat can go."""
+        return [person for person in self.bench if person.local and not person.away and person.kind != "bot"]
+
+
+def fold(view: EveningView, event: Event) -> EveningView:
+    match event.WhichOneof("kind"):
+        case "evening":
+            return replace(view, table=event.evening)
+        case "standings":
+            return replace(view, standings=event.standings)
+    return view
+
+
+def name_of(person: Person) -> str:
+    """Safe to print."""
+    return player_name(person.name)
+
+
+def status(view: EveningView, person: Person) -> str:
+    """The one thing most worth knowing of somebody, in lower case. Often nothing."""
+    if person.left:
+        return _("has left")
+    if person.away:
+        return _("away")
+    if not person.HasField("seat"):
+        return _("watching") if person.resting else _("waiting for a seat")
+    if not view.between_matches:
+        return _("a bot is playing") if person.autopilot and person.kind != "bot" else ""
+    return _("ready") if person.ready and person.kind != "bot" else ""
+
+
+def headline(view: EveningView) -> str:
+    """What the table is waiting for, between matches."""
+    table, host = view.table, view.person(view.table.host)
+    if not table.keeper:
+        return _("Looking for the others…")
+    if view.is_league:
+        return league_line(view)
+    if table.state != "between":
+        return _("Shuffling…") if table.state == "starting" else _("A match is in play.")
+    if free := view.seats.count(None):
+        return ngettext("Waiting for {n} more player.", "Waiting for {n} more players.", free)
+    if table.HasField("cannot_start"):
+        return render(table.cannot_start)
+    if host is None or table.options.start == "full":
+        return _("Waiting for everybody to be ready.")
+    return _("Start when you like.") if view.hosting else _("Waiting for {name} to start.", name=name_of(host))
+
+
+def stake_line(view: EveningView) -> str:
+    """What the viewer would accept by being ready. Only a node's own player has chips."""
+    plays = view.you is not None and view.you.kind == "player"
+    return stakes_line(view.settings.stakes) if view.settings.room and plays else ""
+
+
+def bench_line(view: EveningView) -> str:
+    """Where the viewer stands, if on the bench."""
+    if (you := view.you) is None or you not in view.bench or view.is_league:
+        return ""
+    if you.resting:
+        return _("You are watching.")
+    if ahead := view.bench.index(you):
+        return ngettext(
+            "You are on the bench. {n} person is ahead of you.",
+            "You are on the bench. {n} people are ahead of you.",
+            ahead,
+        )
+    return _("You are on the bench, and next for a seat.")
+
+
+def score_rows(view: EveningView) -> list[ScoreRow]:
+    score = view.table.score
+    return [
+        ScoreRow(
+            1 + sum(other.won > line.won for other in score),
+            player_name(line.name),
+            line.won,
+            line.played,
+            yours=bool(line.person) and line.person == view.table.you,
+        )
+        for line in score
+    ]
+
+
+def score_line(view: EveningView) -> str:
+    """The evening's score in a sentence. Wins are in brackets, as a name may end in a number."""
+    if not view.table.matches:
+        return ""
+    score = ", ".join(f"{row.name} ({row.won})" for row in score_rows(view))
+    return ngettext(
+        "Wins after {n} match: {score}.", "Wins after {n} matches: {score}.", view.table.matches, score=score
+    )
+
+
+def question(view: EveningView) -> str:
+    """What is to be decided about seats whose grace time has run out. Usually nothing."""
+    if (choice := view.choice) is None:
+        return ""
+    names = listed(map(player_name, choice.names))
+    if choice.waiting:
+        return _("Still waiting for {names}.", names=names)
+    return ngettext("{names} has not come back.", "{names} have not come back.", len(choice.names), names=names)
+
+
+def options(view: EveningView) -> list[Option]:
+    """The answers that the viewer may give to `question`."""
+    if (choice := view.choice) is None or not choice.yours:
+        return []
+    bench = [person for person in map(view.person, choice.bench) if person]
+    return [
+        *([] if choice.waiting else [Option(_("Wait"), Choose(wait=True))]),
+        *(Option(_("Go on with {name}", name=name_of(person)), Choose(person=person.id)) for person in bench[:3]),
+        Option(_("Go on with a bot"), Choose(bot=STAND_IN)),
+        Option(_("Take the win"), Choose(take_win=True)),
+    ]
+
+
+def league_line(view: EveningView) -> str:
+    if (standings := view.standings) is None:
+        waiting = sum(person.id != view.table.host for person in view.bench)
+        return ngettext("{n} player has joined the league.", "{n} players have joined the league.", waiting)
+    if standings.final:
+        return _("The league is over.")
+    return _("Matches played: {played} of {planned}.", played=standings.played, planned=standings.planned)
+
+
+def standing_rows(view: EveningView) -> list[StandingRow]:
+    rows = []
+    for place, line in enumerate(view.standings.bots if view.standings else (), 1):
+        notes = [
+            ngettext("{n} forfeit", "{n} forfeits", line.forfeits) if line.forfeits else "",
+            ngettext("{n} fault", "{n} faults", line.faults) if line.faults else "",
+        ]
+        score, rating = (f"{line.score:.0%}", f"{line.rating:.0f}") if line.games else ("", "")
+        rows.append(
+            StandingRow(place, player_name(line.name), line.games, score, rating, ", ".join(filter(None, notes)))
+        )
+    return rows
+
+
+def news(before: EveningView, view: EveningView) -> list[str]:
+    """What has changed between two views, a sentence to a line."""
+    if not before.lasts:
+        return [line for line in (_own_place(view), score_line(view)) if line]
+    lines = [line for person in view.table.people if (line := _of_person(before, view, person))]
+    if view.table.host != before.table.host and (host := view.person(view.table.host)):
+        lines.append(
+            _("You now host the table.") if view.hosting else _("{name} now hosts the table.", name=name_of(host))
+        )
+    if view.settings != before.settings and view.between_matches and before.between_matches:
+        lines += [_("The next match: {terms}.", terms=terms(view.settings)), stake_line(view)]
+    if view.rotation != before.rotation and view.rotation in ROTATIONS:
+        lines.append(_(ROTATIONS[view.rotation][1]))
+    if view.table.matches != before.table.matches:
+        lines.append(score_line(view))
+    if question(view) != question(before):
+        lines.append(question(view))
+    return [line for line in lines if line]
+
+
+def _own_place(view: EveningView) -> str:
+    if (you := view.you) is None or not you.HasField("seat"):
+        return bench_line(view)
+    return _("You sit in seat {seat}, as {name}.", seat=you.seat + 1, name=name_of(you))
+
+
+def _of_person(before: EveningView, view: EveningView, person: Person) -> str:
+    was, name, own = before.person(person.id), name_of(person), person.id == view.table.you
+    if person.kind == "watcher":
+        return ""
+    if person.left:
+        return _("{name} leaves the table.", name=name) if was and not was.left else ""
+    if was is None or was.left or _seat_of(was) != _seat_of(person):
+        if own:
+            return _own_place(view)
+        if person.HasField("seat"):
+            return _("{name} sits in seat {seat}.", name=name, seat=person.seat + 1)
+        return _("{name} joins the league.", name=name) if view.is_league else _("{name} is on the bench.", name=name)
+    # In a match, the absence of a seat's node is told with its countdown.
+    told_otherwise = not view.between_matches and person.kind == "player" and person.HasField("seat")
+    if person.away != was.away and not own and not told_otherwise:
+        return _("{name} is away.", name=name) if person.away else _("{name} is back.", name=name)
+    if person.ready and not was.ready and not own and person.kind != "bot" and view.between_matches:
+        return _("{name} is ready.", name=name)
+    return ""
+
+
+def _seat_of(person: Person) -> int | None:
+    return person.seat if person.HasField("seat") else None
