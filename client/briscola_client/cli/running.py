@@ -23,6 +23,7 @@ from briscola_client.cli.options import (
     ResumeOptions,
     ScreenOptions,
 )
+from briscola_client.cli.page_backups import PageBackups
 from briscola_client.cli.practice import HomePlayer, is_practice
 from briscola_client.language import _, listed, printable
 from briscola_client.local import LOOPBACK, open_player
@@ -46,15 +47,26 @@ def run(options: ScreenOptions) -> int:
         needs_window = not (options.in_browser or options.json)
     if isinstance(options, HomeScreenOptions) and not (options.in_browser or screens.has_terminal(options)):
         raise Refusal("The home screen needs a full terminal. Try: briscola play", Code.BAD_REQUEST)
+    if options.in_browser and screens.open_running_page(options):
+        return 0
     if options.bot:
         bots.check(options.bot)
     name = checked_name(_name(options))
     resuming = isinstance(options, ResumeOptions)
     practice = isinstance(options, PlayOptions) or (resuming and is_practice(options.home))
-    return run_to_end(lambda output: _sit(options, name, output, practice=practice), needs_window=needs_window)
+    return run_to_end(lambda output: _run(options, name, output, practice=practice), needs_window=needs_window)
 
 
-async def _sit(options: ScreenOptions, name: str, output: Output, *, practice: bool) -> None:
+async def _run(options: ScreenOptions, name: str, output: Output, *, practice: bool) -> None:
+    backups = PageBackups(options.home)
+    await _sit(options, name, output, backups, practice=practice)
+    while await asyncio.to_thread(backups.import_now):
+        shared = {field.name: getattr(options, field.name) for field in dataclasses.fields(ScreenOptions)}
+        options = HomeScreenOptions(**shared)
+        await _sit(options, _name(options), output, backups, practice=False)
+
+
+async def _sit(options: ScreenOptions, name: str, output: Output, backups: PageBackups, *, practice: bool) -> None:
     async with _open_node(options, practice=practice) as player:
         # The matches that this command leaves alone: all, or all but the newest if it resumes that one.
         earlier = (await player.unfinished())[isinstance(options, ResumeOptions) :]
@@ -69,7 +81,7 @@ async def _sit(options: ScreenOptions, name: str, output: Output, *, practice: b
         seat = await sitting_down.sit_down(player, options, name)
         await asyncio.to_thread(_remember, options, name)
         try:
-            await screens.show(player, seat, options, name=name, notice=notice)
+            await screens.show(player, seat, options, name=name, notice=notice, backups=backups)
         except asyncio.CancelledError:
             await _mention_left(player, earlier, practice=practice)
             raise

@@ -13,11 +13,14 @@ from importlib import import_module
 from briscola.v1.player_pb2 import Ticket
 from briscola_client import stdin
 from briscola_client.cli import jsonlines
-from briscola_client.cli.options import HostOptions, ScreenOptions
+from briscola_client.cli.options import HomeScreenOptions, HostOptions, ResumeOptions, ScreenOptions
+from briscola_client.cli.page_backups import PageBackups
 from briscola_client.language import _
 from briscola_client.player import Player, Seat
 from briscola_node.net.addresses import guest_hosts, split_address
-from briscola_node.refusal import Refusal
+from briscola_node.refusal import Code, Refusal
+
+_BROWSER_START_S = 5.0
 
 
 def has_terminal(options: ScreenOptions) -> bool:
@@ -51,7 +54,15 @@ def _keep_escape_codes_working() -> None:
         )
 
 
-async def show(player: Player, seat: Seat | None, options: ScreenOptions, *, name: str, notice: str) -> None:
+async def show(
+    player: Player,
+    seat: Seat | None,
+    options: ScreenOptions,
+    *,
+    name: str,
+    notice: str,
+    backups: PageBackups | None = None,
+) -> None:
     """Returns when the user is done. Raises Refusal if the table closed with no result."""
     drawn = not options.in_browser and has_terminal(options)
     held: deque[str] = deque(maxlen=20)  # A drawn table owns the screen, so a bot's last reports wait.
@@ -60,7 +71,7 @@ async def show(player: Player, seat: Seat | None, options: ScreenOptions, *, nam
         seat = BotSeat(seat, options.bot, held.append if drawn else report, tasks)
     try:
         if options.in_browser:
-            await _in_browser(player, seat, options, name)
+            await _in_browser(player, seat, options, name, backups)
         elif drawn:
             from briscola_client import terminal
 
@@ -123,7 +134,9 @@ async def _raise_if_closed(seat: Seat) -> None:
         raise Refusal.from_text(closed)
 
 
-async def _in_browser(player: Player, seat: Seat | None, options: ScreenOptions, name: str) -> None:
+async def _in_browser(
+    player: Player, seat: Seat | None, options: ScreenOptions, name: str, backups: PageBackups | None
+) -> None:
     from briscola_client import web
 
     host = split_address(options.listen)[0] if options.listen else ""
@@ -135,6 +148,8 @@ async def _in_browser(player: Player, seat: Seat | None, options: ScreenOptions,
         guests=options.guests,
         listen_host=host,
         lan_hosts=await asyncio.to_thread(guest_hosts, host),
+        remember=True,
+        backups=backups,
     ) as served:
         if options.json and seat:
             printing = asyncio.create_task(jsonlines.follow(seat, served.url, served.guest_url))
@@ -154,15 +169,39 @@ async def _in_browser(player: Player, seat: Seat | None, options: ScreenOptions,
                 print(_("Phones on this network scan this code, or open {url}", url=served.guest_url))
                 print(web.qr_text(served.guest_url))
             print(_("Keep this running while you play. Ctrl-C leaves."), flush=True)
-            open_browser(served.url)
-        await served.finished()
+            if not (backups and backups.imported):  # After an import, the open tab comes back by itself.
+                open_browser(served.url)
+        await served.finished(patient=True)
 
 
-def open_browser(url: str) -> None:
+def open_running_page(options: ScreenOptions) -> bool:
+    """If another Briscola serves this home's page, show that. Refusal if this command asks for a table of its own."""
+    from briscola_client import web
+
+    if not (url := web.running_page(options.home)):
+        return False
+    if not isinstance(options, HomeScreenOptions | ResumeOptions):
+        raise Refusal(
+            "Briscola is already running for this home. Go on in its page, or give another --home: {url}",
+            Code.HOME_IN_USE,
+            url=url,
+        )
+    if options.json:
+        jsonlines.write({"web": {"url": url, "guest_url": "", "running": True}})
+    else:
+        print(_("Briscola is already running. Your table is at {url}", url=url), flush=True)
+        open_browser(url, wait=True)
+    return True
+
+
+def open_browser(url: str, *, wait: bool = False) -> None:
+    """A command that is about to exit must `wait`, or the browser may never be started."""
     # Without a desktop, webbrowser would start a text browser in this very terminal.
     desktop = sys.platform in ("darwin", "win32") or os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")
     if desktop and sys.stdout.isatty():
         import threading
         import webbrowser
 
-        threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
+        opening = threading.Thread(target=webbrowser.open, args=[url], daemon=True)
+        opening.start()
+        opening.join(_BROWSER_START_S if wait else 0)

@@ -44,7 +44,7 @@ def guard(names: set[str]) -> Middleware:
             raise web.HTTPForbidden(text="Only Briscola's own page may connect.")
         response = await handler(request)
         if not response.prepared:
-            response.headers.update(HEADERS)
+            response.headers.update({**HEADERS, **response.headers})
         return response
 
     return check

@@ -1,79 +1,83 @@
-"""The guests' places, kept in guests.json so that phones find their seats again after the node restarts."""
+"""The guests' link and their seats, kept in guests.json so that phones find both again after the node restarts."""
 
 from __future__ import annotations
 
-import asyncio
 import contextlib
 import json
 import secrets
-from collections.abc import Callable
 from pathlib import Path
+from typing import Any, NamedTuple
 
-from briscola.v1.player_pb2 import Ticket
-from briscola_client.player import Player, Refusal, Seat
-from briscola_client.web.place import Place
+from briscola_client.player import Refusal
 from briscola_node.files import write_whole
 
 FILE = "guests.json"
 VERSION = 1
-# Several tables' worth. Older tickets are for matches long over.
-MOST_TICKETS = 32
+# More than a table and its bench hold. Older entries are for evenings long over.
+MOST_ENTRIES = 64
+# Ten of these are fifty bits, in letters and digits that can be read aloud and typed.
+_KEY_LETTERS = "abcdefghijkmnpqrstuvwxyz23456789"
+_KEY_LENGTH = 10
+
+
+class Entry(NamedTuple):
+    """A guest's name, and the node's ticket for their seat. One with no ticket is waiting for a table."""
+
+    name: str = ""
+    ticket: str = ""
 
 
 class Guestbook:
-    """Knows which seat each guest's page holds.
+    """What is remembered of an evening's guests. Each has a token of its own: the node's ticket never leaves here."""
 
-    A page has a token of its own, which lasts through rematches. The node's ticket for its seat never leaves here.
-    """
-
-    def __init__(self, player: Player, home: Path, on_change: Callable[[], None]) -> None:
-        self.places: dict[str, Place] = {}
-        self._player = player
+    def __init__(self, home: Path) -> None:
         self._path = home / FILE
-        self._on_change = on_change
-        self._finding = asyncio.Lock()
-        self.port, self._tickets = _read(self._path)
+        self.port = 0
+        # What the QR code carries. It is empty while phones are turned off.
+        self.key = ""
+        self.entries: dict[str, Entry] = {}
+        with contextlib.suppress(OSError, ValueError, RecursionError):
+            self._take(json.loads(self._path.read_bytes()))
 
-    async def find(self, token: str) -> Place | None:
-        async with self._finding:
-            if token not in self.places and token in self._tickets:
-                place = Place(self._changed)
-                with contextlib.suppress(Refusal):
-                    await place.sit(Seat(self._player.service, Ticket(token=self._tickets[token])))
-                    self.places[token] = place
-            return self.places.get(token)
-
-    def blank(self) -> tuple[str, Place]:
-        """A token and a place for a newcomer. They count for nothing until put in `places`."""
-        return secrets.token_urlsafe(24), Place(self._changed)
-
-    def keep_port(self, port: int) -> None:
+    def open(self, port: int) -> None:
         self.port = port
-        self.save()
+        self.key = self.key or "".join(secrets.choice(_KEY_LETTERS) for _letter in range(_KEY_LENGTH))
+        self._save()
 
-    def save(self) -> None:
-        for token, place in list(self.places.items()):
-            self._tickets.pop(token, None)
-            if place.seat:
-                self._tickets[token] = place.seat.token
-            elif not place.moving.locked():
-                del self.places[token]
-        stored = {"version": VERSION, "port": self.port, "tickets": dict(list(self._tickets.items())[-MOST_TICKETS:])}
+    def close(self) -> None:
+        """The evening is over: its link and its tokens open nothing any more."""
+        self.key, self.entries = "", {}
+        self._save()
+
+    def write(self, token: str, entry: Entry | None) -> None:
+        if self.entries.get(token) == entry:
+            return
+        self.entries.pop(token, None)
+        if entry:
+            self.entries = dict([*self.entries.items(), (token, entry)][-MOST_ENTRIES:])
+        self._save()
+
+    def _take(self, stored: Any) -> None:
+        match stored:
+            case {"version": 1, "port": int(port), "tickets": dict(tickets)} if 0 <= port < 65536:
+                # Release 1.0 wrote neither names nor the key.
+                names, key = stored.get("names"), stored.get("key")
+                self.port = port
+                if isinstance(key, str) and len(key) == _KEY_LENGTH and set(key) <= set(_KEY_LETTERS):
+                    self.key = key
+                for token, ticket in tickets.items():
+                    name = names.get(token, "") if isinstance(names, dict) else ""
+                    if isinstance(ticket, str) and isinstance(name, str):
+                        self.entries[token] = Entry(name, ticket)
+
+    def _save(self) -> None:
+        stored = {
+            "version": VERSION,
+            "port": self.port,
+            "key": self.key,
+            "tickets": {token: entry.ticket for token, entry in self.entries.items()},
+            "names": {token: entry.name for token, entry in self.entries.items()},
+        }
         # Without the file, guests lose only the way back after a restart: no reason to stop their match.
         with contextlib.suppress(Refusal):
             write_whole(self._path, json.dumps(stored).encode())
-
-    def _changed(self) -> None:
-        self.save()
-        self._on_change()
-
-
-def _read(path: Path) -> tuple[int, dict[str, str]]:
-    try:
-        stored = json.loads(path.read_bytes())
-    except (OSError, ValueError, RecursionError):
-        return 0, {}
-    match stored:
-        case {"version": 1, "port": int(port), "tickets": dict(tickets)} if 0 <= port < 65536:
-            return port, {token: ticket for token, ticket in tickets.items() if isinstance(ticket, str)}
-    return 0, {}

@@ -7,7 +7,7 @@ import logging
 import socket
 import time
 from collections import Counter, defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from aiohttp import WSCloseCode, web
 from aiohttp.http import HttpProcessingError
@@ -20,7 +20,8 @@ from briscola_node.limits import Allowance
 
 MOST_MESSAGE_BYTES = 8192
 MOST_SOCKETS_AN_ADDRESS = 16
-HEARTBEAT_S = 10
+# A phone that vanishes without a word is noticed within one and a half of these.
+HEARTBEAT_S = 6
 
 # A garbled request from the LAN is answered with 400, and is no reason for a traceback in the owner's terminal.
 _log = logging.getLogger(__name__)
@@ -30,8 +31,12 @@ _log.addFilter(lambda record: not (record.exc_info and isinstance(record.exc_inf
 class Listener:
     """Serves one kind of page on one port. `pages` counts those that are open, and `on_change` follows each change."""
 
-    def __init__(self, admit: Admit, names: set[str], on_change: Callable[[], None]) -> None:
+    def __init__(
+        self, admit: Admit, names: set[str], on_change: Callable[[], None], routes: Iterable[web.RouteDef] = ()
+    ) -> None:
         self.pages = 0
+        # Whether a browser has asked for the page, and has yet to open its socket.
+        self.loading = False
         self._acceptor: Acceptor | None = None
         self._admit = admit
         self._on_change = on_change
@@ -39,7 +44,7 @@ class Listener:
         self._open: Counter[str | None] = Counter()
         self._knocks: dict[str | None, Allowance] = defaultdict(lambda: Allowance(per_second=4, burst=40))
         app = web.Application(middlewares=[guard(names)], client_max_size=MOST_MESSAGE_BYTES)
-        app.add_routes([web.get("/socket", self._connect), web.get("/{path:.*}", send_file)])
+        app.add_routes([*routes, web.get("/socket", self._connect), web.get("/{path:.*}", self._send_file)])
         app.on_shutdown.append(self._close_sockets)
         self._runner = web.AppRunner(app, access_log=None, logger=_log, shutdown_timeout=1)
 
@@ -59,6 +64,12 @@ class Listener:
             await self._acceptor.close()
         await self._runner.cleanup()
 
+    async def _send_file(self, request: web.Request) -> web.Response:
+        if request.path == "/":
+            self.loading = True
+            self._on_change()
+        return await send_file(request)
+
     async def _connect(self, request: web.Request) -> web.WebSocketResponse:
         address = request.remote
         if self._open[address] >= MOST_SOCKETS_AN_ADDRESS or not self._knocks[address].spend(time.monotonic()):
@@ -71,6 +82,7 @@ class Listener:
             await opened.prepare(request)
             self._sockets.add(opened)
             if page := await greet(opened, self._admit):
+                self.loading = False
                 self._count(+1)
                 try:
                     await page.attend()

@@ -1,8 +1,8 @@
 """One open page, over one WebSocket.
 
 The page begins with {"token", "key", "languages"}, and is sent {"welcome"}, then {"fresh", "events"} for as long as
-it stays: see view_json.py. It asks with {"id", "call", "fields"}, and is answered {"id", "result"} or
-{"id", "refused", "code"}.
+it stays: see view_json.py. {"doorway"} says who is waiting for a table, and by which link.
+It asks with {"id", "call", "fields"}, and is answered {"id", "result"} or {"id", "refused", "code"}.
 """
 
 from __future__ import annotations
@@ -11,7 +11,7 @@ import asyncio
 import contextlib
 import json
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 
 from aiohttp import WSMessage, WSMsgType, web
 
@@ -27,7 +27,7 @@ MOST_CALLS_AT_ONCE = 8
 # Close codes. The page does not mistake these for a lost connection.
 UNREADABLE, UNKNOWN_TOKEN = 4400, 4401
 
-Admit = Callable[[str, str], Awaitable[Visitor | None]]
+Admit = Callable[[str, str], Visitor | None]
 
 
 def _read(message: WSMessage) -> object:
@@ -44,7 +44,7 @@ async def greet(socket: web.WebSocketResponse, admit: Admit) -> Page | None:
             hello = _read(await socket.receive())
     match hello:
         case {"token": str(token), "key": str(key), "languages": list(wishes)}:
-            if visitor := await admit(token, key):
+            if visitor := admit(token, key):
                 return Page(socket, visitor, [str(wish)[:2] for wish in wishes])
             await socket.close(code=UNKNOWN_TOKEN)
         case _:
@@ -64,15 +64,19 @@ class Page:
         self._calls: set[asyncio.Task[None]] = set()
 
     async def attend(self) -> None:
-        await self._send({"welcome": self._welcome})
-        relay = asyncio.create_task(self._relay())
+        async with self._visitor.present():
+            await self._send({"welcome": self._welcome | self._visitor.doorway()})
+            await self._converse()
+
+    async def _converse(self) -> None:
+        relays = [asyncio.create_task(self._relay()), asyncio.create_task(self._relay_doorway())]
         try:
             async for message in self._socket:
                 await self._take(message)
             # A page that closes while it is being seated must still find the seat when it comes back.
             await asyncio.gather(*self._calls)
         finally:
-            for task in (relay, *self._calls):
+            for task in (*relays, *self._calls):
                 task.cancel()
 
     async def _take(self, message: WSMessage) -> None:
@@ -116,6 +120,10 @@ class Page:
             with speaking(self._welcome["language"]):
                 events = entries(news, guest=isinstance(self._visitor, Guest))
             await self._send({"fresh": fresh, "events": events})
+
+    async def _relay_doorway(self) -> None:
+        async for doorway in self._visitor.changes.follow(self._visitor.doorway):
+            await self._send({"doorway": doorway})
 
     async def _send(self, frame: Json) -> None:
         with contextlib.suppress(ConnectionError):

@@ -10,6 +10,8 @@ from briscola.v1.events_pb2 import Autopilot
 from briscola_client.player import Refusal, Seat
 from briscola_client.view.feed import Feed
 from briscola_client.view.fold import Moment
+from briscola_client.view.table import TableView
+from briscola_client.web.changes import Changes
 from briscola_node.refusal import Code
 
 # A table's past comes in a burst with no mark at its end, so a pause this long is taken for one.
@@ -25,7 +27,7 @@ class Place:
         self._feed: Feed | None = None
         self._moments: list[Moment] = []
         self._on_change = on_change
-        self._news = asyncio.Event()
+        self._news = Changes()
         self._listener: asyncio.Task[None] | None = None
 
     @property
@@ -36,6 +38,42 @@ class Place:
     def busy(self) -> bool:
         """Whether the person is at a table whose match has yet to end."""
         return self._feed is not None and not self._feed.view.over
+
+    @property
+    def in_lobby(self) -> bool:
+        return self._view.in_lobby
+
+    @property
+    def in_match(self) -> bool:
+        return self._view.started and not self._view.over
+
+    @property
+    def has_cards(self) -> bool:
+        return self._view.seat is not None
+
+    @property
+    def solo(self) -> bool:
+        return self._view.solo
+
+    @property
+    def takes_guests(self) -> bool:
+        """Whether the person is at a table that others may come to."""
+        return self.busy and not self.solo
+
+    @property
+    def removed(self) -> bool:
+        return self._view.closed is not None and self._view.closed.code == Code.REMOVED
+
+    @property
+    def _view(self) -> TableView:
+        return self._feed.view if self._feed else TableView()
+
+    def shares_table_with(self, other: Place) -> bool:
+        return self.busy and other.busy and self.invite == other.invite
+
+    @property
+    def invite(self) -> str:
+        return self._view.reached.invite if self._view.reached else ""
 
     async def sit(self, seat: Seat) -> None:
         """Follow this seat from now on. Refusal if the node does not know it."""
@@ -52,10 +90,14 @@ class Place:
         self._feed, self._moments = feed, moments
         self._changed()
 
-    async def stand(self) -> None:
-        await self.stop()
-        self._feed, self._moments = None, []
-        self._changed()
+    async def leave(self) -> None:
+        if seat := self.seat:
+            await self.stop()
+            self._feed, self._moments = None, []
+            self._changed()
+            # A table that has closed may have forgotten the ticket already.
+            with contextlib.suppress(Refusal):
+                await seat.leave()
 
     async def stop(self) -> None:
         if listener := self._listener:
@@ -85,14 +127,10 @@ class Place:
         async with contextlib.aclosing(stream):
             async for moment in stream:
                 moments.append(moment)
-                self._wake()
+                self._news.note()
                 if moment.view.over and not moment.before.over:
                     self._on_change()
 
     def _changed(self) -> None:
-        self._wake()
+        self._news.note()
         self._on_change()
-
-    def _wake(self) -> None:
-        self._news.set()
-        self._news = asyncio.Event()

@@ -3,22 +3,28 @@
 from __future__ import annotations
 
 import asyncio
+import contextlib
+import secrets
 from collections.abc import AsyncIterator, Sequence
-from contextlib import asynccontextmanager
 from pathlib import Path
 
 from briscola_client.player import Player, Refusal, Seat
+from briscola_client.web import bookmark
+from briscola_client.web.backups import BackupRoutes, Backups
+from briscola_client.web.changes import Changes
+from briscola_client.web.door import Door, matches
 from briscola_client.web.guard import own_names
 from briscola_client.web.guestbook import Guestbook
 from briscola_client.web.listener import Listener
-from briscola_client.web.page import Admit
 from briscola_client.web.place import Place
 from briscola_client.web.qr import qr_image
-from briscola_client.web.visitors import Door, Owner
+from briscola_client.web.view_json import Json
+from briscola_client.web.visitors import Guest, Owner, Visitor
 from briscola_node.refusal import Code
 
-# Long enough for a page to reload.
+# How long serving goes on with no page open and no table: for a script, and for a person who may come back to it.
 LINGER_S = 5.0
+PATIENT_S = 600.0
 
 
 class Served:
@@ -27,82 +33,120 @@ class Served:
     def __init__(self, player: Player, home: Path, name: str) -> None:
         self.url = ""
         self.guest_url = ""
-        self._changed = asyncio.Event()
+        # The guests' page at each of this machine's addresses, with its QR code.
+        self.guest_links: list[Json] = []
+        self.offers_backups = False
+        self._home = home
+        self._changes = Changes()
         self._quit = False
         self._visited = False
-        self._listeners: list[Listener] = []
-        self._owner = Owner(player, Place(self._note), home, name, self._on_quit)
-        self._guestbook = Guestbook(player, home, self._note)
+        self._token = ""
+        self._listen_host, self._lan_hosts = "", ["127.0.0.1"]
+        self._own_listener: Listener | None = None
+        self._guests_listener: Listener | None = None
+        self._turning_door = asyncio.Lock()
+        self._guestbook = Guestbook(home)
+        self._place = Place(self._note)
+        self._door = Door(player, self._guestbook, self._place, self._note)
+        self._owner = Owner(player, self._place, self._changes, self._door, self, home, name)
 
-    async def finished(self) -> None:
-        """Returns when the owner quits from the page, or when no match is in play and no page is open."""
+    async def finished(self, *, patient: bool = False) -> None:
+        """Returns when the owner quits from the page, or a while after the last table and the last page have gone."""
         while not self._quit:
-            self._changed.clear()
             wait_s = None
-            if not any(place.busy for place in self._places) and not self._pages:
+            if not self._busy and not any(listener.pages for listener in self._listeners):
                 if self._visited:
-                    wait_s = LINGER_S
-                elif self._owner.place.seat:
+                    reloading = any(listener.loading for listener in self._listeners)
+                    wait_s = PATIENT_S if patient or reloading else LINGER_S
+                elif self._place.seat:
                     return
             try:
-                await asyncio.wait_for(self._changed.wait(), wait_s)
+                async with asyncio.timeout(wait_s):
+                    await self._changes.wait()
             except TimeoutError:
                 return
 
-    @property
-    def _places(self) -> list[Place]:
-        return [self._owner.place, *self._guestbook.places.values()]
+    def quit(self) -> None:
+        self._quit = True
+        self._changes.note()
+
+    async def open_door(self) -> None:
+        """Let phones on the LAN in, at the link that they had before if the evening is not over."""
+        async with self._turning_door:
+            if self._guests_listener:
+                return
+            listen_host = self._listen_host or ("::" if any(":" in host for host in self._lan_hosts) else "0.0.0.0")
+            names = own_names() | {host.lower() for host in self._lan_hosts}
+            listener = Listener(self._admit_guest, names, self._note)
+            port = await _start(listener, listen_host, self._guestbook.port)
+            self._guests_listener = listener
+            self._guestbook.open(port)
+            hosts = [f"[{host}]" if ":" in host else host for host in self._lan_hosts]
+            urls = [f"http://{host}:{port}/#{self._guestbook.key}" for host in hosts]
+            self.guest_links = await asyncio.to_thread(lambda: [{"url": url, "qr": qr_image(url)} for url in urls])
+            self.guest_url = urls[0]
+            self._note()
+
+    async def close_door(self) -> None:
+        async with self._turning_door:
+            if any(place.in_match and place.has_cards for place in self._door.places):
+                raise Refusal("A guest is playing. Turn phones off after the match.", Code.NOT_ALLOWED)
+            await self._door.close()
+            if listener := self._guests_listener:
+                self._guests_listener, self.guest_links, self.guest_url = None, [], ""
+                await listener.stop()
+            self._note()
 
     @property
-    def _pages(self) -> int:
-        return sum(listener.pages for listener in self._listeners)
+    def _listeners(self) -> list[Listener]:
+        return [listener for listener in (self._own_listener, self._guests_listener) if listener]
+
+    @property
+    def _busy(self) -> bool:
+        return any(place.busy for place in (self._place, *self._door.places))
 
     def _note(self) -> None:
-        self._visited |= self._pages > 0
-        self._changed.set()
+        self._visited |= any(listener.pages for listener in self._listeners)
+        self._changes.note()
 
-    def _on_quit(self) -> None:
-        self._quit = True
-        self._changed.set()
+    def _admit_owner(self, token: str, key: str) -> Visitor | None:
+        return self._owner if matches(token, self._token) else None
 
-    async def _open(self, seat: Seat | None) -> None:
+    def _admit_guest(self, token: str, key: str) -> Visitor | None:
+        if self._door.knows(token):
+            return Guest(self._door, self._changes, token, key)
+        return Guest(self._door, self._changes, secrets.token_urlsafe(24), key) if self._door.is_key(key) else None
+
+    async def _open(self, seat: Seat | None, wanted: bookmark.Bookmark, backups: Backups | None) -> bookmark.Bookmark:
         if seat:
-            await self._owner.place.sit(seat)
-        port = await self._listen(self._owner.admit, "127.0.0.1", 0, {"localhost"})
-        # After the #, a token is in no request line, log or Referer.
-        self.url = f"http://127.0.0.1:{port}/#{self._owner.token}"
-
-    async def _open_door(self, listen_host: str, lan_hosts: Sequence[str]) -> None:
-        door = Door(self._guestbook, self._owner.place)
-        listen_host = listen_host or ("::" if any(":" in host for host in lan_hosts) else "0.0.0.0")
-        names = own_names() | {host.lower() for host in lan_hosts}
-        port = await self._listen(door.admit, listen_host, self._guestbook.port, names)
-        self._guestbook.keep_port(port)
-        hosts = [f"[{host}]" if ":" in host else host for host in lan_hosts]
-        urls = [f"http://{host}:{port}/#{door.key}" for host in hosts]
-        self._owner.offer_guest_links(
-            await asyncio.to_thread(lambda: [{"url": url, "qr": qr_image(url)} for url in urls])
+            await self._place.sit(seat)
+        self._token, self.offers_backups = wanted.token, backups is not None
+        routes = (
+            BackupRoutes(backups, self._home, wanted.token, lambda: self._busy, self.quit).routes if backups else []
         )
-        self.guest_url = urls[0]
+        listener = Listener(self._admit_owner, {"localhost"}, self._note, routes)
+        found = wanted._replace(port=await _start(listener, "127.0.0.1", wanted.port))
+        self._own_listener, self.url = listener, found.url
+        return found
 
-    async def _listen(self, admit: Admit, host: str, port: int, names: set[str]) -> int:
-        listener = Listener(admit, names, self._note)
-        try:
-            port = await listener.start(host, port)
-        except OSError as error:
-            cause = error.strerror or error
-            raise Refusal(
-                "The page cannot be served on {host}: {cause}.", Code.CANNOT_LISTEN, host=host, cause=cause
-            ) from error
-        self._listeners.append(listener)
-        return port
-
-    async def _close(self) -> None:
+    async def _close(self, *, evening_over: bool) -> None:
         await asyncio.gather(*(listener.stop() for listener in self._listeners))
-        await asyncio.gather(*(place.stop() for place in self._places))
+        await asyncio.gather(self._place.stop(), self._door.stop())
+        if evening_over and self._guests_listener:
+            self._guestbook.close()
 
 
-@asynccontextmanager
+async def _start(listener: Listener, host: str, port: int) -> int:
+    try:
+        return await listener.start(host, port)
+    except OSError as error:
+        cause = error.strerror or error
+        raise Refusal(
+            "The page cannot be served on {host}: {cause}.", Code.CANNOT_LISTEN, host=host, cause=cause
+        ) from error
+
+
+@contextlib.asynccontextmanager
 async def serve(
     player: Player,
     seat: Seat | None,
@@ -112,16 +156,35 @@ async def serve(
     guests: bool = False,
     listen_host: str = "",
     lan_hosts: Sequence[str] = (),
+    remember: bool = False,
+    backups: Backups | None = None,
 ) -> AsyncIterator[Served]:
     """Serve `seat`'s table, or the home screen.
 
     Guests are served on `listen_host`. They are sent to the first of `lan_hosts`, unless the owner picks another.
+    With `remember`, for the process that holds the home, the page has the address that it had last time, and guests
+    are let in again if they were when it stopped in the middle of an evening.
     """
     served = Served(player, home, name)
+    served._listen_host = listen_host.strip("[]")
+    served._lan_hosts = list(lan_hosts or [served._listen_host or "127.0.0.1"])
+    evening_over = False
     try:
-        await served._open(seat)
-        if guests:
-            await served._open_door(listen_host.strip("[]"), lan_hosts or [listen_host.strip("[]")])
-        yield served
+        found = await served._open(seat, (remember and bookmark.read(home)) or bookmark.new(), backups)
+        if guests or (remember and served._guestbook.key and not served._place.solo):
+            await served.open_door()
+            await served._door.host_sat()
+        with bookmark.published(home, found) if remember else contextlib.nullcontext():
+            try:
+                yield served
+            finally:
+                evening_over = served.guest_url != "" and not served._busy and not await _has_unfinished(player)
     finally:
-        await served._close()
+        await served._close(evening_over=evening_over)
+
+
+async def _has_unfinished(player: Player) -> bool:
+    try:
+        return bool(await player.unfinished())
+    except Refusal:
+        return True

@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 import contextlib
-import secrets
 from abc import ABC, abstractmethod
-from collections.abc import Awaitable, Callable
-from dataclasses import replace
+from collections.abc import AsyncIterator, Awaitable, Callable
+from dataclasses import asdict
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
 from google.protobuf import json_format
 
@@ -19,7 +18,8 @@ from briscola_client.jsonform import as_dict
 from briscola_client.language import LANGUAGES, get_language
 from briscola_client.player import Player, Refusal, Seat
 from briscola_client.web import home_json
-from briscola_client.web.guestbook import Guestbook
+from briscola_client.web.changes import Changes
+from briscola_client.web.door import Door
 from briscola_client.web.place import Place
 from briscola_client.web.view_json import Json
 from briscola_node.names import checked_name
@@ -33,15 +33,12 @@ def _request(method: str, fields: Json, token: str) -> Any:
         raise Refusal("The page sent something that the node cannot read.", Code.BAD_REQUEST) from None
 
 
-def _matches(given: str, secret: str) -> bool:
-    return secrets.compare_digest(given.encode(errors="replace"), secret.encode())
-
-
 class Visitor(ABC):
     """What anybody with a seat may do. Calls take the Player service's requests, less the token."""
 
-    def __init__(self, place: Place) -> None:
+    def __init__(self, place: Place, changes: Changes) -> None:
         self.place = place
+        self.changes = changes
         self.calls: dict[str, Callable[[Json], Awaitable[Json]]] = {
             "SetAutopilot": self._set_autopilot,
             "Rematch": self._rematch,
@@ -52,6 +49,17 @@ class Visitor(ABC):
     @abstractmethod
     def welcome(self, languages: list[str]) -> Json:
         """Who the page is for. `languages` are its browser's, the favourite first."""
+
+    @abstractmethod
+    def doorway(self) -> Json:
+        """What the page shows of the guests' door. It may differ after each of `changes`."""
+
+    def present(self) -> contextlib.AbstractAsyncContextManager[None]:
+        """Entered for as long as one of the visitor's pages is open."""
+        return contextlib.nullcontext()
+
+    @abstractmethod
+    async def _leave(self, fields: Json) -> Json: ...
 
     def _allow(self, handler: Callable[[str, Json], Awaitable[Json]], *methods: str) -> None:
         self.calls |= {method: partial(handler, method) for method in methods}
@@ -76,31 +84,36 @@ class Visitor(ABC):
             await self.place.sit(await self._seat.rematch())
         return {}
 
-    async def _leave(self, fields: Json) -> Json:
-        async with self.place.moving:
-            await self._stand()
-        return {}
 
-    async def _stand(self) -> None:
-        if seat := self.place.seat:
-            await self.place.stand()
-            # A table that has closed may have forgotten the ticket already.
-            with contextlib.suppress(Refusal):
-                await seat.leave()
+class Server(Protocol):
+    """What the owner's page can ask of the server itself."""
+
+    @property
+    def guest_links(self) -> list[Json]: ...
+
+    @property
+    def offers_backups(self) -> bool: ...
+
+    async def open_door(self) -> None: ...
+
+    async def close_door(self) -> None: ...
+
+    def quit(self) -> None: ...
 
 
 class Owner(Visitor):
     """The person whose node this is."""
 
-    def __init__(self, player: Player, place: Place, home: Path, name: str, quit: Callable[[], None]) -> None:
-        super().__init__(place)
-        self.token = secrets.token_urlsafe(24)
-        self._guest_links: list[Json] = []
+    def __init__(
+        self, player: Player, place: Place, changes: Changes, door: Door, server: Server, home: Path, name: str
+    ) -> None:
+        super().__init__(place, changes)
         self._player = player
+        self._door = door
+        self._server = server
         self._home = home
         self._name = name
         self._language = get_language()
-        self._on_quit = quit
         self._allow(self._at_seat, "AddBot", "FreeSeat")
         self._allow(self._go, "CreateTable", "JoinTable", "ResumeTable")
         self._allow(self._ask, "ListTables")
@@ -110,25 +123,28 @@ class Owner(Visitor):
             "ListHistory": self._history,
             "GetReplay": self._replay,
             "Prefer": self._prefer,
+            "OpenDoor": self._open_door,
+            "CloseDoor": self._close_door,
             "Quit": self._quit,
         }
-
-    async def admit(self, token: str, key: str) -> Visitor | None:
-        return self if _matches(token, self.token) else None
 
     def welcome(self, languages: list[str]) -> Json:
         chosen = preferences.load(self._home)
         return {
+            **asdict(chosen),
             "guest": False,
             "name": self._name,
             "language": self._language,
-            "switch_at_once": chosen.switch_at_once,
-            "deck": chosen.deck,
-            "guest_links": self._guest_links,
+            "first_visit": not chosen.name,
+            "backups": self._server.offers_backups,
         }
 
-    def offer_guest_links(self, links: list[Json]) -> None:
-        self._guest_links = links
+    def doorway(self) -> Json:
+        return {
+            "guest_links": self._server.guest_links,
+            "guests_waiting": self._door.waiting,
+            "guests_seated": sum(place.busy for place in self._door.places),
+        }
 
     async def _ask(self, method: str, fields: Json) -> Json:
         return as_dict(await self._player.service.call(method, _request(method, fields, self._player.token)))
@@ -152,79 +168,78 @@ class Owner(Visitor):
         async with self.place.moving:
             if self.place.busy:
                 raise Refusal("Leave your table first.", Code.ALREADY_SEATED)
-            await self._stand()
+            await self.place.leave()
             if method == "ResumeTable":
                 # Through the Player itself, which may have a practice match's bots to wake.
                 seat = await self._player.resume(request.match_id, request.address)
             else:
                 seat = Seat(self._player.service, (await self._player.service.call(method, request)).ticket)
             await self.place.sit(seat)
+            await self._door.host_sat()
+        return {}
+
+    async def _leave(self, fields: Json) -> Json:
+        async with self.place.moving:
+            await self._door.host_left()
+            await self.place.leave()
         return {}
 
     async def _prefer(self, fields: Json) -> Json:
-        chosen = preferences.load(self._home)
-        match fields:
-            case {"name": str(name)}:
-                self._name = checked_name(name)
-                chosen = replace(chosen, name=self._name)
-            case {"language": str(language)} if language in LANGUAGES:
-                self._language = language
-                chosen = replace(chosen, language=language)
-            case {"switch_at_once": bool(at_once)}:
-                chosen = replace(chosen, switch_at_once=at_once)
-            case {"deck": str(deck)} if deck in preferences.DECKS:
-                chosen = replace(chosen, deck=deck)
-            case _:
-                raise Refusal("The page sent something that the node cannot read.", Code.BAD_REQUEST)
+        if isinstance(name := fields.get("name"), str):
+            fields = {**fields, "name": checked_name(name)}
+        chosen = preferences.changed(preferences.load(self._home), fields)
+        if "name" in fields:
+            self._name = chosen.name
+        if "language" in fields:
+            self._language = chosen.language or get_language()
         preferences.save(self._home, chosen)
         return {}
 
-    async def _quit(self, fields: Json) -> Json:
-        self._on_quit()
+    async def _open_door(self, fields: Json) -> Json:
+        await self._server.open_door()
         return {}
 
+    async def _close_door(self, fields: Json) -> Json:
+        await self._server.close_door()
+        return {}
 
-class Door:
-    """The way in for guests. Its key, which the QR code carries, is good for a free seat at the owner's table."""
-
-    def __init__(self, guestbook: Guestbook, owner: Place) -> None:
-        # Fifty bits, in letters and digits that can be read aloud and typed.
-        self.key = "".join(secrets.choice("abcdefghijkmnpqrstuvwxyz23456789") for _letter in range(10))
-        self.guestbook = guestbook
-        self.owner = owner
-
-    async def admit(self, token: str, key: str) -> Visitor | None:
-        invited = _matches(key, self.key)
-        if place := await self.guestbook.find(token):
-            return Guest(self, token, place, invited=invited)
-        return Guest(self, *self.guestbook.blank(), invited=True) if invited else None
+    async def _quit(self, fields: Json) -> Json:
+        self._server.quit()
+        return {}
 
 
 class Guest(Visitor):
     """A browser on the LAN. It is never handed the Player, so the owner's calls are out of its reach."""
 
-    def __init__(self, door: Door, token: str, place: Place, *, invited: bool) -> None:
-        super().__init__(place)
+    def __init__(self, door: Door, changes: Changes, token: str, key: str) -> None:
+        super().__init__(door.place_of(token), changes)
         self._door = door
         self._token = token
-        self._invited = invited
+        self._key = key
         self.calls["Sit"] = self._sit
 
     def welcome(self, languages: list[str]) -> Json:
         language = next((code for code in languages if code in LANGUAGES), get_language())
         return {"guest": True, "token": self._token, "language": language}
 
+    def doorway(self) -> Json:
+        return {"waiting": self._door.is_waiting(self._token)}
+
+    @contextlib.asynccontextmanager
+    async def present(self) -> AsyncIterator[None]:
+        try:
+            await self._door.page_opened(self._token)
+            yield
+        finally:
+            await self._door.page_closed(self._token)
+
     async def _sit(self, fields: Json) -> Json:
         name = _request("AddGuest", fields, "").name
-        async with self.place.moving:
-            if not self._invited:
-                raise Refusal("Scan the table's QR code again to sit down.", Code.WRONG_TOKEN)
-            if self.place.busy:
-                raise Refusal("Leave your table first.", Code.ALREADY_SEATED)
-            if not self._door.owner.seat or not self._door.owner.busy:
-                raise Refusal("No table is open yet. Try again when your host has opened one.", Code.TABLE_CLOSED)
-            await self._stand()
-            seat = await self._door.owner.seat.add_guest(name)
-            self._door.guestbook.places[self._token] = self.place
-            await self.place.sit(seat)
+        if not self._door.is_key(self._key):
+            raise Refusal("Scan the table's QR code again to sit down.", Code.WRONG_TOKEN)
+        await self._door.sit(self._token, name)
+        return {}
+
+    async def _leave(self, fields: Json) -> Json:
+        await self._door.leave(self._token)
         return {}

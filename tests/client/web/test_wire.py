@@ -17,7 +17,7 @@ from scripts.draw_deck.__main__ import deck
 
 OWNERS_CALLS = [
     *("CreateTable", "JoinTable", "ResumeTable", "ListTables", "ListUnfinished", "GetProfile", "ListHistory"),
-    *("GetReplay", "AddBot", "AddGuest", "FreeSeat", "Prefer", "Quit"),
+    *("GetReplay", "AddBot", "AddGuest", "FreeSeat", "Prefer", "Quit", "OpenDoor", "CloseDoor"),
 ]
 
 
@@ -205,7 +205,8 @@ async def test_the_guestbook_is_private_and_a_damaged_one_is_replaced(serving, t
     path = tmp_path / "ana" / "guests.json"
     path.write_text('{"version": 1, "port": "eighty", "tick')
     served = await serving()
-    assert json.loads(path.read_text()) == {"version": 1, "port": urlsplit(served.guest_url).port, "tickets": {}}
+    link = {"port": urlsplit(served.guest_url).port, "key": secret(served.guest_url)}
+    assert json.loads(path.read_text()) == {"version": 1, **link, "tickets": {}, "names": {}}
     assert sys.platform == "win32" or path.stat().st_mode & 0o777 == 0o600
 
 

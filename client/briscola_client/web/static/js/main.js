@@ -49,6 +49,8 @@ async function take(frame) {
     await loadWords(me.language);
     loadDeck();
     showLinkState("");
+  } else if (frame.doorway) {
+    Object.assign(me, frame.doorway);
   } else if (!frame.fresh) {
     table.add(frame.events);
   } else {
