@@ -5,7 +5,8 @@ from __future__ import annotations
 from briscola_client.howto import SUITS
 from briscola_client.language import _, card_name, ngettext, printable, the_card
 from briscola_client.phrases import player_name, points_phrase, stakes_line, terms
-from briscola_client.view.narration import held_up_line, rounds_line, score
+from briscola_client.view.interruptions import held_up_line
+from briscola_client.view.narration import rounds_line, score
 from briscola_client.view.table import TableView, Trick
 from briscola_node.rules import POINTS
 

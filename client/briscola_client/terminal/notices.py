@@ -14,7 +14,7 @@ from briscola_client.terminal.layout import NOTICE_WIDTH
 from briscola_client.terminal.painted import Key, Targets, keys_width, paint_keys
 from briscola_client.terminal.palette import BRIGHT, FAINT, GOLD, PLAIN, PLATE, STRONG
 from briscola_client.terminal.sitting import Sitting
-from briscola_client.view.narration import held_up_line
+from briscola_client.view.interruptions import held_up_line
 from briscola_client.view.results import Result, result
 from briscola_client.view.table import TableView
 

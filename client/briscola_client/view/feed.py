@@ -8,6 +8,7 @@ from contextlib import aclosing, suppress
 from time import monotonic
 
 from briscola.v1.events_pb2 import Autopilot, Event, Turn
+from briscola.v1.game_pb2 import Signalled
 from briscola_client.bots import built_in
 from briscola_client.player import Refusal, Seat
 from briscola_client.view.fold import Moment, fold
@@ -76,6 +77,11 @@ class Feed:
                 self._bot, self._choose, self._last_move_s = bot, choose, None
                 self._take(Event(autopilot=Autopilot(bot=bot, switch_at_once=at_once)))
 
+    async def signal(self, word: str) -> None:
+        """Signal to the viewer's partners. The node tells only them, so the viewer's own copy is made here."""
+        await self.seat.signal(word)
+        self._take(Event(signalled=Signalled(seat=self.view.seat, signal=word)))
+
     async def _listen(self) -> None:
         try:
             async with aclosing(self.seat.events(linger=True)) as events:
@@ -84,6 +90,8 @@ class Feed:
                         self._switch_at_once = event.autopilot.switch_at_once
                         # The node does not know of the stand-in.
                         event.autopilot.bot = self._bot or event.autopilot.bot
+                    if event.HasField("seated") and self.view.match_ended and self._bot:
+                        await self.set_autopilot(bot="")  # It was asked to stand in for one match.
                     self._take(event)
         except Refusal as refusal:
             if self.view.reached is None:

@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
+from briscola.v1 import evening_pb2
 from briscola.v1 import events_pb2 as events
 from briscola.v1 import game_pb2 as game
 from briscola_client.howto import RANKS, SUITS
 from briscola_client.language import printable
 from briscola_client.view import evening
 from briscola_client.view.table import FACE_DOWN, Auction, Bid, Hand, Play, Side, TableView, Trick, Wait
+
+Value = TypeVar("Value")
 
 
 class Moment(NamedTuple):
@@ -37,34 +40,35 @@ class Moment(NamedTuple):
 def fold(view: TableView, event: events.Event, at_s: float) -> Moment:
     """Take in an event that arrived at the given time. One of an unknown kind changes nothing."""
     kind = event.WhichOneof("kind") or ""
-    after = _in_match(_at_table(view, kind, event, at_s), kind, event, at_s)
-    return Moment(event, view, _in_company(_in_round(after, kind, event), kind, event))
+    after = _at_table(view, kind, event)
+    after = _in_match(after, kind, event, at_s)
+    after = _at_standstill(after, kind, event, at_s)
+    after = _in_round(after, kind, event)
+    after = _in_company(after, kind, event)
+    return Moment(event, view, _by_whom(after, kind, event))
 
 
 def sides_from(sides: Iterable[game.Side]) -> tuple[Side, ...]:
     return tuple(tuple(side.seats) for side in sides)
 
 
-def _at_table(view: TableView, kind: str, event: events.Event, at_s: float) -> TableView:
+def _at_table(view: TableView, kind: str, event: events.Event) -> TableView:
     """Who is there, and who decides for the viewer."""
     match kind:
+        # A lasting table is arranged for its next match while the last one is still on show. That keeps its own.
+        case "table" if view.started:
+            return replace(view, reached=event.table)
         case "table":
             table = event.table
             host, sides = printable(table.host), sides_from(table.sides)
             return replace(view, reached=table, settings=table.settings, sides=sides, host=host)
-        case "lobby":
+        case "lobby" if not view.started:
             lobby = event.lobby
             return replace(view, occupants=tuple(lobby.occupants), seat=_own_seat(lobby), hosting=lobby.hosting)
         case "evening" | "standings":
             return replace(view, evening=evening.fold(view.evening, event))
         case "host_changed":
             return replace(view, host=printable(event.host_changed.host))
-        case "away":
-            return replace(view, away={**view.away, event.away.seat: at_s + event.away.time_left_ms / 1000})
-        case "back":
-            return replace(view, away={seat: until for seat, until in view.away.items() if seat != event.back.seat})
-        case "held_up":
-            return replace(view, held_up_by=tuple(event.held_up.nodes))
         case "autopilot":
             return replace(view, autopilot=event.autopilot)
         case "rematch_offered" if (name := printable(event.rematch_offered.name)) not in view.rematchers:
@@ -78,13 +82,15 @@ def _in_match(view: TableView, kind: str, event: events.Event, at_s: float) -> T
         case "seated":
             seated = event.seated
             return replace(
-                _cleared(view) if view.match_ended else view,
+                _cleared(view),
                 match_id=seated.match_id,
                 waits=seated.waits,
                 settings=seated.settings,
                 sides=sides_from(seated.sides),
                 occupants=tuple(seated.occupants),
                 seat=_own_seat(seated),
+                rounds_won=tuple(seated.rounds_won),
+                totals=tuple(seated.totals),
             )
         case "waiting":
             waiting = event.waiting
@@ -101,12 +107,62 @@ def _in_match(view: TableView, kind: str, event: events.Event, at_s: float) -> T
             return replace(_settled(view), draw_offerer=None)
         case "match_ended":
             ended = event.match_ended
-            return replace(
-                _settled(view), match_ended=ended, rounds_won=tuple(ended.rounds_won), away={}, held_up_by=()
-            )
+            return replace(_settled(view), match_ended=ended, rounds_won=tuple(ended.rounds_won))
         case "closed":
-            return replace(_settled(view), closed=event.closed, away={}, held_up_by=())
+            return replace(_settled(view), closed=event.closed)
     return view
+
+
+def _at_standstill(view: TableView, kind: str, event: events.Event, at_s: float) -> TableView:
+    """Who is missing, and whatever else stops the play."""
+    match kind:
+        case "away":
+            seat, left_s = event.away.seat, event.away.time_left_ms / 1000
+            held = {**view.away_held, seat: left_s} if event.away.held else _without(view.away_held, seat)
+            return replace(view, away={**view.away, seat: at_s + left_s}, away_held=held)
+        case "back":
+            return _present(view, event.back.seat)
+        case "held_up":
+            return replace(view, held_up_by=tuple(event.held_up.nodes))
+        case "pause_asked":
+            return replace(view, pause_asked=event.pause_asked)
+        case "paused":
+            return replace(_settled(view), paused_by=event.paused.seat, pause_asked=None)
+        case "unpaused":
+            return replace(view, paused_by=None, pause_asked=None)
+        case "grace_over":
+            return replace(view, grace_over=tuple(event.grace_over.seats))
+        case "deserted":
+            return replace(view, deserted=None if event.deserted.over else event.deserted)
+        case "seat_replaced":
+            return _replaced(view, event.seat_replaced)
+        case "match_ended" | "closed":
+            view = replace(view, away={}, away_held={}, held_up_by=(), grace_over=(), deserted=None)
+            return replace(view, paused_by=None, pause_asked=None)
+    return view
+
+
+def _present(view: TableView, seat: int) -> TableView:
+    awaited = tuple(each for each in view.grace_over if each != seat)
+    return replace(view, away=_without(view.away, seat), away_held=_without(view.away_held, seat), grace_over=awaited)
+
+
+def _replaced(view: TableView, new: evening_pb2.SeatReplaced) -> TableView:
+    occupants = tuple(new.occupant if old.seat == new.seat else old for old in view.occupants)
+    if new.seat in view.away and not view.round_ended:
+        # A lost node takes the keys to the stock with it, so the round is dealt again. A lost phone takes nothing.
+        view = replace(_undealt(_settled(view)), trump="", stock=0, hands=(), points=())
+    return replace(_present(view, new.seat), occupants=occupants, played_for=_without(view.played_for, new.seat))
+
+
+def _by_whom(view: TableView, kind: str, event: events.Event) -> TableView:
+    """Who really made each seat's latest move."""
+    if kind == "played_for":
+        by = event.played_for.by
+        return replace(view, played_for={**view.played_for, event.played_for.seat: by}, next_move_by=by)
+    if kind in ("played", "bid", "passed", "called", "switched") and not view.next_move_by:
+        return replace(view, played_for=_without(view.played_for, getattr(event, kind).seat))
+    return replace(view, next_move_by="") if view.next_move_by else view
 
 
 def _in_round(view: TableView, kind: str, event: events.Event) -> TableView:
@@ -115,7 +171,7 @@ def _in_round(view: TableView, kind: str, event: events.Event) -> TableView:
         case "round_started":
             dealt = event.round_started
             return replace(
-                view,
+                _undealt(view),
                 round=dealt.round,
                 trump=dealt.trump,
                 stock=dealt.stock,
@@ -124,12 +180,6 @@ def _in_round(view: TableView, kind: str, event: events.Event) -> TableView:
                     for seat, size in enumerate(dealt.hand_sizes)
                 ),
                 points=(0,) * len(dealt.hand_sizes),
-                trick=Trick(),
-                last_trick=Trick(),
-                tricks=(),
-                signals_allowed=(),
-                signalled={},
-                auction=Auction(),
                 round_ended=None,
             )
         case "played":
@@ -191,6 +241,15 @@ def _cleared(view: TableView) -> TableView:
     return TableView(
         reached=view.reached, host=view.host, hosting=view.hosting, autopilot=view.autopilot, evening=view.evening
     )
+
+
+def _undealt(view: TableView) -> TableView:
+    view = replace(view, trick=Trick(), last_trick=Trick(), tricks=(), draw_offerer=None)
+    return replace(view, signals_allowed=(), signalled={}, auction=Auction())
+
+
+def _without(by_seat: Mapping[int, Value], seat: int) -> dict[int, Value]:
+    return {each: value for each, value in by_seat.items() if each != seat}
 
 
 def _arranged(cards: Sequence[str]) -> Hand:

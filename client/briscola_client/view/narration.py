@@ -6,7 +6,7 @@ from briscola.v1 import events_pb2 as events
 from briscola_client.howto import SUITS
 from briscola_client.language import _, listed, ngettext, printable, the_card
 from briscola_client.phrases import player_name, points_phrase, seconds_phrase, stakes_line
-from briscola_client.view import chiamata, evening
+from briscola_client.view import chiamata, evening, interruptions
 from briscola_client.view.fold import Moment
 from briscola_client.view.results import match_result, refusal_line, round_lines, round_result
 from briscola_client.view.signals import signal_line
@@ -25,6 +25,8 @@ def narrate(moment: Moment) -> list[str]:
             return _beginning(view)
         case "round_started":
             return _deal(view, event.round_started)
+        case "played" if before.next_move_by in ("clock", "bot"):
+            return [interruptions.played_for_card(view, event.played.seat, event.played.card, before.next_move_by)]
         case "played" if event.played.seat == view.seat:
             return [_("You play {card}.", card=the_card(event.played.card))]
         case "played":
@@ -58,15 +60,8 @@ def narrate(moment: Moment) -> list[str]:
             return [_("{name} offers a draw.", name=view.name(event.draw_offered.seat))]
         case "draw_declined":
             return [_("The draw is declined. Play goes on.")]
-        case "host_changed" if not view.solo:
+        case "host_changed" if not (view.solo or view.evening.lasts):
             return [_("{name} now hosts the table.", name=player_name(view.host))]
-        case "away" if event.away.seat not in before.away:
-            name, time = view.name(event.away.seat), seconds_phrase(event.away.time_left_ms)
-            return [_("{name} is away, and has {time} to come back.", name=name, time=time)]
-        case "held_up" if view.held_up_by:
-            return [held_up_line(view)]
-        case "back":
-            return [_("{name} is back.", name=view.name(event.back.seat))]
         case "said":
             return [_("{name} says: {text}", name=printable(event.said.name), text=printable(event.said.text))]
         case "autopilot" if view.autopilot.bot != before.autopilot.bot:
@@ -79,6 +74,41 @@ def narrate(moment: Moment) -> list[str]:
             return [refusal_line(event.closed)]
         case "match_ended":
             return _match_end(view, event.match_ended)
+    return _interruption(moment)
+
+
+def _interruption(moment: Moment) -> list[str]:
+    event, before, view = moment
+    match moment.kind:
+        case "away" if event.away.held and event.away.seat not in before.away:
+            return [_("{name} is away.", name=view.name(event.away.seat))]
+        case "away" if not event.away.held and event.away.seat not in before.away.keys() - before.away_held:
+            name, time = view.name(event.away.seat), seconds_phrase(event.away.time_left_ms)
+            return [_("{name} is away, and has {time} to come back.", name=name, time=time)]
+        case "back":
+            return [_("{name} is back.", name=view.name(event.back.seat))]
+        case "held_up" if view.held_up_by:
+            return [interruptions.held_up_line(view)]
+        case "pause_asked":
+            return [interruptions.pause_asked_line(view)]
+        case "paused":
+            return [interruptions.paused_line(view, event.paused.seat), interruptions.pause_note()]
+        case "unpaused":
+            return [interruptions.unpaused_line(view, event.unpaused.seat, declined=event.unpaused.declined)]
+        case "grace_over" if view.grace_over and not view.evening.lasts:
+            return [interruptions.grace_over_line(view)]
+        case "deserted":
+            return interruptions.deserted_lines(view) or [_("Somebody is back at the table.")]
+        case "played_for":
+            seat, by = event.played_for.seat, event.played_for.by
+            # A bot that stands in makes many moves, and each of its cards says so.
+            known = by == "bot" and (seat == view.seat or before.played_for.get(seat) == by)
+            return [] if known else [interruptions.played_for_line(view, seat, by)]
+        case "seat_replaced":
+            seat = event.seat_replaced.seat
+            lines = [_("{name} takes the seat of {old}.", name=view.name(seat), old=before.name(seat))]
+            redealt = before.hands and not view.hands
+            return [*lines, _("The round is dealt again. Rounds won are kept.")] if redealt else lines
     return []
 
 
@@ -95,15 +125,9 @@ def rounds_line(view: TableView) -> str:
     return _("Rounds won: {score}.", score=won)
 
 
-def held_up_line(view: TableView) -> str:
-    if view.solo:
-        return _("One moment…")
-    return _("Waiting to hear from {names}…", names=listed(map(player_name, view.held_up_by)))
-
-
 def leaving_line(view: TableView) -> str:
     """What becomes of the match if the viewer leaves it now."""
-    if view.waits:
+    if view.waits or view.paused_by is not None or view.deserted:
         return _("The match will wait for you.")
     grace = seconds_phrase(view.settings.grace_ms)
     return _("If you leave, you have {time} to resume. After that you lose the match.", time=grace)

@@ -7,7 +7,16 @@ from dataclasses import dataclass, field
 from string import ascii_uppercase
 from typing import NamedTuple
 
-from briscola.v1.events_pb2 import Autopilot, MatchEnded, Refused, RoundEnded, TableReached, Turn
+from briscola.v1.events_pb2 import (
+    Autopilot,
+    Deserted,
+    MatchEnded,
+    PauseAsked,
+    Refused,
+    RoundEnded,
+    TableReached,
+    Turn,
+)
 from briscola.v1.game_pb2 import Occupant, Settings
 from briscola_client.language import _, listed, printable
 from briscola_client.phrases import bot_level, player_name
@@ -86,8 +95,9 @@ class TableView:
     # The viewer's own seat. A watcher has none, nor has a host who does not play.
     seat: int | None = None
     autopilot: Autopilot = field(default_factory=Autopilot)
-    # By seat, when an absent player's grace runs out.
+    # By seat, when an absent player's grace runs out; and the seconds left, for those whose time stands still.
     away: Mapping[int, float] = field(default_factory=dict)
+    away_held: Mapping[int, float] = field(default_factory=dict)
     # The people and the score of a table that outlasts its matches.
     evening: EveningView = field(default_factory=EveningView)
 
@@ -97,6 +107,16 @@ class TableView:
     waits: bool = False
     # The nodes that this one must hear from before it can go on.
     held_up_by: tuple[str, ...] = ()
+    # The seat that paused the match, and a pause that not everybody has agreed to yet.
+    paused_by: int | None = None
+    pause_asked: PauseAsked | None = None
+    # The seats whose grace has run out, while the people present choose what to do.
+    grace_over: tuple[int, ...] = ()
+    # Set while the viewer, who was away, finds nobody at the table.
+    deserted: Deserted | None = None
+    # By seat, who made its latest move if its player did not: "clock", "bot" or "fault". Likewise of the next move.
+    played_for: Mapping[int, str] = field(default_factory=dict)
+    next_move_by: str = ""
     rounds_won: tuple[int, ...] = ()
     # The result of every round that has been played out.
     rounds: tuple[RoundEnded, ...] = ()
@@ -224,6 +244,10 @@ class TableView:
 
     def points_of(self, side: Side) -> int:
         return sum(self.points[seat] for seat in side) if self.points else 0
+
+    def grace_left_s(self, seat: int, now_s: float) -> float | None:
+        """How long an absent seat still has to come back."""
+        return self.away_held.get(seat, max(0, self.away[seat] - now_s)) if seat in self.away else None
 
     def total_of(self, seat: int) -> int:
         return self.totals[seat] if self.totals else 0

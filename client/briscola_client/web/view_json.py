@@ -8,7 +8,8 @@ from typing import Any
 from briscola_client.jsonform import as_dict
 from briscola_client.phrases import player_name, stakes_line
 from briscola_client.view.fold import Moment
-from briscola_client.view.narration import held_up_line, leaving_line, narrate
+from briscola_client.view.interruptions import held_up_line
+from briscola_client.view.narration import leaving_line, narrate
 from briscola_client.view.results import result
 from briscola_client.view.table import Side, TableView, Trick
 
