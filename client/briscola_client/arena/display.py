@@ -57,10 +57,7 @@ def print_scores(plan: Plan, report: dict[str, Any]) -> None:
     tables = report.get("tables", ())
     if plan.gauntlet or len(plan.tables) <= MOST_MEETINGS:
         for table in tables:
-            scores = (
-                f"{printable(line['name'])} {line['score']:.1%} ({wording.bounds(line)})" for line in table["bots"]
-            )
-            console.print(Text(", ".join(scores)))
+            console.print(Text(", ".join(map(_at_table, table["bots"]))))
     if len(plan.tables) > 1 and not plan.gauntlet:
         crosstable = _crosstable(report)
         if _fits(console, crosstable):
@@ -75,15 +72,22 @@ def print_scores(plan: Plan, report: dict[str, Any]) -> None:
         console.print(Text(sentence), soft_wrap=True)
 
 
+def _at_table(line: dict[str, Any]) -> str:
+    score = wording.round_score(line) if "round_score" in line else f"{line['score']:.1%} ({wording.bounds(line)})"
+    return f"{printable(line['name'])} {score}"
+
+
 def _fits(console: Console, grid: Table) -> bool:
     return console.measure(grid, options=console.options.update_width(10_000)).maximum <= console.width
 
 
 def _standings(report: dict[str, Any], *, rated: bool, brief: bool = False) -> Table:
     """A `brief` one leaves out the two columns that matter least, to give a narrow window's room to the names."""
+    chiamata = report["rules"] == "chiamata"
     columns: list[tuple[str, bool, Callable[[dict[str, Any]], object]]] = [
-        (_("Score"), True, lambda line: f"{line['score']:.1%}"),
-        (_("95% interval"), True, wording.bounds),
+        (_("Score a round"), chiamata, wording.round_score),
+        (_("Won") if chiamata else _("Score"), True, lambda line: f"{line['score']:.1%}"),
+        (_("95% interval"), not chiamata, wording.bounds),
         (_("Rating"), rated, wording.rating),
         (_("Points"), not brief, lambda line: f"{line['points']:.1f}"),
         (_("ms a move"), not brief, lambda line: f"{line['ms_per_move']:.2f}"),

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from briscola.v1 import events_pb2 as pb
@@ -15,17 +16,19 @@ from briscola_client.bots.greedy import cheap_move
 from briscola_node.game.events import EVERYBODY, Show
 from briscola_node.game.open_deal import OpenDeal
 from briscola_node.game.view import sides
-from briscola_node.rules import POINTS, Round
+from briscola_node.refusal import Refusal
+from briscola_node.rules import POINTS, ChiamataRound, Round
+from briscola_node.rules.auction import AUCTION_WORDS
 
 # Called with the position, the view of the seat that was asked, and its answer.
-Onlooker = Callable[[Round, Turn, Answer], None]
+Onlooker = Callable[[Round | ChiamataRound, Turn, Answer], None]
 
 
 def settings_for(plan: Plan) -> Settings:
     rules = plan.rules
-    return Settings(
-        seats=rules.seats, couples=rules.couples, rounds=1, rules=rules.name, turn_time_ms=plan.turn_time_ms
-    )
+    settings = Settings(seats=rules.seats, couples=rules.couples, rounds=1, rules=rules.name, signals=rules.signals)
+    settings.turn_time_ms = plan.turn_time_ms
+    return settings
 
 
 class Game:
@@ -48,12 +51,16 @@ class Game:
         self._seat_bots()
         deal = OpenDeal(self._plan.rules, self._deck, self._pass_on if self._followers else None)
         while view := deal.turn():
-            move = self._ask(view, deal.game.in_play)
+            answer = self._ask(view, deal.game.in_play)
+            move = answer.move
             if move == "resign":
                 return self._end(deal, resigned=[view.seat])
+            _signal(deal, view.seat, answer.signals)
             deal.answer(move)
-            if move in POINTS or move == "switch":
+            if move in POINTS or move in AUCTION_WORDS or move == "switch":
                 self._moves.append(move)
+            if view.signals and 0 < len(deal.game.in_play.stock) < view.stock:
+                self._signal_after_draw(deal)
             if self._is_settled_by_forfeit(deal):
                 break
         return self._end(deal)
@@ -64,7 +71,7 @@ class Game:
             # A file's name need not be valid Unicode, which a message's text must be.
             names=[plan.names[bot].encode(errors="replace").decode() for bot in fixture.lineup],
             settings=settings_for(plan),
-            match_id=match_id(fixture, Round.deal(plan.rules, self._deck).trump),
+            match_id=match_id(fixture, "" if plan.rules.chiamata else Round.deal(plan.rules, self._deck).trump),
             sides=sides(plan.rules),
         )
         for seat, bot in enumerate(self._bots):
@@ -79,7 +86,7 @@ class Game:
             if show.to in (EVERYBODY, seat):
                 bot.tell(show.event)
 
-    def _ask(self, view: Turn, position: Round) -> str:
+    def _ask(self, view: Turn, position: Round | ChiamataRound) -> Answer:
         self._turns += 1
         view.id, seat = self._turns, view.seat
         if self._plan.turn_time_ms:
@@ -95,12 +102,18 @@ class Game:
                 answer = replace(answer, move=cheap_move(view))
         if self._onlooker:
             self._onlooker(position, view, answer)
-        return answer.move
+        return answer
+
+    def _signal_after_draw(self, deal: OpenDeal) -> None:
+        round = deal.game.in_play
+        for seat, bot in enumerate(self._bots):
+            if seat not in self._forfeited:
+                _signal(deal, seat, bot.signals(round.hands[seat], round.trump))
 
     def _is_settled_by_forfeit(self, deal: OpenDeal) -> bool:
         if not self._forfeited or not deal.game.in_play.seen:
             return False
-        return len(deal.game.standings_without(self._forfeited, audited=True)) < 2
+        return sum(self._forfeited.isdisjoint(side) for side in self._plan.rules.sides_from(0)) < 2
 
     def _end(self, deal: OpenDeal, resigned: Sequence[int] = ()) -> Result:
         game, round = deal.game, deal.game.in_play
@@ -115,11 +128,23 @@ class Game:
             winners,
             resigned=resigned,
             drawn=game.drawn,
+            scores=round.scores if isinstance(round, ChiamataRound) and round.over else (),
         )
-        rounds_won = (game.counted() if round.over else game).rounds_won
+        final = game.counted() if round.over else game
         ended = pb.MatchEnded(
-            reason=result.reason, winners=result.winners, at_fault=result.at_fault, rounds_won=rounds_won
+            reason=result.reason,
+            winners=result.winners,
+            at_fault=result.at_fault,
+            rounds_won=final.rounds_won,
+            totals=final.totals,
         )
         for bot in self._bots:
             bot.tell(Event(match_ended=ended))
         return result
+
+
+def _signal(deal: OpenDeal, seat: int, words: Sequence[str]) -> None:
+    """As at a real table, a signal that the rules refuse costs the bot nothing."""
+    for word in words:
+        with suppress(Refusal):
+            deal.signal(seat, word)

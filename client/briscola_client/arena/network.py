@@ -16,7 +16,7 @@ from briscola_client.bots.seat import drive
 from briscola_client.local import open_player
 from briscola_client.player import Player
 from briscola_node.refusal import Code, Refusal
-from briscola_node.rules import Rules
+from briscola_node.rules import Bid, Rules
 
 
 class Nodes:
@@ -73,6 +73,9 @@ class _Judged(Bot):
     def tell(self, *events: Event) -> None:
         self._bot.tell(*events)
 
+    def signals(self, cards: Sequence[str], trump: str) -> list[str]:
+        return self._bot.signals(cards, trump)
+
     def ask(self, view: Turn) -> Answer:
         answer = self._bot.ask(view)
         self._showing.count(answer, strict=self._strict)
@@ -84,7 +87,8 @@ def _result(rules: Rules, fixture: Fixture, showings: list[Showing], heard: Sequ
     rounds = [_first_round(events) for events in heard]
     last, course = rounds[0][-1], _course(rules, rounds)
     if last.HasField("round_ended"):
-        return scored(rules, fixture, showings, course, last.round_ended.points, last.round_ended.winners)
+        round = last.round_ended
+        return scored(rules, fixture, showings, course, round.points, round.winners, scores=round.scores)
     ended = last.match_ended
     if ended.reason not in ("drawn", "resigned"):
         raise Refusal("Game {number} broke off between its nodes.", Code.INTERNAL, number=fixture.number)
@@ -111,6 +115,10 @@ def _course(rules: Rules, heard: Sequence[list[Event]]) -> Course:
             deck += [next(drawn[seat], "?") for seat in rules.seats_from(event.stock_drawn.first)]
         elif event.HasField("played") or event.HasField("switched"):
             moves.append(event.played.card or "switch")
-    # The last card drawn is the face-up one, which the deck has already.
+        elif event.HasField("bid") or event.HasField("passed"):
+            moves.append(Bid(event.bid.seat, event.bid.rank, event.bid.points).word)
+        elif event.HasField("called"):
+            moves.append(f"call:{event.called.card[1]}")
+    # The last card drawn is the face-up one, which the deck has already. Chiamata's deck ends with the hands.
     deck = (deck + ["?"] * len(rules.deck))[: len(rules.deck)]
     return Course(" ".join(deck), starts[0].hand, " ".join(moves))

@@ -51,6 +51,8 @@ class Plan:
 
     def __post_init__(self) -> None:
         count = len(self.bots)
+        if self.margin and self.sides != 2:
+            raise Refusal("A sequential test needs a game of two sides.", Code.BAD_SETTINGS)
         if self.round_robin and count < self.sides:
             raise Refusal(
                 "A round robin at such a table needs at least {count} bots.", Code.BAD_SETTINGS, count=self.sides
@@ -63,7 +65,7 @@ class Plan:
             )
         if self.round_robin and math.comb(count - self.gauntlet, self.sides - self.gauntlet) > MOST_TABLES:
             raise Refusal("These bots would make more than {most} tables.", Code.BAD_SETTINGS, most=MOST_TABLES)
-        if self.margin and (count, self.sides) != (2, 2):
+        if self.margin and count != 2:
             raise Refusal("A sequential test compares two bots: the new one, then the old.", Code.BAD_SETTINGS)
 
     @property

@@ -100,7 +100,8 @@ def _words(contest: Contest, report: dict[str, Any]) -> dict[str, Any]:
         "standings": _("Standings"),
         "bot": _("Bot"),
         "columns": [
-            *(_("Score"), _("95% interval"), _("Rating"), _("Games"), _("Forfeits")),
+            *((_("Score a round"), _("Won")) if plan.rules.chiamata else (_("Score"),)),
+            *(_("95% interval"), _("Rating"), _("Games"), _("Forfeits")),
             *(_("Points"), _("ms a move"), _("Worst game")),
         ],
         "replay": _("To step through a game: {command}", command="briscola replay FOLDER --game N"),

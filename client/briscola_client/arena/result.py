@@ -11,6 +11,8 @@ from briscola_client.bots.bot import Answer
 from briscola_node.refusal import Refusal
 from briscola_node.rules import Match, Rules
 
+MOST_SCORE = 4  # What a round of Chiamata can win or lose. A forfeit loses that much, so that it never pays.
+
 
 @dataclass(slots=True)
 class Showing:
@@ -18,6 +20,7 @@ class Showing:
 
     share: float = 0
     points: int = 0  # Its side's.
+    round_score: int = 0  # In Chiamata.
     moves: int = 0
     timed_moves: int = 0  # Those that had no start-up in them.
     thought_s: float = 0
@@ -39,17 +42,17 @@ class Showing:
             self.never_ran |= answer.move == "resign"
             self.forfeited |= strict or self.never_ran
 
-    def settle(self, share: float, points: int) -> None:
-        self.share, self.points = share, points
+    def settle(self, share: float, points: int, round_score: int = 0) -> None:
+        self.share, self.points, self.round_score = share, points, round_score
 
 
 @dataclass(frozen=True, slots=True)
 class Course:
     """All that is needed to show a game again. Cards and moves are in one string each, to keep a long contest small."""
 
-    deck: str = ""  # In the order that `Round.deal` takes. A card that nobody saw is "?".
+    deck: str = ""  # In the order that `deal` takes. A card that nobody saw is "?".
     hand: int = 0
-    moves: str = ""  # Cards, and "switch". A seat that could switch and did not, drew.
+    moves: str = ""  # Cards, "switch", and what is said in an auction. A seat that could switch and did not, drew.
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,17 +78,25 @@ def scored(
     *,
     resigned: Sequence[int] = (),
     drawn: bool = False,
+    scores: Sequence[int] = (),
 ) -> Result:
     """Winners get 1. With none, the sides that share the best score get a half, as all do in an agreed draw.
 
     If any seat resigned or forfeited, the best of the other sides wins instead, and nobody else gets anything.
+    In Chiamata the others keep the `scores` of a round that was played out, and all win one that was not.
     """
     at_fault = tuple(seat for seat, showing in enumerate(seats) if showing.forfeited or seat in resigned)
+    reason = "resigned" if at_fault else "drawn" if drawn else "played"
+    if rules.chiamata:
+        winners = [seat for seat in (winners if scores else range(rules.seats)) if seat not in at_fault]
+        for seat, showing in enumerate(seats):
+            score = -MOST_SCORE if seat in at_fault else scores[seat] if scores else 0
+            showing.settle(float(seat in winners), points[seat], score)
+        return Result(fixture, seats, course, reason, tuple(winners), at_fault, int(time.time()))
     if at_fault:
         winners = Match.start(rules, course.hand).forfeit(at_fault, points)
     totals = [sum(points[partner] for partner in rules.side(seat)) for seat in range(rules.seats)]
     for seat, showing in enumerate(seats):
         ties = not winners and not at_fault and (drawn or totals[seat] == max(totals))
         showing.settle(0.5 if ties else float(seat in winners), totals[seat])
-    reason = "resigned" if at_fault else "drawn" if drawn else "played"
     return Result(fixture, seats, course, reason, tuple(winners), at_fault, int(time.time()))

@@ -16,18 +16,19 @@ from typing import Any, BinaryIO
 from filelock import FileLock, Timeout
 
 from briscola_client.arena.plan import Fixture, Plan
-from briscola_client.arena.result import Course, Result, Showing
+from briscola_client.arena.result import MOST_SCORE, Course, Result, Showing
 from briscola_client.bots.program import Fault
 from briscola_client.bots.spec import built_in_name, is_exec, main_file
 from briscola_node.files import unreadable, unwritable, write_whole
 from briscola_node.refusal import Code, Refusal
+from briscola_node.rules import Rules
 
 FORMAT = 1
 SETTINGS, GAMES = "contest.json", "games.jsonl"
 SYNC_EVERY_S = 1.0
 MOST_FAULTS = 1000  # Of one kind, for one seat in one game. Far more than there are turns.
 
-_FIGURES = {field.name: field.default for field in fields(Showing) if field.name != "faults"}
+_FIGURES = {field.name: field.default for field in fields(Showing) if field.name not in ("faults", "round_score")}
 _MALFORMED = (ValueError, TypeError, LookupError, AttributeError, ArithmeticError, RecursionError)
 
 
@@ -90,6 +91,10 @@ def saved_settings(folder: Path) -> dict[str, Any] | None:
     return settings
 
 
+def saved_rules(settings: dict[str, Any]) -> Rules:
+    return Rules(settings["seats"], settings["couples"], name=settings["rules"], signals=bool(settings.get("signals")))
+
+
 def saved_game(folder: Path, number: int) -> Result:
     path = folder / GAMES
     try:
@@ -115,6 +120,7 @@ def _settings_of(plan: Plan) -> dict[str, Any]:
         "rules": plan.rules.name,
         "couples": plan.rules.couples,
         "seats": plan.rules.seats,
+        "signals": plan.rules.signals,
         "gauntlet": plan.gauntlet,
         "round_robin": plan.round_robin,
         "strict": plan.strict,
@@ -215,6 +221,7 @@ def _seat_of(showing: Showing) -> dict[str, Any]:
         "thought_s": round(showing.thought_s, 7),
         "slowest_s": round(showing.slowest_s, 7),
         "faults": faults,
+        **({"round_score": showing.round_score} if showing.round_score else {}),
     }
 
 
@@ -234,7 +241,9 @@ def _showing_of(seat: dict[str, Any]) -> Showing:
     for fault in seat["faults"]:
         faults += [Fault(fault["id"], **fault["values"])] * min(fault["moves"], MOST_FAULTS)
     _expect(bool(faults) or not seat["stalled"])
-    return Showing(**{name: seat[name] for name in _FIGURES}, faults=faults)
+    round_score = seat.get("round_score", 0)
+    _expect(abs(round_score) <= MOST_SCORE)
+    return Showing(**{name: seat[name] for name in _FIGURES}, round_score=round_score, faults=faults)
 
 
 def _expect(holds: bool) -> None:

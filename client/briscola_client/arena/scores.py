@@ -8,7 +8,7 @@ from statistics import NormalDist, fmean
 from typing import Any
 
 from briscola_client.arena.plan import Plan
-from briscola_client.arena.result import Result
+from briscola_client.arena.result import MOST_SCORE, Result
 
 _Z = NormalDist().inv_cdf(0.975)
 
@@ -45,6 +45,7 @@ def summary(plan: Plan, results: Sequence[Result]) -> dict[str, Any]:
         "rules": plan.rules.name,
         "seats": plan.rules.seats,
         "couples": plan.rules.couples,
+        "signals": plan.rules.signals,
         "strict": plan.strict,
         "bots": lines,
         "crosstable": _crosstable(plan, results),
@@ -61,7 +62,9 @@ def ranked(report: dict[str, Any]) -> list[int]:
     """The bots, best first. Scores rank them when all have met the same rivals equally often, and otherwise ratings."""
     lines = report["bots"]
     is_even = report["complete"] and len({line["games"] for line in lines}) == 1
-    keys = ("score", "rating") if is_even else ("rating", "score")
+    keys = ["score", "rating"] if is_even else ["rating", "score"]
+    if is_even and report["rules"] == "chiamata":
+        keys.insert(0, "round_score")
     return sorted(range(len(lines)), key=lambda bot: [not lines[bot]["score"], *(-lines[bot][key] for key in keys)])
 
 
@@ -79,9 +82,9 @@ def _are_rivals(plan: Plan, result: Result, bot: int, other: int) -> bool:
 
 
 def _duels(plan: Plan, result: Result) -> Iterator[tuple[int, int, int, float]]:
-    """A winner beat each of its rivals. Two losers tell nothing about each other."""
+    """A winner beat each of its rivals. Two losers tell nothing about each other, and nor do two winners."""
     for (bot, own), (rival, other) in combinations(_shares(result).items(), 2):
-        if own + other and _are_rivals(plan, result, bot, rival):
+        if 0 < own + other < 2 and _are_rivals(plan, result, bot, rival):
             yield result.fixture.deal, bot, rival, own / (own + other)
 
 
@@ -124,7 +127,7 @@ def _line(plan: Plan, bot: int, results: Sequence[Result]) -> dict[str, Any]:
     score, low, high = interval(list(deals.values()))
     moves = sum(showing.timed_moves for showing in showings)
     points = points_of(bot, results) or {results[0].fixture.number if results else 0: 0}
-    return {
+    line = {
         "name": plan.names[bot],
         "score": round(score, 6),
         "low": round(low, 6),
@@ -137,3 +140,16 @@ def _line(plan: Plan, bot: int, results: Sequence[Result]) -> dict[str, Any]:
         "forfeits": forfeits,
         "faults": list(faults.values()),
     }
+    return line | _round_scores(bot, results) if plan.rules.chiamata else line
+
+
+def _round_scores(bot: int, results: Sequence[Result]) -> dict[str, Any]:
+    """A bot's mean score in its rounds of Chiamata, with its 95% bounds, and the round in which it lost most."""
+    deals, scores = defaultdict(list), {}
+    for result in results:
+        scores[result.fixture.number] = score = result.seats[result.fixture.lineup.index(bot)].round_score
+        deals[result.fixture.deal].append((score + MOST_SCORE) / (2 * MOST_SCORE))  # `interval` takes 0 to 1.
+    figures = (round(MOST_SCORE * (2 * share - 1), 4) for share in interval(list(deals.values())))
+    line: dict[str, Any] = dict(zip(("round_score", "round_score_low", "round_score_high"), figures, strict=True))
+    played = points_of(bot, results)
+    return line | {"worst_game": min(played, key=scores.__getitem__)} if played else line

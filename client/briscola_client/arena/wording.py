@@ -15,6 +15,10 @@ def rating(line: dict[str, Any]) -> str:
     return f"{line['rating']:.0f}±{line['rating_high'] - line['rating']:.0f}"
 
 
+def round_score(line: dict[str, Any]) -> str:
+    return f"{line['round_score']:+.2f}±{(line['round_score_high'] - line['round_score_low']) / 2:.2f}"
+
+
 def fault_count(line: dict[str, Any]) -> int:
     return sum(fault["moves"] for fault in line["faults"])
 
@@ -36,7 +40,8 @@ def forfeits(report: dict[str, Any]) -> Iterator[str]:
 
 
 def games_played(report: dict[str, Any]) -> str:
-    return ngettext("{n} game, {rules} rules.", "{n} games, {rules} rules.", report["games"], rules=report["rules"])
+    games = ngettext("{n} game, {rules} rules.", "{n} games, {rules} rules.", report["games"], rules=report["rules"])
+    return f"{games} {_('With signals.')}" if report.get("signals") else games
 
 
 def verdict(report: dict[str, Any]) -> str:

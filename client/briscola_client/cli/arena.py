@@ -39,6 +39,7 @@ class ArenaOptions(Options):
     rules: str
     seats: int | None
     couples: bool
+    signals: bool
     round_robin: bool
     gauntlet: bool
     sequential: bool
@@ -65,11 +66,22 @@ def add_parsers(commands: Commands) -> None:
     )
     add("--games", type=_count(MOST_GAMES), metavar="N", help=_("games at each table (1000)"))
     add("--seed", type=int, metavar="N", help=_("fixes the deals (0; for a folder of bots, a secret one)"))
-    add("--rules", choices=("spanish", "italian"), default="spanish", help=_("the rule set (spanish)"))
-    add("--seats", type=int, choices=(2, 3, 4), help=_("seats at a table; the last bot fills any that are left"))
+    add(
+        "--rules",
+        type=str.lower,
+        choices=("spanish", "italian", "chiamata"),
+        default="spanish",
+        help=_("the rule set (spanish)"),
+    )
+    add("--seats", type=int, choices=range(2, 7), help=_("seats at a table; the last bot fills any that are left"))
     add("--couples", action="store_true", help=_("four seats in two couples; a bot may be its own partner"))
+    add("--signals", action="store_true", help=_("partners may signal, and see each other's last cards"))
     who = parser.add_mutually_exclusive_group().add_argument
-    who("--round-robin", action="store_true", help=_("every bot meets every other (always, with five or more)"))
+    who(
+        "--round-robin",
+        action="store_true",
+        help=_("every bot meets every other (always, if they do not fit one table)"),
+    )
     who("--gauntlet", action="store_true", help=_("the first bot meets each of the others"))
     who("--sequential", action="store_true", help=_("stop once it is clear whether the first bot beats the second"))
     add("--margin", type=_margin, metavar="P", help=_("the gain that --sequential looks for, in percent (2)"))
@@ -169,12 +181,16 @@ def _publish(options: ArenaOptions, contest: Contest, *, tell_seed: bool) -> Non
 
 def _plan(options: ArenaOptions, entries: Sequence[Entry]) -> Plan:
     from briscola_client.arena.plan import Plan
+    from briscola_node.game.settings import usual_seats
     from briscola_node.rules import Rules
 
     sequential = options.sequential or options.margin is not None
-    round_robin = options.round_robin or options.gauntlet or len(entries) > 4 or _has_folder(entries)
-    seats = options.seats or (4 if options.couples else 2 if round_robin or sequential else len(entries))
-    if not round_robin and not options.couples:
+    seats = options.seats or usual_seats(options.rules, couples=options.couples)
+    round_robin = options.round_robin or options.gauntlet or len(entries) > max(seats, 4) or _has_folder(entries)
+    if seats == 2 and not (options.seats or round_robin or sequential):
+        seats = len(entries)
+    rules = Rules(seats, options.couples, name=options.rules, signals=options.signals)
+    if not round_robin and not rules.couples:
         entries = [*entries, *[entries[-1]] * (seats - len(entries))]
     seed = options.seed if options.seed is not None else _saved_seed(options)
     if seed is None:
@@ -182,7 +198,7 @@ def _plan(options: ArenaOptions, entries: Sequence[Entry]) -> Plan:
         seed = secrets.randbits(SEED_BITS) if _has_folder(entries) else 0
     return Plan(
         tuple(entry.spec for entry in entries),
-        Rules(seats, options.couples, name=options.rules),
+        rules,
         options.games or (SEQUENTIAL_GAMES if sequential else GAMES),
         seed=seed,
         round_robin=round_robin or (sequential and len(entries) > 2),

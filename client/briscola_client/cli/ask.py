@@ -35,7 +35,7 @@ def ask(options: AskOptions) -> int:
 
     view = read_position(" ".join(options.position))
     check(options.bot)
-    settings = Settings(seats=view.seats, couples=view.couples, rounds=1, rules=view.rules)
+    settings = Settings(seats=view.seats, couples=view.couples, rounds=1, rules=view.rules, signals=view.signals)
     seated = Seated(seat=view.seat, names=[f"Seat {seat + 1}" for seat in range(view.seats)], settings=settings)
     with closing(open_bot(options.bot, clock_waits=True)) as bot:
         bot.tell(Event(seated=seated))
@@ -44,5 +44,9 @@ def ask(options: AskOptions) -> int:
         print(printable(remark), file=sys.stderr)
     if answer.fault:
         raise answer.fault
-    print(json.dumps({"move": answer.move, "turn": as_dict(view)}) if options.json else answer.move)
+    print(
+        json.dumps({"move": answer.move, "signals": answer.signals, "turn": as_dict(view)})
+        if options.json
+        else answer.move
+    )
     return 0

@@ -26,7 +26,7 @@ def test_every_view_survives_its_text_form(rules):
         view.id = 1
         assert read_position(write_position(view)) == view
         asked = view_of(position, (position.mover + 1) % rules.seats)
-        asked.id, asked.legal[:] = 1, ["accept", "decline"]
+        asked.id, asked.decision, asked.legal[:] = 1, "answer", ["accept", "decline"]
         assert position.drawing or read_position(write_position(asked)) == asked
 
 
