@@ -7,6 +7,7 @@ from contextlib import asynccontextmanager
 from pathlib import Path
 
 from briscola_client.bots import built_in
+from briscola_client.coach.chances import fill_chances
 from briscola_client.player import Player
 from briscola_node.service.node import open_node
 from briscola_node.service.player_service import PlayerService
@@ -25,7 +26,7 @@ async def open_player(
     If another node has yet to learn how a match ended, leaving the block waits for it, up to the grace time. It does
     not with `stay=False`, or when an exception or a cancellation leaves the block.
     """
-    async with open_node(home, listen, discovery, built_in, stay=stay) as node:
+    async with open_node(home, listen, discovery, built_in, stay=stay, judge=fill_chances) as node:
         yield Player(PlayerService(node), node.token)
 
 

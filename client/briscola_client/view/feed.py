@@ -11,6 +11,7 @@ from briscola.v1.events_pb2 import Autopilot, Event, Turn
 from briscola.v1.game_pb2 import Signalled
 from briscola_client.bots import built_in
 from briscola_client.player import Refusal, Seat
+from briscola_client.view import coaching
 from briscola_client.view.fold import Moment, fold
 from briscola_client.view.table import TableView
 
@@ -81,6 +82,12 @@ class Feed:
         """Signal to the viewer's partners. The node tells only them, so the viewer's own copy is made here."""
         await self.seat.signal(word)
         self._take(Event(signalled=Signalled(seat=self.view.seat, signal=word)))
+
+    async def hint(self) -> None:
+        """Ask the coach about the open turn. Its answer comes as an `advice` moment."""
+        turn, advice = self.view.turn, await coaching.hint(self.view)
+        if self.view.turn is turn:
+            self._take(advice)
 
     async def _listen(self) -> None:
         try:

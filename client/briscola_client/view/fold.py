@@ -85,6 +85,7 @@ def _in_match(view: TableView, kind: str, event: events.Event, at_s: float) -> T
                 _cleared(view),
                 match_id=seated.match_id,
                 waits=seated.waits,
+                exercise=seated.exercise,
                 settings=seated.settings,
                 sides=sides_from(seated.sides),
                 occupants=tuple(seated.occupants),
@@ -101,6 +102,8 @@ def _in_match(view: TableView, kind: str, event: events.Event, at_s: float) -> T
         case "turn":
             wait = view.waiting._replace(deadline_s=_deadline_s(event.turn, at_s))
             return replace(view, turn=event.turn, waiting=wait)
+        case "advice":
+            return replace(view, advice=event.advice)
         case "draw_offered":
             return replace(_settled(view), draw_offerer=event.draw_offered.seat)
         case "draw_declined":

@@ -6,7 +6,7 @@ from briscola.v1 import events_pb2 as events
 from briscola_client.howto import SUITS
 from briscola_client.language import _, listed, ngettext, printable, the_card
 from briscola_client.phrases import player_name, points_phrase, seconds_phrase, stakes_line
-from briscola_client.view import chiamata, evening, interruptions
+from briscola_client.view import chiamata, coaching, evening, interruptions
 from briscola_client.view.fold import Moment
 from briscola_client.view.results import match_result, refusal_line, round_lines, round_result
 from briscola_client.view.signals import signal_line
@@ -21,7 +21,7 @@ def narrate(moment: Moment) -> list[str]:
             return evening.news(before.evening, view.evening)
         case "lobby" if not view.evening.lasts:
             return _seating(before, view)
-        case "seated":
+        case "seated" if not view.exercise:
             return _beginning(view)
         case "round_started":
             return _deal(view, event.round_started)
@@ -72,6 +72,10 @@ def narrate(moment: Moment) -> list[str]:
             return [refusal_line(event.refused)]
         case "closed":
             return [refusal_line(event.closed)]
+        case "advice":
+            return coaching.advice_lines(event.advice)
+        case "match_ended" if view.exercise:
+            return coaching.closing_lines(view)
         case "match_ended":
             return _match_end(view, event.match_ended)
     return _interruption(moment)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from briscola.v1.events_pb2 import MatchEnded, Refused, RoundEnded
 from briscola_client.language import _, ngettext, printable, render
 from briscola_client.phrases import settlement_lines
-from briscola_client.view import chiamata
+from briscola_client.view import chiamata, coaching
 from briscola_client.view.table import TableView
 
 
@@ -38,9 +38,12 @@ class RoundRow(NamedTuple):
 def result(view: TableView) -> Result | None:
     """The result that a screen lays over the table, if there is one to show."""
     closing = [refusal_line(view.closed)] if view.closed else []
+    if view.match_ended and view.exercise:
+        headline, *reasons = coaching.closing_lines(view)
+        return Result(headline, reasons)
     if view.match_ended:
-        headline, reasons, gains = match_result(view, view.match_ended)
-        return Result(headline, [*reasons, *closing], gains)
+        outcome = match_result(view, view.match_ended)
+        return outcome._replace(reasons=[*outcome.reasons, *closing])
     if view.closed:
         return Result(_("The table is closed"), closing)
     return round_result(view, view.round_ended) if view.round_ended else None

@@ -18,6 +18,7 @@ from briscola.v1.events_pb2 import (
     Turn,
 )
 from briscola.v1.game_pb2 import Occupant, Settings
+from briscola.v1.profile_pb2 import Advice
 from briscola_client.language import _, listed, printable
 from briscola_client.phrases import bot_level, player_name
 from briscola_client.view.evening import EveningView
@@ -126,6 +127,9 @@ class TableView:
     # The viewer's open decision.
     turn: Turn | None = None
     draw_offerer: int | None = None
+    # At the coach's own table, the kind of exercise; and, there or after a hint, the last thing that the coach said.
+    exercise: str = ""
+    advice: Advice | None = None
 
     # The round. Its number is 0 until the first deal. Hands and points are by seat.
     round: int = 0

@@ -2,24 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 
-from briscola.v1.events_pb2 import Turn
-from briscola.v1.profile_pb2 import Cards, Frame
+from briscola.v1.profile_pb2 import Frame
 from briscola_node.deal.locks import Locks
+from briscola_node.game.frames import Advise, Made, hands_of, round_frames
 from briscola_node.game.needs import Decision, face_down, position_of
-from briscola_node.game.view import seat_view
+from briscola_node.match.moves import read_move
 from briscola_node.match.record import Verdict
 from briscola_node.match.state import State
 from briscola_node.match.transcript import Step, Transcript
 from briscola_node.rules import Card
 
-_OF_THE_VIEW = [field.name for field in Turn.DESCRIPTOR.fields if field.name in Frame.DESCRIPTOR.fields_by_name]
 
-
-def replay(verdict: Verdict, advise: Callable[[Turn], str] | None = None) -> list[Frame]:
-    """`advise` is asked about each real choice, and sees only what the mover saw."""
+def replay(verdict: Verdict, advise: Advise | None = None) -> list[Frame]:
     frames: list[Frame] = []
     last_round = verdict.evidence.transcript.state.round_number
     for number, grouped in groupby(_steps(verdict), key=lambda step: step.before.round_number):
@@ -31,13 +28,11 @@ def replay(verdict: Verdict, advise: Callable[[Turn], str] | None = None) -> lis
         cards = _revealed(verdict, steps, end)
         # A crooked deck can hold a card twice, and no bot is made for that.
         crooked = verdict.ending.charges and number == last_round
-        moves = [*_moves(steps, cards, None if crooked else advise), _frame(end, cards, "", None)]
-        after = steps[-1].after
-        moves[-1].rounds_won[:] = after.game.rounds_won if after.game.round is None else verdict.ending.rounds_won
-        if end.game.in_play.over:
-            for frame in moves:
-                frame.final_points[:] = end.game.in_play.points
-        frames += moves
+        frames += round_frames(_moves(steps, cards), end.game, cards, None if crooked else advise)
+        after = steps[-1].after.game
+        frames[-1].rounds_won[:] = after.rounds_won if after.round is None else verdict.ending.rounds_won
+        if end.game.in_play.over and tuple(frames[-1].rounds_won) != end.game.rounds_won:
+            frames[-1].totals[:] = end.game.counted().totals
     return frames
 
 
@@ -67,33 +62,13 @@ def _revealed(verdict: Verdict, steps: Sequence[Step], end: State) -> dict[str, 
     return cards
 
 
-def _moves(steps: Sequence[Step], cards: Mapping[str, Card], advise: Callable[[Turn], str] | None) -> Iterator[Frame]:
+def _moves(steps: Sequence[Step], cards: Mapping[str, Card]) -> Iterator[Made]:
+    """Offers of a draw are left out, and so is a draw from the stock by a seat that had no switch to make."""
     for state, (action, *_), _ in steps:
-        if action.HasField("play"):
-            yield _frame(state, cards, action.play.card, advise)
-        elif action.HasField("switch"):
-            yield _frame(state, cards, "switch", advise)
-        elif state.phase is Decision.SWITCH and state.game.in_play.switch_card in _hands(state, cards)[action.seat]:
-            yield _frame(state, cards, "draw", advise)
-
-
-def _hands(state: State, cards: Mapping[str, Card]) -> list[list[Card]]:
-    return [
-        [card if position_of(card) is None else cards.get(card, "") for card in held]
-        for held in state.game.in_play.hands
-    ]
-
-
-def _frame(state: State, cards: Mapping[str, Card], move: str, advise: Callable[[Turn], str] | None) -> Frame:
-    round, hands = state.game.in_play, _hands(state, cards)
-    own = hands[round.mover] if move and all(hands[round.mover]) else []
-    view = seat_view(state.game.match, round, round.mover, own, ("switch", "draw") if own and round.drawing else own)
-    frame = Frame(
-        **{name: getattr(view, name) for name in _OF_THE_VIEW},
-        hands=[Cards(cards=held) for held in hands],
-        last_trick=view.seen[-len(hands) :],
-        move=move,
-    )
-    if advise and len(view.legal) > 1 and (advice := advise(view)) != move:
-        frame.advice = advice
-    return frame
+        game = state.game
+        if not state.deciding or game.decision is Decision.ANSWER or (move := read_move(action)) is None:
+            continue
+        word = move.card if move.verb == "play" else move.verb
+        had_choice = word != "draw" or "switch" in game.choices(hands_of(game, cards)[move.seat])
+        if had_choice and word != "offer_draw":
+            yield Made(game, word)

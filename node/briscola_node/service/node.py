@@ -14,7 +14,7 @@ from briscola_node.net.awake import stay_awake_while
 from briscola_node.net.finder import Finder
 from briscola_node.net.server import PortInUse, resolve, serve
 from briscola_node.service import table_service
-from briscola_node.service.bots import Bots, FindBot
+from briscola_node.service.bots import Bots, FindBot, Judge
 from briscola_node.service.cores import TwoCoreGroup
 from briscola_node.service.location import Location
 from briscola_node.service.parts import NodeParts
@@ -31,7 +31,7 @@ _LOOK_AROUND_S = 5.0
 
 @contextlib.asynccontextmanager
 async def open_node(
-    home: Path, listen: str | None, discovery: bool, bots: FindBot, *, stay: bool = True
+    home: Path, listen: str | None, discovery: bool, bots: FindBot, *, stay: bool = True, judge: Judge | None = None
 ) -> AsyncIterator[Node]:
     """Run a node. With no `listen`, it takes the default port on every interface, or any port if that one is taken.
 
@@ -62,7 +62,9 @@ async def open_node(
         location = Location(identity, host, port)
         await location.refresh()
 
-        parts = NodeParts(identity.signer, group, storage, location, Finder(discovery), Bots(bots), Tasks(), set())
+        parts = NodeParts(
+            identity.signer, group, storage, location, Finder(discovery), Bots(bots, judge), Tasks(), set()
+        )
         node = Node(home, identity, token, parts)
         stack.push_async_callback(node.close)
         service.answer_for(node.sessions)

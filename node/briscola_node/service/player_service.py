@@ -103,7 +103,10 @@ class PlayerService:
         except ValueError:
             raise Refusal("A match id is 64 hexadecimal digits.", Code.BAD_REQUEST) from None
         adviser = await self._bots.load("expert") if request.advice else None
-        return pb.GetReplayResponse(replay=await self._storage.replay(match_id, adviser))
+        replay = await self._storage.replay(match_id, adviser)
+        if request.analyse:
+            await self._bots.analyse(replay.frames)
+        return pb.GetReplayResponse(replay=replay)
 
     # With a ticket's token.
 

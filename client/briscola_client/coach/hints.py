@@ -1,0 +1,50 @@
+"""A hint: the move that the coach would make now, and why."""
+
+from __future__ import annotations
+
+from briscola.v1.events_pb2 import Turn
+from briscola.v1.game_pb2 import Text
+from briscola.v1.profile_pb2 import Advice
+from briscola_client.bots import built_in
+from briscola_client.coach.chances import AS_GOOD, best_of, chances_of, cost_of, is_bid, percent
+from briscola_client.coach.reasons import reason, the
+from briscola_node.refusal import sentence
+from briscola_node.rules.cards import RANKS, SUITS
+
+
+def hint_for(turn: Turn) -> Advice:
+    """It thinks for up to a few tenths of a second, so call it off the loop."""
+    if is_bid(turn.legal[0]) or "decline" in turn.legal:
+        # The chance of this one round decides neither, so the expert's own choice is the advice.
+        move = built_in("expert")(turn)
+        return Advice(lines=[suggestion(move)], move=move, turn=turn.id)
+    chances = chances_of(turn)
+    best, worst = best_of(chances), min(chances, key=lambda chance: chance.win)
+    lines = [suggestion(best.move)]
+    if cost_of(worst.move, chances) >= AS_GOOD:
+        lines.append(reason(turn, worst.move, best.move))
+    elif len(chances) > 1:
+        lines.append(sentence("The choice makes little difference here."))
+    lines.append(sentence("Your chance of the round: {chance}%.", chance=percent(best.win)))
+    return Advice(lines=lines, move=best.move, chances=chances, turn=turn.id)
+
+
+def suggestion(move: str) -> Text:
+    match move.split(":"):
+        case ["switch"]:
+            return sentence("Make the switch.")
+        case ["draw"]:
+            return sentence("Keep your card.")
+        case ["accept"]:
+            return sentence("Accept the draw.")
+        case ["decline"]:
+            return sentence("Decline the draw.")
+        case ["pass"]:
+            return sentence("Pass.")
+        case ["bid", rank]:
+            return sentence("Bid: {card_rank}.", card_rank=RANKS[rank])
+        case ["bid", _, points]:
+            return sentence("Bid: {points}.", points=points)
+        case ["call", suit]:
+            return sentence("Call {suit}.", suit=SUITS[suit])
+    return sentence("Play {card}.", card=the(move))
