@@ -8,7 +8,7 @@ from briscola.v1.game_pb2 import Settings, Side
 from briscola.v1.profile_pb2 import PastMatch, Replay
 from briscola_client.arena.plan import match_id
 from briscola_client.arena.result import Course
-from briscola_client.arena.saved import GAMES, SETTINGS, saved_game, saved_settings
+from briscola_client.arena.saved import GAMES, SETTINGS, saved_game, saved_rules, saved_settings
 from briscola_client.language import printable
 from briscola_node.game.frames import Advise, Made, round_frames
 from briscola_node.game.games import Game, start_game
@@ -32,9 +32,7 @@ def saved_replay(path: Path, number: int | None, advise: Advise | None = None) -
     if number is None:
         raise Refusal("{path} holds a contest. Choose one of its games with --game N.", Code.BAD_REQUEST, path=path)
     result = saved_game(folder, number)
-    rules = Rules(
-        settings["seats"], settings["couples"], name=settings["rules"], signals=settings.get("signals", False)
-    )
+    rules = saved_rules(settings)
     try:
         names = [printable(settings["bots"][bot]["name"]) for bot in result.fixture.lineup]
         ended_at = datetime.fromtimestamp(result.ended_at, UTC)
@@ -63,6 +61,7 @@ def saved_replay(path: Path, number: int | None, advise: Advise | None = None) -
         at_fault=result.at_fault,
         resigned=result.at_fault,
         rounds_won=end.rounds_won,
+        totals=end.totals,
         sides=sides(rules),
         standings=[Side(seats=side) for side in standings],
         points=frames[-1].points if frames and result.reason == "played" else (),

@@ -252,6 +252,7 @@ class PastMatch(_message.Message):
     POINTS_FIELD_NUMBER: _builtins.int
     RESIGNED_FIELD_NUMBER: _builtins.int
     ABSENT_FIELD_NUMBER: _builtins.int
+    TOTALS_FIELD_NUMBER: _builtins.int
     match_id: _builtins.str
     record: _builtins.str
     """The record's path."""
@@ -294,6 +295,10 @@ class PastMatch(_message.Message):
 
     @_builtins.property
     def absent(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
+    @_builtins.property
+    def totals(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """In Chiamata, each seat's scores added up."""
+
     def __init__(
         self,
         *,
@@ -314,10 +319,11 @@ class PastMatch(_message.Message):
         points: _abc.Iterable[_builtins.int] | None = ...,
         resigned: _abc.Iterable[_builtins.int] | None = ...,
         absent: _abc.Iterable[_builtins.int] | None = ...,
+        totals: _abc.Iterable[_builtins.int] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "seat", b"seat", "settings", b"settings", "settlement", b"settlement"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "absent", b"absent", "at_fault", b"at_fault", "ended_at", b"ended_at", "match_id", b"match_id", "names", b"names", "points", b"points", "reason", b"reason", "record", b"record", "resigned", b"resigned", "result", b"result", "rounds_won", b"rounds_won", "seat", b"seat", "settings", b"settings", "settlement", b"settlement", "sides", b"sides", "standings", b"standings", "winners", b"winners"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "absent", b"absent", "at_fault", b"at_fault", "ended_at", b"ended_at", "match_id", b"match_id", "names", b"names", "points", b"points", "reason", b"reason", "record", b"record", "resigned", b"resigned", "result", b"result", "rounds_won", b"rounds_won", "seat", b"seat", "settings", b"settings", "settlement", b"settlement", "sides", b"sides", "standings", b"standings", "totals", b"totals", "winners", b"winners"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__seat: _TypeAlias = _typing.Literal["seat"]  # noqa: Y015
     _WhichOneofArgType__seat: _TypeAlias = _typing.Literal["_seat", b"_seat"]  # noqa: Y015
@@ -390,6 +396,7 @@ class Frame(_message.Message):
     PROMISED_FIELD_NUMBER: _builtins.int
     PARTNER_FIELD_NUMBER: _builtins.int
     TOTALS_FIELD_NUMBER: _builtins.int
+    NAMES_FIELD_NUMBER: _builtins.int
     round: _builtins.int
     hand: _builtins.int
     trump: _builtins.str
@@ -405,7 +412,7 @@ class Frame(_message.Message):
     rules: _builtins.str
     rounds: _builtins.int
     by: _builtins.str
-    """Empty if the seat's own player chose the move. Otherwise "clock" or "bot"."""
+    """Empty if the seat's own player chose the move. Otherwise "clock" or "bot"; or "other", for the seat's earlier player."""
     signals: _builtins.bool
     """A record keeps no signals, but it does tell what the mover's partners showed."""
     caller: _builtins.int
@@ -451,6 +458,10 @@ class Frame(_message.Message):
     def auction(self) -> _containers.RepeatedCompositeFieldContainer[_game_pb2.Bid]: ...
     @_builtins.property
     def totals(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
+    @_builtins.property
+    def names(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Who sat in the seats, if a seat has changed hands since. Otherwise empty."""
+
     def __init__(
         self,
         *,
@@ -485,10 +496,11 @@ class Frame(_message.Message):
         promised: _builtins.int = ...,
         partner: _builtins.int | None = ...,
         totals: _abc.Iterable[_builtins.int] | None = ...,
+        names: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_caller", b"_caller", "_partner", b"_partner", "caller", b"caller", "partner", b"partner"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_caller", b"_caller", "_partner", b"_partner", "advice", b"advice", "auction", b"auction", "by", b"by", "caller", b"caller", "cards", b"cards", "chances", b"chances", "couples", b"couples", "final_points", b"final_points", "final_winners", b"final_winners", "hand", b"hand", "hands", b"hands", "known", b"known", "last_trick", b"last_trick", "legal", b"legal", "move", b"move", "partner", b"partner", "partner_cards", b"partner_cards", "points", b"points", "promised", b"promised", "round", b"round", "rounds", b"rounds", "rounds_won", b"rounds_won", "rules", b"rules", "seat", b"seat", "seats", b"seats", "seen", b"seen", "signals", b"signals", "stock", b"stock", "totals", b"totals", "trick", b"trick", "trump", b"trump"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_caller", b"_caller", "_partner", b"_partner", "advice", b"advice", "auction", b"auction", "by", b"by", "caller", b"caller", "cards", b"cards", "chances", b"chances", "couples", b"couples", "final_points", b"final_points", "final_winners", b"final_winners", "hand", b"hand", "hands", b"hands", "known", b"known", "last_trick", b"last_trick", "legal", b"legal", "move", b"move", "names", b"names", "partner", b"partner", "partner_cards", b"partner_cards", "points", b"points", "promised", b"promised", "round", b"round", "rounds", b"rounds", "rounds_won", b"rounds_won", "rules", b"rules", "seat", b"seat", "seats", b"seats", "seen", b"seen", "signals", b"signals", "stock", b"stock", "totals", b"totals", "trick", b"trick", "trump", b"trump"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__caller: _TypeAlias = _typing.Literal["caller"]  # noqa: Y015
     _WhichOneofArgType__caller: _TypeAlias = _typing.Literal["_caller", b"_caller"]  # noqa: Y015
