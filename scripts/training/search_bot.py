@@ -15,7 +15,7 @@ from briscola.v1.events_pb2 import Turn
 from briscola.v1.game_pb2 import SeatCard
 from briscola_client.bots import greedy
 from briscola_client.bots.expert.cards import VALUE, Array, beats, cards_in, number
-from briscola_client.bots.expert.worlds import own_world
+from briscola_client.bots.expert.public import own_world
 from briscola_node.rules import CARDS
 
 SAMPLES = 1000

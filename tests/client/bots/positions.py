@@ -11,10 +11,13 @@ MODES = [
     for name in ("spanish", "italian")
     for seats, couples in ((2, False), (3, False), (4, False), (4, True))
 ]
+NEW_MODES = [Rules(6), Rules(4, True, signals=True), Rules(6, name="italian", signals=True)]
 
 
 def mode_name(rules):
-    return f"{rules.name}-{'couples' if rules.couples else rules.seats}"
+    return (
+        f"{rules.name}-{'couples' if rules.couples and rules.seats == 4 else rules.seats}{'-signals' * rules.signals}"
+    )
 
 
 def view_of(position):

@@ -10,13 +10,14 @@ from briscola_client.arena.plan import Plan
 from briscola_client.arena.scores import summary
 from briscola_client.bots import built_in, view_of
 from briscola_client.bots.expert import choose
-from briscola_client.bots.expert.belief import dealer, likely_hands
+from briscola_client.bots.expert.belief import Belief
 from briscola_client.bots.expert.cards import EMPTY, cards_in, number
+from briscola_client.bots.expert.dealer import dealer
 from briscola_client.bots.expert.draws import match_chance
 from briscola_client.bots.expert.features import observe
 from briscola_client.bots.expert.net import favourites
 from briscola_client.bots.expert.playout import shares
-from briscola_client.bots.expert.worlds import own_world
+from briscola_client.bots.expert.public import Public, own_world
 from briscola_client.env.episode import rewards_for
 from briscola_node.refusal import Refusal
 from briscola_node.rules import Rules
@@ -136,9 +137,11 @@ def test_it_finds_the_true_hand_likelier_than_chance_would():
         while len(position.stock) > 8 or position.drawing:
             position = position.move(expert(view_of(position)))
         view = view_of(position)
-        hands, odds = likely_hands(view, cards_in(own_world(view).unseen()[0]))
+        belief = Belief(view, Public.of(view), 1 - view.seat)
+        hands = belief.hands(np.setdiff1d(cards_in(own_world(view).unseen()[0]), belief.sure).astype(int))
+        odds = belief.weights(hands) / belief.weights(hands).sum()
         held = sorted(number(card, view.trump) for card in position.hands[1 - view.seat])
-        gains.append(np.log(odds[hands.tolist().index(held)] * len(hands)))
+        gains.append(np.log(odds[[sorted(set(hand) - {EMPTY}) for hand in hands.tolist()].index(held)] * len(hands)))
     assert np.mean(gains) > 0.3
 
 

@@ -10,7 +10,7 @@ import pytest
 from briscola_client.bots import greedy
 from briscola_client.bots.expert.cards import number
 from briscola_client.bots.expert.features import observe
-from briscola_client.bots.expert.worlds import own_world
+from briscola_client.bots.expert.public import own_world
 from briscola_client.env import simulator as sim
 from briscola_node.rules import CARDS, Rules
 from tests.client.bots.positions import MODES, exact_margin, mode_name, positions, view_of

@@ -1,12 +1,14 @@
-"""The strongest built-in bot: a net trained by self-play, and a search over the last tricks. See docs/expert.md."""
+"""The strongest built-in bot: nets trained by self-play, and a search. See docs/expert.md."""
 
 from briscola.v1.events_pb2 import Turn
-from briscola_client.bots.expert import endgame, search
+from briscola_client.bots.expert import endgame, lines, search
+from briscola_client.bots.expert.analysis import chances, is_exact
 from briscola_client.bots.expert.cards import number
 from briscola_client.bots.expert.draws import wants_draw
-from briscola_client.bots.expert.net import favourites
-from briscola_client.bots.expert.worlds import own_world
+from briscola_client.bots.expert.public import own_world
 from briscola_client.bots.position import check_complete
+
+__all__ = ["chances", "choose", "is_exact"]
 
 
 def choose(view: Turn) -> str:
@@ -20,8 +22,9 @@ def choose(view: Turn) -> str:
     world = own_world(view)
     if view.seats == 2 and not view.stock:
         best = endgame.best_card(world)
-    elif search.in_reach(world):
-        best = search.best_card(view, world)
+    elif view.seats == 2 and world.tricks_left <= lines.MOST_TRICKS:
+        cards, worth = lines.worth_of_lines(view, world, count_points=True)
+        best = cards[worth.argmax()]
     else:
-        best = int(favourites(world)[0])
+        best = search.best_card(view, world)
     return next(card for card in view.legal if number(card, view.trump) == best)

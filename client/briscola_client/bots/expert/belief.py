@@ -1,6 +1,6 @@
-"""Which hands the other seats may hold, judging by the cards that they chose to play."""
+"""Which hand another seat may hold, judging by the cards that it chose to play and by what it signalled."""
 
-from collections.abc import Callable
+from functools import cache, lru_cache
 from itertools import combinations
 
 import numpy as np
@@ -8,92 +8,79 @@ import numpy as np
 from briscola.v1.events_pb2 import Turn
 from briscola_client.bots.expert.cards import EMPTY, Array, cards_in, number
 from briscola_client.bots.expert.net import policy
-from briscola_client.bots.expert.worlds import Worlds, public_world
+from briscola_client.bots.expert.partners import signal_odds
+from briscola_client.bots.expert.public import Public
 
-# Gives this many deals of the hidden cards.
-Dealer = Callable[[int], Worlds]
-
-# How many of a seat's latest plays count, by the number of seats.
-PLAYS_WEIGHED = {2: 4, 3: 3, 4: 3}
+# How many of a seat's latest plays count.
+PLAYS_WEIGHED = 6
 # The other seats need not think like the net, so no play rules a hand out.
-DOUBT = 0.1
-# With more than two seats there are too many deals to list, so they are picked from this many shuffles.
-SHUFFLES = 4096
-_HIDDEN = -2
+DOUBT = 0.06
+# Every pair of cards, as [card, card]. The last row and column are what EMPTY indexes.
+_PAIRS = np.stack(np.meshgrid(*[np.array([*range(40), EMPTY])] * 2, indexing="ij"), 2)
 
 
-def likely_hands(view: Turn, unseen: list[int]) -> tuple[Array, Array]:
-    """Every hand that the other of two seats may hold while the stock lasts, and the odds of each."""
-    known = set(_known(view, 1 - view.seat))
-    size = 3 - len(view.trick)
-    hands = np.array([hand + (EMPTY,) * (3 - size) for hand in combinations(unseen, size) if known <= set(hand)])
-    weights = _weigh(_kept(view, 1 - view.seat, unseen), hands)
-    return hands[:, :size], weights / weights.sum()
+class Belief:
+    """What the seat whose view it is makes of one other seat."""
+
+    def __init__(self, view: Turn, public: Public, seat: int) -> None:
+        self._signals = signal_odds(view, seat)
+        self._trick = len(public.plays) // public.seats
+        self._has_played = any(play.seat == seat for play in view.trick)
+        self.size = len(view.cards) + any(play.seat == view.seat for play in view.trick) - self._has_played
+        sure = [held.card for held in view.known if held.seat == seat]
+        sure += [card for shown in view.partner_cards if shown.seat == seat for card in shown.cards]
+        self.sure = sorted({number(card, view.trump) for card in sure})
+        self._kept = self._follow(public, seat) if len(self.sure) < self.size else np.ones((41, 41))
+
+    @property
+    def has_signalled(self) -> bool:
+        return bool(self._signals)
+
+    def hands(self, loose: Array) -> Array:
+        """[hand, slot]: every hand that it may hold, where `loose` are the cards that may lie anywhere."""
+        picks = loose[_choices(len(loose), self.size - len(self.sure))]
+        hands = np.full((len(picks), 3), EMPTY)
+        hands[:, : len(self.sure)], hands[:, len(self.sure) : self.size] = self.sure, picks
+        return hands
+
+    def weights(self, hands: Array) -> Array:
+        """How well each hand explains the seat. Any one of the three slots may have been drawn, or left empty, last."""
+        first, second, third = hands.T
+        weights: Array = self._kept[first, second] + self._kept[first, third] + self._kept[second, third]
+        if not self._has_played and self._trick in self._signals:
+            weights *= self._signals[self._trick](hands)
+        return weights
+
+    def _follow(self, public: Public, seat: int) -> Array:
+        """[card, card]: how well it explains the seat's latest plays that it kept these two back from the last one."""
+        kept = np.ones((41, 41))
+        for index in [i for i, play in enumerate(public.plays) if play[0] == seat][-PLAYS_WEIGHED:]:
+            card = public.plays[index][1]
+            kept = (kept + kept[card] + kept[card, :, None]) * _odds_of_play(public.until(index), card)
+            if fit := self._signals.get(index // public.seats):
+                kept *= fit(np.dstack([_PAIRS, np.full((41, 41), card)]))
+        return kept
 
 
-def dealer(view: Turn, world: Worlds, dice: np.random.Generator) -> Dealer:
-    """Deals the hidden cards of the seat's `world`, each deal as often as it explains the others' plays."""
-    unseen = cards_in(world.unseen(view.seat)[0])
-    hands, stocks = _shuffles(view, world, unseen, dice)
-    weights = np.ones(SHUFFLES)
-    for seat in set(range(view.seats)) - {view.seat}:
-        if (hands[0, seat] != EMPTY).any():
-            weights *= _weigh(_kept(view, seat, unseen), hands[:, seat])
-
-    def deal(count: int) -> Worlds:
-        picks = pick(weights / weights.sum(), count, dice)
-        return world.dealt(hands[picks], stocks[picks])
-
-    return deal
-
-
-def pick(odds: Array, count: int, dice: np.random.Generator) -> Array:
-    """Indices drawn by their odds, at even steps, which leaves less to chance than separate draws would."""
-    return np.searchsorted(odds.cumsum()[:-1], (np.arange(count) + dice.random()) / count)
+# Each play is weighed again at every later move of the round, and by every seat, since all saw the same.
+@lru_cache(maxsize=512)
+def _odds_of_play(before: Public, card: int) -> Array:
+    """[card, card]: how likely the mover was to play `card`, if it held these two beside it."""
+    world = before.world()
+    size = min(world.tricks_left - 1, 2)
+    others = np.array([other for other in cards_in(world.unseen()[0]) if other != card])
+    hands = np.full((len(picks := _choices(len(others), size)), 3), EMPTY)
+    hands[:, 0], hands[:, 1 : 1 + size] = card, others[picks]
+    worlds = world.copies(len(hands))
+    worlds.hands[:, world.mover[0]] = hands
+    ordered, odds = policy(worlds)
+    table = np.zeros((41, 41), np.float32)
+    table[hands[:, 1], hands[:, 2]] = table[hands[:, 2], hands[:, 1]] = DOUBT + odds[ordered == card]
+    return table
 
 
-def _shuffles(view: Turn, world: Worlds, unseen: list[int], dice: np.random.Generator) -> tuple[Array, Array]:
-    """The hands and the face-down stock of many deals, all equally likely."""
-    have_played = {play.seat for play in view.trick}
-    full = len(view.cards) + (view.seat in have_played)
-    layout = world.hands[0].copy()
-    for seat in set(range(view.seats)) - {view.seat}:
-        known = _known(view, seat)
-        layout[seat, : full - (seat in have_played)] = _HIDDEN
-        layout[seat, : len(known)] = known
-    loose = [card for card in unseen if card not in layout]
-    shuffled = dice.permuted(np.tile(np.array(loose, int), (SHUFFLES, 1)), axis=1)
-    hands, held = np.tile(layout, (SHUFFLES, 1, 1)), (layout == _HIDDEN).sum()
-    hands[:, layout == _HIDDEN] = shuffled[:, :held]
-    return hands, shuffled[:, held:]
-
-
-def _known(view: Turn, seat: int) -> list[int]:
-    return [number(held.card, view.trump) for held in view.known if held.seat == seat]
-
-
-def _kept(view: Turn, seat: int, unseen: list[int]) -> Array:
-    """[card, card]: how well it explains the seat's latest plays that it kept these two back from the last one."""
-    plays = [*view.seen, *view.trick]
-    theirs = [i for i, play in enumerate(plays) if play.seat == seat][-PLAYS_WEIGHED[view.seats] :]
-    cards = [number(plays[i].card, view.trump) for i in theirs]
-    kept = np.ones((41, 41))  # The last row and column are what EMPTY indexes.
-    for step, (index, card) in enumerate(zip(theirs, cards, strict=True)):
-        past = public_world(view, len(plays) - index)
-        # What it kept back is still unseen, or has been played since. It was not the card that lay face up.
-        candidates = sorted({*unseen, *cards[step + 1 :]}.difference(past.stock[0, :1].tolist()))
-        size = min(past.tricks_left, 3) - 1
-        hands = np.array([(card, *rest) + (EMPTY,) * (2 - size) for rest in combinations(candidates, size)])
-        worlds = past.copies(len(hands))
-        worlds.hands[:, seat] = hands
-        ordered, odds = policy(worlds)
-        weights = (DOUBT + odds[ordered == card]) * _weigh(kept, hands)
-        kept = np.zeros_like(kept)
-        kept[hands[:, 1], hands[:, 2]] = kept[hands[:, 2], hands[:, 1]] = weights
-    return kept
-
-
-def _weigh(kept: Array, hands: Array) -> Array:
-    """Each hand's weight, given that any one of its three slots may have been drawn, or left empty, since."""
-    weights: Array = kept[hands, np.roll(hands, 1, axis=1)].sum(1)
-    return weights
+@cache
+def _choices(count: int, size: int) -> Array:
+    """Every way to choose `size` of so many places."""
+    ways = list(combinations(range(count), size))
+    return np.array(ways, np.int8).reshape(len(ways), size)

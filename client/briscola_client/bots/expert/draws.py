@@ -4,10 +4,11 @@ import numpy as np
 
 from briscola.v1.events_pb2 import Turn
 from briscola_client.bots.expert import endgame
-from briscola_client.bots.expert.belief import dealer
 from briscola_client.bots.expert.cards import Array
-from briscola_client.bots.expert.playout import play_out, shares, worth_played_out
-from briscola_client.bots.expert.worlds import own_world
+from briscola_client.bots.expert.dealer import dealer
+from briscola_client.bots.expert.net import favourites
+from briscola_client.bots.expert.playout import prospects, shares
+from briscola_client.bots.expert.public import own_world
 from briscola_client.bots.position import check_complete
 from briscola_node.refusal import Refusal
 
@@ -25,7 +26,7 @@ def wants_draw(view: Turn) -> bool:
 def match_chance(view: Turn) -> float:
     """The seat's chance of winning the match, if all sides are equally good in the rounds after this one."""
     dice = np.random.default_rng(len(view.seen))
-    results = _round_results(view, dice)
+    results = round_results(view, dice)
     sides = results.shape[1]
     needed = max(view.rounds, 1) - np.array([*view.rounds_won, *[0] * sides][:sides])
     needed = needed - (results[np.arange(MATCHES) % len(results)] == 1)
@@ -34,20 +35,17 @@ def match_chance(view: Turn) -> float:
     return float((winners == view.seat % sides).mean())
 
 
-def _round_results(view: Turn, dice: np.random.Generator) -> Array:
-    """[deal, side]: 1 for the side that wins this round."""
+def round_results(view: Turn, dice: np.random.Generator) -> Array:
+    """[deal, side]: 1 for the side that wins this round, from the view of a seat that is offered a draw."""
     deal = dealer(view, own_world(view), dice)
-    if view.seats > 2:
-        play_out(worlds := deal(DEALS))
-        return shares(worlds)
-    if view.stock:
-        # The worth is 0, a half or 1, give or take a little for the points.
-        first = np.round(2 * worth_played_out(deal(DEALS), 0)) / 2
-        return np.column_stack([first, 1 - first])
-    world = deal(1)
-    while world.tricks_left:
-        world.play(np.array([endgame.best_card(world)]))
-    return shares(world)
+    if view.seats == 2 and not view.stock:
+        world = deal(1)
+        while world.tricks_left:
+            world.lay(np.array([endgame.best_card(world)]))
+        return shares(world)
+    worlds = deal(DEALS)
+    worlds.lay(favourites(worlds))
+    return prospects(worlds, trace=1)
 
 
 def _can_be_judged(view: Turn) -> bool:

@@ -29,32 +29,36 @@ def margins(leader: Array, follower: Array) -> Array:
     return signed
 
 
-def worth(worlds: Worlds, seat: int, margin: Array) -> Array:
-    """What ending the round `margin` points ahead is worth to `seat`."""
-    tie = float(worlds.first == seat) if worlds.spanish else 0.5
-    value: Array = np.where(margin == 0, tie, margin > 0) + POINT_WORTH * margin
-    return value
-
-
-def final_worth(worlds: Worlds, seat: int) -> Array:
-    """What each world is worth to `seat`, just after the last draw."""
+def settle(worlds: Worlds) -> None:
+    """Just after the last draw, give each seat the points that it ends with."""
     rows, leader = worlds.rows, worlds.mover
     leading, following = (np.sort(worlds.hands[rows, side]) for side in (leader, 1 - leader))
     endings = np.hstack([leading, following]) @ 40 ** np.arange(6)
     _, examples, groups = np.unique(endings, return_index=True, return_inverse=True)
-    to_come = margins(leading[examples].T, following[examples].T).min(1).max(0)[groups]
-    ahead = worlds.points[:, seat] - worlds.points[:, 1 - seat]
-    return worth(worlds, seat, ahead + np.where(leader == seat, to_come, -to_come))
+    margin = margins(leading[examples].T, following[examples].T).min(1).max(0)[groups]
+    left = 120 - worlds.points[:, 0] - worlds.points[:, 1]
+    worlds.points[rows, leader] += (left + margin) // 2
+    worlds.points[rows, 1 - leader] += (left - margin) // 2
+
+
+def outcomes(world: Worlds) -> tuple[Array, Array]:
+    """The mover's cards, and [card, answer]: by how much it ends ahead. A follower's card has one such margin."""
+    seat, theirs = int(world.mover[0]), cards_in(world.unseen()[0])
+    hand = world.hands[0, seat][world.hands[0, seat] != EMPTY]
+    ahead = world.points[0, seat] - world.points[0, 1 - seat]
+    if world.played:
+        return hand, ahead - margins(np.array([*world.best, *theirs]), hand)[:1].T
+    return hand, ahead + margins(hand, np.array(theirs))
+
+
+def share_for(world: Worlds, margin: Array) -> Array:
+    """The mover's result if it ends the round `margin` points ahead."""
+    tie = float(world.first == world.mover[0]) if world.spanish else 0.5
+    return np.where(margin == 0, tie, margin > 0)
 
 
 def best_card(world: Worlds) -> int:
-    seat = int(world.mover[0])
-    hand, theirs = world.hands[0, seat], cards_in(world.unseen()[0])
-    hand = hand[hand != EMPTY]
-    if world.played:
-        return int(hand[margins(np.array([*world.best, *theirs]), hand)[0].argmin()])
-    ahead = world.points[0, seat] - world.points[0, 1 - seat]
-    outcomes = worth(world, seat, ahead + margins(hand, np.array(theirs)))
+    hand, ends = outcomes(world)
+    worth = share_for(world, ends) + POINT_WORTH * ends
     # Among leads that are as good against the best answer, give the other seat room to go wrong.
-    surest = outcomes.min(1)
-    return int(hand[(surest + 0.1 * outcomes.mean(1)).argmax()])
+    return int(hand[(worth.min(1) + 0.1 * worth.mean(1)).argmax()])

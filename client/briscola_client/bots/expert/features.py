@@ -1,104 +1,127 @@
-"""What the net reads: the mover's view of each world, as a row of numbers.
+"""What the policy reads: the mover's view of each world, as a row of numbers.
 
-The order of the columns is fixed by the weights, and by `scripts/training/encoding.py`.
+The order of the columns is fixed by the weights, and by `scripts/training/encoding.py`. A search spends much of its
+time here, so most columns are looked up in tables. The policy was trained with up to four seats, so a table of six is
+described to it as the couples' table that is most like it.
 """
 
 import numpy as np
 
-from briscola_client.bots.expert.cards import BITS, COUNT, EMPTY, VALUE, WORTH, Array, beats, grade
+from briscola_client.bots.expert.cards import BITS, COUNT, EMPTY, GRADE, SUIT, TAKES, VALUE, WORTH, Array
 from briscola_client.bots.expert.habits import PASSED
 from briscola_client.bots.expert.worlds import Worlds
 
-_ONE_HOT = np.eye(20, dtype=np.float32)
-_BITS = BITS.astype(np.float32)
-_PLAIN_SUIT = np.column_stack([BITS[:, 5:], BITS[:, :5].sum(1) / 4]).astype(np.float32)
+ONE_HOT = np.eye(21, 20, dtype=np.float32)
+SUIT_BITS = BITS.astype(np.float32)
+PLAIN_SUIT = np.column_stack([BITS[:, 5:], BITS[:, :5].sum(1) / 4]).astype(np.float32)
 # A score, as the part that it has climbed of each of nine steps, which shorten towards 61.
 _STEPS = np.array([0, 10, 20, 30, 38, 44, 50, 55, 60, 61])
-_SCORE = ((np.arange(121)[:, None] - _STEPS[:-1]) / np.diff(_STEPS)).clip(0, 1).astype(np.float32)
-_OTHER_SEAT_WIDTH = 11 + PASSED
+SCORE = ((np.arange(121)[:, None] - _STEPS[:-1]) / np.diff(_STEPS)).clip(0, 1).astype(np.float32)
+
+_SLOT, _COMMON, _OTHER = 35, 100, 11 + PASSED
+# The seats that are described, as steps from the mover.
+_OTHERS = {2: (1,), 3: (1, 2), 4: (1, 2, 3), 6: (1, 2, 5)}
+
+
+def _card_table() -> Array:
+    """[grade * 1024 + the unseen cards of its suit]: the columns of a slot that depend on no more than that."""
+    grade, mask = np.indices((20, 1024)).reshape(2, -1)
+    higher = mask >> grade % 10 << grade % 10
+    table = np.zeros((21 * 1024, _SLOT), np.float32)
+    ranks = COUNT[higher] / 4, COUNT[mask ^ higher] / 4, WORTH[higher] / 16
+    table[: len(grade), :28] = np.column_stack([ONE_HOT[grade], BITS[mask, 5:], *ranks])
+    return table
+
+
+_CARD = _card_table()
 
 
 def observe(worlds: Worlds) -> tuple[Array, Array]:
     """The movers' hands, in the order of the net's outputs, and the net's inputs."""
-    rows, unseen = worlds.rows[:, None], worlds.unseen()
-    hand = worlds.hands[worlds.rows, worlds.mover]
-    order = (grade(hand) * 1024 + unseen[rows, hand // 10]) * 40 + hand
-    hand = hand[rows, np.argsort(np.where(hand == EMPTY, 1, -order))]
-    around = (worlds.mover[:, None] + np.arange(worlds.seats)) % worlds.seats
-    points = worlds.points[rows, around]
-    sides = points[:, :2] + points[:, 2:] if worlds.couples else points
-    ours, theirs = sides[:, 0], sides[:, 1:].max(1)
-    columns = [
-        _slots(worlds, hand, unseen, ours[:, None], theirs[:, None]),
-        *_cards_to_come(worlds, unseen),
-        *_trick(worlds),
-        *_standing(worlds, unseen, ours, theirs),
-    ]
-    for step in range(1, worlds.seats):
-        other = worlds.rows, around[:, step]
-        columns += [_BITS[worlds.known[other]], points[:, step] / 64]
-        columns.append(worlds.habits[other][:, :PASSED])
-    if worlds.seats == 3:
-        columns.append(np.zeros((len(hand), _OTHER_SEAT_WIDTH)))
-    return hand, np.concatenate([c.reshape(len(hand), -1) for c in columns], 1, dtype=np.float32)
+    rows, unseen, hand = worlds.rows, worlds.unseen(), worlds.held()
+    kinds = GRADE[hand] * 1024 + unseen.take(rows[:, None] * 4 + SUIT[hand])
+    # The dearest card first, and empty slots last.
+    order = -np.sort(np.where(hand == EMPTY, 1, -(kinds * 64 + hand)))
+    hand, kinds = np.where(order < 0, EMPTY, order & 63), np.where(order < 0, 20 * 1024, order >> 6)
+
+    totals, side = worlds.totals(), worlds.mover % worlds.sides
+    ours, theirs = totals[rows, side], totals[rows, side - 1]
+    for step in range(2, worlds.sides):
+        theirs = np.maximum(theirs, totals[rows, side - step])
+
+    inputs = np.zeros((len(rows), 3 * _SLOT + _COMMON + (1 if worlds.seats == 2 else 3) * _OTHER), np.float32)
+    inputs[:, : 3 * _SLOT] = _slots(worlds, hand, kinds, ours, theirs).reshape(len(rows), -1)
+    common, others = inputs[:, 3 * _SLOT :], inputs[:, 3 * _SLOT + _COMMON :]
+    _cards_to_come(worlds, unseen, common)
+    _trick(worlds, common[:, 47:])
+    _standing(worlds, unseen, ours, theirs, common[:, 74:])
+    for place, step in enumerate(_OTHERS[worlds.seats]):
+        _other_seat(worlds, rows * worlds.seats + (worlds.mover + step) % worlds.seats, others[:, place * _OTHER :])
+    return hand, inputs
 
 
-def _slots(worlds: Worlds, hand: Array, unseen: Array, ours: Array, theirs: Array) -> Array:
-    rows, suit, strength = worlds.rows[:, None], hand // 10, hand % 10
-    mask, best, following = unseen[rows, suit], worlds.best[:, None], worlds.played > 0
-    higher = mask >> strength << strength
-    takes, stake = beats(hand, best) & following, worlds.pot[:, None] + VALUE[hand]
-    numbers = [
-        COUNT[higher] / 4,
-        COUNT[mask ^ higher] / 4,
-        WORTH[higher] / 16,
-        takes,
-        np.where(takes, stake, -stake) * following / 16,
-        (suit == best // 10) & following,
-        (suit[:, :, None] == suit[:, None, :]).sum(2) - 1,
-        ours + stake > 60,
-        theirs + stake > 60,
-        worlds.habits[rows, (worlds.mover[:, None] + 1) % worlds.seats, PASSED + suit],
-    ]
-    parts = [_ONE_HOT[grade(hand)], _BITS[mask, 5:], np.stack(numbers, 2, dtype=np.float32)]
-    slots: Array = np.concatenate(parts, 2)
-    slots[hand == EMPTY] = 0
+def _slots(worlds: Worlds, hand: Array, kinds: Array, ours: Array, theirs: Array) -> Array:
+    slots: Array = _CARD.take(kinds, 0)
+    suit, stake = SUIT[hand], worlds.pot[:, None] + VALUE[hand]
+    if worlds.played:
+        takes = TAKES[hand * 40 + worlds.best[:, None]]
+        slots[:, :, 28] = takes
+        slots[:, :, 29] = np.where(takes, stake, -stake) / 16
+        slots[:, :, 30] = suit == SUIT[worlds.best][:, None]
+    suits = hand // 10
+    slots[:, :, 31] = suits == suits[:, (1, 2, 0)]
+    slots[:, :, 31] += suits == suits[:, (2, 0, 1)]
+    slots[:, :, 32] = ours[:, None] + stake > 60
+    slots[:, :, 33] = theirs[:, None] + stake > 60
+    slots[:, :, 34] = worlds.habits[worlds.rows[:, None], (worlds.mover[:, None] + 1) % worlds.seats, PASSED + suit]
+    if worlds.tricks_left < 3:
+        slots[hand == EMPTY] = 0
     return slots
 
 
-def _cards_to_come(worlds: Worlds, unseen: Array) -> list[Array]:
-    count, draws = len(unseen), worlds.stock.shape[1] // worlds.seats
-    return [
-        _BITS[unseen[:, 0]],
-        _PLAIN_SUIT[np.sort(unseen[:, 1:])],
-        _ONE_HOT[worlds.stock[:, 0], :10] if draws else np.zeros((count, 10)),
-        _ONE_HOT[np.full(count, min(draws, 7)), :8],
-        np.full(count, draws / 8),
-    ]
+def _cards_to_come(worlds: Worlds, unseen: Array, out: Array) -> None:
+    out[:, :10] = SUIT_BITS.take(unseen[:, 0], 0)
+    out[:, 10:28] = PLAIN_SUIT.take(np.sort(unseen[:, 1:]), 0).reshape(-1, 18)
+    if draws := worlds.stock.shape[1] // worlds.seats:
+        out[worlds.rows, 28 + worlds.stock[:, 0]] = 1
+        out[:, 46] = draws / 8
+    out[:, 38 + min(draws, 7)] = 1
 
 
-def _trick(worlds: Worlds) -> list[Array]:
-    following = worlds.played > 0
-    return [
-        _ONE_HOT[grade(worlds.best)] * following,
-        worlds.pot / 16,
-        _allied(worlds, worlds.taker) & following,
-        (worlds.mover - worlds.taker) % worlds.seats * following / 2,
-        _ONE_HOT[np.full(len(worlds.pot), worlds.played), :4],
-    ]
+def _trick(worlds: Worlds, out: Array) -> None:
+    if not worlds.played:
+        out[:, 23] = 1
+        return
+    allied, since = _allied(worlds, worlds.taker), (worlds.mover - worlds.taker) % worlds.seats
+    place: Array | int = worlds.played
+    if worlds.seats == 6:
+        place = 3 if worlds.played == 5 else np.where(allied, 2, 2 - worlds.played % 2)
+        since = np.where(allied, 2, 3 if worlds.played == 5 else 1)
+    out[worlds.rows, GRADE[worlds.best]] = 1
+    out[:, 20] = worlds.pot / 16
+    out[:, 21] = allied
+    out[:, 22] = since / 2
+    out[worlds.rows, 23 + place] = 1
 
 
-def _standing(worlds: Worlds, unseen: Array, ours: Array, theirs: Array) -> list[Array]:
-    return [
-        _SCORE[ours],
-        _SCORE[theirs],
-        (ours - theirs) / 32,
-        WORTH[unseen].sum(1) / 64,
-        COUNT[unseen[:, 0]] / 4,
-        np.full(len(ours), worlds.spanish),
-        np.where(_allied(worlds, worlds.first), 1, -1) * worlds.spanish,
-        np.full((len(ours), 3), (worlds.seats == 3, worlds.couples, worlds.played > 0)),
-    ]
+def _standing(worlds: Worlds, unseen: Array, ours: Array, theirs: Array, out: Array) -> None:
+    worth = WORTH[unseen]
+    out[:, :9] = SCORE.take(ours, 0)
+    out[:, 9:18] = SCORE.take(theirs, 0)
+    out[:, 18] = (ours - theirs) / 32
+    out[:, 19] = (worth[:, 0] + worth[:, 1] + worth[:, 2] + worth[:, 3]) / 64
+    out[:, 20] = COUNT[unseen[:, 0]] / 4
+    if worlds.spanish:
+        out[:, 21] = 1
+        out[:, 22] = np.where(_allied(worlds, worlds.first), 1, -1)
+    out[:, 23:26] = worlds.seats == 3, worlds.couples, worlds.played > 0
+
+
+def _other_seat(worlds: Worlds, seats: Array, out: Array) -> None:
+    """`seats` count through all the worlds' seats, one world after another."""
+    out[:, :10] = SUIT_BITS.take(worlds.known.take(seats), 0)
+    out[:, 10] = worlds.points.take(seats) / 64
+    out[:, 11:_OTHER] = worlds.habits.reshape(worlds.points.size, -1).take(seats, 0)[:, :PASSED]
 
 
 def _allied(worlds: Worlds, seat: Array | int) -> Array:

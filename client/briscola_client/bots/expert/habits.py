@@ -14,11 +14,10 @@ _FADE = np.where(np.arange(HABITS) < LATELY, 1, 0.65).astype(np.float32)
 _CEILING = np.where(np.arange(HABITS) < PASSED, np.inf, 1).astype(np.float32)
 
 
-def marks(card: Array, best: Array, pot: Array, following: Array) -> Array:
-    """What playing each `card` on a trick led by `best` adds to the player's habits."""
+def _marks(card: Array, best: Array, pot: Array, following: Array) -> Array:
     points, takes = VALUE[card], beats(card, best)
     lead = np.where(card < 10, 3, np.digitize(points, (1, 10)))
-    answer = 4 + 4 * np.digitize(pot, (1, 4, 10)) + np.where(takes, card < 10, 2 + (points > 0))
+    answer = 4 + 4 * pot + np.where(takes, card < 10, 2 + (points > 0))
     kind, rows = np.where(following, answer, lead), np.arange(len(card))
     added = np.zeros((len(card), HABITS), np.float32)
     added[rows, kind] = 0.25
@@ -27,6 +26,13 @@ def marks(card: Array, best: Array, pot: Array, following: Array) -> Array:
     return added
 
 
-def with_marks(habits: Array, added: Array) -> Array:
-    updated: Array = np.minimum(habits * _FADE + added, _CEILING)
-    return updated
+_POT_SIZE = np.digitize(np.arange(121), (1, 4, 10))
+_cards, _bests, _pots = np.indices((40, 40, 5)).reshape(3, -1)  # The fifth size of pot stands for a lead.
+_MARKS = _marks(_cards, _bests, _pots % 4, _pots < 4)
+
+
+def after_play(habits: Array, card: Array | int, best: Array | int, pot: Array | int, following: bool) -> Array:
+    """A seat's habits once it has played `card` on a trick that `best` was taking."""
+    updated: Array = habits * _FADE
+    updated += _MARKS.take((card * 40 + best) * 5 + (_POT_SIZE[pot] if following else 4), axis=0)
+    return np.minimum(updated, _CEILING, out=updated)

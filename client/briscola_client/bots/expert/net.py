@@ -1,4 +1,4 @@
-"""The trained policy: how likely a strong player is to play each card of a hand."""
+"""The trained nets, and the policy: how likely a strong player is to play each card of a hand."""
 
 from functools import cache
 from importlib.resources import files
@@ -14,7 +14,7 @@ from briscola_client.bots.expert.worlds import Worlds
 Layers = list[tuple[Array, Array]]  # Each one's weights and biases.
 
 WEIGHTS_VERSION = 1
-_ROWS = 384  # At a time, so that they stay in the cache.
+_ROWS = 512  # At a time, so that they stay in the cache.
 
 # The matrices are small. On a busy machine BLAS threads wait for each other, and a move takes ten times as long.
 threadpool_limits(1, "blas")
@@ -31,32 +31,51 @@ def load(path: Traversable) -> Layers:
 
 
 @cache
-def _shipped(name: str) -> Layers:
+def shipped(name: str) -> Layers:
     return load(files(__package__) / f"{name}.npz")
 
 
-def _think(worlds: Worlds, layers: Layers) -> tuple[Array, Array]:
-    hand, signal = observe(worlds)
+def run(layers: Layers, signal: Array) -> Array:
     *hidden, (weight, bias) = layers
     for layer_weight, layer_bias in hidden:
         signal = signal @ layer_weight
         signal += layer_bias
         np.maximum(signal, 0, out=signal)
-    logits = np.where(hand == EMPTY, -np.inf, signal @ weight + bias)
-    odds = np.exp(logits - logits.max(1, keepdims=True))
-    return hand, odds / odds.sum(1, keepdims=True)
+    logits: Array = signal @ weight + bias
+    return logits
+
+
+def softmax(logits: Array) -> Array:
+    columns = np.ascontiguousarray(logits.T)  # numpy is many times faster with the long axis last.
+    odds: Array = np.exp(columns - columns.max(0))
+    odds /= odds.sum(0)
+    return odds.T
 
 
 def favourites(worlds: Worlds, layers: Layers | None = None) -> Array:
-    hand, odds = policy(worlds, layers)
-    cards: Array = hand[worlds.rows, odds.argmax(1)]
+    """The card that each mover likes best. Movers that see the same are asked once."""
+    examples, groups = worlds.situations()
+    if len(examples) < 0.9 * len(groups):
+        cards: Array = favourites_of_each(worlds.take(examples), layers)[groups]
+        return cards
+    return favourites_of_each(worlds, layers)
+
+
+def favourites_of_each(worlds: Worlds, layers: Layers | None = None) -> Array:
+    hand, logits = _think(worlds, layers)
+    cards: Array = hand[worlds.rows, logits.argmax(1)]
     return cards
 
 
-def policy(worlds: Worlds, layers: Layers | None = None) -> tuple[Array, Array]:
-    """Each mover's hand, and the odds of its playing each card; by default, by the net that ships."""
-    layers = layers or _shipped("duel" if worlds.seats == 2 else "table")
+def policy(worlds: Worlds) -> tuple[Array, Array]:
+    """Each mover's hand, and the odds of its playing each card."""
     examples, groups = worlds.situations()
-    parts = [_think(worlds.take(examples[first : first + _ROWS]), layers) for first in range(0, len(examples), _ROWS)]
-    hands, odds = map(np.concatenate, zip(*parts, strict=True))
-    return hands[groups], odds[groups]
+    hand, logits = _think(worlds.take(examples), None)
+    return hand[groups], softmax(logits)[groups]
+
+
+def _think(worlds: Worlds, layers: Layers | None) -> tuple[Array, Array]:
+    layers = layers or shipped("duel" if worlds.seats == 2 else "table")
+    hand, inputs = observe(worlds)
+    logits = np.concatenate([run(layers, inputs[first : first + _ROWS]) for first in range(0, len(hand), _ROWS)])
+    return hand, np.where(hand == EMPTY, -np.inf, logits)

@@ -1,0 +1,59 @@
+"""What the coach asks: each legal move's chance of winning the round."""
+
+import numpy as np
+
+from briscola.v1.events_pb2 import Turn
+from briscola_client.bots.expert import endgame, lines, search
+from briscola_client.bots.expert.cards import Array, number
+from briscola_client.bots.expert.draws import round_results
+from briscola_client.bots.expert.playout import is_decided, prospects, shares
+from briscola_client.bots.expert.public import own_world
+from briscola_client.bots.expert.worlds import Worlds
+from briscola_client.bots.position import check_complete
+
+DEALS = 160
+
+
+def chances(view: Turn) -> dict[str, float]:
+    """For each legal move, the chance that the seat's side wins the round. A void tie counts half."""
+    if "decline" in view.legal:
+        results = round_results(view, np.random.default_rng(len(view.seen)))
+        return dict.fromkeys(view.legal, float(results[:, view.seat % results.shape[1]].mean()))
+    check_complete(view)
+    world = own_world(view)
+    if is_decided(world)[0]:
+        return dict.fromkeys(view.legal, float(shares(world)[0, view.seat % world.sides]))
+    if "switch" in view.legal:
+        return _of_a_switch(view, world)
+    cards, values = _of_cards(view, world)
+    by_number = dict(zip(cards.tolist(), values.clip(0, 1).tolist(), strict=True))
+    return {card: by_number[number(card, view.trump)] for card in view.legal}
+
+
+def is_exact(view: Turn) -> bool:
+    """Whether `chances` solves the position, or only estimates."""
+    if "decline" in view.legal:
+        return False
+    check_complete(view)
+    return (view.seats == 2 and not view.stock) or bool(is_decided(own_world(view))[0])
+
+
+def _of_cards(view: Turn, world: Worlds) -> tuple[Array, Array]:
+    if view.seats == 2 and not view.stock:
+        cards, ends = endgame.outcomes(world)
+        return cards, endgame.share_for(world, ends).min(1)
+    if view.seats == 2 and world.tricks_left <= lines.MOST_TRICKS:
+        return lines.worth_of_lines(view, world, count_points=False)
+    cards, deals = np.sort(world.held()[0, : len(view.cards)]), search.dealer_for(view, world)(DEALS)
+    values = search.tried(deals, cards, view.seat % world.sides, search.effort_for(world), count_points=False)
+    return cards, values.mean(1)
+
+
+def _of_a_switch(view: Turn, world: Worlds) -> dict[str, float]:
+    drawn = search.dealer_for(view, world)(DEALS)
+    switched = drawn.take(drawn.rows)
+    switched.switch()
+    return {
+        word: float(prospects(worlds, search.effort_for(world).trace)[:, view.seat % world.sides].mean())
+        for word, worlds in (("switch", switched), ("draw", drawn))
+    }

@@ -1,0 +1,70 @@
+"""Deals of the cards that a seat cannot see, each as often as it explains what the other seats did."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from briscola.v1.events_pb2 import Turn
+from briscola_client.bots.expert.belief import Belief
+from briscola_client.bots.expert.cards import BIT, Array, cards_in, mask_of
+from briscola_client.bots.expert.public import Public
+from briscola_client.bots.expert.worlds import Worlds
+
+# Gives this many deals of the hidden cards.
+Dealer = Callable[[int], Worlds]
+
+# There are too many deals to list, so they are picked from this many shuffles.
+SHUFFLES = 2048
+
+
+def dealer(view: Turn, world: Worlds, dice: np.random.Generator) -> Dealer:
+    """Deals the hidden cards of the seat's `world`."""
+    public = Public.of(view)
+    others = [(view.seat + step) % view.seats for step in range(1, view.seats)]
+    beliefs = {seat: Belief(view, public, seat) for seat in others}
+    sure = {card for belief in beliefs.values() for card in belief.sure}
+    loose = np.array([card for card in cards_in(world.unseen(view.seat)[0]) if card not in sure], int)
+    hands, weights = world.hands.repeat(SHUFFLES, 0), np.ones(SHUFFLES)
+
+    # Few shuffles would fit a partner's signals, so its hand is drawn from a list of all that it may hold.
+    # Otherwise the next seat's is, which matters most.
+    unsure = [seat for seat, belief in beliefs.items() if len(belief.sure) < belief.size]
+    listed = [seat for seat in unsure if beliefs[seat].has_signalled] or unsure[:1]
+    used = np.zeros(SHUFFLES, int)
+    for seat in listed:
+        possible = beliefs[seat].hands(loose)
+        picks = pick(beliefs[seat].weights(possible), SHUFFLES, dice)
+        hands[:, seat] = possible[picks if seat == listed[0] else dice.permutation(picks)]
+        weights *= mask_of(hands[:, seat]) & used == 0
+        used |= mask_of(hands[:, seat])
+    if not weights.any():
+        # The partners cannot all hold what they signalled.
+        return dealer(_without_signals(view), world, dice)
+
+    rest = loose[(dice.random((SHUFFLES, len(loose))) + (used[:, None] & BIT[loose] > 0)).argsort()]
+    for seat, belief in beliefs.items():
+        if seat not in listed:
+            known, hidden = len(belief.sure), belief.size - len(belief.sure)
+            hands[:, seat, :known], hands[:, seat, known : belief.size] = belief.sure, rest[:, :hidden]
+            rest = rest[:, hidden:]
+            weights *= belief.weights(hands[:, seat])
+    face_down = rest[:, : world.stock[:, 1:].size]
+
+    def deal(count: int) -> Worlds:
+        picks = pick(weights, count, dice)
+        return world.dealt(hands[picks], dice.permuted(face_down[picks], axis=1))
+
+    return deal
+
+
+def pick(weights: Array, count: int, dice: np.random.Generator) -> Array:
+    """Indices drawn by their weights, at even steps, which leaves less to chance than separate draws would."""
+    sums = weights.cumsum()
+    return np.searchsorted(sums[:-1], (np.arange(count) + dice.random()) * (sums[-1] / count), side="right")
+
+
+def _without_signals(view: Turn) -> Turn:
+    deaf = Turn()
+    deaf.CopyFrom(view)
+    deaf.ClearField("signalled")
+    return deaf
