@@ -41,9 +41,10 @@ class Seat:
             async for response in stream:
                 yield response.event
 
-    async def move(self, move: str, turn: int | None = None, *, fallback: bool = False) -> None:
-        """`fallback` tells the table that the seat's bot failed, and that this move was made in its place."""
-        await self.service.call("Send", pb.SendRequest(token=self.token, move=move, turn=turn, fallback=fallback))
+    async def move(self, move: str, turn: int | None = None, *, fallback: bool = False, by_bot: bool = False) -> None:
+        """The table is told if the move is a `fallback` for a bot that failed, or is made `by_bot` for a person."""
+        request = pb.SendRequest(token=self.token, move=move, turn=turn, fallback=fallback, by_bot=by_bot)
+        await self.service.call("Send", request)
 
     async def signal(self, signal: str) -> None:
         await self.service.call("Send", pb.SendRequest(token=self.token, signal=signal))

@@ -842,6 +842,7 @@ class SendRequest(_message.Message):
     SAY_FIELD_NUMBER: _builtins.int
     SIGNAL_FIELD_NUMBER: _builtins.int
     FALLBACK_FIELD_NUMBER: _builtins.int
+    BY_BOT_FIELD_NUMBER: _builtins.int
     token: _builtins.str
     move: _builtins.str
     """One of the turn's legal words, "offer_draw", "resign", "pause" or "go_on"."""
@@ -852,6 +853,8 @@ class SendRequest(_message.Message):
     """A sign to your partners, where the settings allow it."""
     fallback: _builtins.bool
     """The seat's bot failed, and this move was made in its place. Everybody is told so."""
+    by_bot: _builtins.bool
+    """A bot that plays for the seat's person chose this move. Everybody is told so."""
     def __init__(
         self,
         *,
@@ -861,10 +864,11 @@ class SendRequest(_message.Message):
         say: _builtins.str = ...,
         signal: _builtins.str = ...,
         fallback: _builtins.bool = ...,
+        by_bot: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_turn", b"_turn", "turn", b"turn"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_turn", b"_turn", "fallback", b"fallback", "move", b"move", "say", b"say", "signal", b"signal", "token", b"token", "turn", b"turn"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_turn", b"_turn", "by_bot", b"by_bot", "fallback", b"fallback", "move", b"move", "say", b"say", "signal", b"signal", "token", b"token", "turn", b"turn"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__turn: _TypeAlias = _typing.Literal["turn"]  # noqa: Y015
     _WhichOneofArgType__turn: _TypeAlias = _typing.Literal["_turn", b"_turn"]  # noqa: Y015

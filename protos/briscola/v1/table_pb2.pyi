@@ -4,6 +4,7 @@ isort:skip_file
 How nodes talk to each other. Always over TLS."""
 
 from briscola.v1 import game_pb2 as _game_pb2
+from briscola.v1 import keeping_pb2 as _keeping_pb2
 from briscola.v1 import player_pb2 as _player_pb2
 from briscola.v1 import transcript_pb2 as _transcript_pb2
 from collections import abc as _abc
@@ -236,6 +237,7 @@ class Envelope(_message.Message):
     WHEREABOUTS_FIELD_NUMBER: _builtins.int
     REMATCH_FIELD_NUMBER: _builtins.int
     SIGNAL_FIELD_NUMBER: _builtins.int
+    KEEPING_FIELD_NUMBER: _builtins.int
     stand: _builtins.bytes
     """Gives up the seat with this key."""
     @_builtins.property
@@ -268,6 +270,8 @@ class Envelope(_message.Message):
     def signal(self) -> _transcript_pb2.Signed:
         """Of a SealedSignal."""
 
+    @_builtins.property
+    def keeping(self) -> _keeping_pb2.Keeping: ...
     def __init__(
         self,
         *,
@@ -283,12 +287,13 @@ class Envelope(_message.Message):
         whereabouts: _transcript_pb2.Signed | None = ...,
         rematch: Global___RematchCall | None = ...,
         signal: _transcript_pb2.Signed | None = ...,
+        keeping: _keeping_pb2.Keeping | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["actions", b"actions", "chat", b"chat", "kind", b"kind", "refusal", b"refusal", "rematch", b"rematch", "seating", b"seating", "signal", b"signal", "sit", b"sit", "stand", b"stand", "start", b"start", "status", b"status", "unseated", b"unseated", "whereabouts", b"whereabouts"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["actions", b"actions", "chat", b"chat", "keeping", b"keeping", "kind", b"kind", "refusal", b"refusal", "rematch", b"rematch", "seating", b"seating", "signal", b"signal", "sit", b"sit", "stand", b"stand", "start", b"start", "status", b"status", "unseated", b"unseated", "whereabouts", b"whereabouts"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["actions", b"actions", "chat", b"chat", "kind", b"kind", "refusal", b"refusal", "rematch", b"rematch", "seating", b"seating", "signal", b"signal", "sit", b"sit", "stand", b"stand", "start", b"start", "status", b"status", "unseated", b"unseated", "whereabouts", b"whereabouts"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["actions", b"actions", "chat", b"chat", "keeping", b"keeping", "kind", b"kind", "refusal", b"refusal", "rematch", b"rematch", "seating", b"seating", "signal", b"signal", "sit", b"sit", "stand", b"stand", "start", b"start", "status", b"status", "unseated", b"unseated", "whereabouts", b"whereabouts"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["refusal", "sit", "stand", "seating", "unseated", "start", "actions", "status", "chat", "whereabouts", "rematch", "signal"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["refusal", "sit", "stand", "seating", "unseated", "start", "actions", "status", "chat", "whereabouts", "rematch", "signal", "keeping"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
