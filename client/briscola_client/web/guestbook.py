@@ -23,7 +23,8 @@ _KEY_LENGTH = 10
 class Entry(NamedTuple):
     """A guest's name, and the node's ticket for their seat. One with no ticket is waiting for a table."""
 
-    name: str = ""
+    # Empty for a television. None if release 1.0 wrote the entry: that guest must give a name again at a new table.
+    name: str | None
     ticket: str = ""
 
 
@@ -66,8 +67,8 @@ class Guestbook:
                 if isinstance(key, str) and len(key) == _KEY_LENGTH and set(key) <= set(_KEY_LETTERS):
                     self.key = key
                 for token, ticket in tickets.items():
-                    name = names.get(token, "") if isinstance(names, dict) else ""
-                    if isinstance(ticket, str) and isinstance(name, str):
+                    name = names.get(token) if isinstance(names, dict) else None
+                    if isinstance(ticket, str) and isinstance(name, str | None):
                         self.entries[token] = Entry(name, ticket)
 
     def _save(self) -> None:

@@ -1,8 +1,8 @@
 """One open page, over one WebSocket.
 
-The page begins with {"token", "key", "languages"}, and is sent {"welcome"}, then {"fresh", "events"} for as long as
-it stays: see view_json.py. {"doorway"} says who is waiting for a table, and by which link.
-It asks with {"id", "call", "fields"}, and is answered {"id", "result"} or {"id", "refused", "code"}.
+The page begins with {"token", "key", "languages"}, and is sent {"welcome"}, then {"fresh", "events", "evening"} for
+as long as it stays: see view_json.py and evening_json.py. {"doorway"} has the guests' link, and who is waiting for
+a table. The page asks with {"id", "call", "fields"}, and is answered {"id", "result"} or {"id", "refused", "code"}.
 """
 
 from __future__ import annotations
@@ -17,6 +17,8 @@ from aiohttp import WSMessage, WSMsgType, web
 
 from briscola_client.language import render, speaking
 from briscola_client.player import Refusal
+from briscola_client.view.evening import EveningView
+from briscola_client.web.evening_json import evening_json
 from briscola_client.web.view_json import Json, entries
 from briscola_client.web.visitors import Guest, Visitor
 from briscola_node.limits import Allowance
@@ -26,6 +28,8 @@ HELLO_TIME_S = 5
 MOST_CALLS_AT_ONCE = 8
 # Close codes. The page does not mistake these for a lost connection.
 UNREADABLE, UNKNOWN_TOKEN = 4400, 4401
+# What the page needs of these events is in "evening". They hold invites, which are not for guests.
+_SENT_APART = ("evening", "standings", "summoned")
 
 Admit = Callable[[str, str], Visitor | None]
 
@@ -65,7 +69,7 @@ class Page:
 
     async def attend(self) -> None:
         async with self._visitor.present():
-            await self._send({"welcome": self._welcome | self._visitor.doorway()})
+            await self._send({"welcome": self._welcome, "doorway": self._visitor.doorway()})
             await self._converse()
 
     async def _converse(self) -> None:
@@ -116,10 +120,18 @@ class Page:
         await self._send({"id": number, "refused": reason, "code": refusal.code})
 
     async def _relay(self) -> None:
+        told = None
         async for fresh, news in self._visitor.place.follow():
+            # A table that has closed, or has sent the viewer away, has only that to say.
+            evening = news[-1].view.evening if news and not news[-1].view.closed else EveningView()
             with speaking(self._welcome["language"]):
-                events = entries(news, guest=isinstance(self._visitor, Guest))
-            await self._send({"fresh": fresh, "events": events})
+                frame: Json = {"fresh": fresh, "events": entries(news, guest=isinstance(self._visitor, Guest))}
+                if fresh or evening is not told:
+                    frame["evening"], told = evening_json(evening), evening
+            for entry in frame["events"]:
+                if entry["kind"] in _SENT_APART:
+                    entry["event"] = {entry["kind"]: {}}
+            await self._send(frame)
 
     async def _relay_doorway(self) -> None:
         async for doorway in self._visitor.changes.follow(self._visitor.doorway):

@@ -1,4 +1,4 @@
-"""Where one person sits. A place outlives its pages, which come and go, and its seat, which a rematch replaces."""
+"""Where one person sits. A place outlives its pages, which come and go, and the tables that the person goes to."""
 
 from __future__ import annotations
 
@@ -16,16 +16,21 @@ from briscola_node.refusal import Code
 
 # A table's past comes in a burst with no mark at its end, so a pause this long is taken for one.
 PAUSE_S = 0.05
+# Of what came before the present match, only this many lines of chat are kept.
+CHAT_LINES = 100
+# A table at which no match is dealt, such as a league's, starts afresh after this many moments.
+MOST_IDLE_MOMENTS = 2000
 
 
 class Place:
-    """One person's seat, with every moment of its table so far, for any number of pages to follow."""
+    """One person's seat, with every moment of its present match, for any number of pages to follow."""
 
     def __init__(self, on_change: Callable[[], None] = lambda: None) -> None:
         # Held while changing tables, so that two taps or two pages cannot take two seats.
         self.moving = asyncio.Lock()
         self._feed: Feed | None = None
         self._moments: list[Moment] = []
+        self._arriving: list[Moment] = []
         self._on_change = on_change
         self._news = Changes()
         self._listener: asyncio.Task[None] | None = None
@@ -35,65 +40,50 @@ class Place:
         return self._feed.seat if self._feed else None
 
     @property
-    def busy(self) -> bool:
-        """Whether the person is at a table whose match has yet to end."""
-        return self._feed is not None and not self._feed.view.over
+    def view(self) -> TableView:
+        return self._feed.view if self._feed else TableView()
 
     @property
-    def in_lobby(self) -> bool:
-        return self._view.in_lobby
+    def busy(self) -> bool:
+        """Whether the person is at a table that has a match in play or to come."""
+        return self._feed is not None and _is_open(self.view)
 
     @property
     def in_match(self) -> bool:
-        return self._view.started and not self._view.over
-
-    @property
-    def has_cards(self) -> bool:
-        return self._view.seat is not None
-
-    @property
-    def solo(self) -> bool:
-        return self._view.solo
+        return self.view.started and not self.view.over
 
     @property
     def takes_guests(self) -> bool:
         """Whether the person is at a table that others may come to."""
-        return self.busy and not self.solo
+        return self.busy and (self.view.evening.lasts or not self.view.solo)
 
     @property
     def removed(self) -> bool:
-        return self._view.closed is not None and self._view.closed.code == Code.REMOVED
-
-    @property
-    def _view(self) -> TableView:
-        return self._feed.view if self._feed else TableView()
+        return self.view.closed is not None and self.view.closed.code == Code.REMOVED
 
     def shares_table_with(self, other: Place) -> bool:
-        return self.busy and other.busy and self.invite == other.invite
-
-    @property
-    def invite(self) -> str:
-        return self._view.reached.invite if self._view.reached else ""
+        return self.busy and other.busy and _table_of(self.view) == _table_of(other.view)
 
     async def sit(self, seat: Seat) -> None:
         """Follow this seat from now on. Refusal if the node does not know it."""
         feed = Feed(seat)
         stream = feed.moments()
-        moments = [await anext(stream)]
+        first = await anext(stream)
         await self.stop()
-        self._listener = asyncio.create_task(self._listen(stream, moments))
+        self._arriving = [first]
+        self._listener = asyncio.create_task(self._listen(feed, stream))
         for _pause in range(10):
-            count = len(moments)
+            last = self._arriving[-1]
             await asyncio.sleep(PAUSE_S)
-            if len(moments) == count:
+            if self._arriving[-1] is last:
                 break
-        self._feed, self._moments = feed, moments
+        self._feed, self._moments = feed, self._arriving
         self._changed()
 
     async def leave(self) -> None:
         if seat := self.seat:
             await self.stop()
-            self._feed, self._moments = None, []
+            self._feed, self._moments, self._arriving = None, [], []
             self._changed()
             # A table that has closed may have forgotten the ticket already.
             with contextlib.suppress(Refusal):
@@ -106,12 +96,19 @@ class Place:
             await asyncio.gather(listener, return_exceptions=True)
 
     async def set_autopilot(self, autopilot: Autopilot) -> None:
+        await self._fed.set_autopilot(bot=autopilot.bot, switch_at_once=autopilot.switch_at_once)
+
+    async def hint(self) -> None:
+        await self._fed.hint()
+
+    @property
+    def _fed(self) -> Feed:
         if not self._feed:
             raise Refusal("You are not at a table.", Code.NOT_SEATED)
-        await self._feed.set_autopilot(bot=autopilot.bot, switch_at_once=autopilot.switch_at_once)
+        return self._feed
 
     async def follow(self) -> AsyncGenerator[tuple[bool, list[Moment]], None]:
-        """All the moments so far, then each addition. True marks a fresh start: another table, or none."""
+        """All the moments so far, then each addition. True marks a fresh start: another match or table, or none."""
         moments, told = None, 0
         while True:
             if fresh := moments is not self._moments:
@@ -123,14 +120,28 @@ class Place:
             else:
                 await self._news.wait()
 
-    async def _listen(self, stream: AsyncGenerator[Moment, None], moments: list[Moment]) -> None:
+    async def _listen(self, feed: Feed, stream: AsyncGenerator[Moment, None]) -> None:
         async with contextlib.aclosing(stream):
             async for moment in stream:
-                moments.append(moment)
-                self._news.note()
-                if moment.view.over and not moment.before.over:
-                    self._on_change()
+                another_match = moment.kind == "seated" and moment.before.started
+                if another_match or (not moment.view.started and len(self._arriving) > MOST_IDLE_MOMENTS):
+                    chat = [earlier for earlier in self._arriving if earlier.kind == "said"]
+                    self._arriving = [self._arriving[0], *chat[-CHAT_LINES:]]
+                self._arriving.append(moment)
+                if self._feed is feed:
+                    self._moments = self._arriving
+                    self._news.note()
+                    if _is_open(moment.view) != _is_open(moment.before):
+                        self._on_change()
 
     def _changed(self) -> None:
         self._news.note()
         self._on_change()
+
+
+def _is_open(view: TableView) -> bool:
+    return view.closed is None and (view.evening.lasts or not view.over)
+
+
+def _table_of(view: TableView) -> str:
+    return view.evening.table.table_id or (view.reached.invite if view.reached else "")

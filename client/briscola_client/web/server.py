@@ -83,13 +83,14 @@ class Served:
             self._guestbook.open(port)
             hosts = [f"[{host}]" if ":" in host else host for host in self._lan_hosts]
             urls = [f"http://{host}:{port}/#{self._guestbook.key}" for host in hosts]
-            self.guest_links = await asyncio.to_thread(lambda: [{"url": url, "qr": qr_image(url)} for url in urls])
+            # In place, for a phone that has connected meanwhile.
+            self.guest_links += await asyncio.to_thread(lambda: [{"url": url, "qr": qr_image(url)} for url in urls])
             self.guest_url = urls[0]
             self._note()
 
     async def close_door(self) -> None:
         async with self._turning_door:
-            if any(place.in_match and place.has_cards for place in self._door.places):
+            if any(place.view.in_play for place in self._door.places):
                 raise Refusal("A guest is playing. Turn phones off after the match.", Code.NOT_ALLOWED)
             await self._door.close()
             if listener := self._guests_listener:
@@ -113,9 +114,11 @@ class Served:
         return self._owner if matches(token, self._token) else None
 
     def _admit_guest(self, token: str, key: str) -> Visitor | None:
-        if self._door.knows(token):
-            return Guest(self._door, self._changes, token, key)
-        return Guest(self._door, self._changes, secrets.token_urlsafe(24), key) if self._door.is_key(key) else None
+        if not self._door.knows(token):
+            if not self._door.is_key(key):
+                return None
+            token = secrets.token_urlsafe(24)
+        return Guest(self._door, self._changes, token, key, self.guest_links)
 
     async def _open(self, seat: Seat | None, wanted: bookmark.Bookmark, backups: Backups | None) -> bookmark.Bookmark:
         if seat:
@@ -171,7 +174,7 @@ async def serve(
     evening_over = False
     try:
         found = await served._open(seat, (remember and bookmark.read(home)) or bookmark.new(), backups)
-        if guests or (remember and served._guestbook.key and not served._place.solo):
+        if guests or (remember and served._guestbook.key and not served._place.view.solo):
             await served.open_door()
             await served._door.host_sat()
         with bookmark.published(home, found) if remember else contextlib.nullcontext():

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import secrets
 from abc import ABC, abstractmethod
 from collections.abc import AsyncIterator, Awaitable, Callable
 from dataclasses import asdict
@@ -14,10 +15,9 @@ from google.protobuf import json_format
 
 from briscola.v1 import player_pb2 as pb
 from briscola_client import preferences
-from briscola_client.jsonform import as_dict
 from briscola_client.language import LANGUAGES, get_language
 from briscola_client.player import Player, Refusal, Seat
-from briscola_client.web import home_json
+from briscola_client.web import evening_json, home_json
 from briscola_client.web.changes import Changes
 from briscola_client.web.door import Door
 from briscola_client.web.place import Place
@@ -41,10 +41,11 @@ class Visitor(ABC):
         self.changes = changes
         self.calls: dict[str, Callable[[Json], Awaitable[Json]]] = {
             "SetAutopilot": self._set_autopilot,
+            "Hint": self._hint,
             "Rematch": self._rematch,
             "Leave": self._leave,
         }
-        self._allow(self._at_seat, "Send", "ChangeSeat")
+        self._allow(self._at_seat, "Send", "ChangeSeat", "Arrange")
 
     @abstractmethod
     def welcome(self, languages: list[str]) -> Json:
@@ -77,6 +78,10 @@ class Visitor(ABC):
     async def _set_autopilot(self, fields: Json) -> Json:
         async with self.place.moving:
             await self.place.set_autopilot(_request("SetAutopilot", fields, "").autopilot)
+        return {}
+
+    async def _hint(self, fields: Json) -> Json:
+        await self.place.hint()
         return {}
 
     async def _rematch(self, fields: Json) -> Json:
@@ -114,10 +119,13 @@ class Owner(Visitor):
         self._home = home
         self._name = name
         self._language = get_language()
+        # By this, a tab that reconnects can tell that the node has been started again.
+        self._run = secrets.token_hex(8)
         self._allow(self._at_seat, "AddBot", "FreeSeat")
         self._allow(self._go, "CreateTable", "JoinTable", "ResumeTable")
-        self._allow(self._ask, "ListTables")
         self.calls |= {
+            "ListTables": self._tables,
+            "ListOpenTables": self._open_tables,
             "GetProfile": self._profile,
             "ListUnfinished": self._unfinished,
             "ListHistory": self._history,
@@ -133,6 +141,7 @@ class Owner(Visitor):
         return {
             **asdict(chosen),
             "guest": False,
+            "run": self._run,
             "name": self._name,
             "language": self._language,
             "first_visit": not chosen.name,
@@ -141,16 +150,20 @@ class Owner(Visitor):
 
     def doorway(self) -> Json:
         return {
-            "guest_links": self._server.guest_links,
+            "guest_links": list(self._server.guest_links),
             "guests_waiting": self._door.waiting,
-            "guests_seated": sum(place.busy for place in self._door.places),
+            "guests_seated": self._door.seated,
         }
 
-    async def _ask(self, method: str, fields: Json) -> Json:
-        return as_dict(await self._player.service.call(method, _request(method, fields, self._player.token)))
+    async def _tables(self, fields: Json) -> Json:
+        return {"tables": list(map(evening_json.listing_json, await self._player.tables()))}
+
+    async def _open_tables(self, fields: Json) -> Json:
+        lasting = [table for table in await self._player.open_tables() if table.lasting and table.state != "ended"]
+        return {"tables": list(map(evening_json.open_table_json, reversed(lasting)))}
 
     async def _profile(self, fields: Json) -> Json:
-        return home_json.profile(await self._player.profile())
+        return {**home_json.profile(await self._player.profile()), "rotations": evening_json.rotations()}
 
     async def _unfinished(self, fields: Json) -> Json:
         return {"matches": list(map(home_json.unfinished, await self._player.unfinished()))}
@@ -169,9 +182,9 @@ class Owner(Visitor):
             if self.place.busy:
                 raise Refusal("Leave your table first.", Code.ALREADY_SEATED)
             await self.place.leave()
-            if method == "ResumeTable":
+            if method == "ResumeTable" and not request.table_id:
                 # Through the Player itself, which may have a practice match's bots to wake.
-                seat = await self._player.resume(request.match_id, request.address)
+                seat = await self._player.resume(request.match_id, request.address, lasting=True)
             else:
                 seat = Seat(self._player.service, (await self._player.service.call(method, request)).ticket)
             await self.place.sit(seat)
@@ -211,8 +224,9 @@ class Owner(Visitor):
 class Guest(Visitor):
     """A browser on the LAN. It is never handed the Player, so the owner's calls are out of its reach."""
 
-    def __init__(self, door: Door, changes: Changes, token: str, key: str) -> None:
+    def __init__(self, door: Door, changes: Changes, token: str, key: str, links: list[Json]) -> None:
         super().__init__(door.place_of(token), changes)
+        self._links = links
         self._door = door
         self._token = token
         self._key = key
@@ -223,7 +237,9 @@ class Guest(Visitor):
         return {"guest": True, "token": self._token, "language": language}
 
     def doorway(self) -> Json:
-        return {"waiting": self._door.is_waiting(self._token)}
+        # Whoever came by the QR code may show it to the next person.
+        links = list(self._links) if self._door.is_key(self._key) else []
+        return {"guest_links": links, "waiting": self._door.is_waiting(self._token)}
 
     @contextlib.asynccontextmanager
     async def present(self) -> AsyncIterator[None]:
@@ -234,10 +250,10 @@ class Guest(Visitor):
             await self._door.page_closed(self._token)
 
     async def _sit(self, fields: Json) -> Json:
-        name = _request("AddGuest", fields, "").name
+        request = _request("AddGuest", fields, "")
         if not self._door.is_key(self._key):
             raise Refusal("Scan the table's QR code again to sit down.", Code.WRONG_TOKEN)
-        await self._door.sit(self._token, name)
+        await self._door.sit(self._token, request.name, watch=request.watch)
         return {}
 
     async def _leave(self, fields: Json) -> Json:

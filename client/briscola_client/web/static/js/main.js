@@ -4,12 +4,15 @@ import { keepScreenOn } from "./awake.js";
 import { loadDeck } from "./decks.js";
 import { closeDialog } from "./dialog.js";
 import { fill, isTaken } from "./dom.js";
+import "./evening/addition.js";
+import { known, learn } from "./evening/state.js";
+import { isImporting, reportImport } from "./home/backup.js";
 import { doorScreen, messageScreen } from "./home/door.js";
 import { historyScreen } from "./home/history.js";
 import { homeScreen } from "./home/home.js";
 import { profileScreen } from "./home/profile.js";
 import { replayScreen } from "./home/replay.js";
-import { connect, reconnect } from "./link.js";
+import { callQuietly, connect, reconnect } from "./link.js";
 import { hello, me, welcomed } from "./me.js";
 import { clearNotices, showLinkState } from "./notices.js";
 import { showRules } from "./rules.js";
@@ -17,11 +20,16 @@ import { TableScreen } from "./table/screen.js";
 import { _, loadWords, words } from "./words.js";
 
 const VIEWS = { profile: profileScreen, history: historyScreen, replay: replayScreen };
+const ADVICE_AFTER_MS = 8000;
 
 let screen = null;
 let showing = "";
 let table = null;
 let frames = Promise.resolve();
+let lostAt = null;
+// If the node is started again under this tab, the tab takes its owner back to the table that it was showing.
+let restarted = false;
+let wayBack = null;
 
 function show(name, make) {
   if (showing === `${name} ${words.code}`) return;
@@ -45,27 +53,50 @@ function route() {
 
 async function take(frame) {
   if (frame.welcome) {
+    restarted = "run" in me && me.run !== frame.welcome.run;
     welcomed(frame.welcome);
     await loadWords(me.language);
     loadDeck();
+    lostAt = null;
     showLinkState("");
-  } else if (frame.doorway) {
-    Object.assign(me, frame.doorway);
-  } else if (!frame.fresh) {
-    table.add(frame.events);
-  } else {
-    if (!frame.events.length || table?.language !== words.code) {
-      table?.stop();
-      table = frame.events.length ? new TableScreen(frame.events) : null;
-    }
-    keepScreenOn(table !== null);
-    route();
-    table?.begin(frame.events);
   }
+  if (frame.doorway) learn(frame.doorway);
+  if (!frame.events) return;
+  if (frame.fresh && restarted) {
+    restarted = false;
+    if (!frame.events.length && wayBack && (await callQuietly("ResumeTable", wayBack))) return;
+    showing = table ? showing : ""; // The home screen's figures may have changed.
+  }
+  if (frame.fresh) begin(frame);
+  else table.add(frame.events);
+  if ("evening" in frame) learn({ evening: frame.evening });
+  const view = frame.events.at(-1)?.view;
+  wayBack = known.evening ? { table_id: known.evening.table_id, lasting: true } : null;
+  if (view?.match_id && !view.over && !wayBack) wayBack = { match_id: view.match_id };
+}
+
+function begin({ events, evening }) {
+  known.evening = evening; // Quietly, since the screen is about to be drawn anew.
+  if (!events.length || table?.language !== words.code) {
+    table?.stop();
+    table = events.length ? new TableScreen(events) : null;
+  }
+  // Somebody who is looking at a replay must not miss the start of the evening's next match.
+  if (evening && !evening.between && history.state) history.replaceState(null, "");
+  keepScreenOn(table !== null);
+  route();
+  table?.begin(events);
+  reportImport();
 }
 
 async function lost(denied) {
-  if (!denied) return showLinkState(_("The connection is lost. Trying again…"));
+  if (isImporting()) return;
+  if (!denied) {
+    lostAt ??= Date.now();
+    const advice = me.guest ? _("Your place is kept.") : _("If Briscola has stopped, run briscola --web again.");
+    const lines = [_("The connection is lost. Trying again…"), Date.now() - lostAt > ADVICE_AFTER_MS && advice];
+    return showLinkState(lines.filter(Boolean).join(" "));
+  }
   showLinkState("");
   const advice = _("This address opens no seat. Scan the table's QR code, or open the address that Briscola shows.");
   show("denied", () => messageScreen(advice));

@@ -1,7 +1,8 @@
 // Where a guest gives a name and takes a seat.
 
 import { cardImage } from "../cards.js";
-import { button, field, form, h } from "../dom.js";
+import { button, field, form, h, refill } from "../dom.js";
+import { known, whenChanged } from "../evening/state.js";
 import { call } from "../link.js";
 import { languageField, nameInput, prefer } from "../me.js";
 import { showRules } from "../rules.js";
@@ -25,8 +26,18 @@ export function doorScreen() {
   name.addEventListener("input", () => prefer({ name: name.value }));
   const sit = () => call("Sit", { name: name.value });
   const sitting = form(sit, field(_("Your name"), name), h("button.primary", _("Sit down")));
+  const television = button(_("Use this screen as a television"), () => call("Sit", { watch: true }), "small.wide-only");
+  const waiting = () => [
+    h("h2", _("You are in")),
+    h("p", _("This page takes you to the table as soon as your host opens one.")),
+    button(_("Cancel"), () => call("Leave")),
+  ];
+  const way = h(".way", { "aria-live": "polite" });
+  const draw = () => refill(way, known.waiting, () => (known.waiting ? waiting() : [sitting, television]));
+  draw();
   const more = h(".pair", languageField(), button(_("How to play"), showRules));
-  return { element: h("main.door", masthead(), h("section.paper", sitting, guestWarning(), more)) };
+  const element = h("main.door", masthead(), h("section.paper", way, guestWarning(), more));
+  return { element, close: whenChanged(draw) };
 }
 
 export const messageScreen = (text) => ({ element: h("main.door", masthead(), h("section.paper", h("p", text))) });

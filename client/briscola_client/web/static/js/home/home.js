@@ -2,17 +2,19 @@
 
 import { deckField } from "../decks.js";
 import { askFirst, closeDialog, openDialog } from "../dialog.js";
-import { button, field, fill, form, h } from "../dom.js";
-import { call, callQuietly, disconnect } from "../link.js";
+import { button, field, fill, form, h, refill } from "../dom.js";
+import { known, whenChanged } from "../evening/state.js";
+import { call, callQuietly } from "../link.js";
 import { languageField, me, nameInput, prefer } from "../me.js";
-import { showLinkState } from "../notices.js";
 import { showRules } from "../rules.js";
 import { visit } from "../views.js";
-import { _ } from "../words.js";
-import { masthead, messageScreen } from "./door.js";
+import { _, capitalized, listed, ngettext } from "../words.js";
+import { showBackup } from "./backup.js";
+import { masthead } from "./door.js";
 import { summary } from "./history.js";
-import { showNewTable } from "./newtable.js";
+import { showHostForm, showSoloForm } from "./newtable.js";
 import { standing } from "./profile.js";
+import { askToQuit } from "./quit.js";
 import { tablesSection } from "./tables.js";
 
 function roomsSection(rooms) {
@@ -25,14 +27,14 @@ function roomsSection(rooms) {
         h("small", room.missing || room.stakes.two),
       ),
       !room.missing &&
-        button(_("Play"), () => showNewTable({ rooms, room: room.name, bots: true }), "small", {
+        button(_("Play"), () => showSoloForm({ rooms, room: room.name }), "small", {
           "aria-label": `${_("Play")}: ${room.title}`,
         }),
     );
   return [h("h2", _("Rooms")), h("ul.rows", rooms.map(row))];
 }
 
-function unfinishedSection(matches) {
+function unfinishedSection(matches, tables) {
   const resume = ({ match_id }) => call("ResumeTable", { match_id });
   const resign = async (match) => (await resume(match)) && call("Send", { move: "resign" });
   const giveUp = (match) => askFirst(_("Give up"), _("Resign, and lose the match?"), () => resign(match));
@@ -46,7 +48,26 @@ function unfinishedSection(matches) {
         match.can_resign && button(_("Give up"), () => giveUp(match), "small"),
       ),
     );
-  return [h("h2", _("Unfinished matches")), h("ul.rows", matches.map(row))];
+  const tableRow = ({ table_id, names, terms }) =>
+    h(
+      "li",
+      h(".who", h("b", names), h("small", capitalized(terms))),
+      button(_("Go back"), () => call("ResumeTable", { table_id, lasting: true }), "small.primary"),
+    );
+  // A table whose match is unfinished is listed once, with that match's score.
+  const idle = tables.filter(({ match_id }) => !matches.some((match) => match.match_id === match_id));
+  return [
+    idle.length > 0 && [h("h2", _("Your table")), h("ul.rows", idle.map(tableRow))],
+    matches.length > 0 && [h("h2", _("Unfinished matches")), h("ul.rows", matches.map(row))],
+  ];
+}
+
+function waitingLine() {
+  const names = known.guests_waiting;
+  const line = ngettext("{names} is waiting for a table.", "{names} are waiting for a table.", names.length, {
+    names: listed(names),
+  });
+  return names.length > 0 && line;
 }
 
 function showSettings(greeting) {
@@ -62,31 +83,28 @@ function showSettings(greeting) {
   openDialog(_("Settings"), form(save, fields, h("button.primary", _("Save"))));
 }
 
-async function quit() {
-  if (!(await call("Quit"))) return;
-  disconnect();
-  showLinkState("");
-  fill(document.getElementById("screen"), messageScreen(_("Briscola has stopped. You can close this tab.")).element);
-}
-
 export function homeScreen() {
-  let rooms = [];
+  const waiting = h("p.waiting-guests", { "aria-live": "polite" });
+  const drawWaiting = () => refill(waiting, known.guests_waiting, waitingLine);
+  const stopListening = whenChanged(drawWaiting);
+  drawWaiting();
   const greeting = h("h2", me.name);
   const [level, roomList, unfinished] = [h(".standing"), h("section.paper"), h("section.paper", { hidden: true })];
   const tables = tablesSection();
-  call("GetProfile").then((answer) => {
-    if (!answer) return;
-    rooms = answer.profile.rooms;
+  const offer = call("GetProfile").then((answer) => {
+    if (!answer) return { rooms: [], rotations: [] };
     fill(level, standing(answer.profile));
-    fill(roomList, roomsSection(rooms));
+    fill(roomList, roomsSection(answer.profile.rooms));
+    return { rooms: answer.profile.rooms, rotations: answer.rotations };
   });
-  callQuietly("ListUnfinished").then((answer) => {
-    if (answer?.matches.length) fill(unfinished, unfinishedSection(answer.matches)).hidden = false;
+  Promise.all([callQuietly("ListUnfinished"), callQuietly("ListOpenTables")]).then(([kept, open]) => {
+    fill(unfinished, unfinishedSection(kept?.matches ?? [], open?.tables ?? []));
+    unfinished.hidden = !unfinished.firstChild;
   });
   const ways = h(
     ".ways",
-    button(_("Play against bots"), () => showNewTable({ rooms, bots: true }), "primary"),
-    button(_("Host a table"), () => showNewTable({ rooms, bots: false })),
+    button(_("Play against bots"), async () => showSoloForm(await offer), "primary"),
+    button(_("Host a table"), async () => showHostForm(await offer)),
     button(_("How to play"), showRules),
   );
   const own = h(
@@ -98,9 +116,14 @@ export function homeScreen() {
       button(_("Profile"), () => visit("profile"), "small"),
       button(_("History"), () => visit("history"), "small"),
       button(_("Settings"), () => showSettings(greeting), "small"),
-      button(_("Quit"), () => askFirst(_("Quit"), _("Stop Briscola on this computer?"), quit), "small"),
+      me.backups && button(_("Backup"), showBackup, "small"),
+      button(_("Quit"), () => askToQuit(), "small"),
     ),
   );
   const columns = h(".columns", h(".column", unfinished, tables.element, own), roomList);
-  return { element: h("main.home", masthead(), ways, columns), close: tables.close };
+  const close = () => {
+    tables.close();
+    stopListening();
+  };
+  return { element: h("main.home", masthead(), waiting, ways, columns), close };
 }

@@ -4,22 +4,21 @@ import { openDialog } from "../dialog.js";
 import { button, field, form, h, refill } from "../dom.js";
 import { call, callQuietly } from "../link.js";
 import { me } from "../me.js";
-import { _, capitalized, ngettext, terms } from "../words.js";
+import { _, capitalized, ngettext } from "../words.js";
 
 const REFRESH_MS = 3000;
 
-const join = (invite, watch) => call("JoinTable", { invite, watch, name: me.name });
+const join = (invite, watch) => call("JoinTable", { invite, watch, name: me.name, lasting: true });
 
-function row({ host, settings, started, free_seats, invite }) {
+function row({ host, terms, stakes, started, lasting, free_seats, invite }) {
   const seats = started ? _("in play") : ngettext("{n} free seat", "{n} free seats", free_seats);
-  const stake = settings.room && _("stake {stake}", { stake: settings.stakes.stake });
   const way = (label, watch, kind) =>
     button(label, () => join(invite, watch), kind, { "aria-label": `${label}: ${host}` });
   return h(
     "li",
-    h(".who", h("b", host), h("small", [capitalized(terms(settings)), stake, seats].filter(Boolean).join(" · "))),
+    h(".who", h("b", host), h("small", `${capitalized(terms)} · ${seats}`), stakes && h("small", stakes)),
     way(_("Watch"), true, "small"),
-    !started && way(_("Join"), false, "small.primary"),
+    (lasting || !started) && way(_("Join"), false, "small.primary"),
   );
 }
 

@@ -1,11 +1,14 @@
 // How others get to the table: the guests' QR code, the invite, and the choice of which address both lead to.
 
+import { askFirst } from "../dialog.js";
 import { button, choice, field, fill, h } from "../dom.js";
+import { known } from "../evening/state.js";
+import { call } from "../link.js";
 import { me } from "../me.js";
 import { _ } from "../words.js";
 
+/** @import { GuestLink } from "../evening/state.js" */
 /** @import { TableView } from "./view.js" */
-/** @typedef {{url: string, qr: string}} GuestLink */
 
 // The owner's choice outlasts the drawing of a lobby, and holds for the next table too.
 let chosenHost = "";
@@ -16,19 +19,27 @@ const hostOf = (address) => address.slice(0, address.lastIndexOf(":"));
 /** @param {GuestLink} link */
 const hostOfLink = (link) => new URL(link.url).hostname;
 
+/**
+ * A guest passes on the address that has worked for them.
+ * @returns {GuestLink | undefined}
+ */
+export function chosenLink() {
+  const host = me.guest ? location.hostname : chosenHost;
+  return known.guest_links.find((link) => hostOfLink(link) === host) ?? known.guest_links[0];
+}
+
 /** @param {TableView} view */
 export function invitation(view) {
-  /** @type {GuestLink[]} */
-  const links = me.guest_links;
+  const { guest_links: links, evening } = known;
+  const [phones, computers] = [h(".phones"), h(".computers")];
   // At somebody else's table the invite's addresses are theirs, and only the guests' are ours to choose from.
-  const invitations = view.hosting ? view.invitations : [];
+  const invitations = (evening?.hosting ?? view.hosting) ? view.invitations : [];
   const hosts = [...new Set([...invitations.map(({ address }) => hostOf(address)), ...links.map(hostOfLink)])];
-  const [phones, computers] = [h(".invitation"), h(".invitation")];
   const draw = () => {
-    const link = links.find((each) => hostOfLink(each) === chosenHost) ?? links[0];
+    const link = chosenLink();
     const invite = invitations.find(({ address }) => hostOf(address) === chosenHost)?.invite ?? view.invite;
-    fill(phones, link && forPhones(link));
-    fill(computers, forComputers(invite, view.match_id !== ""));
+    fill(phones, link ? forPhones(link) : mayHaveGuests(view) && phonesSwitch(phones, draw));
+    fill(computers, invite && forComputers(invite, view.match_id !== "" && !evening));
   };
   const select = choice(
     hosts.map((host) => [host, host]),
@@ -39,18 +50,36 @@ export function invitation(view) {
     draw();
   });
   draw();
-  return [
-    links.length > 0 && phones,
-    computers,
+  const turnOff = () => askFirst(_("Turn phones off"), _("Send every guest away, and make this QR code void?"), shut);
+  const more = [
     hosts.length > 1 && field(_("If they cannot connect, try another address"), select),
+    links.length > 0 && button(_("Turn phones off"), turnOff, "small"),
   ];
+  return [phones, computers, !me.guest && h(".fine", more)];
 }
+
+const shut = () => call("CloseDoor");
+
+/** @param {TableView} view */
+function mayHaveGuests(view) {
+  if (me.guest || known.evening?.league) return false;
+  return known.evening ? known.evening.you?.kind === "player" : !view.match_id && (view.hosting || view.seat !== null);
+}
+
+/**
+ * @param {HTMLElement} phones
+ * @param {() => void} draw
+ */
+const phonesSwitch = (phones, draw) => [
+  h("p", _("Phones on this network can play too, with nothing to install.")),
+  button(_("Let phones join"), async () => (await call("OpenDoor")) && phones.isConnected && draw(), "primary"),
+];
 
 /** @param {GuestLink} link */
 function forPhones({ url, qr }) {
   return [
-    h("p", _("On a phone, scan this code. There is nothing to install.")),
     h("img.qr", { src: qr, alt: _("QR code of the guests' address") }),
+    h("p", _("On a phone, scan this code. There is nothing to install.")),
     h("code", url),
   ];
 }
@@ -63,7 +92,10 @@ function forComputers(invite, started) {
   const command = `briscola ${started ? "watch" : "join"} ${invite}`;
   return [
     h("p", started ? _("Others can watch with this command:") : _("Others can join with this command:")),
-    h("code", command),
-    navigator.clipboard && button(_("Copy"), () => navigator.clipboard.writeText(command), "small"),
+    h(
+      ".command",
+      h("code", command),
+      navigator.clipboard && button(_("Copy"), () => navigator.clipboard.writeText(command), "small"),
+    ),
   ];
 }

@@ -1,6 +1,7 @@
-// Before the match: who sits where, and how others get in.
+// Before the match at a table that is for one match, such as a script's: who sits where, and how others get in.
 
 import { button, choice, field, h } from "../dom.js";
+import { known } from "../evening/state.js";
 import { guestWarning } from "../home/door.js";
 import { call } from "../link.js";
 import { me } from "../me.js";
@@ -54,6 +55,9 @@ function botField() {
 /** @param {TableView} view */
 export function lobby(view) {
   const free = view.seats.filter((seat) => seat.kind === "free").length;
+  if (known.evening) return null;
+  // A match against bots passes through here for a moment, and has nobody to invite.
+  if (!free && !view.held_up) return h("p.shuffling", _("Shuffling…"));
   const waiting = ngettext("Waiting for {n} more player.", "Waiting for {n} more players.", free);
   const [first, second] = view.sides.map((side) => listed(side.seats.map((seat) => seat + 1)));
   const pairing = hasPartners(view) && _("Seats {first} play against seats {second}.", { first, second });
@@ -61,7 +65,7 @@ export function lobby(view) {
     ".lobby",
     h(
       "section.paper",
-      h("h2", free ? waiting : view.held_up || _("Shuffling…")),
+      h("h2", free ? waiting : view.held_up),
       h("p.note", `${capitalized(terms(view.settings))}. `, pairing),
       view.stakes && h("p.note", view.stakes),
       h(
@@ -71,6 +75,6 @@ export function lobby(view) {
       me.guest && guestWarning(ownSeat(view)?.node),
       mayArrange(view) && botField(),
     ),
-    !me.guest && h("section.paper.invitation", h("h2", _("Invite")), invitation(view)),
+    !me.guest && free > 0 && h("section.paper.invitation", h("h2", _("Invite")), invitation(view)),
   );
 }

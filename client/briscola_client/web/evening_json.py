@@ -1,0 +1,96 @@
+"""A lasting table as the page is sent it, in the current language. static/js/evening/state.js has the same types."""
+
+from __future__ import annotations
+
+from string import ascii_uppercase
+
+from briscola.v1.evening_pb2 import Person
+from briscola.v1.player_pb2 import Listing, OpenTable
+from briscola_client.jsonform import as_dict
+from briscola_client.language import _, listed
+from briscola_client.phrases import bot_level, player_name, stakes_line, terms
+from briscola_client.view import evening as words
+from briscola_client.view.evening import EveningView
+from briscola_client.web.view_json import Json
+
+
+def evening_json(view: EveningView) -> Json | None:
+    """Nothing at a table that is for one match. The invite is left out, as guests are sent this too."""
+    if not view.lasts:
+        return None
+    table, you = view.table, view.you
+    return {
+        "table_id": table.table_id,
+        "edition": table.edition,
+        "you": _person(view, you) if you else None,
+        "hosting": view.hosting,
+        "between": view.between_matches,
+        "can_start": view.can_start,
+        "headline": words.headline(view),
+        "settings": as_dict(view.settings),
+        "terms": terms(view.settings),
+        "stake": words.stake_line(view),
+        "rotation": view.rotation,
+        "rotation_name": _(words.ROTATIONS[view.rotation][0]) if view.rotation in words.ROTATIONS else "",
+        "seats": [person and _person(view, person) for person in view.seats],
+        "teams": _teams(view),
+        "bench": [_person(view, person) for person in view.bench],
+        "bench_line": words.bench_line(view),
+        "gone": listed(map(words.name_of, view.gone)),
+        "takers": [_person(view, person) for person in view.takers],
+        "matches": table.matches,
+        "score": [row._asdict() for row in words.score_rows(view)],
+        "question": words.question(view),
+        "options": [{"label": label, "answer": as_dict(answer)} for label, answer in words.options(view)],
+        "league": view.is_league,
+        "standings": [row._asdict() for row in words.standing_rows(view)],
+    }
+
+
+def _person(view: EveningView, person: Person) -> Json:
+    own = person.id == view.table.you
+    owner = view.you is not None and view.you.kind == "player"
+    return {
+        "id": person.id,
+        "name": words.name_of(person),
+        "kind": person.kind,
+        "level": bot_level(person.name) if person.kind == "bot" else "",
+        "node": player_name(person.node),
+        "seat": person.seat if person.HasField("seat") else None,
+        "own": own,
+        "host": person.id == view.table.host,
+        "ready": person.ready,
+        "away": person.away,
+        "resting": person.resting,
+        "status": words.status(view, person),
+        "may_give": view.may_give(person),
+        "may_remove": not own and (view.hosting or (owner and person.local and person.kind != "player")),
+    }
+
+
+def _teams(view: EveningView) -> list[Json]:
+    """Empty where everybody plays alone."""
+    return [
+        {
+            "seats": list(side.seats),
+            "name": _("Couple {letter}", letter=letter) if len(side.seats) == 2 else _("Team {letter}", letter=letter),
+        }
+        for letter, side in zip(ascii_uppercase, view.table.sides, strict=False)
+        if len(side.seats) > 1
+    ]
+
+
+def rotations() -> list[Json]:
+    return [{"word": word, "name": _(name), "meaning": _(meaning)} for word, (name, meaning) in words.ROTATIONS.items()]
+
+
+def listing_json(listing: Listing) -> Json:
+    """One of the LAN's tables, with what it costs and pays."""
+    stakes = stakes_line(listing.settings.stakes) if listing.settings.room else ""
+    return {**as_dict(listing), "host": player_name(listing.host), "terms": terms(listing.settings), "stakes": stakes}
+
+
+def open_table_json(table: OpenTable) -> Json:
+    """A table that the owner can go back to. Its tickets stay here."""
+    names = listed(map(player_name, table.names))
+    return {"table_id": table.table_id, "match_id": table.match_id, "names": names, "terms": terms(table.settings)}

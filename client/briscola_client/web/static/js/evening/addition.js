@@ -1,0 +1,223 @@
+// Puts the evening on the table's screen: between matches in place of the felt, and during one around it.
+
+import { button, fill, h, refill } from "../dom.js";
+import { askToQuit } from "../home/quit.js";
+import { me } from "../me.js";
+import { addToTable } from "../table/additions.js";
+import { item } from "../table/menu.js";
+import { visit } from "../views.js";
+import { _, ngettext } from "../words.js";
+import { Gathering, getReady } from "./gathering.js";
+import { alerts, showOverview } from "./overview.js";
+import { scoreStrip } from "./score.js";
+import { arrange, known, whenChanged } from "./state.js";
+import { Television } from "./television.js";
+
+/** @import { Boxes, Controls } from "../table/additions.js" */
+/** @import { Entry, TableView } from "../table/view.js" */
+/** @import { Evening } from "./state.js" */
+
+// How long a screen with nobody at it shows a match's result.
+const RESULT_MS = 12000;
+// A host without a seat may be across the room. Once everybody asks for another match, it starts after this long.
+const START_MS = 3000;
+const MOST_ON_THE_SHEET = 3;
+const SEEN = "briscola.result-seen";
+
+/** @type {boolean | null} Whether the viewer has asked for the television's view, or for the table's. */
+let televisionChosen = null;
+
+/** @param {TableView} view */
+function isTelevision(view) {
+  const you = known.evening?.you;
+  const seatless = you && (known.evening?.between || !view.match_id) ? you.seat === null : view.seat === null;
+  if (!seatless) return false;
+  return televisionChosen ?? (you ? you.kind === "watcher" || (you.kind === "player" && you.resting) : !me.guest);
+}
+
+/** @param {Evening} evening */
+const everybodyAsks = ({ can_start, matches, you, seats }) =>
+  can_start &&
+  matches > 0 &&
+  you?.seat === null &&
+  seats.some((person) => person?.kind !== "bot") &&
+  seats.every((person) => person?.ready);
+
+class EveningAddition {
+  #table;
+  #gathering = new Gathering();
+  #television = new Television();
+  #stopListening;
+  /** @type {TableView | null} */
+  #view = null;
+  // The match whose result has been read. It outlasts a reload.
+  #seen = "";
+  /** @type {Record<string, {key: string, timer: number} | undefined>} */
+  #timers = {};
+
+  /** @param {Boxes & Controls} table */
+  constructor(table) {
+    this.#table = table;
+    this.#stopListening = whenChanged(() => this.#view && table.redraw());
+    try {
+      this.#seen = sessionStorage.getItem(SEEN) ?? "";
+    } catch {
+      // A browser that stores nothing shows the result once more after a reload.
+    }
+  }
+
+  /** @param {TableView} view */
+  draw(view) {
+    this.#view = view;
+    const { evening } = known;
+    const television = isTelevision(view);
+    const gathers = evening !== null && (!view.match_id || (view.over && this.#seen === view.match_id));
+    const broadcasts = television && !gathers && view.match_id !== "" && (evening !== null || !view.over);
+    if (gathers) this.#gathering.draw(evening, view, television);
+    if (broadcasts) this.#television.draw(view);
+    this.#cover(gathers ? this.#gathering.element : broadcasts ? this.#television.element : null);
+    const screen = this.#table.cover.closest(".table-screen");
+    screen?.classList.toggle("television", television && (gathers || broadcasts));
+    screen?.classList.toggle("between", gathers);
+    this.#drawAround(evening, view);
+    const unattended = evening && view.over && !gathers && view.seat === null;
+    this.#after("result", unattended ? view.match_id : "", RESULT_MS, () => this.#goOn(view));
+    const starts = evening && gathers && everybodyAsks(evening);
+    this.#after("start", starts ? String(evening.edition) : "", START_MS, () => this.#startUnlessBusy());
+  }
+
+  /** @param {Entry} entry */
+  shown(entry) {
+    this.#television.tell(entry);
+    if (this.#view && this.#television.element.isConnected) this.#television.draw(this.#view);
+  }
+
+  /** @param {TableView} view */
+  menu(view) {
+    const seatless = view.seat === null && (view.match_id !== "" || known.evening !== null);
+    const television = isTelevision(view);
+    const toggle = () => {
+      televisionChosen = !television;
+      this.#table.redraw();
+    };
+    return [
+      seatless && item(television ? _("Table view") : _("Television view"), toggle),
+      known.evening && item(_("The evening"), () => showOverview(view)),
+      !me.guest && !view.waits && item(_("Quit"), () => askToQuit(view)),
+    ];
+  }
+
+  /** @param {TableView} view */
+  leadsOn(view) {
+    return view.over && known.evening !== null;
+  }
+
+  ownInvite() {
+    return known.evening !== null;
+  }
+
+  /** @param {TableView} view */
+  leaving(view) {
+    const { evening } = known;
+    const guests = me.guest ? 0 : known.guests_seated;
+    if (guests && view.match_id && !view.over) return _("Your guests can play on for as long as Briscola runs here.");
+    if (!evening?.between) return "";
+    const others = [...evening.seats, ...evening.bench].some((person) => person?.kind === "player" && !person.own);
+    if (guests && !others) {
+      return ngettext(
+        "Your guest will wait for your next table, with no need to scan again.",
+        "Your {n} guests will wait for your next table, with no need to scan again.",
+        guests,
+      );
+    }
+    return evening.you?.seat === null ? _("The evening goes on without you.") : _("Your seat goes to somebody else.");
+  }
+
+  stop() {
+    this.#stopListening();
+    for (const each of Object.values(this.#timers)) clearTimeout(each?.timer);
+  }
+
+  /** @param {HTMLElement | null} element */
+  #cover(element) {
+    if (this.#table.cover.firstChild === element) return;
+    const hadFocus = this.#table.cover.closest("main")?.contains(document.activeElement);
+    fill(this.#table.cover, element);
+    if (hadFocus) element?.focus({ preventScroll: true });
+  }
+
+  /**
+   * @param {Evening | null} evening
+   * @param {TableView} view
+   */
+  #drawAround(evening, view) {
+    const { bar, banner, ending } = this.#table;
+    const own = evening?.score.find((row) => row.yours);
+    // The result is still on its way to the screen, and the score must not give it away.
+    const early = evening?.between && view.match_id && !view.over && bar.firstChild;
+    if (!early) {
+      refill(bar, [evening !== null, own, evening?.matches], () => {
+        const label = own ? _("The evening: you have won {won} of {played}", own) : _("The evening");
+        const open = () => this.#view && showOverview(this.#view);
+        return evening && button(own && h("b", own.won), open, "tonight", { "aria-label": label, title: label });
+      });
+    }
+    refill(banner, evening, () => evening && alerts(evening));
+    refill(ending, [evening, view.over, view.match_id], () => evening && view.over && this.#waysOn(evening, view));
+  }
+
+  /**
+   * @param {Evening} evening
+   * @param {TableView} view
+   */
+  #waysOn(evening, view) {
+    /** @type {(label: string, action: () => unknown, kind?: string) => unknown} */
+    const way = (label, action, kind) => button(label, () => this.#table.admits() && action(), kind);
+    const { you } = evening;
+    // A stake is accepted where it is shown, and the host's Start is her own way to say so.
+    const asks = you && you.seat !== null && !evening.hosting && !evening.stake;
+    const again = async () => (await getReady(evening)) && this.#goOn(view);
+    return [
+      scoreStrip(evening, MOST_ON_THE_SHEET),
+      h(
+        ".buttons",
+        asks && way(_("Play again"), again, "primary"),
+        way(_("Continue"), () => this.#goOn(view), asks ? "" : "primary"),
+        view.result?.can_replay && way(_("Replay"), () => visit("replay", { match: view.match_id })),
+      ),
+    ];
+  }
+
+  /** @param {TableView} view */
+  #goOn(view) {
+    this.#seen = view.match_id;
+    try {
+      sessionStorage.setItem(SEEN, view.match_id);
+    } catch {
+      // As above.
+    }
+    this.#table.redraw();
+  }
+
+  #startUnlessBusy() {
+    const { evening } = known;
+    if (!document.querySelector("dialog[open]")) return evening && arrange({ start: true }, evening);
+    delete this.#timers.start;
+    this.#table.redraw();
+  }
+
+  /**
+   * Act once `key` has stayed the same for this long. An empty key stands for nothing to do.
+   * @param {string} name
+   * @param {string} key
+   * @param {number} wait_ms
+   * @param {() => unknown} action
+   */
+  #after(name, key, wait_ms, action) {
+    if (this.#timers[name]?.key === key) return;
+    clearTimeout(this.#timers[name]?.timer);
+    this.#timers[name] = { key, timer: key ? setTimeout(action, wait_ms) : 0 };
+  }
+}
+
+addToTable((table) => new EveningAddition(table));

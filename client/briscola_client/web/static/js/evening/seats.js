@@ -1,0 +1,81 @@
+// Who will play the next match, side by side, and who is on the bench.
+
+import { button, h } from "../dom.js";
+import { call } from "../link.js";
+import { me } from "../me.js";
+import { _ } from "../words.js";
+import { personTile } from "./person.js";
+import { arrange } from "./state.js";
+
+/** @import { Evening } from "./state.js" */
+
+let partnerChanges = 0;
+
+/**
+ * @param {Evening} evening
+ * @param {number} seat
+ */
+function freeSeat(evening, seat) {
+  const label = _("Seat {seat}", { seat: seat + 1 });
+  const kind = evening.you?.kind;
+  /** @type {(words: string, action: () => unknown) => unknown} */
+  const act = (words, action) => button(words, action, "small", { "aria-label": `${words}: ${label}` });
+  const offers = evening.between && [
+    kind && kind !== "watcher" && act(_("Sit here"), () => arrange({ place: { seat } })),
+    kind === "player" && act(_("Add a bot"), () => call("AddBot", { seat, bot: me.last_match.bot })),
+  ];
+  return h(".person.free", h("b", _("Free")), h(".offers", offers));
+}
+
+/**
+ * @param {Evening} evening
+ * @param {number[]} seats
+ */
+function seatList(evening, seats) {
+  /** @param {number} seat */
+  const row = (seat) => {
+    const person = evening.seats[seat];
+    const number = h("span.number", { role: "img", "aria-label": _("Seat {seat}", { seat: seat + 1 }) }, seat + 1);
+    return h("li", { "data-seat": seat }, number, person ? personTile(evening, person) : freeSeat(evening, seat));
+  };
+  return h("ol", seats.map(row));
+}
+
+/** @param {Evening} evening */
+export function seating(evening) {
+  if (!evening.teams.length) return h(".seating.alone", seatList(evening, [...evening.seats.keys()]));
+  return h(
+    ".seating.teams",
+    evening.teams.map(({ name, seats }, side) =>
+      h(".team", { "data-couple": side }, h("h3", name), seatList(evening, seats)),
+    ),
+  );
+}
+
+/**
+ * Seat 3 is partner to seat 1. Swapping it with its two neighbours in turn goes through every pairing of four.
+ * @param {Evening} evening
+ */
+export function partnersButton(evening) {
+  const partner = evening.seats[2];
+  if (!evening.hosting || !evening.teams.length || !partner || evening.seats.includes(null)) return null;
+  const change = () => arrange({ place: { person: partner.id, seat: partnerChanges++ % 2 ? 3 : 1 } }, evening);
+  return button(_("Change partners"), change, "small");
+}
+
+/** @param {Evening} evening */
+export function bench(evening) {
+  const people = evening.bench.filter((person) => !(evening.league && person.host));
+  return [
+    people.length > 0 &&
+      h(
+        ".bench",
+        h("h3", evening.league ? _("Players") : _("On the bench")),
+        h(
+          "ol",
+          people.map((person) => h("li", personTile(evening, person))),
+        ),
+      ),
+    evening.gone && h("p.gone", _("Gone home: {names}", { names: evening.gone })),
+  ];
+}

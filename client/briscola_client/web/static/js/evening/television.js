@@ -1,0 +1,113 @@
+// A match for a screen across the room: each seat's name above the card that it has played, and the score.
+
+import { cardImage, showCard, suitImage, suitName } from "../cards.js";
+import { h, refill } from "../dom.js";
+import { me } from "../me.js";
+import { chosenLink } from "../table/invitation.js";
+import { hasPartners } from "../table/view.js";
+import { _, ngettext, signed } from "../words.js";
+import { avatar } from "./person.js";
+import { scoreStrip } from "./score.js";
+import { known } from "./state.js";
+
+/** @import { Entry, Side, TableView } from "../table/view.js" */
+
+const MOST_IN_THE_STRIP = 6;
+// The cards show these well enough, and their words would push the last trick's off the screen.
+const UNSAID = ["played", "said", "stock_drawn", "round_ended", "match_ended"];
+
+/**
+ * @param {TableView} view
+ * @param {Side} side
+ */
+function points(view, side) {
+  const { rounds, rules } = view.settings;
+  return h(
+    "span.sum",
+    (!me.hide_score || view.result) && h("b", side.points),
+    rounds > 1 && rules !== "chiamata" && h("small", `★ ${side.rounds_won}/${rounds}`),
+  );
+}
+
+/** @param {TableView} view */
+function trumps({ trump, stock, round, settings }) {
+  if (!trump) return null;
+  const facts = [
+    settings.rounds > 1 && _("Round {round}", { round }),
+    stock > 0 && ngettext("{n} card in the stock", "{n} cards in the stock", stock),
+  ];
+  return [
+    stock || settings.rules === "chiamata" ? cardImage(trump) : suitImage(trump[1]),
+    h("p", h("b", _("Trumps: {suit}", { suit: suitName(trump[1]) })), h("small", facts.filter(Boolean).join(" · "))),
+  ];
+}
+
+export class Television {
+  #trumps = h(".trumps");
+  #sides = h(".sides");
+  #seats = h("ol.places");
+  #caption = h(".caption");
+  #foot = h(".foot");
+  /** @type {{item: HTMLElement, name: HTMLElement, card: HTMLImageElement, gain: HTMLElement}[]} */
+  #places = [];
+  /** @type {string[]} */
+  #lines = [];
+  element = h(".broadcast", h(".head", this.#trumps, this.#sides), this.#seats, this.#caption, this.#foot);
+
+  /** @param {Entry} entry */
+  tell({ kind, lines }) {
+    if (lines.length && !UNSAID.includes(kind)) this.#lines = lines.slice(0, 2);
+  }
+
+  /** @param {TableView} view */
+  draw(view) {
+    if (this.#places.length !== view.seats.length) this.#lay(view.seats.length);
+    for (const seat of view.seats.keys()) this.#drawPlace(view, seat);
+    refill(this.#trumps, [view.trump, view.stock, view.round], () => trumps(view));
+    refill(this.#sides, [view.sides, view.result], () => {
+      if (!hasPartners(view)) return null;
+      return view.sides.map((side, at) => h("p", { "data-couple": at }, h("span", side.label), points(view, side)));
+    });
+    const standstill = view.standstill || view.held_up;
+    const lines = view.result ? [view.result.headline, ...view.result.details] : standstill ? [standstill] : this.#lines;
+    this.#caption.classList.toggle("large", Boolean(view.result || standstill));
+    refill(this.#caption, lines, () => lines.slice(0, 3).map((line) => h("p", line)));
+    const [{ evening }, link] = [known, chosenLink()];
+    refill(this.#foot, [evening?.score, link?.url], () => [
+      evening && scoreStrip(evening, MOST_IN_THE_STRIP),
+      evening && link && h("img.qr", { src: link.qr, alt: _("QR code of the guests' address") }),
+    ]);
+  }
+
+  /** @param {number} count */
+  #lay(count) {
+    this.#places = Array.from({ length: count }, () => {
+      const [name, card, gain] = [h(".name"), cardImage(null), h("b.gain")];
+      return { item: h("li", name, h(".slot", card, gain)), name, card, gain };
+    });
+    this.#seats.style.setProperty("--seats", String(count));
+    this.#seats.replaceChildren(...this.#places.map(({ item }) => item));
+  }
+
+  /**
+   * @param {TableView} view
+   * @param {number} number
+   */
+  #drawPlace(view, number) {
+    const [{ item, name, card, gain }, seat] = [this.#places[number], view.seats[number]];
+    const side = view.sides[seat.side];
+    const away = seat.away_ms !== null || Boolean(known.evening?.seats[number]?.away);
+    const note = away ? _("away") : seat.played_for || seat.role;
+    showCard(card, view.trick.plays.find((play) => play.seat === number)?.card ?? null);
+    gain.textContent = view.trick.taker === number ? signed(view.trick.points) : "";
+    item.dataset.couple = hasPartners(view) ? String(seat.side) : "";
+    item.classList.toggle("takes", view.trick.taker === number || Boolean(view.result?.winners.includes(number)));
+    item.classList.toggle("to-play", view.waiting.seats.length === 1 && view.waiting.seats[0] === number);
+    item.classList.toggle("away", away);
+    refill(name, [seat.name, note, side, view.result], () => [
+      avatar(seat),
+      h("span.who", h("b", seat.name), note && h("small", note)),
+      !hasPartners(view) && points(view, side),
+    ]);
+  }
+}
