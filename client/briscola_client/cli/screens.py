@@ -71,7 +71,8 @@ async def show(
         seat = BotSeat(seat, options.bot, held.append if drawn else report, tasks)
     try:
         if options.in_browser:
-            await _in_browser(player, seat, options, name, backups)
+            if await _in_browser(player, seat, options, name, backups):
+                return  # To leave the seat would be to go home. Stopping the node keeps it.
         elif drawn:
             from briscola_client import terminal
 
@@ -107,14 +108,32 @@ class BotSeat(Seat):
     """A seat that a bot plays, at rematches too."""
 
     def __init__(self, seat: Seat, spec: str, report: Callable[[str], None], tasks: list[asyncio.Task[None]]) -> None:
-        from briscola_client.bots.seat import play_seat
-
         super().__init__(seat.service, Ticket(token=seat.token, invite=seat.invite))
         self._playing = spec, report, tasks
-        tasks.append(asyncio.create_task(play_seat(seat, spec, report)))
+        tasks.append(asyncio.create_task(_play_every_match(seat, spec, report)))
 
     async def rematch(self) -> Seat:
         return BotSeat(await super().rematch(), *self._playing)
+
+
+async def _play_every_match(seat: Seat, spec: str, report: Callable[[str], None]) -> None:
+    """At a lasting table one ticket sees many matches, and the bot starts afresh for each."""
+    from briscola_client.bots.seat import play_seat
+
+    # The first starts now, so that a slow program is up before the deal.
+    playing, used = asyncio.create_task(play_seat(seat, spec, report)), False
+    try:
+        async with aclosing(seat.events(linger=True)) as events:
+            async for event in events:
+                if event.HasField("seated") and used:
+                    playing.cancel()
+                    await asyncio.gather(playing, return_exceptions=True)
+                    playing = asyncio.create_task(play_seat(seat, spec, report))
+                used |= event.HasField("seated")
+        await playing
+    finally:
+        playing.cancel()
+        await asyncio.gather(playing, return_exceptions=True)
 
 
 async def _raise_if_closed(seat: Seat) -> None:
@@ -136,7 +155,8 @@ async def _raise_if_closed(seat: Seat) -> None:
 
 async def _in_browser(
     player: Player, seat: Seat | None, options: ScreenOptions, name: str, backups: PageBackups | None
-) -> None:
+) -> bool:
+    """Returns whether the person is still at a lasting table."""
     from briscola_client import web
 
     host = split_address(options.listen)[0] if options.listen else ""
@@ -158,7 +178,7 @@ async def _in_browser(
                 await asyncio.wait([printing], timeout=0.5)  # The last lines may still be on their way.
             finally:
                 printing.cancel()
-            return
+            return served.at_lasting_table
         if options.json:
             jsonlines.write({"web": {"url": served.url, "guest_url": served.guest_url}})
         else:
@@ -172,6 +192,7 @@ async def _in_browser(
             if not (backups and backups.imported):  # After an import, the open tab comes back by itself.
                 open_browser(served.url)
         await served.finished(patient=True)
+        return served.at_lasting_table
 
 
 def open_running_page(options: ScreenOptions) -> bool:

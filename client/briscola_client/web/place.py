@@ -98,6 +98,9 @@ class Place:
     async def set_autopilot(self, autopilot: Autopilot) -> None:
         await self._fed.set_autopilot(bot=autopilot.bot, switch_at_once=autopilot.switch_at_once)
 
+    async def signal(self, signal: str) -> None:
+        await self._fed.signal(signal)
+
     async def hint(self) -> None:
         await self._fed.hint()
 

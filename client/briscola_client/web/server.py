@@ -66,6 +66,10 @@ class Served:
             except TimeoutError:
                 return
 
+    @property
+    def at_lasting_table(self) -> bool:
+        return self._place.busy and self._place.view.evening.lasts
+
     def quit(self) -> None:
         self._quit = True
         self._changes.note()

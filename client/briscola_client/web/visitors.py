@@ -41,6 +41,7 @@ class Visitor(ABC):
         self.changes = changes
         self.calls: dict[str, Callable[[Json], Awaitable[Json]]] = {
             "SetAutopilot": self._set_autopilot,
+            "Signal": self._signal,
             "Hint": self._hint,
             "Rematch": self._rematch,
             "Leave": self._leave,
@@ -78,6 +79,10 @@ class Visitor(ABC):
     async def _set_autopilot(self, fields: Json) -> Json:
         async with self.place.moving:
             await self.place.set_autopilot(_request("SetAutopilot", fields, "").autopilot)
+        return {}
+
+    async def _signal(self, fields: Json) -> Json:
+        await self.place.signal(_request("Send", fields, "").signal)
         return {}
 
     async def _hint(self, fields: Json) -> Json:
@@ -125,7 +130,6 @@ class Owner(Visitor):
         self._allow(self._go, "CreateTable", "JoinTable", "ResumeTable")
         self.calls |= {
             "ListTables": self._tables,
-            "ListOpenTables": self._open_tables,
             "GetProfile": self._profile,
             "ListUnfinished": self._unfinished,
             "ListHistory": self._history,
@@ -184,7 +188,7 @@ class Owner(Visitor):
             await self.place.leave()
             if method == "ResumeTable" and not request.table_id:
                 # Through the Player itself, which may have a practice match's bots to wake.
-                seat = await self._player.resume(request.match_id, request.address, lasting=True)
+                seat = await self._player.resume(request.match_id, request.address)
             else:
                 seat = Seat(self._player.service, (await self._player.service.call(method, request)).ticket)
             await self.place.sit(seat)

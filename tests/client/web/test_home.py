@@ -121,7 +121,7 @@ async def test_a_host_arranges_the_lobby_leaves_the_match_and_resumes_it(browser
     await press(page, "Add a bot: Seat 2")
     await skip_to(page, PLAYABLE)
     await press(guest, "Sit down")
-    await expect(guest.locator(".fault")).to_be_visible()
+    await expect(guest.get_by_text("as soon as your host opens one")).to_be_visible()
 
     before = await hand(page)
     await from_menu(page, "Leave")

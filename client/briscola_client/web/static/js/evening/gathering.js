@@ -88,6 +88,10 @@ export class Gathering {
     refill(this.#invite, [invites, view.invite, known.guest_links], () => {
       return invites && [h("h2", _("Invite")), invitation(view)];
     });
-    refill(this.#warning, [you?.node, television], () => you?.kind === "guest" && !television && guestWarning(you.node));
+    refill(
+      this.#warning,
+      [you?.node, television],
+      () => you?.kind === "guest" && !television && guestWarning(you.node),
+    );
   }
 }

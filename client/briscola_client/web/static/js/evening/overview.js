@@ -47,7 +47,9 @@ function giveButton(evening, person) {
 /** @param {Evening} evening */
 function people(evening) {
   const seated = evening.seats.flatMap((person) => person ?? []);
-  const rows = seated.map((person) => h("li", h(".person", badge(person)), person.may_give && giveButton(evening, person)));
+  const rows = seated.map((person) =>
+    h("li", h(".person", badge(person)), person.may_give && giveButton(evening, person)),
+  );
   return [
     evening.matches > 0 && scoreTable(evening),
     !evening.between && [h("h3", _("At the table")), h("ol.playing", rows), bench(evening)],

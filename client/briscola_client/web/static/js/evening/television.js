@@ -25,7 +25,7 @@ function points(view, side) {
   return h(
     "span.sum",
     (!me.hide_score || view.result) && h("b", side.points),
-    rounds > 1 && rules !== "chiamata" && h("small", `★ ${side.rounds_won}/${rounds}`),
+    rounds > 1 && h("small", rules === "chiamata" ? side.total : `★ ${side.rounds_won}/${rounds}`),
   );
 }
 
@@ -64,12 +64,17 @@ export class Television {
     if (this.#places.length !== view.seats.length) this.#lay(view.seats.length);
     for (const seat of view.seats.keys()) this.#drawPlace(view, seat);
     refill(this.#trumps, [view.trump, view.stock, view.round], () => trumps(view));
-    refill(this.#sides, [view.sides, view.result], () => {
+    refill(this.#sides, [view.sides, view.result, view.chiamata], () => {
+      if (view.chiamata?.contract) return h("p", view.chiamata.contract);
       if (!hasPartners(view)) return null;
       return view.sides.map((side, at) => h("p", { "data-couple": at }, h("span", side.label), points(view, side)));
     });
-    const standstill = view.standstill || view.held_up;
-    const lines = view.result ? [view.result.headline, ...view.result.details] : standstill ? [standstill] : this.#lines;
+    const standstill = view.standstill?.headline || view.held_up;
+    const lines = view.result
+      ? [view.result.headline, ...view.result.details]
+      : standstill
+        ? [standstill]
+        : this.#lines;
     this.#caption.classList.toggle("large", Boolean(view.result || standstill));
     refill(this.#caption, lines, () => lines.slice(0, 3).map((line) => h("p", line)));
     const [{ evening }, link] = [known, chosenLink()];
@@ -96,9 +101,9 @@ export class Television {
   #drawPlace(view, number) {
     const [{ item, name, card, gain }, seat] = [this.#places[number], view.seats[number]];
     const side = view.sides[seat.side];
-    const away = seat.away_ms !== null || Boolean(known.evening?.seats[number]?.away);
-    const note = away ? _("away") : seat.played_for || seat.role;
-    showCard(card, view.trick.plays.find((play) => play.seat === number)?.card ?? null);
+    const [{ away }, play] = [seat, view.trick.plays.find((each) => each.seat === number)];
+    const note = [away && _("away"), play?.by, seat.role].filter(Boolean).join(" · ");
+    showCard(card, play?.card ?? null);
     gain.textContent = view.trick.taker === number ? signed(view.trick.points) : "";
     item.dataset.couple = hasPartners(view) ? String(seat.side) : "";
     item.classList.toggle("takes", view.trick.taker === number || Boolean(view.result?.winners.includes(number)));
