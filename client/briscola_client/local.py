@@ -6,7 +6,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
 
-from briscola_client.bots import built_in
+from briscola_client.bots import built_in, signals_of
 from briscola_client.coach.chances import fill_chances
 from briscola_client.player import Player
 from briscola_node.service.node import open_node
@@ -26,7 +26,7 @@ async def open_player(
     If another node has yet to learn how a match ended, leaving the block waits for it, up to the grace time. It does
     not with `stay=False`, or when an exception or a cancellation leaves the block.
     """
-    async with open_node(home, listen, discovery, built_in, stay=stay, judge=fill_chances) as node:
+    async with open_node(home, listen, discovery, built_in, signals=signals_of, stay=stay, judge=fill_chances) as node:
         yield Player(PlayerService(node), node.token)
 
 
@@ -38,7 +38,7 @@ async def open_opponents(home: Path, player: Player) -> AsyncIterator[Player]:
     """
     assert isinstance(player.service, PlayerService), "the player's node must be in this process"
     players_node = player.service.node
-    async with open_node(home, LOOPBACK, False, built_in, stay=False) as node:
+    async with open_node(home, LOOPBACK, False, built_in, signals=signals_of, stay=False) as node:
         players_node.add_follower(node)
         yield Player(PlayerService(node), node.token)
         # If the bots left first, the player's node would stay for them.

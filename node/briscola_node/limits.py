@@ -14,6 +14,9 @@ CHARTER_BYTES = 4096
 RECORD_BYTES = 32 * 1024 * 1024
 ACTIONS_A_MESSAGE = 256
 ADDRESSES = 8
+PAUSES = 50  # Asked for in one match.
+PARTS = 20  # Charters of one continued match.
+SIGNALS = 40  # From one seat in one round.
 
 CONNECTIONS = 1024
 UNPROVEN_CALLERS = 256
@@ -36,6 +39,7 @@ HEARTBEAT_S = 0.5
 ECHO_S = 2.0
 SILENT_S = 3.0
 POLL_S = 3.0
+PAUSE_ASKED_S = 60.0
 FAREWELL_S = 5.0
 HANDSHAKE_S = 4.0
 SIT_S = 10.0

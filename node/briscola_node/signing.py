@@ -11,7 +11,20 @@ from nacl.exceptions import CryptoError
 
 from briscola.v1.transcript_pb2 import Signed
 
-Domain = Literal["charter", "action", "stop", "missing", "record", "vote", "chat", "whereabouts", "server", "caller"]
+Domain = Literal[
+    "charter",
+    "action",
+    "stop",
+    "missing",
+    "pause",
+    "signal",
+    "record",
+    "vote",
+    "chat",
+    "whereabouts",
+    "server",
+    "caller",
+]
 M = TypeVar("M", bound=Message)
 
 KEY_SIZE = 32
@@ -36,6 +49,10 @@ class Signer:
     def for_seat(self, nonce: bytes) -> Signer:
         """A node's key for one seat in one match. It follows from the charter, so there is nothing to store."""
         return Signer(hmac.digest(self._seed, b"briscola/1/seat\0" + nonce, "sha256"))
+
+    def box_seed(self, match_id: bytes) -> bytes:
+        """What a seat's encryption key for one match is made from. No round's seed gives it away."""
+        return hmac.digest(self._seed, b"briscola/1/box\0" + match_id, "sha256")
 
 
 def verifies(key: bytes, domain: Domain, payload: bytes, signature: bytes) -> bool:

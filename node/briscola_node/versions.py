@@ -14,7 +14,9 @@ PLAIN_CHARTER = 1
 CHARTER_WITH_FEATURES = 2
 
 # What this node can do beyond a plain match. A setting that older nodes would get wrong adds its name here.
-FEATURES: frozenset[str] = frozenset()
+# The first three are optional: a match uses them where its members have them, and its charter need not say so.
+PLAYED_BY, PAUSE, CONTINUED = "played_by", "pause", "continued"
+FEATURES = frozenset({PLAYED_BY, PAUSE, CONTINUED, "stand_in", "six_seats", "signals", "chiamata"})
 
 _MOST_NAMED = 100  # Characters, since a peer chooses the names.
 

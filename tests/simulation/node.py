@@ -11,6 +11,7 @@ from briscola_node.match.record import write_record
 from briscola_node.match.replica import Replica
 from briscola_node.refusal import Refusal
 from briscola_node.service.effect_loop import EffectLoop
+from briscola_node.versions import FEATURES
 from tests.simulation.disk import Disk
 from tests.simulation.network import KEEPALIVE_S
 
@@ -176,8 +177,15 @@ class Node:
 
     def _boot(self):
         world = self.world
+        features = () if self.number in world.plan.released else FEATURES
         self.replica = Replica(
-            world.charter, self.signer, world.group, self._dice.randbytes, world.now, watching=self.watching
+            world.charter,
+            self.signer,
+            world.group,
+            self._dice.randbytes,
+            world.now,
+            watching=self.watching,
+            features=features,
         )
         self._loop = EffectLoop(Outlets(self))
         self.lives.append(Life(self.replica))

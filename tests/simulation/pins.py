@@ -17,7 +17,8 @@ PLANS = {
     "two-seats-real-group": Plan(seed=1, real=True),
     "three-seats-two-rounds": Plan(seed=2, holders=(2, 0, 1), rounds=2, offers=0.1, accepts=0.3),
     "couples-seatless-host": Plan(seed=3, holders=(1, 2, 3, 4), couples=True, watcher_after=20),
-    "italian-two-seats-a-node": Plan(seed=4, holders=(0, 1, 1), rules="italian", dawdles=0.1),
+    # The clock plays some of these cards, which release 1.0 does not say. test_played_for.py compares today's bytes.
+    "italian-two-seats-a-node": Plan(seed=4, holders=(0, 1, 1), rules="italian", dawdles=0.1, released=(0, 1)),
     "drawn": Plan(seed=5, holders=(0, 1, 2), offers=0.1, accepts=1),
     "resigned": Plan(seed=6, holders=(0, 1, 2, 3), resigns=((2, 50),)),
     "restarted": Plan(seed=7, grace_s=30, faults=(Fault("crash", (1, 2), 40),)),

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-NAMES = ("Ana", "Bo", "Cy", "Di", "Ed")
+NAMES = ("Ana", "Bo", "Cy", "Di", "Ed", "Flo", "Gil")
 
 
 class Fault(NamedTuple):
@@ -39,6 +39,7 @@ class Plan:
 
     faults: tuple[Fault, ...] = ()
     plots: tuple[Plot, ...] = ()
+    released: tuple[int, ...] = ()  # The members that act as release 1.0 does.
     staying: bool = False  # Nodes that have ended never exit, as when their players stay for a rematch.
 
     latency_s: float = 0.002

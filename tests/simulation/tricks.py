@@ -154,7 +154,7 @@ class Hoarder(Meddler):
         super().sit()
         self.hoard = {}
         # It casts no vote of its own, so that the others' go unused.
-        self.replica.absence.review = lambda now: None
+        self.replica.absence.review = lambda now, resigning: None
 
     def scheme(self, ticked):
         self.hoard |= {member: held.signed for member, held in self.replica.evidence.votes.items()}

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import json
 import sys
+from collections.abc import Iterator
 from dataclasses import dataclass
 from fnmatch import fnmatch
+from itertools import pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -77,10 +79,46 @@ def _fields(verdict: Verdict) -> dict[str, object]:
         "at_fault": ending.at_fault,
         "rounds_won": ending.rounds_won,
         "step": ending.step,
-        "proved": ending.proved,
+        "proved": _proved(verdict),
         "claimed_by": ending.claimed_by,
         "explanation": [render(text) for text in verdict.explanation],
+        "totals": ending.totals,
+        "pauses": _pauses(verdict),
+        "earlier_parts": [part.charter.match_id.hex() for part in verdict.earlier],
+        "earlier_parts_missing": _missing_parts(verdict),
     }
+
+
+def _proved(verdict: Verdict) -> bool:
+    return verdict.ending.proved and not _missing_parts(verdict)
+
+
+def _pauses(verdict: Verdict) -> int:
+    return sum(len(part.evidence.pauses.taken()) for part in (*verdict.earlier, verdict))
+
+
+def _missing_parts(verdict: Verdict) -> int:
+    """A keeper that joined a continued match late holds no record of its start."""
+    return verdict.charter.message.continues.parts - len(verdict.earlier)
+
+
+def _replacements(verdict: Verdict) -> Iterator[str]:
+    parts = (*verdict.earlier, verdict)
+    if _missing_parts(verdict):
+        yield _(
+            "The match began before this record does. Its score before round {round} is only claimed, by the players.",
+            round=parts[0].charter.message.continues.round,
+        )
+    for before, after in pairwise(parts):
+        cited = after.charter.message.continues
+        for seat in cited.replaced:
+            old, new = (printable(part.charter.names[seat]) for part in (before, after))
+            yield _(
+                "{old} was claimed to be absent in round {round}, and {new} took that seat.",
+                old=old,
+                round=cited.round,
+                new=new,
+            )
 
 
 def _lines(verdict: Verdict) -> list[str]:
@@ -88,9 +126,12 @@ def _lines(verdict: Verdict) -> list[str]:
 
     ending, charter = verdict.ending, verdict.charter.message
     lines = [f"{listed(map(printable, verdict.charter.names))}: {terms(charter.settings)}."]
+    lines += _replacements(verdict)
+    if pauses := _pauses(verdict):
+        lines.append(_("Pauses, each signed by every seat: {count}.", count=pauses))
     lines += map(render, verdict.explanation)
-    if ending.proved:
+    if _proved(verdict):
         lines.append(_("This result is proved by the players' own signatures."))
-    elif not ending.absent and verdict.keeper is not None:
+    elif not (ending.proved or ending.absent) and verdict.keeper is not None:
         lines.append(_("This ending is only claimed, by {name}.", name=printable(charter.members[verdict.keeper].name)))
     return lines

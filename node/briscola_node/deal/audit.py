@@ -5,6 +5,7 @@ Each seat is audited against the deck that it was given, so one seat's fault nei
 
 from typing import Literal, NamedTuple
 
+from briscola_node.deal.boxes import seal_keys
 from briscola_node.deal.deck import Deck
 from briscola_node.deal.group import BadPoint, Group
 from briscola_node.deal.locks import Locks, seed_hash
@@ -13,7 +14,7 @@ from briscola_node.deal.locks import Locks, seed_hash
 class Stray(NamedTuple):
     seat: int
     step: int
-    what: Literal["seed", "shuffle", "relock", "key"]
+    what: Literal["seed", "shuffle", "relock", "key", "confided"]
 
 
 def audit(group: Group, deck: Deck, seat: int, seed: bytes, bound: bytes) -> Stray | None:
@@ -32,4 +33,7 @@ def audit(group: Group, deck: Deck, seat: int, seed: bytes, bound: bytes) -> Str
     for published in deck.published:
         if published.seat == seat and published.key != locks.position_keys[published.position]:
             return Stray(seat, published.step, "key")
+    for step, author, positions, readers, sealed in deck.confided:
+        if author == seat and sealed != seal_keys(seed, bound, locks, positions, readers.values()):
+            return Stray(seat, step, "confided")
     return None

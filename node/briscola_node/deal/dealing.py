@@ -3,7 +3,7 @@
     COMMIT -> SHUFFLE -> RELOCK -> IDLE -> REVEAL -> AUDITED
                                   |  ^
                                   v  |
-                                  KEYS
+                            KEYS or CONFIDE
 
 From IDLE or KEYS it goes to SPOILED if the deck turns out to be broken.
 """
@@ -16,7 +16,7 @@ from typing import NamedTuple
 
 from briscola.v1.transcript_pb2 import Action, Shown
 from briscola_node.deal.audit import Stray, audit
-from briscola_node.deal.deck import Deck, Published
+from briscola_node.deal.deck import Confided, Deck, Published
 from briscola_node.deal.group import Group, split
 from briscola_node.deal.locks import binding, seat_by_lot
 
@@ -29,6 +29,7 @@ class Phase(Enum):
     RELOCK = "relock"
     IDLE = "idle"  # Nothing: the deck is locked, and the players decide.
     KEYS = "keys"
+    CONFIDE = "confided"  # Seats show cards that they hold to some of the others.
     REVEAL = "reveal"
     SPOILED = "spoiled"  # The deck showed a card twice, or one that is no card. Every seat disputes.
     AUDITED = "audited"
@@ -46,9 +47,17 @@ class Setup(NamedTuple):
     seats: int
     cards: tuple[str, ...]
     draws_lots: bool  # Whether a seat is drawn by lot along the way.
+    has_boxes: bool = False  # Whether the seats commit with a box key, so that others can seal things for them.
 
     def bound(self, seat: int) -> bytes:
         return binding(self.match_id, self.round, seat)
+
+
+class Confidence(NamedTuple):
+    """The positions whose cards a seat has to show, and the seats that alone may see them."""
+
+    positions: tuple[int, ...]
+    readers: tuple[int, ...]
 
 
 class Deal(NamedTuple):
@@ -64,6 +73,8 @@ class Deal(NamedTuple):
     face_up: Mapping[int, str] = {}  # The cards that were handed out to everybody, by position.
     shown: frozenset[str] = frozenset()  # Those, and the cards that their holders have shown.
     strays: tuple[Stray, ...] = ()
+    box_keys: tuple[bytes, ...] = ()  # By seat, as they were committed.
+    confidences: Mapping[int, Confidence] = {}  # Those last asked for, by seat.
 
     @classmethod
     def begin(cls, setup: Setup) -> Deal:
@@ -86,6 +97,13 @@ class Deal(NamedTuple):
         owing = tuple(seat for seat in range(self.setup.seats) if any(taker != seat for taker in takers.values()))
         return self._replace(phase=Phase.KEYS, owing=owing, takers=takers)
 
+    def confide(self, confidences: Mapping[int, Confidence]) -> Deal:
+        return self._replace(phase=Phase.CONFIDE, owing=tuple(sorted(confidences)), confidences=confidences)
+
+    def readers_of(self, seat: int) -> dict[int, bytes]:
+        """The box keys of the seats in which this one confides."""
+        return {reader: self.box_keys[reader] for reader in self.confidences[seat].readers}
+
     def keys_given_early(self, step: int, action: Action) -> Deal:
         """One seat has given its keys in a step of its own. The others still owe theirs."""
         owing = tuple(seat for seat in self.owing if seat != action.seat)
@@ -107,11 +125,14 @@ class Deal(NamedTuple):
                 hashes = (action.commit.seed_hash for action in actions)
                 deck = Deck.committed(self.setup.group, self.setup.cards, hashes, step)
                 lot_hashes = tuple(action.commit.lot_hash for action in actions)
-                return self._replace(phase=Phase.SHUFFLE, owing=(0,), deck=deck, lot_hashes=lot_hashes)
+                keys = tuple(action.commit.box_key for action in actions)
+                return self._replace(phase=Phase.SHUFFLE, owing=(0,), deck=deck, lot_hashes=lot_hashes, box_keys=keys)
             case Phase.SHUFFLE | Phase.RELOCK:
                 return self._passed(step, actions[0])
             case Phase.KEYS:
                 return self._unlocked(self._deck_with(step, actions))
+            case Phase.CONFIDE:
+                return self._replace(phase=Phase.IDLE, owing=(), deck=self._deck_with(step, actions))
         found = (self.audit(action.seat, action.reveal) for action in actions)
         return self.audited(tuple(stray for stray in found if stray))
 
@@ -123,6 +144,11 @@ class Deal(NamedTuple):
         return self._replace(phase=Phase.AUDITED, owing=(), strays=strays)
 
     def _deck_with(self, step: int, actions: Iterable[Action]) -> Deck:
+        if self.phase is Phase.CONFIDE:
+            return self.deck.confide(
+                Confided(step, one.seat, self.confidences[one.seat].positions, self.readers_of(one.seat), one.confided)
+                for one in actions
+            )
         return self.deck.publish(
             Published(step, action.seat, position, key)
             for action in actions

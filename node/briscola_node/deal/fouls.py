@@ -1,6 +1,7 @@
 """What can be seen to be wrong with an action of the deal, without any seed. An honest node never signs a foul."""
 
 from briscola.v1.transcript_pb2 import Action, Pass, Shown
+from briscola_node.deal.boxes import is_box_key, sealed_size
 from briscola_node.deal.dealing import Deal, Phase
 from briscola_node.deal.group import SIZE, is_key, split
 from briscola_node.deal.locks import lot_hash, seed_hash
@@ -14,7 +15,8 @@ def foul(deal: Deal, action: Action) -> str | None:
     match deal.phase:
         case Phase.COMMIT:
             sizes = len(action.commit.seed_hash), len(action.commit.lot_hash)
-            return None if sizes == (SIZE, lot_size) else "malformed"
+            sealable = not deal.setup.has_boxes or is_box_key(action.commit.box_key)
+            return None if sizes == (SIZE, lot_size) and sealable else "malformed"
         case Phase.SHUFFLE:
             if lot_size and lot_hash(deal.setup.bound(seat), action.shuffle.lot) != deal.lot_hashes[seat]:
                 return "seed"
@@ -24,6 +26,9 @@ def foul(deal: Deal, action: Action) -> str | None:
         case Phase.KEYS:
             keys = split(action.keys)
             return None if len(keys) == len(deal.keys_due(seat)) and all(map(is_key, keys)) else "malformed"
+        case Phase.CONFIDE:
+            positions, readers = deal.confidences[seat]
+            return None if len(action.confided) == sealed_size(len(positions), len(readers)) else "malformed"
     return None if seed_hash(deal.setup.bound(seat), action.reveal) == deal.deck.seed_hashes[seat] else "seed"
 
 

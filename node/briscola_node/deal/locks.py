@@ -32,6 +32,12 @@ def seat_by_lot(lots: Sequence[bytes]) -> int:
     return int.from_bytes(sha256(b"briscola/1/hand\0" + b"".join(lots)).digest(), "big") % len(lots)
 
 
+def expand(seed: bytes, bound: bytes, label: bytes, count: int, size: int) -> list[bytes]:
+    """`count` secrets of `size` bytes, for one purpose."""
+    stream = HKDF(SHA256(), count * size, salt=bound, info=b"briscola/1/" + label).derive(seed)
+    return [stream[start : start + size] for start in range(0, len(stream), size)]
+
+
 @dataclass(frozen=True, slots=True, repr=False)
 class Locks:
     lot: bytes
@@ -42,16 +48,13 @@ class Locks:
 
     @classmethod
     def derive(cls, seed: bytes, bound: bytes, cards: int) -> Locks:
-        def expand(label: bytes, count: int, size: int) -> list[bytes]:
-            stream = HKDF(SHA256(), count * size, salt=bound, info=b"briscola/1/" + label).derive(seed)
-            return [stream[start : start + size] for start in range(0, len(stream), size)]
-
-        deck_key, *position_keys = map(key_from, expand(b"keys", cards + 1, 64))
+        deck_key, *position_keys = map(key_from, expand(seed, bound, b"keys", cards + 1, 64))
         # Sorting by random tags is unbiased: 192-bit tags do not tie.
-        order = sorted(range(cards), key=expand(b"order", cards, 24).__getitem__)
+        order = sorted(range(cards), key=expand(seed, bound, b"order", cards, 24).__getitem__)
         unlock = invert(deck_key)
         relock_keys = tuple(compose(unlock, key) for key in position_keys)
-        return cls(expand(b"lot", 1, 32)[0], tuple(order), deck_key, tuple(position_keys), relock_keys)
+        (lot,) = expand(seed, bound, b"lot", 1, 32)
+        return cls(lot, tuple(order), deck_key, tuple(position_keys), relock_keys)
 
     def shuffle(self, group: Group, deck: Sequence[Point]) -> tuple[Point, ...]:
         """Permute the deck, and lock every card with one key."""

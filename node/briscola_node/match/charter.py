@@ -9,6 +9,7 @@ from briscola.v1.game_pb2 import Occupant, Settings
 from briscola.v1.table_pb2 import Seating
 from briscola.v1.transcript_pb2 import Charter
 from briscola_node import limits, versions
+from briscola_node.game.needs import Carried
 from briscola_node.game.settings import rules_of
 from briscola_node.limits import NONCE_SIZE, TABLE_ID_SIZE
 from briscola_node.names import checked_name
@@ -17,6 +18,8 @@ from briscola_node.rules import Rules
 from briscola_node.signing import KEY_SIZE, parse
 
 KINDS = ("player", "bot", "guest")
+_MOST_A_ROUND = 4  # What a seat can gain or lose in a round of Chiamata.
+_MOST_ROUNDS = 10_000  # Far more than any match lasts, even with many void rounds.
 
 
 def occupants(table: Charter | Seating) -> list[Occupant]:
@@ -44,6 +47,31 @@ def well_seated(table: Charter | Seating, seats: int) -> bool:
         and all(len(seat.nonce) == NONCE_SIZE and seat.kind in KINDS for seat in taken)
         # Only the creator may be a member without a seat.
         and {seat.member for seat in taken} | {0} == set(range(len(table.members)))
+    )
+
+
+def _well_continued(message: Charter, rules: Rules) -> bool:
+    """Whether a charter that goes on from another says so, and takes over a score with which play could go on."""
+    if not message.HasField("continues"):
+        return versions.CONTINUED not in message.settings.requires
+    cited, seats = message.continues, rules.seats
+    if rules.chiamata:
+        unfinished = cited.round <= rules.rounds and len(cited.totals) == seats and sum(cited.totals) == 0
+        unfinished &= all(abs(total) <= _MOST_A_ROUND * cited.round for total in cited.totals)
+    else:
+        unfinished = not cited.totals and all(won < rules.rounds for won in cited.rounds_won)
+    return (
+        unfinished
+        and versions.CONTINUED in message.settings.requires
+        and not message.settings.room
+        and len(cited.match_id) == len(cited.first_id) == sha256().digest_size
+        and 0 < cited.parts < limits.PARTS
+        and 0 < cited.round <= _MOST_ROUNDS
+        and cited.hand < seats
+        and len(cited.rounds_won) == seats
+        and all(won < cited.round for won in cited.rounds_won)
+        and 0 < len(cited.replaced) < seats
+        and list(cited.replaced) == [seat for seat in range(seats) if seat in cited.replaced]
     )
 
 
@@ -75,6 +103,7 @@ class CheckedCharter:
             or len(message.table_id) != TABLE_ID_SIZE
             or not well_seated(message, message.settings.seats)
             or not all(seat.key for seat in message.seats)
+            or not _well_continued(message, rules_of(message.settings))
         ):
             raise Refusal("The table's charter is malformed.", Code.BAD_MESSAGE)
         return cls(
@@ -94,6 +123,20 @@ class CheckedCharter:
     @property
     def settings(self) -> Settings:
         return self.message.settings
+
+    @property
+    def carried(self) -> Carried | None:
+        """The score that the match begins with, if it goes on from an earlier part."""
+        if not self.message.HasField("continues"):
+            return None
+        cited = self.message.continues
+        hand = cited.hand if cited.HasField("hand") else None
+        return Carried(cited.round, hand, tuple(cited.rounds_won), tuple(cited.totals))
+
+    @property
+    def first_id(self) -> bytes:
+        """The id of the match's first part, which for most matches is the only one."""
+        return self.message.continues.first_id or self.match_id
 
     @property
     def seats(self) -> int:

@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from briscola.v1.transcript_pb2 import Stop
-from briscola_node.game.briscola import Briscola
+from briscola_node.game.games import Game
 from briscola_node.match.evidence import Evidence
 from briscola_node.match.transcript import Charge
 
@@ -24,6 +24,7 @@ class Ending:
     absent: tuple[int, ...] = ()
     # The seats whose word is all that there is for an absence.
     claimed_by: tuple[int, ...] = ()
+    totals: tuple[int, ...] = ()  # In Chiamata.
 
     @property
     def at_fault(self) -> tuple[int, ...]:
@@ -75,25 +76,29 @@ def claimed_ending(evidence: Evidence, keeper: int | None, ignoring: Collection[
 def abandoned_ending(evidence: Evidence) -> Ending:
     """Too few are left to say who is absent. What is proved still stands, but nobody wins."""
     charges = tuple(sorted(evidence.charges().values()))
-    reason, rounds_won = "cheating" if charges else "abandoned", evidence.transcript.state.game.rounds_won
+    reason, step, game = (
+        "cheating" if charges else "abandoned",
+        evidence.transcript.step,
+        evidence.transcript.state.game,
+    )
     resigned = _stopped(evidence, Stop.WHY_RESIGN)
-    return Ending(reason, evidence.transcript.step, rounds_won, charges=charges, resigned=resigned)
+    return Ending(reason, step, game.rounds_won, charges=charges, resigned=resigned, totals=game.totals)
 
 
 def _stopped(evidence: Evidence, why: Stop.Why.ValueType) -> tuple[int, ...]:
     return tuple(sorted(seat for seat, held in evidence.stops.items() if held[0].stop.why == why))
 
 
-def _finished(evidence: Evidence, game: Briscola) -> Ending:
+def _finished(evidence: Evidence, game: Game) -> Ending:
     if game.drawn:
         return Ending("drawn", evidence.transcript.step, game.rounds_won)
     standings = game.final_standings()
-    return Ending("played", evidence.transcript.step, game.rounds_won, standings[0], standings)
+    return Ending("played", evidence.transcript.step, game.rounds_won, standings[0], standings, totals=game.totals)
 
 
 def _forfeit(
     evidence: Evidence,
-    game: Briscola,
+    game: Game,
     charges: Collection[Charge],
     resigned: Sequence[int] = (),
     absent: Sequence[int] = (),
@@ -112,4 +117,5 @@ def _forfeit(
         tuple(resigned),
         tuple(absent),
         tuple(claimed_by),
+        game.totals,
     )

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from briscola.v1.transcript_pb2 import Missing, Notices, Proof, Signed, Stop
 from briscola_node import limits
 from briscola_node.deal.audit import Stray
+from briscola_node.match.pauses import Pauses
 from briscola_node.match.transcript import Charge, Transcript
 from briscola_node.signing import bare, parse, signed_by
 
@@ -28,7 +29,7 @@ def _precedence(held: HeldStop) -> tuple[int, bytes]:
 
 
 class Evidence:
-    """The stops, proofs and absence votes of a match. It holds only what it has checked, and a bounded amount."""
+    """The stops, proofs, absence votes and pauses of a match. It holds a bounded amount, all of it checked."""
 
     def __init__(self, transcript: Transcript) -> None:
         self.transcript = transcript
@@ -36,6 +37,7 @@ class Evidence:
         self.stops: dict[int, list[HeldStop]] = {}  # By seat. A second one is proof of cheating.
         self.proofs: dict[int, tuple[Charge, Proof]] = {}  # By seat.
         self.votes: dict[int, HeldVote] = {}  # By member.
+        self.pauses = Pauses(self.charter)
         self._notices = 0
         self._audits: dict[tuple[int, int, bytes], Stray | None] = {}
 
@@ -43,6 +45,11 @@ class Evidence:
     def stopping(self) -> bool:
         """Whether play is over, and only the seeds remain to be gathered."""
         return bool(self.stops or self.proofs)
+
+    @property
+    def paused(self) -> bool:
+        """A stop or a proof ends a pause, since the seeds have to be gathered."""
+        return self.pauses.standing and not self.stopping
 
     @property
     def edition(self) -> int:

@@ -16,6 +16,7 @@ _CHARGES = {
     "shuffle": sentence("{name} cheated at step {step}: its shuffle is not the one that it committed to."),
     "relock": sentence("{name} cheated at step {step}: it tampered with the deck while locking it."),
     "key": sentence("{name} cheated at step {step}: it published a wrong key."),
+    "confided": sentence("{name} cheated at step {step}: it showed its partner false cards."),
     "played on": sentence("{name} cheated at step {step}: it played on after it had stopped."),
     "dispute": sentence("{name} cheated at step {step}: it disputed a deal that was fair."),
 }
@@ -44,6 +45,9 @@ def explain(ending: Ending, names: Sequence[str], keeper_left: bool = False) -> 
     elif len(ending.winners) == 2:
         first, second = (names[seat] for seat in ending.winners)
         said.append(sentence("{first} and {second} won the match.", first=first, second=second))
+    elif len(ending.winners) > 2:
+        last = names[ending.winners[-1]]
+        said.append(sentence("{first} and {second} won the match.", first=listed(ending.winners[:-1]), second=last))
     elif ending.winners:
         said.append(sentence("{name} won the match.", name=listed(ending.winners)))
     else:

@@ -6,15 +6,15 @@ from briscola.v1.transcript_pb2 import Action, Shown
 from briscola_node.deal.seat_secrets import SeatSecrets
 from briscola_node.game.needs import position_of
 from briscola_node.match.moves import SAID_WITH_KEYS, write_move
-from briscola_node.match.state import State
+from briscola_node.match.state import State, face_down
 from briscola_node.signing import Signer
 
 
 class LocalSeat:
     """Reads the seat's cards with its secrets, and makes the bodies of the actions that it signs."""
 
-    def __init__(self, number: int, signer: Signer) -> None:
-        self.number, self.signer, self.secrets = number, signer, SeatSecrets(number)
+    def __init__(self, number: int, signer: Signer, match_id: bytes) -> None:
+        self.number, self.signer, self.secrets = number, signer, SeatSecrets(number, signer.box_seed(match_id))
 
     def cards(self, state: State) -> list[str]:
         """Oldest first, without any that does not open."""
@@ -22,8 +22,15 @@ class LocalSeat:
 
     def wronged(self, state: State) -> bool:
         """Whether we can see that somebody has tampered with the deck."""
-        positions = map(position_of, state.game.held_by(self.number))
-        return self.secrets.wronged(state.deal, [position for position in positions if position is not None])
+        return self.secrets.wronged(state.deal, face_down(state.game, self.number))
+
+    def partner_cards(self, state: State) -> dict[int, list[str]]:
+        """What each partner that has shown us its cards still holds, without any that does not open."""
+        shown, cards = self.secrets.confided(state.deal), dict[int, list[str]]()
+        for partner in (one.seat for one in state.deal.deck.confided if self.number in one.readers):
+            held = ((position_of(card), card) for card in state.game.held_by(partner))
+            cards[partner] = [name for place, card in held if (name := card if place is None else shown.get(place))]
+        return cards
 
     def choices(self, state: State) -> list[str]:
         return state.game.choices(self.cards(state))

@@ -3,27 +3,34 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import NamedTuple
 
-from briscola.v1.events_pb2 import Event
+from google.protobuf.message import Message
+
+from briscola.v1.events_pb2 import Event, Turn
 from briscola.v1.journal_pb2 import Entry, Seed
 from briscola.v1.transcript_pb2 import Action, Signed, Stop
+from briscola_node import versions
 from briscola_node.deal.group import BadPoint
-from briscola_node.game.briscola import parse_move
+from briscola_node.game.needs import parse_move
 from briscola_node.game.view import turn_view
 from briscola_node.match.effects import Emit, Save, Show
 from briscola_node.match.local_seat import LocalSeat
 from briscola_node.match.log import MatchLog
-from briscola_node.match.moves import read_move
+from briscola_node.match.moves import BOT, CLOCK, read_move
+from briscola_node.match.signals import Signals
 from briscola_node.refusal import Code, Refusal
-from briscola_node.signing import Signer
+from briscola_node.signing import Domain, Signer
+
+# More steps than one charter can have. Each part of a continued match counts its turns from a multiple of this.
+_TURNS_A_PART = 1_000_000
 
 
 class OpenTurn(NamedTuple):
     """A decision that a player has been asked for."""
 
-    id: int  # The step, which is the same on every node and after any restart.
+    id: int  # It follows from the step, so it is the same on every node and after any restart.
     legal: list[str]
     ends_at: float
 
@@ -37,13 +44,19 @@ class LocalSeats:
         me: int | None,
         signer: Signer,
         random: Callable[[int], bytes],
+        features: Collection[str],
         emit: Emit,
         on_signed: Callable[[Signed], None],
     ) -> None:
         self._log, self._transcript, self._evidence = log, log.transcript, log.evidence
         self._random, self._emit, self._on_signed = random, emit, on_signed
         charter = self._charter = log.charter
-        self.seats = {seat: LocalSeat(seat, signer.for_seat(charter.nonce_of(seat))) for seat in charter.seats_of(me)}
+        self.seats = {
+            seat: LocalSeat(seat, signer.for_seat(charter.nonce_of(seat)), charter.match_id)
+            for seat in charter.seats_of(me)
+        }
+        self.signals = Signals(log, self.seats, random, emit)
+        self._marks_moves = versions.PLAYED_BY in features
         self.turns: dict[int, OpenTurn] = {}  # By seat.
         self._resigning: set[int] = set()
 
@@ -60,10 +73,33 @@ class LocalSeats:
             for number, seat in self.seats.items()
         )
 
+    @property
+    def resigning(self) -> bool:
+        """Whether one of our players has asked to resign, be it signed yet or not."""
+        return bool(self._resigning)
+
+    def sign(self, seat: int, domain: Domain, notice: Message) -> Signed:
+        """For a notice that can never be held against the seat, and so may be signed at any time."""
+        return self.seats[seat].signer.sign(domain, notice)
+
+    def view(self, number: int, now: float) -> Turn | None:
+        """What the seat may know now, with its legal moves if it has been asked for one. None between rounds."""
+        state, seat, turn = self._transcript.state, self.seats[number], self.turns.get(number)
+        if state.game.round is None or self.seed_lost:
+            return None
+        view = turn_view(state.game, number, seat.cards(state), self.signals.read, seat.partner_cards(state))
+        if turn is None:
+            view.legal[:], view.decision, view.can_offer_draw, view.switch_card = (), "", False, ""
+            return view
+        view.id = turn.id
+        if self._charter.turn_s:
+            view.time_left_ms = max(0, round(1000 * (turn.ends_at - now)))
+        return view
+
     def restore_seed(self, seed: Seed) -> None:
         self.seats[seed.seat].secrets.restore(seed.round, seed.seed)
 
-    def move(self, number: int, word: str, turn_id: int | None) -> None:
+    def move(self, number: int, word: str, turn_id: int | None, by: str) -> None:
         """A resignation is only noted here. It is signed by `work`, which is called only when signing is safe."""
         word, seat, state = parse_move(word), self.seats[number], self._transcript.state
         if self._evidence.stopping or (word == "resign" and state.decided):
@@ -74,6 +110,8 @@ class LocalSeats:
             return
         if not self._transcript.step:
             raise Refusal("The match has not started.", Code.NOT_STARTED)
+        if self._evidence.paused:
+            raise Refusal("The match is paused. Call play again first.", Code.PAUSED)
         turn = self.turns.get(number)
         if turn is None or number in self._transcript.open:
             raise Refusal("It is not your turn.", Code.NOT_YOUR_TURN)
@@ -85,10 +123,10 @@ class LocalSeats:
                 open=turn.id,
             )
         state.game.check(number, word, turn.legal)
-        self._act(seat, seat.decide(state, word))
+        self._move(seat, word, by)
 
-    def work(self, now: float) -> bool:
-        """Sign one thing if any is due, or ask for the decisions that are."""
+    def work(self, now: float, *, held: bool) -> bool:
+        """Sign one thing if any is due, or ask for the decisions that are. While play is `held`, none is."""
         state = self._transcript.state
         for seat in self.seats.values():
             if seat.number in self._resigning and not state.decided:
@@ -97,6 +135,8 @@ class LocalSeats:
             if seat.wronged(state):
                 self._stop(seat, Stop.WHY_DISPUTE)
                 return True
+        if held and state.deciding:
+            return False
         attend = self._decide if state.deciding else self._deal
         return any(attend(self.seats[seat], now) for seat in self._transcript.awaited if seat in self.seats)
 
@@ -129,22 +169,26 @@ class LocalSeats:
         state, turn = self._transcript.state, self.turns.get(seat.number)
         legal = turn.legal if turn else seat.choices(state)
         word = state.game.forced(legal, [m for action in self._transcript.open.values() if (m := read_move(action))])
-        if turn and not word and now >= turn.ends_at:
-            word = state.game.fallback(legal)
         if word:
-            self._act(seat, seat.decide(state, word))
+            self._move(seat, word, "")
+        elif turn and now >= turn.ends_at:
+            self._move(seat, word := state.game.fallback(legal, seat.cards(state)), CLOCK)
         elif not turn:
             self._ask(seat, legal, now)
         return bool(word)
 
     def _ask(self, seat: LocalSeat, legal: list[str], now: float) -> None:
-        state, step, clock_s = self._transcript.state, self._transcript.step, self._charter.turn_s
-        self.turns[seat.number] = OpenTurn(step, legal, now + (clock_s or math.inf))
-        view = turn_view(state.game, seat.number, seat.cards(state))
-        view.id = step
-        if clock_s:
-            view.time_left_ms = self._charter.settings.turn_time_ms
-        self._emit(Show(Event(turn=view), seat.number))
+        turn_id = self._transcript.step + _TURNS_A_PART * self._charter.message.continues.parts
+        self.turns[seat.number] = OpenTurn(turn_id, legal, now + (self._charter.turn_s or math.inf))
+        self._emit(Show(Event(turn=self.view(seat.number, now)), seat.number))
+
+    def _move(self, seat: LocalSeat, word: str, by: str) -> None:
+        action = seat.decide(self._transcript.state, word)
+        expected = by == BOT and self._charter.message.seats[seat.number].kind == "bot"
+        # A seat that cannot switch gives its keys unasked, so a mark on keys would tell that it holds the Seven.
+        if self._marks_moves and not (expected or action.keys):
+            action.played_by = by
+        self._act(seat, action)
 
     def _deal(self, seat: LocalSeat, now: float) -> bool:
         self._sow(seat)

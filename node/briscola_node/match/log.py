@@ -61,6 +61,14 @@ class MatchLog:
         if self.evidence.add_stop(signed):
             self._save(Entry(stop=bare(signed)), True)
 
+    def add_pause(self, signed: Signed) -> None:
+        if self.evidence.pauses.add(signed):
+            self._save(Entry(pause=bare(signed)), True)
+
+    def save_signal(self, signed: Signed) -> None:
+        """A signal is no evidence. It is journalled only so that a seat still knows it after a restart."""
+        self._save(Entry(signal=bare(signed)), False)
+
     def add_notices(self, notices: Notices) -> None:
         seats = self.charter.seats
         for proof in notices.proofs[:seats]:

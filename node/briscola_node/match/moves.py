@@ -1,10 +1,17 @@
 """How the game's moves are written in actions."""
 
 from briscola.v1.transcript_pb2 import Action, Shown
-from briscola_node.game.needs import Move
+from briscola_node.game.needs import Move, said
 
 # The move that lets a hand-out begin has no body of its own. To save a step, the seat gives its keys instead.
 SAID_WITH_KEYS = "draw"
+# Who may choose a move in its player's place: the turn clock, a bot, or whoever covers for a bot that has failed.
+CLOCK, BOT, FAULT = "clock", "bot", "fault"
+
+
+def played_by(action: Action) -> str:
+    """Who chose the move, by the word of the seat's node. Empty if it was the seat's own player."""
+    return action.played_by if action.played_by in (CLOCK, BOT, FAULT) else ""
 
 
 def shown_in(action: Action) -> Shown | None:
@@ -20,6 +27,8 @@ def read_move(action: Action) -> Move | None:
         return Move(seat, body, shown.card, shown.position if shown.key else None)
     if body == "keys":
         return Move(seat, SAID_WITH_KEYS)
+    if body == "word":
+        return said(seat, action.word)
     if body == "accept_draw":
         return Move(seat, "accept" if action.accept_draw else "decline")
     return Move(seat, "offer_draw") if action.offer_draw else None
@@ -34,4 +43,6 @@ def write_move(move: Move, shown: Shown) -> Action:
             return Action(switch=shown)
         case "offer_draw":
             return Action(offer_draw=True)
-    return Action(accept_draw=move.verb == "accept")
+        case "accept" | "decline":
+            return Action(accept_draw=move.verb == "accept")
+    return Action(word=move.verb)

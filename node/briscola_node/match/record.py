@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 
 from briscola.v1.transcript_pb2 import Record, Signed
 from briscola_node import limits
 from briscola_node.deal.group import Group
 from briscola_node.match.charter import CheckedCharter
+from briscola_node.match.continuation import follows
 from briscola_node.match.ending import abandoned_ending, claimed_ending, proved_ending
 from briscola_node.match.evidence import Evidence
 from briscola_node.match.log import MatchLog
@@ -17,15 +19,15 @@ from briscola_node.refusal import Code, Refusal
 from briscola_node.rules import CARDS
 from briscola_node.signing import KEY_SIZE, Signer, parse, verifies
 
-FORMAT = 1
+FORMAT = 2  # A record with no pause and no earlier part still has format 1, which release 1.0 reads.
 _MAGIC = b"briscola record "
-_HEADER = _MAGIC + b"%d\n" % FORMAT
+_HEADERS = [_MAGIC + b"%d\n" % version for version in range(1, FORMAT + 1)]
 _YEAR_9999_MS = 253_402_214_400_000
 _GROUP = Group(CARDS)
 _HAS_LENGTH = 2  # Protobuf's wire type for bytes and messages.
 _SIGNATURE_FIELD_BYTES = 66
 _SMALLEST_ACTION_BYTES = 100  # Its signature and the match id alone take that.
-_MOST_OTHER_BYTES = 256 * 1024  # The charter, its signatures and the notices.
+_MOST_OTHER_BYTES = 256 * 1024  # The charter, its signatures, the notices and the pauses.
 
 
 class BadRecord(Refusal):
@@ -44,7 +46,8 @@ class NewerRecord(BadRecord):
     code = Code.NEEDS_UPDATE
 
 
-def write_record(verdict: Verdict, keeper: Signer) -> bytes:
+def write_record(verdict: Verdict, keeper: Signer, earlier: Sequence[bytes] = ()) -> bytes:
+    """`earlier` has the records of a continued match's earlier parts, oldest first, each written without its own."""
     transcript = verdict.evidence.transcript
     record = Record(
         keeper=keeper.key,
@@ -55,13 +58,25 @@ def write_record(verdict: Verdict, keeper: Signer) -> bytes:
         notices=verdict.evidence.notices(),
         gave_up=verdict.gave_up,
         keeper_left=verdict.keeper_left,
+        pauses=[held.signed for pause in verdict.evidence.pauses.taken() for held in pause],
+        earlier=earlier,
     )
-    return _HEADER + keeper.sign("record", record).SerializeToString()
+    return _header(record) + keeper.sign("record", record).SerializeToString()
 
 
 def read_record(data: bytes, group: Group = _GROUP, on_step: Callable[[Step], None] = lambda step: None) -> Verdict:
-    """Check every signature, move and shuffle. `on_step` sees each whole step on the way."""
+    """Check every signature, move and shuffle, in earlier parts too. `on_step` sees each whole step of the last."""
     record = unseal(data)
+    parts = [_read_part(record, group, on_step)]
+    for enclosed in reversed(record.earlier):
+        before = unseal(enclosed)
+        if before.earlier or not follows(parts[0].charter, part := _read_part(before, group, lambda step: None)):
+            raise BadRecord("The record is unsound: it does not go on from the earlier part that it encloses.")
+        parts.insert(0, part)
+    return replace(parts[-1], earlier=tuple(parts[:-1]))
+
+
+def _read_part(record: Record, group: Group, on_step: Callable[[Step], None]) -> Verdict:
     try:
         charter = CheckedCharter.read(record.charter)
     except Refusal as refusal:
@@ -94,7 +109,7 @@ def unseal(data: bytes) -> Record:
     if len(data) > limits.RECORD_BYTES:
         raise BadRecord("The file is larger than any record can be ({most} MB).", most=limits.RECORD_BYTES >> 20)
     _check_header(data)
-    body = memoryview(data)[len(_HEADER) :]
+    body = memoryview(data)[len(_HEADERS[0]) :]
     _, start, end = next(_fields(body), (0, 0, 0))
     if len(body) < end + _SIGNATURE_FIELD_BYTES:
         raise CutOffRecord("The record is cut off.")
@@ -113,7 +128,13 @@ def unseal(data: bytes) -> Record:
     record.DiscardUnknownFields()
     if record.SerializeToString() != payload or record.ended_at_ms > _YEAR_9999_MS:
         raise damaged
+    if not data.startswith(_header(record)) or len(record.earlier) >= limits.PARTS:
+        raise damaged
     return record
+
+
+def _header(record: Record) -> bytes:
+    return _HEADERS[bool(record.pauses or record.earlier)]
 
 
 def _check_header(data: bytes) -> None:
@@ -124,7 +145,7 @@ def _check_header(data: bytes) -> None:
             theirs=int(version),
             ours=FORMAT,
         )
-    if not _HEADER.startswith(data[: len(_HEADER)]):
+    if not any(header.startswith(data[: len(header)]) for header in _HEADERS):
         raise BadRecord("The file is not a Briscola record.")
 
 
@@ -132,7 +153,10 @@ def _fit_to_parse(payload: memoryview) -> bool:
     """An empty message takes two bytes in a file and sixty in memory, so a record must not be made of them."""
     other_bytes = 0
     for number, start, end in _fields(payload):
-        if number != Record.ACTIONS_FIELD_NUMBER or end - start < _SMALLEST_ACTION_BYTES:
+        if (
+            number not in (Record.ACTIONS_FIELD_NUMBER, Record.EARLIER_FIELD_NUMBER)
+            or end - start < _SMALLEST_ACTION_BYTES
+        ):
             other_bytes += 2 + end - start
             if other_bytes > _MOST_OTHER_BYTES:
                 return False
@@ -166,5 +190,7 @@ def _weigh(record: Record, evidence: Evidence) -> None:
     for signed in record.notices.missing:
         if vote := evidence.read_vote(signed):
             evidence.add_vote(vote, signed)
+    sound &= all(map(evidence.pauses.add, record.pauses))
+    sound &= sum(map(len, evidence.pauses.taken())) == len(record.pauses)  # Each was signed by every seat.
     if not sound or len(evidence.current_votes()) != len(record.notices.missing):
         raise BadRecord("The record is unsound: one of its notices is forged or out of place.")

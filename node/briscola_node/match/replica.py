@@ -11,31 +11,34 @@ What holds throughout:
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 
-from briscola.v1.events_pb2 import Event, Waiting
-from briscola.v1.journal_pb2 import Entry
+from briscola.v1.events_pb2 import Event, Turn, Waiting
+from briscola.v1.journal_pb2 import Entry, Score
 from briscola.v1.table_pb2 import Actions, Envelope, Status
 from briscola.v1.transcript_pb2 import Endorsement, Signed
-from briscola_node import limits
+from briscola_node import limits, versions
 from briscola_node.deal.group import Group
 from briscola_node.deal.recall import RecallingGroup
+from briscola_node.game.needs import parse_move
 from briscola_node.match import narrator
 from briscola_node.match.charter import CheckedCharter
 from briscola_node.match.effects import Effect, Finish, Halt, Show
 from briscola_node.match.ending import proved_ending
 from briscola_node.match.local_seats import LocalSeats
 from briscola_node.match.log import MatchLog
-from briscola_node.match.peers import farewell, relay
+from briscola_node.match.peers import farewell, pausing, relay
 from briscola_node.match.peers.absence import Absence
 from briscola_node.match.peers.bulletins import Bulletins
 from briscola_node.match.peers.catch_up import CatchUp
+from briscola_node.match.peers.choice import Choice
 from briscola_node.match.peers.deadlines import Deadlines
 from briscola_node.match.peers.election import Election
 from briscola_node.match.peers.following import Following
 from briscola_node.match.peers.presence import Presence
 from briscola_node.match.peers.relay import Relay
 from briscola_node.match.peers.votes import hear_votes
+from briscola_node.match.signals import HeldSignal
 from briscola_node.match.transcript import Offer, Step
 from briscola_node.match.verdict import Verdict
 from briscola_node.refusal import Code, Refusal
@@ -51,6 +54,7 @@ class Replica:
                  |               |  '-------------------^
                  '-> halted <----'
 
+    While playing it may be *held*, by a pause or because its people found the table deserted: then no clock runs.
     It is *stopping* once it holds a stop or a proof, and only gathers seeds. It has *ended* when it has a verdict, and
     then only serves members that are behind. It has *halted* when it can go no further and has no verdict to give.
     """
@@ -64,23 +68,26 @@ class Replica:
         now: float,
         *,
         watching: bool = False,
+        features: Collection[str] = versions.FEATURES,
     ) -> None:
-        """A watcher follows the same steps with no seat and no voice."""
-        self.charter, self._signer = charter, signer
+        """A watcher follows the same steps with no seat and no voice. With no `features` it acts as release 1.0."""
+        self.charter, self._signer, self._features = charter, signer, sorted(features)
         me = self.me = None if watching else charter.member_with(signer.key)
         self.verdict: Verdict | None = None
         self._effects: list[Effect] = []
         emit = self._effects.append
         self.log = MatchLog(charter, RecallingGroup(group, charter.seats), emit, self._on_step)
         self.transcript, self.evidence = self.log.transcript, self.log.evidence
-        self.local = LocalSeats(self.log, me, signer, random, emit, self._on_signed)
+        self.local = LocalSeats(self.log, me, signer, random, features, emit, self._on_signed)
         self.presence = Presence((member for member in charter.members if member != me), now)
         self.election = Election(charter, me, signer, self.presence)
         self.relay = Relay(self.transcript, self.presence, self.election, me, emit)
         self.deadlines = Deadlines(self.evidence, self.presence, now)
         self.catch_up = CatchUp(self.presence, charter.grace_s)
+        self.choice = Choice(self.evidence, self.presence)
+        self.pausing = pausing.Pausing(self.log, self.local, self.presence, features, emit)
         self.absence = (
-            Absence(self.evidence, self.presence, self.deadlines, self.catch_up, me, signer, emit)
+            Absence(self.evidence, self.presence, self.deadlines, self.catch_up, self.choice, me, signer, emit)
             if me is not None and self.local.seats
             else Following(self.evidence, self.presence, self.deadlines, me)
         )
@@ -90,7 +97,7 @@ class Replica:
         self._told: object = None  # What our last status to everybody said.
         self._asking = False  # Whether the next one should say that we may be behind.
         self._hosting = self.election.term, self.election.host
-        self._stopping = self._halted = False
+        self._stopping = self._halted = self._held = False
 
     # Inputs.
 
@@ -122,6 +129,10 @@ class Replica:
                         self.log.add_proof(entry.proof)
                     case "stop":
                         self.log.add_stop(entry.stop)
+                    case "pause":
+                        self.log.add_pause(entry.pause)
+                    case "signal":
+                        self.local.signals.add(entry.signal)
                     case "missed_ms":
                         missed_ms = entry.missed_ms
         self.begin((), now)
@@ -141,6 +152,9 @@ class Replica:
             self.relay.send(member, self.start_message())
         if self.action_count:
             self.relay.send(member, Envelope(status=self.status(asking=True)))
+        for held in self.local.signals.held.values():  # The old link may have lost them.
+            if held.signal.seat in self.local.seats and member in self._readers(held):
+                self.relay.send(member, Envelope(signal=held.signed))
 
     def unlink(self, member: int, now: float) -> None:
         self._advance(now)
@@ -159,14 +173,46 @@ class Replica:
                 self._endorse(envelope.start.endorsements[: len(self.charter.members)])
             case "status":
                 self._hear_status(member, envelope.status)
+            case "signal" if self.verdict is None and (held := self.local.signals.add(envelope.signal)):
+                if member == self.charter.holders[held.signal.seat]:
+                    self.relay.pass_signal(held.signed, self._readers(held), member, now)
         self._review()
 
-    def move(self, seat: int, word: str, turn: int | None, now: float) -> None:
+    def move(self, seat: int, word: str, turn: int | None, now: float, *, by: str = "") -> None:
+        """`by` says who chose, if not the seat's player. Raises Refusal, and then changes nothing."""
+        self._advance_in_play(now)
+        word = parse_move(word)
+        if word in pausing.WORDS:
+            self.pausing.say(seat, word)
+            if word == "go_on":
+                self.absence.excuse()
+            self._review()
+        elif self.absence.deserted:
+            if word != "resign":
+                raise Refusal("Nobody else is at the table, so the match waits.", Code.NOT_YOUR_TURN)
+            self.choice.give_up()
+            self._review()
+        else:
+            self.local.move(seat, word, turn, by)
+            if self.evidence.paused:  # It was a resignation, which must not wait for nodes that are shut down.
+                self.pausing.say(seat, "go_on")
+                self._review()
+
+    def signal(self, seat: int, word: str, now: float) -> None:
         """Raises Refusal, and then changes nothing."""
+        self._advance_in_play(now)
+        held = self.local.signals.make(seat, word)
+        self.relay.pass_signal(held.signed, self._readers(held), None, now)
+
+    def attend(self, attended: bool) -> None:
+        """Say whether there are people to ask before the match is ended without a seat, or given up."""
+        self.choice.attend(attended)
+
+    def stop_waiting(self, go_on: bool, now: float) -> None:
+        """Our people have chosen what follows the grace time: the end of the match, or to go on without its seats."""
         self._advance(now)
-        if self.verdict or self._halted:
-            raise Refusal("The match is over.", Code.MATCH_OVER)
-        self.local.move(seat, word, turn)
+        self.choice.make(go_on=go_on)
+        self._review()
 
     def work(self, now: float) -> bool:
         """Do the next thing that our seats owe. Call it after every input, and again while it returns True.
@@ -186,7 +232,7 @@ class Replica:
             self.local.answer_stop()
             self._review()
             return False
-        if self.started and self.local.work(now):
+        if self.started and self.local.work(now, held=self._held):
             return True
         self.local.prepare()
         return False
@@ -230,10 +276,22 @@ class Replica:
         return len(self.transcript.endorsements)
 
     @property
-    def score(self) -> tuple[tuple[int, ...], tuple[int, ...]]:
-        """By seat: the rounds won, and the points of the round in play if there is one."""
+    def score(self) -> Score:
         game = self.transcript.state.game
-        return game.rounds_won, game.points
+        return Score(rounds_won=game.rounds_won, points=game.points, totals=game.totals, paused=self.evidence.paused)
+
+    @property
+    def overdue(self) -> tuple[int, ...]:
+        """The seats past their grace time, about which the people have yet to choose."""
+        return () if self.verdict else self.absence.overdue
+
+    @property
+    def can_go_on(self) -> bool:
+        """Whether a new charter could go on from this one, without the members that are lost."""
+        return self.choice.can_go_on
+
+    def view(self, seat: int, now: float) -> Turn | None:
+        return self.local.view(seat, now)
 
     @property
     def not_ended(self) -> tuple[int, ...]:
@@ -277,6 +335,10 @@ class Replica:
             ended=self.verdict is not None,
             behind=self.relay.behind(self._now),
             gone=self.presence.gone_before(self.transcript.step),
+            features=self._features,
+            pause=self.evidence.pauses.latest(),
+            overdue=self.overdue if self.local.seats or self.me == self.election.host else (),
+            deserted=bool(self.absence.deserted),
         )
 
     @property
@@ -297,6 +359,14 @@ class Replica:
             self._asking = True  # That also tells the others that our turn starts again.
         self.transcript.seal()
 
+    def _advance_in_play(self, now: float) -> None:
+        self._advance(now)
+        if self.verdict or self._halted:
+            raise Refusal("The match is over.", Code.MATCH_OVER)
+
+    def _readers(self, held: HeldSignal) -> set[int]:
+        return {self.charter.holders[seat] for seat in self.charter.rules.partners(held.signal.seat)}
+
     def _endorse(self, endorsements: Iterable[Signed], *, durable: bool = False) -> None:
         if not (sum(self.log.add_endorsement(signed, durable) for signed in endorsements) and self.started):
             return
@@ -313,7 +383,8 @@ class Replica:
         if not self._stopping:
             self.deadlines.restart(self._now)
         if not self.local.seed_lost:
-            self._effects += narrator.narrate(step, self.local.seats)
+            self._effects += narrator.narrate(step, self.local.seats, held=self._held)
+        self.local.signals.review()
 
     def _on_signed(self, action: Signed) -> None:
         self.presence.note_signed(self.transcript.last_step_of(self.local.seats))
@@ -344,11 +415,12 @@ class Replica:
         if ahead and (status.asking or status.ended or status.notices.stops or self.catch_up.under_way):
             self._ask(member)
         self.log.add_notices(status.notices)
+        self.pausing.hear(member, status)
         # Where a seat has signed twice, a member may be on a branch that we can never take.
         self.catch_up.hear(member, status, ahead and not self.evidence.forked, self._now)
         self.election.hear(member, status, self._now)
         hear_votes(self.evidence, self.presence, self.me, member, status, self._now)
-        self.absence.hear(status, self._now)
+        self.absence.hear(member, status, self._now)
 
     def _ask(self, member: int) -> None:
         """Ask a member for what we lack, unless we have got nothing since we last asked it."""
@@ -368,10 +440,24 @@ class Replica:
             unsigned = [member for member in self.presence.others if member not in self.transcript.endorsements]
             self._bulletins.held_up(unsigned, self._now)
         elif self.verdict is None:
-            self._bulletins.held_up(self.catch_up.awaited, self._now)
+            self._review_hold()
+            self._bulletins.held_up([] if self._held else self.catch_up.awaited, self._now)
             self._review_play()
         if not self._halted:
             self._tell_news()
+
+    def _review_hold(self) -> None:
+        self.pausing.review(self._now)
+        deserted = self.absence.deserted
+        self._bulletins.deserted(deserted)
+        was_held, self._held = self._held, self.evidence.paused or bool(deserted)
+        if self._held:
+            self.local.close_turns()
+        elif was_held:
+            self.presence.call_again(self._now)
+            self.deadlines.restart(self._now)
+            if not self.evidence.stopping:
+                self._effects += narrator.waiting(self.transcript.state)
 
     def _review_play(self) -> None:
         self.log.open_stops()
@@ -381,14 +467,16 @@ class Replica:
             self.deadlines.restart(self._now)
             self._effects.append(Show(Event(waiting=Waiting(seats=self.evidence.awaited(), what="reveal"))))
         ending = proved_ending(self.evidence)
-        outcome = Verdict(self.evidence, ending, self.me) if ending else self.absence.review(self._now)
+        proved = Verdict(self.evidence, ending, self.me) if ending else None
+        outcome = proved or self.absence.review(self._now, resigning=self.local.resigning)
         if isinstance(outcome, Verdict):
             self._finish(outcome)
         elif outcome:
             self._halt(outcome, keep=False)
         else:
             self._review_host()
-            self._bulletins.away_and_back(self._now)
+            self._bulletins.away_and_back(self._now, held=self._held)
+            self._bulletins.grace_over(self.overdue)
 
     def _review_host(self) -> None:
         self.election.review(self._now)
@@ -402,7 +490,9 @@ class Replica:
         election, evidence = self.election, self.evidence
         # Others' votes wait for the heartbeat, or a member could make us flood the rest by changing its mind.
         notices = evidence.stopping and evidence.edition, self.me is not None and evidence.votes.get(self.me)
+        news: tuple[object, ...]
         news = self.presence.heard(self._now), election.term, election.host, election.vote, notices, bool(self.verdict)
+        news += evidence.pauses.latest(), self.overdue
         if self._asking or news != self._told:
             envelope = Envelope(status=self.status(asking=self._asking))
             self._told, self._beat_at, self._asking = news, self._now, False
@@ -411,6 +501,7 @@ class Replica:
 
     def _finish(self, verdict: Verdict) -> None:
         self.verdict, self._ended_at = verdict, self._now
+        self._bulletins.grace_over(())
         self.local.close_turns()
         self._effects += narrator.last_round(self.transcript.state, verdict.ending)
         self._effects.append(Finish(verdict))

@@ -15,10 +15,10 @@ from briscola.v1.transcript_pb2 import Action
 from briscola_node import limits
 from briscola_node.deal import fouls
 from briscola_node.deal.audit import Stray
-from briscola_node.deal.dealing import PASSES, Deal, Phase, Setup
+from briscola_node.deal.dealing import PASSES, Confidence, Deal, Phase, Setup
 from briscola_node.deal.group import Group
-from briscola_node.game.briscola import Briscola
-from briscola_node.game.needs import Decision, Need
+from briscola_node.game.games import Game, start_game
+from briscola_node.game.needs import Decision, Need, position_of
 from briscola_node.game.view import public_view
 from briscola_node.match.charter import CheckedCharter
 from briscola_node.match.moves import SAID_WITH_KEYS, read_move, shown_in
@@ -36,13 +36,13 @@ class State(NamedTuple):
     """A value: each whole step gives the next."""
 
     charter: CheckedCharter
-    game: Briscola
+    game: Game
     deal: Deal
 
     @classmethod
-    def opening(cls, charter: CheckedCharter, group: Group, game: Briscola | None = None) -> State:
-        game = game or Briscola.start(charter.rules)
-        setup = Setup(group, charter.match_id, game.round_number, charter.seats, game.cards, game.needs_lots)
+    def opening(cls, charter: CheckedCharter, group: Group, game: Game | None = None) -> State:
+        game, boxes = game or start_game(charter.rules, charter.carried), charter.rules.signals
+        setup = Setup(group, charter.match_id, game.round_number, charter.seats, game.cards, game.needs_lots, boxes)
         return cls(charter, game, Deal.begin(setup))
 
     @property
@@ -99,9 +99,11 @@ class State(NamedTuple):
         public.owing[:] = self.owing
         return public
 
-    @staticmethod
-    def most_bytes(action: Action) -> int:
-        return limits.ACTION_BYTES if fouls.is_pass(action) else limits.MOVE_BYTES
+    def most_bytes(self, action: Action) -> int:
+        """It must be the same at every step, and in a plain match the same as in release 1.0."""
+        if fouls.is_pass(action):
+            return limits.ACTION_BYTES
+        return limits.MOVE_BYTES + (len(action.keys) if self.charter.settings.requires else 0)
 
     def foul(self, action: Action) -> str | None:
         """What is wrong with the action, as one of the charges that explanation.py knows."""
@@ -153,12 +155,21 @@ class State(NamedTuple):
             game = game.led_by(deal.lot)
         if deal.phase is not Phase.IDLE:
             return State(self.charter, game, deal)
+        if game.need is Need.SHOWING:
+            return self._asking(game.shown(), deal)
         return self._asking(game.shuffled() if game.need is Need.DECK else game.handed_out(deal.face_up), deal)
 
-    def _asking(self, game: Briscola, deal: Deal) -> State:
+    def _asking(self, game: Game, deal: Deal) -> State:
         """Pass the game's need on to the idle deal, if it is one for the deal."""
         if game.need is Need.CARDS:
             deal = deal.hand_out(game.takers)
+        elif game.need is Need.SHOWING:
+            deal = deal.confide({seat: Confidence(face_down(game, seat), to) for seat, to in game.showings.items()})
         elif game.need is Need.AUDIT:
             deal = deal.call_seeds()
         return State(self.charter, game, deal)
+
+
+def face_down(game: Game, seat: int) -> tuple[int, ...]:
+    """The positions of the seat's cards, but for those that everybody knows."""
+    return tuple(position for position in map(position_of, game.held_by(seat)) if position is not None)

@@ -87,6 +87,9 @@ class Transcript:
     def has(self, step: int, head: bytes) -> bool:
         return 0 < step <= self.step and self._heads[step] == head
 
+    def head_before(self, step: int) -> bytes:
+        return self._heads[step]
+
     def last_step_of(self, seats: Iterable[int]) -> int:
         """The last step in which any of these seats has acted, or 0."""
         return max(self.last_steps.get(seat, 0) for seat in seats)

@@ -22,6 +22,14 @@ class Verdict:
     keeper_left: bool = False
     gave_up: bool = False
     ended_at_ms: int = 0
+    # If the match is to go on under a new charter, the seats that need new players. Only a live node knows.
+    lost_seats: tuple[int, ...] = ()
+    # Of a continued match that was read from a record: the earlier parts that it encloses, oldest first.
+    earlier: tuple[Verdict, ...] = ()
+
+    @property
+    def goes_on(self) -> bool:
+        return bool(self.lost_seats)
 
     @property
     def charter(self) -> CheckedCharter:
@@ -43,4 +51,5 @@ class Verdict:
             standings=[Side(seats=side) for side in ending.standings],
             resigned=ending.resigned,
             absent=ending.absent,
+            totals=ending.totals,
         )

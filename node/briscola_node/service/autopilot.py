@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import contextlib
+from collections.abc import Callable
 
 from briscola.v1.events_pb2 import Event, Turn
+from briscola_node.match.moves import BOT
 from briscola_node.refusal import Refusal
 from briscola_node.service.bots import Bots
 from briscola_node.service.chair import Chair
@@ -14,8 +16,9 @@ from briscola_node.service.session import Session
 class Autopilots:
     """Hands each turn of a session's chairs to whoever decides it: the client, a bot, or the wish to always switch."""
 
-    def __init__(self, session: Session, bots: Bots) -> None:
-        self._session, self._bots = session, bots
+    def __init__(self, session: Session, bots: Bots, signal: Callable[[int, str], None]) -> None:
+        """`signal` sends a seat's signal at once, or raises Refusal."""
+        self._session, self._bots, self._signal = session, bots, signal
         self._thinking: set[tuple[Chair, str]] = set()
 
     def open_turn(self, chair: Chair, turn: Turn) -> None:
@@ -28,9 +31,19 @@ class Autopilots:
         if chair.open_turn and not self._switch_at_once(chair, chair.open_turn):
             self._ask_bot(chair)
 
+    def drew(self, chair: Chair, card: str) -> None:
+        """A bot signals what it holds after each draw. It does so now, so that the next to play knows of it."""
+        if not (chair.autopilot.bot and self._session.settings.signals) or chair.seat is None:
+            return
+        view = self._session.view(chair)
+        if view and view.stock and view.cards[-1:] == [card]:  # A resumed match shows its past draws again.
+            with contextlib.suppress(Refusal):
+                for word in self._bots.signals(chair.autopilot.bot, view.cards, view.trump):
+                    self._signal(chair.seat, word)
+
     def _switch_at_once(self, chair: Chair, turn: Turn) -> bool:
         if switching := chair.autopilot.switch_at_once and "switch" in turn.legal:
-            self._session.spawn(self._move(chair, "switch", turn))
+            self._session.spawn(self._move(chair, "switch", turn, ""))
         return switching
 
     def _ask_bot(self, chair: Chair) -> None:
@@ -46,9 +59,9 @@ class Autopilots:
             while chair.autopilot.bot == bot and (turn := chair.open_turn) and turn is not answered:
                 word, answered = await self._bots.choose(bot, turn), turn
                 if chair.autopilot.bot == bot:
-                    await self._move(chair, word, turn)
+                    await self._move(chair, word, turn, BOT)
         self._thinking.remove((chair, bot))
 
-    async def _move(self, chair: Chair, word: str, turn: Turn) -> None:
+    async def _move(self, chair: Chair, word: str, turn: Turn, by: str) -> None:
         with contextlib.suppress(Refusal):  # The turn has closed meanwhile.
-            await self._session.move(chair, word, turn.id)
+            await self._session.move(chair, word, turn.id, by)

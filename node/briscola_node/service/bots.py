@@ -14,6 +14,8 @@ Choose = Callable[[Turn], str]
 FindBot = Callable[[str], Choose]
 # Fills in a frame's chances. The expert bot judges, so this too is supplied.
 Judge = Callable[[Frame], None]
+# The signals that a built-in bot sends, given its name, its cards and the face-up card. It answers at once.
+SignalsOf = Callable[[str, Sequence[str], str], list[str]]
 
 # Each thread that runs Python makes the loop wait for the interpreter, so only a few bots think at once.
 THINKERS = 4
@@ -24,8 +26,8 @@ PATIENCE_S = 2.0
 class Bots:
     """Loads bots and asks them for moves, without ever blocking the loop."""
 
-    def __init__(self, find: FindBot, judge: Judge | None = None) -> None:
-        self._judge = judge
+    def __init__(self, find: FindBot, judge: Judge | None = None, signals: SignalsOf | None = None) -> None:
+        self._judge, self._signals = judge, signals
         self._find = functools.cache(find)
         self._thinkers = asyncio.Semaphore(THINKERS)
 
@@ -39,6 +41,9 @@ class Bots:
             raise Refusal("This node cannot analyse a match.", Code.NOT_ALLOWED)
         for frame in frames:
             await in_thread(functools.partial(self._judge, frame))
+
+    def signals(self, name: str, cards: Sequence[str], trump: str) -> list[str]:
+        return self._signals(name, cards, trump) if self._signals else []
 
     async def choose(self, name: str, turn: Turn) -> str:
         async with self._thinkers:

@@ -6,11 +6,12 @@ import asyncio
 import secrets
 from collections.abc import Iterable
 
+from briscola.v1.events_pb2 import Turn
 from briscola.v1.journal_pb2 import Entry, Opening, Score
 from briscola.v1.table_pb2 import Envelope, Hello
 from briscola.v1.transcript_pb2 import Signed
 from briscola_node import limits
-from briscola_node.game.briscola import parse_move
+from briscola_node.game.needs import parse_move
 from briscola_node.match.charter import CheckedCharter
 from briscola_node.match.replica import Replica
 from briscola_node.net import clock
@@ -38,9 +39,16 @@ STALL_S = 1.0
 LINGER_S = 600.0
 
 
-def begin_match(session: Session, parts: NodeParts, charter: CheckedCharter, endorsements: Iterable[Signed]) -> None:
-    """Leave the lobby, and sign the charter."""
-    replica = _new_replica(session, parts, charter)
+def begin_match(
+    session: Session,
+    parts: NodeParts,
+    charter: CheckedCharter,
+    endorsements: Iterable[Signed],
+    *,
+    attended: bool = False,
+) -> Driver:
+    """Leave the lobby, and sign the charter. For `attended`, see `Driver.attend`."""
+    replica = _new_replica(session, parts, charter, attended)
     replica.begin(endorsements, clock.now())
     driver = Driver(session, parts, replica)
     session.enter_match(driver, charter)
@@ -49,13 +57,14 @@ def begin_match(session: Session, parts: NodeParts, charter: CheckedCharter, end
     if parts.location.public:
         opening.MergeFrom(Opening(public_addresses=parts.location.public, port=parts.location.port))
     driver.start([Entry(opening=opening), *(Entry(whereabouts=signed) for signed in session.all_whereabouts())])
+    return driver
 
 
 async def resume_match(
-    session: Session, parts: NodeParts, charter: CheckedCharter, saved: SavedMatch, hint: str
+    session: Session, parts: NodeParts, charter: CheckedCharter, saved: SavedMatch, hint: str, *, attended: bool = False
 ) -> Driver:
     """Replay the journal into a session that nothing else uses yet. The caller then starts the driver."""
-    replica = _new_replica(session, parts, charter)
+    replica = _new_replica(session, parts, charter, attended)
     # Every action is checked again, which for a long match takes seconds.
     await in_thread(lambda: replica.restore(saved.entries, saved.away_s, clock.now()))
     driver = Driver(session, parts, replica, hint)
@@ -66,8 +75,10 @@ async def resume_match(
     return driver
 
 
-def _new_replica(session: Session, parts: NodeParts, charter: CheckedCharter) -> Replica:
-    return Replica(charter, parts.signer, parts.group, secrets.token_bytes, clock.now(), watching=session.watching)
+def _new_replica(session: Session, parts: NodeParts, charter: CheckedCharter, attended: bool) -> Replica:
+    replica = Replica(charter, parts.signer, parts.group, secrets.token_bytes, clock.now(), watching=session.watching)
+    replica.attend(attended)
+    return replica
 
 
 class Driver(Stage):
@@ -82,7 +93,7 @@ class Driver(Stage):
         """`hint` is an address that the user gave for one of the members."""
         self._session, self._replica, self._charter = session, replica, replica.charter
         self._mesh = Mesh(session, parts, replica.charter, hint)
-        self._autopilots = Autopilots(session, parts.bots)
+        self._autopilots = Autopilots(session, parts.bots, lambda seat, word: replica.signal(seat, word, clock.now()))
         self._outlets = NodeOutlets(session, parts, replica.charter, self._autopilots, self._written)
         self._effects = EffectLoop(self._outlets)
         self._caught_up = asyncio.Event()  # Set while no effect waits for the disk.
@@ -159,20 +170,30 @@ class Driver(Stage):
 
     # From this node's clients.
 
-    async def move(self, chair: Chair, word: str, turn: int | None) -> None:
+    async def move(self, chair: Chair, word: str, turn: int | None, by: str = "") -> None:
         """Returns when the move is on disk and on its way, so that a client that then leaves does not lose it."""
+        self._replica.move(await self._seat_when_ready(chair), word, turn, clock.now(), by=by)
+        self._carry_out()
+        await self._caught_up.wait()
+        if parse_move(word) == "resign":  # The match has only noted it, and signs it as its next piece of work.
+            self._work_now()
+            await self._caught_up.wait()
+
+    async def signal(self, chair: Chair, word: str) -> None:
+        self._replica.signal(await self._seat_when_ready(chair), word, clock.now())
+        self._carry_out()
+
+    def view(self, chair: Chair) -> Turn | None:
+        return None if chair.seat is None else self._replica.view(chair.seat, clock.now())
+
+    async def _seat_when_ready(self, chair: Chair) -> int:
         if chair.seat is None:
             raise Refusal("You have no seat at this table.", Code.NOT_SEATED)
         if self._stalled:
             await self._caught_up.wait()
         if self._session.closed:
             raise Refusal("You have left this table.", Code.LEFT_TABLE)
-        self._replica.move(chair.seat, word, turn, clock.now())
-        self._carry_out()
-        await self._caught_up.wait()
-        if parse_move(word) == "resign":  # The match has only noted it, and signs it as its next piece of work.
-            self._work_now()
-            await self._caught_up.wait()
+        return chair.seat
 
     def autopilot_changed(self, chair: Chair) -> None:
         self._autopilots.changed(chair)
@@ -183,6 +204,34 @@ class Driver(Stage):
         self._effects.flush()
         self._outlets.touch_journal()
         self._caught_up.set()
+
+    # From the table that the match is played at.
+
+    def attend(self, attended: bool) -> None:
+        """Say whether people are at the screens. If so they, and no clock, end a match that has lost its nodes."""
+        self._replica.attend(attended)
+
+    @property
+    def overdue(self) -> tuple[int, ...]:
+        """The seats past their grace time, about which the people have yet to choose."""
+        return self._replica.overdue
+
+    @property
+    def can_go_on(self) -> bool:
+        return self._replica.can_go_on
+
+    def stop_waiting(self, go_on: bool) -> None:
+        """Vote the overdue seats absent. With `go_on`, the session is then told that the match is interrupted."""
+        self._replica.stop_waiting(go_on, clock.now())
+        self._carry_out()
+
+    def end_here(self) -> None:
+        """End an interrupted match, since no charter goes on from it."""
+        self._outlets.end_here()
+
+    def hand_over(self) -> None:
+        """A charter goes on from the interrupted match. We stay only to tell members that are behind how it ended."""
+        self._outlets.hand_over()
 
     # Effects.
 
@@ -287,8 +336,7 @@ class Driver(Stage):
 
     def _save_score(self) -> None:
         """The list of unfinished matches shows it, and cannot afford to replay each of them."""
-        rounds_won, points = self._replica.score
-        if (score := Score(rounds_won=rounds_won, points=points)) != self._saved_score:
+        if (score := self._replica.score) != self._saved_score:
             self._saved_score = score
             self._effects.gather(Entry(score=score))
 

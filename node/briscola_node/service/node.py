@@ -14,7 +14,7 @@ from briscola_node.net.awake import stay_awake_while
 from briscola_node.net.finder import Finder
 from briscola_node.net.server import PortInUse, resolve, serve
 from briscola_node.service import table_service
-from briscola_node.service.bots import Bots, FindBot, Judge
+from briscola_node.service.bots import Bots, FindBot, Judge, SignalsOf
 from briscola_node.service.cores import TwoCoreGroup
 from briscola_node.service.location import Location
 from briscola_node.service.parts import NodeParts
@@ -31,7 +31,14 @@ _LOOK_AROUND_S = 5.0
 
 @contextlib.asynccontextmanager
 async def open_node(
-    home: Path, listen: str | None, discovery: bool, bots: FindBot, *, stay: bool = True, judge: Judge | None = None
+    home: Path,
+    listen: str | None,
+    discovery: bool,
+    bots: FindBot,
+    *,
+    stay: bool = True,
+    judge: Judge | None = None,
+    signals: SignalsOf | None = None,
 ) -> AsyncIterator[Node]:
     """Run a node. With no `listen`, it takes the default port on every interface, or any port if that one is taken.
 
@@ -63,7 +70,7 @@ async def open_node(
         await location.refresh()
 
         parts = NodeParts(
-            identity.signer, group, storage, location, Finder(discovery), Bots(bots, judge), Tasks(), set()
+            identity.signer, group, storage, location, Finder(discovery), Bots(bots, judge, signals), Tasks(), set()
         )
         node = Node(home, identity, token, parts)
         stack.push_async_callback(node.close)

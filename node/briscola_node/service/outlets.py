@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import contextlib
 import dataclasses
 import os
 import time
@@ -15,7 +16,7 @@ from briscola.v1.table_pb2 import Envelope
 from briscola_node.game.events import EVERYBODY, SEATLESS
 from briscola_node.match.charter import CheckedCharter
 from briscola_node.match.verdict import Verdict
-from briscola_node.refusal import Refusal
+from briscola_node.refusal import Refusal, fill
 from briscola_node.service.autopilot import Autopilots
 from briscola_node.service.chair import Chair
 from briscola_node.service.parts import NodeParts
@@ -42,8 +43,9 @@ class NodeOutlets:
     ) -> None:
         self._session, self._parts, self._charter = session, parts, charter
         self._autopilots, self._written = autopilots, written
-        self._files = None if session.watching else parts.storage.files_of(charter.match_id)
+        self._files = None if session.watching else parts.storage.files_of(charter)
         self.unmarked = False  # Whether entries were saved since the journal was last touched.
+        self._interrupted: Verdict | None = None  # Set while it is not known whether another charter follows.
         self._touched: asyncio.Future[None] | None = None
 
     def send(self, member: int, envelope: Envelope) -> None:
@@ -61,37 +63,37 @@ class NodeOutlets:
                     chair.show(_with_waits(event))
                 else:
                     chair.show(event)
+                if kind == "drew":
+                    self._autopilots.drew(chair, event.drew.card)
 
     def save(self, entries: list[Entry]) -> None:
         if self._files:
             self.unmarked = True
-            self._files.append(entries).add_done_callback(self._after_write)
+            self._files.append(entries).add_done_callback(lambda write: self._after_write(write, self._written))
         else:
             asyncio.get_running_loop().call_soon(self._written)
 
     def record(self, verdict: Verdict) -> None:
-        if not self._files:
-            self._announce(verdict, "", None)
-            asyncio.get_running_loop().call_soon(self._written)
-            return
-        verdict = dataclasses.replace(verdict, ended_at_ms=time.time_ns() // 1_000_000)
-        path, writing = self._files.record_path, self._files.write_record(verdict)
-        writing.add_done_callback(self._after_write)
+        self._conclude(dataclasses.replace(verdict, ended_at_ms=time.time_ns() // 1_000_000), self._written)
 
-        async def settle() -> None:
-            await asyncio.shield(writing)
-            with self._session.close_on_error():
-                try:
-                    settlement = await asyncio.wait_for(self._parts.storage.settle(path, verdict), LEDGER_S)
-                except TimeoutError:
-                    settlement = None
-                self._announce(verdict, os.fsencode(path).decode(errors="replace"), settlement)
+    def end_here(self) -> None:
+        """No charter goes on from the interrupted match, so it gets its record and its ending after all."""
+        if verdict := self._interrupted:
+            self._interrupted = None
+            self._conclude(dataclasses.replace(verdict, lost_seats=()), lambda: None)
 
-        self._session.spawn(settle())
+    def hand_over(self) -> None:
+        """Another charter goes on from the interrupted match, whose clients are therefore shown no ending."""
+        if self._interrupted:
+            self._interrupted = None
+            self.drop_journal()
+            self._session.advance(Progress.ENDED)
 
     def halt(self, why: Refusal, keep: bool) -> None:
         if not keep:
             self.drop_journal()
+            if self._files:
+                self._files.end_with_earlier_part()
         self._session.close(why)
 
     def touch_journal(self) -> None:
@@ -109,7 +111,26 @@ class NodeOutlets:
         alone = not any(other.keeps_table for other in self._session.chairs if other is not chair)
         return alone and here.issuperset(self._charter.member_keys)
 
-    def _after_write(self, write: asyncio.Future[None]) -> None:
+    def _conclude(self, verdict: Verdict, written: Callable[[], None]) -> None:
+        if not self._files:
+            self._announce(verdict, "", None)
+            asyncio.get_running_loop().call_soon(written)
+            return
+        path, writing = self._files.record_path, self._files.write_record(verdict)
+        writing.add_done_callback(lambda write: self._after_write(write, written))
+
+        async def settle() -> None:
+            await asyncio.shield(writing)
+            with self._session.close_on_error():
+                settlement = None
+                if not verdict.goes_on:
+                    with contextlib.suppress(TimeoutError):
+                        settlement = await asyncio.wait_for(self._parts.storage.settle(path, verdict), LEDGER_S)
+                self._announce(verdict, os.fsencode(path).decode(errors="replace"), settlement)
+
+        self._session.spawn(settle())
+
+    def _after_write(self, write: asyncio.Future[None], written: Callable[[], None]) -> None:
         with self._session.close_on_error():
             try:
                 write.result()
@@ -117,10 +138,16 @@ class NodeOutlets:
                 # Whatever we signed and could not save has not been sent, and now never will be.
                 self._session.close(refusal)
             else:
-                self._written()
+                written()
 
     def _announce(self, verdict: Verdict, record: str, settlement: Settlement | None) -> None:
+        if verdict.goes_on:
+            self._interrupted = verdict
+            self._session.match_interrupted(verdict)
+            return
+        self._session.note_verdict(verdict)
         public = verdict.announcement()
+        public.sentences[:] = [fill(text.id, text.values) for text in public.explanation]
         own = MatchEnded(record=record, settlement=settlement)
         own.MergeFrom(public)
         for chair in self._session.chairs:

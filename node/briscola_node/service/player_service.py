@@ -10,6 +10,7 @@ from google.protobuf.message import Message
 
 from briscola.v1 import player_pb2 as pb
 from briscola_node.game.settings import rules_of, with_defaults
+from briscola_node.match.moves import BOT, FAULT
 from briscola_node.names import checked_chat, checked_name
 from briscola_node.net.addresses import join_address, split_address
 from briscola_node.net.invite import read_invite
@@ -112,18 +113,25 @@ class PlayerService:
 
     async def Send(self, request: pb.SendRequest) -> pb.SendResponse:
         session, chair = self._sitting(request.token)
-        if not request.move and not request.say:
+        if not (request.move or request.say or request.signal):
             raise Refusal('Give a "move", or something to "say".', Code.BAD_REQUEST)
         if request.say:
             checked_chat(request.say)  # First, so that a refused line has made no move.
         if request.move:
-            await session.move(chair, request.move, request.turn if request.HasField("turn") else None)
+            turn = request.turn if request.HasField("turn") else None
+            await session.move(chair, request.move, turn, FAULT if request.fallback else BOT if request.by_bot else "")
+        if request.signal:
+            try:
+                await session.signal(chair, request.signal)
+            except Refusal:
+                if not request.move:  # A refusal must mean that nothing happened.
+                    raise
         if request.say:
             # A refusal must mean that nothing happened, so beside a move, chat that comes too fast is just dropped.
             try:
                 session.say(chair, request.say)
             except Refusal:
-                if not request.move:
+                if not (request.move or request.signal):
                     raise
         return pb.SendResponse()
 

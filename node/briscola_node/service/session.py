@@ -11,7 +11,7 @@ from collections.abc import Callable, Coroutine, Iterable, Iterator, Sequence
 from enum import IntEnum, auto
 from typing import Any, Protocol
 
-from briscola.v1.events_pb2 import Autopilot, Event, Lobby, TableReached
+from briscola.v1.events_pb2 import Autopilot, Event, Lobby, TableReached, Turn
 from briscola.v1.player_pb2 import Listing
 from briscola.v1.table_pb2 import Envelope, Hello, RematchCall, Seating, Welcome
 from briscola.v1.transcript_pb2 import Signed
@@ -178,6 +178,10 @@ class Session:
             self.overdue = seats
             self._on_news()
 
+    def match_interrupted(self, verdict: Verdict) -> None:
+        """The match has lost seats, and may go on under a new charter."""
+        self.note_verdict(verdict)
+
     def note_verdict(self, verdict: Verdict) -> None:
         """The record is written, and the ending is about to be shown."""
         self.verdict = verdict
@@ -264,8 +268,14 @@ class Session:
     def free(self, seat: int) -> None:
         self._stage.free(seat)
 
-    async def move(self, chair: Chair, word: str, turn: int | None) -> None:
-        await self._stage.move(chair, word, turn)
+    async def move(self, chair: Chair, word: str, turn: int | None, by: str = "") -> None:
+        await self._stage.move(chair, word, turn, by)
+
+    async def signal(self, chair: Chair, word: str) -> None:
+        await self._stage.signal(chair, word)
+
+    def view(self, chair: Chair) -> Turn | None:
+        return self._stage.view(chair)
 
     def set_autopilot(self, chair: Chair, autopilot: Autopilot) -> None:
         if autopilot != chair.autopilot:

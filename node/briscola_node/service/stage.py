@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 
+from briscola.v1.events_pb2 import Turn
 from briscola.v1.table_pb2 import Envelope, Hello
 from briscola.v1.transcript_pb2 import Signed
-from briscola_node.game.briscola import parse_move
+from briscola_node.game.needs import parse_move
 from briscola_node.net.link import Link
 from briscola_node.refusal import Code, Refusal
 from briscola_node.service.chair import Chair
@@ -51,9 +52,16 @@ class Stage(ABC):
         """Take a seat from whoever has it."""
         raise _seats_are_fixed()
 
-    async def move(self, chair: Chair, word: str, turn: int | None) -> None:
+    async def move(self, chair: Chair, word: str, turn: int | None, by: str = "") -> None:
         parse_move(word)
         raise Refusal("The match has not started.", Code.NOT_STARTED)
+
+    async def signal(self, chair: Chair, word: str) -> None:
+        raise Refusal("The match has not started.", Code.NOT_STARTED)
+
+    def view(self, chair: Chair) -> Turn | None:
+        """What the chair's seat may know of the round in play, if there is one."""
+        return None
 
     def autopilot_changed(self, chair: Chair) -> None:
         return

@@ -13,8 +13,7 @@ from briscola.v1 import player_pb2 as pb
 from briscola.v1.game_pb2 import Settings
 from briscola.v1.journal_pb2 import Entry
 from briscola.v1.profile_pb2 import Profile, Replay, Settlement
-from briscola_node.files import write_whole
-from briscola_node.match.record import write_record
+from briscola_node.match.charter import CheckedCharter
 from briscola_node.match.verdict import Verdict
 from briscola_node.refusal import Refusal
 from briscola_node.service.bots import Choose
@@ -22,6 +21,7 @@ from briscola_node.service.threads import Worker, in_thread
 from briscola_node.service.unfinished import describe
 from briscola_node.signing import Signer
 from briscola_node.store.home import record_path
+from briscola_node.store.interrupted import Interrupted
 from briscola_node.store.journal import Journal, Unfinished
 from briscola_node.store.ledger import Ledger
 from briscola_node.store.results import load_record
@@ -45,10 +45,11 @@ class Storage:
     def __init__(self, home: Path, signer: Signer) -> None:
         self._home, self._signer = home, signer
         self._journal, self._ledger = Journal(home, mark_appends=False), Ledger(home, signer.key)
-        self._disk = Worker("briscola-disk")
+        self._interrupted, self._disk = Interrupted(home, signer), Worker("briscola-disk")
 
-    def files_of(self, match_id: bytes) -> MatchFiles:
-        return MatchFiles(self._disk, self._journal, match_id, record_path(self._home, match_id), self._signer)
+    def files_of(self, charter: CheckedCharter) -> MatchFiles:
+        record = record_path(self._home, charter.match_id)
+        return MatchFiles(self._disk, self._journal, self._interrupted, charter, record)
 
     async def tidy(self) -> None:
         """Refuse a damaged journal, and finish what a crash cut short."""
@@ -65,7 +66,7 @@ class Storage:
         def read() -> list[pb.Unfinished]:
             # With a connection of its own, so that no table's move waits while whole matches are read.
             with contextlib.closing(Journal(self._home)) as journal:
-                return [describe(journal, m) for m in matches if not record_path(self._home, m.match_id).exists()]
+                return [describe(journal, m) for m in matches if not self._ended(m.match_id)]
 
         return await in_thread(read) if matches else []
 
@@ -109,6 +110,9 @@ class Storage:
         if not hurried:
             await journal
 
+    def _ended(self, match_id: bytes) -> bool:
+        return record_path(self._home, match_id).exists() or self._interrupted.path(match_id).exists()
+
     def _settle(self, path: Path, verdict: Verdict) -> Settlement | None:
         try:
             return self._ledger.settle(path, verdict)
@@ -118,7 +122,9 @@ class Storage:
     def _tidy(self) -> None:
         self._journal.check()
         for match in self._journal.unfinished():
-            if (path := record_path(self._home, match.match_id)).exists():
+            if self._interrupted.path(match.match_id).exists():
+                self._journal.drop(match.match_id)
+            elif (path := record_path(self._home, match.match_id)).exists():
                 try:
                     verdict = load_record(path)
                 except Refusal:
@@ -126,10 +132,12 @@ class Storage:
                     with contextlib.suppress(OSError):
                         path.replace(path.with_suffix(".damaged"))
                     continue
+                self._interrupted.finish(verdict)
                 self._settle(path, verdict)
                 # A proved ending stays resumable for the grace time, as a member may still lack our last actions.
                 if verdict.gave_up or time.time() - verdict.ended_at_ms / 1000 > verdict.charter.grace_s:
                     self._journal.drop(match.match_id)
+        self._interrupted.tidy([match.charter.continues.match_id for match in self._journal.unfinished()])
 
 
 class MatchFiles:
@@ -138,8 +146,11 @@ class MatchFiles:
     That rule keeps gaps out of the journal: a later write may be in the queue before the loop hears of the failure.
     """
 
-    def __init__(self, disk: Worker, journal: Journal, match_id: bytes, record: Path, signer: Signer) -> None:
-        self._disk, self._journal, self._match_id, self._signer = disk, journal, match_id, signer
+    def __init__(
+        self, disk: Worker, journal: Journal, interrupted: Interrupted, charter: CheckedCharter, record: Path
+    ) -> None:
+        self._disk, self._journal, self._interrupted = disk, journal, interrupted
+        self._match_id, self._earlier_id = charter.match_id, charter.message.continues.match_id
         self.record_path = record
         # Only the disk's thread uses these two.
         self._failure: Exception | None = None
@@ -150,13 +161,19 @@ class MatchFiles:
         return self._write(lambda: self._journal.append(self._match_id, entries))
 
     def write_record(self, verdict: Verdict) -> asyncio.Future[None]:
-        """A match that was resumed after its end keeps the record that it has."""
+        """A match that was resumed after its end keeps the record that it has. One that goes on gets none yet."""
+        write = self._interrupted.keep if verdict.goes_on else self._interrupted.finish
+        return self._write(lambda: write(verdict))
 
-        def write() -> None:
-            if not self.record_path.exists():
-                write_whole(self.record_path, write_record(verdict, self._signer))
+    def end_with_earlier_part(self) -> None:
+        """This charter has come to nothing. If it was to continue a match, that match ends where it was interrupted."""
 
-        return self._write(write)
+        def end() -> None:
+            with contextlib.suppress(Refusal):  # The next start tidies up.
+                self._interrupted.end_with(self._earlier_id)
+
+        if self._earlier_id:
+            self._disk.run(end)
 
     def touch(self) -> asyncio.Future[None]:
         """Note how far the journal has got, and that the node is still at the table."""

@@ -18,6 +18,7 @@ from briscola_node.refusal import Code, Refusal
 TOKEN_FILE = "player.token"
 PREFERENCES = "preferences.json"
 RECORDS = "records"
+INTERRUPTED = "interrupted"
 SUFFIX = ".briscola"
 # The journal and the ledger, with the files that each keeps beside it.
 _DATABASES = ("journal.sqlite*", "journal.marks", "ledger.sqlite*")
@@ -50,7 +51,7 @@ def set_aside(home: Path, *also: str) -> Path:
     aside = next(path for number in itertools.count(1) if not (path := home / f"replaced-{number}").exists())
     try:
         aside.mkdir(mode=0o700)
-        for pattern in (RECORDS, *_DATABASES, *also):
+        for pattern in (RECORDS, INTERRUPTED, *_DATABASES, *also):
             for path in sorted(home.glob(pattern)):
                 path.rename(aside / path.name)
     except OSError as error:

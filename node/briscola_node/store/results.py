@@ -82,6 +82,7 @@ def past_match(path: Path, verdict: Verdict) -> PastMatch:
         points=verdict.evidence.transcript.state.game.points if ending.reason == "played" else (),
         resigned=ending.resigned,
         absent=ending.absent,
+        totals=ending.totals,
     )
     if seat is None:
         return match
@@ -125,7 +126,7 @@ def _result(verdict: Verdict, seat: int) -> str:
 def _outplaced(match: PastMatch, opponent: int) -> bool:
     """Whether we lost the match and still finished ahead of this seat. A side that forfeits comes last."""
     first_of_the_two = next((side for side in match.standings if {match.seat, opponent} & set(side.seats)), None)
-    return match.result == "lost" and first_of_the_two is not None and match.seat in first_of_the_two.seats
+    return match.result == "lost" and first_of_the_two is not None and opponent not in first_of_the_two.seats
 
 
 def _payable(stakes: Stakes, places: int) -> bool:

@@ -32,6 +32,8 @@ class Entry(_message.Message):
     WHEREABOUTS_FIELD_NUMBER: _builtins.int
     MISSED_MS_FIELD_NUMBER: _builtins.int
     SCORE_FIELD_NUMBER: _builtins.int
+    PAUSE_FIELD_NUMBER: _builtins.int
+    SIGNAL_FIELD_NUMBER: _builtins.int
     missed_ms: _builtins.int
     """How long the node has been away since it last heard a member that was still playing."""
     @_builtins.property
@@ -50,6 +52,10 @@ class Entry(_message.Message):
     def whereabouts(self) -> _transcript_pb2.Signed: ...
     @_builtins.property
     def score(self) -> Global___Score: ...
+    @_builtins.property
+    def pause(self) -> _transcript_pb2.Signed: ...
+    @_builtins.property
+    def signal(self) -> _transcript_pb2.Signed: ...
     def __init__(
         self,
         *,
@@ -62,12 +68,14 @@ class Entry(_message.Message):
         whereabouts: _transcript_pb2.Signed | None = ...,
         missed_ms: _builtins.int = ...,
         score: Global___Score | None = ...,
+        pause: _transcript_pb2.Signed | None = ...,
+        signal: _transcript_pb2.Signed | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["action", b"action", "endorsement", b"endorsement", "kind", b"kind", "missed_ms", b"missed_ms", "opening", b"opening", "proof", b"proof", "score", b"score", "seed", b"seed", "stop", b"stop", "whereabouts", b"whereabouts"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["action", b"action", "endorsement", b"endorsement", "kind", b"kind", "missed_ms", b"missed_ms", "opening", b"opening", "pause", b"pause", "proof", b"proof", "score", b"score", "seed", b"seed", "signal", b"signal", "stop", b"stop", "whereabouts", b"whereabouts"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["action", b"action", "endorsement", b"endorsement", "kind", b"kind", "missed_ms", b"missed_ms", "opening", b"opening", "proof", b"proof", "score", b"score", "seed", b"seed", "stop", b"stop", "whereabouts", b"whereabouts"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["action", b"action", "endorsement", b"endorsement", "kind", b"kind", "missed_ms", b"missed_ms", "opening", b"opening", "pause", b"pause", "proof", b"proof", "score", b"score", "seed", b"seed", "signal", b"signal", "stop", b"stop", "whereabouts", b"whereabouts"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["opening", "endorsement", "action", "seed", "stop", "proof", "whereabouts", "missed_ms", "score"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["opening", "endorsement", "action", "seed", "stop", "proof", "whereabouts", "missed_ms", "score", "pause", "signal"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
@@ -81,21 +89,28 @@ class Score(_message.Message):
 
     ROUNDS_WON_FIELD_NUMBER: _builtins.int
     POINTS_FIELD_NUMBER: _builtins.int
+    TOTALS_FIELD_NUMBER: _builtins.int
+    PAUSED_FIELD_NUMBER: _builtins.int
+    paused: _builtins.bool
     @_builtins.property
     def rounds_won(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
     @_builtins.property
     def points(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """By seat, in the open round."""
 
+    @_builtins.property
+    def totals(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
     def __init__(
         self,
         *,
         rounds_won: _abc.Iterable[_builtins.int] | None = ...,
         points: _abc.Iterable[_builtins.int] | None = ...,
+        totals: _abc.Iterable[_builtins.int] | None = ...,
+        paused: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["points", b"points", "rounds_won", b"rounds_won"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["paused", b"paused", "points", b"points", "rounds_won", b"rounds_won", "totals", b"totals"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

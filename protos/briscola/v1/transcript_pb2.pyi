@@ -57,6 +57,7 @@ class Charter(_message.Message):
     SETTINGS_FIELD_NUMBER: _builtins.int
     MEMBERS_FIELD_NUMBER: _builtins.int
     SEATS_FIELD_NUMBER: _builtins.int
+    CONTINUES_FIELD_NUMBER: _builtins.int
     protocol_version: _builtins.int
     """The charter's own version: 1 for a plain match, 2 if the settings require any feature."""
     table_id: _builtins.bytes
@@ -68,6 +69,10 @@ class Charter(_message.Message):
 
     @_builtins.property
     def seats(self) -> _containers.RepeatedCompositeFieldContainer[Global___Seat]: ...
+    @_builtins.property
+    def continues(self) -> Global___Continuation:
+        """Set if the match began under another charter, and goes on with others in the seats that it lost."""
+
     def __init__(
         self,
         *,
@@ -76,14 +81,76 @@ class Charter(_message.Message):
         settings: _game_pb2.Settings | None = ...,
         members: _abc.Iterable[Global___Member] | None = ...,
         seats: _abc.Iterable[Global___Seat] | None = ...,
+        continues: Global___Continuation | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["settings", b"settings"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["continues", b"continues", "settings", b"settings"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["members", b"members", "protocol_version", b"protocol_version", "seats", b"seats", "settings", b"settings", "table_id", b"table_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["continues", b"continues", "members", b"members", "protocol_version", b"protocol_version", "seats", b"seats", "settings", b"settings", "table_id", b"table_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Charter: _TypeAlias = Charter  # noqa: Y015
+
+@_typing.final
+class Continuation(_message.Message):
+    """What a charter takes over from the one before it. Each charter of such a match is a part of it."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    MATCH_ID_FIELD_NUMBER: _builtins.int
+    FIRST_ID_FIELD_NUMBER: _builtins.int
+    PARTS_FIELD_NUMBER: _builtins.int
+    STEP_FIELD_NUMBER: _builtins.int
+    HEAD_FIELD_NUMBER: _builtins.int
+    ROUND_FIELD_NUMBER: _builtins.int
+    HAND_FIELD_NUMBER: _builtins.int
+    ROUNDS_WON_FIELD_NUMBER: _builtins.int
+    TOTALS_FIELD_NUMBER: _builtins.int
+    REPLACED_FIELD_NUMBER: _builtins.int
+    match_id: _builtins.bytes
+    """The id of the part before this one, and that of the first."""
+    first_id: _builtins.bytes
+    parts: _builtins.int
+    """How many parts came before."""
+    step: _builtins.int
+    """The step at which the lost round began, and the hash of all the steps before it, which were audited."""
+    head: _builtins.bytes
+    round: _builtins.int
+    """The round that is dealt again, and its hand. That is absent if it is still to be drawn by lot."""
+    hand: _builtins.int
+    @_builtins.property
+    def rounds_won(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """The score, by seat. Only Chiamata has totals."""
+
+    @_builtins.property
+    def totals(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
+    @_builtins.property
+    def replaced(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """The seats that have new players, ascending."""
+
+    def __init__(
+        self,
+        *,
+        match_id: _builtins.bytes = ...,
+        first_id: _builtins.bytes = ...,
+        parts: _builtins.int = ...,
+        step: _builtins.int = ...,
+        head: _builtins.bytes = ...,
+        round: _builtins.int = ...,
+        hand: _builtins.int | None = ...,
+        rounds_won: _abc.Iterable[_builtins.int] | None = ...,
+        totals: _abc.Iterable[_builtins.int] | None = ...,
+        replaced: _abc.Iterable[_builtins.int] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_hand", b"_hand", "hand", b"hand"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_hand", b"_hand", "first_id", b"first_id", "hand", b"hand", "head", b"head", "match_id", b"match_id", "parts", b"parts", "replaced", b"replaced", "round", b"round", "rounds_won", b"rounds_won", "step", b"step", "totals", b"totals"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__hand: _TypeAlias = _typing.Literal["hand"]  # noqa: Y015
+    _WhichOneofArgType__hand: _TypeAlias = _typing.Literal["_hand", b"_hand"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__hand) -> _WhichOneofReturnType__hand | None: ...
+
+Global___Continuation: _TypeAlias = Continuation  # noqa: Y015
 
 @_typing.final
 class Member(_message.Message):
@@ -185,6 +252,9 @@ class Action(_message.Message):
     OFFER_DRAW_FIELD_NUMBER: _builtins.int
     ACCEPT_DRAW_FIELD_NUMBER: _builtins.int
     REVEAL_FIELD_NUMBER: _builtins.int
+    WORD_FIELD_NUMBER: _builtins.int
+    CONFIDED_FIELD_NUMBER: _builtins.int
+    PLAYED_BY_FIELD_NUMBER: _builtins.int
     match_id: _builtins.bytes
     step: _builtins.int
     head: _builtins.bytes
@@ -198,6 +268,12 @@ class Action(_message.Message):
     accept_draw: _builtins.bool
     reveal: _builtins.bytes
     """The seed of the round."""
+    word: _builtins.str
+    """A pass, bid or call in an auction, as the game writes it."""
+    confided: _builtins.bytes
+    """The seat's keys to the cards that it holds, sealed for its partners: a public key for this once, then a box each."""
+    played_by: _builtins.str
+    """"clock", "bot" or "fault", if the seat's player did not choose this move. Release 1.0 neither sets nor reads it."""
     @_builtins.property
     def commit(self) -> Global___Commit: ...
     @_builtins.property
@@ -224,12 +300,15 @@ class Action(_message.Message):
         offer_draw: _builtins.bool = ...,
         accept_draw: _builtins.bool = ...,
         reveal: _builtins.bytes = ...,
+        word: _builtins.str = ...,
+        confided: _builtins.bytes = ...,
+        played_by: _builtins.str = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["accept_draw", b"accept_draw", "body", b"body", "commit", b"commit", "keys", b"keys", "offer_draw", b"offer_draw", "play", b"play", "relock", b"relock", "reveal", b"reveal", "shuffle", b"shuffle", "switch", b"switch"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["accept_draw", b"accept_draw", "body", b"body", "commit", b"commit", "confided", b"confided", "keys", b"keys", "offer_draw", b"offer_draw", "play", b"play", "relock", b"relock", "reveal", b"reveal", "shuffle", b"shuffle", "switch", b"switch", "word", b"word"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["accept_draw", b"accept_draw", "body", b"body", "commit", b"commit", "head", b"head", "keys", b"keys", "match_id", b"match_id", "offer_draw", b"offer_draw", "play", b"play", "relock", b"relock", "reveal", b"reveal", "seat", b"seat", "shuffle", b"shuffle", "step", b"step", "switch", b"switch"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["accept_draw", b"accept_draw", "body", b"body", "commit", b"commit", "confided", b"confided", "head", b"head", "keys", b"keys", "match_id", b"match_id", "offer_draw", b"offer_draw", "play", b"play", "played_by", b"played_by", "relock", b"relock", "reveal", b"reveal", "seat", b"seat", "shuffle", b"shuffle", "step", b"step", "switch", b"switch", "word", b"word"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_body: _TypeAlias = _typing.Literal["commit", "shuffle", "relock", "keys", "play", "switch", "offer_draw", "accept_draw", "reveal"]  # noqa: Y015
+    _WhichOneofReturnType_body: _TypeAlias = _typing.Literal["commit", "shuffle", "relock", "keys", "play", "switch", "offer_draw", "accept_draw", "reveal", "word", "confided"]  # noqa: Y015
     _WhichOneofArgType_body: _TypeAlias = _typing.Literal["body", b"body"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_body) -> _WhichOneofReturnType_body | None: ...
 
@@ -241,18 +320,22 @@ class Commit(_message.Message):
 
     SEED_HASH_FIELD_NUMBER: _builtins.int
     LOT_HASH_FIELD_NUMBER: _builtins.int
+    BOX_KEY_FIELD_NUMBER: _builtins.int
     seed_hash: _builtins.bytes
     lot_hash: _builtins.bytes
     """In round 1, the hash of the seat's lot for the first hand."""
+    box_key: _builtins.bytes
+    """Where partners have secrets: the seat's X25519 key for this match, to which they seal them."""
     def __init__(
         self,
         *,
         seed_hash: _builtins.bytes = ...,
         lot_hash: _builtins.bytes = ...,
+        box_key: _builtins.bytes = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["lot_hash", b"lot_hash", "seed_hash", b"seed_hash"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["box_key", b"box_key", "lot_hash", b"lot_hash", "seed_hash", b"seed_hash"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -419,12 +502,15 @@ class Missing(_message.Message):
     HEAD_FIELD_NUMBER: _builtins.int
     STOPPING_FIELD_NUMBER: _builtins.int
     ACCUSED_FIELD_NUMBER: _builtins.int
+    GO_ON_FIELD_NUMBER: _builtins.int
     match_id: _builtins.bytes
     member: _builtins.int
     step: _builtins.int
     head: _builtins.bytes
     stopping: _builtins.bool
     """What is missing is a Stop, not an action."""
+    go_on: _builtins.bool
+    """The voter means to go on under a new charter, with others in the accused's seats."""
     @_builtins.property
     def accused(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
     def __init__(
@@ -436,14 +522,92 @@ class Missing(_message.Message):
         head: _builtins.bytes = ...,
         stopping: _builtins.bool = ...,
         accused: _abc.Iterable[_builtins.int] | None = ...,
+        go_on: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["accused", b"accused", "head", b"head", "match_id", b"match_id", "member", b"member", "step", b"step", "stopping", b"stopping"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["accused", b"accused", "go_on", b"go_on", "head", b"head", "match_id", b"match_id", "member", b"member", "step", b"step", "stopping", b"stopping"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Missing: _TypeAlias = Missing  # noqa: Y015
+
+@_typing.final
+class Pause(_message.Message):
+    """A seat's word on a pause. The match is paused once every seat has agreed, until any one says go on. Domain "pause"."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    MATCH_ID_FIELD_NUMBER: _builtins.int
+    SEAT_FIELD_NUMBER: _builtins.int
+    NUMBER_FIELD_NUMBER: _builtins.int
+    STEP_FIELD_NUMBER: _builtins.int
+    ASKS_FIELD_NUMBER: _builtins.int
+    GO_ON_FIELD_NUMBER: _builtins.int
+    match_id: _builtins.bytes
+    seat: _builtins.int
+    number: _builtins.int
+    """Which of the match's pauses, from 1."""
+    step: _builtins.int
+    """The step that was open at the seat's node."""
+    asks: _builtins.bool
+    """The seat does not just agree: it asks for the pause."""
+    go_on: _builtins.bool
+    """The seat ends the pause, or declines it."""
+    def __init__(
+        self,
+        *,
+        match_id: _builtins.bytes = ...,
+        seat: _builtins.int = ...,
+        number: _builtins.int = ...,
+        step: _builtins.int = ...,
+        asks: _builtins.bool = ...,
+        go_on: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["asks", b"asks", "go_on", b"go_on", "match_id", b"match_id", "number", b"number", "seat", b"seat", "step", b"step"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Pause: _TypeAlias = Pause  # noqa: Y015
+
+@_typing.final
+class SealedSignal(_message.Message):
+    """A sign to a seat's partners. It is no part of the transcript or the record. Domain "signal"."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    MATCH_ID_FIELD_NUMBER: _builtins.int
+    SEAT_FIELD_NUMBER: _builtins.int
+    ROUND_FIELD_NUMBER: _builtins.int
+    STEP_FIELD_NUMBER: _builtins.int
+    BOXES_FIELD_NUMBER: _builtins.int
+    match_id: _builtins.bytes
+    seat: _builtins.int
+    round: _builtins.int
+    step: _builtins.int
+    """The step that was open at the seat's node. A partner is shown the signal once it has come so far."""
+    @_builtins.property
+    def boxes(self) -> _containers.RepeatedScalarFieldContainer[_builtins.bytes]:
+        """The word, padded to one size, in a box for each partner in seat order."""
+
+    def __init__(
+        self,
+        *,
+        match_id: _builtins.bytes = ...,
+        seat: _builtins.int = ...,
+        round: _builtins.int = ...,
+        step: _builtins.int = ...,
+        boxes: _abc.Iterable[_builtins.bytes] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["boxes", b"boxes", "match_id", b"match_id", "round", b"round", "seat", b"seat", "step", b"step"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SealedSignal: _TypeAlias = SealedSignal  # noqa: Y015
 
 @_typing.final
 class Notices(_message.Message):
@@ -477,7 +641,9 @@ Global___Notices: _TypeAlias = Notices  # noqa: Y015
 
 @_typing.final
 class Record(_message.Message):
-    """A finished match. The file is "briscola record 1\\n" and then a Signed of this. Domain "record"."""
+    """A finished match. The file is "briscola record 1\\n" and then a Signed of this. Domain "record".
+    The number is 2 if the record has pauses or earlier parts.
+    """
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -489,6 +655,8 @@ class Record(_message.Message):
     NOTICES_FIELD_NUMBER: _builtins.int
     GAVE_UP_FIELD_NUMBER: _builtins.int
     KEEPER_LEFT_FIELD_NUMBER: _builtins.int
+    PAUSES_FIELD_NUMBER: _builtins.int
+    EARLIER_FIELD_NUMBER: _builtins.int
     keeper: _builtins.bytes
     """The node that wrote the record and signs it."""
     ended_at_ms: _builtins.int
@@ -504,6 +672,14 @@ class Record(_message.Message):
     def actions(self) -> _containers.RepeatedCompositeFieldContainer[Global___Signed]: ...
     @_builtins.property
     def notices(self) -> Global___Notices: ...
+    @_builtins.property
+    def pauses(self) -> _containers.RepeatedCompositeFieldContainer[Global___Signed]:
+        """For each pause that every seat agreed to: their Pauses, then the one that ended it."""
+
+    @_builtins.property
+    def earlier(self) -> _containers.RepeatedScalarFieldContainer[_builtins.bytes]:
+        """Of a continued match: the keeper's records of its earlier parts, oldest first. A keeper that came late has fewer."""
+
     def __init__(
         self,
         *,
@@ -515,10 +691,12 @@ class Record(_message.Message):
         notices: Global___Notices | None = ...,
         gave_up: _builtins.bool = ...,
         keeper_left: _builtins.bool = ...,
+        pauses: _abc.Iterable[Global___Signed] | None = ...,
+        earlier: _abc.Iterable[_builtins.bytes] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["notices", b"notices"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["actions", b"actions", "charter", b"charter", "ended_at_ms", b"ended_at_ms", "endorsements", b"endorsements", "gave_up", b"gave_up", "keeper", b"keeper", "keeper_left", b"keeper_left", "notices", b"notices"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["actions", b"actions", "charter", b"charter", "earlier", b"earlier", "ended_at_ms", b"ended_at_ms", "endorsements", b"endorsements", "gave_up", b"gave_up", "keeper", b"keeper", "keeper_left", b"keeper_left", "notices", b"notices", "pauses", b"pauses"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -9,7 +9,8 @@ from briscola_node.match.record import read_record
 from tests.node.match.scenes import explained, finish, outcome, pause, pause_at, play_on, seconds_until
 from tests.simulation.plan import Fault
 
-PHASES = [phase for phase in (*Phase, *Decision) if phase not in (Phase.IDLE, Phase.SPOILED, Phase.AUDITED)]
+PHASES = [Phase.COMMIT, Phase.SHUFFLE, Phase.RELOCK, Phase.KEYS, Phase.REVEAL]
+PHASES += [Decision.CARD, Decision.SWITCH, Decision.ANSWER]
 # A match with a switch to consider and a draw to decline.
 EVERY_PHASE = {"seed": 1, "holders": (0, 1, 2), "offers": 0.2, "accepts": 0, "grace_s": 2, "tick_s": 0.25}
 

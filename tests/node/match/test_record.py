@@ -125,8 +125,8 @@ def test_a_record_that_is_cut_off_newer_or_something_else_is_told_apart(stage):
     for size in range(len(whole)):
         with pytest.raises(CutOffRecord):
             read_record(whole[:size])
-    with pytest.raises(NewerRecord, match="format 2, and this Briscola reads format 1"):
-        read_record(whole.replace(HEADER, b"briscola record 2\n"))
+    with pytest.raises(NewerRecord, match="format 3, and this Briscola reads format 2"):
+        read_record(whole.replace(HEADER, b"briscola record 3\n"))
     with pytest.raises(BadRecord, match="not a Briscola record"):
         read_record(b"%PDF-1.7")
 

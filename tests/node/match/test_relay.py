@@ -65,7 +65,9 @@ def test_when_a_seat_stalls_the_others_soon_see_that_it_alone_is_awaited(stage):
     world = stage(holders=(0, 1, 2, 3), turn_s=60, grace_s=120)
     *others, di = world.nodes
     work = di.replica.local.work
-    di.replica.local.work = lambda now: di.replica.transcript.state.phase is not Phase.KEYS and work(now)
+    di.replica.local.work = lambda now, held: (
+        di.replica.transcript.state.phase is not Phase.KEYS and work(now, held=held)
+    )
     world.run_until(lambda: di.replica.transcript.state.phase is Phase.KEYS)
 
     world.run_for(0.15)

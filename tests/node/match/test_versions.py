@@ -27,27 +27,27 @@ def drawn_up(*requires):
 
 
 def test_only_a_charter_that_requires_something_has_a_version_that_the_release_refuses(monkeypatch):
-    monkeypatch.setattr(versions, "FEATURES", {"signals"})
+    monkeypatch.setattr(versions, "FEATURES", {"jokers"})
 
     assert CheckedCharter.read(drawn_up()).message.protocol_version == 1
-    assert CheckedCharter.read(drawn_up("signals")).message.protocol_version == 2
+    assert CheckedCharter.read(drawn_up("jokers")).message.protocol_version == 2
 
 
 def test_a_node_is_told_which_features_it_lacks(monkeypatch):
-    monkeypatch.setattr(versions, "FEATURES", {"signals"})
+    monkeypatch.setattr(versions, "FEATURES", {"jokers"})
 
-    with pytest.raises(Refusal, match=r"lacks: pause, \\x1b\. Update") as raised:
-        CheckedCharter.read(drawn_up("pause", "signals", "\x1b"))
+    with pytest.raises(Refusal, match=r"lacks: wagers, \\x1b\. Update") as raised:
+        CheckedCharter.read(drawn_up("wagers", "jokers", "\x1b"))
 
     assert raised.value.code == Code.NEEDS_UPDATE
 
 
 @pytest.mark.parametrize(
     ("requires", "version", "code"),
-    [(["signals"], 1, Code.BAD_MESSAGE), ([], 2, Code.BAD_MESSAGE), ([], 3, Code.NEEDS_UPDATE)],
+    [(["jokers"], 1, Code.BAD_MESSAGE), ([], 2, Code.BAD_MESSAGE), ([], 3, Code.NEEDS_UPDATE)],
 )
 def test_a_charter_whose_version_does_not_fit_is_refused(monkeypatch, requires, version, code):
-    monkeypatch.setattr(versions, "FEATURES", {"signals"})
+    monkeypatch.setattr(versions, "FEATURES", {"jokers"})
     charter = Charter.FromString(drawn_up(*requires))
     charter.protocol_version = version
 
@@ -62,4 +62,4 @@ def test_a_record_that_needs_a_feature_is_called_newer_and_not_damaged(stage):
     finish(world)
 
     with pytest.raises(NewerRecord):
-        read_record(rewritten(world.nodes[0], lambda record: setattr(record, "charter", drawn_up("pause"))))
+        read_record(rewritten(world.nodes[0], lambda record: setattr(record, "charter", drawn_up("wagers"))))

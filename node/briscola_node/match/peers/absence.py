@@ -5,19 +5,23 @@ from __future__ import annotations
 import math
 from enum import Enum, auto
 
+from briscola.v1.events_pb2 import Deserted
 from briscola.v1.journal_pb2 import Entry
 from briscola.v1.table_pb2 import Status
 from briscola.v1.transcript_pb2 import Missing
 from briscola_node.limits import POLL_S, SILENT_S
+from briscola_node.match.continuation import lost_seats
 from briscola_node.match.effects import Emit, Save
-from briscola_node.match.ending import abandoned_ending, claimed_ending
+from briscola_node.match.ending import Ending, abandoned_ending, claimed_ending
 from briscola_node.match.evidence import Evidence
 from briscola_node.match.peers.catch_up import CatchUp
+from briscola_node.match.peers.choice import Choice
 from briscola_node.match.peers.deadlines import Deadlines
 from briscola_node.match.peers.presence import Presence
 from briscola_node.match.verdict import Verdict
 from briscola_node.signing import Signer
 
+_MOST_MS = 2**32 - 1
 _SHORTEST_OUTAGE_S = 0.001  # A restart is an outage even if the clock says that it took no time.
 
 
@@ -41,13 +45,14 @@ class Absence:
         presence: Presence,
         deadlines: Deadlines,
         catch_up: CatchUp,
+        choice: Choice,
         me: int,
         signer: Signer,
         emit: Emit,
     ) -> None:
         self._evidence, self._presence, self._deadlines, self._catch_up = evidence, presence, deadlines, catch_up
         self._charter, self._me, self._signer, self._emit = evidence.charter, me, signer, emit
-        self._seats = self._charter.seats_of(me)
+        self._seats, self._choice = self._charter.seats_of(me), choice
         self._overdue_since: float | None = None
         self._missed_s = 0.0  # How long we have been away since we last heard a member that was still playing.
         self._trust_from = 0.0
@@ -57,17 +62,50 @@ class Absence:
         self._trust_from = now + stale_s
         self._note_missed(self._missed_s + max(away_s, _SHORTEST_OUTAGE_S))
 
-    def hear(self, status: Status, now: float) -> None:
+    def hear(self, member: int, status: Status, now: float) -> None:
         if self._missed_s and not status.ended and now >= self._trust_from:
             self._note_missed(0)
 
-    def review(self, now: float) -> Verdict | None:
+    def excuse(self) -> None:
+        """We were away during a pause, when nobody was waiting for us."""
+        if self._missed_s:
+            self._note_missed(0)
+
+    @property
+    def overdue(self) -> tuple[int, ...]:
+        """The seats past their grace time, about which our people have yet to choose."""
+        return self._choice.asked_about
+
+    @property
+    def deserted(self) -> Deserted | None:
+        """Set while a script's node would be on its way to giving up because it was away. People decide that."""
+        if not (self._choice.attended and self._presence.alone) or self._evidence.paused:
+            return None
+        cannot_sign = self._catch_up.hopeless and any(seat in self._seats for seat in self._evidence.awaited())
+        if not (cannot_sign or self._may_have_missed_the_end):
+            return None
+        return Deserted(away_ms=min(round(1000 * self._missed_s), _MOST_MS), may_have_ended=self._overstayed)
+
+    def review(self, now: float, *, resigning: bool) -> Verdict | None:
         """Vote, or withdraw our vote, and give the ending if it has come to that."""
         if verdict := self._accept_own_absence() or self._join_the_ended(now):
             return verdict
-        wait = self._wait(now)
+        presence, holders, unsigned = self._presence, self._charter.holders, self._catch_up.under_way
+        if resigning and self._choice.attended and presence.alone and (unsigned or self._evidence.stopping):
+            # Nobody is there to hear it, and no wait could make the result any better for us. If it is not safe to
+            # sign, the record says instead that we left, which loses too.
+            self._evidence.forget_votes()
+            return self._give_up(keeper_left=unsigned)
+        if self._choice.giving_up and self.deserted:
+            self._evidence.forget_votes()
+            return self._give_up(keeper_left=self._overstayed)
+        back = any(holders[seat] not in presence.lost for seat in self.overdue)
+        if back or self.deserted or self._evidence.paused:
+            self._deadlines.restart(now)
+        wait = Wait.IN_TIME if self.deserted or self._evidence.paused else self._wait(now)
         if wait is Wait.IN_TIME:
             self._overdue_since = None
+            self._choice.forget()
             self._evidence.withdraw_vote(self._me)
             return None
         if wait is Wait.STRANDED or self._may_have_missed_the_end:
@@ -124,7 +162,7 @@ class Absence:
         ending = claimed_ending(self._evidence, None)
         if not ending or not all(self._presence.unseen(self._charter.holders[seat]) for seat in ending.absent):
             return None
-        self._vote(list(ending.absent))
+        self._vote(list(ending.absent), go_on=bool(lost_seats(self._evidence, ending)))
         return self._count()
 
     def _vote_and_count(self, now: float, overdue_s: float) -> Verdict | None:
@@ -138,7 +176,11 @@ class Absence:
             self._evidence.withdraw_vote(self._me)
             return None
         accused = sorted({*awaited, *lost}.difference(in_grace))
-        self._vote(accused)
+        go_on = self._choice.about(accused, self._me)
+        if go_on is None:
+            self._overdue_since = now
+            return None
+        self._vote(accused, go_on=go_on)
         if verdict := self._count():
             return verdict
         # The others' clocks may have started later than ours, so wait for them if they could make half the seats.
@@ -146,7 +188,7 @@ class Absence:
         hopeful = 2 * (len(voters) + len(in_grace)) >= len(holders) - len(self._evidence.charges())
         return self._give_up() if overdue_s > (self._deadlines.longest_wait_s if hopeful else POLL_S) else None
 
-    def _vote(self, accused: list[int]) -> None:
+    def _vote(self, accused: list[int], *, go_on: bool) -> None:
         evidence = self._evidence
         vote = Missing(
             match_id=self._charter.match_id,
@@ -155,13 +197,19 @@ class Absence:
             head=evidence.transcript.head,
             stopping=evidence.stopping,
             accused=accused,
+            go_on=go_on,
         )
         if self._me not in evidence.votes or evidence.votes[self._me].vote != vote:
             evidence.add_vote(vote, self._signer.sign("missing", vote))
 
     def _count(self) -> Verdict | None:
         ending = claimed_ending(self._evidence, self._me)
-        return Verdict(self._evidence, ending, self._me, gave_up=True) if ending else None
+        return self._verdict(ending) if ending else None
 
     def _give_up(self, *, keeper_left: bool = False) -> Verdict:
-        return Verdict(self._evidence, abandoned_ending(self._evidence), self._me, keeper_left, gave_up=True)
+        return self._verdict(abandoned_ending(self._evidence), keeper_left)
+
+    def _verdict(self, ending: Ending, keeper_left: bool = False) -> Verdict:
+        lost = lost_seats(self._evidence, ending)
+        ours = any(seat in self._seats for seat in lost)
+        return Verdict(self._evidence, ending, self._me, keeper_left, gave_up=True, lost_seats=() if ours else lost)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from briscola.v1.events_pb2 import Away, Back, Event, HeldUp, HostChanged
+from briscola.v1.events_pb2 import Away, Back, Deserted, Event, GraceOver, HeldUp, HostChanged
 from briscola_node.limits import SILENT_S
 from briscola_node.match.effects import Emit, Show
 from briscola_node.match.evidence import Evidence
@@ -16,7 +16,10 @@ class Bulletins:
     def __init__(self, evidence: Evidence, presence: Presence, deadlines: Deadlines, emit: Emit) -> None:
         self._evidence, self._presence, self._deadlines, self._emit = evidence, presence, deadlines, emit
         self._charter = evidence.charter
-        self._away: dict[int, bool] = {}  # The lost seats, and whether each one's grace time is running.
+        # The lost seats. For each whose grace time is running, when the wait began that it is counted in.
+        self._away: dict[int, float | None] = {}
+        self._overdue: tuple[int, ...] = ()
+        self._deserted = False
         self._held_up_by: list[int] = []
 
     def host_changed(self, host: int, term: int) -> None:
@@ -28,15 +31,29 @@ class Bulletins:
             self._held_up_by = members
             self._emit(Show(Event(held_up=HeldUp(nodes=[self._charter.member_names[member] for member in members]))))
 
-    def away_and_back(self, now: float) -> None:
+    def grace_over(self, seats: tuple[int, ...]) -> None:
+        if seats != self._overdue:
+            self._overdue = seats
+            self._emit(Show(Event(grace_over=GraceOver(seats=seats))))
+
+    def deserted(self, deserted: Deserted | None) -> None:
+        if bool(deserted) != self._deserted:
+            self._deserted = bool(deserted)
+            self._emit(Show(Event(deserted=deserted or Deserted(over=True))))
+
+    def away_and_back(self, now: float, *, held: bool) -> None:
+        """A lost seat's time runs only while something is awaited from it, and not while the match is `held`."""
         lost = self._presence.lost
         if not (self._away or lost):
             return
-        awaited = self._evidence.awaited()
-        away = {seat: seat in awaited for seat, holder in enumerate(self._charter.holders) if holder in lost}
+        awaited, since = () if held else self._evidence.awaited(), self._deadlines.waiting_since
+        seats = (seat for seat, holder in enumerate(self._charter.holders) if holder in lost)
+        away = {seat: since if seat in awaited else None for seat in seats}
         for seat in sorted(self._away.keys() - away.keys()):
             self._emit(Show(Event(back=Back(seat=seat))))
-        for seat, running in sorted(away.items() - self._away.items()):
+        for seat in sorted(seat for seat, _ in away.items() - self._away.items()):
+            running = away[seat] is not None
             left_s = self._deadlines.of(seat, now) - now if running else self._charter.grace_s
-            self._emit(Show(Event(away=Away(seat=seat, time_left_ms=max(0, round(1000 * left_s))))))
+            told = Away(seat=seat, time_left_ms=max(0, round(1000 * left_s)), held=None if running else True)
+            self._emit(Show(Event(away=told)))
         self._away = away

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import math
 from enum import Enum, auto
 
 from briscola.v1.table_pb2 import Status
 from briscola_node.limits import POLL_S
+from briscola_node.match.continuation import lost_seats
 from briscola_node.match.ending import abandoned_ending, claimed_ending
 from briscola_node.match.evidence import Evidence
 from briscola_node.match.peers.deadlines import Deadlines
@@ -29,11 +31,29 @@ class Following:
         self._evidence, self._presence, self._deadlines, self._me = evidence, presence, deadlines, me
         self._charter, self._holders = evidence.charter, set(evidence.charter.holders)
         self._last_step = 0  # The furthest step at which any member has said that it ended.
+        self._asked_about: dict[int, tuple[int, ...]] = {}  # By member: the seats that its people are choosing about.
+        self._waited_for_at = -math.inf  # When a member last said that it waits for its people.
 
     def wake(self, now: float, away_s: float, stale_s: float) -> None:
         """With no seat we cannot be absent, so our own time away does not matter."""
 
-    def hear(self, status: Status, now: float) -> None:
+    def excuse(self) -> None:
+        """Nor does a pause have anything to excuse."""
+
+    @property
+    def overdue(self) -> tuple[int, ...]:
+        """The seats about which the people at other nodes have yet to choose."""
+        lost = self._presence.lost
+        return max((seats for member, seats in self._asked_about.items() if member not in lost), default=())
+
+    @property
+    def deserted(self) -> None:
+        """With no seat we have nothing to lose by giving up."""
+
+    def hear(self, member: int, status: Status, now: float) -> None:
+        self._asked_about[member] = tuple(seat for seat in range(self._charter.seats) if seat in status.overdue)
+        if (status.overdue or status.deserted) and not self._presence.ended_at:
+            self._waited_for_at = now
         if status.ended:
             self._last_step = max(self._last_step, status.step)
 
@@ -42,7 +62,8 @@ class Following:
         told_the_end = bool(presence.ended_at) and self._evidence.transcript.step >= self._last_step
         if self._me is None and told_the_end:
             return Seats.FINISHED
-        long_overdue = now > deadlines.last_chance(self._me) + deadlines.longest_wait_s + self._charter.grace_s + POLL_S
+        last_chance = max(deadlines.last_chance(self._me), self._waited_for_at + deadlines.longest_wait_s)
+        long_overdue = now > last_chance + deadlines.longest_wait_s + self._charter.grace_s + POLL_S
         if not self._holders <= presence.lost:
             return Seats.FINISHED if long_overdue else Seats.PLAYING
         if told_the_end and self._holders <= presence.ended_at.keys():
@@ -51,9 +72,11 @@ class Following:
             return Seats.FINISHED if told_the_end else Seats.VANISHED
         return Seats.PLAYING
 
-    def review(self, now: float) -> Verdict | Refusal | None:
+    def review(self, now: float, *, resigning: bool) -> Verdict | Refusal | None:
         """The ending if we know it, or a Refusal if we never will."""
         evidence, ended = self._evidence, self._presence.ended_at
+        if evidence.paused:
+            return None
         seats = self._seats(now)
         if seats is Seats.PLAYING and not ended:
             return None
@@ -65,12 +88,13 @@ class Following:
             ending = claimed_ending(evidence, None, ignoring=doubted)
             for member in doubted if ending else ():
                 evidence.withdraw_vote(member)  # Else our record would give another ending than ours.
+        lost = lost_seats(evidence, ending or abandoned_ending(evidence)) if ending or seats is Seats.FINISHED else ()
         if not ending and seats is Seats.FINISHED:
             evidence.forget_votes()
             ending = abandoned_ending(evidence)
         if not ending and seats is Seats.VANISHED:
             return Refusal("You lost the table, so how the match ended is not known here.", Code.TABLE_CLOSED)
-        return Verdict(evidence, ending, self._me, gave_up=True) if ending else None
+        return Verdict(evidence, ending, self._me, gave_up=True, lost_seats=lost) if ending else None
 
     def _doubted(self, now: float) -> list[int]:
         """The members whose votes accuse a seat that we would not accuse ourselves."""

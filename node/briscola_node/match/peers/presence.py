@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from briscola.v1.table_pb2 import Status
 from briscola_node.limits import SILENT_S
+from briscola_node.versions import FEATURES
 
 _MOST_MEMBERS = 8
 
@@ -19,6 +20,7 @@ class Presence:
         self.others = tuple(others)
         self.linked: set[int] = set()
         self.hears: dict[int, frozenset[int]] = {}  # Whom each member last said that it hears.
+        self.features: dict[int, frozenset[str]] = {}  # Those of each member that has sent us a status.
         self.ended_at: dict[int, float] = {}
         self.lost: set[int] = set()
         self.since = dict.fromkeys(self.others, now)  # When each was lost, or last had a fresh chance to catch up.
@@ -34,6 +36,10 @@ class Presence:
         """We were the one away, so nobody else's silence counts."""
         self._start_afresh(now)
         self._heard_at = dict.fromkeys(self._heard_at, now)
+
+    def call_again(self, now: float) -> None:
+        """A pause is over, and the time that members were away during it does not count."""
+        self.since, self.returned_at = dict.fromkeys(self.others, now), now
 
     def link(self, member: int) -> None:
         self.linked.add(member)
@@ -56,6 +62,7 @@ class Presence:
     def note(self, member: int, status: Status, me: int | None, now: float) -> None:
         self.hears[member] = frozenset(status.hears[:_MOST_MEMBERS])
         self._unseen -= self.hears[member]
+        self.features[member] = FEATURES.intersection(status.features)
         if status.ended:
             self.ended_at.setdefault(member, now)
             self._heard_by_ended |= self.hears[member]
@@ -83,6 +90,10 @@ class Presence:
 
     def heard(self, now: float) -> list[int]:
         return [member for member in self.others if member in self.linked and self.direct(member, now)]
+
+    def lacking(self, feature: str) -> list[int]:
+        """The members that we know to lack a feature."""
+        return sorted(member for member, features in self.features.items() if feature not in features)
 
     def lost_for_s(self, member: int, now: float) -> float:
         return now - self.since[member] if member in self.lost else 0

@@ -73,6 +73,18 @@ class Relay:
             if told.step == transcript.step and told.head == transcript.head and told != public_state(transcript):
                 self._election.call()
 
+    def pass_signal(self, signed: Signed, readers: Iterable[int], source: int | None, now: float) -> None:
+        """Send a signal straight to the members that can read it. Others learn of it only if they have to carry it."""
+        presence, envelope = self._presence, Envelope(signal=signed)
+        heard, members = presence.heard(now), set[int]()
+        for reader in set(readers) - {self._me, source}:
+            if reader in heard:
+                members.add(reader)
+            elif source is None:
+                members.update(member for member in heard if reader in presence.hears.get(member, ()))
+        for member in sorted(members):
+            self.send(member, envelope)
+
     def forget_echoes(self) -> None:
         """The host, or our link to it, is another now. Statuses will show what got lost."""
         self._unechoed.clear()
