@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from dataclasses import replace
 
 from briscola.v1 import events_pb2 as pb
@@ -16,7 +15,6 @@ from briscola_client.bots.greedy import cheap_move
 from briscola_node.game.events import EVERYBODY, Show
 from briscola_node.game.open_deal import OpenDeal
 from briscola_node.game.view import sides
-from briscola_node.refusal import Refusal
 from briscola_node.rules import POINTS, ChiamataRound, Round
 from briscola_node.rules.auction import AUCTION_WORDS
 
@@ -55,7 +53,7 @@ class Game:
             move = answer.move
             if move == "resign":
                 return self._end(deal, resigned=[view.seat])
-            _signal(deal, view.seat, answer.signals)
+            deal.signal_if_allowed(view.seat, answer.signals)
             deal.answer(move)
             if move in POINTS or move in AUCTION_WORDS or move == "switch":
                 self._moves.append(move)
@@ -108,7 +106,7 @@ class Game:
         round = deal.game.in_play
         for seat, bot in enumerate(self._bots):
             if seat not in self._forfeited:
-                _signal(deal, seat, bot.signals(round.hands[seat], round.trump))
+                deal.signal_if_allowed(seat, bot.signals(round.hands[seat], round.trump))
 
     def _is_settled_by_forfeit(self, deal: OpenDeal) -> bool:
         if not self._forfeited or not deal.game.in_play.seen:
@@ -141,10 +139,3 @@ class Game:
         for bot in self._bots:
             bot.tell(Event(match_ended=ended))
         return result
-
-
-def _signal(deal: OpenDeal, seat: int, words: Sequence[str]) -> None:
-    """As at a real table, a signal that the rules refuse costs the bot nothing."""
-    for word in words:
-        with suppress(Refusal):
-            deal.signal(seat, word)

@@ -10,8 +10,7 @@ from briscola_client.arena.plan import Fixture
 from briscola_client.bots.bot import Answer
 from briscola_node.refusal import Refusal
 from briscola_node.rules import Match, Rules
-
-MOST_SCORE = 4  # What a round of Chiamata can win or lose. A forfeit loses that much, so that it never pays.
+from briscola_node.rules.chiamata import MOST_SCORE
 
 
 @dataclass(slots=True)
@@ -84,6 +83,7 @@ def scored(
 
     If any seat resigned or forfeited, the best of the other sides wins instead, and nobody else gets anything.
     In Chiamata the others keep the `scores` of a round that was played out, and all win one that was not.
+    The seat at fault loses the most that a round can, so that a forfeit never pays.
     """
     at_fault = tuple(seat for seat, showing in enumerate(seats) if showing.forfeited or seat in resigned)
     reason = "resigned" if at_fault else "drawn" if drawn else "played"

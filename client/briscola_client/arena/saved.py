@@ -16,12 +16,13 @@ from typing import Any, BinaryIO
 from filelock import FileLock, Timeout
 
 from briscola_client.arena.plan import Fixture, Plan
-from briscola_client.arena.result import MOST_SCORE, Course, Result, Showing
+from briscola_client.arena.result import Course, Result, Showing
 from briscola_client.bots.program import Fault
 from briscola_client.bots.spec import built_in_name, is_exec, main_file
 from briscola_node.files import unreadable, unwritable, write_whole
 from briscola_node.refusal import Code, Refusal
 from briscola_node.rules import Rules
+from briscola_node.rules.chiamata import MOST_SCORE
 
 FORMAT = 1
 SETTINGS, GAMES = "contest.json", "games.jsonl"

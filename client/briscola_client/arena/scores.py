@@ -8,7 +8,8 @@ from statistics import NormalDist, fmean
 from typing import Any
 
 from briscola_client.arena.plan import Plan
-from briscola_client.arena.result import MOST_SCORE, Result
+from briscola_client.arena.result import Result
+from briscola_node.rules.chiamata import MOST_SCORE
 
 _Z = NormalDist().inv_cdf(0.975)
 

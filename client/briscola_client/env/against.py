@@ -11,14 +11,14 @@ from numpy.typing import NDArray
 from briscola.v1 import events_pb2 as pb
 from briscola.v1.events_pb2 import Event, Turn
 from briscola.v1.game_pb2 import Settings
-from briscola_client.bots import check, view_of
+from briscola_client.bots import check
 from briscola_client.bots.bot import Answer, Bot
 from briscola_client.bots.program import open_bot
-from briscola_client.env.episode import deal, observation_box, rewards_for
-from briscola_client.env.observation import ACTIONS, action_mask, move_for, observe
+from briscola_client.env.episode import observation_box, rewards_for, shuffled, worst_reward
+from briscola_client.env.observation import action_mask, layout_for, move_for, observe
 from briscola_node.game.events import EVERYBODY, Show
 from briscola_node.game.open_deal import OpenDeal
-from briscola_node.rules import Match, Round, Rules
+from briscola_node.rules import SIGNALS, ChiamataRound, Round, Rules
 
 AGENT = 0  # The agent's seat. Any seat may be dealt the lead.
 
@@ -37,8 +37,8 @@ class AgainstBots(gymnasium.Env):
     """One round an episode. A step makes the agent's move, then the bots' moves up to its next turn."""
 
     def __init__(self, rules: Rules, opponent: str | Callable[[Turn], str]) -> None:
-        self.observation_space = observation_box()
-        self.action_space = gymnasium.spaces.Discrete(ACTIONS)
+        self.observation_space = observation_box(rules)
+        self.action_space = gymnasium.spaces.Discrete(layout_for(rules).actions)
         self._rules, self._turns = rules, count(1)
         self._deal, self._playing = OpenDeal(rules, rules.deck), False
         if isinstance(opponent, str):
@@ -55,17 +55,16 @@ class AgainstBots(gymnasium.Env):
         if self._playing:
             self._resign(AGENT)
         rules = self._rules
-        dealt = deal(rules, self.np_random)
-        self._playing, self._rewards = True, [0.0] * rules.seats
-        settings = Settings(seats=rules.seats, couples=rules.couples, rounds=1, rules=rules.name)
+        deck, hand = shuffled(rules, self.np_random)
+        self._playing, self._stepped, self._reward = True, False, 0.0
+        settings = Settings(seats=rules.seats, couples=rules.couples, rounds=1, rules=rules.name, signals=rules.signals)
         # Bots seed themselves from the match's id, so the environment's seed fixes their moves too.
         match_id, names = self.np_random.bytes(16).hex(), ["agent", *(f"bot {seat}" for seat in self._bots)]
         for seat, bot in self._bots.items():
             seated = pb.Seated(seat=seat, names=names, settings=settings, match_id=match_id)
             bot.tell(Event(seated=seated))
-        deck = [*(card for hand in dealt.hands for card in hand), dealt.trump, *dealt.stock[:-1]]
         followed = any(bot.follows_play for bot in self._bots.values())
-        self._deal = OpenDeal(rules, deck, self._pass_on if followed else None, dealt.hand)
+        self._deal = OpenDeal(rules, deck, self._pass_on if followed else None, hand)
         self._let_bots_move()
         return observe(self._view()), {"action_mask": self.action_masks()}
 
@@ -73,15 +72,17 @@ class AgainstBots(gymnasium.Env):
         if not self._playing:
             raise gymnasium.error.ResetNeeded("no round is in play: call reset")
         info: dict[str, Any] = {}
-        move = move_for(self._round.trump, action)
+        move, self._stepped = move_for(self._round.trump, action, layout_for(self._rules)), True
         if move in self._round.legal:
             self._make(move)
             self._let_bots_move()
+        elif move in SIGNALS and self.action_masks()[action]:
+            self._deal.signal(AGENT, move)
         else:
             info["illegal_move"] = move
             self._resign(AGENT)
         info["action_mask"] = self.action_masks()
-        return observe(self._view()), self._rewards[AGENT], not self._playing, False, info
+        return observe(self._view()), self._reward, not self._playing, False, info
 
     def action_masks(self) -> NDArray[np.int8]:
         """The agent's action mask, under the name by which sb3-contrib's MaskablePPO asks for it."""
@@ -94,7 +95,7 @@ class AgainstBots(gymnasium.Env):
             bot.close()
 
     @property
-    def _round(self) -> Round:
+    def _round(self) -> Round | ChiamataRound:
         return self._deal.game.in_play
 
     def _pass_on(self, show: Show) -> None:
@@ -103,40 +104,45 @@ class AgainstBots(gymnasium.Env):
                 bot.tell(show.event)
 
     def _view(self) -> Turn:
-        view = view_of(self._round, AGENT)
+        view = self._deal.view(AGENT)
         if not self._playing:
             del view.legal[:]
         return view
 
     def _let_bots_move(self) -> None:
         while self._playing and self._round.mover != AGENT:
-            view, bot = view_of(self._round), self._bots[self._round.mover]
-            view.id = next(self._turns)
+            view, bot = self._deal.view(self._round.mover), self._bots[self._round.mover]
+            view.id, view.can_offer_draw = next(self._turns), False
             bot.wait_until_ready()
             answer = bot.ask(view)
             # At a table a cheap move would be made for it. An agent would then learn to beat cheap moves, in silence.
             if answer.fault:
                 raise answer.fault
+            self._deal.signal_if_allowed(view.seat, answer.signals)
             if answer.move != "resign":
                 self._make(answer.move)
-            elif len(self._round.hands[AGENT]) == 3 and not self._round.seen:
+            elif not self._stepped:
                 # An episode cannot end before the agent's first step, so until then the bot plays on.
                 self._make(self._round.legal[0])
             else:
                 self._resign(view.seat)
 
     def _make(self, move: str) -> None:
+        stock = len(self._round.stock)
         self._deal.answer(move)
         if (after := self._round).over:
-            self._rewards = rewards_for(after)
-            won = Match.start(self._rules).score(after).rounds_won
+            self._reward = rewards_for(after)[AGENT]
+            won = self._deal.game.counted().rounds_won
             self._end(Event(match_ended=pb.MatchEnded(reason="played", winners=after.winners, rounds_won=won)))
+        elif self._rules.signals and 0 < len(after.stock) < stock:
+            for seat, bot in self._bots.items():
+                self._deal.signal_if_allowed(seat, bot.signals(after.hands[seat], after.trump))
 
     def _resign(self, seat: int) -> None:
-        match = Match.start(self._rules, self._round.hand)
-        winners = match.forfeit([seat], self._round.points)
-        self._rewards = [1.0 if other in winners else -1.0 for other in range(self._rules.seats)]
-        ended = pb.MatchEnded(reason="resigned", winners=winners, at_fault=[seat], rounds_won=match.rounds_won)
+        game = self._deal.game
+        winners = game.standings_without([seat], audited=True)[0]
+        self._reward = 1.0 if AGENT in winners else worst_reward(self._rules)
+        ended = pb.MatchEnded(reason="resigned", winners=winners, at_fault=[seat], rounds_won=game.rounds_won)
         self._end(Event(match_ended=ended))
 
     def _end(self, *events: Event) -> None:

@@ -19,16 +19,16 @@ TWO, SEVEN, JACK = 0, 4, 5
 
 # Columns of a row.
 HANDS = 0  # Three slots a seat, -1 when empty.
-POINTS = 12  # By seat.
-KNOWN = 16  # By seat: a bit mask of the trumps that all know it to hold.
-GONE = 20  # By suit: a bit mask of the cards that are played, or not in this deck.
-STOCK, MOVER, FIRST = 24, 25, 26  # The cards left to draw, the seat to move, and the seat that led the first trick.
-LEADER, PLAYED, BEST, TAKER, POT = range(27, 32)  # The open trick: PLAYED cards worth POT, and TAKER's BEST one.
-SEATS, COUPLES, SPANISH = 32, 33, 34
-LAID = 35  # How many cards have been played in the round.
-DECK = 36  # The stock, drawn from its end; DECK + 0 lies face up.
-HISTORY = 70  # Each card played so far, as `seat * 64 + card`.
-COLUMNS = 110
+POINTS = 18  # By seat.
+KNOWN = 24  # By seat: a bit mask of the trumps that all know it to hold.
+GONE = 30  # By suit: a bit mask of the cards that are played, or not in this deck.
+STOCK, MOVER, FIRST = 34, 35, 36  # The cards left to draw, the seat to move, and the seat that led the first trick.
+LEADER, PLAYED, BEST, TAKER, POT = range(37, 42)  # The open trick: PLAYED cards worth POT, and TAKER's BEST one.
+SEATS, COUPLES, SPANISH = 42, 43, 44
+LAID = 45  # How many cards have been played in the round.
+DECK = 46  # The stock, drawn from its end; DECK + 0 lies face up.
+HISTORY = 80  # Each card played so far, as `seat * 64 + card`.
+COLUMNS = 120
 
 # Each card's suit, its bit in that suit's mask, and its number when each suit is trumps. Tables beat division.
 SUIT = np.arange(40) // 10
@@ -59,8 +59,8 @@ def start(game: Array, deck: Array, seats: int, couples: int, spanish: int, firs
 def redeal(games: Array, rows: Array, seats: int, couples: int, spanish: int, chances: Array) -> None:
     """Deal these rows anew, with any seat to lead. Each uses 40 `chances`, random numbers from 0 to 1."""
     deck = np.arange(40)
-    if seats == 3:
-        deck = deck[deck % 10 != TWO] if spanish else deck[deck != 30 + TWO]
+    if seats == 3 or seats == 6:
+        deck = deck[deck % 10 != TWO] if spanish or seats == 6 else deck[deck != 30 + TWO]
     for n, row in enumerate(rows):
         for i in range(1, len(deck)):
             j = int(chances[n, i] * (i + 1))
@@ -86,7 +86,10 @@ def allied(game: Array, seat: int, other: int) -> bool:
 
 @compiled
 def side_points(game: Array, seat: int) -> int:
-    return game[POINTS + seat] + (game[POINTS + (seat ^ 2)] if game[COUPLES] else 0)
+    if not game[COUPLES]:
+        return game[POINTS + seat]
+    lowest = POINTS + (seat & 1)  # With four seats the third partner's points stay 0.
+    return game[lowest] + game[lowest + 2] + game[lowest + 4]
 
 
 @compiled

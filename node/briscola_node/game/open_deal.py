@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 
 from briscola.v1.events_pb2 import Turn
 from briscola_node.game import events
@@ -10,6 +11,7 @@ from briscola_node.game.events import Show
 from briscola_node.game.games import start_game
 from briscola_node.game.needs import Move, Need, Signal, parse_move
 from briscola_node.game.view import turn_view
+from briscola_node.refusal import Refusal
 from briscola_node.rules import Card, IllegalMove, Rules
 
 
@@ -44,6 +46,12 @@ class OpenDeal:
         signal = Signal(seat, self.game.check_signal(word), self.game.tricks_taken)
         self._signalled.append(signal)
         self._tell_each(events.signalled(self.game.match.rules, signal))
+
+    def signal_if_allowed(self, seat: int, words: Iterable[str]) -> None:
+        """For a bot's signals. As at a real table, one that the rules refuse costs it nothing."""
+        for word in words:
+            with suppress(Refusal):
+                self.signal(seat, word)
 
     def answer(self, word: str) -> None:
         """Raises a Refusal, and then changes nothing."""

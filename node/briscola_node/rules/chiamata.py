@@ -12,6 +12,7 @@ from briscola_node.rules.modes import Rules
 from briscola_node.rules.trick import Play, trick_winner
 
 CARDS_A_HAND = len(CARDS) // SEATS
+MOST_SCORE = 4  # What a lone caller wins or loses.
 
 
 class ChiamataRound(NamedTuple):
@@ -82,7 +83,7 @@ class ChiamataRound(NamedTuple):
         """By seat, if the round ends now. They add up to zero."""
         side, sign = self._callers_side, 1 if self.taken >= self.promised else -1
         scores = [sign if seat in side else -sign for seat in range(SEATS)]
-        scores[self.auction.mover] *= 4 if len(side) == 1 else 2
+        scores[self.auction.mover] *= MOST_SCORE if len(side) == 1 else 2
         return tuple(scores)
 
     @property

@@ -1,30 +1,27 @@
 """A view from a round, from a line of text, and from somebody's hand-made `Turn`."""
 
-import random
-
 import pytest
 
 from briscola_client.bots import Turn, built_in, read_position, view_of, write_position
+from briscola_client.bots.position import check_complete
+from briscola_node.game.needs import Signal
 from briscola_node.refusal import Refusal
 from briscola_node.rules import CARDS, Round, Rules
-from tests.client.bots.positions import MODES, mode_name
+from tests.modes import EVERY_MODE, every_position, mode_name
+
+EIGHT = ",".join(CARDS[:8])
 
 
-def every_position(rules, seed):
-    """Unlike `positions`, with the switch decisions too, and not every switch is taken."""
-    dice = random.Random(seed)
-    position = Round.deal(rules, dice.sample(rules.deck, len(rules.deck)), dice.randrange(rules.seats))
-    while not position.over:
-        yield position
-        position = position.move(dice.choice(position.legal))
-
-
-@pytest.mark.parametrize("rules", MODES, ids=mode_name)
+@pytest.mark.parametrize("rules", EVERY_MODE, ids=mode_name)
 def test_every_view_survives_its_text_form(rules):
     for position in (position for seed in range(8) for position in every_position(rules, seed)):
-        view = view_of(position)
+        tricks = range(1, len(position.seen) // rules.seats + 1) if rules.signals else ()
+        view = view_of(position, None, [Signal(trick % rules.seats, "play_low", trick) for trick in tricks])
         view.id = 1
         assert read_position(write_position(view)) == view
+        if rules.chiamata:
+            check_complete(view)
+            continue
         asked = view_of(position, (position.mover + 1) % rules.seats)
         asked.id, asked.decision, asked.legal[:] = 1, "answer", ["accept", "decline"]
         assert position.drawing or read_position(write_position(asked)) == asked
@@ -70,6 +67,16 @@ def test_a_position_may_be_typed_loosely(typed):
         ("cards=Ac,7o,2b trump=Ko known=0:3o", "seat 0 holds 3"),
         ("cards=Ac,7o trump=Ko choice=switch", "cannot switch"),
         ("cards=Ac trump=Ko played=" + ",".join(CARDS), "two places"),
+        ("cards=Ac,7o,4b trump=Ko seats=5", "only Chiamata"),
+        ("cards=Ac,7o,4b trump=Ko signals=on", "couples or six seats"),
+        ("cards=Ac,7o,4b trump=Ko seats=6 signals=2:ace", 'signals cannot be "2:ace"'),
+        ("cards=Ac,7o,4b trump=Ko seats=couples played=4c,5c,6c,7c signals=0:ace", 'signals cannot be "0:ace"'),
+        ("cards=Ac,7o,4b trump=Ko seats=6 signals=on shown=2:Ao", "shown cannot be"),
+        ("cards=Ac,7o,4b rules=chiamata", "seat 0 holds 8"),
+        (f"cards={EIGHT} rules=chiamata trump=Ko", "lacks: bids"),
+        (f"cards={EIGHT} bids=K,A", "does not beat"),
+        (f"cards={EIGHT} bids=K,pass trump=Ko", "do not end the auction"),
+        (f"cards={EIGHT} bids=K,pass,pass,pass,pass trump=Ao", "won with bid:K"),
         ("cards=" + "Ac," * 999, "at most 1000"),
     ],
 )

@@ -8,35 +8,56 @@ import pytest
 from briscola_client.bots import view_of
 from briscola_client.env import action_mask, batch, observe
 from briscola_client.env.episode import rewards_for
-from briscola_client.env.observation import HAND, LEFT_OUT, move_for
-from briscola_node.rules import Round
-from tests.client.bots.positions import MODES, mode_name
+from briscola_client.env.observation import HAND, LEFT_OUT, PASS, WIDE, layout_for, move_for
+from briscola_node.game.needs import Signal
+from briscola_node.rules import SIGNALS
+from tests.modes import EVERY_MODE, dealt, mode_name
 
 # Compiling the simulator takes several seconds.
 pytestmark = pytest.mark.long
 
 
-@pytest.mark.parametrize("rules", MODES, ids=mode_name)
+@pytest.mark.parametrize("rules", EVERY_MODE, ids=mode_name)
 def test_every_observation_mask_and_reward_is_the_rules_librarys(rules):
     dice, size, moves = random.Random(0), 60, set()
-    rounds = batch(size, rules.seats, rules.couples, rules.name, seed=0)
-    deals = (Round.deal(rules, dice.sample(rules.deck, len(rules.deck)), row % rules.seats) for row in range(size))
-    twins = dict(enumerate(deals))
+    rounds = batch(size, rules.seats, rules.couples, rules.name, seed=0, signals=rules.signals)
+    deals = (dealt(rules, dice.sample(rules.deck, len(rules.deck)), row % rules.seats) for row in range(size))
+    twins, signalled = dict(enumerate(deals)), [[] for _ in range(size)]
     for row, twin in twins.items():
         rounds.deal(row, twin)
     while twins:
         (observations, masks), movers, actions = rounds.observe(), rounds.movers, rounds.random_actions()
+        if rules.chiamata:  # Random bids would end nearly every auction at 120.
+            actions = np.where(
+                np.arange(size) % 3 * masks[:, PASS] * [dice.random() < 0.7 for _ in actions], PASS, actions
+            )
         rewards, ended = rounds.step(actions)
         for row, twin in list(twins.items()):
-            view = view_of(twin)
+            view = view_of(twin, None, signalled[row])
             assert movers[row] == twin.mover
             assert observations[row].tolist() == observe(view).tolist()
             assert masks[row].tolist() == action_mask(view).tolist()
-            moves.add(move := move_for(twin.trump, actions[row]))
-            twin = twins[row] = twin.move(move)
+            moves.add(move := move_for(twin.trump, actions[row], layout_for(rules)))
+            assert masks[row, actions[row]]
+            if move in SIGNALS:
+                signalled[row].append(Signal(twin.mover, move, len(twin.seen) // rules.seats))
+            else:
+                twin = twins[row] = twin.move(move)
             assert ended[row] == twin.over
             assert rewards[row].tolist() == (rewards_for(twins.pop(row)) if twin.over else [0] * rules.seats)
     assert ({"switch", "draw"} <= moves) == (rules.name == "spanish")
+    assert (set(SIGNALS) <= moves) == rules.signals
+    assert ({"pass", "bid:2:120", "call:b"} <= moves) == rules.chiamata
+
+
+@pytest.mark.parametrize("mode", [{"rules": "chiamata"}, {"seats": 6, "signals": True}], ids=str)
+def test_a_step_takes_no_action_outside_the_mask(mode):
+    rounds = batch(1, seed=0, **mode)
+    for _ in range(120):
+        for action in (*np.flatnonzero(rounds.observe()[1][0] == 0), -1, WIDE.actions):
+            with pytest.raises(ValueError, match="not legal"):
+                rounds.step([action])
+        rounds.step(rounds.random_actions())
 
 
 def test_finished_rounds_are_dealt_anew_and_fairly():

@@ -7,8 +7,8 @@ from gymnasium.utils.env_checker import check_env
 from briscola_client.bots import built_in
 from briscola_client.env import gym_env
 from briscola_node.refusal import Refusal
-from tests.client.bots.positions import MODES, mode_name
 from tests.client.bots.programs import exec_bot, processes_under, python_bot
+from tests.modes import EVERY_MODE, mode_name
 
 
 def episode(game, seed):
@@ -22,9 +22,27 @@ def episode(game, seed):
     return course, reward
 
 
-@pytest.mark.parametrize("rules", MODES, ids=mode_name)
+@pytest.mark.parametrize("rules", EVERY_MODE, ids=mode_name)
 def test_it_passes_gymnasiums_own_check(rules):
-    check_env(gym_env("greedy", rules.seats, rules.couples, rules.name), skip_render_check=True)
+    check_env(gym_env("greedy", rules.seats, rules.couples, rules.name, signals=rules.signals), skip_render_check=True)
+
+
+def test_chiamatas_reward_is_the_rounds_score_and_an_illegal_action_earns_the_worst():
+    game = gym_env("greedy", rules="chiamata")
+    rewards = {episode(game, seed)[1] for seed in range(30)}
+    assert {-2, 2} <= rewards <= {-4, -2, -1, 1, 2, 4}
+    assert game.step(game.reset(seed=0)[1]["action_mask"].argmin())[1:3] == (-4, True)
+
+
+def test_the_agents_signals_reach_its_partner_alone():
+    heard = set()
+
+    def listen(view):
+        heard.update((one.seat, view.seat) for one in view.signalled)
+        return view.legal[0]
+
+    episode(gym_env(listen, couples=True, signals=True), 0)
+    assert heard == {(0, 2)}
 
 
 def test_a_seed_fixes_the_deal_and_a_random_opponent():

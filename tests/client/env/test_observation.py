@@ -8,28 +8,33 @@ import numpy as np
 import pytest
 
 from briscola_client.bots import read_position, view_of
-from briscola_client.env import OBSERVATION_SIZE, action_mask, as_bot, env, observe
+from briscola_client.env import OBSERVATION_SIZE, action_mask, as_bot, as_signals, env, observe
+from briscola_client.env.observation import SIGNAL
 from briscola_node.rules import Rules
-from tests.client.bots.positions import MODES, mode_name, positions
+from tests.modes import CHIAMATA, EVERY_MODE, every_position, mode_name
 
 
 def with_hidden_cards_shuffled(position, seat, dice):
-    public = {position.trump, *position.hands[seat], *(held.card for held in position.known)}
+    public = set(position.hands[seat])
+    if not position.rules.chiamata:
+        shown = position.rules.partners(seat) if position.partners_see else ()
+        public |= {position.trump, *(card for _, card in position.known)}
+        public.update(*(position.hands[partner] for partner in shown))
     hidden = [card for cards in (*position.hands, position.stock) for card in cards if card not in public]
     swap = dict(zip(hidden, dice.sample(hidden, len(hidden)), strict=True))
     *hands, stock = (tuple(swap.get(card, card) for card in cards) for cards in (*position.hands, position.stock))
-    return position._replace(hands=tuple(hands), stock=stock)
+    return position._replace(hands=tuple(hands), **({"stock": stock} if stock else {}))
 
 
-@pytest.mark.parametrize("rules", MODES, ids=mode_name)
+@pytest.mark.parametrize("rules", EVERY_MODE, ids=mode_name)
 def test_no_seat_can_tell_where_the_hidden_cards_lie(rules):
-    game, dice, shuffles = env(rules.seats, rules.couples, rules.name), random.Random(0), 0
+    game, dice, shuffles = env(rules.seats, rules.couples, rules.name, signals=rules.signals), random.Random(0), 0
 
     def seen_by(seat, position):
         game.reset(options={"round": position})
         return [part.tolist() for part in game.observe(f"player_{seat}").values()], game.infos
 
-    for position in list(positions(rules, 3))[:-1]:
+    for position in every_position(rules, 3):
         for seat in range(rules.seats):
             other = with_hidden_cards_shuffled(position, seat, dice)
             shuffles += other != position
@@ -53,9 +58,32 @@ def test_each_part_lies_where_the_manual_says():
     assert action_mask(view).nonzero()[0].tolist() == [9, 10, 34]
 
 
+def test_each_part_of_the_wide_layout_lies_where_the_manual_says():
+    # Seat 1 has called the King of cups, which seat 2 holds. Suits run cups, swords, clubs, coins.
+    view = read_position("cards=Kc,2o,4o,5o,6o,7o,Jo,Qo bids=A,K,pass,pass,pass,pass trump=Kc played=Ae,2b")
+    expected = np.zeros(1015, np.float32)
+    expected[[7, *range(30, 37)]] = 1
+    expected[[50 + 3 * 40 + 19, 50 + 4 * 40 + 20, 601 + 3, 607 + 3]] = 1
+    expected[[921 + 3 * 10 + 9, 921 + 4 * 10 + 7]] = 1
+    expected[[981 + 3, 981 + 4]] = 61 / 120
+    expected[[987, 988, 989, 990, 993 + 4, 999 + 0, 1005 + 7]] = 1
+    np.testing.assert_array_equal(observe(view), expected)
+    assert action_mask(read_position("cards=Kc,2o,4o,5o,6o,7o,Jo,Qo bids=4")).nonzero()[0].tolist() == [53, 63]
+
+
+def test_an_agent_as_a_bot_signals_before_it_moves():
+    def last_legal(_, mask):
+        return mask.nonzero()[0][-1]
+
+    view = read_position("cards=Ac,7o,2b trump=Ko played=4c,5c,6c,7c seats=couples signals=3:play_low")
+    assert action_mask(view)[SIGNAL:].sum() == 10
+    assert (as_signals(last_legal)(view), as_bot(last_legal)(view)) == (["play_trump", "play_load"], "2b")
+    assert len(view.signalled) == 1
+
+
 def test_an_agent_as_a_bot_makes_legal_moves_and_declines_draws():
     choose = as_bot(lambda _, mask: mask.argmax())
-    for position in list(positions(Rules(), 0))[:-1]:
+    for position in (*every_position(Rules(), 0), *every_position(CHIAMATA, 0)):
         assert choose(view_of(position)) in position.legal
     assert choose(read_position("cards=7o,2b trump=Ko played=Ac,4c choice=switch")) == "switch"
     assert choose(read_position("cards=Ac,7o,2b trump=Ko choice=offer:1")) == "decline"

@@ -4,9 +4,10 @@ import pytest
 from pettingzoo.test import api_test, render_test, seed_test
 
 from briscola_client.env import env
+from briscola_client.env.observation import SIGNAL, WIDE
 from briscola_node.refusal import Refusal
 from briscola_node.rules import Round, Rules
-from tests.client.bots.positions import MODES, mode_name
+from tests.modes import EVERY_MODE, mode_name
 
 
 # PettingZoo gives these for every masked environment but its own, which it excuses by name.
@@ -15,9 +16,9 @@ from tests.client.bots.positions import MODES, mode_name
     "ignore:Observation space for each agent probably should be",
     "ignore:Action mask numpy array is all zeros",
 )
-@pytest.mark.parametrize("rules", MODES, ids=mode_name)
+@pytest.mark.parametrize("rules", EVERY_MODE, ids=mode_name)
 def test_it_passes_pettingzoos_own_tests(rules):
-    make = partial(env, rules.seats, rules.couples, rules.name)
+    make = partial(env, rules.seats, rules.couples, rules.name, signals=rules.signals)
     api_test(make(), num_cycles=50)
     seed_test(make, num_cycles=50)
     render_test(make)
@@ -64,6 +65,21 @@ def test_an_illegal_action_loses_the_round_and_the_next_episode_is_whole():
         game.step(0)
     game.reset()
     assert sorted(final_rewards(game, lambda mask: mask.argmax())) == [-1, -1, 1]
+
+
+def test_an_agent_may_send_three_different_signals_in_a_trick_and_must_then_move():
+    game = env(couples=True, signals=True)
+    game.reset(seed=1)
+    for _ in range(4):
+        assert not game.last()[0]["action_mask"][SIGNAL:].any()
+        game.step(game.last()[0]["action_mask"].argmax())
+    sender = game.agent_selection
+    for sent in range(3):
+        assert game.last()[0]["action_mask"][SIGNAL:].sum() == 11 - sent
+        game.step(SIGNAL + sent)
+    assert game.agent_selection == sender and not game.last()[0]["action_mask"][SIGNAL:].any()
+    heard = [game.observe(agent)["observation"][WIDE.signalled : WIDE.shown].sum() for agent in game.agents]
+    assert heard == [3 * (seat % 2 == game.agents.index(sender) % 2) for seat in range(4)]
 
 
 def test_what_cannot_be_played_is_refused():

@@ -8,23 +8,23 @@ from briscola_client.bots import view_of
 from briscola_node.game.events import EVERYBODY, SEATLESS
 from briscola_node.game.open_deal import OpenDeal
 from briscola_node.rules import CARDS, IllegalMove, Round, Rules
-from tests.client.bots.positions import MODES, mode_name
+from tests.modes import EVERY_MODE, PLAIN, any_move, dealt, mode_name
 
 
 def kinds(shows):
     return [show.event.WhichOneof("kind") for show in shows]
 
 
-@pytest.mark.parametrize("rules", MODES, ids=mode_name)
+@pytest.mark.parametrize("rules", EVERY_MODE, ids=mode_name)
 def test_it_asks_what_the_rules_library_asks_and_ends_as_that_does(rules):
     dice = random.Random(1)
     for _ in range(10):
         deck, hand, shows = dice.sample(rules.deck, len(rules.deck)), dice.randrange(rules.seats), []
-        deal, position = OpenDeal(rules, deck, shows.append, hand), Round.deal(rules, deck, hand)
+        deal, position = OpenDeal(rules, deck, shows.append, hand), dealt(rules, deck, hand)
         while view := deal.turn():
             view.can_offer_draw = False
             assert view == view_of(position)
-            move = dice.choice(view.legal)
+            move = any_move(view.legal, dice)
             deal.answer(move)
             position = position.move(move)
         assert position.over and deal.game.in_play == position
@@ -33,7 +33,7 @@ def test_it_asks_what_the_rules_library_asks_and_ends_as_that_does(rules):
         assert kinds(shows).count("played") == len(deck) and kinds(shows).count("round_ended") == 1
 
 
-@pytest.mark.parametrize("rules", MODES, ids=mode_name)
+@pytest.mark.parametrize("rules", [*PLAIN, Rules(6)], ids=mode_name)
 def test_no_seat_is_shown_a_card_that_is_hidden_from_it(rules):
     def watch(show):
         position = deal.game.in_play if deal else Round.deal(rules, deck)

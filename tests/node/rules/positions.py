@@ -6,16 +6,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from briscola_node.rules import Round, Rules
+from briscola_node.rules import Round
+from tests.modes import WITH_A_STOCK, mode_name
 
-MODES = [
-    Rules(seats=seats, couples=couples, name=name)
-    for name in ("spanish", "italian")
-    for seats, couples in ((2, False), (3, False), (4, False), (4, True))
-]
-every_mode = pytest.mark.parametrize(
-    "rules", MODES, ids=lambda rules: f"{rules.name}-{'couples' if rules.couples else rules.seats}"
-)
+every_mode = pytest.mark.parametrize("rules", WITH_A_STOCK, ids=mode_name)
 
 
 def for_any_round(test):

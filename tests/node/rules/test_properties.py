@@ -37,7 +37,7 @@ def test_the_strongest_trump_or_card_of_the_suit_led_takes_the_points_and_leads(
         points[leader] += sum(WORTH[card[0]] for _, card in trick)
     assert (list(end.points), end.mover) == (points, leader)
     assert sum(points) == 120
-    assert len(tricks(end)) == {2: 20, 3: 12 if rules.name == "spanish" else 13, 4: 10}[rules.seats]
+    assert len(tricks(end)) == {2: 20, 3: 12 if rules.name == "spanish" else 13, 4: 10, 6: 6}[rules.seats]
 
 
 @for_any_round
@@ -123,7 +123,8 @@ def test_a_round_with_its_cards_face_down_reaches_the_same_end(rules, data):
 @for_any_round
 def test_the_side_with_most_points_wins_the_round_and_the_hand_moves_on(rules, data):
     end = play_out(data, rules)[-1][2]
-    sides = [(0, 2), (1, 3)] if rules.couples else [(seat,) for seat in range(rules.seats)]
+    teams = {4: [(0, 2), (1, 3)], 6: [(0, 2, 4), (1, 3, 5)]}
+    sides = teams[rules.seats] if rules.couples else [(seat,) for seat in range(rules.seats)]
     totals = {side: sum(end.points[seat] for seat in side) for side in sides}
     best = [side for side in sides if totals[side] == max(totals.values())]
     nearest = min(best, key=lambda side: min((seat - end.hand) % rules.seats for seat in side))
