@@ -65,7 +65,7 @@ def test_a_table_without_signals_says_so(rules):
 
 
 def test_a_word_that_is_no_signal_gets_the_list():
-    with pytest.raises(MalformedMove, match='"wink" is not a signal. The signals are: ace, three'):
+    with pytest.raises(MalformedMove, match=r'"wink" is not a signal. The signals are: ace, three'):
         after_first_trick(WITH_SIGNALS[0]).signal(0, "wink")
 
 

@@ -17,7 +17,8 @@ from briscola_node.rules import (
     cheapest,
     parse_card,
 )
-from tests.node.rules.positions import MODES, after, every_mode, laid_out, random_round
+from tests.modes import PLAIN
+from tests.node.rules.positions import after, every_mode, laid_out, random_round
 
 TWO = Rules()
 
@@ -35,7 +36,7 @@ def test_three_seats_play_without_the_twos_or_in_italy_without_the_two_of_clubs(
 
 @every_mode
 def test_a_low_card_led_beats_the_ace_of_another_plain_suit_from_every_seat(rules):
-    cards = ["4c", "Ae", "Ab", "3e"][: rules.seats]
+    cards = ["4c", "Ae", "Ab", "3e", "3b", "Ke"][: rules.seats]
     for leader in range(rules.seats):
         hands = [cards[(seat - leader) % rules.seats] for seat in range(rules.seats)]
         round = after(laid_out(rules, hands, "Ko", hand=leader), " ".join(cards))
@@ -66,7 +67,7 @@ def test_there_is_no_switch_for(rules, hands, trump, moves):
         after(laid_out(rules, hands, trump), moves).move("switch")
 
 
-@pytest.mark.parametrize("rules", MODES[:4])
+@pytest.mark.parametrize("rules", PLAIN[:4])
 def test_after_a_switch_every_seat_knows_both_cards_and_the_last_draw_gives_the_new_one(rules):
     cards = ["Ac", "4c", "5c", "6c"][: rules.seats]
     round = after(laid_out(rules, ["Ac 7o Ae", *cards[1:]], "Ko"), " ".join([*cards, "switch"]))
@@ -78,7 +79,7 @@ def test_after_a_switch_every_seat_knows_both_cards_and_the_last_draw_gives_the_
     assert round.hands[round.mover - 1][-1] == "7o"
 
 
-@pytest.mark.parametrize("rules", MODES[:4])
+@pytest.mark.parametrize("rules", PLAIN[:4])
 @pytest.mark.parametrize("decision", ["switch", "draw"])
 def test_a_switch_before_the_last_draw_taken_or_declined_leaves_three_cards_a_seat_and_120_points(rules, decision):
     rounds = (round for seed in range(2000) for round in random_round(rules, random.Random(seed)))

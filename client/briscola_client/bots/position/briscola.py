@@ -50,7 +50,8 @@ def read_briscola(fields: dict[str, str], rules: Rules) -> Turn:
     hands[seat] = cards
     if any(len(hands[partner]) < len(round.hands[partner]) for partner in partners):
         raise lacking(["shown"])
-    round = round._replace(hands=tuple(hands), taken=known)
+    filled = ((*given, *backs[len(given) :]) for given, backs in zip(hands, round.hands, strict=True))
+    round = round._replace(hands=tuple(filled), taken=known)
     if choice == "switch" and (round.trick or not round.seen or round.switch_card not in cards):
         raise Refusal("You cannot switch the face-up card now.", Code.ILLEGAL_MOVE)
     view = view_of(round, seat, list(_signals(fields, round, seat)))
