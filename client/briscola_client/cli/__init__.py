@@ -9,7 +9,7 @@ import sys
 from collections.abc import Sequence
 
 from briscola_client import language, preferences
-from briscola_client.cli import arena, doctor, flags, profile, table_flags, verify
+from briscola_client.cli import arena, doctor, exercise_flags, flags, profile, table_flags, verify
 from briscola_client.language import _, render
 from briscola_client.stdout import respell_where_needed
 from briscola_node.refusal import Code, Refusal
@@ -91,6 +91,6 @@ def _parser() -> tuple[argparse.ArgumentParser, list[str]]:
     parser.add_argument("--version", action=_Version, nargs=0, help=_("show the version and exit"))
     flags.add_language(parser)
     commands = parser.add_subparsers(title=_("commands"), metavar="COMMAND", required=True)
-    for module in (table_flags, verify, profile, arena, doctor):
+    for module in (table_flags, exercise_flags, verify, profile, arena, doctor):
         module.add_parsers(commands)
     return parser, list(commands.choices)

@@ -6,14 +6,23 @@ from collections.abc import Sequence
 
 from rich.cells import cell_len, set_cell_size
 
+from briscola.v1.player_pb2 import Unfinished
 from briscola.v1.profile_pb2 import PastMatch, Profile, Tally
 from briscola_client.language import N_, _, render
 from briscola_client.phrases import level_progress, player_name, progress_line, room_name, terms
-from briscola_client.view.history import outcome, when
+from briscola_client.view.history import outcome, short_score, unfinished_line, when
+from briscola_client.view.replay import view_of_match
 
 SHORT_ID = 8
 _BAR = 20
-_MODES = {"two": N_("2 players"), "three": N_("3 players"), "four": N_("4 players"), "couples": N_("couples")}
+_MODES = {
+    "two": N_("2 players"),
+    "three": N_("3 players"),
+    "four": N_("4 players"),
+    "couples": N_("couples"),
+    "six": N_("6 players"),
+    "chiamata": N_("Chiamata"),
+}
 
 
 def profile_lines(profile: Profile) -> list[str]:
@@ -53,26 +62,45 @@ def _known_by(opponent: Tally) -> str:
 
 
 def history_lines(matches: Sequence[PastMatch]) -> list[str]:
-    rows = [(_("Match"), _("Ended"), _("Result"), _("Chips"), _("Experience"), _("Against"), _("Terms"))]
+    rows = [
+        (
+            _("Match"),
+            _("Ended"),
+            _("Result"),
+            _("Score"),
+            _("Chips"),
+            _("Experience"),
+            _("With"),
+            _("Against"),
+            _("Terms"),
+        )
+    ]
     for match in matches:
-        staked = match.HasField("settlement")
-        others = (name for seat, name in enumerate(match.names) if not _on_our_side(match, seat))
+        staked, view = match.HasField("settlement"), view_of_match(match)
+        others = (seat for seat in view.seats if seat != view.seat and seat not in view.partners)
         rows.append(
             (
                 match.match_id[:SHORT_ID],
                 when(match.ended_at),
                 outcome(match),
+                short_score(view),
                 f"{match.settlement.chips:+}" if staked else "",
                 f"{match.settlement.points:+}" if staked else "",
-                ", ".join(map(player_name, others)),
+                ", ".join(map(view.name, view.partners)),
+                ", ".join(map(view.name, others)),
                 terms(match.settings),
             )
         )
-    return _columns(rows)
+    # A column with nothing in it, such as partners where nobody had one, only takes room.
+    filled = [column for column in zip(*rows, strict=True) if any(column[1:])]
+    return _columns(list(zip(*filled, strict=True)))
 
 
-def _on_our_side(match: PastMatch, seat: int) -> bool:
-    return match.HasField("seat") and any({seat, match.seat} <= set(side.seats) for side in match.sides)
+def unfinished_lines(matches: Sequence[Unfinished]) -> list[str]:
+    if not matches:
+        return []
+    advice = _("To return to the newest: briscola resume. To give it up, resign there.")
+    return [_("Unfinished matches"), *(f"  {unfinished_line(match)}" for match in matches), advice, ""]
 
 
 def _columns(rows: Sequence[Sequence[object]]) -> list[str]:

@@ -11,7 +11,7 @@ from collections.abc import AsyncIterator
 from briscola.v1.player_pb2 import Unfinished
 from briscola_client import bots, preferences
 from briscola_client.backlog import Output
-from briscola_client.cli import screens, sitting_down
+from briscola_client.cli import exercises, screens, sitting_down
 from briscola_client.cli.lifetime import run_to_end
 from briscola_client.cli.options import (
     HomeScreenOptions,
@@ -37,6 +37,8 @@ MOMENT_S = 3.0
 
 
 def run(options: ScreenOptions) -> int:
+    if isinstance(options, HomeScreenOptions) and not (options.in_browser or screens.has_terminal(options)):
+        options = exercises.welcome(options) or options
     if isinstance(options, HostOptions | JoinOptions) and options.matches is not None:
         unattended = options.bot or (isinstance(options, HostOptions) and options.no_seat)
         if options.in_browser or not unattended:

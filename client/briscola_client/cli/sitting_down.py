@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from briscola.v1.game_pb2 import Settings
+from briscola_client.cli.exercises import ExerciseOptions, sit_at_exercise
 from briscola_client.cli.options import (
     HostOptions,
     JoinOptions,
@@ -30,6 +31,8 @@ async def sit_down(player: HomePlayer, options: ScreenOptions, name: str) -> Sea
             return await player.join_table(options.invite or await choose_table(player, options), name, watch=True)
         case ResumeOptions():
             return await player.resume(address=options.address)
+        case ExerciseOptions():
+            return await sit_at_exercise(player, options, name)
     return None
 
 

@@ -9,17 +9,22 @@ from collections.abc import Iterable, Sequence
 from briscola.v1.game_pb2 import SeatCard
 from briscola.v1.profile_pb2 import Frame, Replay
 from briscola_client import stdin
-from briscola_client.language import _, card_name, listed, ngettext, the_card
+from briscola_client.coach.chances import AS_GOOD, cost_of
+from briscola_client.language import _, card_name, listed, ngettext
 from briscola_client.phrases import settlement_lines, terms
+from briscola_client.view import chiamata, review
 from briscola_client.view.history import outcome, when
 from briscola_client.view.narration import rounds_line, score
-from briscola_client.view.replay import view_of_frame, view_of_match
+from briscola_client.view.replay import advice_line, move_caption, view_of_frame, view_of_match
+from briscola_client.view.table import TableView
 
 
 class Stepper:
     """Prints a replay's positions, and remembers which one was shown last."""
 
-    def __init__(self, replay: Replay) -> None:
+    def __init__(self, replay: Replay, summary: Sequence[str] = (), seat: int = 0) -> None:
+        """`summary` is the coach's review of a seat, if the replay has been analysed."""
+        self._replay, self._summary, self._seat = replay, summary, seat
         self.match, self.frames = replay.match, replay.frames
         self.view = view_of_match(self.match)
         self.place = 0
@@ -60,7 +65,7 @@ class Stepper:
         elif word == "bt":
             places = (place for place in before if not self.frames[place].trick)
         elif word == "m":
-            places = (place for place in after if self.frames[place].advice)
+            places = (place for place in after if self._is_marked(self.frames[place]))
         elif word.isdecimal() and len(word) < 9:
             places = [int(word) - 1] if 1 <= int(word) <= len(self.frames) else []
         else:
@@ -73,40 +78,60 @@ class Stepper:
 
     def _heading(self) -> list[str]:
         lines = [f"{when(self.match.ended_at)}: {self.view.named(self.view.seats)} ({terms(self.match.settings)})"]
-        if marked := sum(bool(frame.advice) for frame in self.frames):
+        if marked := sum(map(self._is_marked, self.frames)):
             lines.append(ngettext("{n} move is marked with *.", "{n} moves are marked with *.", marked))
+        lines += ["", *self._summary, ""] if self._summary and self.frames else []
         return lines if self.frames else [*lines, _("The match ended before any card was dealt."), *self._ending()]
 
+    def _is_marked(self, frame: Frame) -> bool:
+        return bool(frame.advice) or (frame.seat == self._seat and cost_of(frame.move, frame.chances) >= AS_GOOD)
+
+    def _facts(self, place: int) -> str:
+        frame = self.frames[place]
+        view, where = (
+            view_of_frame(self.view, frame),
+            {"place": place + 1, "of": len(self.frames), "round": frame.round},
+        )
+        if not frame.trump:
+            return _("Position {place} of {of}. Round {round}. The auction.", **where)
+        facts = {**where, "card": card_name(frame.trump), "score": score(view)}
+        if view.chiamata:
+            return _("Position {place} of {of}. Round {round}. Called: {card}. Points: {score}.", **facts)
+        return _(
+            "Position {place} of {of}. Round {round}. Trump: {card}. Stock: {stock}. Points: {score}.",
+            stock=frame.stock,
+            **facts,
+        )
+
     def _position(self, place: int) -> list[str]:
-        frame, name = self.frames[place], self.view.name
-        lines = [
-            _(
-                "Position {place} of {of}. Round {round}. Trump: {card}. Stock: {stock}. Points: {score}.",
-                place=place + 1,
-                of=len(self.frames),
-                round=frame.round,
-                card=card_name(frame.trump),
-                stock=frame.stock,
-                score=score(view_of_frame(self.view, frame)),
-            )
-        ]
+        frame = self.frames[place]
+        view = view_of_frame(self.view, frame)
+        lines, name = [self._facts(place)], view.name
         if frame.trick:
-            lines.append(_("On the table: {cards}", cards=self._plays(frame.trick)))
+            lines.append(_("On the table: {cards}", cards=_plays(view, frame.trick)))
         elif frame.last_trick:
-            trick = self._plays(frame.last_trick)
+            trick = _plays(view, frame.last_trick)
             lines.append(_("{name} took the last trick: {cards}", name=name(frame.seat), cards=trick))
-        for seat, hand in enumerate(frame.hands):
-            if hand.cards:
-                cards = ", ".join(card_name(card) if card else _("a hidden card") for card in hand.cards)
-                lines.append(f"  {name(seat)}: {cards}")
+        for seat, hand in enumerate(view.hands):
+            if hand:
+                cards = ", ".join(card_name(card) if card else _("a hidden card") for card in hand)
+                role = f" ({part})" if view.chiamata and (part := chiamata.role(view, seat)) else ""
+                lines.append(f"  {name(seat)}{role}: {cards}")
         if frame.move:
-            lines += _move(frame, name(frame.seat))
-        elif self.match.settings.rounds > 1:
-            lines.append(rounds_line(view_of_frame(self.view, frame)))
+            lines += [move_caption(view, frame), *self._chances(place)]
+            lines += [f"* {advice_line(view, frame.advice)}"] if frame.advice else []
+        elif self.match.settings.rounds > 1 or view.chiamata:
+            lines.append(rounds_line(view))
         return lines + self._ending() if place == len(self.frames) - 1 else lines
 
-    def _plays(self, plays: Sequence[SeatCard]) -> str:
-        return listed(f"{card_name(play.card)} ({self.view.name(play.seat)})" for play in plays)
+    def _chances(self, place: int) -> list[str]:
+        if not self._summary:
+            return []
+        chances = ", ".join(f"{each.label} {each.percent}%" for each in review.options(self._replay, place))
+        lines = [_("Chance of winning: {chances}.", chances=chances)] if chances else []
+        if judgement := " ".join(review.judgement(self._replay, place)):
+            lines.append(f"* {judgement}" if self._is_marked(self.frames[place]) else judgement)
+        return lines
 
     def _ending(self) -> list[str]:
         match = self.match
@@ -116,21 +141,9 @@ class Stepper:
         return lines + (settlement_lines(match.settlement) if match.HasField("settlement") else [])
 
 
+def _plays(view: TableView, plays: Sequence[SeatCard]) -> str:
+    return listed(f"{card_name(play.card)} ({view.name(play.seat)})" for play in plays)
+
+
 def _keys() -> str:
     return _("Enter: next move. b: back. nt, bt: next trick, back a trick. m: next mark. A number: go there. q: quit.")
-
-
-def _move(frame: Frame, name: str) -> list[str]:
-    if frame.move == "switch":
-        lines = [_("{name} switches for {card}.", name=name, card=the_card(frame.trump))]
-    elif frame.move == "draw":
-        lines = [_("{name} could switch, but draws.", name=name)]
-    else:
-        lines = [_("{name} plays {card}.", name=name, card=the_card(frame.move))]
-    if frame.advice == "switch":
-        lines.append("* " + _("The expert bot would switch."))
-    elif frame.advice == "draw":
-        lines.append("* " + _("The expert bot would not switch."))
-    elif frame.advice:
-        lines.append("* " + _("The expert bot would play {card}.", card=the_card(frame.advice)))
-    return lines

@@ -37,7 +37,9 @@ class Analysis:
 
     @classmethod
     async def of(cls, replay: Replay, home: Path) -> Analysis:
-        """It is finished already if the home has kept this match's."""
+        """It is finished already if the home has kept this match's, or the replay has its chances."""
+        if any(frame.chances for frame in replay.frames):
+            return cls(replay, home, judged=True)
         found = await asyncio.to_thread(kept, home, replay.match)
         if found is None or [frame.move for frame in found.frames] != [frame.move for frame in replay.frames]:
             return cls(replay, home)

@@ -166,6 +166,10 @@ class Commands:
         self._need_cards()
         self._write(_("Your cards:"), *descriptions.hand(self.view))
 
+    async def _do_hint(self, rest: str) -> None:
+        self._need_cards()
+        await self._feed.hint()
+
     async def _do_table(self, rest: str) -> None:
         self._write(*descriptions.position(self.view), *self.reminder())
 
@@ -227,7 +231,7 @@ class Commands:
         )
 
     async def _do_quit(self, rest: str) -> None:
-        if self.view.in_play:
+        if self.view.in_play and not self.view.exercise:
             resume = _("The command briscola resume brings you back.")
             self._write(f"{leaving_line(self.view)} {resume}", _("Leave the match? Type yes or no."))
             self._if_confirmed = self._leave

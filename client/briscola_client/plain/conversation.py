@@ -13,6 +13,7 @@ from briscola_client.plain.commands import USUAL_BOT, Commands
 from briscola_client.plain.console import Console
 from briscola_client.plain.vocabulary import command_in, is_choice
 from briscola_client.player import Refusal, Seat
+from briscola_client.view.coaching import can_review
 from briscola_client.view.feed import Feed
 from briscola_client.view.fold import Moment
 from briscola_client.view.narration import narrate
@@ -114,6 +115,8 @@ class Conversation:
                 self._remind_in(None)
                 if record := event.match_ended.record:
                     told.append(_("The match record is {path}", path=printable(record)))
+                if can_review(view) and self._lingers:
+                    told.append(_("For the coach's review: briscola replay --analyse"))
                 told += descriptions.awaited(view) if self._lingers else []
         self._console.write(*told)
 
@@ -185,7 +188,7 @@ class Conversation:
             await self._until(lambda: self._view.over)
         elif verb in ("cards", "score", "resign", "auto"):
             await self._until(lambda: self._view.round > 0)
-        elif verb == "draw" or (not verb and is_choice(line)):
+        elif verb in ("draw", "hint") or (not verb and is_choice(line)):
             await self._until(lambda: commands.asked or (self._view.started and self._view.seat is None))
 
     async def _play_on(self) -> None:

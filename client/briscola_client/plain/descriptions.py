@@ -50,6 +50,8 @@ def question(view: TableView) -> list[str]:
 
 
 def awaited(view: TableView) -> list[str]:
+    if view.over and view.exercise == "puzzle":
+        return [_("Type rematch for the next puzzle, or quit to leave.")]
     if view.over:
         return [_("Type rematch to play again, or quit to leave.")] if view.seat is not None else []
     if view.held_up_by:

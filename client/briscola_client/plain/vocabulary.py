@@ -30,6 +30,7 @@ COMMANDS = (
     Command(N_("invite"), N_("show the command that others need to join"), "lobby"),
     Command(N_("address"), N_("show the invite for another of this computer's addresses"), "lobby"),
     Command(N_("cards"), N_("list your cards"), "seat"),
+    Command(N_("hint"), N_("ask the coach what to play, against bots"), "seat"),
     Command(N_("table"), N_("describe the table: who is there, trumps, tricks and score"), "always"),
     Command(N_("score"), N_("tell the score"), "always"),
     Command(N_("say TEXT"), N_("chat with the table"), "always"),

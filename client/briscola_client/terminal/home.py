@@ -5,6 +5,7 @@ from __future__ import annotations
 import asyncio
 from collections.abc import Awaitable
 from contextlib import suppress
+from functools import partial
 from typing import ClassVar
 
 from rich.table import Table
@@ -21,6 +22,8 @@ from textual.widgets.option_list import Option
 from briscola.v1.player_pb2 import Listing, Unfinished
 from briscola.v1.profile_pb2 import Profile, Room
 from briscola_client import howto
+from briscola_client.coach.lesson import Lesson
+from briscola_client.coach.local_table import sit_at
 from briscola_client.language import _, ngettext, printable, render
 from briscola_client.phrases import level_progress, room_name, terms
 from briscola_client.player import Refusal, Seat
@@ -30,15 +33,21 @@ from briscola_client.terminal.household import Household
 from briscola_client.terminal.pages import Guide
 from briscola_client.terminal.painted import Key, KeyBar, Painted
 from briscola_client.terminal.palette import BRIGHT, FAINT, PLAIN
+from briscola_client.terminal.past import HistoryScreen, ProgressScreen
 from briscola_client.terminal.setup import Setup
 from briscola_client.terminal.table import TableScreen
-from briscola_client.view.history import players, short_score, unfinished_view, when
+from briscola_client.terminal.welcome import wants_lesson
+from briscola_client.view.history import unfinished_line
 
 LOOK_EVERY_S = 2.0
 
 
 class HomeScreen(Screen[None]):
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("q", "app.quit"), Binding("question_mark,f1", "guide")]
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("q", "app.quit"),
+        Binding("question_mark,f1", "guide"),
+        Binding("g", "give_up"),
+    ]
 
     def __init__(self, household: Household) -> None:
         super().__init__()
@@ -63,6 +72,7 @@ class HomeScreen(Screen[None]):
         return [
             Key("down", _("Move")),
             Key("enter", _("Choose")),
+            *[Key("g", _("Give up"))] * bool(self.unfinished),
             Key("question_mark", _("Rules")),
             Key("q", _("Quit")),
         ]
@@ -70,6 +80,7 @@ class HomeScreen(Screen[None]):
     async def on_mount(self) -> None:
         await self._take_stock()
         self._look_for_tables()
+        self._choose("welcome")
 
     async def _take_stock(self) -> None:
         try:
@@ -96,7 +107,7 @@ class HomeScreen(Screen[None]):
 
     def _show_menu(self) -> None:
         entries = [
-            (f"resume:{match.match_id}", _("Resume the match"), _unfinished_detail(match)) for match in self.unfinished
+            (f"resume:{match.match_id}", _("Resume the match"), unfinished_line(match)) for match in self.unfinished
         ]
         entries += [("play", _("Play against bots"), ""), ("host", _("Host a table"), "")]
         entries += [
@@ -108,6 +119,9 @@ class HomeScreen(Screen[None]):
         entries += [
             ("invite", _("Join with an invite"), ""),
             ("guide", _(howto.TITLE), ""),
+            ("learn", _("Guided round"), ""),
+            ("history", _("History and coach"), ""),
+            ("progress", _("Rating and puzzles"), ""),
             ("introduce", _("Name and language"), ""),
             ("quit", _("Quit"), ""),
         ]
@@ -122,6 +136,15 @@ class HomeScreen(Screen[None]):
 
     def action_guide(self) -> None:
         self.app.push_screen(Guide())
+
+    def action_give_up(self) -> None:
+        chosen = self.query_one(OptionList).highlighted_option
+        entry, _colon, match_id = str(chosen and chosen.id).partition(":")
+        if entry == "resume" and not self._busy:
+            self._busy = True
+            self._choose(f"give up:{match_id}")
+        elif self.unfinished:
+            self.notify(_("Move to the match that you want to give up."))
 
     def on_option_list_option_selected(self, selected: OptionList.OptionSelected) -> None:
         if not self._busy:
@@ -151,6 +174,16 @@ class HomeScreen(Screen[None]):
                     await self._sit(player.join_table(listing.invite, name, watch=_is_full(listing)))
         elif entry in ("invite", "none"):
             await self._join_by_invite(explain=entry == "none")
+        elif entry == "give up":
+            answers = {"": _("Cancel"), "resign": _("Give up")}
+            if await ask(Choice(_("Give up"), _("Resign, and lose the match?"), answers)):
+                await self._sit(self._resigned(which))
+        elif entry in ("welcome", "learn"):
+            if entry == "learn" or await wants_lesson(self.app, self.household):
+                await ask(TableScreen(self.household, sit_at(Lesson(), self.household.name)))
+        elif entry in ("history", "progress"):
+            screen = HistoryScreen if entry == "history" else ProgressScreen
+            await ask(screen(self.household, partial(TableScreen, self.household)))
         elif entry == "guide":
             self.action_guide()
         elif entry == "introduce":
@@ -158,6 +191,11 @@ class HomeScreen(Screen[None]):
                 self.household.introduce(*answer)
         else:
             self.app.exit()
+
+    async def _resigned(self, match_id: str) -> Seat:
+        seat = await self.household.player.resume(match_id)
+        await seat.move("resign")
+        return seat
 
     async def _join_by_invite(self, *, explain: bool) -> None:
         text = _("Paste the invite that the host's screen shows, or type its address as HOST:PORT.")
@@ -181,12 +219,6 @@ class HomeScreen(Screen[None]):
         await self.app.push_screen_wait(TableScreen(self.household, seat))
         menu.highlighted = None
         self._menu = []
-
-
-def _unfinished_detail(match: Unfinished) -> str:
-    view = unfinished_view(match)
-    stake = _("stake {stake}", stake=match.settings.stakes.stake) if match.settings.room else ""
-    return " · ".join(filter(None, (players(view), short_score(view), stake, when(match.played_at))))
 
 
 def _is_full(listing: Listing) -> bool:

@@ -64,5 +64,13 @@ def exercise_title(view: TableView) -> str:
     return {"lesson": _("Guided round"), "retry": _("Second try"), "puzzle": _("Puzzle")}.get(view.exercise, "")
 
 
+def may_leave_for_exercise(view: TableView) -> bool:
+    """Whether the viewer's table can be left with no question: no match is lost by it, and nobody is left behind."""
+    if view.reached is None or view.exercise or view.closed:
+        return True
+    people = [person for person in view.evening.present if person.kind != "bot"]
+    return view.over and len(people) <= 1
+
+
 def can_review(view: TableView) -> bool:
     return bool(view.match_ended and view.match_ended.record and view.round)

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import unicodedata
 from datetime import datetime
 
 from briscola.v1.game_pb2 import Occupant
 from briscola.v1.player_pb2 import Unfinished
 from briscola.v1.profile_pb2 import PastMatch
 from briscola_client.language import N_, _, listed
+from briscola_client.phrases import terms
+from briscola_client.view.chiamata import signed
 from briscola_client.view.fold import sides_from
 from briscola_client.view.replay import ending_of, view_of_match
 from briscola_client.view.results import place_of
@@ -37,6 +40,18 @@ def outcome(match: PastMatch) -> str:
     return f"{words} ({_(_ENDINGS[match.reason])})" if match.reason in _ENDINGS else words
 
 
+def facts(match: PastMatch) -> list[str]:
+    """The result, the score and the chips, as far as the match has them."""
+    chips = _("Chips: {chips}", chips=f"{match.settlement.chips:+}") if match.HasField("settlement") else ""
+    return list(filter(None, (outcome(match), short_score(view_of_match(match)), chips)))
+
+
+def fits(match: PastMatch, search: str) -> bool:
+    """Whether each word of a search is in the match's players, result or terms, whatever its case and accents."""
+    text = _folded(f"{players(view_of_match(match))} {outcome(match)} {terms(match.settings)}")
+    return all(word in text for word in _folded(search).split())
+
+
 def unfinished_view(match: Unfinished) -> TableView:
     return TableView(
         settings=match.settings,
@@ -48,6 +63,13 @@ def unfinished_view(match: Unfinished) -> TableView:
     )
 
 
+def unfinished_line(match: Unfinished) -> str:
+    """Who plays, the score, the stake and the date."""
+    view = unfinished_view(match)
+    stake = _("stake {stake}", stake=match.settings.stakes.stake) if match.settings.room else ""
+    return " · ".join(filter(None, (players(view), short_score(view), stake, when(match.played_at))))
+
+
 def players(view: TableView) -> str:
     """Who played, the viewer first: "Ana and Cy against Bo and Di"."""
     own, *others = map(view.named, _own_first(view) or [()])
@@ -55,7 +77,12 @@ def players(view: TableView) -> str:
 
 
 def short_score(view: TableView) -> str:
-    """In the order of `players`: the rounds won in a longer match, else the points. Empty if they are not known."""
+    """In the order of `players`: the rounds won in a longer match, else the points; in Chiamata, the totals.
+
+    Empty if they are not known.
+    """
+    if view.chiamata:
+        return " ".join(signed(view.total_of(side[0])) for side in _own_first(view)) if view.totals else ""
     if view.settings.rounds > 1 and view.rounds_won:
         return _("rounds {score}", score="–".join(str(view.rounds_won_by(side)) for side in _own_first(view)))
     return "–".join(str(view.points_of(side)) for side in _own_first(view)) if view.points else ""
@@ -64,6 +91,10 @@ def short_score(view: TableView) -> str:
 def when(time: str) -> str:
     """An RFC 3339 time, on this machine's clock."""
     return f"{datetime.fromisoformat(time).astimezone():%Y-%m-%d %H:%M}" if time else ""
+
+
+def _folded(text: str) -> str:
+    return "".join(each for each in unicodedata.normalize("NFD", text.casefold()) if not unicodedata.combining(each))
 
 
 def _own_first(view: TableView) -> list[Side]:

@@ -8,13 +8,16 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from briscola.v1.events_pb2 import MatchEnded, RoundEnded
-from briscola.v1.game_pb2 import Occupant
+from briscola.v1.game_pb2 import Contract, Occupant
 from briscola.v1.profile_pb2 import Frame, PastMatch, Replay
 from briscola_client.language import _, the_card
+from briscola_client.phrases import bot_level
+from briscola_client.view import chiamata
 from briscola_client.view.fold import sides_from
 from briscola_client.view.narration import score, trick_line
 from briscola_client.view.results import match_result, round_result
-from briscola_client.view.table import Play, TableView, Trick, Wait
+from briscola_client.view.table import Auction, Bid, Play, TableView, Trick, Wait
+from briscola_node.rules import CARDS, POINTS
 
 
 class Position(NamedTuple):
@@ -22,6 +25,8 @@ class Position(NamedTuple):
 
     view: TableView
     caption: str
+    # The frame that it shows. A trick that has been taken is shown with the frame of its last card.
+    frame: int
     # The move that is about to be made, and what the expert bot would have done instead.
     move: str = ""
     advice: str = ""
@@ -32,10 +37,11 @@ def view_of_match(match: PastMatch) -> TableView:
     return TableView(
         settings=match.settings,
         sides=sides_from(match.sides),
-        occupants=tuple(Occupant(seat=seat, name=name, kind="player") for seat, name in enumerate(match.names)),
+        occupants=_occupants(match.names),
         seat=match.seat if match.HasField("seat") else None,
         match_id=match.match_id,
         rounds_won=tuple(match.rounds_won),
+        totals=tuple(match.totals),
         points=tuple(match.points),
     )
 
@@ -48,19 +54,26 @@ def ending_of(match: PastMatch) -> MatchEnded:
         resigned=match.resigned,
         absent=match.absent,
         standings=match.standings,
+        totals=match.totals,
     )
 
 
 def view_of_frame(match: TableView, frame: Frame) -> TableView:
     """The table just before the frame's move, with every card face up that the record reveals."""
+    called = frame.HasField("caller") and frame.trump
+    holder = next((play.seat for play in (*frame.seen, *frame.trick) if play.card == frame.trump), None)
+    bids = tuple(Bid(bid.seat, bid.rank, bid.points) for bid in frame.auction)
     return replace(
         match,
+        occupants=_occupants(frame.names) or match.occupants,
         round=frame.round,
         trump=frame.trump,
         stock=frame.stock,
-        hands=tuple(tuple(hand.cards) for hand in frame.hands),
+        hands=tuple(_arranged(hand.cards, sort=match.chiamata) for hand in frame.hands),
         points=tuple(frame.points),
         rounds_won=tuple(frame.rounds_won),
+        totals=tuple(frame.totals),
+        auction=Auction(bids, frame.caller, holder) if called else Auction(bids),
         trick=Trick(tuple(Play(play.seat, play.card) for play in frame.trick)),
         last_trick=Trick(tuple(Play(play.seat, play.card) for play in frame.last_trick)),
         waiting=Wait((frame.seat,), "card") if frame.move else Wait(),
@@ -70,35 +83,67 @@ def view_of_frame(match: TableView, frame: Frame) -> TableView:
 def positions(replay: Replay) -> list[Position]:
     """The table before each move, with each trick as it was taken, each round's score, and the ending."""
     match, found = view_of_match(replay.match), []
-    last_trick, rounds_won = Trick(), [0] * len(match.seats)
-    for frame, following in zip_longest(replay.frames, replay.frames[1:]):
-        view = replace(view_of_frame(match, frame), last_trick=last_trick)
+    tricks: tuple[Trick, ...] = ()
+    for number, (frame, following) in enumerate(zip_longest(replay.frames, replay.frames[1:])):
+        view = replace(view_of_frame(match, frame), tricks=tricks, last_trick=tricks[-1] if tricks else Trick())
         if not frame.move:
-            found.append(Position(view, _score_caption(view, frame, rounds_won)))
-            last_trick, rounds_won = Trick(), list(frame.rounds_won)
+            found.append(Position(view, _score_caption(view, frame), number))
+            tricks = ()
             continue
-        found.append(Position(view, _move_caption(view, frame), frame.move, frame.advice))
+        found.append(Position(view, move_caption(view, frame), number, frame.move, frame.advice))
         if frame.trick and not following.trick:
-            found.append(_trick_taken(view, frame, following))
-            last_trick = found[-1].view.trick
+            found.append(_trick_taken(view, frame, following, number))
+            tricks += (found[-1].view.trick,)
     if found:
-        view, caption, *_move = found.pop()
-        outcome = match_result(view, ending_of(replay.match))
-        played_out = [caption] if replay.match.reason == "played" else []
-        found.append(Position(view, " ".join([*played_out, *outcome.reasons, outcome.headline])))
+        last = found.pop()
+        outcome = match_result(last.view, ending_of(replay.match))
+        played_out = [last.caption] if replay.match.reason == "played" else []
+        found.append(last._replace(caption=" ".join([*played_out, *outcome.reasons, outcome.headline])))
     return found
 
 
-def _move_caption(view: TableView, frame: Frame) -> str:
-    name = view.name(frame.seat)
-    if frame.move == "switch":
-        return _("{name} switches for {card}.", name=name, card=the_card(frame.trump))
-    if frame.move == "draw":
-        return _("{name} could switch, but draws.", name=name)
-    return _("{name} plays {card}.", name=name, card=the_card(frame.move))
+def move_caption(view: TableView, frame: Frame) -> str:
+    name, move = view.name(frame.seat), frame.move
+    if move in POINTS:
+        caption = _("{name} plays {card}.", name=name, card=the_card(move))
+    elif move == "switch":
+        caption = _("{name} switches for {card}.", name=name, card=the_card(frame.trump))
+    elif move == "draw":
+        caption = _("{name} could switch, but draws.", name=name)
+    elif move == "pass":
+        caption = _("{name} passes.", name=name)
+    elif move.startswith("bid:"):
+        caption = _("{name} bids: {bid}.", name=name, bid=chiamata.move_name(view, move))
+    else:
+        caption = _("{name} calls: {card}.", name=name, card=chiamata.move_name(view, move))
+    if frame.by in ("clock", "bot"):
+        caption += " " + (_("The clock made this move.") if frame.by == "clock" else _("A bot made this move."))
+    return caption
 
 
-def _trick_taken(view: TableView, frame: Frame, following: Frame) -> Position:
+def advice_line(view: TableView, move: str) -> str:
+    """What the expert bot would have done instead. Empty if there is no such move."""
+    if move == "switch":
+        return _("The expert bot would switch.")
+    if move == "draw":
+        return _("The expert bot would not switch.")
+    if move in POINTS:
+        return _("The expert bot would play {card}.", card=the_card(move))
+    return move and _("The expert bot would say: {bid}.", bid=chiamata.move_name(view, move))
+
+
+def _occupants(names: Sequence[str]) -> tuple[Occupant, ...]:
+    return tuple(
+        Occupant(seat=seat, name=name, kind="bot" if bot_level(name) else "player") for seat, name in enumerate(names)
+    )
+
+
+def _arranged(cards: Sequence[str], *, sort: bool) -> tuple[str, ...]:
+    """Eight cards are sorted by suit and strength, with any hidden ones last."""
+    return tuple(sorted(cards, key=lambda card: -CARDS.index(card) if card else 1) if sort else cards)
+
+
+def _trick_taken(view: TableView, frame: Frame, following: Frame, number: int) -> Position:
     """A record has no frame for this moment. The trick's taker is whoever moves in the next one."""
     taker = following.seat
     points = following.points[taker] - frame.points[taker]
@@ -107,14 +152,18 @@ def _trick_taken(view: TableView, frame: Frame, following: Frame) -> Position:
         hands=tuple(tuple(None if card == frame.move else card for card in hand) for hand in view.hands),
         trick=Trick((*view.trick.plays, Play(frame.seat, frame.move)), taker, points),
         points=tuple(following.points),
+        auction=view_of_frame(view, following).auction,
         waiting=Wait(),
     )
-    return Position(view, trick_line(view, taker, points))
+    return Position(view, trick_line(view, taker, points), number)
 
 
-def _score_caption(view: TableView, frame: Frame, won_before: Sequence[int]) -> str:
+def _score_caption(view: TableView, frame: Frame) -> str:
+    if frame.final_points and frame.HasField("partner"):
+        taken = view.points_of(tuple({frame.caller, frame.partner}))
+        contract = Contract(caller=frame.caller, partner=frame.partner, promised=frame.promised, taken=taken)
+        return chiamata.contract_line(view, contract)
     caption = _("Points: {score}.", score=score(view))
     if view.settings.rounds == 1 or not frame.final_points:
         return caption
-    winners = [seat for seat in view.seats if frame.rounds_won[seat] > won_before[seat]]
-    return f"{caption} {round_result(view, RoundEnded(winners=winners)).headline}"
+    return f"{caption} {round_result(view, RoundEnded(winners=frame.final_winners)).headline}"

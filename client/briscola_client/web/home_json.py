@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from briscola.v1.player_pb2 import ListHistoryResponse, Unfinished
-from briscola.v1.profile_pb2 import PastMatch, Profile, Replay, Room
+from briscola.v1.profile_pb2 import PastMatch, Profile, Room
 from briscola_client.jsonform import as_dict
-from briscola_client.language import _, render, the_card
+from briscola_client.language import _, render
 from briscola_client.phrases import level_progress, player_name, progress_line, room_name, stakes_line, terms
-from briscola_client.view.history import outcome, players, short_score, unfinished_view
-from briscola_client.view.replay import positions, view_of_match
-from briscola_client.web.view_json import Json, view_json
+from briscola_client.view.history import facts, players, short_score, unfinished_view
+from briscola_client.view.replay import view_of_match
+from briscola_client.web.view_json import Json
 
 
 def profile(profile: Profile) -> Json:
@@ -51,30 +51,12 @@ def history(history: ListHistoryResponse) -> Json:
 
 def _past_match(match: PastMatch) -> Json:
     view = view_of_match(match)
-    chips = _("Chips: {chips}", chips=f"{match.settlement.chips:+}") if match.HasField("settlement") else ""
     return {
         "match_id": match.match_id,
         "players": players(view),
-        "facts": [outcome(match), short_score(view), chips],
+        "facts": facts(match),
         "terms": terms(match.settings),
         "at": match.ended_at,
         "result": match.result,
         "can_replay": bool(match.record),
     }
-
-
-def replay(replay: Replay) -> Json:
-    return {
-        "positions": [
-            {"view": view_json(view, guest=False), "caption": caption, "move": move, "advice": _advice(advice)}
-            for view, caption, move, advice in positions(replay)
-        ]
-    }
-
-
-def _advice(move: str) -> str:
-    if move == "switch":
-        return _("The expert bot would switch.")
-    if move == "draw":
-        return _("The expert bot would not switch.")
-    return move and _("The expert bot would play {card}.", card=the_card(move))

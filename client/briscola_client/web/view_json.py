@@ -12,6 +12,7 @@ from briscola_client.view.interruptions import held_up_line
 from briscola_client.view.narration import leaving_line, narrate
 from briscola_client.view.results import result
 from briscola_client.view.table import Side, TableView, Trick
+from briscola_client.web.coaching_json import coaching_json
 
 Json = dict[str, Any]
 
@@ -65,6 +66,7 @@ def view_json(view: TableView, *, guest: bool) -> Json:
         "trick": _trick(view.trick),
         "last_trick": _trick(view.last_trick),
         "result": _result(view),
+        "coaching": coaching_json(view),
     }
 
 

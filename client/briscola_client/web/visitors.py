@@ -19,6 +19,7 @@ from briscola_client.language import LANGUAGES, get_language
 from briscola_client.player import Player, Refusal, Seat
 from briscola_client.web import evening_json, home_json
 from briscola_client.web.changes import Changes
+from briscola_client.web.coach_calls import CoachCalls
 from briscola_client.web.door import Door
 from briscola_client.web.place import Place
 from briscola_client.web.view_json import Json
@@ -133,12 +134,12 @@ class Owner(Visitor):
             "GetProfile": self._profile,
             "ListUnfinished": self._unfinished,
             "ListHistory": self._history,
-            "GetReplay": self._replay,
             "Prefer": self._prefer,
             "OpenDoor": self._open_door,
             "CloseDoor": self._close_door,
             "Quit": self._quit,
         }
+        self.calls |= CoachCalls(player, home, place, lambda: self._name).calls
 
     def welcome(self, languages: list[str]) -> Json:
         chosen = preferences.load(self._home)
@@ -175,10 +176,6 @@ class Owner(Visitor):
     async def _history(self, fields: Json) -> Json:
         request = _request("ListHistory", fields, "")
         return home_json.history(await self._player.history(request.limit, request.offset))
-
-    async def _replay(self, fields: Json) -> Json:
-        request = _request("GetReplay", fields, "")
-        return home_json.replay(await self._player.replay(request.match_id, advice=request.advice))
 
     async def _go(self, method: str, fields: Json) -> Json:
         request = _request(method, fields, self._player.token)

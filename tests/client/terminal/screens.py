@@ -5,6 +5,7 @@ from contextlib import asynccontextmanager
 
 from textual import events
 
+from briscola_client.coach.welcome import note_welcomed
 from briscola_client.terminal.app import BriscolaApp
 from briscola_client.terminal.table import TableScreen
 
@@ -105,6 +106,7 @@ class Terminal:
 
 @asynccontextmanager
 async def terminal(player, seat=None, *, home, name="Ana", size=(80, 24), pace=0, decides=True):
+    note_welcomed(home)
     app = BriscolaApp(player, seat, home=home, name=name, pace=pace, decides=decides)
     async with app.run_test(size=size, notifications=True) as pilot:
         yield Terminal(pilot)

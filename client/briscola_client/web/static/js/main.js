@@ -1,6 +1,7 @@
 // Chooses the screen, and hands it what the node sends. A screen has an `element`, and may have `key` and `close`.
 
 import { keepScreenOn } from "./awake.js";
+import { VIEWS as COACH_VIEWS } from "./coach/hooks.js";
 import { loadDeck } from "./decks.js";
 import { closeDialog } from "./dialog.js";
 import { fill, isTaken } from "./dom.js";
@@ -19,7 +20,7 @@ import { showRules } from "./rules.js";
 import { TableScreen } from "./table/screen.js";
 import { _, loadWords, words } from "./words.js";
 
-const VIEWS = { profile: profileScreen, history: historyScreen, replay: replayScreen };
+const VIEWS = { profile: profileScreen, history: historyScreen, replay: replayScreen, ...COACH_VIEWS };
 const ADVICE_AFTER_MS = 8000;
 
 let screen = null;
@@ -72,7 +73,7 @@ async function take(frame) {
   if ("evening" in frame) learn({ evening: frame.evening });
   const view = frame.events.at(-1)?.view;
   wayBack = known.evening ? { table_id: known.evening.table_id, lasting: true } : null;
-  if (view?.match_id && !view.over && !wayBack) wayBack = { match_id: view.match_id };
+  if (view?.match_id && !view.over && !view.coaching.exercise && !wayBack) wayBack = { match_id: view.match_id };
 }
 
 function begin({ events, evening }) {

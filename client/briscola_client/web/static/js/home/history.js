@@ -61,12 +61,15 @@ export function historyScreen() {
 
   /** @param {Finished} match */
   function row(match) {
-    const replay = () => {
-      left = { ...state, scroll: scrollY };
-      visit("replay", { match: match.match_id });
+    /** @type {(view: string, label: string) => HTMLElement} */
+    const way = (view, label) => {
+      const open = () => {
+        left = { ...state, scroll: scrollY };
+        visit(view, { match: match.match_id });
+      };
+      return button(label, open, "small", { "aria-label": `${label}: ${when(match.at)}` });
     };
-    const label = `${_("Replay")}: ${when(match.at)}`;
-    return h("li", summary(match), match.can_replay && button(_("Replay"), replay, "small", { "aria-label": label }));
+    return h("li", summary(match), match.can_replay && h(".stacked", way("replay", _("Replay")), way("coach", _("Coach"))));
   }
 
   function wanted() {

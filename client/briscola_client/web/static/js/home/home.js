@@ -1,5 +1,6 @@
 // The owner's first screen: ways into a match, the rooms, and what has been won.
 
+import { firstVisit, homeOffers } from "../coach/hooks.js";
 import { deckField } from "../decks.js";
 import { askFirst, closeDialog, openDialog } from "../dialog.js";
 import { button, field, fill, form, h, refill } from "../dom.js";
@@ -115,6 +116,7 @@ export function homeScreen() {
       ".menu",
       button(_("Profile"), () => visit("profile"), "small"),
       button(_("History"), () => visit("history"), "small"),
+      homeOffers(),
       button(_("Settings"), () => showSettings(greeting), "small"),
       me.backups && button(_("Backup"), showBackup, "small"),
       button(_("Quit"), () => askToQuit(), "small"),
@@ -125,5 +127,5 @@ export function homeScreen() {
     tables.close();
     stopListening();
   };
-  return { element: h("main.home", masthead(), waiting, ways, columns), close };
+  return { element: h("main.home", masthead(), firstVisit(() => fill(greeting, me.name)), waiting, ways, columns), close };
 }

@@ -1,11 +1,19 @@
 // The owner's level, chips and results.
 
+import { progressSection } from "../coach/progress.js";
 import { fill, grid, h } from "../dom.js";
 import { call } from "../link.js";
 import { backBar } from "../views.js";
 import { _, N_, capitalized } from "../words.js";
 
-const MODES = { two: N_("2 players"), three: N_("3 players"), four: N_("4 players"), couples: N_("couples") };
+const MODES = {
+  two: N_("2 players"),
+  three: N_("3 players"),
+  four: N_("4 players"),
+  couples: N_("couples"),
+  six: N_("6 players"),
+  chiamata: N_("Chiamata"),
+};
 const KEY_DIGITS = 8;
 
 export function standing({ level, chips, chips_held, progress }) {
@@ -38,6 +46,7 @@ function results(title, tallies, describe) {
 
 export function profileScreen() {
   const main = h("main.page");
+  const progress = progressSection();
   call("GetProfile").then((answer) => {
     if (!answer) return;
     const { profile } = answer;
@@ -50,9 +59,10 @@ export function profileScreen() {
         profile.key && h("p.note", _("Others know you by the key {key}.", { key: profile.key.slice(0, KEY_DIGITS) })),
         profile.problems.map((problem) => h("p.warning", problem)),
       ),
+      progress.element,
       results(_("Mode"), profile.by_mode, ({ name }) => capitalized(_(MODES[name] ?? name))),
       results(_("Opponent"), profile.by_opponent.map(headToHead), opponent),
     );
   });
-  return { element: h("div", backBar(_("Profile")), main) };
+  return { element: h("div", backBar(_("Profile")), main), close: progress.close };
 }

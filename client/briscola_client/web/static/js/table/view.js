@@ -77,6 +77,7 @@
  * @property {Trick} trick
  * @property {Trick} last_trick
  * @property {Result | null} result
+ * @property {import("../coach/types.js").Coaching} coaching
  * @property {number} arrived_ms When the page got it, by `performance.now`. Its clocks count from then.
  */
 

@@ -1,0 +1,176 @@
+"""The coach's review of a match, and its measure of a player's progress, in the current language."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from briscola.v1.profile_pb2 import Frame, Replay
+from briscola_client.bots.strength import RATINGS
+from briscola_client.coach.chances import AS_GOOD, best_of, cost_of, is_bid, percent
+from briscola_client.coach.progress import LEAST_ROUNDS, Progress
+from briscola_client.coach.retry import better_move
+from briscola_client.coach.review import Review, mistake_in
+from briscola_client.language import _, card_name, ngettext
+from briscola_client.phrases import player_name
+from briscola_client.view import chiamata
+from briscola_client.view.coaching import said
+from briscola_client.view.replay import view_of_frame, view_of_match
+from briscola_node.rules import POINTS
+
+# Less luck than this, in a round, is not worth a word.
+_SOME_LUCK = 0.15
+# Of an auction's many bids, only the likeliest few are listed.
+_MOST_BIDS = 4
+
+
+class Option(NamedTuple):
+    """One legal move of a position that has been judged."""
+
+    move: str
+    label: str
+    percent: int
+    played: bool
+    # Whether it is the move to have made. The move that was made is, unless it cost something.
+    best: bool
+
+
+class Row(NamedTuple):
+    """One part of a match's balance, in points of chance a round."""
+
+    label: str
+    points: int
+
+    @property
+    def signed(self) -> str:
+        return f"{self.points:+}".replace("-", "−") if self.points else "0"
+
+
+def options(replay: Replay, number: int) -> list[Option]:
+    frame = replay.frames[number]
+    if not frame.chances:
+        return []
+    chances = list(frame.chances)
+    if is_bid(frame.move):
+        likeliest = sorted(chances, key=lambda chance: (chance.move != frame.move, -chance.win))[:_MOST_BIDS]
+        chances = [chance for chance in chances if chance in likeliest]
+    best = best_of(chances).move if cost_of(frame.move, chances) >= AS_GOOD else frame.move
+    return [
+        Option(
+            each.move, _label(replay, frame, each.move), percent(each.win), each.move == frame.move, each.move == best
+        )
+        for each in chances
+    ]
+
+
+def judgement(replay: Replay, number: int) -> list[str]:
+    """What the coach makes of a frame's move. Empty if there is nothing to say."""
+    frame = replay.frames[number]
+    if frame.move and not frame.legal:
+        return [_("The record hides this hand, so the move cannot be judged.")]
+    if mistake := mistake_in(frame, number):
+        return [said(better_move(mistake.better)), said(mistake.reason)]
+    return [_("A good move.")] if len(frame.chances) > 1 and not is_bid(frame.move) else []
+
+
+def place_name(replay: Replay, number: int) -> str:
+    """Where a frame lies in the match: "Round 2, trick 7"."""
+    frame = replay.frames[number]
+    several = replay.frames[0].round != replay.frames[-1].round
+    if not frame.move:
+        return _("End of round {round}", round=frame.round) if several else _("The end")
+    if not frame.trump:
+        return _("Round {round}, auction", round=frame.round) if several else _("The auction")
+    trick = len(frame.seen) // frame.seats + (frame.move in POINTS)
+    return _("Round {round}, trick {n}", round=frame.round, n=trick) if several else _("Trick {n}", n=trick)
+
+
+def cost_phrase(cost: float) -> str:
+    return f"−{percent(cost)}%"
+
+
+def verdict(review: Review) -> str:
+    """Luck and play, in a sentence each."""
+    balance = review.balance
+    if not balance.rounds:
+        return _("None of these moves can be judged.")
+    luck, given_away = balance.luck / balance.rounds, percent(balance.given_away / balance.rounds)
+    if abs(luck) < _SOME_LUCK:
+        cards = _("The cards were about even.")
+    else:
+        cards = _("The cards were with you.") if luck > 0 else _("The cards were against you.")
+    if not review.mistakes:
+        return f"{cards} {_('You made no real mistake.')}"
+    if balance.rounds == 1:
+        return f"{cards} {_('Your moves gave away {n}% in chances.', n=given_away)}"
+    return f"{cards} {_('Your moves gave away {n}% in chances a round.', n=given_away)}"
+
+
+def balance_rows(review: Review) -> list[Row]:
+    """They add up to the way from the even start to the result, as `balance_line` gives these."""
+    balance = review.balance
+    if not balance.rounds:
+        return []
+    even, result, own, others = (
+        percent(figure / balance.rounds)
+        for figure in (balance.even, balance.result, balance.given_away, balance.others)
+    )
+    return [
+        Row(_("Luck"), result - even + own - others),
+        Row(_("Your play"), -own),
+        Row(_("Others' play"), others),
+    ]
+
+
+def balance_line(review: Review) -> str:
+    balance = review.balance
+    if not balance.rounds:
+        return ""
+    even, result = percent(balance.even / balance.rounds), percent(balance.result / balance.rounds)
+    if balance.rounds == 1:
+        return _("What took your chance from an even {even}% to {result}%:", even=even, result=result)
+    return _("What took your chance from an even {even}% to {result}%, in an average round:", even=even, result=result)
+
+
+def notes(review: Review) -> list[str]:
+    """What the review leaves out."""
+    lines = []
+    if review.hidden:
+        lines.append(
+            ngettext(
+                "The record hides some hands, so {n} move could not be judged.",
+                "The record hides some hands, so {n} moves could not be judged.",
+                review.hidden,
+            )
+        )
+    if review.not_own:
+        lines.append(
+            ngettext(
+                "{n} move was made for you, and is not counted as yours.",
+                "{n} moves were made for you, and are not counted as yours.",
+                review.not_own,
+            )
+        )
+    return lines
+
+
+def bot_ratings() -> list[tuple[str, int]]:
+    """The scale's marks, weakest first."""
+    return [(player_name(f"{bot.capitalize()} bot"), RATINGS[bot]) for bot in sorted(RATINGS, key=RATINGS.__getitem__)]
+
+
+def progress_lines(progress: Progress) -> list[str]:
+    if progress.rating is None or progress.given_away is None:
+        return [_("The coach rates you once you have played {n} rounds yourself.", n=LEAST_ROUNDS)]
+    nearest, _rating = min(bot_ratings(), key=lambda bot: abs(bot[1] - (progress.rating or 0)))
+    return [
+        _("Your rating is {rating}. The nearest bot is: {bot}.", rating=progress.rating, bot=nearest),
+        _("Lately you give away {n}% in chances a round.", n=percent(progress.given_away)),
+    ]
+
+
+def _label(replay: Replay, frame: Frame, move: str) -> str:
+    if move in POINTS:
+        return card_name(move)
+    if move in ("switch", "draw"):
+        return _("Switch") if move == "switch" else _("Keep")
+    return chiamata.move_name(view_of_frame(view_of_match(replay.match), frame), move)

@@ -1,0 +1,72 @@
+import pytest
+
+from briscola.v1.profile_pb2 import Replay
+from briscola_client.coach.chances import view_in
+from briscola_client.coach.local_table import sit_at
+from briscola_client.coach.retry import Puzzle, Retry, can_retry
+from briscola_client.player import Refusal
+from briscola_client.view.coaching import said
+from briscola_node.match.record import read_record
+from briscola_node.match.replay import replay as frames_of
+from tests.client.coach.games import MODES, bodies, choices_of, judged, played, sit_through
+from tests.node.store.matches import GROUP, Game, settings
+from tests.seats import seen
+
+
+@pytest.mark.parametrize("mode", MODES)
+@pytest.mark.parametrize("seed", range(3))
+async def test_every_position_comes_back_exactly_as_its_mover_saw_it(mode, seed):
+    replay = played(mode, seed)
+    for number, frame in enumerate(replay.frames):
+        if can_retry(frame):
+            turn = await seen(sit_at(Retry(replay, number), "Ana"), "turn")
+            for field in ("id", "decision", "switch_card"):
+                turn.ClearField(field)
+            assert turn == view_in(frame)
+
+
+@pytest.mark.parametrize("mode", ["two", "couples", "six", "chiamata"])
+async def test_a_second_try_hides_the_other_hands_and_is_played_to_the_end(mode):
+    replay = played(mode, 1)
+    number = choices_of(replay, 0)[-2]
+    told = await sit_through(sit_at(Retry(replay, number), "Ana"), lambda turn, advice: turn.legal[-1])
+    before = told[: next(place for place, event in enumerate(told) if event.HasField("turn")) + 1]
+    frame = replay.frames[number]
+    public = {frame.trump, *(held.card for held in frame.known)}
+    hidden = {card for hand in frame.hands[1:] for card in hand.cards} - public
+    assert hidden and not any(f'"{card}"' in str(event) for event in before for card in hidden)
+    assert sum(bodies(told, "round_ended")[0].points) == 120
+    assert "not counted" in said(bodies(told, "match_ended")[0].explanation[-1])
+
+
+async def test_cards_that_a_record_hides_are_dealt_anew():
+    frames = frames_of(read_record(Game(settings(), seed=2).play(24).abandon().record(), GROUP))
+    replay = Replay(frames=frames)
+    number = max(number for number, frame in enumerate(frames) if can_retry(frame))
+    assert any("" in hand.cards for hand in frames[-1].hands)
+    for _ in range(20):
+        assert (await seen(sit_at(Retry(replay, number), "Ana"), "turn")).cards == frames[number].cards
+
+
+@pytest.mark.parametrize("number", [-1, 10_000, "last card", "score"])
+def test_a_position_with_no_choice_is_refused(number):
+    replay = played()
+    number = {"last card": len(replay.frames) - 2, "score": len(replay.frames) - 1}.get(number, number)
+    with pytest.raises(Refusal, match="no choice to make"):
+        Retry(replay, number)
+
+
+async def test_puzzles_judge_one_move_each_and_keep_count():
+    replay = played()
+    first, second = choices_of(replay, 0)[2:4]
+    judged(replay, {first: 0.3, second: 0.2})
+    seat = sit_at(Puzzle([(replay, first), (replay, second)]), "Ana")
+    (ended,) = bodies(await sit_through(seat, lambda turn, advice: replay.frames[first].move), "match_ended")
+    lines = list(map(said, ended.explanation))
+    assert (ended.winners, lines[0].endswith("is better."), lines[-1]) == ([], True, "Solved so far: 0 of 1.")
+    assert "50% of the time, against 20%" in lines[2]
+
+    better = next(move for move in replay.frames[second].legal if move != replay.frames[second].move)
+    (ended,) = bodies(await sit_through(await seat.rematch(), lambda turn, advice: better), "match_ended")
+    lines = list(map(said, ended.explanation))
+    assert (ended.winners, lines[0], lines[-1]) == ([0], "That is right!", "Solved so far: 1 of 2.")
