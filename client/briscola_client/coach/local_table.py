@@ -20,7 +20,7 @@ from briscola_client.coach.exercise import Ending, Exercise
 from briscola_client.coach.reasons import the
 from briscola_client.player import Seat
 from briscola_node.game.events import EVERYBODY, Show
-from briscola_node.game.needs import parse_move
+from briscola_node.game.needs import AT_ANY_TIME, parse_move
 from briscola_node.game.open_deal import OpenDeal
 from briscola_node.game.settings import rules_of
 from briscola_node.game.view import sides
@@ -133,7 +133,7 @@ class _Table:
     def _check(self, move: str, turn: Turn) -> None:
         """Refuse what the rules allow and the exercise does not. The deal refuses the rest."""
         whole = self._deal.turn()
-        if move == "offer_draw":
+        if move in ("offer_draw", *AT_ANY_TIME):
             raise Refusal("That cannot be done in an exercise.", Code.NOT_ALLOWED)
         if whole and move in whole.legal and move not in turn.legal:
             if turn.legal[0] not in POINTS:

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from briscola.v1.profile_pb2 import Frame
 from briscola_node.deal.locks import Locks
 from briscola_node.game.frames import Advise, Made, hands_of, round_frames
 from briscola_node.game.needs import Decision, face_down, position_of
-from briscola_node.match.moves import read_move
+from briscola_node.match.moves import BOT, FAULT, played_by, read_move
 from briscola_node.match.record import Verdict
 from briscola_node.match.state import State
 from briscola_node.match.transcript import Step, Transcript
@@ -17,6 +17,19 @@ from briscola_node.rules import Card
 
 
 def replay(verdict: Verdict, advise: Advise | None = None) -> list[Frame]:
+    """A continued match is one match here. A round that was lost with a node is left out, since it was dealt again."""
+    frames: list[Frame] = []
+    for part, following in pairwise((*verdict.earlier, verdict)):
+        goes_on = following.charter.message.continues
+        frames += [frame for frame in _frames_of(part, advise) if frame.round < goes_on.round]
+        for frame in frames:
+            frame.names[:] = list(frame.names) or part.charter.names
+            if frame.move and frame.seat in goes_on.replaced:
+                frame.by = "other"
+    return frames + _frames_of(verdict, advise)
+
+
+def _frames_of(verdict: Verdict, advise: Advise | None) -> list[Frame]:
     frames: list[Frame] = []
     last_round = verdict.evidence.transcript.state.round_number
     for number, grouped in groupby(_steps(verdict), key=lambda step: step.before.round_number):
@@ -71,4 +84,5 @@ def _moves(steps: Sequence[Step], cards: Mapping[str, Card]) -> Iterator[Made]:
         word = move.card if move.verb == "play" else move.verb
         had_choice = word != "draw" or "switch" in game.choices(hands_of(game, cards)[move.seat])
         if had_choice and word != "offer_draw":
-            yield Made(game, word)
+            by = played_by(action)
+            yield Made(game, word, BOT if by == FAULT else by)
