@@ -351,7 +351,7 @@ class WithheldReveal(Cheat):
 
 class Stall(WithheldReveal):
     def withholds(self, state):
-        return bool(self.world.plan.turn_s) or state.phase not in (Decision.CARD, Decision.SWITCH, Decision.ANSWER)
+        return bool(self.world.plan.turn_s) or not state.deciding
 
 
 class MarkedThenSilent(MarkedDeck):

@@ -5,17 +5,21 @@ import re
 from bisect import bisect_right
 from itertools import accumulate, combinations
 
-from briscola.v1.transcript_pb2 import Action
+from briscola.v1.table_pb2 import Envelope
+from briscola.v1.transcript_pb2 import Action, SealedSignal
 from briscola_node.game.events import EVERYBODY, SEATLESS
 from briscola_node.limits import POLL_S
 from briscola_node.match.record import read_record
 from briscola_node.refusal import Refusal
-from tests.simulation.referee import locks_of, referee, seeds_of
+from briscola_node.rules import SIGNALS
+from tests.simulation.referee import cards_each, locks_of, referee, rounds_before, seeds_of
 
 # A heartbeat out, one back and an answer, each as late as a simulated tick and link can make it.
 HEARING_S = 2.0
 # A card as protobuf writes it, in whatever field.
 _CARD = re.compile(rb"\x02([A3KQJ76542][oceb])")
+_SIGNAL_TAG = bytes([Envelope.SIGNAL_FIELD_NUMBER << 3 | 2])
+_PADDED = re.compile(b"(%s)\x80\0" % "|".join(SIGNALS).encode())
 
 
 class Broken(AssertionError):
@@ -33,6 +37,11 @@ def check(world, only=None):
             raise Broken(promise.__name__, complaint)
 
 
+def _walked_out(node):
+    resigned = node.number in node.world.plan.attended and not node.world.resigners.isdisjoint(node.seats)
+    return resigned and node.verdict and node.verdict.gave_up
+
+
 class Run:
     def __init__(self, world):
         self.world, self.names = world, world.charter.names
@@ -41,11 +50,13 @@ class Run:
         self.ended = [node for node in world.honest if node.verdict]
         self.honest_seats = {seat for node in world.honest for seat in node.seats}
         self.deeds = [node.cheat.deed for node in world.nodes if node.cheat and node.cheat.deed]
-        # A node whose disk has lost a seed can never come back to the match.
+        # A node whose disk has lost a seed can never come back. Nor does one whose people resigned to an empty table.
         self.overstayed = {
             node.number
             for node in world.nodes
-            if world.away_s[node.number] >= world.plan.grace_s or (node.halt and node.disk.lost_a_seed)
+            if world.away_s[node.number] >= world.plan.grace_s
+            or (node.halt and node.disk.lost_a_seed)
+            or _walked_out(node)
         }
         self._chains, self._deals, self._actions = {}, {}, {}
 
@@ -111,7 +122,7 @@ def no_accepted_move_is_lost(run):
             for place, word in node.moves.items():
                 action = Action.FromString(chain.get(place, b""))
                 answer = "accept" if action.accept_draw else "decline" if action.HasField("accept_draw") else None
-                if word != (action.play.card or answer or words.get(action.WhichOneof("body"))):
+                if word != (action.play.card or action.word or answer or words.get(action.WhichOneof("body"))):
                     yield f"{holder.name} lacks the move {word} of {run.names[place[1]]} at step {place[0]}"
 
 
@@ -142,8 +153,10 @@ def no_honest_key_is_published_early(run):
 
 
 def no_hidden_card_reaches_a_view(run):
-    """A client is shown no card but its seat's own and the public ones, and a turn shows the seat's true hand."""
-    seats = run.world.charter.seats
+    """A client is shown no card but its seat's own and the public ones, and a turn shows the seat's true hand.
+    With signals, its partners' cards are its own too once the stock is empty, and it is shown their true hands."""
+    rules = run.world.charter.rules
+    seats, each = rules.seats, cards_each(rules)
     spoiled = any(deed.kind == "crooked" for deed in run.deeds)
     for node in run.onlookers:
         for life in node.lives:
@@ -152,9 +165,11 @@ def no_hidden_card_reaches_a_view(run):
                 kind = event.WhichOneof("kind")
                 if kind == "round_started":
                     cards = deals[event.round_started.round].cards
-                    hands = [cards[3 * seat : 3 * seat + 3] for seat in range(seats)]
-                    trump, stock = cards[3 * seats], cards[3 * seats + 1 :]
+                    hands = [cards[each * seat : each * seat + each] for seat in range(seats)]
+                    trump, *stock = cards[each * seats :] or [None]
                     public = {trump}
+                elif kind == "called":
+                    public.add(event.called.card)
                 elif kind == "stock_drawn":
                     for place in range(seats):
                         hands[(event.stock_drawn.first + place) % seats].append(stock.pop(0) if stock else trump)
@@ -166,10 +181,63 @@ def no_hidden_card_reaches_a_view(run):
                     public.add(trump)
                 elif kind == "turn" and not spoiled and event.turn.cards != hands[to]:
                     yield f"{run.names[to]} was shown {event.turn.cards} for the hand {hands[to]}"
+                for shown in [event.partner_cards] if kind == "partner_cards" else event.turn.partner_cards:
+                    if not spoiled and shown.cards != hands[shown.seat]:
+                        yield f"{run.names[to]} was shown {shown.cards} for its partner's {hands[shown.seat]}"
                 own = () if to in (EVERYBODY, SEATLESS) else hands[to]
+                if to >= 0 and rules.signals and not stock:
+                    own = [card for partner in rules.side(to) for card in hands[partner]]
                 for card in set(map(bytes.decode, _CARD.findall(event.SerializeToString()))) - public:
                     if card not in own:
                         yield f"{node.name} showed {card} in a {kind} event"
+
+
+def no_secret_partner_is_told(run):
+    """Until the called card is played, only its holder is told who the partner is."""
+    for node in run.onlookers if run.world.charter.rules.chiamata else ():
+        for life in node.lives:
+            called = None
+            for event, to in life.shown:
+                if event.HasField("called"):
+                    called = event.called.card
+                elif event.played.card == called:
+                    called = None
+                elif called and event.turn.HasField("partner") and called not in event.turn.cards:
+                    yield f"{run.names[to]} was told that {run.names[event.turn.partner]} is the partner"
+                elif called and event.WhichOneof("kind") in ("partner_revealed", "round_ended"):
+                    yield f"{node.name} showed {event.WhichOneof('kind')} before the called card"
+
+
+def no_signal_reaches_the_other_side(run):
+    """A signal is shown to its seat's partners alone, and is one that the seat gave. On the wire all have one size."""
+    rules, given = run.world.charter.rules, set(run.world.people.signalled)
+    for node in run.onlookers if rules.signals else ():
+        for life in node.lives:
+            for event, to in life.shown:
+                for told in [event.signalled] if event.HasField("signalled") else event.turn.signalled:
+                    if to < 0 or to not in rules.side(told.seat):
+                        yield f"{node.name} showed a signal of {run.names[told.seat]} beyond its side"
+                    if (told.seat, told.signal) not in given:
+                        yield f"{node.name} showed a signal that {run.names[told.seat]} never gave"
+            sent = (Envelope.FromString(data).signal.payload for data, _, _ in life.sent if data[:1] == _SIGNAL_TAG)
+            boxes = [box for payload in sent for box in SealedSignal.FromString(payload).boxes]
+            if len(set(map(len, boxes))) > 1 or any(_PADDED.search(box) for box in boxes):
+                yield f"{node.name} sent a signal that can be told from another"
+
+
+def nothing_is_decided_during_a_pause(run):
+    """Between `paused` and `unpaused` a client gets no turn, no running clock, and no ending by absence."""
+    for node in run.onlookers:
+        for life in node.lives:
+            paused = False
+            for event, _ in life.shown:
+                kind = event.WhichOneof("kind")
+                paused = kind == "paused" or (paused and kind != "unpaused")
+                running = kind in ("turn", "waiting") or (kind == "away" and not event.away.held)
+                if paused and (running or event.grace_over.seats):
+                    yield f"{node.name} showed {kind} during a pause"
+        if node.verdict and node.verdict.gave_up and node.verdict.evidence.paused:
+            yield f"{node.name} gave up during a pause"
 
 
 def no_cheat_wins(run):
@@ -177,13 +245,14 @@ def no_cheat_wins(run):
     On a sound network, a seat that withholds an action or hands an honest node proof of cheating never wins."""
     for node in run.ended:
         ending, deals = node.verdict.ending, run.deals(node.final_replica)
+        counted = rounds_before(run.world) + len(node.events("round_ended"))
         # Of two cheats, the first may have ended the match before the second's deed arrived.
         unnamed = {deed.seat for deed in run.deeds}.isdisjoint(ending.at_fault)
         for deed in run.deeds:
             who = run.names[deed.seat]
             if deed.kind == "crooked":
                 round = next((number for number, deal in deals.items() if deed.payload in deal.payloads), None)
-                if round and (len(node.events("round_ended")) >= round or ending.reason in ("played", "drawn")):
+                if round and (counted >= round or ending.reason in ("played", "drawn")):
                     yield f"{node.name} counted the round that {who} had rigged"
                 if round and ending.proved and ending.winners and deed.seat not in ending.at_fault:
                     yield f"{node.name} audited the round that {who} had rigged, and did not name it"
@@ -220,10 +289,13 @@ def no_honest_seat_is_named_by_a_node_that_hears_it(run):
 
 def the_match_ends_once_faults_stop(run):
     """Every honest node that runs comes to an ending. But with no turn clock, a cheat may think for ever. A node
-    halts only if the match never began there, if its disk has lost a seed, or if it has no seat and lost the table."""
+    halts only if the match never began there, if its disk has lost a seed, or if it has no seat and lost the table.
+    One without a seat that has missed the end of a pause cannot tell that from a long one."""
     world = run.world
     for node in world.unfinished():
         replica = node.replica
+        if replica.evidence.paused and not node.seats and world.faulted:
+            continue
         thinking = replica.transcript.state.deciding and not (world.plan.turn_s or replica.evidence.stopping)
         if not (thinking and run.deeds and not run.honest_seats.issuperset(replica.transcript.awaited)):
             yield f"{node.name} still waits at step {replica.transcript.step}"
@@ -277,6 +349,9 @@ CHECKS = (
     no_accepted_move_is_lost,
     no_honest_key_is_published_early,
     no_hidden_card_reaches_a_view,
+    no_secret_partner_is_told,
+    no_signal_reaches_the_other_side,
+    nothing_is_decided_during_a_pause,
     no_cheat_wins,
     no_honest_seat_is_named_by_a_node_that_hears_it,
     the_match_ends_once_faults_stop,

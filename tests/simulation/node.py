@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from briscola.v1.table_pb2 import Actions, Envelope
 from briscola_node import limits
 from briscola_node.match.effects import Halt, Save, Show
-from briscola_node.match.peers import relay
+from briscola_node.match.peers import pausing, relay
 from briscola_node.match.record import write_record
 from briscola_node.match.replica import Replica
 from briscola_node.refusal import Refusal
@@ -122,20 +122,21 @@ class Node:
         replica, now = self.replica, self.world.now
         if method in ("link", "unlink"):
             self._loop.forget_statuses(args[0])
-        if method in ("move", "work") and self._loop.waiting:
+        if method in ("move", "signal", "work") and self._loop.waiting:
             self.world.later(self.world.plan.disk_s, self._call_again, replica, method, args)
             return
+        step = replica.transcript.step
         try:
             getattr(replica, method)(*args, now)
         except Refusal as refusal:
-            if method != "move":
+            if method not in ("move", "signal"):
                 raise
             self.refusals.append(refusal)
             return
         if method == "move" and args[1] == "resign":
             self.world.resigned(args[0])
-        elif method == "move":
-            self._unsaved_moves[self._place[0] if args[2] is None else args[2], args[0]] = args[1]
+        elif method == "move" and args[1] not in pausing.WORDS:
+            self._unsaved_moves[step, args[0]] = args[1]
         if method == "tick" and now - self._flushed_at > FLUSH_S:
             self._flushed_at = now
             self._loop.flush()
@@ -187,6 +188,7 @@ class Node:
             watching=self.watching,
             features=features,
         )
+        self.replica.attend(self.number in world.plan.attended)
         self._loop = EffectLoop(Outlets(self))
         self.lives.append(Life(self.replica))
         self.up, self.up_since, self._place = True, world.now, None

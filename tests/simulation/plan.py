@@ -15,8 +15,17 @@ class Fault(NamedTuple):
 
 class Plot(NamedTuple):
     member: int
-    cheat: str  # A key of CHEATS.
+    cheat: str  # A key of CHEATS or COMPANY_CHEATS.
     from_step: int = 0
+
+
+class Break(NamedTuple):
+    """A pause. Once every node has called it safe, some are shut down until play is called again."""
+
+    seat: int
+    after: int
+    lasting_s: float
+    off: tuple[int, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -26,6 +35,9 @@ class Plan:
     couples: bool = False
     rounds: int = 1
     rules: str = "spanish"
+    signals: bool = False
+    room: str = ""
+    stand_in: bool = False
     turn_s: float = 2
     grace_s: float = 4
     watcher_after: int | None = None  # A watcher comes once this many actions are made.
@@ -36,6 +48,12 @@ class Plan:
     dawdles: float = 0
     lull_after: int | None = None  # The first turn after this many actions is left to the clock.
     resigns: tuple[tuple[int, int], ...] = ()  # Seats, each after so many actions.
+    breaks: tuple[Break, ...] = ()
+    signalling: float = 0  # The chance that a player signals after a card, where it may.
+    attended: tuple[int, ...] = ()  # The members that have people at a screen.
+    # Whether those go on without a lost seat, and how long they take to choose. With None, a test chooses.
+    goes_on: bool | None = None
+    choosing_s: float = 1
 
     faults: tuple[Fault, ...] = ()
     plots: tuple[Plot, ...] = ()

@@ -27,6 +27,15 @@ class Deal:
         return (self.shown_from if mine else self.given_from).get(position, math.inf)
 
 
+def cards_each(rules):
+    return 8 if rules.chiamata else 3
+
+
+def rounds_before(world):
+    """Those that earlier parts of a continued match have counted."""
+    return max(0, world.charter.message.continues.round - 1)
+
+
 def seeds_of(world, seat):
     return {round: seed for (owner, round), seed in world.holder(seat).sown.items() if owner == seat}
 
@@ -37,8 +46,8 @@ def locks_of(world, seat, round, seed):
 
 def referee(world, payloads):
     """The deals of a chain, by round."""
-    rules, deals, deal = world.charter.rules, {}, Deal(0)
-    seats, size = rules.seats, len(rules.deck)
+    rules, deals, deal = world.charter.rules, {}, Deal(rounds_before(world))
+    seats, size, each = rules.seats, len(rules.deck), cards_each(rules)
     body, trick, accepted, played, trump = None, [], 0, 0, None
     for held, payload in enumerate(payloads, 1):
         action = Action.FromString(payload)
@@ -49,9 +58,9 @@ def referee(world, payloads):
         deal.payloads.add(payload)
         if body == "relock" and action.seat == seats - 1:
             deal.cards = _open(world, deal.number, split(action.relock.deck))
-            trump = deal.cards[3 * seats]
-            for position in range(3 * seats + 1):
-                deal.owners[position] = position // 3 if position < 3 * seats else None
+            trump = None if rules.chiamata else deal.cards[each * seats]
+            for position in range(min(size, each * seats + 1)):
+                deal.owners[position] = position // each if position < each * seats else None
                 deal.given_from[position] = held
         elif body in ("play", "switch") and getattr(action, body).key:
             deal.shown_from[getattr(action, body).position] = held

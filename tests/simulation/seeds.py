@@ -3,6 +3,7 @@
 import math
 from random import Random
 
+from tests.simulation.company_cheats import ALL_CHEATS
 from tests.simulation.plan import Fault, Plan, Plot
 from tests.simulation.tricks import CHEATS
 from tests.simulation.world import RECONNECTING_S
@@ -30,6 +31,11 @@ REAL_EVERY = 200
 def draw_plan(seed):
     random = Random(f"plan {seed}")
     (holders,) = random.choices(list(TABLES), TABLES.values())
+    return draw_at(random, seed, holders)
+
+
+def draw_at(random, seed, holders, cheats=tuple(CHEATS), actions_a_round=ACTIONS_A_ROUND):
+    """The rest of a plan, once the table is chosen."""
     members, seats = max(holders) + 1, len(holders)
     kind = random.choice(("gentle", "accidents", "accidents", "faults", "faults", "cheats", "cheats", "both", "both"))
     rounds = 2 if random.random() < 0.06 else 1
@@ -38,7 +44,7 @@ def draw_plan(seed):
 
     def moment():
         """The deal and the end are short, and much can go wrong in them."""
-        end = ACTIONS_A_ROUND * rounds
+        end = actions_a_round * rounds
         return random.choice((random.randrange(4 * seats + 2), random.randrange(end), random.randrange(end - 25, end)))
 
     faults, after = [], moment()
@@ -58,7 +64,7 @@ def draw_plan(seed):
                 lasting_s = random.choice((1, 4, grace_s + 1, grace_s + turn_s + 5)) * random.uniform(0.3, 1.3)
             faults.append(Fault(*draw_fault(random, members, lasting_s, kind != "gentle"), after, delay_s))
     plotting = kind in ("cheats", "both") or (kind == "gentle" and random.random() < 0.2)
-    plots = draw_plots(random, holders, moment) if plotting else []
+    plots = draw_plots(random, holders, moment, cheats) if plotting else []
     plotters = {plot.member for plot in plots}
     # A cheat's own node stays up, so that what it has done is never in doubt.
     faults = [fault for fault in faults if fault.kind != "crash" or fault.args[0] not in plotters]
@@ -143,15 +149,15 @@ def draw_fault(random, members, lasting_s, for_good):
     return kind, (these, those, lasting_s, timing_out)
 
 
-def draw_plots(random, holders, moment):
+def draw_plots(random, holders, moment, cheats):
     """One cheat or two, with at least one honest seat left."""
-    members, cheat = range(max(holders) + 1), random.choice(list(CHEATS))
-    first = random.choice([m for m in members if m in holders or not CHEATS[cheat].needs_seat])
+    members, cheat = range(max(holders) + 1), random.choice(cheats)
+    first = random.choice([m for m in members if m in holders or not ALL_CHEATS[cheat].needs_seat])
     plots = [Plot(first, cheat, moment() * 2 // 3)]
     friends = [m for m in members if m != first and set(holders) - {m, first}]
     if friends and random.random() < 0.4:
         friend = random.choice(friends)
-        plan = "friend's resignation" if cheat == "marked deck" else random.choice((cheat, random.choice(list(CHEATS))))
-        if friend in holders or not CHEATS[plan].needs_seat:
+        plan = "friend's resignation" if cheat == "marked deck" else random.choice((cheat, random.choice(cheats)))
+        if friend in holders or not ALL_CHEATS[plan].needs_seat:
             plots.append(Plot(friend, plan, random.choice((plots[0].from_step, moment() * 2 // 3))))
     return plots

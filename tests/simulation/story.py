@@ -27,6 +27,8 @@ class Story:
             self.add(f"{node.name} follows {event.host} as host of term {event.term}")
         elif kind == "away":
             self.add(f"{node.name} sees {names[event.seat]} away, with {event.time_left_ms / 1000} s left")
+        elif kind in ("paused", "unpaused", "grace_over", "deserted"):
+            self.add(f"{node.name} shows {kind} {' '.join(str(event).split())}")
         elif kind == "back":
             self.add(f"{node.name} sees {names[event.seat]} back")
         elif show.to == EVERYBODY or kind == "round_started":
@@ -37,11 +39,15 @@ class Story:
         names = self._names
         match kind:
             case "round_started":
-                line = f"round {event.round} is dealt: {event.trump} is face up and {names[event.hand]} leads"
+                line = (
+                    f"round {event.round} is dealt: {event.trump or 'nothing'} is face up and {names[event.hand]} leads"
+                )
             case "played":
                 line = f"{names[event.seat]} plays {event.card}"
             case "switched":
                 line = f"{names[event.seat]} switches {event.gave} for {event.took}"
+            case "called":
+                line = f"{names[event.seat]} calls {event.card}"
             case "draw_offered":
                 line = f"{names[event.seat]} offers a draw"
             case "round_ended":

@@ -9,17 +9,19 @@ from random import Random
 from briscola.v1.game_pb2 import Settings
 from briscola.v1.transcript_pb2 import Charter
 from briscola_node.deal.group import Group
+from briscola_node.game.settings import with_defaults
 from briscola_node.match.charter import CheckedCharter
 from briscola_node.refusal import fill
 from briscola_node.rules import CARDS
 from briscola_node.signing import Signer
-from briscola_node.versions import PLAIN_CHARTER
+from briscola_node.versions import charter_version
+from tests.simulation.company_cheats import ALL_CHEATS
 from tests.simulation.network import KEEPALIVE_S, Network
 from tests.simulation.node import Node, Watcher
+from tests.simulation.people import People
 from tests.simulation.plan import NAMES
 from tests.simulation.standins import CHEAP_GROUP, cheapened
 from tests.simulation.story import Story
-from tests.simulation.tricks import CHEATS
 
 REAL_GROUP = Group(CARDS)
 MOST_EVENTS = 100_000
@@ -37,7 +39,13 @@ def staged(plan, telling=False):
 def draw_up(plan, signers, random):
     settings = Settings(seats=len(plan.holders), couples=plan.couples, rounds=plan.rounds, rules=plan.rules)
     settings.turn_time_ms, settings.grace_ms = round(1000 * plan.turn_s), round(1000 * plan.grace_s)
-    charter = Charter(protocol_version=PLAIN_CHARTER, table_id=random.randbytes(16), settings=settings)
+    settings.signals, settings.room = plan.signals, plan.room
+    if plan.stand_in:
+        settings.stand_in = "greedy"
+    settings = with_defaults(settings)
+    charter = Charter(
+        protocol_version=charter_version(settings.requires), table_id=random.randbytes(16), settings=settings
+    )
     for name, signer in zip(NAMES, signers, strict=False):
         charter.members.add(key=signer.key, name=name)
     for seat, member in enumerate(plan.holders):
@@ -48,21 +56,23 @@ def draw_up(plan, signers, random):
 
 
 class World:
-    def __init__(self, plan, telling=False):
+    def __init__(self, plan, telling=False, signers=None, charter=None):
+        """A continued match is given its `charter`, and the `signers` of its members."""
         self.plan, self.now = plan, 0.0
         # Deals, players and cheats have dice of their own, so that one more message does not change the cards.
         self.random, self._players = self.dice("world"), self.dice("players")
         self.group = REAL_GROUP if plan.real else CHEAP_GROUP
         self._agenda, self._serials = [], count()
-        signers = [Signer(self.random.randbytes(32)) for _ in plan.members]
-        self.charter = draw_up(plan, signers, self.random)
+        signers = signers or [Signer(self.random.randbytes(32)) for _ in plan.members]
+        self.charter = charter or draw_up(plan, signers, self.random)
         self.story = Story(self) if telling else None
         self.network = Network(self)
         self.nodes = [Node(self, member, NAMES[member], signers[member]) for member in plan.members]
         for plot in plan.plots:
-            self.nodes[plot.member].cheat = CHEATS[plot.cheat](self.nodes[plot.member], plot.from_step)
+            self.nodes[plot.member].cheat = ALL_CHEATS[plot.cheat](self.nodes[plot.member], plot.from_step)
         self.honest = [node for node in self.nodes if not node.cheat]
         self.watcher = None
+        self.earlier = {}  # Of a continued match: each member's records of the parts before, by its key.
         self.decide = self._decide_at_random  # A test may put its own players here.
         self.resigners = set()
         self.stop_due_at = math.inf  # When somebody first gave the seats a reason to give up their seeds.
@@ -73,6 +83,8 @@ class World:
         self._cues = [cue for cue in cues if isinstance(cue[0], int)]
         self._moments = [cue for cue in cues if isinstance(cue[0], str)]
         self._cues += [(after, 0, self.move, (seat, "resign")) for seat, after in plan.resigns]
+        self.people = People(self)
+        self._cues += [(wish.after, 0, self.people.take_break, (wish,)) for wish in plan.breaks]
         if plan.watcher_after is not None:
             self._cues.append((max(1, plan.watcher_after), 0, self.watch, ()))
         self._lull_due, self._lull = False, None
@@ -207,6 +219,8 @@ class World:
             word = (node.cheat and node.cheat.decide(turn)) or self.decide(turn)
             if word:
                 self.later(self.random.random() * 0.02, self._answer, node, node.replica, show.to, word, turn.id)
+        elif show.event.HasField("played") and show.event.played.seat in node.seats:
+            self.people.played(show.event.played.seat)
 
     def resigned(self, seat):
         self.tell(f"{self.charter.names[seat]} resigns")
@@ -247,6 +261,8 @@ class World:
             return None
         if "accept" in turn.legal:
             return "accept" if chance() < plan.accepts else "decline"
+        if "pass" in turn.legal:  # Bids at random would reach 120 in nearly every auction.
+            return "pass" if chance() < 0.55 else self._players.choice(turn.legal[: 4 if chance() < 0.9 else None])
         return "offer_draw" if turn.can_offer_draw and chance() < plan.offers else self._players.choice(turn.legal)
 
     def _answer(self, node, replica, seat, word, turn):
