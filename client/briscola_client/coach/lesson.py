@@ -28,15 +28,17 @@ class _Step(NamedTuple):
 _STEPS = (
     _Step(
         "6c",
-        N_("Each player puts down one card: that is a trick. The higher card of the suit that was led takes it."),
+        N_("Each player puts down one card: that is a trick. The higher card of the first card's suit takes it."),
     ),
     _Step(
         "4e",
-        N_("Your Six beat the Four, so you lead again. Cards from Two to Seven score nothing, except the Three."),
+        N_("Your Six beat the Four. After each trick everybody draws a card, and its winner plays first: they lead."),
     ),
     _Step(
         "Ac",
-        N_("You score the cards that you take: Ace 11 points, Three 10, King 4, Queen 3, Jack 2. Take that King!"),
+        N_(
+            "You score the cards that you take: Ace 11 points, Three 10, King 4, Queen 3, Jack 2, and the rest nothing."
+        ),
     ),
     _Step(
         "5b",

@@ -17,6 +17,7 @@ from briscola_client.phrases import points_phrase
 from briscola_client.terminal import cards
 from briscola_client.terminal.canvas import Canvas
 from briscola_client.terminal.dialogs import line
+from briscola_client.terminal.examples import section_widgets
 from briscola_client.terminal.painted import Key, KeyBar, Painted, Targets
 from briscola_client.terminal.palette import BRIGHT, PLAIN, STRONG
 
@@ -71,12 +72,12 @@ class Guide(Reader):
     def contents(self) -> ComposeResult:
         yield CardKey()
         for section in howto.SECTIONS:
-            yield line(_(section.title), "heading")
-            yield line(" ".join(map(_, section.paragraphs)))
+            yield from section_widgets(section)
         yield line(_("Keys at the table"), "heading")
         for key, meaning in (
             ("1 2 3", _("Play that card. A click does the same.")),
             ("Enter", _("Skip a pause")),
+            ("h", _("A hint, against bots with no chips at stake")),
             ("c", _("Chat")),
             ("d", _("Offer a draw")),
             ("b", _("Let a bot play for me")),
