@@ -78,16 +78,15 @@ def counted(before: Game) -> Iterator[Show]:
 
 def contract(round: ChiamataRound) -> Contract:
     """Of a finished round."""
-    return Contract(
-        caller=round.caller, partner=round.partner, card=round.trump, promised=round.promised, taken=round.taken
-    )
+    caller, partner = round.caller_and_partner
+    return Contract(caller=caller, partner=partner, card=round.trump, promised=round.promised, taken=round.taken)
 
 
 def _played(before: Game, seat: int, card: Card, after: Game) -> Iterator[Show]:
     round = after.in_play
     yield Show(Event(played=SeatCard(seat=seat, card=card)))
     if isinstance(round, ChiamataRound) and card == round.trump:
-        yield Show(Event(partner_revealed=pb.PartnerRevealed(seat=seat, caller=round.caller)))
+        yield Show(Event(partner_revealed=pb.PartnerRevealed(seat=seat, caller=round.auction.mover)))
     if not round.trick:
         winner = round.mover
         yield Show(Event(trick_won=pb.TrickWon(seat=winner, points=after.points[winner] - before.points[winner])))

@@ -74,14 +74,21 @@ class ChiamataRound(NamedTuple):
         return next((seat for seat, cards in enumerate(self.hands) if self.trump in cards), self.revealed_partner)
 
     @property
+    def caller_and_partner(self) -> tuple[int, int]:
+        """The same seat twice, if the caller plays alone."""
+        if (partner := self.partner) is None:
+            raise ValueError("the caller's partner is not known yet")
+        return self.auction.mover, partner
+
+    @property
     def taken(self) -> int:
         """The points of caller and partner together."""
-        return sum(self.points[seat] for seat in self._callers_side)
+        return sum(self.points[seat] for seat in set(self.caller_and_partner))
 
     @property
     def scores(self) -> tuple[int, ...]:
         """By seat, if the round ends now. They add up to zero."""
-        side, sign = self._callers_side, 1 if self.taken >= self.promised else -1
+        side, sign = set(self.caller_and_partner), 1 if self.taken >= self.promised else -1
         scores = [sign if seat in side else -sign for seat in range(SEATS)]
         scores[self.auction.mover] *= MOST_SCORE if len(side) == 1 else 2
         return tuple(scores)
@@ -120,12 +127,6 @@ class ChiamataRound(NamedTuple):
         if word in AUCTION_WORDS:
             return IllegalMove("The auction is over. You must play a card now.")
         return IllegalMove("You do not hold the {card}.", card=card_name(word))
-
-    @property
-    def _callers_side(self) -> set[int]:
-        if (partner := self.partner) is None:
-            raise ValueError("the caller's partner is not known yet")
-        return {self.auction.mover, partner}
 
     def _play(self, card: Card) -> ChiamataRound:
         rules, hand, auction, trump, hands, trick, seen, points, mover = self
