@@ -1,6 +1,8 @@
 """Steps that many stories share."""
 
-from briscola_node.match.record import read_record
+import math
+
+from briscola_node.match.record import read_record, write_record
 from briscola_node.refusal import fill
 from tests.simulation.checks import check
 
@@ -54,3 +56,27 @@ def seconds_until(world, condition):
     began = world.now
     world.run_until(condition)
     return world.now - began
+
+
+def refused(world, seat, word, method="move"):
+    """The refusal that a seat's node gives to a move or a signal."""
+    node = world.holder(seat)
+    before = len(node.refusals)
+    node.call(method, seat, word, *[None] * (method == "move"))
+    (refusal,) = node.refusals[before:]
+    return refusal
+
+
+def interrupted(stage, lost=1, **plan):
+    """A match to two rounds, whose stand-in is due because a member has died in the second."""
+    world = stage(**{"holders": (0, 1, 2), "rounds": 2, "stand_in": True, "tick_s": 0.26, **plan})
+    pause(world, lambda turn: turn.round == 2 and turn.seen)
+    world.crash(lost, math.inf)
+    play_on(world)
+    finish(world)
+    return world
+
+
+def whole_record(sequel, node):
+    """The record of a continued match, as its keeper's home writes it."""
+    return write_record(node.verdict, node.signer, sequel.earlier.get(node.signer.key, ()))

@@ -21,7 +21,7 @@ from briscola_node.rules import CARDS
 from briscola_node.signing import Signer
 from briscola_node.store import identity
 from briscola_node.store.rooms import stakes_for
-from briscola_node.versions import PLAIN_CHARTER
+from briscola_node.versions import charter_version
 
 GROUP = Group(CARDS)
 # Every seat's audit repeats the multiplications that made the deal.
@@ -56,16 +56,21 @@ class Game:
         terms, self.chance = terms or settings(), random.Random(seed)
         holders = holders or range(terms.seats)
         self.nodes = nodes or [signer(name) for name in names[: max(holders) + 1]]
-        charter = Charter(protocol_version=PLAIN_CHARTER, table_id=self.chance.randbytes(16), settings=terms)
+        charter = Charter(
+            protocol_version=charter_version(terms.requires), table_id=self.chance.randbytes(16), settings=terms
+        )
         for node, name in zip(self.nodes, names, strict=False):
             charter.members.add(key=node.key, name=name)
-        self.seats = []
         for number, holder in enumerate(holders):
             nonce = self.chance.randbytes(16)
-            self.seats.append(seat := LocalSeat(number, self.nodes[holder].for_seat(nonce)))
+            key = self.nodes[holder].for_seat(nonce).key
             kind = kinds[number] if kinds else "player"
-            charter.seats.add(name=names[number], key=seat.signer.key, nonce=nonce, member=holder, kind=kind)
+            charter.seats.add(name=names[number], key=key, nonce=nonce, member=holder, kind=kind)
         self.charter = CheckedCharter.read(charter.SerializeToString())
+        self.seats = [
+            LocalSeat(number, self.nodes[seat.member].for_seat(seat.nonce), self.charter.match_id)
+            for number, seat in enumerate(charter.seats)
+        ]
         self.id = self.charter.match_id.hex()
         self.transcript = Transcript(State.opening(self.charter, GROUP))
         self.evidence = Evidence(self.transcript)
