@@ -1,9 +1,10 @@
-"""Write both decks into the web client's static files."""
+"""Write both decks, and the faces, into the web client's static files."""
 
 from pathlib import Path
 
 from briscola_node.rules.cards import CARDS
 from scripts.draw_deck.courts import court
+from scripts.draw_deck.faces import faces
 from scripts.draw_deck.frame import back, frame, svg
 from scripts.draw_deck.neapolitan.deck import neapolitan_deck
 from scripts.draw_deck.pen import INK
@@ -24,7 +25,7 @@ def deck() -> dict[str, str]:
 
 
 if __name__ == "__main__":
-    for folder, files in (("deck", deck()), ("deck-neapolitan", neapolitan_deck())):
+    for folder, files in (("deck", deck()), ("deck-neapolitan", neapolitan_deck()), ("faces", faces())):
         (STATIC / folder).mkdir(parents=True, exist_ok=True)
         for name, text in files.items():
             (STATIC / folder / name).write_text(text, encoding="utf-8", newline="\n")
