@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from time import monotonic
 from typing import Any
 
 from briscola_client.jsonform import as_dict
 from briscola_client.phrases import player_name, stakes_line
+from briscola_client.view import aids, chiamata, interruptions, signals
 from briscola_client.view.fold import Moment
-from briscola_client.view.interruptions import held_up_line
-from briscola_client.view.narration import leaving_line, narrate
-from briscola_client.view.results import result
+from briscola_client.view.narration import last_tricks_line, leaving_line, narrate
+from briscola_client.view.results import result, round_rows
 from briscola_client.view.table import Side, TableView, Trick
 from briscola_client.web.coaching_json import coaching_json
+from briscola_client.web.company_json import chiamata_json, signals_json
 
 Json = dict[str, Any]
 
@@ -48,9 +50,12 @@ def view_json(view: TableView, *, guest: bool) -> Json:
         "autopilot": as_dict(view.autopilot),
         "match_id": view.match_id,
         "waits": view.waits,
+        "solo": view.solo,
         "leaving": leaving_line(view),
         "stakes": stakes_line(view.settings.stakes) if view.plays_for_chips else "",
-        "held_up": held_up_line(view) if view.held_up_by else "",
+        "held_up": interruptions.standstill_line(view),
+        "standstill": _standstill(view),
+        "pause_asked": _pause_asked(view),
         "in_play": view.in_play,
         "over": view.over,
         "waiting": {
@@ -63,8 +68,13 @@ def view_json(view: TableView, *, guest: bool) -> Json:
         "round": view.round,
         "trump": view.trump,
         "stock": view.stock,
-        "trick": _trick(view.trick),
-        "last_trick": _trick(view.last_trick),
+        "trick": _trick(view.trick, view.played_for),
+        "last_trick": _trick(view.last_trick, {}),
+        "last_tricks": last_tricks_line(view),
+        "gone": [group._asdict() for group in aids.counted(view)],
+        "rounds": [{"number": row.number, "shown": row.shown, "won": row.won} for row in round_rows(view)],
+        "signals": signals_json(view),
+        "chiamata": chiamata_json(view),
         "result": _result(view),
         "coaching": coaching_json(view),
     }
@@ -78,8 +88,13 @@ def _seat(view: TableView, seat: int) -> Json:
         "node": player_name(occupant.node) if occupant else "",
         "side": next((number for number, side in enumerate(view.sides) if seat in side), seat),
         "partner": seat in view.partners,
+        "level": view.level_of(seat),
+        "role": chiamata.role(view, seat) if view.chiamata else "",
+        "signal": signals.signal(view.signalled[seat])._asdict() if seat in view.signalled else None,
         "hand": view.hand_of(seat),
-        "away_ms": _left_ms(view.away.get(seat)),
+        "away": seat in view.away or (not view.over and view.evening.is_away(seat)),
+        "away_ms": None if seat in view.away_held else _left_ms(view.away.get(seat)),
+        "played_for": view.played_for.get(seat, ""),
     }
 
 
@@ -89,7 +104,9 @@ def _side(view: TableView, side: Side) -> Json:
         "names": view.named(side),
         "label": view.side_label(side) if view.has_partners else "",
         "points": view.points_of(side),
+        "tricks": view.tricks_won_by(side),
         "rounds_won": view.rounds_won_by(side),
+        "total": chiamata.signed(view.total_of(side[0])) if view.chiamata else "",
     }
 
 
@@ -105,8 +122,28 @@ def _turn(view: TableView) -> Json | None:
     }
 
 
-def _trick(trick: Trick) -> Json:
-    return {"plays": [play._asdict() for play in trick.plays], "taker": trick.taker, "points": trick.points}
+def _trick(trick: Trick, played_for: Mapping[int, str]) -> Json:
+    by = {seat: interruptions.played_for_label(who) for seat, who in played_for.items()}
+    plays = [{**play._asdict(), "by": by.get(play.seat, "")} for play in trick.plays]
+    return {"plays": plays, "taker": trick.taker, "points": trick.points}
+
+
+def _standstill(view: TableView) -> Json | None:
+    if view.deserted:
+        headline, away, cost, comfort = interruptions.deserted_lines(view)
+        return {"kind": "deserted", "headline": headline, "details": [away, cost, comfort], "cost": cost}
+    if view.paused_by is None:
+        return None
+    details = [interruptions.pause_note()] if view.in_play else []
+    if view.held_up_by:
+        details.append(interruptions.held_up_line(view))
+    return {"kind": "paused", "headline": interruptions.paused_line(view, view.paused_by), "details": details}
+
+
+def _pause_asked(view: TableView) -> Json | None:
+    if view.pause_asked is None:
+        return None
+    return {"line": interruptions.pause_asked_line(view), "yours": view.seat in view.pause_asked.awaited}
 
 
 def _result(view: TableView) -> Json | None:
@@ -118,7 +155,9 @@ def _result(view: TableView) -> Json | None:
         "details": outcome.details,
         "scored": ended is not None and view.round > 0,
         "winners": list(ended.winners) if ended else [],
-        "verified": view.round_ended is not None,
+        "won": view.won,
+        "cut_short": view.round_ended is None,
+        "verified": view.round_ended is not None and not view.solo,
         "can_replay": bool(view.match_ended and view.match_ended.record and view.round),
         "can_rematch": view.can_rematch,
         "rematchers": view.rematchers,

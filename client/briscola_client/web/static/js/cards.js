@@ -16,6 +16,8 @@ export function theCard(card) {
   return _(english);
 }
 
+export const cardPoints = (card) => words.ranks.find((rank) => rank.code === card[0]).points;
+
 export const suitName = (suit) => _(words.suits[suit]);
 
 export const suitImage = (suit) => h("img.suit", { src: picture(suit), alt: "" });

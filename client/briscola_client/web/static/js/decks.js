@@ -4,12 +4,17 @@ import { h } from "./dom.js";
 import { me, prefer } from "./me.js";
 import { _, N_, words } from "./words.js";
 
-/** @typedef {{name: string, label: string, folder: string}} Deck */
+/** @typedef {{name: string, label: string, folder: string, courts: Record<string, string>}} Deck */
 
 /** @type {Deck} */
-const SPANISH = { name: "spanish", label: N_("Spanish"), folder: "deck" };
+const SPANISH = { name: "spanish", label: N_("Spanish"), folder: "deck", courts: { J: "10", Q: "11", K: "12" } };
 /** @type {Deck} */
-const NEAPOLITAN = { name: "neapolitan", label: N_("Neapolitan"), folder: "deck-neapolitan" };
+const NEAPOLITAN = {
+  name: "neapolitan",
+  label: N_("Neapolitan"),
+  folder: "deck-neapolitan",
+  courts: { J: "8", Q: "9", K: "10" },
+};
 const DECKS = [SPANISH, NEAPOLITAN];
 const SAMPLE_CARDS = ["Ao", "3b", "Kc"];
 
@@ -23,13 +28,20 @@ const currentDeck = () => DECKS.find(({ name }) => name === me.deck) ?? (words.c
 export const picture = (name, deck = currentDeck()) => `${deck.folder}/${name}.svg`;
 
 /**
+ * The number in the corner of a card.
+ * @param {string} card
+ */
+export const printedIndex = ([rank]) => ({ A: "1", ...currentDeck().courts })[rank] ?? rank;
+
+/**
  * Kept so that the browser does not drop the pictures that it has fetched.
  * @type {Map<Deck, HTMLElement[]>}
  */
 const fetched = new Map();
 
-/** Fetch the whole deck at once, so that no card appears late. */
+/** Fetch the whole deck at once, so that no card appears late. The tab's icon is its coin. */
 export function loadDeck() {
+  document.querySelector("link[rel=icon]")?.setAttribute("href", picture("o"));
   if (fetched.has(currentDeck())) return;
   const { ranks, suits } = /** @type {typeof words & {ranks: {code: string}[], suits: object}} */ (words);
   const cards = Object.keys(suits).flatMap((suit) => ranks.map((rank) => rank.code + suit));

@@ -55,6 +55,7 @@ export async function prefer(change) {
   if (!me.guest && !(await call("Prefer", change))) return false;
   Object.assign(me, change, { last_match: { ...me.last_match, ...change.last_match } });
   if (me.guest) remember();
+  dispatchEvent(new Event("preferred"));
   return true;
 }
 

@@ -4,10 +4,10 @@ import { h } from "./dom.js";
 
 const SHOWN_MS = 3000;
 
-export function notify(text, kind = "fault") {
+export function notify(text, kind = "fault", picture = undefined) {
   // A modal dialog covers the page, and hides it from screen readers.
   const notices = document.querySelector("dialog[open] .notices") ?? document.getElementById("notices");
-  const notice = h(`p.${kind}`, { "aria-hidden": kind === "chat" && "true" }, text);
+  const notice = h(`p.${kind}`, { "aria-hidden": kind === "chat" && "true" }, picture, text);
   notices.querySelector(`.${kind}`)?.remove();
   notices.append(notice);
   setTimeout(() => notice.remove(), SHOWN_MS + 40 * text.length);

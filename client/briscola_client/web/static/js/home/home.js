@@ -8,6 +8,7 @@ import { known, whenChanged } from "../evening/state.js";
 import { call, callQuietly } from "../link.js";
 import { languageField, me, nameInput, prefer } from "../me.js";
 import { showRules } from "../rules.js";
+import { optionFields } from "../table/options.js";
 import { visit } from "../views.js";
 import { _, capitalized, listed, ngettext } from "../words.js";
 import { showBackup } from "./backup.js";
@@ -80,7 +81,7 @@ function showSettings(greeting) {
   };
   // A new language builds the screen anew, without this dialog.
   const keepName = () => name.value.trim() && name.value.trim() !== me.name && prefer({ name: name.value.trim() });
-  const fields = [field(_("Your name"), name), languageField(keepName), deckField()];
+  const fields = [field(_("Your name"), name), languageField(keepName), deckField(), optionFields()];
   openDialog(_("Settings"), form(save, fields, h("button.primary", _("Save"))));
 }
 

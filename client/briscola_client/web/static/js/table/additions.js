@@ -28,6 +28,11 @@ import { h } from "../dom.js";
  * @property {(entry: Entry) => unknown} [shown] An event has been acted out. The table waits for a promise.
  * @property {(move: string, view: TableView) => boolean} [forbids] Whether to hold back the viewer's move.
  * @property {(view: TableView) => boolean} [leadsOn] Whether its own buttons replace Rematch and Leave on the result.
+ * @property {(view: TableView) => unknown} [endButtons] For the row of buttons on the match's result.
+ * @property {(view: TableView) => HTMLElement | null} [sheet] In place of the whole sheet of a result.
+ * @property {(view: TableView) => boolean} [exercise] Whether this is no real match, and so has no chat or resigning.
+ * @property {(view: TableView) => string} [leaving] A sentence for the question whether to leave.
+ * @property {(view: TableView) => boolean} [ownInvite] Whether it shows the seats and the invite itself.
  * @property {(key: string) => boolean} [key] Takes a key, in lower case, and says whether it had a use for it.
  * @property {() => void} [stop]
  */

@@ -1,26 +1,33 @@
 // The sheet that lies over the table when a round or the match ends.
 
-import { button, grid, h } from "../dom.js";
+import { cardImage } from "../cards.js";
+import { button, h } from "../dom.js";
 import { call } from "../link.js";
 import { visit } from "../views.js";
 import { _ } from "../words.js";
+import { roundsTable } from "./score.js";
 
 /** @import { Gate } from "./gate.js" */
 /** @import { Result, TableView } from "./view.js" */
-/** @typedef {{element: HTMLElement, leadsOn: boolean}} Added What the evening and the coach put on the sheet. */
 
 /**
- * @param {TableView} view
- * @param {Result} result
+ * @typedef {object} Added What the evening and the coach put on the sheet.
+ * @property {HTMLElement} element
+ * @property {unknown[]} buttons
+ * @property {boolean} leadsOn
  */
-function score({ sides, settings }, { winners, verified }) {
-  const several = settings.rounds > 1;
-  const rows = sides.map((side) => [side.names, side.points, ...(several ? [side.rounds_won] : [])]);
-  const table = grid([_("Players"), _("Points"), ...(several ? [_("Rounds")] : [])], rows);
-  for (const [number, row] of table.querySelectorAll("tbody tr").entries()) {
-    row.classList.toggle("won", winners.includes(sides[number].seats[0]));
-  }
-  return [table, verified && h("p.verified", _("The deal was verified."))];
+
+const CONFETTI = 48;
+// A headline with more letters than this is set smaller.
+const LONG_HEADLINE = 44;
+
+/** A fan of Aces above the headline, and confetti over the table. */
+function celebration() {
+  const flakes = Array.from({ length: CONFETTI }, () => h("i"));
+  for (const flake of flakes)
+    for (const name of ["--x", "--wait", "--spin"]) flake.style.setProperty(name, `${Math.random()}`);
+  const hidden = () => ({ "aria-hidden": "true" });
+  return [h(".fan", hidden(), ["Ab", "Ae", "Ac", "Ao"].map(cardImage)), h(".confetti", hidden(), flakes)];
 }
 
 /**
@@ -29,13 +36,14 @@ function score({ sides, settings }, { winners, verified }) {
  * @param {Gate} gate
  * @param {Added} added
  */
-const waysOn = (view, result, gate, { element, leadsOn }) => [
+const waysOn = (view, result, gate, { element, buttons, leadsOn }) => [
   !leadsOn && result.rematchers.map((name) => h("p.offer", _("{name} wants a rematch.", { name }))),
   element,
   h(
     ".buttons",
     !leadsOn && result.can_rematch && button(_("Rematch"), () => gate.admits && call("Rematch"), "primary"),
     result.can_replay && button(_("Replay"), () => gate.admits && visit("replay", { match: view.match_id })),
+    buttons,
     !leadsOn && button(_("Leave"), () => gate.admits && call("Leave")),
   ),
 ];
@@ -48,19 +56,14 @@ const waysOn = (view, result, gate, { element, leadsOn }) => [
 export function resultSheet(view, gate, added) {
   const { result } = view;
   if (!result) return null;
+  const details = result.details.map((line) => h("p", line));
+  if (result.verified) details.push(h("p.verified", _("The deal was verified.")));
   return h(
-    "section.paper.sheet",
+    result.won ? "section.paper.sheet.victory" : "section.paper.sheet",
     { tabindex: -1, "aria-label": _("Result") },
-    h("h2", result.headline),
-    h(
-      ".account",
-      result.scored && h("div", score(view, result)),
-      result.details.length > 0 &&
-        h(
-          ".details",
-          result.details.map((line) => h("p", line)),
-        ),
-    ),
+    result.won && celebration(),
+    h(result.headline.length > LONG_HEADLINE ? "h2.long" : "h2", result.headline),
+    h(".account", result.scored && roundsTable(view), details.length > 0 && h(".details", details)),
     // OK needs no handler: a click anywhere on the table ends a pause.
     view.over ? waysOn(view, result, gate, added) : h("button", { type: "button" }, _("OK")),
   );

@@ -1,40 +1,57 @@
 // The table top: seats, stock, trick and hand. Its elements stay put, and `draw` makes them show a view.
 
 import { cardImage, cardName, showCard } from "../cards.js";
-import { fill, h, refill } from "../dom.js";
+import { button, h, refill } from "../dom.js";
+import { me } from "../me.js";
 import { _, ngettext, signed } from "../words.js";
-import { drawClock, drawPlate, sideScore } from "./plate.js";
+import { drawGone, drawMarks } from "./aids.js";
+import { Hand } from "./hand.js";
+import { drawLastTrick, showHand } from "./lasttrick.js";
+import { drawClock, drawPlate } from "./plate.js";
+import { showScoreSheet, sideScore } from "./score.js";
 import { hasPartners } from "./view.js";
 
-/** @import { Slot, TableView } from "./view.js" */
+/** @import { TableView } from "./view.js" */
 
 /**
  * The edges of the table, from your own seat on, in playing order: the next player is on your right.
  * @type {Record<number, string[]>}
  */
-const EDGES = { 2: ["near", "far"], 3: ["near", "right", "left"], 4: ["near", "right", "far", "left"] };
+const EDGES = {
+  2: ["near", "far"],
+  3: ["near", "right", "left"],
+  4: ["near", "right", "far", "left"],
+  5: ["near", "right", "right.upper", "left.upper", "left"],
+  6: ["near", "right", "right.upper", "far", "left.upper", "left"],
+};
 
 /**
  * @typedef {object} SeatParts
- * @property {HTMLElement} hand
- * @property {HTMLImageElement[]} held
- * @property {HTMLElement[] | null} buttons Around the held cards, if they can be played.
+ * @property {Hand} hand
  * @property {HTMLElement} plate
  * @property {HTMLImageElement} played
+ * @property {HTMLElement} marks The aids on the played card.
+ * @property {HTMLElement} by Who played it, if its player did not.
  */
 
 export class Felt {
   /** @type {SeatParts[]} */
   #seats = [];
-  #play;
+  #isPlayed;
+  #view;
   #count = h("span.count", { role: "img" });
-  #last = h(".last", { role: "group", "aria-label": _("Last trick") });
+  #last = h(".last");
+  #cue = h("p.cue");
   #taker = h("p.taker");
   #offer = h(".offered", { "aria-hidden": "true" });
   #tally = h(".tally");
+  #gone = h(".gone-strip", { hidden: true });
   stock = cardImage("");
   trump = cardImage(null);
+  // The screen fills these three, since only it can answer a turn.
   prompt = h(".prompt");
+  auction = h(".auction");
+  signals = h(".signals", { role: "group", "aria-label": _("Signals"), hidden: true });
   // Notices stand on this line, between the board and the hand.
   noticeLine = h(".notice-line");
 
@@ -44,48 +61,68 @@ export class Felt {
    */
   constructor(view, play) {
     const count = view.seats.length;
-    this.#play = play;
+    this.#view = view;
+    this.#isPlayed = play !== null;
     this.trump.classList.add("trump");
     const trick = h(".trick", { role: "group", "aria-label": _("On the table") });
-    const board = h(".board", h(".stock", this.trump, this.stock, this.#count), this.#last, trick);
+    const [left, right] = [h(".flank.on-left"), h(".flank.on-right")];
+    const stock = h(".stock", this.trump, this.stock, this.#count);
+    const board = h(".board", stock, this.#cue, this.#last, trick, this.auction, right, left);
     const near = h(".near-side", this.noticeLine, this.prompt);
+    /** @type {Record<string, HTMLElement>} */
+    const places = { near, far: board, left, right };
     for (const [step, edge] of EDGES[count].entries()) {
-      const [hand, plate, played] = [h(".hand"), h(".plate"), cardImage(null)];
-      played.classList.add(edge);
-      trick.append(played);
-      (edge === "near" ? near : board).append(h(`.seat.${edge}`, hand, plate));
-      const buttons = edge === "near" && play ? [] : null;
-      this.#seats[((view.seat ?? 0) + step) % count] = { hand, held: [], buttons, plate, played };
+      const seat = ((view.seat ?? 0) + step) % count;
+      const hand = new Hand(edge === "near" ? play : null);
+      const [plate, played, marks, by] = [h(".plate"), cardImage(null), h("span.marks"), h("span.by")];
+      played.classList.add(...edge.split("."));
+      trick.append(played, h(`.tags.${edge}`, { "aria-hidden": "true" }, marks, by));
+      places[edge.split(".")[0]].append(h(`.seat.${edge}`, hand.element, plate));
+      if (play && edge !== "near") hand.element.addEventListener("click", () => showHand(this.#view.seats[seat]));
+      this.#seats[seat] = { hand, plate, played, marks, by };
     }
     trick.append(this.#taker, this.#offer);
-    near.append(this.#tally);
-    this.element = h(`.felt.of-${count}`, board, near);
+    const sheet = play && view.chiamata && button(_("Score sheet"), () => showScoreSheet(this.#view), "small");
+    near.append(h(".foot", this.#tally, sheet), this.signals);
+    this.element = h(`.felt.of-${count}`, this.#gone, board, near);
     this.element.classList.toggle("partners", hasPartners(view));
+    this.element.classList.toggle("crowded", count > 4);
   }
 
   /** @param {number} seat */
-  held = (seat) => this.#seats[seat].held;
+  held = (seat) => this.#seats[seat].hand.cards;
   /** @param {number} seat */
   played = (seat) => this.#seats[seat].played;
   /** @param {number} seat */
   plate = (seat) => this.#seats[seat].plate;
 
+  /**
+   * Where a seat's tricks go. Partners share one pile.
+   * @param {number} seat
+   * @returns {HTMLElement}
+   */
+  pile(seat) {
+    const shared = this.#tally.querySelector(`[data-couple="${this.#view.seats[seat].side}"]`);
+    return (shared ?? this.plate(seat)).querySelector(".pile");
+  }
+
   /** @param {TableView} view */
   draw(view) {
+    this.#view = view;
+    const hideScore = this.#isPlayed && me.hide_score && !view.result;
     for (const [seat, parts] of this.#seats.entries()) {
-      const { played, plate } = parts;
-      const order = view.trick.plays.findIndex((play) => play.seat === seat);
-      this.#drawHand(parts, view.seats[seat].hand, view.turn?.legal ?? []);
-      showCard(played, view.trick.plays[order]?.card ?? null);
-      if (order >= 0) played.alt = `${view.seats[seat].name}: ${played.alt}`;
-      played.style.zIndex = String(order + 1);
-      played.classList.toggle("winner", view.trick.taker === seat);
-      drawPlate(plate, view, seat);
+      parts.hand.draw(view, seat);
+      this.#drawPlayed(view, seat);
+      drawPlate(parts.plate, view, seat, hideScore);
     }
+    this.element.classList.toggle("bidding", Boolean(view.chiamata && !view.trump));
     this.#drawStock(view);
-    this.#drawTricks(view);
+    this.#drawCue(view, hideScore);
+    this.#drawTaker(view);
     this.#drawOffer(view);
-    if (hasPartners(view)) this.#drawTally(view);
+    drawLastTrick(this.#last, view);
+    if (this.#isPlayed) drawGone(this.#gone, view);
+    if (hasPartners(view)) this.#drawTally(view, hideScore);
     this.tick(view);
   }
 
@@ -95,41 +132,52 @@ export class Felt {
   }
 
   /**
-   * @param {SeatParts} parts
-   * @param {Slot[]} hand
-   * @param {string[]} legal
+   * @param {TableView} view
+   * @param {number} seat
    */
-  #drawHand(parts, hand, legal) {
-    /** @type {(slot: number) => (event: MouseEvent) => void} */
-    const choose = (slot) => (event) => {
-      // A card that is clicked must not keep the focus, or Space and Enter would play its successor.
-      if (event.detail) parts.buttons?.[slot].blur();
-      this.#play?.(slot);
-    };
-    if (parts.held.length < hand.length) {
-      parts.held = hand.map(() => cardImage(null));
-      parts.buttons &&= parts.held.map((card, slot) =>
-        h("button", { type: "button", "aria-keyshortcuts": slot + 1, onclick: choose(slot) }, card),
-      );
-      fill(parts.hand, parts.buttons ?? parts.held);
-    }
-    for (const [slot, image] of parts.held.entries()) {
-      const card = hand[slot] ?? null;
-      showCard(image, card);
-      parts.buttons?.[slot].setAttribute("aria-label", card ? cardName(card) : _("No card"));
-      // They are never really disabled, so that the focus stays where a keyboard left it.
-      parts.buttons?.[slot].setAttribute("aria-disabled", String(!card || !legal.includes(card)));
-    }
+  #drawPlayed({ trick, seats }, seat) {
+    const { played, marks, by } = this.#seats[seat];
+    const order = trick.plays.findIndex((play) => play.seat === seat);
+    const play = trick.plays[order];
+    showCard(played, play?.card ?? null);
+    if (play) played.alt = [`${seats[seat].name}: ${played.alt}`, play.by].filter(Boolean).join(", ");
+    played.style.zIndex = String(order + 1);
+    played.classList.toggle("winner", trick.taker === seat);
+    by.textContent = play?.by ?? "";
+    if (this.#isPlayed) drawMarks(marks, play?.card ?? null, "");
   }
 
-  /** @param {TableView} view */
-  #drawStock({ stock, trump, round }) {
-    showCard(this.trump, stock ? trump : null);
+  /**
+   * Chiamata has no stock. The called card lies in its place, as a reminder.
+   * @param {TableView} view
+   */
+  #drawStock({ stock, trump, round, chiamata }) {
+    showCard(this.trump, (stock || chiamata) && trump ? trump : null);
     showCard(this.stock, stock || !round ? "" : null);
     if (stock) this.trump.alt = _("Face up: {card}", { card: cardName(trump) });
+    else if (chiamata && trump) this.trump.alt = _("Called: {card}", { card: cardName(trump) });
     this.#count.hidden = !stock;
     this.#count.textContent = String(stock);
     this.#count.setAttribute("aria-label", ngettext("{n} card in the stock", "{n} cards in the stock", stock));
+  }
+
+  /**
+   * @param {TableView} view
+   * @param {boolean} hideScore
+   */
+  #drawCue({ last_tricks, chiamata }, hideScore) {
+    const contract = (!hideScore && chiamata?.progress) || chiamata?.contract;
+    refill(this.#cue, [last_tricks, contract, chiamata?.news], () => [
+      contract && h("b", contract),
+      last_tricks ? h("b.last-tricks", last_tricks) : chiamata?.news && h("span", chiamata.news),
+    ]);
+  }
+
+  /** @param {TableView} view */
+  #drawTaker({ trick, seats }) {
+    const { taker } = trick;
+    this.#taker.hidden = taker === null;
+    refill(this.#taker, trick, () => taker !== null && [h("span", seats[taker].name), h("b", signed(trick.points))]);
   }
 
   /**
@@ -146,25 +194,14 @@ export class Felt {
   /**
    * Partners share one score, so it stands apart from their plates. The viewer's side comes first.
    * @param {TableView} view
+   * @param {boolean} hideScore
    */
-  #drawTally(view) {
+  #drawTally(view, hideScore) {
     const own = view.seats[view.seat ?? 0].side;
     const order = [own, ...[...view.sides.keys()].filter((side) => side !== own)];
-    refill(this.#tally, view.sides, () =>
-      order.map((side) => h("p", { "data-couple": side }, h("b", view.sides[side].label), sideScore(view, side))),
-    );
-  }
-
-  /** @param {TableView} view */
-  #drawTricks({ trick, last_trick: last, seats }) {
-    const { taker } = trick;
-    this.#taker.hidden = taker === null;
-    refill(this.#taker, trick, () => taker !== null && [h("span", seats[taker].name), h("b", signed(trick.points))]);
-    refill(this.#last, last, () => {
-      if (!last.plays.length) return [];
-      const cards = last.plays.map((play) => cardImage(play.card));
-      const name = last.taker !== null && h("p", h("b", seats[last.taker].name));
-      return [h(".cards", cards), h("p", _("Last trick")), name];
-    });
+    /** @param {number} side */
+    const entry = (side) =>
+      h("p", { "data-couple": side }, h("b", view.sides[side].label), sideScore(view, side, hideScore));
+    refill(this.#tally, [view.sides, hideScore], () => order.map(entry));
   }
 }

@@ -5,11 +5,15 @@ import { h } from "../dom.js";
 import { _ } from "../words.js";
 
 /** @param {import("./view.js").TableView} view */
-export function heading({ round, trump, settings }) {
+export function heading({ round, trump, chiamata, settings: { rounds } }) {
   if (!round) return h("span", "Briscola");
+  const which = chiamata ? _("Round {round} of {rounds}", { round, rounds }) : _("Round {round}", { round });
   return [
-    suitImage(trump[1]),
-    h("span", _("Trumps: {suit}", { suit: suitName(trump[1]) })),
-    (settings.rounds > 1 || round > 1) && h("small", _("Round {round}", { round })),
+    trump && suitImage(trump[1]),
+    h(
+      "span.title",
+      h("span", trump ? _("Trumps: {suit}", { suit: suitName(trump[1]) }) : _("The auction")),
+      (rounds > 1 || round > 1) && h("small", which),
+    ),
   ];
 }

@@ -9,10 +9,14 @@ import { languageField, me, prefer } from "../me.js";
 import { showRules } from "../rules.js";
 import { _, capitalized, terms } from "../words.js";
 import { invitation } from "./invitation.js";
+import { optionFields } from "./options.js";
 import { holder } from "./plate.js";
 import { setAutopilot } from "./prompt.js";
+import { showScoreSheet } from "./score.js";
+import { giveUp, pause } from "./standstill.js";
 import { ownSeat } from "./view.js";
 
+/** @import { Addition } from "./additions.js" */
 /** @import { TableView } from "./view.js" */
 
 const DRAW_ITEM = "offer-draw";
@@ -42,13 +46,13 @@ export function item(label, action, attributes = {}) {
  * @param {(word: string) => void} move
  */
 function playing(view, move) {
-  const resign = () => askFirst(_("Resign"), _("Resign, and lose the match?"), () => call("Send", { move: "resign" }));
   return [
-    item(_("Offer a draw"), () => move("offer_draw"), { id: DRAW_ITEM }),
+    !view.solo && !view.standstill && !view.pause_asked && item(_("Pause"), pause),
+    !view.chiamata && item(_("Offer a draw"), () => move("offer_draw"), { id: DRAW_ITEM }),
     view.autopilot.bot
       ? item(_("Take my seat back"), () => setAutopilot(view, { bot: "" }))
       : item(_("Let a bot play for me"), () => setAutopilot(view, { bot: "expert" })),
-    item(_("Resign"), resign),
+    item(_("Resign"), () => giveUp(view)),
   ];
 }
 
@@ -63,43 +67,66 @@ function switchBox(view) {
   return h("label.check", box, _("Make every trump switch at once"));
 }
 
-/** @param {TableView} view */
-function leave(view) {
+/**
+ * @param {TableView} view
+ * @param {Addition[]} additions
+ */
+function leave(view, additions) {
   const go = () => call("Leave");
-  if (view.over) return go();
-  return askFirst(_("Leave"), view.in_play ? `${_("Leave the match?")} ${view.leaving}` : _("Leave this table?"), go);
+  const notes = additions.map((addition) => addition.leaving?.(view)).filter(Boolean);
+  if (additions.some((addition) => addition.exercise?.(view)) || (view.over && !notes.length)) return go();
+  const question = view.in_play ? [_("Leave the match?"), view.leaving] : [_("Leave this table?")];
+  return askFirst(_("Leave"), [...question, ...notes].join(" "), go);
+}
+
+/**
+ * The terms and, unless the viewer is alone with their bots, who hosts and which node holds each seat.
+ * @param {TableView} view
+ */
+function about(view) {
+  const holders = view.seats
+    .filter((seat) => seat.kind !== "free")
+    .map((seat) => h("li", h("b", seat.name), " ", h("small", holder(seat))));
+  return [
+    h("h3", _("This table")),
+    h("p", `${capitalized(terms(view.settings))}. `, !view.solo && _("{name} hosts.", { name: view.host })),
+    view.stakes && h("p", view.stakes),
+    !view.solo && [
+      h("ul.holders", holders),
+      me.guest
+        ? guestWarning(ownSeat(view)?.node)
+        : h("p.note", _("A node can see the cards of the seats that it holds.")),
+    ],
+  ];
 }
 
 /**
  * @param {TableView} view
  * @param {(word: string) => void} move
- * @param {unknown[]} added Buttons of the evening and the coach.
+ * @param {Addition[]} additions
  */
-export function showMenu(view, move, added) {
-  const holders = view.seats
-    .filter((seat) => seat.kind !== "free")
-    .map((seat) => h("li", h("b", seat.name), " ", h("small", holder(seat))));
+export function showMenu(view, move, additions) {
+  const isMatch = !additions.some((addition) => addition.exercise?.(view));
+  const hasSwitch = view.settings.rules !== "italian" && !view.chiamata;
+  const ownInvite = additions.some((addition) => addition.ownInvite?.(view));
+  const invite = () => openDialog(_("Invite"), h(".invitation", invitation(view)));
   openDialog(
     _("Menu"),
     h(
       ".menu",
-      view.in_play && playing(view, move),
-      added,
+      isMatch && view.in_play && playing(view, move),
+      additions.map((addition) => addition.menu?.(view)),
+      view.rounds.length > 0 && !view.over && item(_("Score sheet"), () => showScoreSheet(view)),
       item(_("How to play"), showRules),
-      !me.guest && !view.waits && item(_("Invite"), () => openDialog(_("Invite"), h(".invitation", invitation(view)))),
+      isMatch && !ownInvite && !me.guest && !view.solo && item(_("Invite"), invite),
       // A guest has no way to resume, so the way out of a match is to resign.
-      !(me.guest && view.in_play) && item(_("Leave"), () => leave(view)),
+      !(me.guest && view.in_play) && item(_("Leave"), () => leave(view, additions)),
     ),
-    view.seat !== null && !view.over && view.settings.rules !== "italian" && switchBox(view),
+    isMatch && hasSwitch && view.seat !== null && !view.over && switchBox(view),
+    optionFields(),
     languageField(),
     deckField(),
-    h("h3", _("This table")),
-    h("p", `${capitalized(terms(view.settings))}. `, _("{name} hosts.", { name: view.host })),
-    view.stakes && h("p", view.stakes),
-    h("ul.holders", holders),
-    me.guest
-      ? guestWarning(ownSeat(view)?.node)
-      : h("p.note", _("A node can see the cards of the seats that it holds.")),
+    isMatch && about(view),
   );
   updateMenu(view);
 }

@@ -1,6 +1,8 @@
 // How each event is acted out: which cards fly where, and how long the table then rests.
 
 import { cardImage } from "../cards.js";
+import { h } from "../dom.js";
+import { sound } from "./sound.js";
 
 /** @import { Felt } from "./felt.js" */
 /** @import { Pace } from "./pace.js" */
@@ -17,7 +19,10 @@ import { cardImage } from "../cards.js";
 
 const FLIGHT_MS = 340;
 const DEAL_STEP_MS = 70;
+const DEAL_MS = 1200;
 const TRICK_MS = 1100;
+const BID_MS = 700;
+const NEWS_MS = 2400;
 const SCORE_MS = 6000;
 const stillness = matchMedia("(prefers-reduced-motion: reduce)");
 
@@ -65,12 +70,13 @@ async function deal({ hand: leader }, { after, felt, pace, draw }) {
   draw(after);
   const count = after.seats.length;
   const cards = after.seats.flatMap((seat) => seat.hand).length;
+  const step_ms = Math.min(DEAL_STEP_MS, DEAL_MS / cards);
   for (let dealt = 0; dealt < cards; dealt++) {
     const to = felt.held((leader + dealt) % count)[Math.floor(dealt / count)];
-    fly("", felt.stock, to, pace.scaled(FLIGHT_MS), pace.scaled(DEAL_STEP_MS * dealt));
+    fly("", felt.stock, to, pace.scaled(FLIGHT_MS), pace.scaled(step_ms * dealt));
   }
-  fly(after.trump, felt.stock, felt.trump, pace.scaled(FLIGHT_MS), pace.scaled(DEAL_STEP_MS * cards));
-  await pace.pause(DEAL_STEP_MS * cards + FLIGHT_MS);
+  if (after.trump) fly(after.trump, felt.stock, felt.trump, pace.scaled(FLIGHT_MS), pace.scaled(step_ms * cards));
+  await pace.pause(step_ms * cards + FLIGHT_MS);
 }
 
 /** @type {(played: Events["played"], scene: Scene) => Promise<void>} */
@@ -79,15 +85,18 @@ async function play({ seat, card }, scene) {
   if (seat !== after.seat || after.autopilot.bot) await pace.pause(200);
   draw(after);
   fly(card, changedCard(scene, seat), felt.played(seat), pace.scaled(FLIGHT_MS));
-  await pace.pause(FLIGHT_MS);
+  await pace.pause(FLIGHT_MS / 2);
+  if (pace.scaled(1) || seat === after.seat) sound("card");
+  await pace.pause(FLIGHT_MS / 2);
 }
 
 /** @type {(won: Events["trick_won"], passing: TableView, scene: Scene) => Promise<void>} */
 async function takeTrick({ seat }, passing, { after, felt, pace, draw }) {
   draw(passing);
   await pace.pause(TRICK_MS);
+  if (pace.scaled(1)) sound("trick");
   for (const play of passing.trick.plays) {
-    fly(play.card, felt.played(play.seat), felt.plate(seat), pace.scaled(FLIGHT_MS));
+    fly(play.card, felt.played(play.seat), felt.pile(seat), pace.scaled(FLIGHT_MS));
   }
   draw(after);
   await pace.pause(FLIGHT_MS);
@@ -117,17 +126,32 @@ async function drawCards({ first }, scene) {
   await pace.pause(DEAL_STEP_MS * count + FLIGHT_MS - 100);
 }
 
+/** @type {(lines: string[], scene: Scene) => Promise<void>} */
+async function reveal(lines, { after, felt, pace, draw }) {
+  draw(after);
+  const banner = h("p.reveal", { "aria-hidden": "true" }, lines.join(" "));
+  const plates = after.chiamata?.callers.map(felt.plate) ?? [];
+  felt.auction.after(banner);
+  for (const plate of plates) plate.classList.add("revealed");
+  await pace.pause(NEWS_MS);
+  banner.remove();
+  for (const plate of plates) plate.classList.remove("revealed");
+}
+
 /**
  * Take the table from `scene.before` to `scene.after`.
  * @param {Entry} entry
  * @param {Scene} scene
  */
-export async function actOut({ kind, event, passing }, scene) {
+export async function actOut({ kind, event, lines, passing }, scene) {
   if (kind === "round_started") return deal(event.round_started, scene);
   if (kind === "played") return play(event.played, scene);
   if (kind === "trick_won" && passing) return takeTrick(event.trick_won, passing, scene);
   if (kind === "switched") return switchTrump(event.switched, scene);
   if (kind === "stock_drawn") return drawCards(event.stock_drawn, scene);
+  if (kind === "partner_revealed") return reveal(lines, scene);
   scene.draw(scene.after);
+  if (kind === "bid" || kind === "passed") await scene.pace.pause(BID_MS);
+  if (kind === "called") await scene.pace.pause(NEWS_MS);
   if (kind === "round_ended" && !scene.pace.endIsNext) await scene.pace.linger(SCORE_MS);
 }

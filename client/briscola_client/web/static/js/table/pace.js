@@ -5,7 +5,7 @@
 // More than a player can fall behind: this is a table's past, as a late watcher gets it.
 const LONG_QUEUE = 60;
 // The moments worth a look of their own, at which hurrying stops.
-const LANDMARKS = ["trick_won", "round_ended"];
+const LANDMARKS = ["trick_won", "round_ended", "called", "partner_revealed"];
 const LOOK_AGAIN_MS = 250;
 
 /**

@@ -1,7 +1,9 @@
 // A seat's name plate: who sits there, whose node holds it, the score and the clock.
 
 import { h, refill } from "../dom.js";
-import { _, ngettext, pointsPhrase } from "../words.js";
+import { _ } from "../words.js";
+import { face } from "./faces.js";
+import { sideScore } from "./score.js";
 import { hasPartners } from "./view.js";
 
 /** @import { SeatView, TableView } from "./view.js" */
@@ -24,50 +26,59 @@ export function holder({ kind, node }) {
  * @param {number} seat
  */
 const isDeciding = ({ waiting }, seat) =>
-  ["card", "switch", "answer"].includes(waiting.what) && waiting.seats.includes(seat);
+  ["card", "switch", "answer", "bid", "call"].includes(waiting.what) && waiting.seats.includes(seat);
 
 /**
  * @param {TableView} view
  * @param {SeatView} seat
  */
 function noteFor(view, seat) {
-  if (seat.away_ms !== null) return _("away");
-  if (view.waits) return ""; // Alone with one's own bots, there is nothing to tell about hosts and nodes.
+  if (seat.away) return _("away");
+  if (view.solo) return "";
+  if (seat.played_for === "clock") return _("out of time");
+  if (seat.played_for === "bot") return _("a bot plays");
   if (seat.kind !== "player") return holder(seat);
   return seat.name === view.host ? _("host") : "";
 }
 
 /**
- * A side's points and, in a longer match, its rounds won.
+ * Which of two colours a plate has, if any.
  * @param {TableView} view
- * @param {number} side
+ * @param {number} seat
  */
-export function sideScore({ sides, settings: { rounds } }, side) {
-  const { points, rounds_won: won } = sides[side];
-  const roundsPhrase = ngettext("{n} round won", "{n} rounds won", won);
-  return h(
-    "span.score",
-    h("span.points", { role: "img", "aria-label": pointsPhrase(points) }, points),
-    rounds > 1 && h("small", { role: "img", "aria-label": roundsPhrase }, `★${won}/${rounds}`),
-  );
+function team(view, seat) {
+  if (!view.chiamata) return hasPartners(view) ? String(view.seats[seat].side) : "";
+  if (view.chiamata.callers.includes(seat)) return "0";
+  return view.chiamata.sides_known ? "1" : "";
 }
 
 /**
  * @param {HTMLElement} plate
  * @param {TableView} view
  * @param {number} number
+ * @param {boolean} hideScore
  */
-export function drawPlate(plate, view, number) {
+export function drawPlate(plate, view, number, hideScore) {
   const seat = view.seats[number];
+  const { name, level, signal } = seat;
   const note = noteFor(view, seat);
-  plate.title = [seat.name, note].filter(Boolean).join(" · ");
+  const role = seat.partner ? _("Partner") : seat.role;
+  const side = !hasPartners(view) && view.sides[seat.side];
+  plate.title = [name, note].filter(Boolean).join(" · ");
   plate.classList.toggle("to-play", isDeciding(view, number));
-  plate.classList.toggle("away", seat.away_ms !== null);
-  plate.classList.toggle("long", seat.name.length > LONG_NAME);
-  plate.dataset.couple = hasPartners(view) ? String(seat.side) : "";
-  refill(plate, [view.sides[seat.side], note], () => [
-    h(".who", seat.partner && h("small.partner", _("Partner")), h("b", seat.name), note && h("small", note)),
-    !hasPartners(view) && sideScore(view, seat.side),
+  plate.classList.toggle("away", seat.away);
+  plate.classList.toggle("long", name.length > LONG_NAME);
+  plate.classList.toggle("signalling", signal !== null);
+  plate.dataset.couple = team(view, number);
+  refill(plate, [name, side, note, role, signal, hideScore, view.rounds.length], () => [
+    (signal || level) && face(signal?.word ?? level),
+    h(
+      ".who",
+      role && !signal && h("small.role", role),
+      h("b", name),
+      signal ? h("small.meaning", signal.meaning) : note && h("small", note),
+    ),
+    side && sideScore(view, seat.side, hideScore),
     h("span.clock", { role: "timer", hidden: true }),
   ]);
 }

@@ -14,7 +14,8 @@ export function question({ turn, trump, seats, draw_offerer }) {
     return _("Give {gave} and take {took}?", { gave: theCard(turn.switch_card), took: theCard(trump) });
   }
   if (turn.decision === "answer") return _("{name} offers a draw.", { name: seats[draw_offerer ?? 0].name });
-  return _("Your turn");
+  if (turn.decision === "bid") return _("Your bid");
+  return turn.decision === "call" ? _("Call a card") : _("Your turn");
 }
 
 /** @param {TableView} view */
@@ -40,7 +41,7 @@ export const setAutopilot = (view, change) => call("SetAutopilot", { autopilot: 
  */
 export function drawPrompt(prompt, view, move) {
   const legal = view.turn?.legal ?? [];
-  const bot = !view.over && view.autopilot.bot;
+  const bot = !view.over && !view.standstill && view.autopilot.bot;
   const text = bot ? _("A bot now plays for you.") : question(view) || status(view);
   const yes = words.code === "en" ? "Y" : "S";
   /** @type {(label: string, word: string, key: string, kind?: string) => unknown} */

@@ -3,31 +3,35 @@
 import { h, iconButton, refill } from "../dom.js";
 import { call } from "../link.js";
 import { me } from "../me.js";
-import { announce, notify, placeNotices } from "../notices.js";
+import { announce, placeNotices } from "../notices.js";
 import { _, words } from "../words.js";
 import { makeAdditions } from "./additions.js";
+import { drawAuction } from "./auction.js";
 import { resultSheet } from "./ending.js";
 import { Felt } from "./felt.js";
 import { Gate } from "./gate.js";
 import { heading } from "./heading.js";
+import { showLastTrick } from "./lasttrick.js";
 import { lobby } from "./lobby.js";
 import { showMenu, updateMenu } from "./menu.js";
 import { actOut } from "./motion.js";
+import { chosenSpeed, soundButton } from "./options.js";
 import { Pace } from "./pace.js";
 import { drawPrompt, question, setAutopilot } from "./prompt.js";
+import { drawSignals } from "./signals.js";
+import { Standstill } from "./standstill.js";
 import { Talk } from "./talk.js";
+import { tell } from "./telling.js";
 import { noteArrival, ownSeat } from "./view.js";
 
 /** @import { Entry, TableView } from "./view.js" */
 
 // These belong to no moment of the play, so they do not wait behind it.
 const AT_ONCE = ["said", "autopilot", "refused"];
-// Nothing on the table shows these for long enough.
-const NOTICED = ["refused", "draw_declined", "host_changed", "switched", "held_up"];
 // These move the focus, or are part of a chord. They ask for nothing, so they skip nothing.
 const IDLE_KEYS = ["tab", "shift", "capslock", "arrowup", "arrowdown", "arrowleft", "arrowright"];
 /** @type {Record<string, string[]>} What a key answers. S is for sí and sì. */
-const ANSWER_KEYS = { y: ["switch", "accept"], s: ["switch", "accept"], n: ["draw", "decline"] };
+const ANSWER_KEYS = { y: ["switch", "accept"], s: ["switch", "accept"], n: ["draw", "decline", "pass"] };
 // With a shorter turn clock than this, the pauses shrink in proportion.
 const ROOMY_CLOCK_MS = 20000;
 
@@ -45,15 +49,18 @@ export class TableScreen {
   #untold = [];
   #pace = this.#newPace();
   #gate = new Gate();
+  #standstill = new Standstill(this.#gate);
   #talk = new Talk();
   #title = h("h1");
+  #sound = soundButton();
   #stage = h(".stage");
   #sheet = h(".over");
+  #redraw = () => this.#draw();
   #added = makeAdditions({
     felt: () => this.#felt,
     admits: () => this.#gate.admits,
     move: (move) => this.#move(move),
-    redraw: () => this.#draw(),
+    redraw: this.#redraw,
   });
   #ticker = setInterval(() => this.#tick(), 250);
 
@@ -63,10 +70,12 @@ export class TableScreen {
     this.#shown = { ...this.#present, match_id: "" };
     const menu = iconButton("menu", _("Menu"), () => this.#showMenu());
     const { bar, banner, cover } = this.#added.places;
-    const top = h(".top", this.#stage, this.#sheet, cover);
+    const top = h(".top", this.#stage, this.#sheet, this.#standstill.sheet, cover);
+    banner.append(this.#standstill.strip);
     const main = h("main", { onclick: () => this.#pace.hurry() }, banner, top);
-    const header = h("header.bar", menu, this.#title, bar, this.#talk.opener);
+    const header = h("header.bar", menu, this.#title, bar, this.#sound, this.#talk.opener);
     this.element = h(".table-screen", header, main, this.#talk.element);
+    addEventListener("preferred", this.#redraw);
   }
 
   /**
@@ -115,6 +124,7 @@ export class TableScreen {
     this.#pace = this.#newPace();
     this.#gate.close();
     clearInterval(this.#ticker);
+    removeEventListener("preferred", this.#redraw);
     placeNotices(null);
     for (const addition of this.#added.all) addition.stop?.();
   }
@@ -125,22 +135,27 @@ export class TableScreen {
     if (event.repeat || IDLE_KEYS.includes(key)) return;
     const answer = this.#view.turn?.legal.find((word) => ANSWER_KEYS[key]?.includes(word));
     if (this.#added.all.some((addition) => addition.key?.(key))) return event.preventDefault();
+    const signal = /^\d$/.test(key) && this.#felt?.signals.querySelector(`[aria-keyshortcuts="${key}"]`);
     if (answer) this.#answer(answer);
+    else if (signal) signal.click();
     else if (/^[1-9]$/.test(key)) this.#play(Number(key) - 1);
-    else if (key === "t") this.#talk.open();
+    else if (key === "l") showLastTrick(this.#view);
+    else if (key === "t" && !this.#talk.opener.hidden) this.#talk.open();
     else if (key === "m") this.#showMenu();
     else return this.#pace.hurry();
     event.preventDefault();
   }
 
   /**
-   * What is drawn: the view that is on show, less a turn that a bot is to answer or that has been answered.
+   * What is drawn: the view that is on show, less a turn that a bot is to answer, that has been answered, or that
+   * cannot be answered just now.
    * @returns {TableView}
    */
   get #view() {
-    const { autopilot } = this.#present;
-    const { turn } = this.#shown;
-    return { ...this.#shown, autopilot, turn: autopilot.bot || turn?.id === this.#answered ? null : turn };
+    const { autopilot, standstill } = this.#present;
+    const { turn, held_up } = this.#shown;
+    const isClosed = autopilot.bot || standstill || held_up || turn?.id === this.#answered;
+    return { ...this.#shown, autopilot, turn: isClosed ? null : turn };
   }
 
   #newPace() {
@@ -151,13 +166,14 @@ export class TableScreen {
         this.#talk.write(entry, false);
       },
       hasTime: () => {
-        const { in_play, autopilot, turn, settings } = this.#present;
+        const { in_play, autopilot, turn, settings, standstill } = this.#present;
         // Once the viewer's clock runs, the table must be in sight.
-        return in_play && !autopilot.bot && !(settings.turn_time_ms && turn);
+        return in_play && !autopilot.bot && !standstill && !(settings.turn_time_ms && turn);
       },
       speed: () => {
         const { autopilot, settings } = this.#present;
-        return Math.min(autopilot.bot ? 0.6 : 1, (settings.turn_time_ms || Infinity) / ROOMY_CLOCK_MS);
+        const clock = (settings.turn_time_ms || Infinity) / ROOMY_CLOCK_MS;
+        return Math.min(chosenSpeed(), autopilot.bot ? 0.6 : Infinity, clock);
       },
     });
   }
@@ -198,8 +214,7 @@ export class TableScreen {
   /** @param {Entry} entry */
   #tell(entry) {
     this.#talk.write(entry, true);
-    if (NOTICED.includes(entry.kind) && entry.lines.length) notify(entry.lines.join(" "), "news");
-    else for (const line of entry.lines) announce(line);
+    tell(entry, this.#view);
     if (entry.kind === "turn" && this.#view.turn) announce(question(this.#view));
   }
 
@@ -207,19 +222,31 @@ export class TableScreen {
     const view = this.#view;
     if (view.match_id) this.#drawFelt(view);
     else this.#drawLobby(view);
-    this.#gate.show(view.over ? "over" : (view.turn?.id ?? null));
-    const newResult = view.result && !this.#sheet.firstChild;
-    const justEnded = view.over && !this.#stage.inert;
-    this.#stage.inert = view.over;
+    this.#gate.show(view.over ? "over" : (view.standstill?.kind ?? view.turn?.id ?? null));
     for (const addition of this.#added.all) addition.draw?.(view);
-    const added = { element: this.#added.places.ending, leadsOn: this.#added.all.some((each) => each.leadsOn?.(view)) };
-    const state = [view.result, view.over, view.match_id, added.leadsOn];
-    refill(this.#sheet, state, () => resultSheet(view, this.#gate, added));
-    if ((justEnded || newResult) && !this.#talk.hasFocus) this.#sheet.querySelector("section")?.focus();
+    this.#drawResult(view);
+    this.#standstill.draw(view);
+    this.element.classList.toggle("solo", view.solo);
+    this.#talk.opener.hidden = this.#added.all.some((addition) => addition.exercise?.(view));
+    this.#sound.setAttribute("aria-pressed", String(!me.muted));
     refill(this.#title, [view.round, view.trump, view.settings], () => heading(view));
     document.title = view.turn ? `● ${_("Your turn")} · Briscola` : "Briscola";
     updateMenu(view);
     this.#tick();
+  }
+
+  /** @param {TableView} view */
+  #drawResult(view) {
+    const { all, places } = this.#added;
+    const isNew = (view.result && !this.#sheet.firstChild) || (view.over && !this.#stage.inert);
+    const leadsOn = all.some((addition) => addition.leadsOn?.(view));
+    this.#stage.inert = view.over;
+    refill(this.#sheet, [view.result, view.over, view.match_id, leadsOn], () => {
+      const buttons = all.map((addition) => view.over && addition.endButtons?.(view));
+      const special = all.map((addition) => addition.sheet?.(view)).find(Boolean);
+      return special ?? resultSheet(view, this.#gate, { element: places.ending, buttons, leadsOn });
+    });
+    if (isNew && !this.#talk.hasFocus) this.#sheet.querySelector("section")?.focus({ preventScroll: true });
   }
 
   #tick() {
@@ -229,8 +256,9 @@ export class TableScreen {
 
   /** @param {TableView} view */
   #drawLobby(view) {
-    const state = [view.seats, view.seat, view.hosting, view.over, view.held_up, view.invite, me.guest_links];
-    refill(this.#stage, state, () => !view.over && lobby(view));
+    const replaced = this.#added.all.some((addition) => addition.ownInvite?.(view));
+    const state = [replaced, view.seats, view.seat, view.hosting, view.over, view.held_up, view.invite, me.guest_links];
+    refill(this.#stage, state, () => !view.over && !replaced && lobby(view));
   }
 
   /** @param {TableView} view */
@@ -242,6 +270,8 @@ export class TableScreen {
     }
     this.#felt.draw(view);
     drawPrompt(this.#felt.prompt, view, (word) => this.#answer(word));
+    drawAuction(this.#felt.auction, view, (word) => this.#answer(word));
+    drawSignals(this.#felt.signals, view);
   }
 
   #applyPreference() {
@@ -252,9 +282,7 @@ export class TableScreen {
   }
 
   #showMenu() {
-    const view = this.#view;
-    const added = this.#added.all.map((addition) => addition.menu?.(view));
-    showMenu(view, (word) => this.#move(word), added);
+    showMenu(this.#view, (word) => this.#move(word), this.#added.all);
   }
 
   /** @param {number} slot */

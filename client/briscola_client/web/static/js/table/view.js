@@ -20,19 +20,50 @@
  * @property {string} node The node that holds the seat, and so can see its cards.
  * @property {number} side Its place in `sides`.
  * @property {boolean} partner Whether it is on the viewer's side.
+ * @property {string} level A built-in bot's: "easy", "medium" or "hard". Empty for anybody else.
+ * @property {string} role In Chiamata, its last word in the auction or its part in the round.
+ * @property {Signal | null} signal Its latest in this trick, if it is on the viewer's side.
  * @property {Slot[]} hand
- * @property {number | null} away_ms If the player is away, the time left to come back.
+ * @property {boolean} away
+ * @property {number | null} away_ms The time left to come back, while that runs.
+ * @property {"" | "clock" | "bot" | "fault"} played_for Who made its latest move, if its player did not.
  */
 
-/** @typedef {{seats: number[], names: string, label: string, points: number, rounds_won: number}} Side */
-/** @typedef {{seat: number, card: string}} Play */
+/**
+ * @typedef {object} Side
+ * @property {number[]} seats
+ * @property {string} names
+ * @property {string} label Us or Them, where there are partners.
+ * @property {number} points
+ * @property {number} tricks
+ * @property {number} rounds_won
+ * @property {string} total In Chiamata, its scores added up, with a sign.
+ */
+
+/**
+ * @typedef {object} Chiamata
+ * @property {number[]} callers The caller and, if the viewer can tell who that is, the partner.
+ * @property {boolean} sides_known
+ * @property {string} contract The best bid or the points promised, in words.
+ * @property {string} progress The same with the points taken so far, once the viewer knows the sides.
+ * @property {string} news What the viewer knows of the partner, in words.
+ * @property {Offer[]} offers The bids or calls that the open turn allows, lowest first.
+ */
+
+/** @typedef {{move: string, label: string, card: string, raises_points: boolean, note: string}} Offer */
+/** @typedef {{kind: "paused" | "deserted", headline: string, details: string[], cost: string}} Standstill */
+/** @typedef {{word: string, gesture: string, meaning: string}} Signal */
+/** @typedef {{allowed: boolean, all: Signal[], true: string[]}} Signals `true` are those that fit the viewer's cards. */
+/** @typedef {{title: string, cards: string[], gone: string[]}} Counted Trumps, Aces or Threes. */
+/** @typedef {{number: number, shown: string[], won: boolean[]}} RoundRow Its lists are by side. */
+/** @typedef {{seat: number, card: string, by: string}} Play `by` says who played it, if the seat's player did not. */
 /** @typedef {{plays: Play[], taker: number | null, points: number}} Trick */
 /** @typedef {{bot: string, switch_at_once: boolean}} Autopilot */
 
 /**
  * @typedef {object} Turn
  * @property {number} id
- * @property {"card" | "switch" | "answer"} decision
+ * @property {"card" | "switch" | "answer" | "bid" | "call"} decision
  * @property {string[]} legal
  * @property {string} switch_card The card that a switch would give.
  * @property {boolean} can_offer_draw
@@ -44,6 +75,8 @@
  * @property {string[]} details
  * @property {boolean} scored Whether there is a score to show.
  * @property {number[]} winners
+ * @property {boolean} won Whether the viewer has won the match.
+ * @property {boolean} cut_short Whether the last round was left unfinished.
  * @property {boolean} verified
  * @property {boolean} can_replay
  * @property {boolean} can_rematch
@@ -63,19 +96,27 @@
  * @property {Autopilot} autopilot
  * @property {string} match_id Empty in the lobby.
  * @property {boolean} waits Whether the match waits for a viewer who leaves it.
+ * @property {boolean} solo Whether the viewer is alone with their own bots.
  * @property {string} leaving What leaving would do, in words.
  * @property {string} stakes The viewer's stake and the prizes, in words. Empty if there are none.
- * @property {string} held_up Whom the node is waiting to hear from, in words. Usually empty.
+ * @property {string} held_up Why the match cannot go on just now, in words. Usually empty.
+ * @property {Standstill | null} standstill
+ * @property {{line: string, yours: boolean} | null} pause_asked `yours` if it waits for the viewer's answer.
  * @property {boolean} in_play Whether the viewer has a seat in a match that is under way.
  * @property {boolean} over
  * @property {{seats: number[], what: string, left_ms: number | null}} waiting
  * @property {Turn | null} turn
  * @property {number | null} draw_offerer
  * @property {number} round 0 until the first deal.
- * @property {string} trump
+ * @property {string} trump The face-up card. In Chiamata the called card, and empty until the call.
  * @property {number} stock
  * @property {Trick} trick
  * @property {Trick} last_trick
+ * @property {string} last_tricks The cue for the end of a round, in words. Empty before then.
+ * @property {Counted[]} gone
+ * @property {RoundRow[]} rounds
+ * @property {Signals | null} signals
+ * @property {Chiamata | null} chiamata
  * @property {Result | null} result
  * @property {import("../coach/types.js").Coaching} coaching
  * @property {number} arrived_ms When the page got it, by `performance.now`. Its clocks count from then.
@@ -88,6 +129,8 @@
  * @property {{seat: number}} trick_won
  * @property {{seat: number, gave: string, took: string}} switched
  * @property {{first: number}} stock_drawn
+ * @property {{seat: number, signal: string}} signalled
+ * @property {{seat: number}} played_for
  * @property {{name: string, text: string}} said
  */
 

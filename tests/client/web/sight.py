@@ -1,0 +1,58 @@
+"""What a person can see of the page: whether the words and cards that matter are whole, and have nothing over them."""
+
+from tests.client.web.pages import DESKTOP, PHONE, SIDEWAYS
+
+SIZES = [PHONE["viewport"], SIDEWAYS["viewport"], DESKTOP["viewport"]]
+
+ON_THE_FELT = """.bar h1, .plate b, .plate .role, .plate .meaning, .score, .tally b, .trump, .cue, .last button, .clock,
+  .prompt, .signals, .auction, .pause-asked, .foot button"""
+ON_A_SHEET = ".bar h1, .sheet h2, .sheet tbody th, .sheet td:last-child, .sheet p"
+
+# It looks, every few pixels, at each line of text and at the trump. `elementsFromPoint` gives what lies there, the
+# uppermost first, and leaves out whatever is cut off or off the screen.
+OUT_OF_SIGHT = """(selector) => {
+  const solid = new CSSStyleSheet();
+  solid.replaceSync("* { pointer-events: auto !important }");
+  document.adoptedStyleSheets = [solid];
+  const textsOf = (element) => {
+    const [walker, found] = [document.createTreeWalker(element, NodeFilter.SHOW_TEXT), []];
+    while (walker.nextNode()) found.push(walker.currentNode);
+    return found;
+  };
+  const linesOf = (text) => {
+    const range = new Range();
+    range.selectNode(text);
+    return [...range.getClientRects()];
+  };
+  const paints = (element, x, y) => element.matches("img")
+    || getComputedStyle(element).backgroundColor !== "rgba(0, 0, 0, 0)"
+    || [...element.childNodes].filter((node) => node.nodeType === Node.TEXT_NODE).flatMap(linesOf)
+      .some((box) => box.left < x && x < box.right && box.top + 2 < y && y < box.bottom - 2);
+  const fault = (element, box) => {
+    for (let x = box.left + 2; x < box.right - 1; x += 4) {
+      for (const y of [0.3, 0.7].map((share) => box.top + share * box.height)) {
+        const pile = document.elementsFromPoint(x, y);
+        const depth = pile.findIndex((each) => each === element || each === element.closest("button, .plate, p"));
+        if (depth < 0) return "is cut off";
+        const over = pile.slice(0, depth).find((each) => paints(each, x, y) && !each.matches(".stock *"));
+        if (over) return `is under ${over.cloneNode().outerHTML}`;
+      }
+    }
+    const clipper = element.closest("small, span, b");
+    return clipper?.clientWidth && getComputedStyle(clipper).overflow === "hidden"
+      && clipper.scrollWidth > clipper.clientWidth && "is cut short";
+  };
+  const faults = [...document.querySelectorAll(selector)]
+    .filter((element) => element.checkVisibility({ visibilityProperty: true }))
+    .flatMap((element) => element.matches("img")
+      ? [[element, element.alt, element.getBoundingClientRect()]]
+      : textsOf(element).flatMap((text) => linesOf(text).map((box) => [text.parentElement, text.data, box])))
+    .flatMap(([element, words, box]) => [fault(element, box)].filter(Boolean).map((what) => `${words} ${what}`));
+  document.adoptedStyleSheets = [];
+  return [...new Set(faults)];
+}"""
+
+
+async def out_of_sight(page):
+    """Each name, score, trump or question that is cut or covered. Under a sheet, only the sheet counts."""
+    return await page.evaluate(OUT_OF_SIGHT, ON_A_SHEET if await page.locator(".sheet").count() else ON_THE_FELT)
