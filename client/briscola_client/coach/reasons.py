@@ -29,7 +29,7 @@ def reason(view: Turn, worse: str, better: str) -> Text:
     if better.startswith("call:"):
         return _for_call(view, worse[-1], better[-1])
     choice = _Choice(view, worse, better)
-    return (choice.in_following() if view.trick else choice.in_leading()) or choice.in_keeping()
+    return choice.for_switch() or (choice.in_following() if view.trick else choice.in_leading()) or choice.in_keeping()
 
 
 def _for_call(view: Turn, worse: str, better: str) -> Text:
@@ -72,6 +72,14 @@ class _Choice:
             if f"{{{name}}}" in text.id:
                 text.values[name] = the(card)
         return text
+
+    def for_switch(self) -> Text | None:
+        """Where the two cards differ in nothing that shows but that one of them could be switched."""
+        view = self.view
+        may_switch = view.rules == "spanish" and view.stock and POINTS[view.trump] and self.worse == f"7{view.trump[1]}"
+        if not may_switch or not self.is_trump(self.better) or POINTS[self.better]:
+            return None
+        return self.say(sentence("{card_better} leaves you {card_worse}, to switch for {card}.", card=the(view.trump)))
 
     def in_following(self) -> Text | None:
         view = self.view
@@ -169,7 +177,7 @@ class _Choice:
             return sentence("Leading {card_worse} spends a trump on a trick that may bring no points.")
         rich, others = (self._rich_above(card) for card in (worse, better))
         if len(rich) > len(others):
-            return sentence("Leading {card_worse} lets {card} take the trick and score in safety.", card=the(rich[-1]))
+            return sentence("Leading {card_worse} lets whoever may hold {card} score it.", card=the(rich[-1]))
         if (more := POINTS[worse] - POINTS[better]) > 0 and threats:
             return sentence("Leading {card_worse} puts {points} more at risk than {card_better}.", points=more)
         if self.is_trump(better) and not self.is_trump(worse):

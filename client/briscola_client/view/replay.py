@@ -40,6 +40,7 @@ def view_of_match(match: PastMatch) -> TableView:
         occupants=_occupants(match.names),
         seat=match.seat if match.HasField("seat") else None,
         match_id=match.match_id,
+        waits=True,  # As in a solo game, nothing is said of nodes.
         rounds_won=tuple(match.rounds_won),
         totals=tuple(match.totals),
         points=tuple(match.points),

@@ -68,7 +68,8 @@ def judgement(replay: Replay, number: int) -> list[str]:
     if frame.move and not frame.legal:
         return [_("The record hides this hand, so the move cannot be judged.")]
     if mistake := mistake_in(frame, number):
-        return [said(better_move(mistake.better)), said(mistake.reason)]
+        named = "card_better" in mistake.reason.values
+        return [said(mistake.reason)] if named else [said(better_move(mistake.better)), said(mistake.reason)]
     return [_("A good move.")] if len(frame.chances) > 1 and not is_bid(frame.move) else []
 
 

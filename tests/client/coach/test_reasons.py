@@ -21,7 +21,7 @@ from tests.client.coach.games import MODES, played
         # Of ten trumps, one lies face up and one is in the hand.
         ("cards=Ac,7o,2b trump=Ko", "Ac", "2b", "offers 11 points to any card that beats it, and you have not seen 8"),
         ("cards=Ac,7o,2b trump=Ko", "7o", "2b", "spends a trump"),
-        ("cards=Ac,4c,2b trump=Ko", "2b", "4c", "lets the Ace of clubs take the trick"),
+        ("cards=Ac,4c,2b trump=Ko", "2b", "4c", "lets whoever may hold the Ace of clubs score it"),
         (
             "cards=Ac,7o,2b trump=Ko seats=couples played=4e,Ao,5e",
             "2b",
@@ -30,6 +30,7 @@ from tests.client.coach.games import MODES, played
         ),
         ("cards=Ac,7o,2b trump=Ko seats=couples played=4e,Ae,5e", "7o", "2b", "the Seven of coins is wasted"),
         ("cards=Ac,7o,2b trump=Ko seats=couples played=Ke,5e", "Ac", "2b", "puts 11 points at risk"),
+        ("cards=5o,7o,2b trump=Ko played=Ke", "7o", "5o", "to switch for the King of coins"),
         ("cards=7o,2b trump=Ko played=5c,4c choice=switch", "draw", "switch", "gives you the King of coins"),
     ],
 )

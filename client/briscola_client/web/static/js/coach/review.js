@@ -58,13 +58,13 @@ function positionPanel(point, match) {
   const row = (/** @type {string} */ title, /** @type {string} */ kind, /** @type {HTMLElement[]} */ items) =>
     items.length > 0 && h("div", h("small", title), h(`ul.${kind}`, items));
   return [
-    h(".place", h("h3", place), suit),
+    h(".place", h("h3", place), h("small", point.score), suit),
     h(
       `.cards-of${options.length + trick.length > 6 ? ".many" : ""}`,
       row(_("On the table"), "on-table", onTable),
       row(_("Chance of winning"), "options", options.map(optionFigure)),
     ),
-    h("p", judgement.length ? [h("b", `${judgement[0]} `), judgement.slice(1).join(" ")] : caption),
+    h("p", judgement.join(" ") || caption),
     h(
       ".buttons",
       point.can_retry && button(_("Try again"), () => beginExercise("Retry", { match_id: match, frame }), "primary"),

@@ -21,6 +21,7 @@
  * @property {number} after The same, once it had moved.
  * @property {string} cost
  * @property {string} place
+ * @property {string} score
  * @property {string} caption
  * @property {string} trump
  * @property {{card: string, name: string}[]} trick

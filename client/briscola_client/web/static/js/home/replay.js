@@ -104,5 +104,5 @@ export function replayScreen({ match: match_id, frame: opening = 0 }) {
     iconButton("next", _("Next move"), () => show(current + 1)),
     retry,
   );
-  return { element: h(".replay-screen", h("div", bar, says), h("main", stage), controls), key };
+  return { element: h(".replay-screen", h(".replay-head", bar, says), h("main", stage), controls), key };
 }
