@@ -48,6 +48,7 @@ class EveningAddition {
   #gathering = new Gathering();
   #television = new Television();
   #stopListening;
+  #resizing = new ResizeObserver(() => requestAnimationFrame(() => this.#gathering.fit()));
   /** @type {TableView | null} */
   #view = null;
   // The match whose result has been read. It outlasts a reload.
@@ -59,6 +60,7 @@ class EveningAddition {
   constructor(table) {
     this.#table = table;
     this.#stopListening = whenChanged(() => this.#view && table.redraw());
+    this.#resizing.observe(table.cover);
     try {
       this.#seen = sessionStorage.getItem(SEEN) ?? "";
     } catch {
@@ -73,13 +75,12 @@ class EveningAddition {
     const television = isTelevision(view);
     const gathers = evening !== null && (!view.match_id || (view.over && this.#seen === view.match_id));
     const broadcasts = television && !gathers && view.match_id !== "" && (evening !== null || !view.over);
-    if (gathers) this.#gathering.draw(evening, view, television);
-    if (broadcasts) this.#television.draw(view);
     this.#cover(gathers ? this.#gathering.element : broadcasts ? this.#television.element : null);
     const screen = this.#table.cover.closest(".table-screen");
     screen?.classList.toggle("television", television && (gathers || broadcasts));
-    screen?.classList.toggle("between", gathers);
     this.#drawAround(evening, view);
+    if (gathers) this.#gathering.draw(evening, view, television);
+    if (broadcasts) this.#television.draw(view);
     const unattended = evening && view.over && !gathers && view.seat === null;
     this.#after("result", unattended ? view.match_id : "", RESULT_MS, () => this.#goOn(view));
     const starts = evening && gathers && everybodyAsks(evening);
@@ -135,6 +136,7 @@ class EveningAddition {
 
   stop() {
     this.#stopListening();
+    this.#resizing.disconnect();
     for (const each of Object.values(this.#timers)) clearTimeout(each?.timer);
   }
 

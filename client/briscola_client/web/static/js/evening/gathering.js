@@ -6,6 +6,7 @@ import { showTableSettings } from "../home/newtable.js";
 import { me } from "../me.js";
 import { invitation } from "../table/invitation.js";
 import { _, capitalized } from "../words.js";
+import { fit } from "./fit.js";
 import { scoreTable, standingsTables } from "./score.js";
 import { bench, partnersButton, seating } from "./seats.js";
 import { arrange, known } from "./state.js";
@@ -55,16 +56,17 @@ function heading(evening) {
 }
 
 export class Gathering {
+  #television = false;
   #heading = h(".heading-lines");
   #people = h(".people");
   #step = h(".step");
-  #score = h("section.paper.score");
+  #score = h("section.paper.wins");
   #invite = h("section.paper.invitation");
   #warning = h(".paper.caution");
   element = h(
     ".gathering",
     { tabindex: -1 },
-    h("section.company", this.#heading, this.#people, this.#step),
+    h("section.party", this.#heading, this.#people, this.#step),
     h(".beside", this.#score, this.#invite, this.#warning),
   );
 
@@ -93,5 +95,12 @@ export class Gathering {
       [you?.node, television],
       () => you?.kind === "guest" && !television && guestWarning(you.node),
     );
+    this.#television = television;
+    this.fit();
+  }
+
+  /** Call when the room for it has changed. */
+  fit() {
+    fit(this.element, this.#television ? 0.4 : 0.8);
   }
 }

@@ -24,7 +24,7 @@ function freeSeat(evening, seat) {
     kind && kind !== "watcher" && act(_("Sit here"), () => arrange({ place: { seat } })),
     kind === "player" && act(_("Add a bot"), () => call("AddBot", { seat, bot: me.last_match.bot })),
   ];
-  return h(".person.free", h("b", _("Free")), h(".offers", offers));
+  return h(".person.free", h("b", _("Free")), h(".ways-in", offers));
 }
 
 /**
@@ -65,7 +65,10 @@ export function partnersButton(evening) {
 
 /** @param {Evening} evening */
 export function bench(evening) {
-  const people = evening.bench.filter((person) => !(evening.league && person.host));
+  // To wait is what a bench is for, so only the exceptions are spelled out.
+  const people = evening.bench
+    .filter((person) => !(evening.league && person.host))
+    .map((person) => (person.away || person.resting ? person : { ...person, status: "" }));
   return [
     people.length > 0 &&
       h(
@@ -76,6 +79,6 @@ export function bench(evening) {
           people.map((person) => h("li", personTile(evening, person))),
         ),
       ),
-    evening.gone && h("p.gone", _("Gone home: {names}", { names: evening.gone })),
+    evening.gone && h("p.gone-home", _("Gone home: {names}", { names: evening.gone })),
   ];
 }

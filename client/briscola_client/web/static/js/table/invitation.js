@@ -79,8 +79,7 @@ const phonesSwitch = (phones, draw) => [
 function forPhones({ url, qr }) {
   return [
     h("img.qr", { src: qr, alt: _("QR code of the guests' address") }),
-    h("p", _("On a phone, scan this code. There is nothing to install.")),
-    h("code", url),
+    h("div", h("p", _("On a phone, scan this code. There is nothing to install.")), h("code", url)),
   ];
 }
 
@@ -89,7 +88,8 @@ function forPhones({ url, qr }) {
  * @param {boolean} started
  */
 function forComputers(invite, started) {
-  const command = `briscola ${started ? "watch" : "join"} ${invite}`;
+  const entry = known.evening?.league ? " --bot BOT --matches 0" : "";
+  const command = `briscola ${started ? "watch" : "join"} ${invite}${entry}`;
   return [
     h("p", started ? _("Others can watch with this command:") : _("Others can join with this command:")),
     h(
