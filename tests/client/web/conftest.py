@@ -1,11 +1,13 @@
 import shutil
 from contextlib import AsyncExitStack
 
+import aiohttp
 import pytest
 
 from briscola_client.local import open_player
 from briscola_client.web import serve
 from tests.client.web.pages import Browser
+from tests.client.web.wire import Wire, origin
 
 
 @pytest.fixture
@@ -40,3 +42,18 @@ async def browser(chromium, stack):
     """It asks for `stack` so as to close before the servers that its pages are connected to."""
     async with Browser.launch(chromium) as browser:
         yield browser
+
+
+@pytest.fixture
+async def http(stack):
+    return await stack.enter_async_context(aiohttp.ClientSession())
+
+
+@pytest.fixture
+def dial(http):
+    async def dial(url, token="", key=""):
+        socket = await http.ws_connect(f"{origin(url)}/socket", origin=origin(url))
+        await socket.send_json({"token": token, "key": key, "languages": ["en"]})
+        return Wire(socket)
+
+    return dial

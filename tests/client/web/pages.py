@@ -10,6 +10,7 @@ from playwright.async_api import async_playwright, expect
 PHONE = {"viewport": {"width": 360, "height": 640}, "is_mobile": True, "has_touch": True}
 SIDEWAYS = {"viewport": {"width": 640, "height": 360}, "is_mobile": True, "has_touch": True}
 DESKTOP = {"viewport": {"width": 1280, "height": 800}}
+TELEVISION = {"viewport": {"width": 1920, "height": 1080}}
 
 FLAGS = [
     "--disable-gpu",
@@ -130,3 +131,8 @@ async def serious_faults(page):
     results = await Axe().run(page, options={"resultTypes": ["violations"], "preload": False})
     faults = [fault for fault in results.response["violations"] if fault["impact"] in ("serious", "critical")]
     return [(fault["id"], [node["html"] for node in fault["nodes"]]) for fault in faults]
+
+
+def forgive_lost_connections(browser):
+    """Chromium itself logs each try that finds nobody listening."""
+    browser.errors[:] = [error for error in browser.errors if "WebSocket connection to" not in error]

@@ -1,7 +1,6 @@
 """The listeners as a plain HTTP client on loopback sees them: above all, what they refuse."""
 
 import asyncio
-import itertools
 import json
 import sys
 from urllib.parse import urlsplit
@@ -14,67 +13,12 @@ from briscola_client.web import qr_text, serve, server
 from briscola_client.web.files import STATIC
 from briscola_node.rules.cards import CARDS
 from scripts.draw_deck.__main__ import deck
+from tests.client.web.wire import origin, secret
 
 OWNERS_CALLS = [
     *("CreateTable", "JoinTable", "ResumeTable", "ListTables", "ListUnfinished", "GetProfile", "ListHistory"),
     *("GetReplay", "AddBot", "AddGuest", "FreeSeat", "Prefer", "Quit", "OpenDoor", "CloseDoor"),
 ]
-
-
-def origin(url):
-    return f"http://{urlsplit(url).netloc}"
-
-
-def secret(url):
-    return urlsplit(url).fragment
-
-
-class Wire:
-    """A page's WebSocket, without the page."""
-
-    def __init__(self, socket):
-        self.socket, self.frames, self._ids = socket, [], itertools.count()
-
-    async def until(self, wanted):
-        """The first frame that is wanted, or None if the socket closes first."""
-        while not (found := next(filter(wanted, self.frames), None)):
-            message = await self.socket.receive()
-            if message.type is not aiohttp.WSMsgType.TEXT:
-                return None
-            self.frames.append(message.json())
-        return found
-
-    async def welcome(self):
-        frame = await self.until(lambda frame: "welcome" in frame)
-        return frame and frame["welcome"]
-
-    async def call(self, method, **fields):
-        number = next(self._ids)
-        await self.socket.send_json({"id": number, "call": method, "fields": fields})
-        return await self.until(lambda frame: frame.get("id") == number)
-
-    def events(self, kind):
-        entries = [entry for frame in self.frames for entry in frame.get("events", [])]
-        return [entry["event"][kind] for entry in entries if kind in entry["event"]]
-
-    async def event(self, kind):
-        await self.until(lambda frame: self.events(kind))
-        return self.events(kind)[0]
-
-
-@pytest.fixture
-async def http(stack):
-    return await stack.enter_async_context(aiohttp.ClientSession())
-
-
-@pytest.fixture
-def dial(http):
-    async def dial(url, token="", key=""):
-        socket = await http.ws_connect(f"{origin(url)}/socket", origin=origin(url))
-        await socket.send_json({"token": token, "key": key, "languages": ["en"]})
-        return Wire(socket)
-
-    return dial
 
 
 @pytest.fixture

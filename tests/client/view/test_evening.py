@@ -1,0 +1,93 @@
+"""What every screen says of a lasting table."""
+
+from briscola.v1.evening_pb2 import Choice, Choose, Evening, Person, ScoreLine
+from briscola.v1.events_pb2 import Event, Standing, Standings
+from briscola.v1.game_pb2 import Settings
+from briscola_client.view import evening
+from briscola_client.view.evening import EveningView
+from briscola_node.refusal import sentence
+
+
+def person(name, seat=None, kind="guest", **fields):
+    return Person(id=name.lower(), name=name, kind=kind, seat=seat, **{"local": True, **fields})
+
+
+ANA = person("Ana", 0, "player")
+
+
+def view(*people, you="ana", **fields):
+    fields = {"state": "between", "host": "ana", "keeper": "Ana", "settings": Settings(seats=2), **fields}
+    return evening.fold(EveningView(), Event(evening=Evening(you=you, people=people, **fields)))
+
+
+def test_a_table_for_one_match_has_no_evening():
+    assert not EveningView().lasts and not EveningView().hosting and EveningView().seats == []
+
+
+def test_the_headline_says_what_is_waited_for():
+    bo = person("Bo", 1)
+    assert evening.headline(view(ANA)) == "Waiting for 1 more player."
+    assert evening.headline(view(ANA, bo)) == "Start when you like."
+    assert evening.headline(view(ANA, bo, you="bo")) == "Waiting for Ana to start."
+    assert evening.headline(view(ANA, bo, keeper="")) == "Looking for the others…"
+    held = view(ANA, bo, cannot_start=sentence("{name} is away.", name="Bo"))
+    assert (evening.headline(held), held.can_start) == ("Bo is away.", False)
+
+
+def test_those_who_rest_have_left_or_only_watch_are_not_ahead_on_the_bench():
+    others = [person("Bo", resting=True), person("Cy", left=True), person("", kind="watcher"), person("Di")]
+    table = view(ANA, *others, person("Eva"), you="eva")
+    assert [each.name for each in table.bench] == ["Di", "Eva", "Bo"]
+    assert [each.name for each in table.gone] == ["Cy"]
+    assert evening.bench_line(table) == "You are on the bench. 1 person is ahead of you."
+
+
+def test_equal_wins_share_a_place():
+    score = [ScoreLine(name=name, won=won, played=3) for name, won in [("Ana", 2), ("Bo 2", 2), ("Cy", 1)]]
+    table = view(ANA, score=score, matches=3)
+    assert [row.place for row in evening.score_rows(table)] == [1, 1, 3]
+    assert evening.score_line(table) == "Wins after 3 matches: Ana (2), Bo 2 (2), Cy (1)."
+
+
+def test_each_change_is_told_once():
+    story = [
+        (view(ANA), ["You sit in seat 1, as Ana."]),
+        (view(ANA, person("Bo", 1), person("Cy")), ["Bo sits in seat 2.", "Cy is on the bench."]),
+        (view(ANA, person("Bo", 1, away=True), person("Cy")), ["Bo is away."]),
+        (view(ANA, person("Bo", 1, away=True), person("Cy")), []),
+        (view(ANA, person("Bo", 1), person("Cy")), ["Bo is back."]),
+        (view(ANA, person("Bo", 1, ready=True), person("Cy")), ["Bo is ready."]),
+        (view(ANA, person("Cy", 1), person("Bo", left=True)), ["Cy sits in seat 2.", "Bo leaves the table."]),
+    ]
+    before = EveningView()
+    for after, lines in story:
+        assert evening.news(before, after) == lines
+        before = after
+
+
+def test_only_the_owner_of_a_guests_node_may_give_that_seat_away():
+    bo, far = person("Bo", 1), person("Cy", 1, local=False)
+    assert view(ANA, bo, state="playing").may_give(bo)
+    assert not view(ANA, bo).may_give(bo)
+    assert not view(ANA, far, state="playing").may_give(far)
+    assert not view(ANA, bo, state="playing", you="bo").may_give(bo)
+
+
+def test_a_lost_node_raises_a_question_that_can_still_be_answered_after_choosing_to_wait():
+    def asked(**fields):
+        return view(ANA, person("Cy"), state="playing", choice=Choice(names=["Bo"], bench=["cy"], **fields))
+
+    assert evening.question(asked()) == "Bo has not come back."
+    assert evening.options(asked()) == []
+    answers = [Choose(wait=True), Choose(person="cy"), Choose(bot="expert"), Choose(take_win=True)]
+    assert [option.answer for option in evening.options(asked(yours=True))] == answers
+    assert [option.answer for option in evening.options(asked(yours=True, waiting=True))] == answers[1:]
+
+
+def test_standings_are_ready_to_print_and_a_name_stays_text():
+    lines = [Standing(name="A\x1b[2J", games=4, score=0.75, rating=1601.6, faults=2), Standing(name="B")]
+    league = evening.fold(view(ANA), Event(standings=Standings(bots=lines, played=4, planned=12)))
+    first, second = evening.standing_rows(league)
+    assert "\x1b" not in first.name and first[2:] == (4, "75%", "1602", "2 faults")
+    assert second == (2, "B", 0, "", "", "")
+    assert evening.headline(league) == "Matches played: 4 of 12."

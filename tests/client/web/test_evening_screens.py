@@ -1,0 +1,56 @@
+"""The evening's screens at their fullest, with the longest names, at every size."""
+
+import pytest
+from playwright.async_api import expect
+
+from briscola.v1.evening_pb2 import Choice
+from briscola.v1.game_pb2 import Settings
+from briscola_client.player import Player
+from briscola_client.web import serve
+from tests.client.web import staged
+from tests.client.web.pages import DESKTOP, PHONE, SIDEWAYS, TELEVISION, serious_faults
+from tests.client.web.staged import FAMILY, LONG_NAMES
+
+COUPLES = Settings(couples=True)
+LOST = Choice(seats=[3], names=LONG_NAMES[3:4], yours=True, bench=["4", "5"])
+# By name: the events, and some words that the screen must show.
+SCENES = {
+    "the host": (staged.table(LONG_NAMES, COUPLES), "Change partners"),
+    "a guest in Chiamata": (staged.table(LONG_NAMES, Settings(rules="chiamata"), you="1"), "I am ready"),
+    "the bench": (staged.table(LONG_NAMES, Settings(), you="4"), "2 people are ahead of you"),
+    "a dead phone": (staged.match(LONG_NAMES, COUPLES, you="0"), "Give the seat away"),
+    "a lost node": (staged.match(LONG_NAMES, COUPLES, you="1", choice=LOST), "Take the win"),
+    "television, between": (staged.table(LONG_NAMES, Settings(seats=6), you="tv"), "The evening's score"),
+    "television, two": (staged.match(LONG_NAMES, Settings(rounds=3)), "Trumps: cups"),
+    "television, six": (staged.match(LONG_NAMES, Settings(seats=6)), "Team B"),
+    "television, league": (staged.league([*FAMILY, *LONG_NAMES]), "Matches played: 84 of 132."),
+}
+
+# The words that run off the side of the screen or out of their box, and with `whole` those above or below it too.
+CLIPPED = """(whole) => [...document.querySelectorAll(".covers *, .banners *")]
+  .filter((element) => element.checkVisibility() && (element.tagName === "IMG" || !element.children.length))
+  .filter((element) => {
+    const { left, right, top, bottom } = element.getBoundingClientRect();
+    const spills = element.tagName !== "IMG" && element.clientWidth && element.scrollWidth > element.clientWidth + 1;
+    return spills || left < 0 || right > innerWidth + 1 || (whole && (top < 0 || bottom > innerHeight + 1));
+  })
+  .map((element) => element.outerHTML.slice(0, 100))"""
+
+
+@pytest.mark.long
+@pytest.mark.timeout(600)
+async def test_nothing_is_clipped_and_a_television_never_scrolls(browser, tmp_path):
+    page = await browser.open("about:blank")
+    for name, (events, words) in SCENES.items():
+        service = staged.Staged(events)
+        options = {"home": tmp_path, "name": "Ana", "guests": True, "listen_host": "127.0.0.1"}
+        async with serve(Player(service, ""), service.seat, **options) as served:
+            await page.goto(served.url)
+            await expect(page.locator("main").get_by_text(words).first).to_be_visible()
+            for device in (SIDEWAYS, PHONE, DESKTOP, TELEVISION):
+                await page.set_viewport_size(device["viewport"])
+                await page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
+                whole = name.startswith("television") and device in (DESKTOP, TELEVISION)
+                assert await page.evaluate(CLIPPED, whole) == [], (name, device)
+            assert await serious_faults(page) == [], name
+            await page.goto("about:blank")
