@@ -1,5 +1,6 @@
 // Puts the evening on the table's screen: between matches in place of the felt, and during one around it.
 
+import { askFirst } from "../dialog.js";
 import { button, fill, h, refill } from "../dom.js";
 import { askToQuit } from "../home/quit.js";
 import { me } from "../me.js";
@@ -42,6 +43,8 @@ const everybodyAsks = ({ can_start, matches, you, seats }) =>
   you?.seat === null &&
   seats.some((person) => person?.kind !== "bot") &&
   seats.every((person) => person?.ready);
+
+const end = () => askFirst(_("End the evening"), _("Close the table for everybody?"), () => arrange({ close: true }));
 
 class EveningAddition {
   #table;
@@ -104,6 +107,7 @@ class EveningAddition {
     return [
       seatless && item(television ? _("Table view") : _("Television view"), toggle),
       known.evening && item(_("The evening"), () => showOverview(view)),
+      known.evening?.hosting && known.evening.between && !known.evening.league && item(_("End the evening"), end),
       !me.guest && !view.waits && item(_("Quit"), () => askToQuit(view)),
     ];
   }

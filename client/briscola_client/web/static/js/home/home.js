@@ -50,11 +50,20 @@ function unfinishedSection(matches, tables) {
         match.can_resign && button(_("Give up"), () => giveUp(match), "small"),
       ),
     );
+  const goBack = (table_id) => call("ResumeTable", { table_id, lasting: true });
+  const forget = (table_id) =>
+    askFirst(_("Forget"), _("Leave this table for good? Its matches stay in your history."), async () => {
+      if (await goBack(table_id)) await call("Leave");
+    });
   const tableRow = ({ table_id, names, terms }) =>
     h(
       "li",
       h(".who", h("b", names), h("small", capitalized(terms))),
-      button(_("Go back"), () => call("ResumeTable", { table_id, lasting: true }), "small.primary"),
+      h(
+        ".stacked",
+        button(_("Go back"), () => goBack(table_id), "small.primary"),
+        button(_("Forget"), () => forget(table_id), "small"),
+      ),
     );
   // A table whose match is unfinished is listed once, with that match's score.
   const idle = tables.filter(({ match_id }) => !matches.some((match) => match.match_id === match_id));
