@@ -12,13 +12,13 @@ from pathlib import Path
 
 from briscola.v1.game_pb2 import Settings
 from briscola.v1.table_pb2 import Actions, Chat, Envelope, Seating, Sit, Status, Vote, Whereabouts
-from briscola.v1.transcript_pb2 import Action, Missing, Notices, Proof, Seat, Signed, Stop
+from briscola.v1.transcript_pb2 import Action, Missing, Notices, Pause, Proof, Seat, Signed, Stop
 from briscola_client.cli.jsonlines import read_line
-from briscola_node.game.briscola import parse_move
+from briscola_node.game.needs import parse_move
 from briscola_node.game.settings import with_defaults
 from briscola_node.match.charter import CheckedCharter, occupants, well_seated
 from briscola_node.match.effects import Save, Send
-from briscola_node.match.record import _HEADER, read_record, write_record
+from briscola_node.match.record import read_record, write_record
 from briscola_node.match.replica import Replica
 from briscola_node.net.invite import Invite, _spell, read_invite
 from briscola_node.net.link import peers_refusal
@@ -33,6 +33,7 @@ SETTINGS, TABLE_ID, NONCES = with_defaults(Settings()), b"t" * 16, (b"0" * 16, b
 PEER_SEAT = PEER.for_seat(NONCES[1])
 # How far the match has gone when the peer's message arrives: each phase of the deal, and the first tricks.
 MOMENTS = 16
+HEADER = b"briscola record 1\n"
 
 
 def sit(signer, number):
@@ -100,6 +101,7 @@ _WRAPS = [
     lambda replica, data: Envelope(
         status=Status(vote=signed(PEER, "vote", data), elected=[signed(PEER, "vote", data)])
     ),
+    lambda replica, data: Envelope(status=Status(features=["pause"], pause=[signed(PEER_SEAT, "pause", data)])),
 ]
 
 
@@ -115,6 +117,8 @@ def match_message(data):
         while replica.work(tick * 2.5):
             pass
         replica.tick(tick * 2.5)
+        if replica.evidence.paused:
+            replica.move(0, "go_on", None, tick * 2.5)
         if replica.verdict:
             assert read_record(write_record(replica.verdict, US), CHEAP_GROUP).ending == replica.verdict.ending
             return
@@ -131,11 +135,11 @@ def lobby_message(data):
                 occupants(envelope.seating)
             seated.sit(PEER.key, envelope.sit)
         elif variant == 1:
-            occupants(CheckedCharter.read(body).charter)
+            occupants(CheckedCharter.read(body).message)
     if variant == 2:
-        said = gossip.hear_chat(signed(PEER, "chat", body), TERMS.charter, 0)
+        said = gossip.hear_chat(signed(PEER, "chat", body), TERMS.message, 0)
         assert said is None or "\x1b" not in said.text
-    elif variant == 3 and (where := gossip.hear_whereabouts(signed(PEER, "whereabouts", body), TERMS.charter, 0)):
+    elif variant == 3 and (where := gossip.hear_whereabouts(signed(PEER, "whereabouts", body), TERMS.message, 0)):
         for address in where.addresses:
             read_invite(address)
     if seated.full:
@@ -145,7 +149,7 @@ def lobby_message(data):
 def record(data):
     body = data[1:]
     with contextlib.suppress(Refusal):
-        file = _HEADER + signed(US, "record", body).SerializeToString() if data[:1] == b"\1" else body
+        file = HEADER + signed(US, "record", body).SerializeToString() if data[:1] == b"\1" else body
         assert read_record(file, CHEAP_GROUP).explanation
 
 
@@ -158,7 +162,7 @@ def invite(data):
 
 def json_line(data):
     with contextlib.suppress(Refusal):
-        parse_move(read_line(data.decode(errors="replace")).move)
+        parse_move(getattr(read_line(data.decode(errors="replace")), "move", ""))
 
 
 TARGETS = {target.__name__: target for target in (match_message, lobby_message, record, invite, json_line)}
@@ -181,6 +185,7 @@ def samples(name):
             (3, Stop(why=Stop.WHY_ANSWER, cause=Signed(payload=b"x"))),
             (4, Missing(match_id=TERMS.match_id, member=1, stopping=True, accused=[0])),
             (5, Vote(match_id=TERMS.match_id, member=1, term=2, candidate=1)),
+            (6, Pause(match_id=TERMS.match_id, seat=1, number=1, asks=True)),
         ]
         kinds = [
             *((0, envelope) for envelope in heard),
@@ -191,7 +196,7 @@ def samples(name):
     if name == "lobby_message":
         return [
             tagged(0, Envelope(sit=sit(PEER, 1))),
-            tagged(0, Envelope(seating=Seating(members=TERMS.charter.members, seats=TERMS.charter.seats))),
+            tagged(0, Envelope(seating=Seating(members=TERMS.message.members, seats=TERMS.message.seats))),
             tagged(0, Envelope(refusal=Refusal("No {name}.", name="Ana").text)),
             tagged(1, TERMS.payload),
             tagged(2, Chat(table_id=TABLE_ID, node=PEER.key, seat=PEER_SEAT.key, serial=1, text="¡hola!")),
@@ -199,7 +204,7 @@ def samples(name):
         ]
     if name == "record":
         files = [write_record(honest_match(cards)[2].verdict, US) for cards in (2, 40)]
-        return [tagged(0, files[0]), *(tagged(1, Signed.FromString(file[len(_HEADER) :]).payload) for file in files)]
+        return [tagged(0, files[0]), *(tagged(1, Signed.FromString(file[len(HEADER) :]).payload) for file in files)]
     if name == "invite":
         word = str(Invite(("127.0.0.1:7",), b"p" * 12, b"tt"))
         return [tagged(0, word.encode()), tagged(0, b"[fe80::1%2]:7"), tagged(1, b"\x64\0\7\x7f\0\0\1" + bytes(22))]

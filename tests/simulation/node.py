@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from briscola.v1.table_pb2 import Actions, Envelope
 from briscola_node import limits
+from briscola_node.game.needs import parse_move
 from briscola_node.match.effects import Halt, Save, Show
 from briscola_node.match.peers import pausing, relay
 from briscola_node.match.record import write_record
@@ -71,12 +72,13 @@ class Node:
         self._boot()
         self.call("begin", endorsements)
 
-    def restart(self):
+    def restart(self, longer_s=0):
+        """It finds that it was down `longer_s` more than the world's clock says, which spares a test the wait."""
         if self.up or self.gone or self._held_up is not None:
             return
         self.world.tell(f"{self.name} starts again, from {len(self.journal)} journal entries")
         self._boot()
-        self.call("restore", list(self.journal), self.world.now - self._down_since)
+        self.call("restore", list(self.journal), self.world.now - self._down_since + longer_s)
         self.world.network.redial(self.number)
 
     def crash(self, down_s=None, noticed_s=None, losing=0):
@@ -135,7 +137,7 @@ class Node:
             return
         if method == "move" and args[1] == "resign":
             self.world.resigned(args[0])
-        elif method == "move" and args[1] not in pausing.WORDS:
+        elif method == "move" and parse_move(args[1]) not in pausing.WORDS:
             self._unsaved_moves[step, args[0]] = args[1]
         if method == "tick" and now - self._flushed_at > FLUSH_S:
             self._flushed_at = now

@@ -6,6 +6,10 @@ from unittest.mock import ANY
 
 import pytest
 
+from briscola.v1.events_pb2 import Event
+from briscola.v1.game_pb2 import Signalled
+from briscola_node.deal import audit
+from briscola_node.deal.boxes import BoxKey
 from briscola_node.deal.dealing import Deal
 from briscola_node.game import events
 from briscola_node.game.events import EVERYBODY
@@ -13,6 +17,7 @@ from briscola_node.match import evidence, record
 from briscola_node.match.effects import Save, Show
 from briscola_node.match.evidence import Evidence
 from briscola_node.match.local_seat import LocalSeat
+from briscola_node.match.local_seats import LocalSeats
 from briscola_node.match.log import MatchLog
 from briscola_node.match.peers.catch_up import CatchUp
 from briscola_node.match.peers.deadlines import Deadlines
@@ -21,9 +26,11 @@ from briscola_node.match.peers.presence import Presence
 from briscola_node.match.peers.relay import Relay
 from briscola_node.match.replica import Replica
 from briscola_node.match.transcript import Transcript
+from briscola_node.rules import ChiamataRound
 from tests.simulation import checks
 from tests.simulation.checks import Broken, check
-from tests.simulation.plan import Fault, Plan, Plot
+from tests.simulation.people import People
+from tests.simulation.plan import Break, Fault, Plan, Plot
 from tests.simulation.world import staged
 
 
@@ -130,7 +137,48 @@ def the_record_forgets_its_stops(patch):
     return Plan(resigns=((0, 30),))
 
 
+def every_view_names_the_partner(patch):
+    patch.setattr(ChiamataRound, "revealed_partner", property(lambda round: round.caller))
+    return Plan(holders=(0, 1, 0, 1, 0), rules="chiamata")
+
+
+def a_signal_is_shown_to_everybody(patch):
+    def signalled(rules, signal):
+        return [Show(Event(signalled=Signalled(seat=signal.seat, signal=signal.word)), seat) for seat in range(4)]
+
+    patch.setattr(events, "signalled", signalled)
+    return Plan(holders=(0, 1, 1, 0), couples=True, signals=True, signalling=0.5)
+
+
+def a_signal_travels_unsealed(patch):
+    patch.setattr(BoxKey, "seal_word", lambda key, word, reader, nonce: (word.encode() + b"\x80").ljust(56, b"\0"))
+    return Plan(holders=(0, 1, 1, 0), couples=True, signals=True, signalling=0.5)
+
+
+def the_audit_skips_the_last_cards(patch):
+    patch.setattr(audit, "seal_keys", lambda *what: ANY)
+    return Plan(holders=(0, 1, 2, 3), couples=True, signals=True, plots=(Plot(1, "false cards"),))
+
+
+def a_pause_holds_no_turn_back(patch):
+    work = LocalSeats.work
+    patch.setattr(LocalSeats, "work", lambda seats, now, held: work(seats, now, held=False))
+    return Plan(breaks=(Break(0, 20, 1),), dawdles=0.5, tick_s=0.51)
+
+
+def a_pause_is_not_saved(patch):
+    patch.setattr(MatchLog, "add_pause", lambda log, signed: log.evidence.pauses.add(signed))
+    patch.setattr(People, "_excuse", lambda people, node, away_s: people._world.away_s.update({node.number: 0}))
+    return Plan(breaks=(Break(0, 20, 30, (1,)),), faults=(Fault("crash", (0, 1), 20, 5),), dawdles=0.5, tick_s=0.51)
+
+
 BREAKAGES = {
+    every_view_names_the_partner: checks.no_secret_partner_is_told,
+    a_signal_is_shown_to_everybody: checks.no_signal_reaches_the_other_side,
+    a_signal_travels_unsealed: checks.no_signal_reaches_the_other_side,
+    the_audit_skips_the_last_cards: checks.no_cheat_wins,
+    a_pause_holds_no_turn_back: checks.nothing_is_decided_during_a_pause,
+    a_pause_is_not_saved: checks.short_outages_change_no_result,
     the_last_actions_in_stops_are_ignored: checks.honest_nodes_hold_one_history,
     nothing_is_saved_durably: checks.no_accepted_move_is_lost,
     a_seat_lets_slip_the_key_to_one_of_its_cards: checks.no_honest_key_is_published_early,

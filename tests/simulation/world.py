@@ -118,7 +118,7 @@ class World:
         """Until every honest node has ended, or nothing has happened for longer than any rule allows."""
         # A seat may be waited for, then the votes of the others, and then a node without a seat gives up.
         patience_s = 2 * self.plan.longest_wait_s + 2 * len(self.nodes) * self.plan.grace_s + 15
-        agenda = self._agenda
+        agenda, self.stirred_at = self._agenda, max(self.stirred_at, self.now)
         while agenda and self.now - self.stirred_at < patience_s and self.unfinished():
             assert next(self._serials) < MOST_EVENTS, "the nodes chatter without end"
             for _ in range(16):

@@ -233,6 +233,8 @@ class Replica:
             self._review()
             return False
         if self.started and self.local.work(now, held=self._held):
+            if self.evidence.stopping:  # A stop travels in a status, which must not wait for the next piece of work.
+                self._review()
             return True
         self.local.prepare()
         return False

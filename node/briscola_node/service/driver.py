@@ -174,9 +174,14 @@ class Driver(Stage):
         """Returns when the move is on disk and on its way, so that a client that then leaves does not lose it."""
         self._replica.move(await self._seat_when_ready(chair), word, turn, clock.now(), by=by)
         self._carry_out()
-        await self._caught_up.wait()
+        await self._all_carried_out()
         if parse_move(word) == "resign":  # The match has only noted it, and signs it as its next piece of work.
             self._work_now()
+            await self._all_carried_out()
+
+    async def _all_carried_out(self) -> None:
+        # Another write may begin between the end of one and our waking.
+        while self._effects.waiting and not self._session.closed:
             await self._caught_up.wait()
 
     async def signal(self, chair: Chair, word: str) -> None:

@@ -21,9 +21,10 @@ def ended(stage, **plan):
 
 def rewritten(node, change):
     """The record that a dishonest keeper could sign."""
-    record = Record.FromString(Signed.FromString(node.record.removeprefix(HEADER)).payload)
+    record = Record.FromString(Signed.FromString(node.record[len(HEADER) :]).payload)
     change(record)
-    return HEADER + node.signer.sign("record", record).SerializeToString()
+    header = b"briscola record 2\n" if record.pauses or record.earlier else HEADER
+    return header + node.signer.sign("record", record).SerializeToString()
 
 
 def test_a_played_match_names_its_winner(stage):
