@@ -3,22 +3,22 @@
 import argparse
 import time
 from collections import deque
-from itertools import pairwise
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from deals import shuffled_worlds
+from learner import Learner, export
 
 from briscola_client.bots.expert.cards import Array
 from briscola_client.bots.expert.judge import evidence, judge_name
-from briscola_client.bots.expert.net import WEIGHTS_VERSION, favourites_of_each, softmax
+from briscola_client.bots.expert.net import favourites_of_each, softmax
 from briscola_client.bots.expert.playout import final_shares
 
 MODES = {"2": (2, False), "3": (3, False), "4": (4, False), "couples": (4, True), "6": (6, True)}
 HIDDEN = (128, 64)
 ROUNDS, BATCH, KEPT, REUSE = 512, 1024, 64, 3
-RATE, MOMENTUM, DECAY = 4e-3, 0.9, 0.02
+RATE = 4e-3
 # How much of a position's target comes from beyond the next one. The rest is the judge's own opinion of that.
 TRACE = 0.4
 
@@ -54,49 +54,12 @@ def targets(course: Course, opinions: Array) -> Array:
     return result
 
 
-class Learner:
-    """A net with ReLU between its layers, taught by gradient descent with momentum, orthogonalised as Muon does."""
-
-    def __init__(self, sizes: tuple[int, ...], dice: np.random.Generator) -> None:
-        # The last row of each matrix holds the biases.
-        self.layers = [(dice.normal(size=(a + 1, b)) / (3 * a) ** 0.5).astype(np.float32) for a, b in pairwise(sizes)]
-        self.momenta = [np.zeros_like(layer) for layer in self.layers]
-        self.average = [layer.copy() for layer in self.layers]
-
-    def learn(self, course: Course, rate: float) -> float:
-        """Take one step, and return the mean square of the errors."""
-        signals = [course.inputs.reshape(course.leaders.size, -1)]
-        for layer in self.layers[:-1]:
-            signals.append(np.maximum(signals[-1] @ layer[:-1] + layer[-1], 0))
-        opinions = softmax(signals[-1] @ self.layers[-1][:-1] + self.layers[-1][-1])
-        errors = opinions - targets(course, opinions.reshape(*course.leaders.shape, -1)).reshape(opinions.shape)
-        slope = errors
-        for depth in reversed(range(len(self.layers))):
-            layer, momentum = self.layers[depth], self.momenta[depth]
-            gradient = np.vstack([signals[depth].T @ slope, slope.sum(0)])
-            if depth:
-                slope = slope @ layer[:-1].T * (signals[depth] > 0)
-            momentum += (1 - MOMENTUM) * (gradient - momentum)
-            update = gradient + MOMENTUM * (momentum - gradient)
-            update /= np.linalg.norm(update) + 1e-12
-            layer *= 1 - rate * DECAY
-            layer -= rate * 0.2 * max(layer.shape) ** 0.5 * (orthogonal(update) if layer.shape[1] > 4 else update)
-            self.average[depth] += 0.003 * (layer - self.average[depth])
-        return float(np.square(errors).mean())
-
-    def export(self, path: Path) -> None:
-        arrays: dict[str, Any] = {"version": np.array(WEIGHTS_VERSION)}
-        for i, layer in enumerate(self.average):
-            arrays[f"weight{i}"], arrays[f"bias{i}"] = layer[:-1].astype(np.float16), layer[-1].astype(np.float16)
-        np.savez_compressed(path, **arrays)
-
-
-def orthogonal(matrix: Array) -> Array:
-    """A matrix of norm 1 with its singular values brought near to 1, by Muon's Newton-Schulz iteration."""
-    for _ in range(4):
-        gram = matrix.T @ matrix
-        matrix = 3.4445 * matrix + matrix @ (-4.775 * gram + 2.0315 * (gram @ gram))
-    return matrix
+def teach(learner: Learner, course: Course, rate: float) -> float:
+    """Take one step, and return the mean square of the errors."""
+    opinions = softmax(learner.forward(course.inputs.reshape(course.leaders.size, -1)))
+    errors = opinions - targets(course, opinions.reshape(*course.leaders.shape, -1)).reshape(opinions.shape)
+    learner.step(errors, rate)
+    return float(np.square(errors).mean())
 
 
 def main() -> None:
@@ -116,12 +79,12 @@ def main() -> None:
             inputs, leaders, shares = courses[dice.integers(len(courses))]
             rows = dice.choice(ROUNDS, size, replace=False)
             lesson = Course(inputs[:, rows], leaders[:, rows], shares[rows])
-            errors.append(learner.learn(lesson, RATE * (1 - batch / batches)))
+            errors.append(teach(learner, lesson, RATE * (1 - batch / batches)))
         if (batch + 1) % 100 == 0:
             print(f"{time.process_time():.0f} s, {(batch + 1) * ROUNDS} rounds: {np.mean(errors):.5f}", flush=True)
             errors.clear()
     options.folder.mkdir(parents=True, exist_ok=True)
-    learner.export(options.folder / f"{judge_name(seats, couples)}.npz")
+    export(learner.averaged(), options.folder / f"{judge_name(seats, couples)}.npz")
 
 
 if __name__ == "__main__":

@@ -3,14 +3,18 @@
 import zlib
 
 from briscola.v1.events_pb2 import Turn
-from briscola_client.bots import greedy
+from briscola_client.bots import auction, greedy
 from briscola_node.rules import POINTS, STRENGTH, Play, beats, trick_winner
 
 # The share of positions in which it is carried away. This one gives it about a quarter of its games against `greedy`.
 EAGER = 0.7
+# In Chiamata it then bids with this much less strength than `greedy` needs.
+RASHNESS = 2
 
 
 def choose(view: Turn) -> str:
+    if auction.is_open(view) and _is_carried_away(view):
+        return auction.word_for(view, greedy.ENOUGH_TO_BID - RASHNESS)
     if view.legal[0] not in POINTS or not _is_carried_away(view):
         return greedy.choose(view)
     if not view.trick:

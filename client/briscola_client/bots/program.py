@@ -13,9 +13,11 @@ from briscola.v1.events_pb2 import Event, Turn
 from briscola_client.bots.bot import Answer, Bot, BuiltInBot
 from briscola_client.bots.greedy import cheap_move
 from briscola_client.bots.process import Process
+from briscola_client.bots.signals import MOST_SIGNALS
 from briscola_client.bots.spec import built_in_name, command_for, is_python
 from briscola_client.jsonform import as_line
 from briscola_node.refusal import Code, Refusal
+from briscola_node.rules import parse_signal
 
 PATIENCE_S = 30.0  # For a move when there is no clock.
 # Time to start. A program gets less, because one that hangs looks the same as one that is starting.
@@ -117,6 +119,8 @@ class ProgramBot(Bot):
                 _judge(reply, view, answer)
             if answer.thought_s is not None:
                 answer.thought_s = time.monotonic() - asked
+        if answer.fault or not view.signals_allowed:
+            answer.signals = []  # So that the same bot can play with signals and without.
         answer.stalled = isinstance(answer.fault, Stall)
         answer.move = answer.move or ("resign" if self._benched and not self._has_run else cheap_move(view))
         return answer
@@ -257,9 +261,11 @@ def _parse(raw: bytes, answer: Answer) -> dict[str, Any]:
         return {}
     with suppress(ValueError, RecursionError):
         line = json.loads(text)
-        if isinstance(line, dict) and line.keys() & {"move", "say", "error", "ready"}:
+        if isinstance(line, dict) and line.keys() & {"move", "say", "signal", "error", "ready"}:
             if isinstance(line.get("say"), str) and len(answer.said) < MOST_SAID:
                 answer.said.append(line["say"])
+            if "signal" in line and len(answer.signals) < MOST_SIGNALS:
+                answer.signals.append(str(line["signal"])[:40])
             return line
     raise Fault(
         "It wrote {line} where a line such as {example} was due. Other output belongs on standard error.",
@@ -275,6 +281,11 @@ def _resigns(line: dict[str, Any]) -> bool:
 def _judge(reply: dict[str, Any], view: Turn, answer: Answer) -> None:
     if "move" not in reply:
         answer.fault = Fault("It raised {error}.", error=str(reply["error"])[:300])
+        return
+    try:
+        answer.signals = [parse_signal(word) for word in answer.signals]
+    except Refusal as refusal:
+        answer.fault = refusal
         return
     allowed = [*view.legal, "resign", *["offer_draw"] * view.can_offer_draw]
     word = str(reply["move"]).strip()

@@ -9,12 +9,14 @@ import sys
 import threading
 import traceback
 from collections.abc import Callable
+from itertools import islice
 from pathlib import Path
 from queue import SimpleQueue
 from types import ModuleType
 from typing import Any
 
 from briscola.v1.events_pb2 import Event, Turn
+from briscola_client.bots.signals import MOST_SIGNALS
 
 
 def main(path: str, *, seeded: bool, hexadecimal: bool) -> None:
@@ -30,7 +32,7 @@ def main(path: str, *, seeded: bool, hexadecimal: bool) -> None:
         os.write(lines_out, json.dumps(fields).encode() + b"\n")
 
     read = _from_hexadecimal if hexadecimal else _json_reader()
-    choose = _load(path)
+    choose, signals = _load(path)
     send(ready=True)
     while True:
         event = read(lines.get())
@@ -39,6 +41,10 @@ def main(path: str, *, seeded: bool, hexadecimal: bool) -> None:
         elif event.HasField("turn"):
             turn = event.turn.id
             try:
+                if signals and event.turn.signals_allowed:
+                    words = signals(event.turn) or ()
+                    for word in islice([words] if isinstance(words, str) else words, MOST_SIGNALS):
+                        send(signal=str(word)[:100])
                 move = choose(event.turn)
                 send(turn=turn, move=move[:100] if isinstance(move, str) else repr(move)[:100])
             except Exception as error:
@@ -64,7 +70,8 @@ def _listen(descriptor: int, lines: SimpleQueue[bytes]) -> None:
     os._exit(0)
 
 
-def _load(path: str) -> Callable[[Turn], object]:
+def _load(path: str) -> tuple[Callable[[Turn], object], Callable[[Turn], Any] | None]:
+    """The file's `choose`, and its `signals` if it has such a function."""
     sys.path.insert(0, str(Path(path).parent))
     sys.argv = [path]
     _find_files_in(Path(path).parent)
@@ -77,7 +84,8 @@ def _load(path: str) -> Callable[[Turn], object]:
     choose: Callable[[Turn], object] | None = getattr(module, "choose", None)
     if not callable(choose):
         sys.exit(f"{Path(path).name} has no function choose(view)")
-    return choose
+    signals = getattr(module, "signals", None)
+    return choose, signals if callable(signals) else None
 
 
 def _find_files_in(own_folder: Path) -> None:

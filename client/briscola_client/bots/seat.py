@@ -7,6 +7,7 @@ from contextlib import aclosing, suppress
 
 from briscola.v1.events_pb2 import Event, Turn
 from briscola_client.bots.bot import Answer, Bot
+from briscola_client.bots.holding import Holding
 from briscola_client.bots.program import open_bot
 from briscola_client.language import _, printable, render
 from briscola_client.player import Seat
@@ -50,25 +51,38 @@ async def drive(seat: Seat, bot: Bot, answered: Callable[[Answer], None]) -> lis
                 events.append(event)
                 arrivals.put_nowait((event, time.monotonic()))
 
+    async def signal(words: list[str]) -> None:
+        for word in words:
+            with suppress(Refusal):  # The round has ended meanwhile.
+                await seat.signal(word)
+
     async def decide() -> None:
-        moves: dict[int, str] = {}
+        answers: dict[int, Answer] = {}
+        holding = Holding()
         while True:
             event, arrived = await arrivals.get()
+            holding.follow(event)
             if not event.HasField("turn"):
                 bot.tell(event)
+                if event.HasField("drew") and holding.is_worth_signalling:
+                    await signal(bot.signals(holding.cards, holding.trump))
                 continue
             # A turn that comes again, after a reconnection, gets the same move without troubling the bot.
             turn = event.turn
-            if turn.id not in moves:
+            if turn.id not in answers:
                 answer = await asyncio.to_thread(bot.ask, _with_time_left(turn, time.monotonic() - arrived))
                 answered(answer)
-                moves[turn.id] = answer.move
+                answers[turn.id] = answer
+                await signal(answer.signals)
                 for text in answer.said:
                     with suppress(Refusal):
                         await seat.say(text)
             # The turn may have closed meanwhile.
             with suppress(Refusal):
-                await seat.move(moves[turn.id], None if moves[turn.id] == "resign" else turn.id)
+                if (answer := answers[turn.id]).move == "resign":
+                    await seat.move("resign")
+                else:
+                    await seat.move(answer.move, turn.id, fallback=answer.fault is not None)
 
     tasks = [asyncio.create_task(listen()), asyncio.create_task(decide())]
     try:

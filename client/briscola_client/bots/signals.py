@@ -1,9 +1,11 @@
-"""What `expert` tells its partners. This needs no numpy, so a node can ask on its own loop."""
+"""What bots tell their partners. This needs no numpy, so a node can ask on its own loop."""
 
 from collections.abc import Sequence
 
 from briscola_node.rules import POINTS, Card
 
+# From any bot with one move: one for each card.
+MOST_SIGNALS = 3
 _HIGH_TRUMPS = {"A": "ace", "3": "three", "K": "king", "Q": "queen", "J": "jack"}
 # The signals that say what a hand holds, the weightiest first.
 HOLDINGS = (*_HIGH_TRUMPS.values(), "trump", "load")

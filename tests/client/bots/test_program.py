@@ -12,6 +12,7 @@ from briscola.v1.events_pb2 import Event
 from briscola_client.bots import check
 from briscola_client.bots.program import STRIKES, open_bot
 from briscola_node.refusal import Refusal
+from briscola_node.rules import SIGNALS
 from tests.client.bots.positions import turn
 from tests.client.bots.programs import exec_bot, processes_under, python_bot
 
@@ -226,3 +227,28 @@ def test_closing_ends_a_hung_bot_with_its_children_and_frees_the_asker(tmp_path,
     asker.start()
     bot.close()
     asker.join()
+
+
+def test_a_program_signals_before_its_move_or_with_it(tmp_path, start):
+    bot = start(exec_bot(tmp_path, "print(json.dumps(dict(signal='ACE'))); answer('Ac', signal='play low')"))
+    answer = bot.ask(turn(signals_allowed=SIGNALS))
+    assert (answer.move, answer.signals, answer.fault) == ("Ac", ["ace", "play_low"], None)
+    answer = bot.ask(turn(id=2))
+    assert (answer.move, answer.signals, answer.fault) == ("Ac", [], None)
+
+
+@pytest.mark.parametrize(
+    "given, sent",
+    [("['ace', 'load']", ["ace", "load"]), ("'ace'", ["ace"]), ("None", []), ("['ace'] * 99", ["ace"] * 3)],
+)
+def test_a_file_signals_by_a_function_that_is_asked_only_when_it_may(tmp_path, start, given, sent):
+    source = f"def choose(view): return 'Ac'\ndef signals(view): return {given} if view.signals_allowed else 1 / 0"
+    bot = start(python_bot(tmp_path, source))
+    assert bot.ask(turn(signals_allowed=SIGNALS)).signals == sent
+    assert bot.ask(turn(id=2)).move == "Ac"
+
+
+def test_a_word_that_is_no_signal_is_a_fault_that_names_the_signals(tmp_path, start):
+    answer = start(exec_bot(tmp_path, "answer('Ac', signal='wink')")).ask(turn(signals_allowed=SIGNALS))
+    assert (answer.move, answer.signals) == ("2b", [])
+    assert '"wink" is not a signal' in str(answer.fault)

@@ -4,6 +4,7 @@ import asyncio
 import json
 import shutil
 import time
+from contextlib import AsyncExitStack
 from pathlib import Path
 
 import pytest
@@ -53,6 +54,9 @@ async def test_the_table_goes_on_past_a_bot_that_crashes_and_the_cause_is_told(s
     assert events[-1].match_ended.reason == "played"
     fault = next(line for line in reports if "cheap move" in line)
     assert "status 1, after writing: \\x1b[2Jno luck" in fault
+    assert {(event.played_for.seat, event.played_for.by) for event in events if event.HasField("played_for")} == {
+        (0, "fault")
+    }
 
 
 async def test_a_program_can_chat_offer_draws_and_hear_the_ending(seats, tmp_path):
@@ -80,6 +84,23 @@ async def test_a_node_stays_alive_to_the_table_while_its_bot_hangs_and_ends_the_
     assert not processes_under(tmp_path)
 
 
+async def test_signals_of_a_built_in_bot_and_of_a_file_reach_their_partners_alone(tmp_path):
+    asking = python_bot(tmp_path, "def choose(view): return view.legal[0]\ndef signals(view): return ['play_low']")
+    async with open_player(tmp_path / "ana", listen="127.0.0.1:0", discovery=False) as ana:
+        seats = [await ana.create_table("Ana", Settings(seats=4, couples=True, signals=True, rules="italian"))]
+        async with AsyncExitStack() as stack:
+            for name in ("Bo", "Cy", "Di"):
+                player = open_player(tmp_path / name, listen="127.0.0.1:0", discovery=False)
+                seats.append(await (await stack.enter_async_context(player)).join_table(seats[0].invite, name))
+            await play(seats, "expert", asking, "greedy", "greedy")
+            heard = [
+                [event.signalled async for event in seat.events() if event.HasField("signalled")] for seat in seats
+            ]
+    assert [{signal.seat for signal in signals} for signals in heard] == [set(), set(), {0}, {1}]
+    assert len(heard[2]) >= 6
+    assert {signal.signal for signal in heard[3]} == {"play_low"}
+
+
 async def test_a_turn_that_comes_twice_is_asked_once_and_one_that_waited_has_less_time():
     asked, sent, answered = [], [], asyncio.Event()
 
@@ -95,7 +116,7 @@ async def test_a_turn_that_comes_twice_is_asked_once_and_one_that_waited_has_les
                 yield Event(turn=turn(id=number, time_left_ms=60_000))
             await answered.wait()
 
-        async def move(self, move, number):
+        async def move(self, move, number, fallback):
             sent.append(number)
             if number == 2:
                 answered.set()

@@ -1,7 +1,7 @@
 """The strongest built-in bot: nets trained by self-play, and a search. See docs/expert.md."""
 
 from briscola.v1.events_pb2 import Turn
-from briscola_client.bots.expert import endgame, lines, search
+from briscola_client.bots.expert import chiamata, endgame, lines, search
 from briscola_client.bots.expert.analysis import chances, is_exact
 from briscola_client.bots.expert.cards import number
 from briscola_client.bots.expert.draws import wants_draw
@@ -19,6 +19,8 @@ def choose(view: Turn) -> str:
     if len(view.legal) == 1:
         return view.legal[0]
     check_complete(view)
+    if view.rules == "chiamata":
+        return chiamata.choose(view)
     world = own_world(view)
     if view.seats == 2 and not view.stock:
         best = endgame.best_card(world)

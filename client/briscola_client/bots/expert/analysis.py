@@ -3,7 +3,7 @@
 import numpy as np
 
 from briscola.v1.events_pb2 import Turn
-from briscola_client.bots.expert import endgame, lines, search
+from briscola_client.bots.expert import chiamata, endgame, lines, search
 from briscola_client.bots.expert.cards import Array, number
 from briscola_client.bots.expert.draws import round_results
 from briscola_client.bots.expert.playout import is_decided, prospects, shares
@@ -20,6 +20,8 @@ def chances(view: Turn) -> dict[str, float]:
         results = round_results(view, np.random.default_rng(len(view.seen)))
         return dict.fromkeys(view.legal, float(results[:, view.seat % results.shape[1]].mean()))
     check_complete(view)
+    if view.rules == "chiamata":
+        return chiamata.chances(view)
     world = own_world(view)
     if is_decided(world)[0]:
         return dict.fromkeys(view.legal, float(shares(world)[0, view.seat % world.sides]))
@@ -35,6 +37,8 @@ def is_exact(view: Turn) -> bool:
     if "decline" in view.legal:
         return False
     check_complete(view)
+    if view.rules == "chiamata":
+        return chiamata.is_decided(view)
     return (view.seats == 2 and not view.stock) or bool(is_decided(own_world(view))[0])
 
 

@@ -1,0 +1,97 @@
+"""Score `expert` against the released one or, with signals, against itself ignoring them. See docs/expert.md.
+
+It prints the totals so far after each batch. The rule sets alternate, and `expert` takes each side in turn.
+"""
+
+import argparse
+import importlib
+import random
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+from luck import luck
+from sparring import Choose, play
+
+from briscola.v1.events_pb2 import Turn
+from briscola_client.bots import expert
+from briscola_node.rules import Rules
+
+RELEASE, PACKAGE = "c5584b3", "client/briscola_client/bots/expert"
+# Seats, couples, signals.
+MODES = {
+    "two": (2, False, False),
+    "three": (3, False, False),
+    "four": (4, False, False),
+    "couples": (4, True, False),
+    "signals": (4, True, True),
+    "six-signals": (6, True, True),
+}
+BATCH = 24
+
+
+def released(folder: Path) -> Choose:
+    """The release's `expert`, taken from this repository's history and loaded under another name."""
+
+    def git(*words: str) -> bytes:
+        return subprocess.run(["git", *words], cwd=Path(__file__).parents[2], capture_output=True, check=True).stdout
+
+    (package := folder / "released").mkdir()
+    for name in git("ls-tree", "--name-only", f"{RELEASE}:{PACKAGE}").decode().split():
+        content = git("show", f"{RELEASE}:{PACKAGE}/{name}")
+        renamed = content.replace(b"briscola_client.bots.expert", b"released") if name.endswith(".py") else content
+        (package / name).write_bytes(renamed)
+    sys.path.append(str(folder))
+    return importlib.import_module("released").choose
+
+
+def ignoring_partners(view: Turn) -> str:
+    deaf = Turn()
+    deaf.CopyFrom(view)
+    deaf.ClearField("signalled")
+    deaf.ClearField("partner_cards")
+    return expert.choose(deaf)
+
+
+def interval(scores: list[float]) -> str:
+    return f"{np.mean(scores):.1%} ± {196 * np.std(scores, ddof=1) / len(scores) ** 0.5:.1f}"
+
+
+def measure(mode: str, rival: Choose, games: int, dice: random.Random) -> None:
+    seats, couples, signals = MODES[mode]
+    plain: list[float] = []
+    less_luck: list[float] = []
+    times_s: list[float] = []
+    for batch in range(-(-games // BATCH)):
+        rules = Rules(seats, couples, name=("spanish", "italian")[batch % 2], signals=signals)
+        sides = np.arange(BATCH) % len(rules.sides_from(0))
+        lineups = [[expert.choose if seat in rules.side(side) else rival for seat in range(seats)] for side in sides]
+        rounds = [play(rules, bots, dice) for bots in lineups]
+        lucks = luck(rules, [round.deck for round in rounds], [round.cards for round in rounds])
+        for round, side, by_side in zip(rounds, sides.tolist(), lucks, strict=True):
+            plain.append(round.share(side))
+            less_luck.append(plain[-1] - by_side[side])
+            times_s += [each.cpu_s for each in round.decisions if each.view.seat in rules.side(side)]
+        print(
+            f"{time.process_time():.0f} s, {len(plain)} games: {interval(plain)}; less luck {interval(less_luck)}; "
+            f"{1000 * np.mean(times_s):.0f} ms a move, at most {1000 * max(times_s):.0f}",
+            flush=True,
+        )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("mode", choices=MODES)
+    parser.add_argument("--games", type=int, default=6000)
+    parser.add_argument("--seed", type=int, default=1)
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder:
+        rival = ignoring_partners if MODES[options.mode][2] else released(Path(folder))
+        measure(options.mode, rival, options.games, random.Random(options.seed))
+
+
+if __name__ == "__main__":
+    main()
