@@ -32,7 +32,7 @@ class Conversation:
 
     def __init__(self, seat: Seat, console: Console, *, decides: bool, is_rematch: bool = False) -> None:
         # A script cannot take its seat back, so its stand-in has no reason to pause.
-        self._feed = Feed(seat, pace=1 if console.interactive else 0)
+        self._feed = Feed(seat, pace=lambda: 1 if console.interactive else 0)
         self._console = console
         self._decides = decides
         self._is_rematch = is_rematch

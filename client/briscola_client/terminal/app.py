@@ -11,7 +11,6 @@ from rich.text import Text
 from textual.app import App
 from textual.binding import Binding, BindingType
 
-from briscola_client import preferences
 from briscola_client.player import Player, Seat
 from briscola_client.terminal.home import HomeScreen
 from briscola_client.terminal.household import Household
@@ -44,7 +43,7 @@ class BriscolaApp(App[None], inherit_bindings=False):
         super().__init__(ansi_color="NO_COLOR" in os.environ)
         self.register_theme(THEME)
         self.theme = THEME.name
-        self.household = Household(player, home, name, pace, preferences.load(home).switch_at_once)
+        self.household = Household(player, home, name, pace)
         self._seat = seat
         self._decides = decides
         self._notice = notice

@@ -15,6 +15,8 @@ from textual.strip import Strip
 
 # The second half of a wide character is a cell with no text.
 Cell = tuple[str, Style]
+# A run of text in one style.
+Span = tuple[str, Style]
 Drawing = Sequence[Sequence[Cell]]
 
 _CONSOLE = Console(color_system=None, legacy_windows=False)
@@ -68,6 +70,10 @@ class Canvas:
                     self.rows[y][last] = (base + character, base_style)
             x += size
         return x
+
+    def spans(self, x: int, y: int, spans: Sequence[Span]) -> None:
+        for text, style in spans:
+            x = self.write(x, y, text, style)
 
     def centre(self, middle: int, y: int, text: str, style: Style) -> None:
         self.write(middle - cell_len(text) // 2, y, text, style)

@@ -21,6 +21,8 @@ class CardSize(NamedTuple):
     height: int
 
 
+# For a hand of eight: a small card without its margins.
+NARROW = CardSize(7, 8)
 SMALL = CardSize(11, 8)
 LARGE = CardSize(19, 14)
 
@@ -56,13 +58,16 @@ def _face(card: str, size: CardSize, colour: bool, corner: str, suit_name: str) 
     suit = card[1]
     canvas = _blank(size.width, size.height, colour)
     pale = _PALE + ("y" if suit == "o" and card[0] not in "JQK" else "")  # A coin is a ring, not a blot.
-    canvas.paste(1, 1, _cells(picture(card, large=size == LARGE), colour, pale))
+    cells = _cells(picture(card, large=size == LARGE), colour, pale)
+    margin = 0 if size == NARROW and colour else 1
+    cut = (len(cells[0]) - size.width) // 2 + margin
+    canvas.paste(margin, 1, [row[cut : len(row) - cut] for row in cells])
     lettering = Style(color=_LETTERING[suit], bold=True)
-    canvas.write(1, 0, corner + SIGNS[suit], Style(color=INK, bold=True))
-    canvas.write(1 + len(corner), 0, SIGNS[suit], lettering)
-    if POINTS[card]:
+    canvas.write(margin, 0, corner + SIGNS[suit], Style(color=INK, bold=True))
+    canvas.write(margin + len(corner), 0, SIGNS[suit], lettering)
+    if POINTS[card] and (colour or size != NARROW):
         worth = f"+{POINTS[card]}"
-        canvas.write(size.width - 1 - len(worth), 0, worth, Style(color="#6c645a"))
+        canvas.write(size.width - margin - len(worth), 0, worth, Style(color="#6c645a"))
     canvas.centre(size.width // 2, size.height - 1, suit_name, lettering)
     return canvas.rows
 

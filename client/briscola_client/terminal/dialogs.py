@@ -90,6 +90,18 @@ class Choice(Dialog[str]):
         self.close(selected.option.id)
 
 
+class KeyedChoice(Choice):
+    """Each answer is a key, which is shown beside its label and chooses it."""
+
+    def __init__(self, title: str, text: str, answers: Mapping[str, str]) -> None:
+        super().__init__(title, text, {key: f"{key}  {label}" for key, label in answers.items()})
+
+    def on_key(self, key: events.Key) -> None:
+        if (pressed := (key.character or "").lower()) in self.answers:
+            key.stop()
+            self.close(pressed)
+
+
 class Question(Dialog[str]):
     def __init__(self, title: str, text: str, value: str = "") -> None:
         super().__init__(title)
@@ -129,6 +141,10 @@ class Chooser(Widget, can_focus=True):
     def render(self) -> Content:
         shown = self.options[self.place][1]
         return Content(f" {self.label:<{self.LABEL_WIDTH}} ◀ {shown:^{self.VALUE_WIDTH}} ▶ ")
+
+    def relabel(self, label: str) -> None:
+        self.label = label
+        self.refresh()
 
     def action_turn(self, step: int) -> None:
         self.place = (self.place + step) % len(self.options)

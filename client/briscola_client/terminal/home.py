@@ -19,22 +19,25 @@ from textual.screen import Screen
 from textual.widgets import OptionList, Static
 from textual.widgets.option_list import Option
 
-from briscola.v1.player_pb2 import Listing, Unfinished
+from briscola.v1.evening_pb2 import TableOptions
+from briscola.v1.player_pb2 import Listing, OpenTable, Unfinished
 from briscola.v1.profile_pb2 import Profile, Room
 from briscola_client import howto
 from briscola_client.coach.lesson import Lesson
 from briscola_client.coach.local_table import sit_at
-from briscola_client.language import _, ngettext, printable, render
-from briscola_client.phrases import level_progress, room_name, terms
+from briscola_client.language import _, listed, ngettext, printable, render
+from briscola_client.phrases import level_progress, player_name, room_name, terms
 from briscola_client.player import Refusal, Seat
+from briscola_client.preferences import LastMatch
 from briscola_client.terminal.banner import Banner
 from briscola_client.terminal.dialogs import Choice, Introduction, Menu, Question
 from briscola_client.terminal.household import Household
+from briscola_client.terminal.options import Options
 from briscola_client.terminal.pages import Guide
 from briscola_client.terminal.painted import Key, KeyBar, Painted
 from briscola_client.terminal.palette import BRIGHT, FAINT, PLAIN
 from briscola_client.terminal.past import HistoryScreen, ProgressScreen
-from briscola_client.terminal.setup import Setup
+from briscola_client.terminal.setup import Setup, settings_of
 from briscola_client.terminal.table import TableScreen
 from briscola_client.terminal.welcome import wants_lesson
 from briscola_client.view.history import unfinished_line
@@ -55,8 +58,8 @@ class HomeScreen(Screen[None]):
         self.profile = Profile()
         self.unfinished: list[Unfinished] = []
         self.listings: list[Listing] | None = None
-        # The last answers in each form. Against bots, a new player starts earning at once.
-        self._chosen: dict[str, dict[str, str]] = {"play": {"room": "passport"}, "host": {}}
+        # The lasting tables that this home can go back to.
+        self.stored: list[OpenTable] = []
         self._menu: list[tuple[str, str, str]] = []
         self._busy = False
 
@@ -86,6 +89,8 @@ class HomeScreen(Screen[None]):
         try:
             self.unfinished = await self.household.player.unfinished()
             self.profile = await self.household.player.profile()
+            tables = await self.household.player.open_tables()
+            self.stored = [table for table in tables if table.state == "stored" and not table.match_id][-1:]
         except Refusal as refusal:
             self.notify(render(refusal), severity="error", markup=False, timeout=15)
         self._show_menu()
@@ -109,6 +114,10 @@ class HomeScreen(Screen[None]):
         entries = [
             (f"resume:{match.match_id}", _("Resume the match"), unfinished_line(match)) for match in self.unfinished
         ]
+        entries += [
+            (f"return:{table.table_id}", _("Back to the table"), listed(map(player_name, table.names)))
+            for table in self.stored
+        ]
         entries += [("play", _("Play against bots"), ""), ("host", _("Host a table"), "")]
         entries += [
             (f"table:{each.table_id}", _listing_title(each), terms(each.settings)) for each in self.listings or ()
@@ -122,6 +131,7 @@ class HomeScreen(Screen[None]):
             ("learn", _("Guided round"), ""),
             ("history", _("History and coach"), ""),
             ("progress", _("Rating and puzzles"), ""),
+            ("options", _("Options"), ""),
             ("introduce", _("Name and language"), ""),
             ("quit", _("Quit"), ""),
         ]
@@ -164,14 +174,17 @@ class HomeScreen(Screen[None]):
     async def _follow(self, entry: str, which: str) -> None:
         ask, player, name = self.app.push_screen_wait, self.household.player, self.household.name
         if entry in ("play", "host"):
-            if plan := await ask(Setup(self.profile, self._chosen[entry], against_bots=entry == "play")):
-                await self._sit(player.create_table(name, plan.settings, private=plan.private, bots=plan.bots))
+            await self._open_table(hosting=entry == "host")
         elif entry == "resume":
-            await self._sit(player.resume(which))
+            await self._sit(player.resume(which, lasting=True))
+        elif entry == "return":
+            await self._sit(player.resume(table_id=which, lasting=True))
+        elif entry == "options":
+            self.household.prefer(**await ask(Options(self.household.preferences)) or {})
         elif entry == "table":
             for listing in self.listings or ():
                 if listing.table_id == which:
-                    await self._sit(player.join_table(listing.invite, name, watch=_is_full(listing)))
+                    await self._sit(player.join_table(listing.invite, name, watch=_is_full(listing), lasting=True))
         elif entry in ("invite", "none"):
             await self._join_by_invite(explain=entry == "none")
         elif entry == "give up":
@@ -197,6 +210,23 @@ class HomeScreen(Screen[None]):
         await seat.move("resign")
         return seat
 
+    async def _open_table(self, *, hosting: bool) -> None:
+        household, last = self.household, self.household.preferences.last_match
+        start = settings_of(last)
+        if not hosting and last == LastMatch() and not self.profile.by_mode:
+            start.room = "passport"  # Against bots, a new player starts earning at once.
+        plan = await self.app.push_screen_wait(Setup(self.profile, start, "host" if hosting else "play", bot=last.bot))
+        if plan is None:
+            return
+        with suppress(Refusal):  # The file has a mistake, which was told at the start.
+            household.prefer(last_match=plan.remembered)
+        options = TableOptions(rotation=plan.rotation) if hosting else None
+        await self._sit(
+            household.player.create_table(
+                household.name, plan.settings, private=plan.private, bots=plan.bots, lasting=hosting, options=options
+            )
+        )
+
     async def _join_by_invite(self, *, explain: bool) -> None:
         text = _("Paste the invite that the host's screen shows, or type its address as HOST:PORT.")
         if explain:
@@ -207,7 +237,7 @@ class HomeScreen(Screen[None]):
             text = f"{why}\n\n{text}"
         words = await self.app.push_screen_wait(Question(_("Join with an invite"), text))
         if words:
-            await self._sit(self.household.player.join_table(words, self.household.name))
+            await self._sit(self.household.player.join_table(words, self.household.name, lasting=True))
 
     async def _sit(self, reaching: Awaitable[Seat]) -> None:
         menu = self.query_one(OptionList)
@@ -222,13 +252,16 @@ class HomeScreen(Screen[None]):
 
 
 def _is_full(listing: Listing) -> bool:
-    return listing.started or not listing.free_seats
+    """A lasting table always has room, on its bench."""
+    return not listing.lasting and (listing.started or not listing.free_seats)
 
 
 def _listing_title(listing: Listing) -> str:
     host = printable(listing.host)
     if _is_full(listing):
         return _("Watch {host}'s table", host=host)
+    if listing.started or not listing.free_seats:
+        return _("Join {host}: on the bench", host=host)
     return ngettext("Join {host}: {n} free seat", "Join {host}: {n} free seats", listing.free_seats, host=host)
 
 

@@ -6,7 +6,7 @@ from typing import Literal
 
 from textual.geometry import Region
 
-from briscola_client.terminal.cards import LARGE, SMALL
+from briscola_client.terminal.cards import LARGE, NARROW, SMALL, CardSize
 
 # The edges of the table, as the viewer sees them.
 Edge = Literal["near", "right", "far", "left"]
@@ -21,20 +21,43 @@ EDGES: dict[int, tuple[Edge, ...]] = {
 LEAST_WIDTH, LEAST_HEIGHT = 80, 21
 _WIDEST, _TALLEST = 170, 52
 _PLATE_WIDTH = 15
-_PLATE_HEIGHT = 4
+_PLATE_HEIGHT = 6
 # The stock and the chat leave room between them for this many cards, even where no hand is shown.
 _LEAST_SLOTS = 3
+_STOCK_WIDTH = 22
 BACK_WIDTH, BACK_HEIGHT = 5, 3
 NOTICE_WIDTH = 47
 
 
-class Layout:
-    def __init__(self, width: int, height: int, seats: int, *, slots: int | None) -> None:
-        """`slots` is the size of the viewer's hand. It is None for a watcher, who sees card backs at every seat."""
+class Places:
+    """What every layout has. `trick` is where notices go, so the trump and the hand are never inside it."""
+
+    trick: Region
+    hand: Region
+    hand_size: CardSize
+    stock: Region
+    chat: Region
+    last_trick: Region
+
+    def __init__(self, width: int, height: int) -> None:
         # A huge terminal gets a table in its middle, not one that reaches its corners.
         used_width, used_height = min(width, _WIDEST), min(height, _TALLEST)
-        self.area = area = Region((width - used_width) // 2, (height - used_height) // 2, used_width, used_height)
-        self.middle = area.x + area.width // 2
+        self.area = Region((width - used_width) // 2, (height - used_height) // 2, used_width, used_height)
+        self.middle = self.area.x + self.area.width // 2
+
+    def slot(self, number: int) -> Region:
+        """A card of the hand, counting from 0."""
+        width, height = self.hand_size
+        return Region(self.hand.x + number * (width + 1), self.hand.y, width, height)
+
+
+class Layout(Places):
+    """Two to four seats, round the edges."""
+
+    def __init__(self, width: int, height: int, seats: int, *, slots: int | None) -> None:
+        """`slots` is the size of the viewer's hand. It is None for a watcher, who sees card backs at every seat."""
+        super().__init__(width, height)
+        area = self.area
         self.seats = seats
 
         hand = slots is not None
@@ -57,8 +80,10 @@ class Layout:
         across = seats * (size.width + 1) - 1
         self.trick = Region(self.middle - across // 2, top, across, size.height + stagger)
 
-        margin = area.right - self.trick.right
-        self.plate_width = min(margin - 2, 22)
+        clear = max(self.trick.right, self.middle + NOTICE_WIDTH // 2)
+        margin = area.right - clear
+        self.plate_width = min(margin - 2, 28)
+        self._plate_gap = (margin - self.plate_width) // 2
         self.stock_size = LARGE if margin >= LARGE.width + 8 and spacious else SMALL
         stock_width, stock_height = self.stock_size.width + 4, self.stock_size.height + 3
         spare = min(margin, self.hand.x - area.x) - stock_width
@@ -66,16 +91,10 @@ class Layout:
 
         chat_x = self.hand.right + 2
         chat_y = max(self.hand.y, self.trick.bottom + 1)
-        self.chat = Region(chat_x, chat_y, area.right - 1 - chat_x, area.bottom - chat_y)
-        clear = max(self.trick.right, self.middle + NOTICE_WIDTH // 2 + 1)
-        self.last_trick = Region(clear, chat_y - 5, area.right - clear, 4)
-        self.plate_y = max(area.y + 1, min(self.trick.y, self.stock.y - 9, self.last_trick.y - 9))
-        self.flank_backs = min(self.stock.y - 2, self.last_trick.y - 1) - self.plate_y >= _PLATE_HEIGHT + BACK_HEIGHT
-
-    def slot(self, number: int) -> Region:
-        """A card of the hand, counting from 0."""
-        width, height = self.hand_size
-        return Region(self.hand.x + number * (width + 1), self.hand.y, width, height)
+        self.chat = Region(chat_x, chat_y, area.right - 1 - chat_x, area.bottom - 1 - chat_y)
+        self.last_trick = Region(clear + 1, chat_y - 5, margin - 1, 4)
+        self.plate_y = max(area.y + 1, min(self.trick.y, self.stock.y - 12, self.last_trick.y - 11))
+        self.flank_backs = min(self.stock.y - 2, self.last_trick.y - 1) - self.plate_y > _PLATE_HEIGHT + BACK_HEIGHT
 
     def played(self, edge: Edge) -> Region:
         """Where a seat's card lies in the trick: nearest to that seat."""
@@ -87,6 +106,50 @@ class Layout:
 
     def plate(self, edge: Edge) -> Region:
         """The name plate of a seat at the left or the right."""
-        gap = (self.area.right - self.trick.right - self.plate_width) // 2
+        gap = self._plate_gap
         x = self.area.x + gap if edge == "left" else self.area.right - gap - self.plate_width
         return Region(x, self.plate_y, self.plate_width, _PLATE_HEIGHT)
+
+
+class RowLayout(Places):
+    """Five or six seats, side by side above the hand. A column has a plate, a place for a card, and a note."""
+
+    def __init__(self, width: int, height: int, seats: int, *, slots: int | None, stock: bool) -> None:
+        """With no stock, the top left corner is kept for what was called and for the last trick."""
+        super().__init__(width, height)
+        area, count = self.area, slots or _LEAST_SLOTS
+        corner = 0 if stock else _PLATE_WIDTH
+        beside = 2 * _STOCK_WIDTH if stock else _PLATE_WIDTH + 1
+        sizes = [LARGE] * (area.height >= 27 and slots is not None) + [SMALL, NARROW]
+        self.hand_size = size = next(each for each in sizes if count * (each.width + 1) + beside <= area.width)
+        across = count * (size.width + 1) - 1
+        # It is in the middle, unless that leaves the chat too little room.
+        x = min(self.middle - across // 2, area.right - across - _PLATE_WIDTH - 1)
+        self.hand = Region(x, area.bottom - size.height, across, size.height)
+
+        room = self.hand.y - 1 - area.y
+        self._step = min((area.width - corner) // seats, 27)
+        self._card = card = LARGE if room >= LARGE.height + 4 and self._step > LARGE.width + 1 else SMALL
+        self.name_width = max(self._step - 3, 12)
+        left = area.x + corner + (area.width - corner - seats * self._step) // 2
+        self.trick = Region(left, area.y + 3 + (room - card.height - 4) // 2, seats * self._step, card.height)
+
+        right = self.hand.right + 1
+        self.chat = Region(right, self.hand.y - 1, area.right - right, size.height + 1)
+        if stock:
+            x = area.x + max(1, (self.hand.x - area.x - _STOCK_WIDTH) // 2)
+            self.stock = Region(x, area.bottom - SMALL.height - 1, _STOCK_WIDTH - 2, SMALL.height + 1)
+            self.last_trick, self.chat = self.chat.split_horizontal(4)
+        else:
+            self.stock = Region(left - corner, self.trick.y - 3, corner - 1, 7)
+            self.last_trick = Region(left - corner, self.stock.bottom, corner, 4)
+
+    def plate(self, column: int) -> Region:
+        return Region(self.trick.x + column * self._step, self.trick.y - 3, self._step - 1, 3)
+
+    def played(self, column: int) -> Region:
+        width, height = self._card
+        return Region(self.trick.x + column * self._step + (self._step - width) // 2, self.trick.y, width, height)
+
+    def note(self, column: int) -> Region:
+        return self.plate(column)._replace(y=self.trick.bottom, height=1)

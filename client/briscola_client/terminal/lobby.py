@@ -1,8 +1,6 @@
-"""The table before its match: how others join, and who sits where."""
+"""The table before and between its matches: how others join, and who sits where."""
 
 from __future__ import annotations
-
-from string import ascii_uppercase
 
 from textual.app import ComposeResult
 from textual.containers import Vertical, VerticalScroll
@@ -14,24 +12,28 @@ from briscola.v1.events_pb2 import Invitation, TableReached
 from briscola_client.language import _, printable
 from briscola_client.phrases import stakes_line
 from briscola_client.player import Seat
+from briscola_client.terminal import people
 from briscola_client.terminal.dialogs import Menu
 from briscola_client.terminal.log import Remark
 from briscola_client.terminal.setup import bot_levels
+from briscola_client.view import evening
 from briscola_client.view.table import TableView
 
 
 class LobbyPanel(Vertical):
-    """The invite, the seats and the chat, shown until the match starts."""
+    """The invite, the seats and the chat, shown while no match is."""
 
     def __init__(self) -> None:
         super().__init__()
         self._rows: list[str] = []
         self._table = TableReached()
         self._address_changes = 0
+        self._league = False
 
     def compose(self) -> ComposeResult:
         yield Static(id="invite")
         yield Menu(id="seats")
+        yield Static(id="stakes")
         with VerticalScroll(id="talk", can_focus=False):
             yield Static(id="remarks")
 
@@ -40,21 +42,40 @@ class LobbyPanel(Vertical):
 
     def show(self, view: TableView, remarks: list[Remark]) -> None:
         self._table = view.reached or TableReached()
+        if view.evening.table.invite not in ("", self._table.invite):  # Its creator has gone, and another keeps it.
+            self._table = TableReached(invite=view.evening.table.invite, private=self._table.private)
+        self._league = view.evening.is_league
         self._show_invitation()
         lines = (
             Content.assemble((f"{name}: ", "bold $primary"), text) if name else Content.styled(text, "$text-muted")
-            for name, text in remarks[-50:]
+            for name, text, _urgent in remarks[-50:]
         )
         self.query_one("#remarks", Static).update(Content("\n").join(lines))
-        rows = [_row(view, seat) for seat in view.seats]
+        self._show_seats(view)
+
+    def _show_seats(self, view: TableView) -> None:
+        shown, seats = view.evening, self.query_one(OptionList)
+        if self._league:
+            title, rows, notes = _("The league"), people.standings(shown), []
+        elif shown.lasts:
+            title, rows = _("Seats"), [row.text for row in people.rows(shown)]
+            notes = [evening.stake_line(shown), evening.bench_line(shown)]
+        else:
+            title, rows = _("Seats"), [_row(view, seat) for seat in view.seats]
+            notes = [stakes_line(view.settings.stakes)] if view.plays_for_chips else []
+        rotates = shown.rotation in evening.ROTATIONS and shown.rotation != "keep"
+        seats.border_title = Content(title)
+        seats.border_subtitle = Content(_(evening.ROTATIONS[shown.rotation][0]) if rotates else "")
+        seats.set_class(self._league, "league")
+        stakes = self.query_one("#stakes", Static)
+        stakes.update(Content(" ".join(filter(None, notes))))
+        stakes.display = any(notes)
         if rows != self._rows:
-            self._rows = rows
-            seats = self.query_one(OptionList)
-            seats.border_title = Content(_("Seats"))
-            seats.border_subtitle = Content(stakes_line(view.settings.stakes) if view.plays_for_chips else "")
-            current = seats.highlighted
+            self._rows, current = rows, seats.highlighted
             seats.set_options(Option(Content(row)) for row in rows)
-            seats.highlighted = min(view.free_seats, default=0) if current is None else current
+            free = [seat for seat, person in enumerate(shown.seats) if not person] if shown.lasts else view.free_seats
+            first = None if self._league else min(free, default=0)
+            seats.highlighted = first if current is None else min(current, len(rows) - 1)
 
     def show_next_address(self) -> None:
         self._address_changes += 1
@@ -77,37 +98,36 @@ class LobbyPanel(Vertical):
         return choices[self._address_changes % len(choices)]
 
     def _show_invitation(self) -> None:
-        text = _invitation_text(
-            self._invitation, private=self._table.private, among_several=len(self._table.invitations) > 1
-        )
+        if self._league:
+            command = f"briscola join {printable(self._invitation.invite)} --bot BOT --matches 0"
+            text = Content.assemble(_("Entrants join with:"), "\n", (command, "bold $primary"))
+        else:
+            several = len(self._table.invitations) > 1
+            text = _invitation_text(self._invitation, private=self._table.private, among_several=several)
         self.query_one("#invite", Static).update(text)
-
-
-def bot_choices() -> dict[str, str]:
-    return {f"bot:{bot}": _("Add a bot: {level}", level=level) for bot, level in bot_levels().items()}
 
 
 def seat_choices(view: TableView, seat: int) -> dict[str, str]:
     """What the user may do with a seat. `arrange` carries the choice out."""
     occupant = view.occupant(seat)
     if occupant is None:
-        return ({"sit": _("Sit here")} if view.seat is not None else {}) | bot_choices()
+        bots = {f"bot:{bot}": _("Add a bot: {level}", level=level) for bot, level in bot_levels().items()}
+        return ({"sit": _("Sit here")} if view.seat is not None else {}) | bots
     own = view.occupant(view.seat)
     if seat == view.seat or not (view.hosting or (own and own.node == occupant.node)):
         return {}
     return {"": _("Back"), "free": _("Remove {name}", name=view.name(seat))}
 
 
-async def arrange(own: Seat, seat: int | None, choice: str) -> None:
+async def arrange(own: Seat, seat: int, choice: str) -> None:
     if choice.startswith("bot:"):
         await own.add_bot(choice.removeprefix("bot:"), seat)
-    elif seat is not None:
+    else:
         await (own.change_seat(seat) if choice == "sit" else own.free_seat(seat))
 
 
 def _row(view: TableView, seat: int) -> str:
-    letter = ascii_uppercase[view.sides.index(view.side_of(seat))] if view.has_partners else ""
-    couple = letter and _("Couple {letter}", letter=letter) + "  "
+    couple = f"{view.side_name(view.side_of(seat))}  " if view.has_partners else ""
     occupant = view.occupant(seat)
     if occupant is None:
         return f"{seat + 1}  {couple}· {_('free')} ·"
@@ -129,6 +149,8 @@ def _invitation_text(invitation: Invitation, *, private: bool, among_several: bo
         if among_several
         else ""
     )
+    if not address:
+        return Content.assemble(_("Others can join with this command:"), "\n", command)
     if private:
         return Content.assemble(
             _("This table is private, at {address}. Others join it with:", address=address), "\n", command, hint

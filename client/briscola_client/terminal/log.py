@@ -6,14 +6,19 @@ from typing import NamedTuple
 
 from briscola_client.language import printable
 from briscola_client.phrases import stakes_line
+from briscola_client.view.chiamata import secret_line
+from briscola_client.view.evening import score_line
 from briscola_client.view.fold import Moment
 from briscola_client.view.narration import narrate
 
 # Worth keeping in sight beside the chat, since the table itself soon shows no trace of them.
 _NEWS = {
-    *("lobby", "switched", "stock_drawn", "draw_declined", "host_changed"),
-    *("held_up", "away", "back", "rematch_offered", "refused"),
+    *("lobby", "evening", "switched", "draw_declined", "host_changed", "away", "back", "rematch_offered", "refused"),
+    *("signals_allowed", "partner_revealed", "unpaused", "played_for", "seat_replaced"),
 }
+# An evening may be long. These are enough for several matches.
+MOST_LINES = 2000
+MOST_REMARKS = 100
 
 
 class Remark(NamedTuple):
@@ -21,23 +26,35 @@ class Remark(NamedTuple):
 
     name: str
     text: str
+    # It bears on the viewer's next card.
+    urgent: bool = False
 
 
 class TableLog:
     def __init__(self) -> None:
         # Everything that has happened, for the page of moves.
         self.story: list[str] = []
-        # What is shown beside the table: all of the chat, and the news of this round.
+        # What is shown beside the table: the chat, and the news of this round.
         self.remarks: list[Remark] = []
 
     def write(self, moment: Moment) -> None:
+        event, before, view = moment
         lines = narrate(moment)
         self.story += lines
         if moment.kind == "said":
-            self.remarks.append(Remark(printable(moment.event.said.name), printable(moment.event.said.text)))
+            self.remarks.append(Remark(printable(event.said.name), printable(event.said.text)))
+        elif moment.kind == "signalled":
+            self.remarks += [Remark("", line, urgent=event.signalled.seat != view.seat) for line in lines]
+        elif moment.kind == "called" and (secret := secret_line(view)):
+            self.remarks.append(Remark("", secret, urgent=True))
+        elif moment.kind == "stock_drawn":
+            self.remarks += [Remark("", line) for line in lines[:1] if not view.settings.signals]
         elif moment.kind in _NEWS:
-            self.remarks += [Remark("", line) for line in lines]
-        elif moment.kind == "round_started":
+            # The evening's score has its own place on every screen.
+            self.remarks += [Remark("", line) for line in lines if line != score_line(view.evening)]
+        # A round that is dealt again keeps the news that says why.
+        elif moment.kind == "match_ended" or (moment.kind == "round_started" and view.round != before.round):
             self.remarks = [remark for remark in self.remarks if remark.name]
-            if moment.view.plays_for_chips:
-                self.remarks.append(Remark("", stakes_line(moment.view.settings.stakes)))
+            if view.plays_for_chips and not view.over:
+                self.remarks.append(Remark("", stakes_line(view.settings.stakes)))
+        del self.story[:-MOST_LINES], self.remarks[:-MOST_REMARKS]

@@ -1,123 +1,125 @@
-"""What the table says: the line beneath the felt, and the notices laid on it for questions, scores and endings."""
+"""What the table says: the line beneath the felt, and which notice lies on it."""
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from time import monotonic
 
-from rich.cells import cell_len
-from rich.style import Style
-from textual.geometry import Region
-
+from briscola.v1.events_pb2 import Turn
 from briscola_client.language import _, get_language, the_card
-from briscola_client.terminal.canvas import Canvas, shorten, wrap
-from briscola_client.terminal.layout import NOTICE_WIDTH
-from briscola_client.terminal.painted import Key, Targets, keys_width, paint_keys
-from briscola_client.terminal.palette import BRIGHT, FAINT, GOLD, PLAIN, PLATE, STRONG
+from briscola_client.terminal import cards, scores
+from briscola_client.terminal.notice import Notice
+from briscola_client.terminal.painted import Key
+from briscola_client.terminal.palette import BRIGHT, FAINT, LIT, PLAIN, STRONG
+from briscola_client.terminal.plates import clock
 from briscola_client.terminal.sitting import Sitting
-from briscola_client.view.interruptions import held_up_line
-from briscola_client.view.results import Result, result
+from briscola_client.view import chiamata, evening, interruptions
+from briscola_client.view.narration import last_tricks_line
+from briscola_client.view.results import result
 from briscola_client.view.table import TableView
-
-_GAP = 3
-Line = tuple[str, Style]
-
-
-class Notice(NamedTuple):
-    title: str
-    lines: list[Line]
-    keys: list[Key]
 
 
 def prompt(sitting: Sitting) -> str:
     """What is going on, in one line."""
     view = sitting.view
-    waiting = view.waiting
-    if view.over:
-        return ""
     if view.held_up_by:
-        return held_up_line(view)
+        return interruptions.held_up_line(view)
+    if view.evening.lasts and not view.closed and (view.over or not view.started):
+        return evening.headline(view.evening) if sitting.at_the_seats else _last_remark(sitting)
+    if view.over:
+        return _last_remark(sitting)
     if not view.started:
         return _("The match starts when every seat is taken.") if view.occupants else _("Reaching the table…")
     if sitting.headline:
         return sitting.headline
+    if standstill := interruptions.standstill_line(view):
+        return standstill
+    if asked := interruptions.pause_asked_line(view):
+        return f"{asked} {_('Agree with p, refuse with n.')}" if sitting.asked_to_pause else asked
     if sitting.bot_plays and not view.away:
         return _("A bot plays for you. Press b to take your seat back.")
+    cue = last_tricks_line(view)
     if sitting.turn and sitting.turn.decision == "card":
-        return _("Your turn: press a card's number, or click it.")
+        return f"{cue} {_('It is your turn.')}" if cue else _("Your turn: press a card's number, or click it.")
+    return f"{cue} {_awaited(sitting)}".strip()
+
+
+def _last_remark(sitting: Sitting) -> str:
+    """A score hides the chat, so its latest line goes here."""
+    name, text, _urgent = sitting.log.remarks[-1] if sitting.log.remarks else ("", "", False)
+    return f"{name}: {text}" if name else text if sitting.view.over else ""
+
+
+def _awaited(sitting: Sitting) -> str:
+    view = sitting.view
+    waiting = view.waiting
     others = [seat for seat in waiting.seats if seat != view.seat or not sitting.decides]
     if waiting.what == "answer" and others and not sitting.legal:
         return _("A draw is offered. Waiting for {names}…", names=view.named(others))
-    if missing := [seat for seat in others if waiting.what == "card" or seat in view.away]:
+    if missing := [seat for seat in others if waiting.what in ("card", "bid", "call") or seat in view.away]:
         names = view.named(missing)
         if waiting.what == "reveal":
             return _("Play has ended. The deal cannot be checked without {names}…", names=names)
         return _("Waiting for {names}…", names=names)
     if view.round_ended:
+        return _last_remark(sitting)
+    if waiting.what == "deal" and view.tricks_left:
         return ""
-    return {"deal": _("Shuffling…"), "reveal": _("Checking the deal…")}.get(waiting.what, "")
+    return {"deal": _("Shuffling…"), "reveal": "" if view.solo else _("Checking the deal…")}.get(waiting.what, "")
 
 
 def notice(sitting: Sitting) -> Notice | None:
-    view, turn = sitting.view, sitting.turn
-    yes = "y" if get_language() == "en" else "s"
-    if outcome := result(view):
-        return _ending(view, outcome) if view.over else _round_end(view, outcome)
-    if turn and turn.decision == "switch":
-        question = _("Give {gave} and take {took}?", gave=the_card(turn.switch_card), took=the_card(view.trump))
-        return Notice(_("The trump switch"), [(question, STRONG)], [Key(yes, _("Switch")), Key("n", _("Keep my card"))])
-    if turn and turn.decision == "answer" and view.draw_offerer is not None:
-        offer = _("{name} offers a draw.", name=view.name(view.draw_offerer))
-        lines = [(offer, STRONG), (_("If everybody accepts, the match ends with no winner."), PLAIN)]
-        return Notice(_("A draw?"), lines, [Key(yes, _("Accept")), Key("n", _("Play on"))])
+    view, outcome = sitting.view, result(sitting.view)
+    if outcome and view.over:
+        return scores.ending(view, outcome)
+    if stopped := _standstill(view):
+        return stopped
+    if outcome:
+        return scores.round_end(view, outcome)
+    return _question(sitting, sitting.turn) if sitting.turn else None
+
+
+def _standstill(view: TableView) -> Notice | None:
+    if view.deserted:
+        title, *known = interruptions.deserted_lines(view)
+        return Notice(title.rstrip("."), [(" ".join(known), PLAIN)], [Key("q", _("Leave, or give up"))])
+    if question := evening.question(view.evening):
+        if evening.options(view.evening):
+            return Notice(_("An empty seat"), [(question, STRONG)], [Key("enter", _("Choose what to do"))])
+        return Notice(_("An empty seat"), [(question, STRONG), (_("The players choose what to do."), PLAIN)], [])
+    if view.paused_by is not None:
+        lines = [(interruptions.paused_line(view, view.paused_by), STRONG), (interruptions.pause_note(), PLAIN)]
+        return Notice(_("Paused"), lines, [Key("p", _("Play on"))] * view.in_play + [Key("q", _("Leave"))])
     return None
 
 
-def _score(view: TableView) -> list[Line]:
-    """A row for each side, best first, with the round's winners marked."""
-    if view.round_ended is None:
-        return []
-    winners = view.round_ended.winners
-    names = {side: shorten(view.named(side), 24) for side in view.sides}
-    width = max(map(cell_len, names.values()))
-    lines: list[Line] = [("", PLAIN)]
-    for side in sorted(names, key=lambda side: (side[0] not in winners, -view.points_of(side))):
-        won = side[0] in winners
-        row = f"{'▶' if won else '·'} {names[side]}{' ' * (width - cell_len(names[side]))} {view.points_of(side):>4}"
-        if view.settings.rounds > 1:
-            row += f"   ★ {view.rounds_won_by(side)}/{view.settings.rounds}"
-        lines.append((row, BRIGHT if won else PLAIN))
-    return [*lines, ("✓ " + _("The deal was verified."), FAINT)]
+def _question(sitting: Sitting, turn: Turn) -> Notice | None:
+    view = sitting.view
+    yes = "y" if get_language() == "en" else "s"
+    if turn.decision == "switch":
+        question = _("Give {gave} and take {took}?", gave=the_card(turn.switch_card), took=the_card(view.trump))
+        both = f"{cards.tag(turn.switch_card)[0].strip()}  ⇄  {cards.tag(view.trump)[0].strip()}"
+        keys = [Key(yes, _("Switch")), Key("n", _("Keep my card"))]
+        return Notice(_("The trump switch"), [(both, BRIGHT), (question, STRONG)], keys)
+    if turn.decision == "answer" and view.draw_offerer is not None:
+        offer = _("{name} offers a draw.", name=view.name(view.draw_offerer))
+        lines = [(offer, STRONG), (_("If everybody accepts, the match ends with no winner."), PLAIN)]
+        return Notice(_("A draw?"), lines, [Key(yes, _("Accept")), Key("n", _("Play on"))])
+    return _auction(sitting, turn, yes) if sitting.offer else None
 
 
-def _said(outcome: Result) -> list[Line]:
-    return [(outcome.headline, STRONG), *((line, PLAIN) for line in outcome.details)]
-
-
-def _round_end(view: TableView, outcome: Result) -> Notice:
-    return Notice(_("Round {round}", round=view.round), _said(outcome) + _score(view), [Key("enter", _("Next round"))])
-
-
-def _ending(view: TableView, outcome: Result) -> Notice:
-    keys = [Key("r", _("Rematch"))] * view.can_rematch + [Key("q", _("Leave"))]
-    if view.match_ended is None:
-        return Notice(outcome.headline, [(line, STRONG) for line in outcome.details], keys)
-    offers = [(_("{name} wants a rematch.", name=name), BRIGHT) for name in view.rematchers[-1:]]
-    return Notice(_("The match is over"), _said(outcome) + _score(view) + offers, keys)
-
-
-def paint_notice(canvas: Canvas, shown: Notice, over: Region) -> Targets:
-    width = min(canvas.width, max(NOTICE_WIDTH, min(over.width, 70)))
-    lines = [(part, style) for text, style in shown.lines for part in wrap(text, width - 4)]
-    lines = lines[: max(1, canvas.height - 5)]
-    height = len(lines) + 5
-    middle = canvas.width // 2
-    top = max(0, min(max(1, over.y + (over.height - height) // 2), canvas.height - height))
-    place = Region(middle - width // 2, top, width, height)
-    canvas.fill(place, PLATE)
-    canvas.frame(place, Style(color=GOLD))
-    canvas.centre(middle, top, f" {shown.title} ", BRIGHT)
-    for y, (text, style) in enumerate(lines, top + 2):
-        canvas.centre(middle, y, text, style)
-    keys = paint_keys(canvas, middle - keys_width(shown.keys, _GAP) // 2, place.bottom - 2, shown.keys, _GAP)
-    # A click on the notice must not reach a card beneath it.
-    return [(place, ""), *keys]
+def _auction(sitting: Sitting, turn: Turn, yes: str) -> Notice:
+    """It lies over the seats' empty places, which hides the viewer's clock. So the title has it."""
+    view, offer, calling = sitting.view, sitting.offer, turn.decision == "call"
+    assert offer
+    title = _("Call a card: its suit is trumps") if calling else _("Your bid")
+    if (deadline_s := view.waiting.deadline_s) is not None:
+        title += f" · {clock(deadline_s - monotonic())}"
+    if calling:
+        note = chiamata.call_note(view, offer.move) or _("Whoever holds it is your secret partner.")
+    elif "pass" in turn.legal:
+        note = _("The weakest card bid wins the auction.") if offer.move.count(":") == 1 else _("↑↓ change it by five.")
+    else:
+        note = _("The others have passed, so you must bid.")
+    keys = [Key("left", ""), Key("onward", _("Change")), Key(yes, _("Call") if calling else _("Bid"))]
+    keys += [Key("n", _("Pass"))] * ("pass" in turn.legal)
+    return Notice(title, [(f"◀  {offer.label}  ▶", LIT), (note, FAINT)], keys)

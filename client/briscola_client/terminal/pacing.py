@@ -17,7 +17,7 @@ from briscola_client.view.table import TableView
 THINK_S = 0.7
 TRICK_S = 1.0
 TRICK_PER_CARD_S = 0.25
-SWITCH_S = 2.5
+NEWS_S = 2.5
 SCORE_S = 8.0
 # A player reads a round's score for as long as they like, unless their clock runs.
 UNHURRIED_S = 3600.0
@@ -25,16 +25,21 @@ UNHURRIED_S = 3600.0
 CLOCK_SHARE = 0.2
 # With more tricks than this waiting to be shown, the screen catches up at once.
 TRICKS_BEHIND = 1
+# The screen rests on these, with their sentence beneath the felt.
+_HEADLINES = ("trick_won", "switched", "called", "partner_revealed")
+_MOVES = ("played", "bid", "passed", "called")
+# Whatever stops the play, or starts it again, must not wait behind a score that is being read.
+_URGENT = ("paused", "pause_asked", "unpaused", "grace_over", "deserted", "seat_replaced")
 
 
 class Pacer:
     """A queue of moments, and the view of the one that is on the screen."""
 
-    def __init__(self, show: Callable[[], None], pace: float, *, decides: bool) -> None:
-        """`pace` multiplies every pause. `decides` is false when the user only watches a bot play their seat."""
+    def __init__(self, show: Callable[[], None], pace: Callable[[], float], *, decides: bool) -> None:
+        """`pace()` multiplies every pause. `decides` is false when the user only watches a bot play their seat."""
         self.view = TableView()
         self.log = TableLog()
-        # The sentence for a trick or a switch, for as long as the screen rests on it.
+        # The sentence for a trick, a switch or a call, for as long as the screen rests on it.
         self.headline = ""
         self._decides = decides
         self._show = show
@@ -58,8 +63,9 @@ class Pacer:
                 self.skip()
             self._show()
             return
-        if moment.view.over and self.view.round_ended:
+        if moment.kind in ("match_ended", "closed") and self.view.round_ended:
             self.skip()
+        self._catching_up |= moment.kind in _URGENT
         self._backlog.append(moment)
         self._tricks_behind += moment.kind == "trick_won"
         turn = moment.event.turn
@@ -72,6 +78,15 @@ class Pacer:
         self._skipping = True
         self._woken.set()
 
+    def put_result_away(self) -> None:
+        """The next match need not wait for the last one's result to be read."""
+        self._last_move_s = -math.inf
+        self.skip()
+
+    @property
+    def result_was_read(self) -> bool:
+        return monotonic() >= self._last_move_s + SCORE_S * self._pace()
+
     async def run(self) -> None:
         while True:
             while not self._backlog:
@@ -83,19 +98,21 @@ class Pacer:
 
     async def _play(self, moment: Moment) -> None:
         kind, view = moment.kind, moment.view
-        if kind == "played" and moment.event.played.seat != view.seat:
+        if kind in _MOVES and getattr(moment.event, kind).seat != view.seat:
             await self._pause(THINK_S, since_s=self._last_move_s)
         elif kind == "round_started" and self.view.round_ended:
             reads = self._decides and view.seat is not None and not (self._bot_plays or view.settings.turn_time_ms)
             await self._pause(UNHURRIED_S if reads else SCORE_S, since_s=self._last_move_s)
+        elif kind == "seated" and self.view.match_ended:
+            await self._pause(SCORE_S, since_s=self._last_move_s)
         self.log.write(moment)
         self._tricks_behind -= kind == "trick_won"
-        if kind in ("trick_won", "switched"):
+        if kind in _HEADLINES:
             self.view, self.headline = moment.passing or view, narrate(moment)[0]
-            length_s = SWITCH_S if kind == "switched" else TRICK_S + TRICK_PER_CARD_S * len(view.seats)
+            length_s = TRICK_S + TRICK_PER_CARD_S * len(view.seats) if kind == "trick_won" else NEWS_S
             await self._pause(length_s, since_s=monotonic())
         self.view, self.headline = view, ""
-        if kind in ("round_started", "played", "trick_won", "switched", "round_ended"):
+        if kind in (*_MOVES, *_HEADLINES, "round_started", "round_ended", "match_ended"):
             self._last_move_s = monotonic()
 
     async def _pause(self, length_s: float, *, since_s: float) -> None:
@@ -104,7 +121,7 @@ class Pacer:
         # however far ahead they run.
         exhibition = not self._decides and self.view.waits
         while not (self._skipping or self._catching_up) and (exhibition or self._tricks_behind <= TRICKS_BEHIND):
-            left_s = min(since_s + length_s * self._pace, self._show_by_s) - monotonic()
+            left_s = min(since_s + length_s * self._pace(), self._show_by_s) - monotonic()
             if left_s <= 0:
                 return
             self._show()

@@ -19,7 +19,16 @@ from briscola_client.terminal.canvas import Canvas
 # Where a click does the same as a key.
 Targets = list[tuple[Region, str]]
 
-_CAPS = {"enter": "Enter", "escape": "Esc", "question_mark": "?", "down": "↑↓", "right": "←→"}
+# A click on "←→" can go one way only, so where both matter there are two caps: "left" and "onward".
+_CAPS = {
+    "enter": "Enter",
+    "escape": "Esc",
+    "question_mark": "?",
+    "down": "↑↓",
+    "left": "←",
+    "onward": "→",
+    "right": "←→",
+}
 
 
 class Key(NamedTuple):
@@ -94,5 +103,5 @@ class KeyBar(Painted):
 
     def paint(self, canvas: Canvas) -> Targets:
         keys = self._keys()
-        gap = 3 if keys_width(keys, 3) < canvas.width else 1
+        gap = next((gap for gap in (3, 2) if keys_width(keys, gap) <= canvas.width), 1)
         return paint_keys(canvas, max(0, (canvas.width - keys_width(keys, gap)) // 2), 0, keys, gap)

@@ -21,6 +21,7 @@ PLATE = Style(color=PAPER, bgcolor=SHADE)
 # Reversed, so that they stand out with no colour too.
 LIT = Style(color=GOLD, bgcolor=INK, bold=True, reverse=True)
 ALARM = Style(color="#c02020", bgcolor="#ffffff", bold=True, reverse=True)
+CONFETTI = [Style(color=ink, bold=True) for ink in (GOLD, PAPER, "#ff8a7a", "#8fc4ff", "#a8f0a0")]
 
 THEME = Theme(
     name="briscola",

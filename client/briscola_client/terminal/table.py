@@ -1,4 +1,4 @@
-"""The screen of one table, from its lobby to its rematch, and what each key does there."""
+"""The screen of one table, from its lobby to its last match, and what each key does there."""
 
 from __future__ import annotations
 
@@ -13,35 +13,35 @@ from textual.content import Content
 from textual.screen import Screen
 from textual.widgets import Input, OptionList, Static
 
-from briscola_client import howto
 from briscola_client.language import _, render
-from briscola_client.phrases import player_name, stakes_line, terms
 from briscola_client.player import Refusal, Seat
-from briscola_client.terminal import lobby
-from briscola_client.terminal.dialogs import Choice
+from briscola_client.terminal import bars, keys
 from briscola_client.terminal.felt import Felt
 from briscola_client.terminal.gate import Gate
+from briscola_client.terminal.glances import LastTrick
 from briscola_client.terminal.household import Household
+from briscola_client.terminal.lobby import LobbyPanel
+from briscola_client.terminal.menus import Menus
 from briscola_client.terminal.notices import prompt
 from briscola_client.terminal.pages import Guide, Story
 from briscola_client.terminal.painted import Key, KeyBar, Painted
 from briscola_client.terminal.sitting import Sitting
-from briscola_client.view.narration import leaving_line
+from briscola_client.view import evening
 from briscola_node.limits import CHAT_CHARACTERS
 
 
 class TableScreen(Screen[None]):
-    """Shows a sitting as the lobby or the felt, and turns keys and clicks into what they mean there."""
+    """Shows a sitting as the seats or the felt, and turns keys and clicks into what they mean there."""
 
     AUTO_FOCUS = ""
 
     def __init__(self, household: Household, seat: Seat, *, decides: bool = True) -> None:
         super().__init__()
         self.household = household
-        self._sit = partial(Sitting, show=self._show, decides=decides, pace=household.pace)
+        self._sit = partial(Sitting, show=self._show, household=household, decides=decides)
         self.sitting = self._sit(seat)
         self._felt = Felt(self.sitting)
-        self._lobby = lobby.LobbyPanel()
+        self._lobby = LobbyPanel()
         self._bar = KeyBar(self.key_bar)
         self._chat = Input(
             max_length=CHAT_CHARACTERS,
@@ -52,7 +52,12 @@ class TableScreen(Screen[None]):
         self._lines = {id: Static(id=id) for id in ("terms", "host", "prompt")}
         self._gate = Gate()
         self._asking = False
-        self._reminded: int | None = None
+        # The last turn or win that the user's attention was called to.
+        self._announced: tuple[str, int | None] = ("", None)
+
+    @property
+    def _menus(self) -> Menus:
+        return Menus(self.app, self.household, self.sitting)
 
     def compose(self) -> ComposeResult:
         yield Horizontal(self._lines["terms"], self._lines["host"], id="header")
@@ -64,51 +69,53 @@ class TableScreen(Screen[None]):
 
     @work(exclusive=True, group="follow")
     async def _follow(self) -> None:
-        if self.household.switch_at_once and self.sitting.decides:
-            with suppress(Refusal):  # A watcher has no switch to make.
-                await self.sitting.switch_at_once(True)
         await self.sitting.follow()
 
     def _tick(self) -> None:
         if self.sitting.view.waiting.deadline_s is not None or self.sitting.view.away:
             self._felt.refresh()
+        elif self.sitting.at_the_seats != self._lobby.display:
+            self._show()
+
+    def on_resize(self) -> None:
+        self._show()
+
+    def on_screen_resume(self) -> None:
+        self._show()
 
     def _show(self) -> None:
-        if not self.is_running:
+        if not (self.is_running and self._lobby.is_mounted):
             return
-        sitting, view = self.sitting, self.sitting.view
-        in_lobby = view.in_lobby
-        self._gate.show(sitting.turn.id if sitting.turn else None)
-        self._felt.display, self._lobby.display = not in_lobby, in_lobby
-        if in_lobby:
-            self._lobby.show(view, sitting.log.remarks)
+        sitting, at_the_seats = self.sitting, self.sitting.at_the_seats
+        # A turn that comes behind a dialog is in sight only once that is closed.
+        self._gate.show(sitting.turn.id if sitting.turn and self.app.screen is self else None)
+        self._felt.display, self._lobby.display = not at_the_seats, at_the_seats
+        if at_the_seats:
+            self._lobby.show(sitting.view, sitting.log.remarks)
         if not self._chat.display:
-            self.set_focus(self._lobby.query_one(OptionList) if in_lobby else None)
-        heading = [_("Round {round}", round=view.round)] if view.round and view.settings.rounds > 1 else []
-        for id, text in (
-            ("terms", " · ".join([*heading, terms(view.settings)]) if view.reached else ""),
-            ("host", _("Host: {name}", name=player_name(view.host)) if view.host else ""),
-            ("prompt", prompt(sitting)),
-        ):
+            self.set_focus(self._lobby.query_one(OptionList) if at_the_seats else None)
+        left, right = bars.heading(sitting, self.size.width - 4)
+        for id, text in (("terms", left), ("host", right), ("prompt", prompt(sitting))):
             if str(self._lines[id].content) != text:
                 self._lines[id].update(Content(text), layout=id == "host")
         self._felt.refresh()
         self._bar.refresh()
-        if sitting.turn and sitting.turn.id != self._reminded:
-            self._reminded = sitting.turn.id
-            if view.waiting.deadline_s is not None and self.app.screen is not self:
-                self.notify(_("It is your turn."))
+        self._announce()
+
+    def _announce(self) -> None:
+        view, turn = self.sitting.view, self.sitting.turn
+        news = view.match_id, turn.id if turn else None
+        if news == self._announced or not (turn or view.won):
+            return
+        self._announced = news
+        # Against bots the turn comes back within moments, and a bell each time would only nag.
+        if not self.household.preferences.muted and (view.won or not view.solo):
+            self.app.bell()
+        if turn and view.waiting.deadline_s is not None and self.app.screen is not self:
+            self.notify(_("It is your turn."))
 
     def key_bar(self) -> list[Key]:
-        sitting, view = self.sitting, self.sitting.view
-        keys = [Key("c", _("Chat"))]
-        if self._lobby.display:
-            keys = [Key("enter", _("Seat")), Key("b", _("Bot")), Key("i", _("Copy invite")), *keys]
-        elif view.in_play and sitting.decides:
-            keys += [Key("d", _("Offer a draw")), Key("b", _("Bot")), Key("m", _("Menu"))]
-        elif view.started:
-            keys.append(Key("l", _("Moves")))
-        return [*keys, Key("question_mark", _("Rules")), Key("q", _("Leave"))]
+        return bars.key_bar(self.sitting, self.size.width)
 
     def on_key(self, key: events.Key) -> None:
         if key.is_printable or key.key in ("escape", "f1"):
@@ -126,39 +133,85 @@ class TableScreen(Screen[None]):
             self._press(pressed.key, pressed.time)
 
     def _press(self, key: str, at_s: float | None = None) -> None:
-        sitting, view = self.sitting, self.sitting.view
-        card = {str(number): card for number, card in enumerate(view.hand, 1)}.get(key) or ""
-        meanings = {"y": ("switch", "accept"), "s": ("switch", "accept"), "n": ("draw", "decline")}.get(key, (card,))
-        in_time = at_s is not None and self._gate.admits(key, at_s)
-        if in_time and (move := next((move for move in meanings if move in sitting.legal), None)):
-            turn = sitting.turn
-            self._attempt(lambda: sitting.answer(move, turn))
-        elif key.isdecimal() or key in ("enter", "space"):
-            sitting.skip_pause()
-        elif key == "c":
+        """`at_s` is when the key was pressed. A choice from the menu has none, and never answers a turn."""
+        sitting = self.sitting
+        if at_s is not None and self._gate.admits(key, at_s) and (move := sitting.move_for(key)):
+            self._attempt(partial(sitting.answer, move, sitting.turn))
+        elif not (self._press_at_the_seats(key) if self._lobby.display else self._press_at_the_felt(key)):
+            self._press_anywhere(key)
+
+    def _press_anywhere(self, key: str) -> None:
+        if key == "c" and not self.sitting.view.exercise:
             self._open_chat(True)
         elif key in ("question_mark", "f1"):
             self.app.push_screen(Guide())
         elif key == "l":
-            self.app.push_screen(Story(sitting.log.story))
+            self.app.push_screen(Story(self.sitting.log.story))
+        elif key in ("m", "escape") and self.sitting.view.reached:
+            self._ask(self._menu)
+        elif key == "e" and self.sitting.view.evening.lasts:
+            self._ask(self._menus.people)
+        elif key == "o":
+            self._ask(self._menus.options)
         elif key == "q":
             self._ask(self._leave)
+
+    def _press_at_the_seats(self, key: str) -> bool:
+        shown, seat = self.sitting.view.evening, self.sitting.seat
+        arranges = shown.between_matches and not shown.is_league
+        if key == "b" and not shown.is_league:
+            self._ask(self._menus.add_bot)
+        elif key == "i":
+            self._lobby.copy_invite()
+        elif key == "a":
+            self._lobby.show_next_address()
+        elif key == "s" and arranges:
+            self._attempt(partial(seat.start, edition=shown.table.edition))
+        elif key == "r" and arranges and shown.you:
+            self._attempt(partial(seat.set_ready, not shown.you.ready, edition=shown.table.edition))
+        elif key == "t" and arranges and shown.hosting:
+            self._ask(self._menus.change_settings)
+        else:
+            return False
+        return True
+
+    def _press_at_the_felt(self, key: str) -> bool:
+        sitting, view = self.sitting, self.sitting.view
+        plays = sitting.playing and sitting.decides and not view.exercise
+        if key in keys.SIGNALS and plays and view.settings.signals:
+            self._attempt(partial(sitting.signal, keys.SIGNALS[key]))
+        elif key in keys.STEPS:
+            sitting.step_offer(keys.STEPS[key])
+        elif key == "enter" and evening.options(view.evening):
+            self._ask(self._menus.fill_empty_seat)
+        elif key == "enter" and view.match_ended and view.evening.lasts:
+            sitting.put_result_away()
+        elif key.isdecimal() or key in ("enter", "space"):
+            sitting.skip_pause()
+        elif key == "h" and sitting.playing and sitting.decides:
+            self._attempt(sitting.hint)
+        elif key == "v" and view.round:
+            self.app.push_screen(LastTrick(view))
+        elif key == "r" and view.match_ended and view.evening.lasts:
+            self._attempt(sitting.play_again)
         elif key == "r" and view.can_rematch:
             self._ask(self._rematch)
-        elif self._lobby.display and key == "b":
-            self._ask(lambda: self._arrange(None))
-        elif self._lobby.display and key == "i":
-            self._lobby.copy_invite()
-        elif self._lobby.display and key == "a":
-            self._lobby.show_next_address()
-        elif sitting.playing and sitting.decides:
-            if key == "b":
-                self._attempt(lambda: sitting.let_bot_play(not sitting.bot_plays))
-            elif key in ("d", "m", "escape"):
-                self._ask(self._offer_draw if key == "d" else self._menu)
+        elif key == "p" and sitting.playing and not view.solo:
+            self._attempt(sitting.pause_or_go_on)
+        elif key == "n" and sitting.asked_to_pause:
+            self._attempt(partial(sitting.seat.move, "go_on"))
+        elif key == "b" and plays:
+            self._attempt(partial(sitting.let_bot_play, not sitting.bot_plays))
+        elif key == "g" and plays and view.settings.signals:
+            self._ask(self._menus.signal)
+        elif key == "d" and plays and not view.chiamata:
+            self._ask(self._menus.offer_draw)
+        else:
+            return False
+        return True
 
     def on_option_list_option_selected(self, selected: OptionList.OptionSelected) -> None:
-        self._ask(lambda: self._arrange(selected.option_index))
+        self._ask(partial(self._menus.arrange, selected.option_index))
 
     def _open_chat(self, opened: bool) -> None:
         self._chat.display, self._bar.display = opened, not opened
@@ -170,7 +223,7 @@ class TableScreen(Screen[None]):
     def on_input_submitted(self, submitted: Input.Submitted) -> None:
         self._open_chat(False)
         if text := submitted.value.strip():
-            self._attempt(lambda: self.sitting.seat.say(text))
+            self._attempt(partial(self.sitting.seat.say, text))
 
     @work
     async def _attempt(self, action: Callable[[], Awaitable[None]]) -> None:
@@ -189,49 +242,13 @@ class TableScreen(Screen[None]):
                     await conversation()
                 finally:
                     self._asking = False
+                    self._show()
 
         self._attempt(alone)
 
-    async def _choose(self, title: str, text: str, answers: dict[str, str]) -> str | None:
-        return await self.app.push_screen_wait(Choice(title, text, answers))
-
-    async def _arrange(self, seat: int | None) -> None:
-        view = self.sitting.view
-        choices = lobby.bot_choices() if seat is None else lobby.seat_choices(view, seat)
-        title = _("Bot") if seat is None else _("Seat {seat}", seat=seat + 1)
-        if not choices:
-            self.notify(_("Choose a free seat, to move there or to give it to a bot."))
-        elif choice := await self._choose(title, "", choices):
-            await lobby.arrange(self.sitting.seat, seat, choice)
-
-    async def _offer_draw(self) -> None:
-        if not (self.sitting.turn and self.sitting.turn.can_offer_draw):
-            self.notify(_("You may offer a draw when it is your turn to play, once a trick."))
-            return
-        text = _("If everybody accepts, the match ends with no winner.")
-        if await self._choose(_("A draw?"), text, {"": _("Play on"), "offer": _("Offer a draw")}):
-            await self.sitting.seat.move("offer_draw")
-
     async def _menu(self) -> None:
-        sitting, at_once = self.sitting, self.household.switch_at_once
-        answers = {
-            "l": _("Moves and chat so far"),
-            "question_mark": _(howto.TITLE),
-            "b": _("Take my seat back") if sitting.bot_plays else _("Let a bot play for me"),
-            "switch": _("Ask me before a trump switch") if at_once else _("Make every trump switch at once"),
-            "draw": _("Offer a draw"),
-            "leave": _("Resign, or leave and resume later"),
-        }
-        stakes = stakes_line(sitting.view.settings.stakes) if sitting.view.plays_for_chips else ""
-        answer = await self._choose(_("Menu"), stakes, answers)
-        if answer == "switch":
-            await sitting.switch_at_once(not at_once)
-            self.household.remember_switch(not at_once)
-            self.notify(_("You will be asked.") if at_once else _("Switches now happen at once, so no pause shows."))
-        elif answer in ("draw", "leave"):
-            await (self._offer_draw() if answer == "draw" else self._leave())
-        elif answer:
-            self._press(answer)
+        if key := await self._menus.menu():
+            self.call_later(self._press, key)  # After this conversation, as the key may begin another.
 
     def interrupt(self) -> None:
         """Back out of whatever lies on top of the table; from the table itself, leave."""
@@ -243,23 +260,11 @@ class TableScreen(Screen[None]):
             self._ask(self._leave)
 
     async def _leave(self) -> None:
-        sitting, view = self.sitting, self.sitting.view
-        if sitting.playing:
-            answers = {"": _("Play on"), "leave": _("Leave, and resume later"), "resign": _("Resign, and lose")}
-            answer = await self._choose(_("Leave the match?"), leaving_line(view), answers)
-            if answer == "resign" and sitting.playing:
-                await sitting.resign()
-            if answer != "leave":
-                return
-        elif self._lobby.display:
-            text = _("The table closes for everybody.") if view.hosting else ""
-            if not await self._choose(_("Leave the table?"), text, {"": _("Stay"), "leave": _("Leave")}):
-                return
-            if sitting.playing:  # The match began behind the question.
-                return await self._leave()
+        if not await self._menus.may_leave():
+            return
         self.workers.cancel_group(self, "follow")
         with suppress(Refusal):  # The table is gone already.
-            await sitting.seat.leave()
+            await self.sitting.seat.leave()
         while self.app.screen is not self:
             await self.app.pop_screen()
         self.dismiss()

@@ -31,8 +31,8 @@ class Feed:
     the seat back. So the stand-in plays from here, at a person's speed, and only trump switches are left to the node.
     """
 
-    def __init__(self, seat: Seat, pace: float = 1) -> None:
-        """`pace` multiplies the stand-in's pauses."""
+    def __init__(self, seat: Seat, pace: Callable[[], float] = lambda: 1) -> None:
+        """`pace()` multiplies the stand-in's pauses."""
         self.seat = seat
         # The table as it is now. A screen may still be showing an older view.
         self.view = TableView()
@@ -121,11 +121,11 @@ class Feed:
         if self._choose and self.view.turn is turn:
             self._last_move_s = monotonic()
             with suppress(Refusal):  # The turn has just closed.
-                await self.seat.move(move, turn.id)
+                await self.seat.move(move, turn.id, by_bot=True)
 
     def _pause_s(self) -> float:
         if self._last_move_s is None:
             return 0
         now_s, deadline_s = monotonic(), self.view.waiting.deadline_s
-        pause_s = self._last_move_s + self._pace * (TRICK_S + CARD_S * len(self.view.seats)) - now_s
+        pause_s = self._last_move_s + self._pace() * (TRICK_S + CARD_S * len(self.view.seats)) - now_s
         return pause_s if deadline_s is None else min(pause_s, CLOCK_SHARE * (deadline_s - now_s))

@@ -58,6 +58,11 @@ class Terminal:
     async def sees(self, *phrases):
         await self.until(lambda: all(phrase in self.text for phrase in phrases))
 
+    async def settles(self, seat):
+        """Wait until all that a scripted seat was told is on the screen."""
+        await self.until(lambda: seat.all_told and self.view.reached and self.view is self.sitting._feed.view)
+        await self.pilot.pause()
+
     async def loses(self, phrase):
         await self.until(lambda: phrase not in self.text)
 

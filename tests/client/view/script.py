@@ -18,6 +18,8 @@ def opening(*, seats=2, seat=0, names=NAMES, rounds=1, sides=None, cards=("Ac", 
         {"seat": each, "name": name, "node": name, "kind": "player"} for each, name in enumerate(names[:seats])
     ]
     dealt = {"round": 1, "trump": "Ko", "cards": cards, "stock": 34, "hand_sizes": [len(cards) or 3] * seats}
+    if settings["rules"] == "chiamata":
+        dealt |= {"trump": "", "stock": 0}
     seated = {"seat": seat, "occupants": occupants, "settings": settings, "sides": sides, "match_id": "ab"}
     return [
         Event(table={"host": names[0], "settings": settings, "sides": sides}),
@@ -31,11 +33,11 @@ class ScriptedSeat:
 
     invite = token = "scripted"
 
-    def __init__(self, **table):
-        self.moves = []
+    def __init__(self, *, dealt=True, **table):
+        self.moves, self.signals, self.changes = [], [], []
         self.service = self
         self._script = asyncio.Queue()
-        for event in opening(**table):
+        for event in opening(**table) if dealt else ():
             self._script.put_nowait(event)
 
     def tell(self, **event):
@@ -53,8 +55,18 @@ class ScriptedSeat:
         while True:
             yield await self._script.get()
 
-    async def move(self, move, turn=None):
+    @property
+    def all_told(self):
+        return self._script.empty()
+
+    async def move(self, move, turn=None, by_bot=False):
         self.moves.append((move, turn))
+
+    async def signal(self, word):
+        self.signals.append(word)
+
+    async def arrange(self, change):
+        self.changes.append(change)
 
     async def set_autopilot(self, switch_at_once):
         pass

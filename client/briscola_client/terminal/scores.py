@@ -1,0 +1,91 @@
+"""The notices that end a round and a match, with every round's score."""
+
+from __future__ import annotations
+
+from rich.cells import cell_len, set_cell_size
+
+from briscola_client.language import _
+from briscola_client.terminal.canvas import Span, shorten
+from briscola_client.terminal.notice import Notice
+from briscola_client.terminal.painted import Key
+from briscola_client.terminal.palette import BRIGHT, FAINT, PLAIN, STRONG
+from briscola_client.view import chiamata, coaching, evening
+from briscola_client.view.results import Result, round_rows
+from briscola_client.view.table import Side, TableView
+
+# This many columns fit beside the longest names. The page of moves has the earlier rounds.
+MOST_ROUNDS = 9
+_NAMES_WIDTH = 30
+# The score of a crowded evening is left to the list of seats.
+_LONGEST_SCORE = 120
+
+
+def round_end(view: TableView, outcome: Result) -> Notice:
+    last = view.round >= view.settings.rounds if view.chiamata else view.settings.rounds in view.rounds_won
+    keys = [] if last else [Key("enter", _("Next round"))]
+    return Notice(_("Round {round}", round=view.round), _said(outcome), keys, _sheet(view))
+
+
+def ending(view: TableView, outcome: Result) -> Notice:
+    if view.match_ended is None:
+        return Notice(outcome.headline, [(line, STRONG) for line in outcome.details], [Key("q", _("Leave"))])
+    again = coaching.again_label(view) if view.exercise else _("Rematch")
+    lines, keys = _said(outcome), [Key("r", again)] * view.can_rematch
+    if view.evening.lasts and not view.closed:
+        score = evening.score_line(view.evening)
+        lines += [(score, FAINT)] if 0 < cell_len(score) <= _LONGEST_SCORE else []
+        keys = [Key("r", _("Play again"))] * (view.seat is not None) + [Key("enter", _("Seats"))]
+    else:
+        lines += [(_("{name} wants a rematch.", name=name), BRIGHT) for name in view.rematchers[-1:]]
+    title = coaching.exercise_title(view) or _("The match is over")
+    keys.append(Key("q", _("Leave")))
+    return Notice(f"★ ★ ★  {title}  ★ ★ ★" if view.won else title, lines, keys, _sheet(view), festive=view.won)
+
+
+def _said(outcome: Result) -> list[Span]:
+    return [(outcome.headline, STRONG), *((line, PLAIN) for line in outcome.details)]
+
+
+def _sheet(view: TableView) -> list[Span]:
+    """A row for each side, best first, and a column for each round. The winners are marked."""
+    rounds = round_rows(view)[-MOST_ROUNDS:]
+    if not rounds:
+        return []
+    winners = (view.match_ended or view.rounds[-1]).winners
+    names = {side: _names(view, side) for side in view.sides}
+    width = max(cell_len(name) for each in names.values() for name in each)
+    totalled = view.settings.rounds > 1
+
+    def row(mark: str, name: str, cells: list[str], total: str) -> str:
+        numbers = "".join(f"{cell:>4}" for cell in cells or [""] * len(rounds))
+        return f"{mark} {set_cell_size(name, width)} {numbers}" + (f"{total:>8}" if totalled else "")
+
+    rows: list[Span] = []
+    if totalled or len(rounds) > 1:
+        numbers = [str(each.number) for each in rounds]
+        rows.append((row(" ", "", numbers, _("Total") if view.chiamata else _("Won")), FAINT))
+    for side in sorted(view.sides, key=lambda side: (-view.total_of(side[0]), side[0] not in winners, _by(view, side))):
+        mark, style = ("▶", BRIGHT) if side[0] in winners else ("·", PLAIN)
+        first, *others = names[side]
+        cells = [each.shown[view.sides.index(side)] for each in rounds]
+        rows.append((row(mark, first, cells, _total(view, side)), style))
+        rows += [(row(" ", name, [], ""), style) for name in others]
+    checked = view.round_ended and not view.solo
+    return [*rows, ("✓ " + _("The deal was verified."), FAINT)] if checked else rows
+
+
+def _by(view: TableView, side: Side) -> tuple[int, int]:
+    return -view.rounds_won_by(side), -view.points_of(side)
+
+
+def _total(view: TableView, side: Side) -> str:
+    if view.chiamata:
+        return chiamata.signed(view.total_of(side[0]))
+    return f"★ {view.rounds_won_by(side)}/{view.settings.rounds}"
+
+
+def _names(view: TableView, side: Side) -> list[str]:
+    """On one line if they fit, and otherwise a line each."""
+    if cell_len(together := view.named(side)) <= _NAMES_WIDTH:
+        return [together]
+    return [shorten(view.name(seat), _NAMES_WIDTH) for seat in side]
