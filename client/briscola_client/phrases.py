@@ -8,7 +8,7 @@ from briscola.v1.profile_pb2 import Profile, Settlement
 from briscola_client.language import N_, _, get_language, listed, ngettext, printable
 
 # A node names rooms and built-in bots in English, in what it signs. Screens show these names in their place.
-_ROOMS = {
+ROOM_NAMES = {
     "passport": N_("Passport"),
     "tourist": N_("Tourist"),
     "priority": N_("Priority"),
@@ -27,7 +27,7 @@ _LEVELS = {"Random": "easy", "Easy": "easy", "Greedy": "medium", "Medium": "medi
 
 
 def room_name(room: str) -> str:
-    return _(_ROOMS[room]) if room in _ROOMS else printable(room.capitalize())
+    return _(ROOM_NAMES[room]) if room in ROOM_NAMES else printable(room.capitalize())
 
 
 def player_name(name: str) -> str:

@@ -4,28 +4,50 @@ from __future__ import annotations
 
 from collections.abc import Awaitable, Callable
 
+from briscola.v1.events_pb2 import Turn
 from briscola_client import howto
-from briscola_client.language import _, listed, printable, the_card
-from briscola_client.plain import descriptions
+from briscola_client.language import _, printable
+from briscola_client.plain import answers, descriptions
+from briscola_client.plain.arranging import Arranging
 from briscola_client.plain.console import Console
-from briscola_client.plain.vocabulary import (
-    COMMANDS,
-    cards_named,
-    command_in,
-    command_like,
-    folded,
-    is_choice,
-    number_in,
-    yes_or_no,
-)
+from briscola_client.plain.vocabulary import COMMANDS, command_in, command_like, folded, is_choice, number_in, yes_or_no
 from briscola_client.player import Refusal, Seat
+from briscola_client.view import aids, coaching, signals
 from briscola_client.view.feed import STAND_IN, Feed
 from briscola_client.view.narration import leaving_line
 from briscola_client.view.table import TableView
 from briscola_node.refusal import Code
 
-# The bot for a free seat, unless the user names another.
-USUAL_BOT = "greedy"
+# A turn's id is its match's own, and a lasting table has many matches.
+TurnKey = tuple[str, int]
+
+
+def turn_key(view: TableView) -> TurnKey | None:
+    return (view.match_id, view.turn.id) if view.turn else None
+
+
+def occasions(view: TableView) -> set[str]:
+    """Which commands are of use now, by their `when`."""
+    shown = view.evening
+    seated = view.seat is not None and view.started and not shown.between_matches
+    between = shown.between_matches and not shown.is_league
+    holds = {
+        "always": True,
+        "lobby": between or not view.started,
+        "between": between,
+        "hosting": between and shown.hosting,
+        "evening": shown.lasts and not shown.is_league and not seated,
+        "guests": any(person.kind == "guest" and shown.may_give(person) for person in shown.present),
+        "choice": shown.choice is not None,
+        "match": view.round > 0 and not view.over,
+        "seat": seated,
+        "company": seated and not view.solo,
+        "stock": seated and not view.chiamata,
+        "chiamata": seated and view.chiamata,
+        "signals": seated and view.settings.signals,
+        "hints": seated and coaching.may_hint(view),
+    }
+    return {when for when, true in holds.items() if true}
 
 
 class Commands:
@@ -38,9 +60,13 @@ class Commands:
         self._shown = shown
         self._write = console.write
         self._decides = decides
+        self._is_script = not console.interactive
+        self._arranging = Arranging(feed.seat, shown, console.write)
+        # The turn that was on the screen when the present line was entered.
+        self._in_sight: TurnKey | None = None
         self._if_confirmed: Callable[[], Awaitable[None]] | None = None
         self._invitation = 0
-        self.answered_turn: int | None = None
+        self._answered: TurnKey | None = None
         self.leaving = False
         self.rematching = False
         self.next_seat: Seat | None = None
@@ -56,23 +82,24 @@ class Commands:
     @property
     def asked(self) -> bool:
         """Whether a turn is open that the user, and no bot, has yet to answer."""
-        turn = self.view.turn
-        return turn is not None and turn.id != self.answered_turn and self._decides and not self.view.autopilot.bot
+        return turn_key(self.view) not in (None, self._answered) and self._decides and not self.view.autopilot.bot
 
-    async def obey(self, line: str) -> None:
-        view = self.view
+    async def obey(self, line: str, in_sight: TurnKey | None) -> None:
+        """`in_sight` is the turn that had been shown when the line was entered. It can answer no other."""
+        view, self._in_sight = self.view, in_sight
         verb, rest = command_in(line)
         deed, self._if_confirmed = self._if_confirmed, None
         if deed and yes_or_no(line):
             await deed()
         elif deed:
-            self._write(_("You stay in the match."), *self.reminder())
+            self._write(_("You stay in the match.") if view.in_play else _("The evening goes on."), *self.reminder())
         elif not line.strip():
             self._write(*self.reminder())
         elif self.asked and view.turn and folded(line) in view.turn.legal:
+            self._open_turn()
             await self._move(folded(line))
         elif verb:
-            await getattr(self, f"_do_{verb}")(rest)
+            await (getattr(self._arranging, f"do_{verb}", None) or getattr(self, f"_do_{verb}"))(rest)
         else:
             await self._move(self._choice(line))
 
@@ -83,11 +110,14 @@ class Commands:
         """How others get in, at the address that the user last chose."""
         reached = self.view.reached
         invite = reached.invitations[self._invitation].invite if reached and reached.invitations else self._seat.invite
-        return descriptions.invitation(self.view, invite)
+        # When its creator has gone, a lasting table is reached through whoever keeps it.
+        keepers = self.view.evening.table.invite
+        return descriptions.invitation(
+            self.view, keepers if keepers and reached and keepers != reached.invite else invite
+        )
 
     def _choice(self, line: str) -> str:
         """The move that a line makes on the open turn."""
-        turn, cards, number = self.view.turn, self.view.cards, number_in(line)
         if not is_choice(line):
             if usage := command_like(line):
                 raise Refusal("That is not a card or a command. Did you mean: {usage}", Code.BAD_REQUEST, usage=usage)
@@ -95,57 +125,39 @@ class Commands:
                 "That is not a card or a command. Type help for the list, or say and a message to chat.",
                 Code.MALFORMED_MOVE,
             )
+        turn = self._open_turn()
+        if self._is_script and turn.decision == "bid" and number_in(line) == 1:
+            return turn.legal[0]  # So a script of nothing but 1s gets through an auction, as it does through all else.
+        return answers.move_for(line, self.view, turn)
+
+    def _open_turn(self) -> Turn:
+        turn = self.view.turn
         self._need_cards()
+        if self.view.paused_by is not None:
+            raise Refusal("The match is paused. Type continue to play on.", Code.NOT_YOUR_TURN)
         if not self._decides or self.view.autopilot.bot:
             raise Refusal("A bot is playing your seat.", Code.NOT_ALLOWED)
         if turn is None or not self.asked:
             raise Refusal("It is not your turn.", Code.NOT_YOUR_TURN)
-        if turn.decision != "card":
-            answer = number == 1 if number in (1, 2) else yes_or_no(line)
-            if answer is None:
-                raise Refusal("Type yes or no.", Code.ILLEGAL_MOVE)
-            yes, no = ("switch", "draw") if turn.decision == "switch" else ("accept", "decline")
-            return yes if answer else no
-        numbered = descriptions.numbered_cards(self.view)
-        fitting = [numbered[number]] if number in numbered else cards_named(line, cards)
-        if len(fitting) > 1:
-            raise Refusal("That fits {cards}. Which one?", Code.AMBIGUOUS, cards=listed(map(the_card, fitting)))
-        if not fitting:
-            raise Refusal("You have no such card. Type cards to see yours.", Code.ILLEGAL_MOVE)
-        return fitting[0]
+        if turn_key(self.view) != self._in_sight:
+            raise Refusal("You typed that before your turn, so it was not played.", Code.NOT_YOUR_TURN)
+        return turn
 
     async def _move(self, move: str) -> None:
         # With the turn's id, a move that comes too late cannot land on a turn that the user has not seen.
         turn = self.view.turn.id if self.view.turn else None
-        before, self.answered_turn = self.answered_turn, turn
+        before, self._answered = self._answered, turn_key(self.view)
         try:
             await self._seat.move(move, turn)
         except Refusal:
-            self.answered_turn = before
+            self._answered = before
             raise
-
-    def _seat_called(self, word: str) -> int:
-        seats = {folded(self.view.name(each.seat)): each.seat for each in self.view.occupants}
-        seats |= {str(seat + 1): seat for seat in self.view.seats}
-        word = word.rstrip(".") if word.rstrip(".").isdecimal() else word
-        if folded(word) not in seats:
-            raise Refusal("Give a seat's number or its player's name. Type table to see them.", Code.NOT_FOUND)
-        return seats[folded(word)]
 
     def _need_cards(self) -> None:
         if not self.view.started or self.view.over:
             raise Refusal("No match is being played now.", Code.MATCH_OVER if self.view.over else Code.NOT_STARTED)
         if self.view.seat is None:
             raise Refusal("You have no seat at this table.", Code.NOT_SEATED)
-
-    async def _do_bot(self, level: str) -> None:
-        await self._seat.add_bot(folded(level) or USUAL_BOT)
-
-    async def _do_seat(self, number: str) -> None:
-        await self._seat.change_seat(self._seat_called(number))
-
-    async def _do_remove(self, name: str) -> None:
-        await self._seat.free_seat(self._seat_called(name))
 
     async def _do_invite(self, rest: str) -> None:
         self._write(*self.invitation())
@@ -158,9 +170,56 @@ class Commands:
         self._write(_("At {address}:", address=printable(invitations[self._invitation].address)), *self.invitation())
 
     async def _do_score(self, rest: str) -> None:
-        if not self.view.round:
+        if not (scores := descriptions.scores(self.view)):
             raise Refusal("No match is being played now.", Code.NOT_STARTED)
-        self._write(*descriptions.scores(self.view))
+        self._write(*scores)
+
+    async def _do_gone(self, rest: str) -> None:
+        self._write(*aids.gone_lines(self.view) or [_("No trick has been taken yet.")])
+
+    def _need_auction(self, decision: str) -> None:
+        if self._open_turn().decision != decision:
+            raise Refusal("That is not what you are being asked. Press Enter to hear it again.", Code.ILLEGAL_MOVE)
+
+    async def _do_bid(self, words: str) -> None:
+        self._need_auction("bid")
+        await self._move(answers.bid_for(words))
+
+    async def _do_pass(self, rest: str) -> None:
+        self._need_auction("bid")
+        await self._move("pass")
+
+    async def _do_call(self, words: str) -> None:
+        self._need_auction("call")
+        await self._move(answers.call_for(words, self.view))
+
+    async def _do_signal(self, words: str) -> None:
+        self._need_cards()
+        if not words and self.view.settings.signals:
+            self._write(_("Type signal and a number. Only your side is told:"), *descriptions.signal_list())
+            return
+        numbered = dict(enumerate(signals.WORDS, 1))
+        meant = {folded(signals.signal(word).meaning): word for word in signals.WORDS}
+        # At a table with no signals, any word will do to hear the node's refusal.
+        await self._feed.signal(numbered.get(number_in(words) or 0) or meant.get(folded(words), words or "nothing"))
+
+    async def _do_pause(self, rest: str) -> None:
+        self._need_cards()
+        await self._seat.move("pause")
+
+    async def _do_continue(self, rest: str) -> None:
+        self._need_cards()
+        await self._seat.move("go_on")
+
+    async def _do_close(self, rest: str) -> None:
+        if not self.view.evening.hosting:
+            raise Refusal("Only the host of a lasting table can end its evening.", Code.NOT_ALLOWED)
+        self._write(_("End the evening for everybody? Type yes or no."))
+        self._if_confirmed = self._close
+
+    async def _close(self) -> None:
+        await self._seat.close_table()
+        self.leaving = True
 
     async def _do_cards(self, rest: str) -> None:
         self._need_cards()
@@ -186,7 +245,10 @@ class Commands:
 
     async def _do_resign(self, rest: str) -> None:
         self._need_cards()
-        self._write(_("Resign, and lose the match? Type yes or no."))
+        if self.view.deserted:
+            self._write(_("Give up the match? Type yes or no."))
+        else:
+            self._write(_("Resign, and lose the match? Type yes or no."))
         self._if_confirmed = lambda: self._seat.move("resign")
 
     async def _do_auto(self, rest: str) -> None:
@@ -206,6 +268,9 @@ class Commands:
     async def _do_rematch(self, rest: str) -> None:
         if not self.view.over:
             raise Refusal("A rematch has to wait until this match is over.", Code.NOT_ALLOWED)
+        if self.view.evening.lasts:
+            await (self._arranging.do_start if self.view.evening.can_start else self._arranging.do_ready)(rest)
+            return
         self._write(_("Setting up the rematch."))
         self.rematching = True
         try:
@@ -216,17 +281,16 @@ class Commands:
 
     async def _do_rules(self, rest: str) -> None:
         for section in howto.SECTIONS:
-            self._write(_(section.title) + ":", *(f"  {_(paragraph)}" for paragraph in section.paragraphs))
+            self._write(_(section.title) + ":", *(f"  {said}" for said in howto.in_words(section)))
         self._write(*self.reminder())
 
     async def _do_help(self, rest: str) -> None:
-        view = self.view
-        now = "lobby" if not view.started else "seat" if view.seat is not None else "always"
-        if now == "seat":
+        now = occasions(self.view)
+        if "seat" in now:
             self._write(_("To play a card, type its number or its name, such as 2 or ace of coins, and press Enter."))
         self._write(
             _("You can type:"),
-            *(f"  {_(command.usage)}: {_(command.summary)}" for command in COMMANDS if command.when in (now, "always")),
+            *(f"  {_(command.usage)}: {_(command.summary)}" for command in COMMANDS if command.when in now),
             _("Enter alone repeats what the table is waiting for."),
         )
 

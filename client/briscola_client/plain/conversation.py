@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import AsyncGenerator, Callable
 from contextlib import aclosing
 
 from briscola_client.language import _, printable, render
 from briscola_client.phrases import seconds_phrase, stakes_line
-from briscola_client.plain import descriptions
-from briscola_client.plain.commands import USUAL_BOT, Commands
+from briscola_client.plain import descriptions, gathering
+from briscola_client.plain.arranging import USUAL_BOT
+from briscola_client.plain.commands import Commands, TurnKey, turn_key
 from briscola_client.plain.console import Console
 from briscola_client.plain.vocabulary import command_in, is_choice
 from briscola_client.player import Refusal, Seat
@@ -25,6 +26,8 @@ SLOW_S = 3.0
 FILLING_S = 1.0
 # How long a script's remaining lines may take to ask for a rematch.
 LAST_WORDS_S = 0.2
+# While a league goes on, each result is followed by this many of its leaders.
+LEADERS = 3
 
 
 class Conversation:
@@ -43,8 +46,10 @@ class Conversation:
         self._held_chat: list[str] = []
         self._chat_held = asyncio.Event()
         self._reminder: asyncio.TimerHandle | None = None
-        self._shown_turn: int | None = None
-        self._invited = False
+        self._shown_turn: TurnKey | None = None
+        # What the user was last told that a lasting table is waiting for.
+        self._awaited: list[str] = []
+        self._invited = self._explained = False
         # Whether to stay after the match's end.
         self._lingers = console.interactive and decides
 
@@ -80,7 +85,8 @@ class Conversation:
                     raise Refusal.from_text(moment.event.closed.text)
                 self._show(moment)
                 self._changed.set()
-                if self._view.over and not (self._lingers and self._view.seat is not None):
+                stays = self._view.evening.lasts or (self._lingers and self._view.seat is not None)
+                if self._view.over and (not stays or (self._view.closed and self._view.evening.lasts)):
                     return
 
     async def _show_chat(self) -> None:
@@ -92,12 +98,17 @@ class Conversation:
             self._chat_held.clear()
 
     def _show(self, moment: Moment) -> None:
-        unanswered = self._commands.asked
-        event, view, told = moment.event, moment.view, narrate(moment)
+        (event, before, view), told = moment, narrate(moment)
         self._view = view
         match moment.kind:
-            case "table":
+            case "table" if before.reached is None:
                 told = [descriptions.heading(view)]
+            case "evening":
+                told += self._between_matches(before)
+            case "standings":
+                told += [*gathering.awaited(view.evening), *gathering.standings(view.evening, _leaders(view))]
+            case "lobby" if view.evening.lasts:
+                pass
             case "lobby" if self._is_rematch or (view.reached and view.reached.private):
                 # Practice and rematch tables fill at once, and then an invitation is only noise.
                 self._remind_in(FILLING_S, self._vacancies)
@@ -105,20 +116,36 @@ class Conversation:
                 told += self._vacancies()
             case "round_started" if view.cards and event.round_started.hand != view.seat:
                 told += [_("Your cards:"), *descriptions.hand(view)]
-            case "played" if unanswered:
-                told.insert(0, _("Your time ran out."))
+            case "signals_allowed" if view.in_play and view.round == 1 and self._decides:
+                told.append(_("Type signal to see how."))
+            case "paused" | "pause_asked" | "deserted":
+                self._remind_in(None)
+                self._shown_turn = None if view.turn is None else self._shown_turn
+                told += descriptions.way_out(view)
             case "waiting" if view.turn is None:
                 self._remind_in(SLOW_S, lambda: descriptions.awaited(self._view))
             case "turn" | "autopilot":
                 told += self._ask()
             case "match_ended":
                 self._remind_in(None)
-                if record := event.match_ended.record:
+                if (record := event.match_ended.record) and not (view.solo and self._console.interactive):
                     told.append(_("The match record is {path}", path=printable(record)))
                 if can_review(view) and self._lingers:
                     told.append(_("For the coach's review: briscola replay --analyse"))
                 told += descriptions.awaited(view) if self._lingers else []
         self._console.write(*told)
+
+    def _between_matches(self, before: TableView) -> list[str]:
+        """What a change to a lasting table leaves the user to do. It is said once, not after every change."""
+        shown, told = self._view.evening, []
+        if not before.evening.lasts and shown.between_matches:
+            told += [] if shown.is_league else gathering.people(shown)
+            told += self._commands.invitation() if shown.hosting else []
+        awaited = gathering.awaited(shown) or gathering.choices(shown)
+        if awaited != self._awaited:
+            told += awaited
+        self._awaited = awaited
+        return told
 
     def _vacancies(self) -> list[str]:
         if not self._view.free_seats:
@@ -141,11 +168,12 @@ class Conversation:
             return []
         if turn.time_left_ms > 2 * WARNING_MS:
             self._remind_in((turn.time_left_ms - WARNING_MS) / 1000, self._clock_warning)
-        first = self._shown_turn is None and not self._is_rematch
-        if turn.id == self._shown_turn:  # It came again, after an election.
+        if turn_key(self._view) == self._shown_turn:  # It came again, after an election.
             return []
-        self._shown_turn = turn.id
-        hint = [_("Type a card's number or name, then press Enter.")] if first and turn.decision != "answer" else []
+        self._shown_turn = turn_key(self._view)
+        first = turn.decision == "card" and not (self._explained or self._is_rematch)
+        self._explained |= first
+        hint = [_("Type a card's number or name, then press Enter.")] if first else []
         return ["", *descriptions.question(self._view), *hint]
 
     def _clock_warning(self) -> list[str]:
@@ -164,19 +192,40 @@ class Conversation:
 
     async def _obey(self) -> None:
         await self._until(lambda: self._view.reached is not None)
-        async for line in self._console.lines():
-            if not self._console.interactive:
-                await self._await_cue(line)
-                if self._view.over and not command_in(line)[0]:
-                    continue
-            try:
-                await self._commands.obey(line)
-            except Refusal as refusal:
-                self._console.write(render(refusal))
-            if self._commands.leaving:
-                return
+        async with aclosing(self._typed() if self._console.interactive else self._scripted()) as lines:
+            async for line, in_sight in lines:
+                try:
+                    await self._commands.obey(line, in_sight)
+                except Refusal as refusal:
+                    self._console.write(render(refusal))
+                if self._commands.leaving:
+                    return
         if not self._console.interactive:
             await self._play_on()
+
+    async def _typed(self) -> AsyncGenerator[tuple[str, TurnKey | None], None]:
+        """Each line, with the turn that was in sight when it was entered. It is read even while another is obeyed."""
+        entered: asyncio.Queue[tuple[str, TurnKey | None] | None] = asyncio.Queue()
+
+        async def read() -> None:
+            async for line in self._console.lines():
+                entered.put_nowait((line, turn_key(self._view)))
+
+        reading = asyncio.create_task(read())
+        reading.add_done_callback(lambda task: entered.put_nowait(None))
+        try:
+            while entry := await entered.get():
+                yield entry
+            reading.result()
+        finally:
+            reading.cancel()
+            await asyncio.gather(reading, return_exceptions=True)
+
+    async def _scripted(self) -> AsyncGenerator[tuple[str, TurnKey | None], None]:
+        async for line in self._console.lines():
+            await self._await_cue(line)
+            if command_in(line)[0] or not self._view.over:
+                yield line, turn_key(self._view)
 
     async def _await_cue(self, line: str) -> None:
         """A script cannot see the table, so each of its lines waits for the moment that it is meant for."""
@@ -186,9 +235,13 @@ class Conversation:
             return
         if verb == "rematch":
             await self._until(lambda: self._view.over)
-        elif verb in ("cards", "score", "resign", "auto"):
+        elif verb == "start":
+            await self._until(lambda: self._view.evening.can_start or not self._view.evening.lasts)
+        elif verb == "signal":
+            await self._until(lambda: bool(self._view.signals_allowed) or commands.asked)
+        elif verb in ("cards", "score", "gone", "resign", "auto", "pause"):
             await self._until(lambda: self._view.round > 0)
-        elif verb in ("draw", "hint") or (not verb and is_choice(line)):
+        elif verb in ("draw", "bid", "pass", "call", "hint") or (not verb and is_choice(line)):
             await self._until(lambda: commands.asked or (self._view.started and self._view.seat is None))
 
     async def _play_on(self) -> None:
@@ -203,3 +256,8 @@ class Conversation:
         while not (condition() or self._view.over):
             self._changed.clear()
             await self._changed.wait()
+
+
+def _leaders(view: TableView) -> int | None:
+    """How many lines of a league's standings to tell unasked: at its end, all."""
+    return None if view.evening.standings and view.evening.standings.final else LEADERS

@@ -15,7 +15,7 @@ class Command(NamedTuple):
     # Its first word is what the user types.
     usage: str
     summary: str
-    # When `help` lists it: "lobby", "seat" (in a match, with cards) or "always".
+    # When `help` lists it: one of the words that `commands.occasions` gives.
     when: str
 
     @property
@@ -25,19 +25,33 @@ class Command(NamedTuple):
 
 COMMANDS = (
     Command(N_("bot [LEVEL]"), N_("give a free seat to a bot: easy, medium or hard"), "lobby"),
-    Command(N_("seat NUMBER"), N_("move to a free seat"), "lobby"),
+    Command(N_("seat NUMBER [NAME]"), N_("move to a free seat; the host may move or swap anybody"), "lobby"),
     Command(N_("remove NAME"), N_("free the seat of a player or a bot"), "lobby"),
     Command(N_("invite"), N_("show the command that others need to join"), "lobby"),
     Command(N_("address"), N_("show the invite for another of this computer's addresses"), "lobby"),
+    Command(N_("start"), N_("start the next match"), "hosting"),
+    Command(N_("set SETTING VALUE"), N_("change the players, rounds, rules, room, signals, clock or after"), "hosting"),
+    Command(N_("close"), N_("end the evening for everybody"), "hosting"),
+    Command(N_("ready"), N_("say that you want to play the next match, on the terms shown"), "between"),
+    Command(N_("bench [NAME]"), N_("leave your seat and watch; on the bench, wait for a seat or stop"), "evening"),
+    Command(N_("give NUMBER [NAME]"), N_("give a guest's seat to a bot, or to a guest on the bench"), "guests"),
+    Command(N_("choose NUMBER"), N_("say what to do about a player who has not come back"), "choice"),
+    Command(N_("bid RANK"), N_("bid a rank or, after the Two, a number of points"), "chiamata"),
+    Command(N_("pass"), N_("drop out of the auction"), "chiamata"),
+    Command(N_("call SUIT"), N_("name trumps, after winning the auction"), "chiamata"),
+    Command(N_("signal [NUMBER]"), N_("signal to your side; alone, list the signals"), "signals"),
     Command(N_("cards"), N_("list your cards"), "seat"),
-    Command(N_("hint"), N_("ask the coach what to play, against bots"), "seat"),
+    Command(N_("hint"), N_("ask the coach what to play, against bots"), "hints"),
     Command(N_("table"), N_("describe the table: who is there, trumps, tricks and score"), "always"),
+    Command(N_("gone"), N_("tell which trumps, Aces and Threes have been played"), "match"),
     Command(N_("score"), N_("tell the score"), "always"),
     Command(N_("say TEXT"), N_("chat with the table"), "always"),
-    Command(N_("draw"), N_("offer a draw, on your turn"), "seat"),
+    Command(N_("draw"), N_("offer a draw, on your turn"), "stock"),
+    Command(N_("pause"), N_("pause the match for everybody"), "company"),
+    Command(N_("continue"), N_("end a pause, or refuse one"), "company"),
     Command(N_("resign"), N_("give up the match"), "seat"),
     Command(N_("auto"), N_("let a bot play for you, or take your seat back"), "seat"),
-    Command(N_("autoswitch"), N_("take every trump switch without being asked, or stop doing so"), "seat"),
+    Command(N_("autoswitch"), N_("take every trump switch without being asked, or stop doing so"), "stock"),
     Command(N_("rematch"), N_("play again, once the match is over"), "seat"),
     Command(N_("rules"), N_("explain the game"), "always"),
     Command(N_("help"), N_("show this list"), "always"),
@@ -59,6 +73,8 @@ def folded(text: str) -> str:
 
 def command_in(line: str) -> tuple[str, str]:
     """The English verb of the command that the line gives ("" if none), and the rest of the line."""
+    if folded(line).replace("_", " ").rstrip(_PUNCTUATION) == "go on":
+        return "continue", ""
     word, rest = [*line.split(maxsplit=1), "", ""][:2]
     word = "help" if word == "?" else folded(word).lstrip("/¡¿").rstrip(_PUNCTUATION)
     for command in COMMANDS:
@@ -94,6 +110,8 @@ def is_choice(line: str) -> bool:
         or folded(line) in answers
         or yes_or_no(line) is not None
         or bool(cards_named(line, CARDS))
+        or (line.isascii() and bid_in(line) is not None)
+        or folded(line).startswith(("bid:", "call:"))
     )
 
 
@@ -104,6 +122,18 @@ def cards_named(line: str, cards: Iterable[str]) -> list[str]:
     if all(word.isdigit() for word in words):
         return []
     return [card for card in cards if words <= _words_for(card)]
+
+
+def bid_in(line: str) -> tuple[str, int] | None:
+    """The rank that the line names, and any points: "king", "3", "two 70". Points alone go with the Two."""
+    words = [word for word in re.findall(r"\w+", folded(line)) if word not in {*_FILLERS, "bid"}]
+    points = int(words.pop()) if words and re.fullmatch(r"[6-9][0-9]|1[0-9][0-9]", words[-1]) else 0
+    if not words:
+        return ("2", points) if points else None
+    for rank in RANKS:
+        if len(words) == 1 and words[0] in map(folded, (rank.code, rank.printed, rank.name, _(rank.name))):
+            return rank.code, points
+    return None
 
 
 def _words_for(card: str) -> set[str]:

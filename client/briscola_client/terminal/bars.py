@@ -84,7 +84,7 @@ def _at_the_felt(sitting: Sitting) -> list[Key]:
         (Key("h", _("Hint")), sitting.decides and view.in_play and coaching.may_hint(view)),
         (Key("c", _("Chat")), not view.solo),
         (Key("e", _("People")), view.evening.lasts and view.seat is None),
-        (Key("v", _("Last trick")), view.round > 0 and not view.over),
+        (Key("v", _("Tricks")), view.round > 0 and not view.over),
         (Key("question_mark", _("Rules")), True),
         (Key("p", _("Pause")), view.in_play and not view.solo),
         (Key("o", _("Options")), True),

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from textual.geometry import Region
 
+from briscola_client.terminal.advice import paint_advice
 from briscola_client.terminal.canvas import Canvas
 from briscola_client.terminal.layout import EDGES, LEAST_HEIGHT, LEAST_WIDTH
 from briscola_client.terminal.notice import paint_confetti, paint_notice
@@ -39,4 +40,5 @@ class Felt(Painted):
             foot = Region(0, canvas.height, canvas.width, 0)
             return scene.cramped() + (paint_notice(canvas, shown, foot) if shown else [])
         targets = scene.paint()
+        paint_advice(canvas, view, scene.layout.chat.grow((0, 1, 0, 1)).intersection(whole))
         return targets + (paint_notice(canvas, shown, scene.layout.trick) if shown else [])

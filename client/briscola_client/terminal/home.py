@@ -89,8 +89,6 @@ class HomeScreen(Screen[None]):
         try:
             self.unfinished = await self.household.player.unfinished()
             self.profile = await self.household.player.profile()
-            tables = await self.household.player.open_tables()
-            self.stored = [table for table in tables if table.state == "stored" and not table.match_id][-1:]
         except Refusal as refusal:
             self.notify(render(refusal), severity="error", markup=False, timeout=15)
         self._show_menu()

@@ -28,7 +28,7 @@ LISTED = (
     ("c", N_("Chat")),
     ("v", N_("The last trick, and the cards that are gone")),
     ("g", N_("The signals, and a key for each")),
-    ("h", N_("Hint")),
+    ("h", N_("A hint, against bots with no chips at stake")),
     ("d", N_("Offer a draw")),
     ("b", N_("Let a bot play for me")),
     ("p", N_("Pause the match")),

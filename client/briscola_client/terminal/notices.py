@@ -39,7 +39,7 @@ def prompt(sitting: Sitting) -> str:
         return _("A bot plays for you. Press b to take your seat back.")
     cue = last_tricks_line(view)
     if sitting.turn and sitting.turn.decision == "card":
-        return f"{cue} {_('It is your turn.')}" if cue else _("Your turn: press a card's number, or click it.")
+        return f"{cue} {_('Your turn.')}" if cue else _("Your turn: press a card's number, or click it.")
     return f"{cue} {_awaited(sitting)}".strip()
 
 

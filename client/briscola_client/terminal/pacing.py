@@ -65,7 +65,9 @@ class Pacer:
             return
         if moment.kind in ("match_ended", "closed") and self.view.round_ended:
             self.skip()
-        self._catching_up |= moment.kind in _URGENT
+        # A puzzle or a second try begins with all the moves that led to its position.
+        led_up = moment.kind == "seated" and moment.view.exercise not in ("", "lesson")
+        self._catching_up |= led_up or moment.kind in _URGENT
         self._backlog.append(moment)
         self._tricks_behind += moment.kind == "trick_won"
         turn = moment.event.turn

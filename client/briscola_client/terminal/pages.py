@@ -14,7 +14,7 @@ from textual.screen import ModalScreen
 from briscola_client import howto
 from briscola_client.language import _
 from briscola_client.phrases import points_phrase
-from briscola_client.terminal import cards
+from briscola_client.terminal import cards, keys
 from briscola_client.terminal.canvas import Canvas
 from briscola_client.terminal.dialogs import line
 from briscola_client.terminal.examples import section_widgets
@@ -74,18 +74,8 @@ class Guide(Reader):
         for section in howto.SECTIONS:
             yield from section_widgets(section)
         yield line(_("Keys at the table"), "heading")
-        for key, meaning in (
-            ("1 2 3", _("Play that card. A click does the same.")),
-            ("Enter", _("Skip a pause")),
-            ("h", _("A hint, against bots with no chips at stake")),
-            ("c", _("Chat")),
-            ("d", _("Offer a draw")),
-            ("b", _("Let a bot play for me")),
-            ("l", _("Moves and chat so far")),
-            ("m", _("Menu")),
-            ("q", _("Resign, or leave and resume later")),
-        ):
-            yield line(f"{key:<7}{meaning}")
+        for key, meaning in keys.LISTED:
+            yield line(f"{key:<7}{_(meaning)}")
 
 
 class Story(Reader):

@@ -125,7 +125,7 @@ def standings(view: EveningView) -> list[str]:
     if not lines:
         return [name_of(person) for person in view.bench if person.id != view.table.host]
     width = min(NAME_CHARACTERS, max(cell_len(line.name) for line in lines))
-    heading = ("", "", _("Games"), _("Won"), "Elo", "")
+    heading = ("", "", _("Games"), _("% won"), "Elo", "")
     return [
         f"{place:>2} {set_cell_size(name, width)} {games:>8} {score:>7} {rating:>5}  {note}".rstrip()
         for place, name, games, score, rating, note in (heading, *lines)

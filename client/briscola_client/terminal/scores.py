@@ -38,7 +38,7 @@ def ending(view: TableView, outcome: Result) -> Notice:
     else:
         lines += [(_("{name} wants a rematch.", name=name), BRIGHT) for name in view.rematchers[-1:]]
     title = coaching.exercise_title(view) or _("The match is over")
-    keys.append(Key("q", _("Leave")))
+    keys += [Key("a", _("Coach"))] * coaching.can_review(view) + [Key("q", _("Leave"))]
     return Notice(f"★ ★ ★  {title}  ★ ★ ★" if view.won else title, lines, keys, _sheet(view), festive=view.won)
 
 
@@ -63,7 +63,7 @@ def _sheet(view: TableView) -> list[Span]:
     rows: list[Span] = []
     if totalled or len(rounds) > 1:
         numbers = [str(each.number) for each in rounds]
-        rows.append((row(" ", "", numbers, _("Total") if view.chiamata else _("Won")), FAINT))
+        rows.append((row(" ", "", numbers, _("Total") if view.chiamata else _("Rounds")), FAINT))
     for side in sorted(view.sides, key=lambda side: (-view.total_of(side[0]), side[0] not in winners, _by(view, side))):
         mark, style = ("▶", BRIGHT) if side[0] in winners else ("·", PLAIN)
         first, *others = names[side]

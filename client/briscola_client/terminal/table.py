@@ -25,8 +25,9 @@ from briscola_client.terminal.menus import Menus
 from briscola_client.terminal.notices import prompt
 from briscola_client.terminal.pages import Guide, Story
 from briscola_client.terminal.painted import Key, KeyBar, Painted
+from briscola_client.terminal.review import open_review
 from briscola_client.terminal.sitting import Sitting
-from briscola_client.view import evening
+from briscola_client.view import coaching, evening
 from briscola_node.limits import CHAT_CHARACTERS
 
 
@@ -192,6 +193,8 @@ class TableScreen(Screen[None]):
             self._attempt(sitting.hint)
         elif key == "v" and view.round:
             self.app.push_screen(LastTrick(view))
+        elif key == "a" and coaching.can_review(view):
+            self._ask(partial(open_review, self, self.household, view.match_id, partial(TableScreen, self.household)))
         elif key == "r" and view.match_ended and view.evening.lasts:
             self._attempt(sitting.play_again)
         elif key == "r" and view.can_rematch:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from briscola_client.howto import GESTURES
 from briscola_client.language import N_, _
 from briscola_client.view.table import TableView
 
@@ -14,20 +15,7 @@ class Signal(NamedTuple):
     meaning: str
 
 
-# The gestures are worded to follow a name, so that they also serve as captions.
-_SIGNALS = {
-    "ace": (N_("purses the lips"), N_("Ace of trumps")),
-    "three": (N_("twists the mouth"), N_("Three of trumps")),
-    "king": (N_("looks up"), N_("King of trumps")),
-    "queen": (N_("lifts a shoulder"), N_("Queen of trumps")),
-    "jack": (N_("shows the tongue"), N_("Jack of trumps")),
-    "trump": (N_("winks"), N_("A small trump")),
-    "load": (N_("puffs the cheeks"), N_("A plain Ace or Three")),
-    "nothing": (N_("shuts the eyes"), N_("Nothing good")),
-    "play_load": (N_("nods"), N_("Play big points")),
-    "play_trump": (N_("taps the table"), N_("Play a trump")),
-    "play_low": (N_("shakes the head"), N_("Play low")),
-}
+_SIGNALS = {gesture.signal: (gesture.looks, gesture.meaning) for gesture in GESTURES}
 WORDS = tuple(_SIGNALS)
 
 

@@ -175,7 +175,7 @@ async def test_two_people_chat_draw_and_play_again(owner, sit):
 async def test_the_clock_warns_once_and_then_says_that_it_played(owner, sit, monkeypatch):
     monkeypatch.setattr(conversation, "WARNING_MS", 300)
     ana = sit(await (await owner("Ana")).create_table("Ana", Settings(turn_time_ms=1200), bots=["random"]))
-    before = (await ana.reads(r"(?s).*?Your time ran out\.\nYou play"))[0]
+    before = (await ana.reads(r"(?s).*?Your time ran out\.\nThe clock plays"))[0]
     assert before.count("You have 1 second left") == 1
 
 
@@ -187,7 +187,7 @@ async def test_a_bot_plays_the_seat_on_request(owner, sit, monkeypatch):
     ana.type("auto")
     await ana.reads("A bot now plays for you")
     rest = (await ana.reads("(?s).*Type rematch"))[0]
-    assert rest.count("You play") == 20
+    assert rest.count("A bot plays the ") == 20
     assert "Your turn" not in rest
     assert "time ran out" not in rest
 

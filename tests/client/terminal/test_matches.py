@@ -33,7 +33,8 @@ async def test_a_whole_match_against_bots_from_the_home_screen(owner, tmp_path, 
         assert (len(t.view.seats), t.view.settings.couples) == (seats, couples)
         assert t.view.settings.turn_time_ms == 0
         await t.play_out(mouse=couples)
-        await t.sees("The match is over", "The deal was verified.", "Rematch")
+        await t.sees("The match is over", "Rematch")
+        assert not any(word in t.text for word in ("Host", "verified"))
         assert t.view.match_ended.reason == "played"
         assert Path(t.view.match_ended.record).is_file()
         assert t.view.points == tuple(t.view.round_ended.points)
@@ -235,8 +236,9 @@ async def test_the_switch_can_be_set_to_happen_at_once_and_that_is_remembered(ow
     mine = await ana.create_table("Ana", NO_CLOCK, bots=["random"])
     async with terminal(ana, mine, home=tmp_path / "ana") as t:
         await t.sees("to draw")
-        await t.press("m")
-        await t.click("Make every trump switch at once")
+        await t.press("o")
+        await t.sees("Trump switch")
+        await t.press("up", "right", "enter")
         await t.until(lambda: preferences.load(tmp_path / "ana").switch_at_once)
     later = await ana.create_table("Ana", NO_CLOCK, bots=["random"])
     async with terminal(ana, later, home=tmp_path / "ana"):

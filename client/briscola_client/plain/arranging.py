@@ -1,0 +1,103 @@
+"""The typed lines that arrange a table: who sits where, what is played next, and when it starts."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from briscola.v1.evening_pb2 import Person
+from briscola_client.language import _
+from briscola_client.plain.settings import change_for
+from briscola_client.plain.vocabulary import folded, number_in
+from briscola_client.player import Refusal, Seat
+from briscola_client.view import evening
+from briscola_client.view.table import TableView
+from briscola_node.refusal import Code
+
+# The bot for a free seat, unless the user names another.
+USUAL_BOT = "greedy"
+
+
+class Arranging:
+    """Each `do_` method is a command, and takes the rest of its line."""
+
+    def __init__(self, seat: Seat, shown: Callable[[], TableView], write: Callable[[str], None]) -> None:
+        self._seat = seat
+        self._shown = shown
+        self._write = write
+
+    @property
+    def _evening(self) -> evening.EveningView:
+        if not (shown := self._shown().evening).lasts:
+            raise Refusal("This table is for one match, which starts when every seat is taken.", Code.NOT_ALLOWED)
+        return shown
+
+    def _seat_called(self, word: str) -> int:
+        view = self._shown()
+        if view.evening.lasts:
+            names = [evening.name_of(person) if person else "" for person in view.evening.seats]
+        else:
+            names = [view.name(seat) if view.occupant(seat) else "" for seat in view.seats]
+        seats = {folded(name): seat for seat, name in enumerate(names) if name}
+        seats |= {f"{seat + 1}{dot}": seat for seat in range(len(names)) for dot in ("", ".")}
+        if folded(word) not in seats:
+            raise Refusal("Give a seat's number or its player's name. Type table to see them.", Code.NOT_FOUND)
+        return seats[folded(word)]
+
+    def _person_called(self, word: str) -> Person:
+        """By name, or by the number of their seat. With no word, the user."""
+        shown = self._evening
+        named = [person for person in shown.present if folded(evening.name_of(person)) == folded(word)]
+        person = named[0] if named else shown.at_seat(self._seat_called(word)) if word else shown.you
+        if person is None:
+            raise Refusal("Give a seat's number or its player's name. Type table to see them.", Code.NOT_FOUND)
+        return person
+
+    async def do_bot(self, level: str) -> None:
+        await self._seat.add_bot(folded(level) or USUAL_BOT)
+
+    async def do_seat(self, rest: str) -> None:
+        if not self._shown().evening.lasts:
+            await self._seat.change_seat(self._seat_called(rest))
+            return
+        number, _space, name = rest.partition(" ")
+        person = self._person_called(name.strip())
+        await self._seat.place(self._seat_called(number), person.id, edition=self._evening.table.edition)
+
+    async def do_remove(self, name: str) -> None:
+        if self._shown().evening.lasts and name:
+            await self._seat.remove(self._person_called(name).id)
+        else:
+            await self._seat.free_seat(self._seat_called(name))
+
+    async def do_bench(self, name: str) -> None:
+        """From a seat, go and watch. On the bench, change between watching and waiting for a seat."""
+        person = self._person_called(name)
+        await self._seat.place(None, person.id, wait=person.resting, edition=self._evening.table.edition)
+
+    async def do_start(self, rest: str) -> None:
+        await self._seat.start(edition=self._evening.table.edition)
+
+    async def do_ready(self, rest: str) -> None:
+        await self._seat.set_ready(edition=self._evening.table.edition)
+        self._write(_("You are ready."))
+
+    async def do_set(self, rest: str) -> None:
+        await self._seat.arrange(change_for(rest, self._evening))
+
+    async def do_give(self, rest: str) -> None:
+        """Hand a seat to somebody on the bench or, with no name, to a bot."""
+        number, _space, name = rest.partition(" ")
+        seat = self._seat_called(number)
+        if folded(name) in ("", "bot"):
+            await self._seat.give_seat(seat, bot=evening.STAND_IN)
+        else:
+            await self._seat.give_seat(seat, person=self._person_called(name.strip()).id)
+
+    async def do_choose(self, rest: str) -> None:
+        shown = self._evening
+        options = dict(enumerate(evening.options(shown), 1))
+        if not options:
+            raise Refusal("There is nothing for you to choose now.", Code.NOT_ALLOWED)
+        if (number := number_in(rest)) not in options:
+            raise Refusal("Type choose and a number from 1 to {most}.", Code.BAD_REQUEST, most=len(options))
+        await self._seat.choose(options[number].answer, edition=shown.table.edition)

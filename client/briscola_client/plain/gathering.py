@@ -1,0 +1,55 @@
+"""A lasting table as lines of text: its people, what it waits for between matches, and a league's standings."""
+
+from __future__ import annotations
+
+from briscola_client.language import _, ngettext
+from briscola_client.view import evening
+from briscola_client.view.evening import EveningView, name_of
+from briscola_client.view.fold import sides_from
+from briscola_client.view.table import TableView
+
+
+def people(shown: EveningView) -> list[str]:
+    sides, lines = TableView(sides=sides_from(shown.table.sides)), []
+    for seat, person in enumerate(shown.seats):
+        notes = [sides.side_name(sides.side_of(seat)) if sides.has_partners else ""]
+        if person:
+            notes += [_("host") if person.id == shown.table.host else "", evening.status(shown, person)]
+        lines.append(f"  {seat + 1}. {_with(name_of(person) if person else _('(free)'), notes)}")
+    return lines + bench(shown)
+
+
+def bench(shown: EveningView) -> list[str]:
+    names = ", ".join(_with(name_of(person), [evening.status(shown, person)]) for person in shown.bench)
+    return [_("On the bench: {names}.", names=names)] if names else []
+
+
+def _with(name: str, notes: list[str]) -> str:
+    return f"{name} ({', '.join(filter(None, notes))})" if any(notes) else name
+
+
+def awaited(shown: EveningView) -> list[str]:
+    """Between matches, what the table is waiting for and what the user can do about it."""
+    if shown.table.state != "between" and not shown.is_league:
+        return []
+    lines, you = [evening.headline(shown)], shown.you
+    if shown.can_start and not shown.is_league:
+        return [_("Type start when you like, or help to see what you can change.")]
+    if you and you.HasField("seat") and not (you.ready or shown.hosting):
+        lines += [evening.stake_line(shown), _("Type ready to play, or quit to leave.")]
+    return [line for line in lines if line]
+
+
+def choices(shown: EveningView) -> list[str]:
+    """The answers to a lost player's absence, if the user may give one."""
+    options = [f"  {number}. {option.label}" for number, option in enumerate(evening.options(shown), 1)]
+    return [_("Type choose and a number:"), *options] if options else []
+
+
+def standings(shown: EveningView, most: int | None = None) -> list[str]:
+    lines = []
+    for row in evening.standing_rows(shown)[:most]:
+        games = ngettext("{n} game", "{n} games", row.games)
+        won = _("{score} won, rating {rating}", score=row.score, rating=row.rating) if row.games else ""
+        lines.append(f"  {row.place}. {row.name}: {', '.join(filter(None, (games, won, row.note)))}")
+    return lines
