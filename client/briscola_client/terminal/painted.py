@@ -64,9 +64,11 @@ class Painted(Widget):
     class Pressed(Message):
         """A click on something that stands for a key."""
 
-        def __init__(self, key: str) -> None:
+        def __init__(self, key: str, clicked_s: float) -> None:
             super().__init__()
             self.key = key
+            # A click may have waited in a queue. It counts as made when it was, so that it cannot answer a later turn.
+            self.clicked_s = clicked_s
 
     def __init__(self) -> None:
         super().__init__()
@@ -89,7 +91,7 @@ class Painted(Widget):
         # What was painted last lies on top.
         for region, key in reversed(self.targets):
             if region.contains(click.x, click.y):
-                self.post_message(self.Pressed(key))
+                self.post_message(self.Pressed(key, click.time))
                 return
 
 

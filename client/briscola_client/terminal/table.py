@@ -131,7 +131,7 @@ class TableScreen(Screen[None]):
     def on_painted_pressed(self, pressed: Painted.Pressed) -> None:
         if not (self._lobby.display and pressed.key == "enter"):
             pressed.stop()
-            self._press(pressed.key, pressed.time)
+            self._press(pressed.key, pressed.clicked_s)
 
     def _press(self, key: str, at_s: float | None = None) -> None:
         """`at_s` is when the key was pressed. A choice from the menu has none, and never answers a turn."""

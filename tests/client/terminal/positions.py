@@ -124,8 +124,15 @@ def evening(state="between", seats=4, **more):
     ]
     score = [{"name": one["name"], "person": one["id"], "played": 12, "won": 10 - int(one["id"])} for one in people]
     return {
-        **{"edition": 7, "you": "0", "host": "0", "keeper": NAMES[0], "state": state, "people": people},
-        **{"score": score, "matches": 12, "options": {"rotation": "winners_stay"}},
+        "edition": 7,
+        "you": "0",
+        "host": "0",
+        "keeper": NAMES[0],
+        "state": state,
+        "people": people,
+        "score": score,
+        "matches": 12,
+        "options": {"rotation": "winners_stay"},
         "settings": {"seats": seats, "couples": True, "rounds": 3, "rules": "spanish", "turn_time_ms": 60_000},
         "sides": [{"seats": list(range(first, seats, 2))} for first in (0, 1)],
         **more,

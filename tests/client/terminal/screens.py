@@ -42,6 +42,10 @@ class Terminal:
     def text(self):
         return "\n".join(self.rows)
 
+    def text_of(self, widget):
+        place = widget.region
+        return "\n".join(strip.crop(place.x, place.right).text for strip in self.strips[place.y : place.bottom])
+
     def find(self, words):
         """The column and row at which words first appear."""
         return next((row.index(words), y) for y, row in enumerate(self.rows) if words in row)
@@ -73,6 +77,16 @@ class Terminal:
         """Send keys with no pause between them."""
         for character in text:
             self.app.post_message(events.Key("space" if character == " " else character, character))
+
+    def stamped(self, how, key, place):
+        """A key, or a click on the felt, that was made now and has yet to be delivered."""
+        if how == "key":
+            return events.Key(key, key)
+        return events.Click(self.table._felt, place[0], place[1] - 1, 0, 0, 1, False, False, False)
+
+    async def deliver(self, event):
+        (self.app if isinstance(event, events.Key) else self.table._felt).post_message(event)
+        await self.pilot.pause()
 
     async def paste(self, text):
         self.app.post_message(events.Paste(text))

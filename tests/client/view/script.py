@@ -3,6 +3,7 @@
 import asyncio
 
 from briscola.v1.events_pb2 import Event
+from briscola.v1.profile_pb2 import Profile
 from briscola_client.view.fold import fold
 from briscola_client.view.narration import narrate
 from briscola_client.view.table import TableView
@@ -15,7 +16,8 @@ def opening(*, seats=2, seat=0, names=NAMES, rounds=1, sides=None, cards=("Ac", 
     settings = {"seats": seats, "rounds": rounds, "rules": "spanish", "couples": bool(sides), **settings}
     sides = [{"seats": side} for side in sides or [[each] for each in range(seats)]]
     occupants = [
-        {"seat": each, "name": name, "node": name, "kind": "player"} for each, name in enumerate(names[:seats])
+        {"seat": each, "name": name, "node": name, "kind": "bot" if name.endswith(" bot") else "player"}
+        for each, name in enumerate(names[:seats])
     ]
     dealt = {"round": 1, "trump": "Ko", "cards": cards, "stock": 34, "hand_sizes": [len(cards) or 3] * seats}
     if settings["rules"] == "chiamata":
@@ -64,6 +66,9 @@ class ScriptedSeat:
 
     async def signal(self, word):
         self.signals.append(word)
+
+    async def profile(self):
+        return Profile()
 
     async def arrange(self, change):
         self.changes.append(change)

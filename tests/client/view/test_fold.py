@@ -4,6 +4,7 @@ import pytest
 
 from briscola.v1.events_pb2 import Event
 from briscola.v1.game_pb2 import Settings
+from briscola_client.view import aids
 from briscola_client.view.feed import Feed
 from briscola_client.view.table import FACE_DOWN, Play, Trick
 from tests.client.view.script import Viewer
@@ -95,3 +96,66 @@ async def test_at_every_turn_of_a_real_match_the_view_agrees_with_what_the_node_
     assert turns >= 10
     assert sum(map(view.points_of, view.sides)) == 120
     assert not any(card is not None for hand in view.hands for card in hand)
+
+
+def test_the_aids_count_only_cards_that_were_played_and_that_the_deck_has():
+    ana = Viewer(seats=3)
+    for seat, card in enumerate(("Ac", "3o", "5o")):
+        ana.tell(played={"seat": seat, "card": card})
+    ana.tell(trick_won={"seat": 1, "points": 21})
+    ana.tell(played={"seat": 1, "card": "Ab"})
+    trumps, aces, threes = aids.counted(ana.view)
+    assert (trumps.gone, aces.gone, threes.gone) == (("3o", "5o"), ("Ac", "Ab"), ("3o",))
+    assert "2o" not in trumps.cards
+    assert [ana.view.tricks_won_by(side) for side in ana.view.sides] == [0, 1, 0]
+
+
+def test_a_move_is_put_down_to_the_clock_or_a_bot_until_its_player_moves_again():
+    ana = Viewer()
+    for by, card in (("clock", "4c"), ("bot", "5c"), ("bot", "6c")):
+        ana.tell(played_for={"seat": 1, "by": by})
+        ana.tell(played={"seat": 1, "card": card})
+    ana.tell(played={"seat": 0, "card": "Ac"})
+    assert ana.view.played_for == {1: "bot"}
+    ana.tell(played={"seat": 1, "card": "7c"})
+    assert ana.view.played_for == {}
+    assert ana.lines[-7:] == [
+        "Bo's time ran out.",
+        "The clock plays the Four of cups for Bo.",
+        "A bot now plays for Bo.",
+        "A bot plays the Five of cups for Bo.",
+        "A bot plays the Six of cups for Bo.",
+        "You play the Ace of cups.",
+        "Bo plays the Seven of cups.",
+    ]
+
+
+def test_an_absent_seats_time_counts_down_only_while_it_is_not_held():
+    ana = Viewer()
+    ana.tell(100, away={"seat": 1, "time_left_ms": 9000, "held": True})
+    assert ana.view.grace_left_s(1, 150) == 9
+    ana.tell(150, away={"seat": 1, "time_left_ms": 9000})
+    assert (ana.view.grace_left_s(1, 154), ana.view.grace_left_s(0, 154)) == (5, None)
+    assert ana.lines[-2:] == ["Bo is away.", "Bo is away, and has 9 seconds to come back."]
+
+
+@pytest.mark.parametrize("node_lost", [True, False])
+def test_a_replaced_seat_clears_the_round_only_if_its_node_was_lost(node_lost):
+    ana = Viewer()
+    if node_lost:
+        ana.tell(away={"seat": 1})
+        ana.tell(grace_over={"seats": [1]})
+    ana.tell(seat_replaced={"seat": 1, "occupant": {"seat": 1, "name": "Expert bot", "kind": "bot"}})
+    assert (ana.view.name(1), ana.view.away, ana.view.grace_over) == ("Hard bot", {}, ())
+    assert "Hard bot takes the seat of Bo." in ana.lines
+    assert bool(ana.view.cards) != node_lost
+
+
+def test_a_result_keeps_its_seats_while_the_next_match_is_arranged_and_goes_when_that_begins():
+    ana = Viewer()
+    ana.tell(match_ended={"reason": "played", "winners": [0]})
+    ana.tell(table={"settings": {"seats": 3}})
+    ana.tell(lobby={"seat": 1, "occupants": [{"seat": 0, "name": "Cy"}]})
+    assert (ana.view.won, ana.view.name(0), len(ana.view.seats)) == (True, "Ana", 2)
+    ana.tell(seated={"match_id": "cd", "settings": {"seats": 3}})
+    assert (ana.view.over, ana.view.round, ana.view.hands, ana.view.seat) == (False, 0, (), None)
