@@ -339,7 +339,7 @@ class Replica:
             gone=self.presence.gone_before(self.transcript.step),
             features=self._features,
             pause=self.evidence.pauses.latest(),
-            overdue=self.overdue if self.local.seats or self.me == self.election.host else (),
+            overdue=self.overdue,
             deserted=bool(self.absence.deserted),
         )
 

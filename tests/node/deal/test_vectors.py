@@ -6,10 +6,12 @@ Most are also worked out again from the formulas in docs/protocol.md, with none 
 import hmac
 from hashlib import sha256
 
+from nacl import bindings
 from nacl.signing import SigningKey
 
 from briscola.v1.game_pb2 import Settings
 from briscola.v1.transcript_pb2 import Action, Charter, Shown
+from briscola_node.deal.boxes import BoxKey, seal_keys
 from briscola_node.deal.group import ORDER, Group
 from briscola_node.deal.locks import Locks, binding, lot_hash, seat_by_lot, seed_hash
 from briscola_node.game.settings import with_defaults
@@ -117,3 +119,17 @@ def test_the_match_id():
     payload = charter.SerializeToString()
 
     assert CheckedCharter.read(payload).match_id == sha256(b"briscola/1/match\0" + payload).digest()
+
+
+def test_the_last_cards_as_they_are_sealed():
+    seat_seed = bytes(range(64, 96))
+    public, _ = bindings.crypto_box_seed_keypair(hmac.digest(seat_seed, b"briscola/1/box\0" + MATCH, "sha256"))
+    sender, secret = bindings.crypto_box_seed_keypair(hkdf(b"confide", 32))
+    nonce = sha256(b"briscola/1/confide\0" + bytes([7, 30])).digest()[:24]
+    box = bindings.crypto_box(LOCKS.position_keys[7] + LOCKS.position_keys[30], nonce, public, secret)
+
+    reader = BoxKey(Signer(seat_seed).box_seed(MATCH))
+
+    assert reader.public == public
+    assert seal_keys(SEED, BOUND, LOCKS, (7, 30), [public]) == sender + box
+    assert reader.unseal_keys(sender + box, (7, 30), 0) == (LOCKS.position_keys[7], LOCKS.position_keys[30])
