@@ -6,7 +6,6 @@ import { askToQuit } from "../home/quit.js";
 import { me } from "../me.js";
 import { addToTable } from "../table/additions.js";
 import { item } from "../table/menu.js";
-import { visit } from "../views.js";
 import { _, ngettext } from "../words.js";
 import { Gathering, getReady } from "./gathering.js";
 import { alerts, showOverview } from "./overview.js";
@@ -50,6 +49,7 @@ class EveningAddition {
   #table;
   #gathering = new Gathering();
   #television = new Television();
+  #buttons = h(".ways-on");
   #stopListening;
   #resizing = new ResizeObserver(() => requestAnimationFrame(() => this.#gathering.fit()));
   /** @type {TableView | null} */
@@ -117,6 +117,10 @@ class EveningAddition {
     return view.over && known.evening !== null;
   }
 
+  endButtons() {
+    return this.#buttons;
+  }
+
   ownInvite() {
     return known.evening !== null;
   }
@@ -169,7 +173,9 @@ class EveningAddition {
       });
     }
     refill(banner, evening, () => evening && alerts(evening));
-    refill(ending, [evening, view.over, view.match_id], () => evening && view.over && this.#waysOn(evening, view));
+    refill(ending, [evening?.score, view.over], () => evening && view.over && scoreStrip(evening, MOST_ON_THE_SHEET));
+    const state = [evening?.you?.seat, evening?.hosting, evening?.stake, view.match_id];
+    refill(this.#buttons, state, () => evening && this.#waysOn(evening, view));
   }
 
   /**
@@ -183,15 +189,7 @@ class EveningAddition {
     // A stake is accepted where it is shown, and the host's Start is her own way to say so.
     const asks = you && you.seat !== null && !evening.hosting && !evening.stake;
     const again = async () => (await getReady(evening)) && this.#goOn(view);
-    return [
-      scoreStrip(evening, MOST_ON_THE_SHEET),
-      h(
-        ".buttons",
-        asks && way(_("Play again"), again, "primary"),
-        way(_("Continue"), () => this.#goOn(view), asks ? "" : "primary"),
-        view.result?.can_replay && way(_("Replay"), () => visit("replay", { match: view.match_id })),
-      ),
-    ];
+    return [asks && way(_("Play again"), again, "primary"), way(_("Continue"), () => this.#goOn(view), asks ? "" : "primary")];
   }
 
   /** @param {TableView} view */

@@ -2,6 +2,7 @@
 
 import { askFirst, closeDialog, openDialog } from "../dialog.js";
 import { button, h } from "../dom.js";
+import { face } from "../table/faces.js";
 import { _ } from "../words.js";
 import { arrange } from "./state.js";
 
@@ -11,13 +12,13 @@ const COLOURS = 8;
 
 /**
  * The first letter of a name, on a colour that is the same on every screen.
- * @param {{name: string, kind: string}} person
+ * @param {{name: string, kind: string, level: string}} person
  */
-export function avatar({ name, kind }) {
+export function avatar({ name, kind, level }) {
   const letters = [...name];
   const colour = letters.reduce((sum, letter) => (sum * 31 + (letter.codePointAt(0) ?? 0)) % 9973, 0) % COLOURS;
   const attributes = { "aria-hidden": "true", "data-colour": kind === "bot" ? "bot" : colour };
-  return h("span.avatar", attributes, kind !== "bot" && letters[0]?.toUpperCase());
+  return h("span.avatar", attributes, level ? face(level) : letters[0]?.toUpperCase());
 }
 
 /** @param {Person} person */
@@ -37,7 +38,7 @@ export function badge(person) {
 
 /**
  * A button of a dialog, which closes it.
- * @param {string} label
+ * @param {unknown} label
  * @param {() => unknown} action
  */
 export function deed(label, action, kind = "") {

@@ -20,7 +20,7 @@ const head = (headings) =>
 
 /** @type {(place: number, name: string, note?: string) => HTMLElement} */
 const named = (place, name, note) =>
-  h("th", { scope: "row" }, h("div", h("span.place", place), h("span", name, note && h("small", ` ${note}`))));
+  h("th", { scope: "row" }, h("div", h("span.rank", place), h("span", name, note && h("small", ` ${note}`))));
 
 /** @param {Evening} evening */
 export function scoreTable({ score, matches }) {

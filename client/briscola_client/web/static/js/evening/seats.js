@@ -1,15 +1,24 @@
 // Who will play the next match, side by side, and who is on the bench.
 
+import { openDialog } from "../dialog.js";
 import { button, h } from "../dom.js";
 import { call } from "../link.js";
-import { me } from "../me.js";
 import { _ } from "../words.js";
-import { personTile } from "./person.js";
+import { avatar, deed, personTile } from "./person.js";
 import { arrange } from "./state.js";
 
 /** @import { Evening } from "./state.js" */
 
 let partnerChanges = 0;
+
+/** @param {number} seat */
+function showBots(seat) {
+  const levels = Object.entries({ easy: _("Easy"), medium: _("Medium"), hard: _("Hard") });
+  const deeds = levels.map(([level, name]) =>
+    deed([avatar({ name, kind: "bot", level }), name], () => call("AddBot", { seat, bot: level })),
+  );
+  openDialog(_("Add a bot"), h(".deeds", deeds));
+}
 
 /**
  * @param {Evening} evening
@@ -22,7 +31,7 @@ function freeSeat(evening, seat) {
   const act = (words, action) => button(words, action, "small", { "aria-label": `${words}: ${label}` });
   const offers = evening.between && [
     kind && kind !== "watcher" && act(_("Sit here"), () => arrange({ place: { seat } })),
-    kind === "player" && act(_("Add a bot"), () => call("AddBot", { seat, bot: me.last_match.bot })),
+    kind === "player" && act(_("Add a bot"), () => showBots(seat)),
   ];
   return h(".person.free", h("b", _("Free")), h(".ways-in", offers));
 }

@@ -47,7 +47,7 @@ export class Television {
   #sides = h(".sides");
   #seats = h("ol.places");
   #caption = h(".caption");
-  #foot = h(".foot");
+  #foot = h(".credits");
   /** @type {{item: HTMLElement, name: HTMLElement, card: HTMLImageElement, gain: HTMLElement}[]} */
   #places = [];
   /** @type {string[]} */

@@ -9,7 +9,7 @@ import { showRules } from "../rules.js";
 import { _ } from "../words.js";
 
 export function masthead() {
-  const fan = h(".fan", { "aria-hidden": "true" }, ["Jb", "Qe", "Kc", "Ao"].map(cardImage));
+  const fan = h(".spread", { "aria-hidden": "true" }, ["Jb", "Qe", "Kc", "Ao"].map(cardImage));
   return h(".masthead", fan, h("h1", "Briscola"));
 }
 

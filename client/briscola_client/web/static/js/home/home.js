@@ -26,7 +26,8 @@ function roomsSection(rooms) {
       h(
         ".who",
         h("b", room.title),
-        h("small", room.missing || room.stakes.two),
+        h("small", room.stakes.two),
+        room.missing && h("small", room.missing),
       ),
       !room.missing &&
         button(_("Play"), () => showSoloForm({ rooms, room: room.name }), "small", {

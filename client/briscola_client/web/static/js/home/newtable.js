@@ -162,7 +162,7 @@ export function showSoloForm({ rooms, room }) {
     if (await call("CreateTable", table)) prefer({ last_match: { ...settings, bot: level.value } });
   }
   const [players, ...rest] = game.fields;
-  const fields = h(".pair", players, field(_("Bots"), level), rest);
+  const fields = h(".pair.terms-form", players, field(_("Bots"), level), rest);
   openDialog(_("Play against bots"), form(play, fields, game.below, h("button.primary", { autofocus: true }, _("Play"))));
 }
 
@@ -183,7 +183,7 @@ export function showHostForm({ rooms, rotations }) {
   }
   const rest = [game.below, company.below, !known.guest_links.length && phones.element, seatless.element];
   const go = h("button.primary", { autofocus: true }, _("Open the table"));
-  const fields = h(".pair", game.fields, company.fields);
+  const fields = h(".pair.terms-form", game.fields, company.fields);
   openDialog(_("Host a table"), form(open, fields, rest, moreOptions(unlisted.element, company.more), go));
 }
 
@@ -202,7 +202,7 @@ export async function showTableSettings(evening) {
     closeDialog();
     prefer({ last_match: { ...game.read(), turn_time_ms: settings.turn_time_ms } });
   }
-  const fields = h(".pair", game.fields, company.fields);
+  const fields = h(".pair.terms-form", game.fields, company.fields);
   const go = h("button.primary", _("Save"));
   openDialog(_("Change the game"), form(save, fields, game.below, company.below, moreOptions(company.more), go));
 }

@@ -1,0 +1,195 @@
+"""The joins between matches, as the pages of a host and her guests meet them."""
+
+import asyncio
+
+import pytest
+from playwright.async_api import expect
+
+from briscola.v1.game_pb2 import Settings
+from briscola_client import preferences
+from briscola_client.local import open_player
+from briscola_client.web import door
+from tests.client.web.pages import PLAYABLE, TELEVISION, from_menu, press, serious_faults, skip_to
+from tests.client.web.wire import secret
+
+SEATED = ".seating .person b"
+
+
+def names(evening):
+    return [person and person["name"] for person in evening["seats"]]
+
+
+@pytest.fixture
+async def served(serving):
+    return await serving()
+
+
+@pytest.fixture
+async def ana(served, dial):
+    return await dial(served.url, secret(served.url))
+
+
+@pytest.fixture
+def sit(dial, served):
+    async def sit(name):
+        guest = await dial(served.guest_url, key=secret(served.guest_url))
+        assert "result" in await guest.call("Sit", name=name)
+        return guest
+
+    return sit
+
+
+async def host(page, **settings):
+    assert "result" in await page.call(
+        "CreateTable", name="Ana", lasting=True, settings={"turn_time_ms": 0, **settings}
+    )
+
+
+async def play_and_resign(host, resigner):
+    await host.sees("evening", lambda evening: evening["can_start"])
+    matches = host.latest("evening")["matches"]
+    assert "result" in await host.call("Arrange", change={"start": True})
+    await resigner.until(lambda frame: len(resigner.events("round_started")) > matches)
+    assert "result" in await resigner.call("Send", move="resign")
+    await host.sees("evening", lambda evening: evening["between"] and evening["matches"] > matches)
+
+
+async def test_a_newcomer_gets_the_seat_of_the_one_who_left_and_everybody_is_told(ana, sit):
+    await host(ana, couples=True)
+    bo, cy, di = [await sit(name) for name in ("Bo", "Cy", "Di")]
+    await play_and_resign(ana, bo)
+    await di.call("Leave")
+    await sit("Eva")
+    for page in (ana, bo, cy):
+        evening = await page.sees("evening", lambda evening: "Eva" in names(evening))
+        assert (names(evening), evening["gone"]) == (["Ana", "Bo", "Cy", "Eva"], "Di")
+
+
+async def test_guests_wait_for_a_table_and_come_along_to_the_next(ana, sit):
+    bo = await sit("Bo")
+    await ana.sees("doorway", lambda doorway: doorway["guests_waiting"] == ["Bo"])
+    await host(ana, seats=3)
+    await bo.sees("evening", lambda evening: names(evening) == ["Ana", "Bo", None])
+    await ana.call("Leave")
+    await bo.sees("doorway", lambda doorway: doorway["waiting"])
+    await host(ana, seats=2)
+    await bo.sees("evening", lambda evening: names(evening) == ["Ana", "Bo"])
+
+
+async def test_a_guest_who_was_sent_away_is_not_brought_to_the_next_table(ana, sit):
+    await host(ana)
+    bo = await sit("Bo")
+    you = (await bo.sees("evening", lambda evening: evening["you"]))["you"]
+    await ana.call("Arrange", change={"remove": you["id"]})
+    assert (await bo.event("closed"))["code"] == "removed"
+    await ana.call("Leave")
+    await host(ana, seats=3)
+    await sit("Cy")
+    assert names(await ana.sees("evening", lambda evening: "Cy" in names(evening))) == ["Ana", "Cy", None]
+
+
+async def test_a_phone_is_shown_away_and_then_back(ana, sit, dial, served, monkeypatch):
+    monkeypatch.setattr(door, "AWAY_AFTER_S", 0)
+    await host(ana)
+    bo = await sit("Bo")
+    await bo.socket.close()
+    evening = await ana.sees("evening", lambda evening: evening["seats"][1] and evening["seats"][1]["away"])
+    assert not evening["can_start"]
+    await dial(served.guest_url, (await bo.welcome())["token"])
+    await ana.sees("evening", lambda evening: evening["can_start"])
+
+
+async def test_a_guest_cannot_run_the_table_nor_learn_its_invite_and_a_stale_start_is_refused(ana, sit, player):
+    await host(ana)
+    bo = await sit("Bo")
+    seen = await ana.sees("evening", lambda evening: evening["can_start"])
+    hosts_id = seen["you"]["id"]
+    for change in ({"start": True}, {"settings": {"seats": 3}}, {"remove": hosts_id}, {"close": True}):
+        assert "refused" in await bo.call("Arrange", change=change)
+    assert "refused" in await bo.call("Arrange", change={"place": {"person": hosts_id}})
+    assert "result" in await ana.call("Arrange", change={"settings": {"rounds": 3}})
+    assert (await ana.call("Arrange", change={"start": True, "edition": seen["edition"]}))["code"] == "stale_table"
+    assert names(await bo.sees("evening", lambda evening: evening["settings"]["rounds"] == 3)) == ["Ana", "Bo"]
+    assert (await player.open_tables())[0].invite not in str(bo.frames)
+
+
+async def test_a_page_that_opens_late_gets_the_evenings_chat_and_only_the_last_match(ana, sit, dial, served):
+    await host(ana)
+    bo = await sit("Bo")
+    await bo.call("Send", say="Good evening")
+    for _ in range(3):
+        await play_and_resign(ana, bo)
+    late = await dial(served.url, secret(served.url))
+    assert (await late.event("said"))["text"] == "Good evening"
+    assert len(late.events("seated")) == 1
+
+
+@pytest.mark.long
+async def test_a_private_table_hosted_from_the_page_is_reached_by_its_invite_alone(browser, served, player, tmp_path):
+    page = await browser.open(served.url)
+    await press(page, "Host a table")
+    await page.get_by_label("Players").select_option("6")
+    await page.get_by_label("Partners may signal").check()
+    await page.get_by_text("More options").click()
+    await page.get_by_label("Private").check()
+    assert await serious_faults(page) == []
+    await press(page, "Open the table")
+    await expect(page.locator(".terms")).to_contain_text("Teams of three, signals")
+    invite = (await page.locator(".computers code").inner_text()).split()[-1]
+    address = (await (await player.resume(table_id=(await player.open_tables())[0].table_id)).view()).table.address
+    async with open_player(tmp_path / "bo") as bo:
+        with pytest.raises(Exception, match="private"):
+            await bo.join_table(address, "Bo", lasting=True)
+        await bo.join_table(invite, "Bo", lasting=True)
+        await expect(page.locator(".team").last.locator("b").first).to_have_text("Bo")
+    last = preferences.load(tmp_path / "ana").last_match
+    assert (last.seats, last.signals) == (6, True)
+
+
+@pytest.mark.long
+async def test_a_seatless_host_is_a_television_that_follows_the_phones_with_no_click(browser, served):
+    page = await browser.open(served.url, TELEVISION)
+    await press(page, "Host a table")
+    await page.get_by_label("Host without playing").check()
+    await press(page, "Open the table")
+    await expect(page.locator(".television .qr")).to_be_visible()
+    phones = [await browser.seat_guest(served.guest_url, name) for name in ("Bo", "Cy")]
+    await press(page, "Start")
+    await expect(page.locator(".broadcast .who b")).to_have_text(["Bo", "Cy"])
+    await from_menu(phones[0], "Resign")
+    await press(phones[0], "Resign")
+    for phone in phones:
+        await skip_to(phone, ".sheet .buttons")
+        await press(phone, "Play again")
+    for phone in phones:
+        await skip_to(phone, ".hand button")
+        await expect(phone.locator(".sheet, .gathering")).to_have_count(0)
+    await page.reload()
+    await expect(page.locator(".broadcast .score-strip")).to_contain_text("Cy 1")
+    await from_menu(page, "Quit")
+    await expect(page.locator("dialog[open]")).to_contain_text("Your 2 guests play through this computer")
+
+
+@pytest.mark.long
+async def test_when_grace_runs_out_the_page_asks_and_goes_on_with_the_bench(browser, serving, player, nodes):
+    seat = await player.create_table("Ana", Settings(turn_time_ms=0, grace_ms=2000), lasting=True)
+    served = await serving(seat)
+    page = await browser.open(served.url)
+    bo = nodes.start("Bo", "join", seat.invite, "--lasting", policy=lambda node, turn: None)
+    await expect(page.locator(SEATED)).to_have_text(["Ana", "Bo"])
+    cy = await browser.seat_guest(served.guest_url, "Cy")
+    await press(page, "Start")
+    await asyncio.to_thread(bo.wait, "round_started")
+    bo.kill()
+    await skip_to(page, ".alert button")
+    await expect(page.locator(".alert")).to_contain_text("Bo has not come back.")
+    await press(page, "Wait")
+    await expect(cy.locator(".alert")).to_contain_text("Still waiting for Bo.")
+    await press(page, "Go on with Cy")
+    await skip_to(cy, ".hand button")
+    await expect(page.locator(".far .plate")).to_contain_text("Cy")
+    await expect(page.locator(".alert")).to_have_count(0)
+    movers = [asyncio.create_task(skip_to(each, PLAYABLE)) for each in (page, cy)]
+    done, waiting = await asyncio.wait(movers, return_when=asyncio.FIRST_COMPLETED)
+    waiting.pop().cancel()
+    done.pop().result()
