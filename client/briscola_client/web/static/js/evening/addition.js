@@ -8,7 +8,7 @@ import { addToTable } from "../table/additions.js";
 import { item } from "../table/menu.js";
 import { _, ngettext } from "../words.js";
 import { Gathering, getReady } from "./gathering.js";
-import { alerts, showOverview } from "./overview.js";
+import { alerts, showChoice, showOverview } from "./overview.js";
 import { scoreStrip } from "./score.js";
 import { arrange, known, whenChanged } from "./state.js";
 import { Television } from "./television.js";
@@ -56,6 +56,7 @@ class EveningAddition {
   #view = null;
   // The match whose result has been read. It outlasts a reload.
   #seen = "";
+  #asked = false;
   /** @type {Record<string, {key: string, timer: number} | undefined>} */
   #timers = {};
 
@@ -172,6 +173,9 @@ class EveningAddition {
         return evening && button(own && h("b", own.won), open, "tonight", { "aria-label": label, title: label });
       });
     }
+    const asked = Boolean(evening?.options.length);
+    if (asked && !this.#asked) showChoice();
+    this.#asked = asked;
     refill(banner, evening, () => evening && alerts(evening));
     refill(ending, [evening?.score, view.over], () => evening && view.over && scoreStrip(evening, MOST_ON_THE_SHEET));
     const state = [evening?.you?.seat, evening?.hosting, evening?.stake, view.match_id];
@@ -189,7 +193,10 @@ class EveningAddition {
     // A stake is accepted where it is shown, and the host's Start is her own way to say so.
     const asks = you && you.seat !== null && !evening.hosting && !evening.stake;
     const again = async () => (await getReady(evening)) && this.#goOn(view);
-    return [asks && way(_("Play again"), again, "primary"), way(_("Continue"), () => this.#goOn(view), asks ? "" : "primary")];
+    return [
+      asks && way(_("Play again"), again, "primary"),
+      way(_("Continue"), () => this.#goOn(view), asks ? "" : "primary"),
+    ];
   }
 
   /** @param {TableView} view */

@@ -13,6 +13,8 @@ import { known } from "./state.js";
 /** @import { Entry, Side, TableView } from "../table/view.js" */
 
 const MOST_IN_THE_STRIP = 6;
+// With more seats than this, a name needs the whole width of its plate.
+const ROOMY = 4;
 // The cards show these well enough, and their words would push the last trick's off the screen.
 const UNSAID = ["played", "said", "stock_drawn", "round_ended", "match_ended"];
 
@@ -91,6 +93,7 @@ export class Television {
       return { item: h("li", name, h(".slot", card, gain)), name, card, gain };
     });
     this.#seats.style.setProperty("--seats", String(count));
+    this.#seats.classList.toggle("crowded", count > ROOMY);
     this.#seats.replaceChildren(...this.#places.map(({ item }) => item));
   }
 

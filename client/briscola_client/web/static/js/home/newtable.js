@@ -154,7 +154,10 @@ const moreOptions = (...fields) => h("details.more", h("summary", _("More option
 /** @param {{rooms: Room[], room?: string}} offer */
 export function showSoloForm({ rooms, room }) {
   const game = gameFields({ ...me.last_match, room: room ?? me.last_match.room }, rooms);
-  const level = choice(botLevels(), { medium: "greedy", hard: "expert" }[String(me.last_match.bot)] ?? me.last_match.bot);
+  const level = choice(
+    botLevels(),
+    { medium: "greedy", hard: "expert" }[String(me.last_match.bot)] ?? me.last_match.bot,
+  );
   async function play() {
     const settings = game.read();
     const bots = Array(settings.seats - 1).fill(level.value);
@@ -163,7 +166,10 @@ export function showSoloForm({ rooms, room }) {
   }
   const [players, ...rest] = game.fields;
   const fields = h(".pair.terms-form", players, field(_("Bots"), level), rest);
-  openDialog(_("Play against bots"), form(play, fields, game.below, h("button.primary", { autofocus: true }, _("Play"))));
+  openDialog(
+    _("Play against bots"),
+    form(play, fields, game.below, h("button.primary", { autofocus: true }, _("Play"))),
+  );
 }
 
 /** @param {{rooms: Room[], rotations: Rotation[]}} offer */
