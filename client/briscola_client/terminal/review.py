@@ -51,7 +51,7 @@ class ReviewScreen(Screen[None]):
     def compose(self) -> ComposeResult:
         match = self._sheet.replay.match
         view = view_of_match(match)
-        title = line(" · ".join(filter(None, (players(view), outcome(match), short_score(view)))))
+        title = line(" · ".join(filter(None, (outcome(match), short_score(view), players(view)))))
         title.styles.height, title.styles.text_align, title.styles.text_style = 1, "center", "bold"
         title.styles.background = self.app.current_theme.panel or ""
         yield from (title, self._sheet, self._bar)

@@ -107,7 +107,7 @@ def _field(fields: Json, name: str, default: T) -> T:
     value = fields.get(name, default)
     if type(value) is not type(default):
         raise _unreadable()
-    return value  # type: ignore[no-any-return]
+    return value
 
 
 def _unreadable() -> Refusal:

@@ -36,14 +36,21 @@ function plot({ matches }) {
     return `${middleOf(column, matches.length)},${latest.reduce((sum, each) => sum + each) / latest.length}`;
   });
   const said = matches.map(({ at, given_away }) =>
-    _("{date}: {n}% a round", { date: new Date(at).toLocaleDateString(words.code, { dateStyle: "medium" }), n: given_away }),
+    _("{date}: {n}% a round", {
+      date: new Date(at).toLocaleDateString(words.code, { dateStyle: "medium" }),
+      n: given_away,
+    }),
   );
   const chosen = h(".chosen-match");
   const graph = chart({
     label: _("Chances given away, match by match"),
     scale: ["0", `${top / 2}%`, `${top}%`],
     columns: heights.map((y, column) => ({ y, words: said[column] })),
-    shapes: [svg("path", { class: "grid", d: "M0,50H100" }), ...bars, svg("polyline", { class: "line", points: trend.join(" ") })],
+    shapes: [
+      svg("path", { class: "grid", d: "M0,50H100" }),
+      ...bars,
+      svg("polyline", { class: "line", points: trend.join(" ") }),
+    ],
     marks: [],
     chosen(column) {
       const review = () => visit("coach", { match: matches[column].match_id });

@@ -91,7 +91,10 @@ function balancePanel({ balance, balance_line }) {
  */
 function report(review, match, seats) {
   const { points, mistakes } = review;
-  const heading = [h(".who", h("b", review.players), h("small", capitalized(review.result))), h("p.verdict", review.verdict)];
+  const heading = [
+    h(".who", h("b", review.players), h("small", capitalized(review.result))),
+    h("p.verdict", review.verdict),
+  ];
   const notes = review.notes.map((note) => h("p.note", note));
   if (!points.length) return h("section.paper", heading, notes, seats);
 
@@ -110,7 +113,11 @@ function report(review, match, seats) {
     columns: points.map(({ place, chance, after }) => ({ y: after, words: `${place}: ${chance}%` })),
     shapes: shapes(points),
     marks: columns.map((column, rank) =>
-      placed(h("span.rank", { "aria-hidden": "true" }, rank + 1), middleOf(column, points.length), points[column].chance),
+      placed(
+        h("span.rank", { "aria-hidden": "true" }, rank + 1),
+        middleOf(column, points.length),
+        points[column].chance,
+      ),
     ),
     chosen(column) {
       left = { match, seat: review.seat, frame: points[column].frame };
@@ -125,7 +132,12 @@ function report(review, match, seats) {
     h("section.paper.chances", heading, graph.element, worst),
     panel,
     balancePanel(review),
-    h("section.paper.about", h("p.note", _("Each chance is judged from what you could see at the time.")), notes, seats),
+    h(
+      "section.paper.about",
+      h("p.note", _("Each chance is judged from what you could see at the time.")),
+      notes,
+      seats,
+    ),
   ];
 }
 

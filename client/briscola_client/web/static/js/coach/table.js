@@ -57,7 +57,11 @@ addToTable((table) => {
       // In the guided round the strip stays between two lessons, so that the felt does not jump.
       const speaks = view.turn ? lines.length > 0 : exercise === "lesson" && !view.over;
       const said = view.turn ? lines : [];
-      refill(table.banner, [speaks, said], () => speaks && h(".coach-says", { "data-exercise": exercise }, strip(said)));
+      refill(
+        table.banner,
+        [speaks, said],
+        () => speaks && h(".coach-says", { "data-exercise": exercise }, strip(said)),
+      );
       const felt = table.felt();
       if (felt) markHand(felt, view);
     },

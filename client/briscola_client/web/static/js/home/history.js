@@ -69,7 +69,11 @@ export function historyScreen() {
       };
       return button(label, open, "small", { "aria-label": `${label}: ${when(match.at)}` });
     };
-    return h("li", summary(match), match.can_replay && h(".stacked", way("replay", _("Replay")), way("coach", _("Coach"))));
+    return h(
+      "li",
+      summary(match),
+      match.can_replay && h(".stacked", way("replay", _("Replay")), way("coach", _("Coach"))),
+    );
   }
 
   function wanted() {

@@ -47,7 +47,11 @@ export function replayScreen({ match: match_id, frame: opening = 0 }) {
   /** @type {HTMLInputElement} */
   const slider = h("input", { type: "range", max: 0, "aria-label": _("Position"), oninput });
   const coach = button(_("Coach"), () => visit("coach", { match: match_id }), "small");
-  const retry = button(_("Try again"), () => beginExercise("Retry", { match_id, frame: positions[current].frame }), "small");
+  const retry = button(
+    _("Try again"),
+    () => beginExercise("Retry", { match_id, frame: positions[current].frame }),
+    "small",
+  );
   const bar = backBar(_("Replay"), coach);
 
   /** @param {number} wanted */
