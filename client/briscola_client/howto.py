@@ -80,7 +80,10 @@ SECTIONS = (
                 "From the strongest down: Ace (11 points), Three (10), King (4), Queen (3), Jack (2), "
                 "then Seven, Six, Five, Four and Two, which are worth nothing."
             ),
-            N_("The Jack (10) stands, the Queen (11) is drawn as a rider on a horse, and the King (12) wears a crown."),
+            N_(
+                "The Jack is numbered 10 and stands. The Queen, 11, is drawn as a rider on a horse. "
+                "The King, 12, wears a crown."
+            ),
             N_("A Neapolitan deck numbers these three 8, 9 and 10."),
         ),
         has_key=True,
