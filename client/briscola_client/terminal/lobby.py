@@ -48,7 +48,7 @@ class LobbyPanel(Vertical):
         self._show_invitation()
         lines = (
             Content.assemble((f"{name}: ", "bold $primary"), text) if name else Content.styled(text, "$text-muted")
-            for name, text, _urgent in remarks[-50:]
+            for name, text, *_marks in remarks[-50:]
         )
         self.query_one("#remarks", Static).update(Content("\n").join(lines))
         self._show_seats(view)

@@ -6,10 +6,13 @@ from typing import NamedTuple
 
 from briscola_client.language import printable
 from briscola_client.phrases import stakes_line
+from briscola_client.terminal import faces
 from briscola_client.view.chiamata import secret_line
 from briscola_client.view.evening import score_line
 from briscola_client.view.fold import Moment
 from briscola_client.view.narration import narrate
+from briscola_client.view.signals import signal
+from briscola_client.view.table import TableView
 
 # Worth keeping in sight beside the chat, since the table itself soon shows no trace of them.
 _NEWS = {
@@ -28,6 +31,8 @@ class Remark(NamedTuple):
     text: str
     # It bears on the viewer's next card.
     urgent: bool = False
+    # The seat whose signals it tells.
+    signaller: int | None = None
 
 
 class TableLog:
@@ -44,7 +49,7 @@ class TableLog:
         if moment.kind == "said":
             self.remarks.append(Remark(printable(event.said.name), printable(event.said.text)))
         elif moment.kind == "signalled":
-            self.remarks += [Remark("", line, urgent=event.signalled.seat != view.seat) for line in lines]
+            self._note_signals(view, event.signalled.seat)
         elif moment.kind == "called" and (secret := secret_line(view)):
             self.remarks.append(Remark("", secret, urgent=True))
         elif moment.kind == "stock_drawn":
@@ -54,7 +59,13 @@ class TableLog:
             self.remarks += [Remark("", line) for line in lines if line != score_line(view.evening)]
         # A round that is dealt again keeps the news that says why.
         elif moment.kind == "match_ended" or (moment.kind == "round_started" and view.round != before.round):
-            self.remarks = [remark for remark in self.remarks if remark.name]
+            self.remarks = [remark for remark in self.remarks if remark.name and remark.signaller is None]
             if view.plays_for_chips and not view.over:
                 self.remarks.append(Remark("", stakes_line(view.settings.stakes)))
         del self.story[:-MOST_LINES], self.remarks[:-MOST_REMARKS]
+
+    def _note_signals(self, view: TableView, seat: int) -> None:
+        """A seat has one remark for all that it has last signalled, so that its older signals cannot mislead."""
+        said = ", ".join(f"{faces.gesture(word)} {signal(word).meaning}" for word in view.signalled[seat])
+        self.remarks = [remark for remark in self.remarks if remark.signaller != seat]
+        self.remarks.append(Remark(view.name(seat), said, urgent=seat != view.seat, signaller=seat))

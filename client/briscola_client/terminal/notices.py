@@ -45,7 +45,7 @@ def prompt(sitting: Sitting) -> str:
 
 def _last_remark(sitting: Sitting) -> str:
     """A score hides the chat, so its latest line goes here."""
-    name, text, _urgent = sitting.log.remarks[-1] if sitting.log.remarks else ("", "", False)
+    name, text = next((each[:2] for each in reversed(sitting.log.remarks) if each.signaller is None), ("", ""))
     return f"{name}: {text}" if name else text if sitting.view.over else ""
 
 

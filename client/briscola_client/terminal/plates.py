@@ -6,7 +6,6 @@ import math
 from time import monotonic
 
 from rich.cells import cell_len, chop_cells
-from rich.style import Style
 
 from briscola_client.language import _, ngettext
 from briscola_client.phrases import points_phrase
@@ -45,11 +44,11 @@ class Plate:
         self.awaited = seat in view.waiting.seats and view.waiting.what in _DECISIONS
 
     def name(self, width: int) -> list[Span]:
-        """A line for each span. The pointer takes one or two columns beyond the width."""
+        """A line for each span. It is lit while the seat is awaited, with a pointer if there is room."""
         first, *rest = two_lines(self._view.name(self._seat), width)
         if self.awaited:
-            first = ("▶ " if cell_len(first) < width else "▶") + first
-        style: Style = LIT if self.awaited else STRONG
+            first = "▶ "[: max(0, width - cell_len(first))] + first
+        style = LIT if self.awaited else STRONG
         return [(line, style) for line in (first, *rest)]
 
     def face(self) -> list[Span]:
@@ -92,8 +91,8 @@ class Plate:
         return [(clock(left_s), ALARM if left_s < _HURRY_S else BRIGHT)]
 
     def gesture(self) -> list[Span]:
-        word = self._view.signalled.get(self._seat)
-        return [(faces.gesture(word, self._view.trump), BRIGHT)] if word else []
+        words = self._view.signalled.get(self._seat)
+        return [(faces.gesture(words[0], self._view.trump), BRIGHT)] if words else []
 
     def played_for(self) -> list[Span]:
         by = self._view.played_for.get(self._seat)

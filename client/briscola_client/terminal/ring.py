@@ -52,7 +52,7 @@ class RingScene(Scene):
     def end(self, seat: int) -> None:
         """The seat across the table, or the near one, with its facts on one line."""
         layout, plate, far = self.layout, self.plates[seat], self.edge(seat) == "far"
-        name = plate.face() + plate.name(NAME_CHARACTERS + 1)[:1]
+        name = plate.face() + plate.name(NAME_CHARACTERS + 2)[:1]
         facts = name + plate.points() + plate.pile() + plate.rounds() + plate.state()
         spans = [(f" {text} ", PLATE + style) for text, style in facts]
         widths = [cell_len(text) for text, _style in spans]

@@ -90,7 +90,7 @@ class Scene:
     def chat(self) -> None:
         place = self.layout.chat
         lines: list[list[Span]] = []
-        for name, text, urgent in self.sitting.log.remarks[-place.height :]:
+        for name, text, urgent, _signaller in self.sitting.log.remarks[-place.height :]:
             style = BRIGHT if urgent else PLAIN if name else FAINT
             left = len(name) + 1 if name else 0
             for line in wrap(f"{name}: {text}" if name else text, place.width):

@@ -15,6 +15,8 @@ from briscola_client.view import evening
 from briscola_client.view.table import FACE_DOWN, Auction, Bid, Hand, Play, Side, TableView, Trick, Wait
 
 Value = TypeVar("Value")
+# A hand has three cards to tell of.
+MOST_SIGNALS = 3
 
 
 class Moment(NamedTuple):
@@ -217,7 +219,9 @@ def _in_company(view: TableView, kind: str, event: events.Event) -> TableView:
         case "signals_allowed":
             return replace(view, signals_allowed=tuple(event.signals_allowed.signals))
         case "signalled":
-            return replace(view, signalled={**view.signalled, event.signalled.seat: event.signalled.signal})
+            seat, word = event.signalled.seat, event.signalled.signal
+            others = (each for each in view.signalled.get(seat, ()) if each != word)
+            return replace(view, signalled={**view.signalled, seat: (*others, word)[-MOST_SIGNALS:]})
         case "partner_cards":
             seat, cards = event.partner_cards.seat, tuple(event.partner_cards.cards)
             return replace(view, hands=(*view.hands[:seat], cards, *view.hands[seat + 1 :]))

@@ -141,10 +141,10 @@ class TableView:
     last_trick: Trick = field(default_factory=Trick)
     # Every trick that has been taken and put away, the last one included.
     tricks: tuple[Trick, ...] = ()
-    # The signals that may be sent now; and, by seat, the latest from the viewer's side. A partner's last cards are
-    # face up in `hands`.
+    # The signals that may be sent now; and, by seat, those of the viewer's side since the last trick. A partner's last
+    # cards are face up in `hands`.
     signals_allowed: tuple[str, ...] = ()
-    signalled: Mapping[int, str] = field(default_factory=dict)
+    signalled: Mapping[int, tuple[str, ...]] = field(default_factory=dict)
     auction: Auction = field(default_factory=Auction)
 
     # How things ended. A round's result stays until the next deal.

@@ -1,68 +1,16 @@
 """Plain mode at real tables, with a stand-in for the terminal alone."""
 
 import asyncio
-import contextlib
 import re
 
 import pytest
 
 from briscola.v1.game_pb2 import Settings
-from briscola_client.language import speaking
 from briscola_client.plain import conversation
-from briscola_client.plain.console import Console
-from briscola_client.plain.conversation import Conversation
 from briscola_client.view import feed
 from briscola_node.refusal import Refusal
+from tests.client.plain.user import TURN
 from tests.seats import play_out, seen, until
-
-TURN = r"Your turn.*\n(?P<hand>(  \d\. .*\n)+)"
-
-
-class User(Console):
-    def __init__(self, seat):
-        super().__init__()
-        self.interactive, self.screen, self._read_to = True, "", 0
-        self._typed = asyncio.Queue()
-        self.sitting = asyncio.create_task(Conversation(seat, self, decides=True).run())
-
-    async def lines(self):
-        while True:
-            yield await self._typed.get()
-
-    def _emit(self, text):
-        self.screen += text
-
-    def type(self, *lines):
-        for line in lines:
-            self._typed.put_nowait(line)
-
-    async def reads(self, pattern):
-        """The next place where the screen shows this."""
-        search = re.compile(pattern).search
-        with contextlib.suppress(TimeoutError):
-            await until(lambda: search(self.screen, self._read_to) or self.sitting.done())
-        found = search(self.screen, self._read_to)
-        assert found, self.screen[-2000:]
-        self._read_to = found.end()
-        return found
-
-    async def plays_until(self, pattern):
-        """Play cards by name and decline every switch, until the screen shows this."""
-        while not (found := await self.reads(f"(?P<goal>{pattern})|Switch the|{TURN}"))["goal"]:
-            names = re.findall(r"\w+ of \w+", found["hand"] or "")
-            # Sevens and Twos are held back, so that a switch soon comes up.
-            self.type(min(names, key=lambda name: name.startswith(("Seven", "Two")), default="no"))
-        return found
-
-
-@pytest.fixture
-async def sit():
-    users = []
-    with speaking("en"):
-        yield lambda seat: users.append(User(seat)) or users[-1]
-    for user in users:
-        user.sitting.cancel()
-    await asyncio.gather(*(user.sitting for user in users), return_exceptions=True)
 
 
 @pytest.mark.parametrize(

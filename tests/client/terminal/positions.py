@@ -14,6 +14,7 @@ NAMES = [
 BENCH = ["Esperanza Villanueva Paz", "Pierpaolo Castelfranchii"]
 EIGHT = ["Ao", "Ko", "4c", "Qc", "3e", "7e", "Jb", "2b"]
 TRICK = ["Ac", "3o", "Qo", "Ae", "3b", "Jo"]
+INVITE = "0123456789abcdefghjkmnpqrstvwxyz" * 2
 CLOCK = {"time_left_ms": 59_000}
 
 
@@ -45,7 +46,7 @@ def in_play(seats, **table):
     if table.get("signals"):
         seat.tell(signalled={"seat": 2, "signal": "king"})
     seat.tell(waiting={"seats": [0], "what": "card", **CLOCK})
-    seat.ask(5, "Kc", "7o", "2b", **CLOCK)
+    seat.ask(5, "Kc", "7o", "2b", can_offer_draw=True, **CLOCK)
     return seat
 
 
@@ -141,7 +142,7 @@ def evening(state="between", seats=4, **more):
 
 def at_the_seats(**more):
     seat = ScriptedSeat(dealt=False)
-    seat.tell(table={"host": NAMES[0], "invite": "0123456789abcdefghjkmnpqrstvwxyz" * 2, "address": "10.0.0.7:4000"})
+    seat.tell(table={"host": NAMES[0], "invite": INVITE, "address": "10.0.0.7:4000"})
     seat.tell(evening=evening(**more))
     return seat
 

@@ -16,9 +16,11 @@ async def test_one_key_signals_and_a_partners_signal_shows_its_gesture_and_meani
     seat.tell(signals_allowed={"signals": ["ace", "play_low"]})
     seat.tell(signalled={"seat": 2, "signal": "king"})
     async with terminal(None, seat, home=tmp_path, size=(130, 30)) as t:
-        await t.sees("(°_°) K●", "Cy looks up: King of trumps.")
+        await t.sees("(°_°) K●", "Cy: (°_°) King of trumps")
+        seat.tell(signalled={"seat": 2, "signal": "trump"})
+        await t.sees("Cy: (°_°) King of trumps, (o_-)")
         await t.press("a")
-        await t.sees("You signal: Ace of trumps.")
+        await t.sees("Ana: (o3o) Ace of trumps")
         await t.press("g")
         await t.sees("Play low", "shakes the head")
         await t.press("9")

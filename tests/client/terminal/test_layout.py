@@ -7,7 +7,7 @@ from textual.geometry import Region
 from briscola_client.language import set_language
 from briscola_client.terminal import cards
 from briscola_client.terminal.canvas import Canvas
-from briscola_client.terminal.layout import EDGES, Layout
+from briscola_client.terminal.layout import EDGES, Layout, RowLayout
 from briscola_node.rules.cards import CARDS
 
 
@@ -34,6 +34,17 @@ def test_nothing_on_the_felt_overlaps_or_falls_off_at_any_size(seats, hand):
                 assert Region(0, 0, width, height).contains_region(place), (name, width, height)
             for one, other in combinations(things, 2):
                 assert not things[one].overlaps(things[other]), (one, other, width, height)
+
+
+@pytest.mark.parametrize(("seats", "slots"), [(5, 8), (5, None), (6, 3), (6, None)])
+def test_nor_does_anything_with_five_or_six_seats(seats, slots):
+    for width in [*range(80, 140), 171, 300]:
+        for height in [*range(21, 44), 53, 90]:
+            layout = RowLayout(width, height, seats, slots=slots, stock=seats == 6)
+            things = [layout.stock, layout.last_trick, layout.chat, layout.hand.grow((1, 0, 0, 0))]
+            things += [place(seat) for seat in range(seats) for place in (layout.plate, layout.played, layout.note)]
+            assert all(map(Region(0, 0, width, height).contains_region, things)), (width, height)
+            assert not any(one.overlaps(other) for one, other in combinations(things, 2)), (width, height)
 
 
 def test_cards_are_larger_in_a_larger_terminal():

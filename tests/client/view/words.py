@@ -1,0 +1,19 @@
+"""Finds words on a screen that are not of the current language."""
+
+import re
+
+from briscola_client.language import LANGUAGES, catalogue, get_language
+
+# The same in every language: a command, keys, and a scale.
+AS_TYPED = "briscola join matches Enter Esc Elo"
+
+
+def _words(text):
+    return set(re.findall(r"[^\W\d_]{3,}", re.sub(r"\{\w+\}", "", text).lower()))
+
+
+def foreign_words(text, *names):
+    """A word passes if some translation uses it, or it is a piece of one of the names."""
+    known = _words(" ".join([*catalogue(get_language()).values(), *LANGUAGES.values(), AS_TYPED]))
+    given = " ".join(names).lower()
+    return {word for word in _words(text) - known if word not in given}
