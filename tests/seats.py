@@ -42,7 +42,7 @@ def names_in(lobby):
 def kinds(seat):
     """The kinds of the events that a seat of a node in this process has been shown so far."""
     _, chair = seat.service.node.sessions.find_chair(seat.token)
-    return {kind for kind, _, _ in chair._log}
+    return {shown.kind for _, shown in chair.log._events}
 
 
 async def until(condition):

@@ -24,6 +24,8 @@ UNPROVEN_CALLERS_AN_ADDRESS = 64
 LOBBY_CALLERS = 16
 WATCHERS = 64
 BENCH = 64
+SCORE_LINES = 256
+SCORE_MATCHES = 1000  # Past that many, a newcomer's score no longer catches up.
 CHAT_LINES = 50  # Kept at a lasting table, for whoever comes later.
 TABLES = 128
 QUEUED_MESSAGES = 1024
@@ -32,6 +34,8 @@ MESSAGES_A_SECOND = 100
 MESSAGE_BURST = 400
 # Bots move as fast as they can, so each accepted action lets every member send this many more.
 MESSAGES_AN_ACTION = 8
+REQUESTS_A_SECOND = 10  # From one node to a lobby's host or a table's keeper.
+REQUEST_BURST = 50
 CHAT_A_SECOND = 1
 CHAT_BURST = 10
 
@@ -45,6 +49,14 @@ HANDSHAKE_S = 4.0
 SIT_S = 10.0
 WATCHER_SILENT_S = 10.0
 
+# At a lasting table.
+PULSE_S = 1.0
+TABLE_SILENT_S = 5.0
+TAKE_OVER_S = 2.0  # How long a node looks for the keeper before it keeps the table itself.
+ANSWER_S = 15.0
+CALL_S = 15.0
+CONTINUE_S = 60.0
+
 
 class Allowance:
     """A token bucket."""
@@ -53,6 +65,9 @@ class Allowance:
         self._per_second, self._burst = per_second, burst
         self._left = burst
         self._at: float | None = None
+
+    def earn(self, more: float) -> None:
+        self._left = min(self._burst, self._left + more)
 
     def spend(self, now: float, earned: float = 0) -> bool:
         elapsed = 0 if self._at is None else now - self._at

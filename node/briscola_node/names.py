@@ -38,8 +38,17 @@ def checked_chat(text: str) -> str:
 def unique_name(name: str, taken: Collection[str]) -> str:
     """A second Ana becomes Ana 2."""
     folded = {other.casefold() for other in taken}
-    stem = tidy(name[: NAME_CHARACTERS - 2])
-    numbered = (f"{stem} {number}" for number in count(2))
+    numbered = (_numbered(name, str(number)) for number in count(2))
     while name.casefold() in folded:
         name = next(numbered)
     return name
+
+
+def is_numbered(given: str, asked: str) -> bool:
+    """Whether a table gave the name that was asked for, or only numbered it as a namesake's."""
+    number = given.rpartition(" ")[2]
+    return given == asked or (number.isascii() and number.isdigit() and given == _numbered(asked, number))
+
+
+def _numbered(name: str, number: str) -> str:
+    return f"{tidy(name[: NAME_CHARACTERS - 1 - len(number)])} {number}"

@@ -12,11 +12,11 @@ pytestmark = pytest.mark.long
 
 @pytest.mark.parametrize("command", ["join", "watch"])
 async def test_a_released_node_is_told_which_feature_it_lacks(owner, briscola, tmp_path, monkeypatch, command):
-    monkeypatch.setattr(versions, "FEATURES", frozenset({"signals"}))
+    monkeypatch.setattr(versions, "FEATURES", frozenset({"jokers"}))
     ana = await owner("Ana")
-    host = await ana.create_table("Ana", Settings(requires=["signals"]))
+    host = await ana.create_table("Ana", Settings(requires=["jokers"]))
     words = [command, host.invite, "--json", "--home", tmp_path / "Bo", *LOOPBACK]
     result = await asyncio.to_thread(run, *words, command=briscola["release"])
     assert result.returncode == 1
-    assert "lacks: signals" in result.stderr
+    assert "lacks: jokers" in result.stderr
     assert not session_of(ana).started

@@ -24,25 +24,42 @@ class Dialled(NamedTuple):
     welcome: Welcome
     reached: Reached
 
+    def invite(self, given: Invite) -> Invite:
+        """The invite that we came by, with what the call has taught us."""
+        address, welcome = self.reached.address, self.welcome
+        addresses = tuple(dict.fromkeys((address, *given.addresses))) if given.pin else (address,)
+        return Invite(
+            addresses, self.reached.certificate_hash, welcome.table_id, given.secret if welcome.private else b""
+        )
+
 
 async def dial_or_search(
-    invite: Invite, purpose: Hello.Purpose.ValueType, signer: Signer, finder: Finder, expected: bytes = b""
+    invite: Invite,
+    purpose: Hello.Purpose.ValueType,
+    signer: Signer,
+    finder: Finder,
+    expected: bytes = b"",
+    *,
+    lasting: bool = False,
 ) -> Dialled:
     """Like `dial`, but if the invite's addresses lead nowhere, look for its table on the LAN."""
     try:
-        return await dial(invite, purpose, signer, expected)
+        return await dial(invite, purpose, signer, expected, lasting=lasting)
     except Unreached:
         # The host may have moved, or have more addresses than an invite holds. The pin still holds.
         moved = await finder.addresses_of(invite.tag) if invite.pin and not invite.secret else []
         if set(moved) <= set(invite.addresses):
             raise
-        return await dial(replace(invite, addresses=tuple(moved)), purpose, signer, expected)
+        return await dial(replace(invite, addresses=tuple(moved)), purpose, signer, expected, lasting=lasting)
 
 
-async def dial(invite: Invite, purpose: Hello.Purpose.ValueType, signer: Signer, expected: bytes = b"") -> Dialled:
+async def dial(
+    invite: Invite, purpose: Hello.Purpose.ValueType, signer: Signer, expected: bytes = b"", *, lasting: bool = False
+) -> Dialled:
     """Open a link to the invite's table. The caller must run the link, which then closes the channel.
 
-    With an `expected` identity, any other node is refused before it is told anything.
+    With an `expected` identity, any other node is refused before it is told anything. With `lasting` we ask
+    for the table itself if it is a lasting one, and not for one of its matches.
     """
     reached = await reach(invite.addresses, invite.pin)
     channel = reached.channel()
@@ -64,6 +81,7 @@ async def dial(invite: Invite, purpose: Hello.Purpose.ValueType, signer: Signer,
             signature = signer.signature("caller", reached.certificate_hash + challenge.nonce)
             hello = Hello(protocol_version=versions.LINK_VERSION, key=signer.key, signature=signature)
             hello.purpose, hello.table_id, hello.secret = purpose, invite.tag, invite.secret
+            hello.lasting, hello.match_id = lasting, invite.match_id
             hello.features.extend(sorted(versions.FEATURES))
             await call.write(LinkRequest(hello=hello).SerializeToString())
             welcome = (await _answer(call, reached)).welcome

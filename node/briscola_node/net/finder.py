@@ -96,6 +96,7 @@ async def _describe(address: str, table_id: bytes) -> Listing | None:
             started=told.started,
             names=map(checked_name, told.names[: rules.seats]),
             table_id=told.table_id,
+            lasting=told.lasting,
         )
     except (Refusal, *BROKEN):
         return None

@@ -38,6 +38,7 @@ class Invite:
     pin: bytes = b""
     tag: bytes = b""
     secret: bytes = b""
+    match_id: bytes = b""  # Which of a lasting table's matches is meant. It is no part of the word.
 
     def __str__(self) -> str:
         places = [(numeric(host.partition("%")[0]), port) for host, port in map(split_address, self.addresses)]

@@ -55,7 +55,7 @@ class Links:
         for link in self._all():
             link.allow_more(messages)
 
-    def close(self, peer: bytes, why: Refusal) -> None:
+    def close(self, peer: bytes, why: Refusal | None) -> None:
         for link in self._by_peer.get(peer, ()):
             link.close(why)
 

@@ -12,11 +12,10 @@ from briscola_node.refusal import Code, Refusal
 from briscola_node.service.chair import Chair
 from briscola_node.service.driver import begin_match
 from briscola_node.service.parts import NodeParts
-from briscola_node.service.session import Session, removed_by_host
+from briscola_node.service.session import Session
 from briscola_node.service.stage import Stage
 from briscola_node.table.lobby import Lobby
-
-_REQUESTS_A_SECOND, _REQUEST_BURST = 10, 50
+from briscola_node.table.state import removed_by_host
 
 
 class HostedLobby(Stage):
@@ -52,9 +51,13 @@ class HostedLobby(Stage):
 
     def hear(self, link: Link, envelope: Envelope) -> None:
         # Every change goes to every joiner, who would leave a host that flooded them.
-        requests = self._requests.setdefault(link.peer, limits.Allowance(_REQUESTS_A_SECOND, _REQUEST_BURST))
+        requests = self._requests.setdefault(
+            link.peer, limits.Allowance(limits.REQUESTS_A_SECOND, limits.REQUEST_BURST)
+        )
         if not requests.spend(link.heard_at):
-            why = Refusal("Too many messages: the limit is {most} a second.", Code.TOO_FAST, most=_REQUESTS_A_SECOND)
+            why = Refusal(
+                "Too many messages: the limit is {most} a second.", Code.TOO_FAST, most=limits.REQUESTS_A_SECOND
+            )
             link.close(why)
         elif envelope.HasField("sit"):
             try:

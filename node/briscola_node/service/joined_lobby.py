@@ -131,7 +131,8 @@ class JoinedLobby(Stage):
         if not agreed:
             raise not_agreed()
         self._answer_all(Refusal("The table is full.", Code.TABLE_FULL))
-        begin_match(session, self._parts, charter, start.endorsements[: len(charter.members)])
+        driver = begin_match(session, self._parts, charter, start.endorsements[: len(charter.members)])
+        session.on_interruption(driver.end_here)
 
     # Coming back.
 

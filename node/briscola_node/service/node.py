@@ -16,6 +16,8 @@ from briscola_node.net.server import PortInUse, resolve, serve
 from briscola_node.service import table_service
 from briscola_node.service.bots import Bots, FindBot, Judge, SignalsOf
 from briscola_node.service.cores import TwoCoreGroup
+from briscola_node.service.lasting.files import TableFiles
+from briscola_node.service.lasting.tables import Tables
 from briscola_node.service.location import Location
 from briscola_node.service.parts import NodeParts
 from briscola_node.service.session import Progress
@@ -53,8 +55,12 @@ async def open_node(
         storage = Storage(home, identity.signer)
         stack.push_async_exit(lambda kind, error, trace: storage.close(hurried=error is not None))
         group = stack.enter_context(contextlib.closing(TwoCoreGroup()))
+        files = TableFiles(home, identity.signer.key)
+        stack.push_async_callback(files.close)
         await storage.tidy()
         if not listen:  # An unfinished match's members may know only a router that forwards to the port it had.
+            # And a stored table's invite is good only for as long as the port is the same.
+            port = next((table.port for table in reversed(await files.read()) if table.port), port)
             port = next((match.opening.port for match in await storage.resumable() if match.opening.port), port)
 
         service = table_service.TableService(identity)
@@ -72,9 +78,9 @@ async def open_node(
         parts = NodeParts(
             identity.signer, group, storage, location, Finder(discovery), Bots(bots, judge, signals), Tasks(), set()
         )
-        node = Node(home, identity, token, parts)
+        node = Node(home, identity, token, parts, files)
         stack.push_async_callback(node.close)
-        service.answer_for(node.sessions)
+        service.answer_for(node.sessions, node.tables)
         node.start()
         yield node
         if stay:
@@ -82,12 +88,13 @@ async def open_node(
 
 
 class Node:
-    """A running node: who it is, the parts that its tables share, and its sessions, one for each table."""
+    """A running node: who it is, the parts that its tables share, its lasting tables, and a session for each match."""
 
-    def __init__(self, home: Path, identity: Identity, token: str, parts: NodeParts) -> None:
+    def __init__(self, home: Path, identity: Identity, token: str, parts: NodeParts, files: TableFiles) -> None:
         """`token` is the owner's."""
         self.home, self.identity, self.token, self.parts = home, identity, token, parts
         self.sessions = Sessions(parts)
+        self.tables = Tables(parts, self.sessions, files)
         self._tasks = Tasks(parts.tasks)
 
     @property
@@ -95,13 +102,14 @@ class Node:
         return self.parts.location.addresses
 
     def start(self) -> None:
-        self._tasks.spawn(stay_awake_while(lambda: any(not session.over for session in self.sessions)))
+        self._tasks.spawn(stay_awake_while(lambda: any(self.tables) or any(not one.over for one in self.sessions)))
         if self.parts.location.can_change:
             self._tasks.spawn(self._follow_addresses())
 
     def add_follower(self, other: Node) -> None:
         """Whenever this node leaves an unfinished match, the other leaves it too, and so the match waits for both."""
         self.sessions.add_follower(other.sessions)
+        self.tables.add_follower(other.tables)
         self.parts.followers.add(other.identity.signer.key)
 
     async def wait_for_members(self) -> None:
@@ -110,6 +118,8 @@ class Node:
 
     async def stay_for_members(self) -> None:
         """Leave the lobbies and unfinished matches now, and wait at the tables whose match has ended."""
+        for table in self.tables:
+            table.close()
         for session in self.sessions:
             if not session.over:
                 session.close()
@@ -117,6 +127,8 @@ class Node:
 
     async def close(self) -> None:
         self._tasks.cancel()
+        for table in self.tables:
+            table.close()
         for session in self.sessions:
             session.close()
         await asyncio.gather(self.parts.finder.close(), self.parts.tasks.wait(), return_exceptions=True)
@@ -127,3 +139,5 @@ class Node:
             if await self.parts.location.refresh():
                 for session in self.sessions:
                     session.advertise()
+                for table in self.tables:
+                    table.advertise()

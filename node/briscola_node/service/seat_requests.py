@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from briscola.v1.table_pb2 import Seating
 from briscola.v1.transcript_pb2 import Seat
-from briscola_node.names import unique_name
+from briscola_node.names import is_numbered
 
 
 @dataclass(slots=True)
@@ -56,9 +56,5 @@ class SeatRequests:
 
 
 def _is_as_asked(given: Seat, asked: Seat) -> bool:
-    # The host numbers namesakes, of which a table has fewer than ten.
-    names: list[str] = []
-    for _ in range(10):
-        names.append(unique_name(asked.name, names))
     # Our own fresh nonce in the charter is what makes the match's id new to us.
-    return (given.nonce, given.kind) == (asked.nonce, asked.kind) and given.name in names
+    return (given.nonce, given.kind) == (asked.nonce, asked.kind) and is_numbered(given.name, asked.name)

@@ -1,4 +1,4 @@
-"""This node's presence at one table."""
+"""This node's presence at one match, and at the lobby before it if the table is for that match alone."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ import contextlib
 import hmac
 import logging
 import time
-from collections.abc import Callable, Coroutine, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Coroutine, Iterable, Iterator, Sequence
 from enum import IntEnum, auto
 from typing import Any, Protocol
 
@@ -31,6 +31,7 @@ from briscola_node.service.stage import Stage
 from briscola_node.service.tasks import Tasks
 from briscola_node.service.watchers import Watchers
 from briscola_node.table.gossip import Gossip
+from briscola_node.table.state import removed_by_host
 from briscola_node.versions import check_features
 
 
@@ -86,10 +87,10 @@ class Session:
         self.removed: set[bytes] = set()  # The nodes that we, as the host, have sent away.
         self.closed = False
         self.why: Refusal | None = None  # Why it closed.
-        self.asks_first = False  # Whether we vote a seat absent only after `stop_waiting`.
-        self.overdue: tuple[int, ...] = ()  # The seats whose grace has run out meanwhile.
+        self.invited: Collection[bytes] | None = None  # If given, the only nodes that may sit down.
         self.verdict: Verdict | None = None
-        self._on_news: Callable[[], None] = lambda: None
+        self._on_news: Callable[[], None] | None = None
+        self._end_here: Callable[[], None] | None = None
         self._gossip = Gossip(self.table_id, parts.signer)
         self._tasks = Tasks(parts.tasks)
         self._progressed = asyncio.Event()
@@ -108,6 +109,10 @@ class Session:
         return self.progress >= Progress.DECIDED
 
     @property
+    def of_lasting_table(self) -> bool:
+        return self._on_news is not None
+
+    @property
     def hosting_lobby(self) -> bool:
         return not (self.watching or self.started) and self.via == self._parts.signer.key
 
@@ -118,7 +123,7 @@ class Session:
 
     @property
     def listed(self) -> bool:
-        return self.answers and not (self.private or self.over or self.closed)
+        return self.answers and not (self.private or self.over or self.closed or self.of_lasting_table)
 
     @property
     def wanted(self) -> bool:
@@ -169,27 +174,28 @@ class Session:
             if not self.started and (chair.seat is not None or not chair.key):
                 self._show_lobby(chair)
 
-    def report_to(self, on_news: Callable[[], None], *, asks_first: bool) -> None:
-        """A lasting table wants to know when `overdue` or `verdict` changes, and when the session closes."""
-        self._on_news, self.asks_first = on_news, asks_first
+    def report_to(self, on_news: Callable[[], None]) -> None:
+        """This is one match of a lasting table, which wants to know of its verdict, and when it closes."""
+        self._on_news = on_news
 
-    def note_overdue(self, seats: tuple[int, ...]) -> None:
-        if seats != self.overdue:
-            self.overdue = seats
-            self._on_news()
+    def on_interruption(self, end_here: Callable[[], None]) -> None:
+        """We are in this match without its lasting table, so nobody here will see to a charter that goes on."""
+        self._end_here = end_here
 
     def match_interrupted(self, verdict: Verdict) -> None:
         """The match has lost seats, and may go on under a new charter."""
         self.note_verdict(verdict)
+        if self._end_here:
+            asyncio.get_running_loop().call_soon(self._end_here)
 
     def note_verdict(self, verdict: Verdict) -> None:
         """The record is written, and the ending is about to be shown."""
         self.verdict = verdict
-        self._on_news()
+        if self._on_news:
+            self._on_news()
 
-    def stop_waiting(self) -> None:
-        """From now on, vote absent whoever is past the grace time."""
-        self.asks_first = False
+    def invite_only(self, nodes: Collection[bytes]) -> None:
+        self.invited = nodes
 
     def set_host(self, name: str) -> None:
         self.host = name
@@ -224,7 +230,8 @@ class Session:
         self._tasks.cancel()
         self.advertise()
         self._registry.session_closed(self)
-        self._on_news()
+        if self._on_news:
+            self._on_news()
 
     def close_if_unwanted(self) -> None:
         """Close a lobby at which none of our clients has a chair."""
@@ -235,13 +242,7 @@ class Session:
 
     def add_chair(self, chair: Chair) -> None:
         self.chairs.append(chair)
-        table = TableReached(invite=str(self.invite), host=self.host, address=self.invite.addresses[0])
-        table.settings.CopyFrom(self.settings)
-        table.private = self.private
-        table.sides.extend(sides(rules_of(self.settings)))
-        for invite in self.invite.with_each_address_first():
-            table.invitations.add(address=invite.addresses[0], invite=str(invite))
-        chair.show(Event(table=table))
+        chair.show(Event(table=table_reached(self.welcome(), self.invite)))
         if not chair.key and not self.started and self.seating.seats:
             self._show_lobby(chair)
 
@@ -314,6 +315,8 @@ class Session:
         watcher = hello.purpose == Hello.PURPOSE_WATCH
         if hello.key in self.removed and (self.private or not watcher):  # Anybody may watch a public table.
             raise removed_by_host()
+        if self.invited is not None and hello.key not in self.invited:
+            raise Refusal("That table is private. Ask its host for the invite.", Code.TABLE_PRIVATE)
         check_features(self.settings.requires, hello.features)
         if watcher:
             self.watchers.admit()
@@ -329,25 +332,32 @@ class Session:
 
     async def carry(self, link: Link) -> None:
         """Use a link to a member, or to the host of a lobby, until it closes."""
+        self.take_link(link)
+        await link.run(self.hear, self.unlinked)
+
+    def take_link(self, link: Link) -> None:
+        """Whoever runs the link must then call `hear` and `unlinked`."""
         self.links.add(link)
         if self.closed:
             link.close()
         else:
             self._stage.linked(link)
-        await link.run(self._hear, self._unlinked)
 
     async def carry_watcher(self, link: Link) -> None:
+        self.take_watcher(link)
+        await link.run(lambda link, envelope: None, self.watchers.remove)
+
+    def take_watcher(self, link: Link) -> None:
         self.watchers.add(link)
         link.send(Envelope(seating=self.seating))
         self.send_whereabouts(link)
-        await link.run(lambda link, envelope: None, self.watchers.remove)
 
     def broadcast(self, envelope: Envelope, but: Link | None = None) -> None:
         if not self.watching:
             self.links.send_all(envelope, but.peer if but else None)
             self.watchers.send_all(envelope)
 
-    def _hear(self, link: Link, envelope: Envelope) -> None:
+    def hear(self, link: Link, envelope: Envelope) -> None:
         if self.watching and link.heard_at - self._acknowledged_at > limits.WATCHER_SILENT_S / 4:
             self._acknowledged_at = link.heard_at
             link.send(Envelope())
@@ -369,7 +379,7 @@ class Session:
             self.broadcast(Envelope(chat=signed), but=source)
         return said is not None
 
-    def _unlinked(self, link: Link) -> None:
+    def unlinked(self, link: Link) -> None:
         self.links.remove(link)
         if not self.closed:
             self._stage.unlinked(link)
@@ -384,7 +394,7 @@ class Session:
         self.hear_whereabouts(location.whereabouts)
         if self.listed:
             finder.announce(self.table_id, location.port, location.hosts)
-        else:
+        elif not self.of_lasting_table:
             finder.withdraw(self.table_id)
 
     def way_to(self, member: bytes) -> Invite | None:
@@ -395,7 +405,7 @@ class Session:
         # We may have come by an address that the creator's whereabouts lack, such as a router's or a name.
         came_by = self.came_by if member == self.seating.members[0].key else ()
         addresses = tuple(dict.fromkeys((*where.addresses, *came_by)))
-        return Invite(addresses, where.certificate_hash, self.table_id, self.invite.secret)
+        return Invite(addresses, where.certificate_hash, self.table_id, self.invite.secret, self.match_id)
 
     def all_whereabouts(self) -> list[Signed]:
         return [signed for _, signed in self._gossip.whereabouts.values()]
@@ -417,5 +427,10 @@ class Session:
         self._gossip.forget(node)
 
 
-def removed_by_host() -> Refusal:
-    return Refusal("The host removed you from the table.", Code.REMOVED)
+def table_reached(welcome: Welcome, invite: Invite) -> TableReached:
+    table = TableReached(invite=str(invite), host=welcome.host, address=invite.addresses[0], private=welcome.private)
+    table.settings.CopyFrom(welcome.settings)
+    table.sides.extend(sides(rules_of(welcome.settings)))
+    for other in invite.with_each_address_first():
+        table.invitations.add(address=other.addresses[0], invite=str(other))
+    return table

@@ -11,6 +11,7 @@ from briscola.v1.table_pb2 import DescribeResponse, Envelope, Hello, LinkRespons
 from briscola_node.net.answer import Greeter
 from briscola_node.net.link import BROKEN, Context, Link, packed
 from briscola_node.refusal import Code, Refusal
+from briscola_node.service.lasting.table import LastingTable
 from briscola_node.service.session import Session
 from briscola_node.store.identity import Identity
 from briscola_node.versions import LINK_VERSION
@@ -24,6 +25,7 @@ class TableService:
     def __init__(self, identity: Identity) -> None:
         self._greeter = Greeter(identity)
         self._sessions: Iterable[Session] = ()
+        self._tables: Iterable[LastingTable] = ()
 
     def handler(self) -> grpc.GenericRpcHandler:
         methods: dict[str, grpc.RpcMethodHandler[bytes, bytes]] = {
@@ -32,39 +34,66 @@ class TableService:
         }
         return grpc.method_handlers_generic_handler(NAME, methods)
 
-    def answer_for(self, sessions: Iterable[Session]) -> None:
+    def answer_for(self, sessions: Iterable[Session], tables: Iterable[LastingTable]) -> None:
         """The node can have tables only once it knows its port, and so only after this service has begun."""
-        self._sessions = sessions
+        self._sessions, self._tables = sessions, tables
 
     async def _describe(self, request: bytes, context: Context) -> bytes:
         listings = [session.listing() for session in self._sessions if session.listed]
+        listings += [table.listing() for table in self._tables if table.listed]
         return DescribeResponse(protocol_version=LINK_VERSION, tables=listings).SerializeToString()
 
     async def _link(self, requests: object, context: Context) -> None:
         with contextlib.suppress(*BROKEN):
             try:
                 hello = await self._greeter.greet(context)
-                session = self._find(hello)
-                session.admit(hello)
+                table = self._find(hello)
+                table.admit(hello)
             except Refusal as refusal:
                 await context.write(packed(Envelope(refusal=refusal.text)))
                 return
-            link = Link(hello.key, context, features=hello.features)
-            link.send(LinkResponse(welcome=session.welcome()).SerializeToString())
-            await (session.carry_watcher if hello.purpose == Hello.PURPOSE_WATCH else session.carry)(link)
+            link, welcome = Link(hello.key, context, features=hello.features), table.welcome()
+            watching, welcome.lasting = (
+                hello.purpose == Hello.PURPOSE_WATCH,
+                isinstance(table, LastingTable) and hello.lasting,
+            )
+            link.send(LinkResponse(welcome=welcome).SerializeToString())
+            if isinstance(table, Session):
+                await (table.carry_watcher if watching else table.carry)(link)
+            elif hello.lasting:
+                await table.wires.carry(link)
+            else:
+                await table.released.carry(link, watching=watching)
 
-    def _find(self, hello: Hello) -> Session:
-        named = [session for session in self._sessions if _is_asked_for(session, hello)]
-        if not named:
+    def _find(self, hello: Hello) -> Session | LastingTable:
+        sessions = [session for session in self._sessions if _is_asked_for(session, hello)]
+        tables = [table for table in self._tables if _is_wanted(table, hello)]
+        if not (sessions or tables):
             raise Refusal("That table is no longer open.", Code.TABLE_CLOSED)
-        allowed = [session for session in named if session.opens_to(hello.secret)]
-        if not allowed:
+        sessions = [session for session in sessions if session.opens_to(hello.secret)]
+        tables = [table for table in tables if table.opens_to(hello.secret)]
+        if not (sessions or tables):
             raise Refusal("That table is private. Ask its host for the invite.", Code.TABLE_PRIVATE)
-        return next((session for session in allowed if not session.started), allowed[-1])
+        if tables:
+            return tables[-1]
+        # A released member names no match, so at a lasting table it gets the newest one that it is in.
+        own = [one for one in sessions if any(member.key == hello.key for member in one.seating.members)]
+        returning = hello.purpose == Hello.PURPOSE_RETURN and own and own[-1].of_lasting_table
+        return own[-1] if returning else next((one for one in sessions if not one.started), sessions[-1])
+
+
+def _is_wanted(table: LastingTable, hello: Hello) -> bool:
+    """Whether the caller wants this table itself, and not one of its matches."""
+    if not table.table_id.startswith(hello.table_id) or hello.match_id or hello.purpose == Hello.PURPOSE_RETURN:
+        return False
+    playing = table.match is not None and not table.match.watching
+    return hello.lasting or hello.purpose != Hello.PURPOSE_WATCH or not playing
 
 
 def _is_asked_for(session: Session, hello: Hello) -> bool:
     if not (session.answers and session.table_id.startswith(hello.table_id)):
+        return False
+    if session.of_lasting_table and (hello.lasting or hello.match_id not in (b"", session.match_id)):
         return False
     # An ended table answers only those who come back to learn the ending. A watcher that has been here gives the
     # table's whole id, of which an invite holds just the start.

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from ipaddress import ip_address
 
 from briscola.v1.events_pb2 import Said
@@ -48,21 +49,31 @@ class Gossip:
         )
 
     def hear_chat(self, signed: Signed, table: Charter | Seating, now: float, *, own: bool = False) -> Said | None:
+        def speaker(chat: Chat) -> Said | None:
+            names = {(member.key, b""): member.name for member in table.members}
+            names |= {(table.members[seat.member].key, seat.key): seat.name for seat in table.seats if seat.key}
+            return Said(name=names[chat.node, chat.seat]) if (chat.node, chat.seat) in names else None
+
+        return self.hear_line(signed, speaker, now, own=own)
+
+    def hear_line(
+        self, signed: Signed, speaker: Callable[[Chat], Said | None], now: float | None, *, own: bool
+    ) -> Said | None:
+        """`speaker` says who a line is from, if that is anybody at the table. With no `now`, there is no limit."""
         chat = parse(Chat, signed.payload, limits.NOTE_BYTES)
         if chat is None or chat.table_id != self._table_id or chat.serial <= self._serials.get(chat.node, 0):
             return None
-        speakers = {(member.key, b""): member.name for member in table.members}
-        speakers |= {(table.members[seat.member].key, seat.key): seat.name for seat in table.seats if seat.key}
-        name = speakers.get((chat.node, chat.seat))
-        if name is None or len(chat.text) > limits.CHAT_CHARACTERS or not signed_by(chat.node, "chat", signed):
+        said = speaker(chat)
+        if said is None or len(chat.text) > limits.CHAT_CHARACTERS or not signed_by(chat.node, "chat", signed):
             return None
         self._serials[chat.node] = chat.serial
         # Others get twice our own allowance, since the network bunches lines up.
         share = 1 if own else 2
         fresh = limits.Allowance(share * limits.CHAT_A_SECOND, share * limits.CHAT_BURST)
-        if not self._allowances.setdefault(chat.seat or chat.node, fresh).spend(now):
+        if now is not None and not self._allowances.setdefault(chat.seat or chat.node, fresh).spend(now):
             return None
-        return Said(name=name, text=tidy(chat.text))
+        said.text = tidy(chat.text)
+        return said
 
     def hear_whereabouts(self, signed: Signed, table: Charter | Seating, now: float | None) -> Whereabouts | None:
         """What comes from our own node or journal has no `now`, and no limit."""

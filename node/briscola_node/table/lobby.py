@@ -1,24 +1,32 @@
-"""Who sits where before the match. Only the table's creator keeps one; the others see its Seating."""
+"""Who sits where at a table of one match. Only the table's creator keeps one; the others see its Seating."""
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from briscola.v1.game_pb2 import Settings
 from briscola.v1.table_pb2 import Seating, Sit
 from briscola.v1.transcript_pb2 import Charter, Member, Seat
+from briscola_node.game.settings import rules_of
 from briscola_node.limits import NONCE_SIZE
 from briscola_node.match.charter import KINDS
 from briscola_node.names import checked_name, unique_name
 from briscola_node.refusal import Code, Refusal
+from briscola_node.rules import Rules
 from briscola_node.signing import KEY_SIZE
 from briscola_node.versions import charter_version
+
+
+class Wish(NamedTuple):
+    name: str
+    partner: str  # Whom that person wants as a partner, in folded case.
 
 
 class Sitter(NamedTuple):
     node: bytes
     seat: Seat
-    partner: str  # Whom it wants opposite, in folded case.
+    partner: str  # As in Wish.
 
 
 class Lobby:
@@ -48,7 +56,7 @@ class Lobby:
         )
         if old is not None:
             if request.wanted != old:
-                number = self._free(request.wanted)
+                number = check_seat(self._settings.seats, self._taken(), request.wanted)
                 self._sitters[number] = self._sitters.pop(old)
             return
         keys = {*self._nodes, node, *(sitter.seat.key for sitter in self._sitters.values())}
@@ -61,9 +69,10 @@ class Lobby:
         taken += [name for key, name in self._nodes.items() if key != node]
         name = unique_name(checked_name(asked.name), taken)
         partner = checked_name(request.partner).casefold() if request.partner else ""
-        if partner and not self._settings.couples:
-            raise Refusal("This table does not play in couples, so there are no partners.", Code.BAD_REQUEST)
-        number = self._free(request.wanted) if request.HasField("wanted") else self._choose(name.casefold(), partner)
+        if request.HasField("wanted"):
+            number = check_seat(self._settings.seats, self._taken(), request.wanted)
+        else:
+            number = choose_seat(rules_of(self._settings), self._taken(), Wish(name, partner))
         if node not in self._nodes:
             self._nodes[node] = name if asked.kind == "player" else unique_name(checked_name(request.node), taken)
         self._sitters[number] = Sitter(
@@ -99,25 +108,32 @@ class Lobby:
             seats=seating.seats,
         ).SerializeToString()
 
-    def _free(self, number: int) -> int:
-        if number >= self._settings.seats:
-            raise Refusal("There is no such seat: this table has {seats}.", Code.NOT_FOUND, seats=self._settings.seats)
-        if number in self._sitters:
-            raise Refusal("{name} has that seat.", Code.SEAT_TAKEN, name=self._sitters[number].seat.name)
-        return number
+    def _taken(self) -> dict[int, Wish]:
+        return {number: Wish(sitter.seat.name, sitter.partner) for number, sitter in self._sitters.items()}
 
-    def _choose(self, name: str, partner: str) -> int:
-        """Opposite the partner, whichever of the two came first; else a seat that spoils nobody's wish."""
-        for number, sitter in self._sitters.items():
-            if partner == sitter.seat.name.casefold():
-                if number ^ 2 in self._sitters:
-                    raise Refusal("{name} has a partner already.", Code.SEAT_TAKEN, name=sitter.seat.name)
-                return number ^ 2
 
-        def cost(number: int) -> int:
-            opposite = self._sitters.get(number ^ 2)
-            if opposite is None or not self._settings.couples:
-                return 0
-            return -1 if opposite.partner == name else bool(opposite.partner) + bool(partner)
+def check_seat(seats: int, taken: Mapping[int, Wish], number: int) -> int:
+    if number >= seats:
+        raise Refusal("There is no such seat: this table has {seats}.", Code.NOT_FOUND, seats=seats)
+    if number in taken:
+        raise Refusal("{name} has that seat.", Code.SEAT_TAKEN, name=taken[number].name)
+    return number
 
-        return min((number for number in range(self._settings.seats) if number not in self._sitters), key=cost)
+
+def choose_seat(rules: Rules, taken: Mapping[int, Wish], comer: Wish) -> int:
+    """On the partner's side, whichever of the two came first; else a free seat that spoils nobody's wish."""
+    if comer.partner and not rules.couples:
+        raise Refusal("This table does not play in couples, so there are no partners.", Code.BAD_REQUEST)
+    for number, sitter in taken.items():
+        if comer.partner == sitter.name.casefold():
+            if (free := next((seat for seat in rules.partners(number) if seat not in taken), None)) is None:
+                raise Refusal("{name} has a partner already.", Code.SEAT_TAKEN, name=sitter.name)
+            return free
+
+    def cost(number: int) -> int:
+        side = [taken[seat] for seat in rules.partners(number) if seat in taken]
+        if any(sitter.partner == comer.name.casefold() for sitter in side):
+            return -1
+        return sum(bool(sitter.partner) + bool(comer.partner) for sitter in side)
+
+    return min((number for number in range(rules.seats) if number not in taken), key=cost)

@@ -593,7 +593,7 @@ class ChatHistory(_message.Message):
     LINES_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def lines(self) -> _containers.RepeatedCompositeFieldContainer[_transcript_pb2.Signed]:
-        """Of a Chat each, whose `seat` is the speaker's id."""
+        """Of a Chat each, whose `seat` is a hash of the speaker's id."""
 
     def __init__(
         self,
@@ -610,7 +610,7 @@ Global___ChatHistory: _TypeAlias = ChatHistory  # noqa: Y015
 
 @_typing.final
 class Counted(_message.Message):
-    """The matches that the sender's score counts, each by the first eight bytes of its id."""
+    """The matches that the sender's score counts, each by the first eight bytes of its first part's id."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -819,7 +819,7 @@ class StoredScore(_message.Message):
     def lines(self) -> _containers.RepeatedCompositeFieldContainer[Global___StoredScoreLine]: ...
     @_builtins.property
     def counted(self) -> _containers.RepeatedScalarFieldContainer[_builtins.bytes]:
-        """The ids of the latest matches that it counts."""
+        """For each of the latest matches that it counts: the bytes that Counted has, and then the id of its record."""
 
     def __init__(
         self,

@@ -522,11 +522,14 @@ class Unfinished(_message.Message):
     SIDES_FIELD_NUMBER: _builtins.int
     ROUNDS_WON_FIELD_NUMBER: _builtins.int
     POINTS_FIELD_NUMBER: _builtins.int
+    TOTALS_FIELD_NUMBER: _builtins.int
+    PAUSED_FIELD_NUMBER: _builtins.int
     match_id: _builtins.str
     played_at: _builtins.str
     """When this node was last at the table, in RFC 3339. Empty if the match's journal is damaged."""
     seat: _builtins.int
     """Your seat."""
+    paused: _builtins.bool
     @_builtins.property
     def names(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
     @_builtins.property
@@ -541,6 +544,10 @@ class Unfinished(_message.Message):
     def points(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """By seat, in the round that is open. Empty between rounds, or if not known."""
 
+    @_builtins.property
+    def totals(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """In Chiamata, each seat's scores added up."""
+
     def __init__(
         self,
         *,
@@ -552,10 +559,12 @@ class Unfinished(_message.Message):
         sides: _abc.Iterable[_game_pb2.Side] | None = ...,
         rounds_won: _abc.Iterable[_builtins.int] | None = ...,
         points: _abc.Iterable[_builtins.int] | None = ...,
+        totals: _abc.Iterable[_builtins.int] | None = ...,
+        paused: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "seat", b"seat", "settings", b"settings"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "match_id", b"match_id", "names", b"names", "played_at", b"played_at", "points", b"points", "rounds_won", b"rounds_won", "seat", b"seat", "settings", b"settings", "sides", b"sides"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "match_id", b"match_id", "names", b"names", "paused", b"paused", "played_at", b"played_at", "points", b"points", "rounds_won", b"rounds_won", "seat", b"seat", "settings", b"settings", "sides", b"sides", "totals", b"totals"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__seat: _TypeAlias = _typing.Literal["seat"]  # noqa: Y015
     _WhichOneofArgType__seat: _TypeAlias = _typing.Literal["_seat", b"_seat"]  # noqa: Y015

@@ -10,12 +10,12 @@ from briscola_node.service import session
 from tests.nodes import LOOPBACK, run
 from tests.seats import play_out, session_of
 
-NEEDS_SIGNALS = Settings(requires=["signals"])
+NEEDS_SIGNALS = Settings(requires=["jokers"])
 
 
 @pytest.fixture(autouse=True)
 def _signals(monkeypatch):
-    monkeypatch.setattr(versions, "FEATURES", frozenset({"signals"}))
+    monkeypatch.setattr(versions, "FEATURES", frozenset({"jokers"}))
 
 
 async def test_nodes_that_have_the_feature_play_and_watch(owner):
@@ -34,7 +34,7 @@ async def test_a_node_that_lacks_it_is_told_which_and_gets_no_seat(owner, tmp_pa
     host = await ana.create_table("Ana", NEEDS_SIGNALS)
     result = await asyncio.to_thread(run, command, host.invite, "--json", "--home", tmp_path / "Bo", *LOOPBACK)
     assert result.returncode == 1
-    assert "lacks: signals" in result.stderr
+    assert "lacks: jokers" in result.stderr
     assert not session_of(ana).started
 
 

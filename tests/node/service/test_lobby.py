@@ -131,10 +131,10 @@ async def test_a_guest_sees_its_own_cards_and_has_none_of_the_owners_powers(owne
 @pytest.mark.parametrize(
     ("wanted", "message"),
     [
-        (Settings(seats=5), "2, 3 or 4 seats"),
+        (Settings(seats=7), "2 to 6 seats"),
         (Settings(seats=3, couples=True), "Couples need 4"),
         (Settings(rounds=0), "rounds"),
-        (Settings(rules="french"), "spanish or italian"),
+        (Settings(rules="french"), "spanish, italian or chiamata"),
         (Settings(grace_ms=0), "grace time"),
         (Settings(turn_time_ms=1), "turn time"),
         (Settings(room="cellar"), "room"),

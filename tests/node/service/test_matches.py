@@ -155,7 +155,7 @@ async def test_the_client_library_plays_through_the_player_port(owner):
             with pytest.raises(WrongToken):
                 await stranger.profile()
         async with connect(address, local.token) as ana:
-            with pytest.raises(Refusal, match="2, 3 or 4 seats") as refused:
+            with pytest.raises(Refusal, match="2 to 6 seats") as refused:
                 await ana.create_table("Ana", Settings(seats=9))
             assert refused.value.values == {"seats": "9"}
             ending = (await play_out(await ana.create_table("Ana", bots=["greedy"])))[-1].match_ended

@@ -1,0 +1,98 @@
+"""What a league's table adds: the keeper summons people to side tables, and posts the standings."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from briscola.v1.evening_pb2 import Summoned
+from briscola.v1.events_pb2 import Event, Standings
+from briscola.v1.keeping_pb2 import Keeping, Summons, TablePerson
+from briscola.v1.table_pb2 import Envelope
+from briscola_node import limits
+from briscola_node.names import tidy
+from briscola_node.net.invite import SECRET_SIZE
+from briscola_node.refusal import Code, Refusal
+from briscola_node.service.lasting.audience import Audience
+from briscola_node.service.lasting.place import Place
+from briscola_node.service.lasting.wires import Wires
+from briscola_node.service.session import Session
+from briscola_node.table.machine import TableMachine
+from briscola_node.table.state import bench, host_of
+
+
+class League:
+    """A side table is an ordinary private table of one match. The pairings and the ratings are the host's business."""
+
+    def __init__(self, machine: TableMachine, wires: Wires, audience: Audience) -> None:
+        self._machine, self._wires, self._audience = machine, wires, audience
+        self._open: list[tuple[Session, bytes, Summons]] = []  # With the node that each summons is for.
+        self.standings: Standings | None = None
+
+    def check_host(self, place: Place) -> None:
+        host = host_of(self._machine.state)
+        if (
+            self._machine.state.options.start != "league"
+            or not self._machine.keeping
+            or not host
+            or host.id != place.id
+        ):
+            raise Refusal("Only the host of a league can do that.", Code.NOT_ALLOWED)
+
+    def pick(self, ids: Sequence[str]) -> list[TablePerson]:
+        """The people for a side match, by seat. Raises Refusal."""
+        state = self._machine.state
+        here = {person.id: person for person in bench(state) if person.node != state.keeper}
+        if len(ids) != state.settings.seats or len(set(ids)) != len(ids):
+            raise Refusal(
+                "Name one person for each of the {seats} seats.", Code.BAD_REQUEST, seats=state.settings.seats
+            )
+        if not all(person in here for person in ids):
+            raise Refusal("That person is not at the table.", Code.NOT_FOUND)
+        return [here[person] for person in ids]
+
+    def summon(self, session: Session, people: Sequence[TablePerson]) -> None:
+        self._open = [one for one in self._open if not (one[0].started or one[0].closed)]
+        for seat, person in enumerate(people):
+            summons = Summons(person=person.id, table_id=session.table_id, secret=session.invite.secret, seat=seat)
+            self._open.append((session, person.node, summons))
+            self._send(person.node, Keeping(summons=summons))
+
+    def post(self, standings: Standings) -> None:
+        self._show(standings)
+        self._wires.links.send_all(Envelope(keeping=Keeping(standings=self.standings)))
+
+    def remind(self, node: bytes) -> None:
+        """The node has just arrived or come back, and may have missed these."""
+        if self._machine.keeping:
+            if self.standings:
+                self._send(node, Keeping(standings=self.standings))
+            for session, wanted, summons in self._open:
+                if wanted == node and not (session.started or session.closed):
+                    self._send(node, Keeping(summons=summons))
+
+    def hear(self, node: bytes, message: Keeping) -> None:
+        state = self._machine.state
+        if node != state.keeper or state.options.start != "league":
+            return
+        if message.HasField("standings"):
+            self._show(message.standings)
+            return
+        summons, invite = message.summons, self._wires.way_to(node)
+        sound = len(summons.table_id) == limits.TABLE_ID_SIZE and len(summons.secret) == SECRET_SIZE
+        if sound and invite and (place := self._audience.get(summons.person)):
+            # Only the table is taken from the summons. We dial no address but those that we dial anyway.
+            side = replace(invite, tag=summons.table_id, secret=summons.secret)
+            place.show(Event(summoned=Summoned(invite=str(side), seat=summons.seat)))
+
+    def _show(self, standings: Standings) -> None:
+        self.standings = Standings()
+        self.standings.CopyFrom(standings)
+        self.standings.DiscardUnknownFields()
+        del self.standings.bots[limits.SCORE_LINES :]
+        for line in self.standings.bots:
+            line.name = tidy(line.name[: 4 * limits.NAME_CHARACTERS])
+        self._audience.show(Event(standings=self.standings), scripts_too=False)
+
+    def _send(self, node: bytes, message: Keeping) -> None:
+        self._wires.links.send(node, Envelope(keeping=message))

@@ -1,0 +1,164 @@
+"""The matches of a lasting table, one after another."""
+
+from __future__ import annotations
+
+import asyncio
+import contextlib
+from collections.abc import Callable
+
+from briscola.v1.keeping_pb2 import OwnMatch, TablePerson
+from briscola_node.match.charter import CheckedCharter
+from briscola_node.match.verdict import Verdict
+from briscola_node.net import clock
+from briscola_node.refusal import Code, Refusal
+from briscola_node.service.lasting.table_match import TableMatch
+from briscola_node.service.lasting.wires import Wires
+from briscola_node.service.parts import NodeParts
+from briscola_node.service.sessions import Sessions
+from briscola_node.table.commitment import Part
+from briscola_node.table.machine import TableMachine
+
+# How long we stay with a match that the table has left behind, and of which we hear nothing more.
+OUTLIVED_S = 5.0
+
+
+class Play:
+    """Plays the match that the machine has signed, watches any other, and tells the machine how ours goes.
+
+    `match` is the one that is unfinished here, if any. Each input is followed by a call of `changed`.
+    """
+
+    def __init__(
+        self,
+        parts: NodeParts,
+        sessions: Sessions,
+        machine: TableMachine,
+        wires: Wires,
+        changed: Callable[[], None],
+        finished: Callable[[Verdict], object],
+        lost: Callable[[list[str], Refusal], None],
+    ) -> None:
+        """`lost` gets our people in a match that has stopped here with no ending, and why it has."""
+        self._parts, self._sessions, self._machine, self._wires = parts, sessions, machine, wires
+        self._changed, self._finished, self._lost = changed, finished, lost
+        self.match: TableMatch | None = None
+        self._reported = False  # Whether the machine has been told of the match's verdict.
+        self._done: bytes = b""  # The last call that we have seen to its end, or cannot watch.
+        self._watch_after = 0.0
+
+    def is_unfinished(self, first_id: bytes) -> bool:
+        return self.match is not None and self.match.charter.first_id == first_id
+
+    def begin(self, charter: CheckedCharter, own: OwnMatch) -> TableMatch:
+        match = self._new_match(own.call, charter, own)
+        self._replace(match.begin(self._wires.whereabouts, self._on_news, attended=self._machine.attended))
+        return match
+
+    async def resume(self, hint: str) -> None:
+        """Take up the stored match. If the journal does not have it, it has ended or never began."""
+        own = self._machine.match
+        charter = CheckedCharter.read(own.charter)
+        if any(match.match_id == charter.match_id for match in await self._parts.storage.resumable()):
+            with contextlib.suppress(Refusal):  # A damaged journal must not keep us from the table.
+                match = self._new_match(own.call, charter, own)
+                self._replace(await match.resume(hint, self._on_news, attended=self._machine.attended))
+                match.learn(self._wires.whereabouts)
+        if self.match is None:
+            self._machine.note_loss(clock.now(), begun=True)
+
+    def review(self) -> None:
+        """Call it after every input to the machine, and on every tick."""
+        if match := self.match:
+            if match.session.verdict or match.session.closed:
+                self._review_end(match)
+            else:
+                self._review_play(match)
+        call, match = self._machine.state.call, self.match
+        # We first see the last match to its end, which may still be on its way to us.
+        free = match is None or (match.interrupted and match.call == call.after.call)
+        others = call.charter and call.id != self._done and self._machine.node not in call.members
+        if free and others and clock.now() >= self._watch_after:
+            self._watch(call.id, call.charter)
+
+    def close(self) -> None:
+        match, self.match = self.match, None
+        if match:
+            if match.interrupted:
+                match.session.close()  # Its journal stays, so a resume finds it interrupted again.
+            match.let_go()
+
+    def _new_match(self, call: bytes, charter: CheckedCharter, own: OwnMatch | None) -> TableMatch:
+        wires, known = self._wires, {person.id: person for person in self._machine.people}
+        people = {seat: known.get(person, TablePerson()) for seat, person in own.seats.items()} if own else None
+        came_by = wires.came_by if charter.member_keys[0] == wires.via else ()
+        invite = wires.way_to(self._machine.node)
+        assert invite
+        return TableMatch(self._parts, self._sessions, call, charter, people, invite, came_by)
+
+    def _watch(self, call: bytes, payload: bytes) -> None:
+        try:
+            charter = CheckedCharter.read(payload)
+        except Refusal:
+            self._done = call
+            return
+        self._replace(self._new_match(call, charter, None).begin(self._wires.whereabouts, self._on_news, attended=True))
+
+    def _replace(self, match: TableMatch | None) -> None:
+        old, self.match, self._reported = self.match, match, False
+        if old:
+            self._done = old.call
+            if old.interrupted and not old.session.closed:
+                old.driver.hand_over()
+            old.let_go()
+
+    def _on_news(self) -> None:
+        # It comes from within the match's own work, and before the ending is shown.
+        asyncio.get_running_loop().call_soon(self._changed)
+
+    def _review_play(self, match: TableMatch) -> None:
+        machine, state = self._machine, self._machine.state
+        outlived = machine.in_touch and state.call.id != match.call
+        if not match.watching:
+            match.driver.attend(machine.attended or (outlived and self._has_screen(match)))
+            machine.note_overdue(match.driver.overdue, clock.now())
+            if match.driver.overdue and (goes_on := machine.goes_on) is not None:
+                match.driver.stop_waiting(goes_on)
+            # If a member is at the table and not in the match, the match has ended without us.
+            here = (node for node in state.nodes if not node.away and node.key != machine.node)
+            outlived &= not (match.session.links or match.charter.settings.room)
+            outlived &= any(node.key in match.charter.member_keys for node in here)
+        if match.outlived_for_s(outlived) > OUTLIVED_S:
+            match.session.close(Refusal("The match has ended, or gone on, without you.", Code.MATCH_OVER))
+
+    def _has_screen(self, match: TableMatch) -> bool:
+        """Without the table's call nobody can be asked. But a person who finds no member at all loses nothing yet."""
+        return not match.session.links and any(person.lasting for person in self._machine.people)
+
+    def _review_end(self, match: TableMatch) -> None:
+        machine, verdict = self._machine, match.session.verdict
+        if verdict and not self._reported:
+            self._reported = True
+            if not match.watching:
+                machine.note_end(match.ended(), clock.now())
+        if verdict and not verdict.goes_on:
+            self._finished(verdict)
+            self._replace(None)
+        elif match.session.closed:
+            self._review_loss(match)
+        else:
+            call = machine.state.call
+            to_watch = call.after.call == match.call and machine.node not in call.members
+            awaited = machine.part is Part.INTERRUPTED
+            if match.watching:
+                awaited = not machine.in_touch or match.call in (call.id, call.after.call)
+            if not (awaited or to_watch):
+                match.driver.end_here()
+
+    def _review_loss(self, match: TableMatch) -> None:
+        self._replace(None)
+        if match.watching:
+            self._done, self._watch_after = b"", clock.now() + (0 if match.closing_since else OUTLIVED_S)
+            return
+        people = list(self._machine.match.seats.values())
+        self._machine.note_loss(clock.now(), begun=match.begun)
+        self._lost(people, match.session.why or Refusal("That table is no longer open.", Code.TABLE_CLOSED))

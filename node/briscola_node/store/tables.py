@@ -1,0 +1,62 @@
+"""The lasting tables that a home can return to, one file each."""
+
+from __future__ import annotations
+
+import contextlib
+import time
+from hashlib import sha256
+from pathlib import Path
+
+from briscola.v1.keeping_pb2 import StoredTable
+from briscola_node import limits
+from briscola_node.files import write_whole
+from briscola_node.signing import parse
+from briscola_node.table.state import is_sound
+
+FOLDER, SUFFIX = "tables", ".table"
+_HEADER = b"briscola table 1\n"
+_DIGEST_SIZE = sha256().digest_size
+# A table is forgotten so long after the node was last there, unless a match is unfinished at it.
+KEPT_S = 2 * 24 * 3600
+
+
+def write_table(home: Path, table: StoredTable) -> None:
+    body = table.SerializeToString()
+    write_whole(_path(home, table.table_id), _HEADER + sha256(body).digest() + body)
+
+
+def drop_table(home: Path, table_id: bytes) -> None:
+    with contextlib.suppress(OSError):
+        _path(home, table_id).unlink()
+
+
+def read_tables(home: Path, node: bytes) -> list[StoredTable]:
+    """This identity's tables, oldest first.
+
+    A file that is damaged or of a later format is left alone and not listed. Its match can still be resumed by itself.
+    """
+    found: list[tuple[float, StoredTable]] = []
+    for path in (home / FOLDER).glob(f"*{SUFFIX}"):
+        with contextlib.suppress(OSError), path.open("rb") as file:
+            table, written_at = _read(file.read(limits.MESSAGE_BYTES)), path.stat().st_mtime
+            if table and table.node == node and path == _path(home, table.table_id):
+                found.append((written_at, table))
+    kept = []
+    for written_at, table in sorted(found, key=lambda one: one[0]):
+        if table.match.call or time.time() - written_at < KEPT_S:
+            kept.append(table)
+        else:
+            drop_table(home, table.table_id)
+    return kept
+
+
+def _read(data: bytes) -> StoredTable | None:
+    digest, body = data[len(_HEADER) :][:_DIGEST_SIZE], data[len(_HEADER) + _DIGEST_SIZE :]
+    if not data.startswith(_HEADER) or sha256(body).digest() != digest:
+        return None
+    table = parse(StoredTable, body, limits.MESSAGE_BYTES)
+    return table if table and is_sound(table.state) else None
+
+
+def _path(home: Path, table_id: bytes) -> Path:
+    return home / FOLDER / f"{table_id.hex()}{SUFFIX}"

@@ -1,0 +1,171 @@
+"""What one node promises and signs at a lasting table. This is all that stands between a keeper and its signature.
+
+What holds throughout:
+
+- We agree only to the seats and settings of the state that our people are shown, and only with their yes.
+- We sign only the charter that we agreed to, with the keys that we made for it. Those keys are never stored and never
+  used again, so an old charter cannot be brought back.
+- We are in one match at a time, and no word of the keeper's takes us out of it.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from enum import Enum, auto
+from typing import NamedTuple
+
+from briscola.v1.game_pb2 import Settings
+from briscola.v1.keeping_pb2 import Agreement, CallEnded, NodeNews, OwnMatch, TableRequest, TableState
+from briscola.v1.transcript_pb2 import Charter, Seat
+from briscola_node import limits
+from briscola_node.match.charter import CheckedCharter
+from briscola_node.refusal import Refusal
+from briscola_node.table.calls import draw_up
+from briscola_node.table.party import Party
+from briscola_node.table.state import by_seat, has_stake
+
+
+class Part(Enum):
+    """This node's part in the last match that it signed."""
+
+    NONE = auto()  # It has signed none, or that match has ended or is lost.
+    PLAYING = auto()
+    INTERRUPTED = auto()  # Seats were lost, and we wait for the charter that continues it.
+
+
+class _Promise(NamedTuple):
+    terms: Charter
+    agreement: Agreement
+
+
+class Commitment:
+    """Follows the state's call. `sign` gives a charter to begin, and `wishes` what to tell the keeper."""
+
+    def __init__(
+        self, node: bytes, table_id: bytes, party: Party, new_seat: Callable[[], Seat], stored: OwnMatch | None = None
+    ) -> None:
+        """`new_seat` gives a fresh nonce and the key that follows from it."""
+        self._node, self._table_id, self._party, self._new_seat = node, table_id, party, new_seat
+        self.match = stored or OwnMatch()
+        self.part = Part.PLAYING if self.match.call else Part.NONE
+        self.overdue: tuple[int, ...] = ()
+        self._promise: _Promise | None = None
+        self._ended: CallEnded | None = None
+        self._interrupted_at = 0.0
+
+    @property
+    def playing(self) -> list[str]:
+        """Our people who have a seat in a match that is not over."""
+        return [] if self.part is Part.NONE else list(self.match.seats.values())
+
+    # From the match.
+
+    def note_overdue(self, seats: Sequence[int]) -> None:
+        self.overdue = tuple(seats)
+
+    def note_end(self, ended: CallEnded, now: float) -> None:
+        if ended.call == self.match.call and self.part is Part.PLAYING:
+            self.part = Part.INTERRUPTED if ended.lost else Part.NONE
+            self._ended, self._interrupted_at, self.overdue = ended, now, ()
+
+    def note_loss(self, *, begun: bool) -> None:
+        """The match has stopped here with no ending."""
+        self.part, self.overdue = Part.NONE, ()
+        if not begun:
+            self._party.refund()
+
+    def give(self, seat: int, person: str) -> None:
+        self.match.seats[seat] = person
+
+    # From the state.
+
+    def review(self, state: TableState, in_touch: bool, now: float) -> None:
+        """Stop waiting for a continuation that will not come, or that has begun without us."""
+        if self.part is not Part.INTERRUPTED:
+            return
+        call = state.call
+        coming = call.id == self.match.call or (call.after.call == self.match.call and not call.charter)
+        if (in_touch and not coming) or now - self._interrupted_at > limits.CONTINUE_S:
+            self.part, self._ended = Part.NONE, None
+
+    def sign(self, state: TableState) -> CheckedCharter | None:
+        """The call's charter, once, if it is the one that we agreed to and our people still do."""
+        call, promise = state.call, self._promise
+        if not (call.charter and promise and promise.agreement.call == call.id):
+            return None
+        self._promise = None
+        try:
+            charter = CheckedCharter.read(call.charter)
+        except Refusal:
+            return None
+        expected = Charter()
+        expected.CopyFrom(promise.terms)
+        for number, seat in enumerate(expected.seats[: charter.seats]):
+            given = promise.agreement.seats.get(number) or charter.message.seats[number]
+            seat.key, seat.nonce = given.key, given.nonce
+        if expected != charter.message or draw_up(state, self._table_id) != promise.terms or not self._free_for(state):
+            return None
+        seats = {seat: person.id for seat, person in by_seat(state).items() if person.node == self._node}
+        self.match, self.part = OwnMatch(call=call.id, charter=call.charter, seats=seats), Part.PLAYING
+        self._ended = None
+        self._party.spend(seats.values())
+        return charter
+
+    def news(self, state: TableState) -> NodeNews:
+        call = state.call
+        ours = call.id == self.match.call and (self.part is not Part.NONE or self._ended)
+        dropped = call.charter and self._node in call.members and not ours
+        return NodeNews(overdue=self.overdue if ours else (), dropped=call.id if dropped else b"")
+
+    def wishes(self, state: TableState, keeping: bool) -> Iterator[TableRequest]:
+        call = state.call
+        if call.charter and call.id == self.match.call:
+            if self._ended:
+                yield TableRequest(ended=self._ended)
+            elif self.part is Part.PLAYING:
+                yield from self._replacements(state)
+        elif call.id and not call.charter and self._node in call.members and self._free_for(state):
+            terms = draw_up(state, self._table_id)
+            if terms is None or not self._may_agree(state, keeping):
+                self._promise = None
+                yield TableRequest(decline=call.id)
+            elif self._node not in call.agreed:
+                yield TableRequest(agreement=self._agreement(state, terms))
+
+    def _replacements(self, state: TableState) -> Iterator[TableRequest]:
+        seated = by_seat(state)
+        for seat, person in sorted(self.match.seats.items()):
+            if person in self._party.people and seat in seated and seated[seat].id != person:
+                request = TableRequest(replacement=self._party.people[person])
+                request.replacement.seat = seat
+                yield request
+
+    def _free_for(self, state: TableState) -> bool:
+        return self.part is Part.NONE or (self.part is Part.INTERRUPTED and state.call.after.call == self.match.call)
+
+    def _may_agree(self, state: TableState, keeping: bool) -> bool:
+        own = {seat: person for seat, person in by_seat(state).items() if person.node == self._node}
+        kept: dict[int, str] = {}
+        if state.call.HasField("after"):
+            after = state.call.after
+            if has_stake(state) or not _same_but_for_features(after.rest.settings, state.settings):
+                return False
+            if self.part is Part.INTERRUPTED and self._ended:
+                if (after.lost, after.rest) != (self._ended.lost, self._ended.rest):
+                    return False
+                kept = dict(self.match.seats)
+        new = (person for seat, person in own.items() if kept.get(seat) != person.id)
+        return (bool(own) or keeping) and all(self._party.agrees(person, state) for person in new)
+
+    def _agreement(self, state: TableState, terms: Charter) -> Agreement:
+        if not (self._promise and (self._promise.agreement.call, self._promise.terms) == (state.call.id, terms)):
+            seats = {seat: self._new_seat() for seat, person in by_seat(state).items() if person.node == self._node}
+            self._promise = _Promise(terms, Agreement(call=state.call.id, seats=seats))
+        return self._promise.agreement
+
+
+def _same_but_for_features(one: Settings, other: Settings) -> bool:
+    copy = Settings()
+    copy.CopyFrom(one)
+    copy.requires[:] = other.requires
+    return copy == other

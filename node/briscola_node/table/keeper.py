@@ -1,0 +1,88 @@
+"""The keeper's work: each request, and each change in who is present, makes the next state."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from briscola.v1.keeping_pb2 import TableRequest, TableState
+from briscola_node import limits
+from briscola_node.table import calls, orders
+from briscola_node.table.state import by_seat, has_open_choice, heirs, node_with, overdue
+
+
+class Keeper:
+    """Makes new states from old ones, which it never changes. It gives the old one back if nothing differs."""
+
+    def __init__(self, table_id: bytes, salt: bytes) -> None:
+        self._table_id, self._salt = table_id, salt
+        self._starting: tuple[bytes, float] = b"", 0.0  # The call that waits for agreements, and since when.
+
+    def take_over(self, state: TableState, node: bytes) -> TableState:
+        draft = _draft(state)
+        draft.keeper = node
+        for entry in draft.nodes:
+            entry.away |= entry.released  # It had a link only to the keeper that it came by.
+        return draft
+
+    def order(self, state: TableState, node: bytes, request: TableRequest, *, released: bool = False) -> TableState:
+        """Raises Refusal."""
+        draft = _draft(state)
+        orders.carry_out(draft, node, request, self._table_id, self._salt)
+        if entry := node_with(draft, node):
+            entry.away, entry.released = False, released
+        return self._finished(state, draft)
+
+    def review(self, state: TableState, is_present: Callable[[bytes], bool], now: float) -> TableState:
+        draft = _draft(state)
+        for node in draft.nodes:
+            if not node.released:
+                node.away = not (node.key == draft.keeper or is_present(node.key))
+        if draft.call.id and not draft.call.charter:
+            if self._starting[0] != draft.call.id:
+                self._starting = draft.call.id, now
+            elif now - self._starting[1] > limits.CALL_S:
+                draft.ClearField("call")
+        return self._finished(state, draft)
+
+    def pass_on(self, state: TableState, *, leaving: bool) -> TableState:
+        """Give the table to the first heir that is present. If we leave and it has no heir at all, it closes."""
+        order = [node for node in heirs(state) if not (leaving and node == state.keeper)]
+        away = {node.key for node in state.nodes if node.away}
+        heir = next((node for node in order if node not in away), None)
+        starting = state.call.id and not state.call.charter
+        if not leaving and (heir in (None, state.keeper) or starting):
+            return state
+        draft = _draft(state)
+        if heir:
+            draft.keeper = heir
+        else:
+            draft.closed |= not order and not state.call.charter and state.keeper not in heirs(state)
+        return draft
+
+    def _finished(self, state: TableState, draft: TableState) -> TableState:
+        calls.review(draft, self._salt)
+        if (draft.call.chosen or draft.call.choice.wait) and not overdue(draft):
+            # They are back, or the match is ending. Who was to stand in is kept for the second case.
+            draft.call.chosen = False
+            draft.call.choice.ClearField("wait")
+        draft.version = state.version
+        if draft == state:
+            return state
+        draft.version += 1
+        draft.edition += _decided_on(draft) != _decided_on(state)
+        if draft.settings != state.settings:
+            draft.settings_edition = draft.edition
+        return draft
+
+
+def _draft(state: TableState) -> TableState:
+    draft = TableState()
+    draft.CopyFrom(state)
+    draft.version += 1
+    return draft
+
+
+def _decided_on(state: TableState) -> object:
+    """What a person looks at before asking for a change."""
+    seats = {seat: person.id for seat, person in by_seat(state).items()}
+    return seats, state.settings, state.call.id, has_open_choice(state)

@@ -1,0 +1,167 @@
+"""What the keeper does with each request. A refused one raises Refusal, and the caller throws the draft away."""
+
+from __future__ import annotations
+
+from briscola.v1.evening_pb2 import Change, Choose, Place
+from briscola.v1.keeping_pb2 import NodeNews, TablePerson, TableRequest, TableState
+from briscola_node import limits
+from briscola_node.game.settings import rules_of
+from briscola_node.refusal import Code, Refusal
+from briscola_node.table import calls, seating
+from briscola_node.table import state as ask
+from briscola_node.table.lobby import Wish, check_seat
+
+
+def carry_out(draft: TableState, node: bytes, request: TableRequest, table_id: bytes, salt: bytes) -> None:
+    """`node` sent the request, and may speak only for its own people."""
+    if node in draft.removed:
+        raise ask.removed_by_host()
+    request.DiscardUnknownFields()
+    match request.WhichOneof("kind"):
+        case "arrival":
+            seating.arrive(draft, node, request.arrival)
+        case "news":
+            _note(draft, node, request.news)
+        case "agreement":
+            calls.agree(draft, node, request.agreement, table_id)
+        case "decline":
+            calls.decline(draft, node, request.decline)
+        case "ended" if request.ended.ByteSize() <= limits.CHARTER_BYTES:
+            calls.end(draft, node, request.ended, salt)
+        case "replacement":
+            _replace(draft, node, request.replacement)
+        case "update" if ask.is_sound_person(request.update):
+            seating.update(draft, _own(draft, node, request.person), request.update)
+        case "depart":
+            seating.depart(draft, _own(draft, node, request.person))
+        case "change":
+            _change(draft, _own(draft, node, request.person), request.change, salt)
+        case _:
+            raise Refusal("A message was malformed.", Code.BAD_MESSAGE)
+
+
+def stale() -> Refusal:
+    return Refusal("The table has changed meanwhile. Look at it again.", Code.STALE_TABLE)
+
+
+def _own(draft: TableState, node: bytes, asker: str) -> TablePerson:
+    person = ask.person_with(draft, asker)
+    if person is None or person.node != node or person.left:
+        raise Refusal("You have left this table.", Code.LEFT_TABLE)
+    return person
+
+
+def _note(draft: TableState, node: bytes, news: NodeNews) -> None:
+    if (entry := ask.node_with(draft, node)) and news.ByteSize() <= limits.NOTE_BYTES:
+        entry.news.CopyFrom(news)
+
+
+def _replace(draft: TableState, node: bytes, comer: TablePerson) -> None:
+    old = ask.by_seat(draft).get(comer.seat)
+    if draft.call.charter and old and old.node == node and comer.kind != "watcher":
+        seating.swap(draft, seating.enter(draft, node, comer), comer.seat)
+        if len(ask.bench(draft)) > 2 * limits.BENCH:
+            raise Refusal("The bench is full: it takes {most} people.", Code.TABLE_FULL, most=limits.BENCH)
+
+
+def _change(draft: TableState, asker: TablePerson, change: Change, salt: bytes) -> None:
+    kind, hosting = change.WhichOneof("kind"), asker == ask.host_of(draft)
+    if asker.kind == "watcher":
+        raise Refusal("Watchers cannot change the table.", Code.NOT_ALLOWED)
+    if kind in ("start", "settings", "options", "close") and not hosting:
+        raise _only_the_host()
+    if kind in ("start", "settings") and draft.HasField("call"):
+        raise Refusal("A match is in play. Wait for its end.", Code.MATCH_STARTED)
+    if change.HasField("edition") and change.edition != draft.edition:
+        raise stale()
+    match kind:
+        case "start" if change.start:
+            if why := ask.obstacle(draft, asker.id):
+                raise why
+            asker.ready = True
+            calls.call(draft, salt)
+        case "place":
+            _place(draft, asker, change.place, hosting)
+        case "settings":
+            rules_of(change.settings)
+            if change.settings != draft.settings:
+                draft.settings.CopyFrom(change.settings)
+                seating.fit_seats(draft)
+                for person in draft.people:  # Those that are still ready say so again.
+                    person.ready &= draft.options.start == "league"
+        case "options":
+            draft.options.rotation = ask.checked_options(change.options).rotation
+        case "remove":
+            _remove(draft, asker, _named(draft, change.remove), hosting)
+        case "choose":
+            _choose(draft, asker, change.choose)
+        case "close" if change.close:
+            if any(not node.away and node.key in draft.call.members for node in draft.nodes):
+                raise Refusal("A match is in play. Wait for its end.", Code.MATCH_STARTED)
+            draft.closed = True
+        case _:
+            raise Refusal("Say what to change at the table.", Code.BAD_REQUEST)
+
+
+def _named(draft: TableState, person_id: str) -> TablePerson:
+    person = ask.person_with(draft, person_id)
+    if person is None or person.left:
+        raise Refusal("That person is not at the table.", Code.NOT_FOUND)
+    return person
+
+
+def _place(draft: TableState, asker: TablePerson, place: Place, hosting: bool) -> None:
+    person = _named(draft, place.person or asker.id)
+    if person != asker and not hosting:
+        raise _only_the_host()
+    if person.kind == "watcher":
+        raise Refusal("Watchers cannot change the table.", Code.NOT_ALLOWED)
+    if not (person.HasField("seat") or place.HasField("seat")):
+        if person.resting == place.wait:
+            seating.stand(draft, person, resting=not place.wait)
+    elif draft.HasField("call"):
+        raise ask.seats_are_fixed()
+    elif not place.HasField("seat"):
+        seating.stand(draft, person, resting=not place.wait)
+    elif draft.options.start == "league":
+        raise Refusal("A league's matches are played at side tables.", Code.NOT_ALLOWED)
+    elif not person.HasField("seat") or person.seat != place.seat:
+        taken = {} if hosting else {seat: Wish(one.name, "") for seat, one in ask.by_seat(draft).items()}
+        seating.swap(draft, person, check_seat(draft.settings.seats, taken, place.seat))
+
+
+def _remove(draft: TableState, asker: TablePerson, person: TablePerson, hosting: bool) -> None:
+    if not (hosting or (asker.owner and person.node == asker.node)):
+        raise Refusal("Only the host can remove another node's player.", Code.NOT_ALLOWED)
+    if person.HasField("seat") and draft.HasField("call"):
+        raise ask.seats_are_fixed()
+    seating.depart(draft, person)
+    person.removed = True
+    others = (one for one in draft.people if one.node == person.node and not one.left and one.kind != "watcher")
+    if person.node != asker.node and not any(others):
+        draft.removed[:] = [*draft.removed, person.node][-ask.MOST_PEOPLE :]
+        for one in draft.people:
+            if one.node == person.node and not one.left:
+                seating.depart(draft, one)
+
+
+def _choose(draft: TableState, asker: TablePerson, choice: Choose) -> None:
+    if not ask.has_open_choice(draft):
+        raise Refusal("There is nothing to choose any more.", Code.STALE_TABLE)
+    if not ask.may_choose(draft, asker):
+        raise Refusal("Only the host and those who are playing may choose.", Code.NOT_ALLOWED)
+    if not (choice.wait or choice.take_win or choice.bot or choice.person):
+        raise Refusal("Say what to change at the table.", Code.BAD_REQUEST)
+    if choice.bot and choice.bot.lower() not in calls.STAND_INS:
+        raise Refusal("A stand-in is one of the built-in bots.", Code.BAD_BOT)
+    if choice.person and choice.person not in [person.id for person in ask.substitutes(draft)]:
+        raise Refusal("That person is not on the bench, or is away.", Code.NOT_FOUND)
+    old = next((node for node in draft.nodes if node.released and node.key in draft.call.members), None)
+    if old and (choice.bot or choice.person):
+        raise Refusal("{name} has an older Briscola, so this match cannot go on.", Code.NEEDS_UPDATE, name=old.name)
+    draft.call.choice.CopyFrom(choice)
+    draft.call.chosen = not choice.wait
+
+
+def _only_the_host() -> Refusal:
+    return Refusal("Only the host can do that.", Code.NOT_ALLOWED)

@@ -1,0 +1,180 @@
+"""How people get, change and lose their seats at a lasting table. These functions change the state that they get."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+
+from briscola.v1.keeping_pb2 import Arrival, TablePerson, TableState
+from briscola_node import limits
+from briscola_node.game.settings import rules_of
+from briscola_node.names import unique_name
+from briscola_node.refusal import Code, Refusal
+from briscola_node.table.lobby import Wish, check_seat, choose_seat
+from briscola_node.table.state import bench, by_seat, is_away, is_sound_person, node_with, person_with
+
+# So many of those who have left are still shown.
+REMEMBERED = 16
+
+
+def arrive(state: TableState, node: bytes, arrival: Arrival) -> None:
+    """Give a newcomer a seat, or else a place on the bench. One who is here already keeps the place."""
+    wanted = arrival.person
+    person = enter(state, node, wanted)
+    if person.HasField("seat") or person.kind == "watcher":
+        pass
+    elif state.options.start == "league" or wanted.resting:
+        person.resting = wanted.resting
+    elif (
+        seat := _seat_for(state, person, wanted.seat if wanted.HasField("seat") else None, arrival.or_any)
+    ) is not None:
+        sit(state, person, seat)
+    elif not person.lasting and state.HasField("call"):
+        raise Refusal(
+            "That table is full, and its match has started. You can follow it with: briscola watch", Code.MATCH_STARTED
+        )
+    elif not person.lasting or (person.kind == "bot" and not person.owner):
+        raise Refusal("The table is full.", Code.TABLE_FULL)
+    if len(bench(state)) > limits.BENCH:
+        raise Refusal("The bench is full: it takes {most} people.", Code.TABLE_FULL, most=limits.BENCH)
+    if sum(one.kind == "watcher" for one in state.people) > limits.WATCHERS:
+        raise Refusal("That table has as many watchers as it can take ({most}).", Code.BUSY, most=limits.WATCHERS)
+
+
+def enter(state: TableState, node: bytes, wanted: TablePerson) -> TablePerson:
+    """The person's entry in the state, which is made if there is none. A new one is on the bench."""
+    person = person_with(state, wanted.id)
+    if wanted.node != node or not is_sound_person(wanted) or (person and person.node != node):
+        raise Refusal("The request for a seat is malformed.", Code.BAD_MESSAGE)
+    was_ready = bool(person and person.ready)
+    if person is None or not person.HasField("seat"):
+        since = person.since if person and not person.left else state.version
+        # Somebody who comes back to the same node under the same name is the same person, also in the score.
+        gone = (one for one in state.people if one.left and not one.HasField("seat") and one.name == wanted.name)
+        forget(state, {wanted.id, *(one.id for one in gone)})
+        name = wanted.name and unique_name(wanted.name, [one.name for one in state.people])
+        person = state.people.add(id=wanted.id, name=name, kind=wanted.kind, node=node, since=since)
+        person.owner, person.stand_in, person.partner = wanted.owner, wanted.stand_in, wanted.partner
+    person.left, person.ready = False, was_ready
+    update(state, person, wanted)
+    entry = node_with(state, node) or state.nodes.add(key=node)
+    entry.name = entry.name or person.name
+    return person
+
+
+def update(state: TableState, person: TablePerson, news: TablePerson) -> None:
+    # In a league, being ready is entering it, and that is not taken back.
+    person.ready = news.ready or (person.ready and state.options.start == "league")
+    person.away, person.autopilot, person.lasting = news.away, news.autopilot, news.lasting
+
+
+def sit(state: TableState, person: TablePerson, seat: int) -> None:
+    person.seat, person.resting, person.since = seat, False, state.version
+
+
+def stand(state: TableState, person: TablePerson, *, resting: bool = False) -> None:
+    """Go to the end of the bench."""
+    person.ClearField("seat")
+    person.resting, person.since = resting, state.version
+
+
+def swap(state: TableState, person: TablePerson, seat: int) -> None:
+    """Put the person in the seat. Whoever has it gets the person's old place."""
+    if other := by_seat(state).get(seat):
+        if person.HasField("seat"):
+            sit(state, other, person.seat)
+        else:
+            stand(state, other)
+    sit(state, person, seat)
+
+
+def depart(state: TableState, person: TablePerson) -> None:
+    """During a match the seat stays the person's, who may yet come back to it."""
+    person.left, person.since = True, state.version
+    if not state.HasField("call"):
+        person.ClearField("seat")
+
+
+def forget(state: TableState, ids: Collection[str]) -> None:
+    for number in reversed(range(len(state.people))):
+        if state.people[number].id in ids:
+            del state.people[number]
+
+
+def tidy_up(state: TableState) -> None:
+    """Draw the consequences of who has left or is away, and give free seats to the bench."""
+    between, away = not state.HasField("call"), {node.key for node in state.nodes if node.away}
+    for person in state.people:
+        seated = person.HasField("seat")
+        if person.left:
+            if seated and between:
+                person.ClearField("seat")
+        elif person.stand_in and between:
+            depart(state, person)
+        elif person.node in away and (between or not seated):
+            # Seats are held for people. A script's node asks again if it comes back.
+            if not person.lasting or person.kind == "watcher":
+                depart(state, person)
+            elif seated and state.options.start == "full":
+                stand(state, person)
+    gone = sorted((one for one in state.people if one.left and not one.HasField("seat")), key=lambda one: one.since)
+    if gone:
+        # A removed one stays for a while, so that its node learns of it.
+        shown = [one.id for one in gone if one.removed or one.kind not in ("watcher", "bot")][-REMEMBERED:]
+        forget(state, {one.id for one in gone}.difference(shown))
+    needed = {state.keeper, *state.call.members, *(person.node for person in state.people)}
+    for number in reversed(range(len(state.nodes))):
+        if state.nodes[number].key not in needed:
+            del state.nodes[number]
+    if between and state.options.start != "league":
+        free = sorted(set(range(state.settings.seats)) - by_seat(state).keys())
+        for seat, person in zip(free, _waiting(state) if free else (), strict=False):
+            sit(state, person, seat)
+
+
+def fit_seats(state: TableState) -> None:
+    """After a change of settings, those whose seat is no more are the first on the bench."""
+    for seat, person in by_seat(state).items():
+        if seat >= state.settings.seats:
+            stand(state, person)
+            person.since = 0
+
+
+def rotate(state: TableState, winners: Collection[int]) -> None:
+    """Change the seats after a match, as the table's options say."""
+    seated, seats = by_seat(state), state.settings.seats
+    if state.options.rotation == "rotate_partners":
+        # The first seat stays and the others move on by one, which brings every pairing of four in turn.
+        for seat, person in seated.items():
+            if seat:
+                person.seat = seat % (seats - 1) + 1
+        return
+    if state.options.rotation == "winners_stay":
+        going = [person for seat, person in seated.items() if winners and seat not in winners]
+    elif state.options.rotation == "take_turns":
+        series = state.options.start == "full"  # Its creator has asked for every match.
+        going = [person for person in seated.values() if not (series and person.node == state.creator)]
+    else:
+        return
+    going = [person for person in going if not (person.left or person.stand_in)]
+    coming = _waiting(state)[len([person for person in seated.values() if person.left or person.stand_in]) :]
+    for leaver, comer in zip(sorted(going, key=lambda person: person.since), coming, strict=False):
+        swap(state, comer, leaver.seat)
+
+
+def _waiting(state: TableState) -> list[TablePerson]:
+    return [person for person in bench(state) if not (person.resting or person.stand_in or is_away(state, person))]
+
+
+def _seat_for(state: TableState, person: TablePerson, wanted: int | None, or_any: bool) -> int | None:
+    taken = {seat: Wish(one.name, one.partner) for seat, one in by_seat(state).items()}
+    if len(taken) == state.settings.seats:
+        return None
+    rules = rules_of(state.settings)
+    try:
+        if wanted is not None:
+            return check_seat(rules.seats, taken, wanted)
+        return choose_seat(rules, taken, Wish(person.name, person.partner))
+    except Refusal:
+        if not or_any:
+            raise
+        return choose_seat(rules, taken, Wish(person.name, ""))

@@ -1,0 +1,191 @@
+"""Questions that the keeper and every other node ask of a lasting table's state. Nothing here changes it."""
+
+from __future__ import annotations
+
+from briscola.v1.evening_pb2 import TableOptions
+from briscola.v1.keeping_pb2 import TableNode, TablePerson, TableState
+from briscola_node import limits
+from briscola_node.game.settings import rules_of
+from briscola_node.match.charter import KINDS
+from briscola_node.names import tidy
+from briscola_node.refusal import Code, Refusal
+from briscola_node.signing import KEY_SIZE
+
+STARTS = ("host", "full", "league")
+ROTATIONS = ("keep", "winners_stay", "rotate_partners", "take_turns")
+MOST_PEOPLE = 2 * (limits.BENCH + limits.WATCHERS)  # With room for the seats and for those who have left.
+_ID_CHARACTERS = 24
+
+
+def checked_options(wanted: TableOptions) -> TableOptions:
+    start, rotation = ("_".join(word.lower().replace("-", " ").split()) for word in (wanted.start, wanted.rotation))
+    if start not in ("", *STARTS):
+        raise Refusal("A table's start is one of: {words}.", Code.BAD_SETTINGS, words=", ".join(STARTS))
+    if rotation not in ("", *ROTATIONS):
+        raise Refusal("A table's rotation is one of: {words}.", Code.BAD_SETTINGS, words=", ".join(ROTATIONS))
+    return TableOptions(start=start or STARTS[0], rotation=rotation or ROTATIONS[0])
+
+
+def id_prefix(node: bytes) -> str:
+    """Every id begins with its node's, so that no node can take the id that another is about to use."""
+    return node[:4].hex()
+
+
+def person_with(state: TableState, person: str) -> TablePerson | None:
+    return next((one for one in state.people if one.id == person), None)
+
+
+def node_with(state: TableState, key: bytes) -> TableNode | None:
+    return next((node for node in state.nodes if node.key == key), None)
+
+
+def by_seat(state: TableState) -> dict[int, TablePerson]:
+    return {person.seat: person for person in state.people if person.HasField("seat")}
+
+
+def bench(state: TableState) -> list[TablePerson]:
+    """In the order of their wait."""
+    people = (one for one in state.people if not (one.HasField("seat") or one.left or one.kind == "watcher"))
+    return sorted(people, key=lambda person: person.since)
+
+
+def is_away(state: TableState, person: TablePerson) -> bool:
+    return person.away or any(node.away and node.key == person.node for node in state.nodes)
+
+
+def partners_of(state: TableState, person: str) -> frozenset[str]:
+    seated = by_seat(state)
+    seat = next((seat for seat, one in seated.items() if one.id == person), None)
+    partners = () if seat is None else rules_of(state.settings).partners(seat)
+    return frozenset(seated[other].id for other in partners if other in seated)
+
+
+def host_of(state: TableState) -> TablePerson | None:
+    """The person who may arrange the table: the keeper's owner or, once the owner has left, its first guest."""
+    there = [one for one in state.people if one.node == state.keeper and not one.left and one.kind != "watcher"]
+    return max((one for one in there if one.owner or one.kind != "bot"), key=lambda one: one.owner, default=None)
+
+
+def heirs(state: TableState) -> list[bytes]:
+    """The nodes that may keep the table, in their order: the creator, those whose owner is here, then the rest.
+
+    A script that has joined has nobody to press Start, so it keeps a table only to see a stand-in seated.
+    """
+    ranks: dict[bytes, int] = {}
+    screens, stand_in = state.options.start == "host", bool(state.settings.stand_in) and state.HasField("call")
+    for person in state.people:
+        if person.left or person.kind == "watcher":
+            continue
+        if screens and person.lasting and person.kind != "bot":
+            rank = (0 if person.node == state.creator else 1) if person.owner else 2
+        elif person.node == state.creator:
+            rank = 0 if person.owner else 2
+        elif stand_in and person.HasField("seat"):
+            rank = 3
+        else:
+            continue
+        ranks[person.node] = min(rank, ranks.get(person.node, rank))
+    return sorted((node.key for node in state.nodes if node.key in ranks and not node.released), key=ranks.__getitem__)
+
+
+def must_be_ready(state: TableState, person: TablePerson) -> bool:
+    """A person at a screen is asked only for a stake. A script is asked for every match."""
+    return not person.lasting or state.options.start == "full" or (person.kind == "player" and has_stake(state))
+
+
+def has_stake(state: TableState) -> bool:
+    return bool(state.settings.room) or bool(state.settings.stakes.ByteSize())
+
+
+def obstacle(state: TableState, starter: str = "") -> Refusal | None:
+    """Why the next match cannot start now. Whoever starts it accepts it, and so need not be ready."""
+    if state.HasField("call"):
+        return seats_are_fixed()
+    if state.options.start == "league":
+        return Refusal("A league's matches are played at side tables.", Code.NOT_ALLOWED)
+    seated = by_seat(state)
+    if len(seated) < state.settings.seats:
+        return Refusal("A seat is still free. Wait for somebody, or add a bot.", Code.NOT_READY)
+    for person in seated.values():
+        if is_away(state, person):
+            return Refusal("{name} is away. Wait, or give the seat to another.", Code.NOT_READY, name=person.name)
+    for person in seated.values():
+        if must_be_ready(state, person) and not person.ready and person.id != starter:
+            return Refusal("{name} is not ready yet.", Code.NOT_READY, name=person.name)
+    return None
+
+
+def overdue(state: TableState) -> list[int]:
+    """The seats whose grace has run out, by the word of the match's members that are present."""
+    members = (node for node in state.nodes if not node.away and node.key in state.call.members)
+    return sorted({seat for node in members for seat in node.news.overdue if seat < state.settings.seats})
+
+
+def has_open_choice(state: TableState) -> bool:
+    asked = not (has_stake(state) or state.settings.stand_in or state.call.chosen)
+    return bool(state.call.charter) and asked and bool(overdue(state))
+
+
+def may_choose(state: TableState, person: TablePerson) -> bool:
+    """Whether the person has a say when a node is lost: the host does, and so does anybody who is still playing."""
+    if person.left or not person.lasting or person.kind in ("bot", "watcher") or is_away(state, person):
+        return False
+    return person.seat not in overdue(state) if person.HasField("seat") else person == host_of(state)
+
+
+def substitutes(state: TableState) -> list[TablePerson]:
+    """Those on the bench who could take a lost seat."""
+    return [person for person in bench(state) if person.lasting and not is_away(state, person)]
+
+
+def seats_are_fixed() -> Refusal:
+    return Refusal("The match has started, so the seats are fixed.", Code.MATCH_STARTED)
+
+
+def removed_by_host() -> Refusal:
+    return Refusal("The host removed you from the table.", Code.REMOVED)
+
+
+def is_sound_person(person: TablePerson) -> bool:
+    return (
+        person.kind in (*KINDS, "watcher")
+        and person.id.startswith(id_prefix(person.node))
+        and len(person.id) <= _ID_CHARACTERS
+        and person.id.isascii()
+        and person.id.isalnum()
+        and (person.kind == "watcher") == (not person.name)
+        and all(map(_is_name, (person.name, person.autopilot)))
+        and len(person.partner) <= 4 * limits.NAME_CHARACTERS
+    )
+
+
+def is_sound(state: TableState) -> bool:
+    """Whether a state from another node makes sense, so that no screen and no rule here is surprised by it."""
+    if len(state.people) > MOST_PEOPLE or len(state.nodes) > MOST_PEOPLE or len(state.removed) > MOST_PEOPLE:
+        return False
+    try:
+        rules_of(state.settings)
+    except Refusal:
+        return False
+    names = {node.key: node.name for node in state.nodes}
+    seats = [person.seat for person in state.people if person.HasField("seat")]
+    named = [person.name.casefold() for person in state.people if person.name]
+    return (
+        state.options.start in STARTS
+        and state.options.rotation in ROTATIONS
+        and max(state.version, state.edition, state.progress) < 2**31
+        and len(names) == len(state.nodes)
+        and all(len(key) == KEY_SIZE and _is_name(name) for key, name in names.items())
+        and all(names.get(key) for key in (state.keeper, *state.call.members))
+        and len(state.call.seats) in (0, state.settings.seats)
+        and len({person.id for person in state.people}) == len(state.people)
+        and len(set(named)) == len(named)
+        and len(set(seats)) == len(seats)
+        and all(seat < state.settings.seats for seat in seats)
+        and all(is_sound_person(person) and person.node in names for person in state.people)
+        and all(not one.HasField("seat") if one.kind == "watcher" else names[one.node] for one in state.people)
+    )
+
+
+def _is_name(text: str) -> bool:
+    return len(text) <= limits.NAME_CHARACTERS and tidy(text) == text

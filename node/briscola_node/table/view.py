@@ -1,0 +1,72 @@
+"""A lasting table as its clients see it."""
+
+from __future__ import annotations
+
+from briscola.v1.evening_pb2 import Evening, Person
+from briscola.v1.events_pb2 import Lobby
+from briscola.v1.game_pb2 import Occupant
+from briscola.v1.keeping_pb2 import TablePerson, TableState
+from briscola_node.game.settings import rules_of
+from briscola_node.game.view import sides
+from briscola_node.table import state as ask
+from briscola_node.table.score import Score
+
+
+def evening(state: TableState, score: Score, node: bytes, *, in_touch: bool, playing: bool) -> Evening:
+    """What all the clients of one node share. `playing` says that a match has yet to end on their screens."""
+    names, host = {entry.key: entry.name for entry in state.nodes}, ask.host_of(state)
+    view = Evening(edition=state.edition, settings=state.settings, options=state.options, matches=score.matches)
+    view.sides.extend(sides(rules_of(state.settings)))
+    if in_touch:
+        view.keeper, view.host = names[state.keeper], host.id if host else ""
+    view.state = "playing" if playing or state.call.charter or state.call.after.call else "between"
+    if view.state == "between" and state.HasField("call"):
+        view.state = "starting"
+    elif view.state == "between" and (why := ask.obstacle(state, view.host)):
+        view.cannot_start.CopyFrom(why.text)
+    seated = [person for _, person in sorted(ask.by_seat(state).items())]
+    watchers = [person for person in state.people if person.kind == "watcher" and not person.left]
+    gone = [one for one in state.people if one.left and not one.HasField("seat") and one.kind in ("player", "guest")]
+    for person in (*seated, *ask.bench(state), *watchers, *gone):
+        shown = Person(id=person.id, name=person.name, kind=person.kind, node=names[person.node], left=person.left)
+        shown.local, shown.autopilot = person.node == node, "" if person.kind == "bot" else person.autopilot
+        if person.HasField("seat"):
+            shown.seat = person.seat
+        if not person.left:
+            lost_keeper = not in_touch and person.node == state.keeper != node
+            shown.resting, shown.ready = person.resting, person.ready
+            shown.away = lost_keeper or ask.is_away(state, person)
+        view.people.append(shown)
+    ids = {(person.node, person.name): person.id for person in (*seated, *ask.bench(state), *gone)}
+    for line in score.lines:
+        view.score.add(name=line.name, played=line.played, won=line.won, person=ids.get((line.node, line.name), ""))
+    if ask.has_open_choice(state):
+        lost = ask.overdue(state)
+        view.choice.seats.extend(lost)
+        view.choice.names.extend(person.name for person in seated if person.seat in lost)
+        view.choice.waiting = state.call.choice.wait
+        view.choice.bench.extend(person.id for person in ask.substitutes(state))
+    return view
+
+
+def evening_for(shared: Evening, state: TableState, person: str) -> Evening:
+    view = Evening()
+    view.CopyFrom(shared)
+    view.you = person
+    if view.HasField("choice") and (own := ask.person_with(state, person)):
+        view.choice.yours = ask.may_choose(state, own)
+    return view
+
+
+def occupant(state: TableState, person: TablePerson) -> Occupant:
+    node = ask.node_with(state, person.node)
+    return Occupant(seat=person.seat, name=person.name, kind=person.kind, node=node.name if node else "")
+
+
+def lobby_for(state: TableState, person: str) -> Lobby:
+    seated, host = ask.by_seat(state), ask.host_of(state)
+    return Lobby(
+        occupants=[occupant(state, seated[seat]) for seat in sorted(seated)],
+        seat=next((seat for seat, one in seated.items() if one.id == person), None),
+        hosting=host is not None and host.id == person,
+    )
