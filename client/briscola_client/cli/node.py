@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import asyncio
+from pathlib import Path
 
+import briscola
 from briscola_client.bots import built_in
 from briscola_client.cli import jsonlines
 from briscola_client.cli.lifetime import run_to_end
@@ -16,6 +18,8 @@ from briscola_node.service.player_service import PlayerService
 from briscola_node.store.home import TOKEN_FILE
 
 CERTIFICATE_FILE = "certificate.pem"
+# The folder that holds briscola/v1/*.proto. They are installed beside the code that is generated from them.
+PROTOS = Path(briscola.__file__).parents[1]
 
 
 def run(options: ServeOptions) -> int:
@@ -30,7 +34,7 @@ async def _serve_clients(options: ServeOptions) -> None:
         token, certificate = node.home / TOKEN_FILE, node.home / CERTIFICATE_FILE
         await asyncio.to_thread(write_whole, certificate, node.identity.certificate.encode())
         if options.json:
-            files = {"token_file": str(token), "certificate_file": str(certificate)}
+            files = {"token_file": str(token), "certificate_file": str(certificate), "protos": str(PROTOS)}
             jsonlines.write({"node": {"player": address, "tls": secure, "table": node.addresses[0], **files}})
         else:
             print(

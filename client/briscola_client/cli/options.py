@@ -29,6 +29,7 @@ class ScreenOptions(NodeOptions):
     web: bool
     guests: bool = False
     bot: str | None = None
+    lasting: bool = False
 
     @property
     def in_browser(self) -> bool:
@@ -67,6 +68,9 @@ class HostOptions(MatchOptions):
     no_seat: bool
     private: bool
     public_address: str
+    stand_in: str | None
+    league: int | None
+    games: int | None
     matches: int | None
 
 

@@ -43,11 +43,11 @@ class HomePlayer(Player):
             await first.add_bot(bot)
         return seat
 
-    async def resume(self, match_id: str = "", address: str = "") -> Seat:
-        newest = [match.match_id for match in await self.unfinished()][:1]
-        match_id = match_id or "".join(newest)
-        if not await asyncio.to_thread(is_practice, self._home, match_id):
-            return await super().resume(match_id, address)
+    async def resume(self, match_id: str = "", address: str = "", *, table_id: str = "", lasting: bool = False) -> Seat:
+        newest = "".join([match.match_id for match in await self.unfinished()][:1])
+        if table_id or not await asyncio.to_thread(is_practice, self._home, match_id or newest):
+            return await super().resume(match_id, address, table_id=table_id, lasting=lasting)
+        match_id = match_id or newest
         bots = await self._bots_node()  # First, so that the player's node knows that these opponents will wait.
         seat = await super().resume(match_id, address)
         with suppress(Refusal):  # The bots had already finished.

@@ -1,19 +1,18 @@
-"""--matches: a node that keeps playing with nobody watching."""
+"""--matches: a node that keeps playing with nobody watching, at a table or in a league."""
 
 from __future__ import annotations
 
 import asyncio
-import itertools
 from contextlib import aclosing, suppress
-from datetime import datetime
 
+from briscola.v1.evening_pb2 import Summoned
+from briscola.v1.events_pb2 import Event
 from briscola_client.backlog import Output
-from briscola_client.bots.seat import play_seat
-from briscola_client.cli import jsonlines, sitting_down
-from briscola_client.cli.options import HostOptions, JoinOptions, ScreenOptions
+from briscola_client.cli import sitting_down
+from briscola_client.cli.options import HostOptions, JoinOptions
 from briscola_client.cli.screens import report
-from briscola_client.jsonform import as_dict
-from briscola_client.language import _, listed, printable, render
+from briscola_client.cli.unattended import Unattended
+from briscola_client.language import _, render
 from briscola_client.player import Player, Seat
 from briscola_node.net.invite import read_invite
 from briscola_node.refusal import Code, Refusal
@@ -38,28 +37,123 @@ async def play_series(player: Player, options: HostOptions | JoinOptions, name: 
         read_invite(options.invite)  # A mistyped one would be waited for, for ever.
     elif isinstance(options, JoinOptions) and options.no_discovery:
         await player.tables()  # Refuses, with the reason.
-    invite = ""
-    for number in range(1, options.matches + 1) if options.matches else itertools.count(1):
+    async with aclosing(_Series(player, options, name, output)) as series:
+        if isinstance(options, HostOptions):
+            await series.host(await sitting_down.host(player, options, name))
+            return
+        while not series.done:
+            await series.visit(await _find_seat(player, options, name))
+
+
+class _Series:
+    """Stays at a table for as long as it lasts, and is ready for each match. A script's table lasts for one."""
+
+    def __init__(self, player: Player, options: HostOptions | JoinOptions, name: str, output: Output) -> None:
+        self._player, self._options, self._name, self._output = player, options, name, output
+        self._matches = Unattended(options)
+        self._league_over = False
+
+    @property
+    def done(self) -> bool:
+        return self._league_over or 0 < (self._options.matches or 0) <= self._matches.played
+
+    async def aclose(self) -> None:
+        await self._matches.stop_bot()
+
+    async def host(self, table: Seat) -> None:
+        if not self._options.json:
+            print(_("Other computers join with: {command}", command=f"briscola join {table.invite}"), flush=True)
+        try:
+            await self._stay(table)
+        finally:
+            with suppress(Refusal):  # During a match it stays open, and the match can be resumed.
+                await table.close_table()
+            await _leave(table)
+
+    async def visit(self, table: Seat) -> None:
+        try:
+            await self._stay(table)
+        except Refusal as why:
+            if self._matches.in_play:
+                raise
+            if why.code not in (Code.TABLE_FULL, Code.MATCH_STARTED):
+                _say_waiting(why)
+        finally:
+            await _leave(table)
+
+    async def _stay(self, table: Seat) -> None:
+        """Returns when we are done, or the table has no more matches. Raises Refusal if it closes."""
+        lasting = entered = False
+        async with aclosing(table.events(linger=True)) as events:
+            async for event in events:
+                await self._matches.follow(table, event)
+                match event.WhichOneof("kind"):
+                    case "evening":
+                        lasting = True
+                        if event.evening.options.start == "league" and not entered:
+                            entered = True
+                            await table.set_ready()
+                        elif _awaits_us(event):
+                            await self._get_ready(table, event.evening.edition)
+                    case "summoned":
+                        await self._play_side_match(event.summoned)
+                    case "standings":
+                        self._league_over = event.standings.final
+                    case "match_ended" if not lasting:
+                        return
+                if self.done:
+                    return
+
+    async def _get_ready(self, table: Seat, edition: int) -> None:
         # Between matches waiting costs nothing, so a slow reader holds up the series and loses no line.
-        while output.half_full:
+        while self._output.half_full:
             await asyncio.sleep(RETRY_S)
-        while True:
-            if isinstance(options, HostOptions):
-                seat = await sitting_down.host(player, options, name, invite)
-                if not invite and not options.json:
-                    print(_("Other computers join with: {command}", command=f"briscola join {seat.invite}"), flush=True)
-                invite = seat.invite
-            else:
-                seat = await _find_seat(player, options, name)
-            if await _play(seat, options, number):
-                break
+        try:
+            await table.set_ready(edition=edition)
+        except Refusal as refusal:
+            if refusal.code is Code.ROOM_LOCKED:
+                raise
+
+    async def _play_side_match(self, summons: Summoned) -> None:
+        try:
+            seat = await self._sit_as_summoned(summons)
+        except Refusal:
+            return  # The match was called off, or is over. The keeper will summon us again if it wants us.
+        try:
+            async with aclosing(seat.events()) as events:
+                async for event in events:
+                    await self._matches.follow(seat, event)
+        except Refusal as why:
+            report(render(why))
+        finally:
+            await self._matches.stop_bot()
+            await _leave(seat)
+
+    async def _sit_as_summoned(self, summons: Summoned) -> Seat:
+        try:
+            return await self._player.join_table(summons.invite, self._name, seat=summons.seat)
+        except Refusal as refusal:
+            if refusal.code is not Code.ALREADY_SEATED:
+                raise
+            return await self._player.resume()  # This node has restarted in the middle of the match.
+
+
+def _awaits_us(event: Event) -> bool:
+    evening = event.evening
+    unready = any(person.id == evening.you and not person.ready for person in evening.people)
+    return unready and evening.state == "between"
+
+
+async def _leave(seat: Seat) -> None:
+    with suppress(Refusal):
+        await seat.leave()
 
 
 async def _find_seat(player: Player, options: JoinOptions, name: str) -> Seat:
     said = set(_ROUTINE)
     while True:
         given = [options.invite] if options.invite else []
-        for invite in given or [table.invite for table in await player.tables() if not table.started]:
+        for invite in given or [table.invite for table in await player.tables() if table.lasting or not table.started]:
             try:
                 return await sitting_down.join(player, options, name, invite)
             except Refusal as refusal:
@@ -75,34 +169,3 @@ def _say_waiting(why: Refusal) -> None:
     # On two lines, because a reason may end in a command to copy.
     report(render(why))
     report(_("Waiting for a table."))
-
-
-async def _play(seat: Seat, options: ScreenOptions, number: int) -> bool:
-    """False if the table closed before a match began."""
-    bot = asyncio.create_task(play_seat(seat, options.bot, report)) if options.bot else None
-    names: list[str] = []
-    try:
-        async with aclosing(seat.events()) as events:
-            async for event in events:
-                if options.json:
-                    jsonlines.write(as_dict(event))
-                if event.HasField("seated"):
-                    names = [printable(name) for name in event.seated.names]
-                elif event.HasField("closed"):
-                    why = Refusal.from_text(event.closed.text)
-                    if names:
-                        raise why
-                    if why.code not in (Code.TABLE_FULL, Code.MATCH_STARTED):
-                        _say_waiting(why)
-                    return False
-                elif event.HasField("match_ended") and not options.json:
-                    outcome = " ".join(map(render, event.match_ended.explanation))
-                    line = _("Match {number}, {names}: {outcome}", number=number, names=listed(names), outcome=outcome)
-                    print(f"{datetime.now():%Y-%m-%d %H:%M:%S} {line}", flush=True)
-    finally:
-        if bot:
-            bot.cancel()
-            await asyncio.gather(bot, return_exceptions=True)
-        with suppress(Refusal):
-            await seat.leave()
-    return True

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import sys
+
+from briscola.v1.evening_pb2 import TableOptions
 from briscola.v1.game_pb2 import Settings
 from briscola_client.cli.exercises import ExerciseOptions, sit_at_exercise
 from briscola_client.cli.options import (
@@ -16,6 +19,7 @@ from briscola_client.cli.options import (
 from briscola_client.cli.practice import HomePlayer
 from briscola_client.cli.tables import choose_table
 from briscola_client.player import Player, Seat
+from briscola_node.refusal import Code, Refusal
 
 
 async def sit_down(player: HomePlayer, options: ScreenOptions, name: str) -> Seat | None:
@@ -28,29 +32,64 @@ async def sit_down(player: HomePlayer, options: ScreenOptions, name: str) -> Sea
         case JoinOptions():
             return await join(player, options, name, options.invite or await choose_table(player, options))
         case WatchOptions():
-            return await player.join_table(options.invite or await choose_table(player, options), name, watch=True)
+            invite = options.invite or await choose_table(player, options)
+            return await player.join_table(invite, name, watch=True, lasting=stays(options))
         case ResumeOptions():
-            return await player.resume(address=options.address)
+            return await player.resume(address=options.address, lasting=stays(options))
         case ExerciseOptions():
             return await sit_at_exercise(player, options, name)
     return None
 
 
-async def host(player: Player, options: HostOptions, name: str, invite: str = "") -> Seat:
+def stays(options: ScreenOptions) -> bool:
+    """Whether the command stays at its table from match to match. A person's does, and a script's must ask to."""
+    keyboard = bool(sys.stdin) and sys.stdin.isatty()
+    return options.lasting or (not options.json and (options.in_browser or keyboard))
+
+
+async def host(player: Player, options: HostOptions, name: str) -> Seat:
+    if options.games is not None:
+        raise Refusal("--games is for --league.", Code.BAD_REQUEST)
+    series = options.matches is not None
+    settings = _settings(options)
+    if options.stand_in:
+        settings.stand_in = options.stand_in
     return await player.create_table(
         name,
-        _settings(options),
+        settings,
         private=options.private,
         no_seat=options.no_seat,
         bots=[options.against] * min(options.bots, 1000),
         seat=options.seat and options.seat - 1,
-        invite=invite,
         public_address=options.public_address,
+        lasting=series or stays(options),
+        options=TableOptions(start="full", rotation="take_turns") if series else None,
+    )
+
+
+async def host_league(player: Player, options: HostOptions, name: str) -> Seat:
+    return await player.create_table(
+        name,
+        _settings(options),
+        private=options.private,
+        no_seat=True,
+        public_address=options.public_address,
+        lasting=True,
+        options=TableOptions(start="league"),
     )
 
 
 async def join(player: Player, options: JoinOptions, name: str, invite: str) -> Seat:
-    return await player.join_table(invite, name, seat=options.seat and options.seat - 1, partner=options.partner)
+    series, wanted = options.matches is not None, options.seat and options.seat - 1
+    lasting = series or stays(options)
+    seat = await player.join_table(invite, name, seat=wanted, partner=options.partner, lasting=lasting)
+    if not series and (await seat.view()).evening.options.start == "league":
+        await seat.leave()
+        raise Refusal(
+            "That table is a league of bots. To enter it, add --bot BOT --matches 0. To follow it: briscola watch",
+            Code.NOT_ALLOWED,
+        )
+    return seat
 
 
 def _settings(options: MatchOptions) -> Settings:

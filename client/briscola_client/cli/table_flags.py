@@ -61,6 +61,12 @@ def add_parsers(commands: Commands) -> None:
         metavar="HOST[:PORT]",
         help=_("where friends outside this network reach you, such as your router's forwarded port"),
     )
+    host.add_argument(
+        "--stand-in", type=_level, metavar="BOT", help=_("this bot takes a seat whose grace time runs out")
+    )
+    host.add_argument("--league", type=_whole, metavar="N", help=_("keep a league for this many bot nodes"))
+    host.add_argument("--games", type=_whole, metavar="N", help=_("the matches that each pair of a league plays (2)"))
+    _lasting(host)
     runs(host, HostOptions, _sit)
 
     join = add(
@@ -70,15 +76,18 @@ def add_parsers(commands: Commands) -> None:
     join.add_argument(
         "--partner", type=_text, default="", metavar="NAME", help=_("in couples, sit opposite this player")
     )
+    _lasting(join)
     runs(join, JoinOptions, _sit)
 
     watch = add("watch", _("Follow a table without a seat."), "briscola watch", _where, _screen)
+    _lasting(watch)
     runs(watch, WatchOptions, _sit)
 
     resume = add("resume", _("Return to your unfinished match."), "briscola resume", _bot, _screen, _guests)
     resume.add_argument(
         "address", type=_text, nargs="?", default="", metavar="HOST:PORT", help=_("where another player is now")
     )
+    _lasting(resume)
     runs(resume, ResumeOptions, _sit)
 
     runs(add("tables", _("List the tables on this network."), "briscola tables"), NodeOptions, _list_tables)
@@ -189,6 +198,12 @@ def _bot(parser: argparse.ArgumentParser) -> None:
 
 def _series(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--matches", type=_whole, metavar="N", help=_("play this many matches unattended; 0: for ever"))
+
+
+def _lasting(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--lasting", action="store_true", help=_("with --json or a pipe, stay from match to match, as a screen does")
+    )
 
 
 def _screen(parser: argparse.ArgumentParser) -> None:

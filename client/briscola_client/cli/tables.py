@@ -39,7 +39,7 @@ async def _list_tables(options: NodeOptions) -> None:
         return
     for table in tables:
         print(listing_line(table))
-        print(f"    briscola {'watch' if table.started else 'join'} {table.invite}")
+        print(f"    briscola {'join' if _joinable(table) else 'watch'} {table.invite}")
     if not tables:
         print(render(nothing_found()))
 
@@ -47,7 +47,7 @@ async def _list_tables(options: NodeOptions) -> None:
 async def choose_table(player: Player, options: VisitOptions) -> str:
     """The invite of the only table that suits, or of the one that the user picks."""
     found = await player.tables()
-    tables = [table for table in found if isinstance(options, WatchOptions) or not table.started]
+    tables = [table for table in found if isinstance(options, WatchOptions) or _joinable(table)]
     if found and not tables:
         raise Refusal(
             "Every table on this network has started. You can follow one with: briscola watch", Code.MATCH_STARTED
@@ -59,6 +59,10 @@ async def choose_table(player: Player, options: VisitOptions) -> str:
     if options.json:
         raise Refusal("There are several tables. Choose one from: briscola tables", Code.AMBIGUOUS)
     return await _ask(tables)
+
+
+def _joinable(table: Listing) -> bool:
+    return table.lasting or not table.started
 
 
 async def _ask(tables: list[Listing]) -> str:
