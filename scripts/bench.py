@@ -12,7 +12,7 @@ import psutil
 ROOT = Path(__file__).resolve().parent.parent
 sys.path.insert(0, str(ROOT))
 
-from scripts.benchmarks import growth, latency, load, versus, wifi  # noqa: E402
+from scripts.benchmarks import growth, latency, league, load, versus, wifi  # noqa: E402
 from scripts.benchmarks.figures import HEADING, Figure  # noqa: E402
 
 MOST_STOLEN = 0.02
@@ -45,6 +45,7 @@ def main() -> None:
         "failover": latency.failover,
         "wifi": wifi.wifi,
         "ledger": ledger,
+        "league": league.league,
     }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", metavar="NAME", help=f"any of {', '.join(measurements)} (all)")
