@@ -6,10 +6,11 @@ import asyncio
 from pathlib import Path
 
 import briscola
-from briscola_client.bots import built_in
+from briscola_client.bots import built_in, signals_of
 from briscola_client.cli import jsonlines
 from briscola_client.cli.lifetime import run_to_end
 from briscola_client.cli.options import ServeOptions
+from briscola_client.coach.chances import fill_chances
 from briscola_client.language import _, printable
 from briscola_node.files import write_whole
 from briscola_node.service.node import open_node
@@ -28,7 +29,9 @@ def run(options: ServeOptions) -> int:
 
 async def _serve_clients(options: ServeOptions) -> None:
     async with (
-        open_node(options.home, options.listen, not options.no_discovery, built_in) as node,
+        open_node(
+            options.home, options.listen, not options.no_discovery, built_in, signals=signals_of, judge=fill_chances
+        ) as node,
         serve_player(PlayerService(node), options.player_listen) as (address, secure),
     ):
         token, certificate = node.home / TOKEN_FILE, node.home / CERTIFICATE_FILE

@@ -123,6 +123,9 @@ class _Series:
             async with aclosing(seat.events()) as events:
                 async for event in events:
                     await self._matches.follow(seat, event)
+                    if event.HasField("paused"):  # Or an entrant could put off a lost match for ever.
+                        with suppress(Refusal):
+                            await seat.move("go_on")
         except Refusal as why:
             report(render(why))
         finally:
