@@ -75,6 +75,11 @@ async def _sit(options: ScreenOptions, name: str, output: Output, backups: PageB
         notice = _unfinished(earlier[0]) if earlier and isinstance(options, MatchOptions | JoinOptions) else ""
         if notice:
             screens.report(notice)
+        if isinstance(options, HostOptions) and options.league is not None:
+            from briscola_client.cli.league import keep_league
+
+            await keep_league(player, options, name)
+            return
         if isinstance(options, HostOptions | JoinOptions) and options.matches is not None:
             from briscola_client.cli.series import play_series
 
