@@ -59,7 +59,8 @@ def question(view: TableView) -> list[str]:
     if view.turn.decision == "answer":
         return [_("Do you accept the draw? Type yes or no.")]
     if view.turn.decision == "bid":
-        return [_("Your cards:"), *hand(view), _bidding(view)]
+        # Whoever does not bid first has been told their cards with the deal.
+        return [*([] if view.auction.bids else [_("Your cards:"), *hand(view)]), _bidding(view)]
     if view.turn.decision == "call":
         calls = [
             f"  {number}. {card_name(card)}. {chiamata.call_note(view, f'call:{card[1]}')}".rstrip(". ")

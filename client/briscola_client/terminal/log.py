@@ -69,3 +69,5 @@ class TableLog:
         said = ", ".join(f"{faces.gesture(word)} {signal(word).meaning}" for word in view.signalled[seat])
         self.remarks = [remark for remark in self.remarks if remark.signaller != seat]
         self.remarks.append(Remark(view.name(seat), said, urgent=seat != view.seat, signaller=seat))
+        # There is little room, and a partner's signals matter most.
+        self.remarks.sort(key=lambda remark: remark.signaller not in (None, view.seat))

@@ -27,7 +27,10 @@ def clock(left_s: float) -> str:
 def two_lines(name: str, width: int) -> list[str]:
     """A name on one line or two, broken between its words if that fits."""
     lines = wrap(name, width)
-    if len(lines) > 2:
+    if len(lines) == 2 and lines[1].isdecimal() and " " in lines[0]:  # A bot's number stays with its level.
+        first, _space, level = lines[0].rpartition(" ")
+        lines = [first, f"{level} {lines[1]}"] if cell_len(level) + len(lines[1]) < width else lines
+    elif len(lines) > 2:
         first = chop_cells(name, width)[0]
         lines = [first, shorten(name.removeprefix(first).strip(), width)]
     return lines

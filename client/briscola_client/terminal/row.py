@@ -68,7 +68,8 @@ class RowScene(Scene):
             self.card(place, card)
             return
         self.canvas.frame(place, BRIGHT if plate.awaited else MARKING)
-        facts = (plate.absence() or plate.time()) + plate.gesture() + plate.pile()
+        face = plate.face() if len(plate.name(self.layout.name_width)) > 1 else []  # Its plate had no room.
+        facts = face + (plate.absence() or plate.time()) + plate.gesture() + plate.pile()
         lines = [(line, style) for text, style in facts for line in wrap(text, place.width - 2)]
         self.column(place.translate((0, (place.height - len(lines)) // 2)), lines)
 

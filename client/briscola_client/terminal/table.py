@@ -233,7 +233,7 @@ class TableScreen(Screen[None]):
         try:
             await action()
         except Refusal as refusal:
-            self.notify(render(refusal), severity="error", markup=False, timeout=8)
+            self.notify(render(refusal), severity="error", markup=False, timeout=6)
 
     def _ask(self, conversation: Callable[[], Awaitable[None]]) -> None:
         """Run something that may open dialogs, one at a time."""

@@ -81,7 +81,8 @@ class Feed:
     async def signal(self, word: str) -> None:
         """Signal to the viewer's partners. The node tells only them, so the viewer's own copy is made here."""
         await self.seat.signal(word)
-        self._take(Event(signalled=Signalled(seat=self.view.seat, signal=word)))
+        if (seat := self.view.seat) is not None:
+            self._take(Event(signalled=Signalled(seat=seat, signal=word)))
 
     async def hint(self) -> None:
         """Ask the coach about the open turn. Its answer comes as an `advice` moment."""

@@ -50,7 +50,7 @@ def test_a_bid_is_a_rank_or_points(line, bid):
 async def test_an_auction_and_a_call_are_typed(sit):
     seat = positions.auction()
     ana = sit(seat)
-    await ana.reads(r"8\. Two of clubs\nYour bid. Type pass, or bid and one of: Jack, Seven, Six, Five, Four, Two.")
+    await ana.reads("Your bid. Type pass, or bid and one of: Jack, Seven, Six, Five, Four, Two.")
     ana.type("call cups", "bid lots", "bid six")
     await ana.reads("not what you are being asked.*\nBid a rank")
     seat.tell(bid={"seat": 3, "rank": "2", "points": 61})
