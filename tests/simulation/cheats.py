@@ -218,8 +218,8 @@ class WrongKey(Crooked):
         return self.deed is None and self.replica.transcript.step >= self.from_step
 
     def tamper(self, state, action):
-        if action.keys:
-            action.keys = action.keys[:-32] + TWO
+        if holder := next((part for part in (action, action.shuffle, action.relock) if part.keys), None):
+            holder.keys = holder.keys[:-32] + TWO
             self.did("crooked", "publishes a wrong key", action.SerializeToString())
 
 

@@ -22,7 +22,7 @@ TABLES = {
 }
 _ALWAYS = ("leaves on a bad hand",) * 3 + ("forged pause", "stolen pause")
 _SEALED = ("false cards",) * 4 + ("weak box key", "forged signal")
-ACTIONS_A_ROUND = {"signals": 95, "six": 90, "chiamata": 76}
+ACTIONS_A_ROUND = {"signals": 95, "six": 85, "chiamata": 70}
 
 
 def draw_company(seed):

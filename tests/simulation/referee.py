@@ -21,9 +21,14 @@ class Deal:
     shown_from: dict = field(default_factory=dict)
     seeds_from: float = math.inf
     payloads: set = field(default_factory=set)
+    # In a short deal, by seat: its keys to the first cards go with its last pass.
+    first_keys_from: dict = field(default_factory=dict)
+    first_cards: int = 0
 
     def key_from(self, seat, position):
         mine = self.owners.get(position) == seat
+        if position < self.first_cards and seat in self.first_keys_from and not mine:
+            return self.first_keys_from[seat]
         return (self.shown_from if mine else self.given_from).get(position, math.inf)
 
 
@@ -48,20 +53,23 @@ def referee(world, payloads):
     """The deals of a chain, by round."""
     rules, deals, deal = world.charter.rules, {}, Deal(rounds_before(world))
     seats, size, each = rules.seats, len(rules.deck), cards_each(rules)
+    short = seats > 4
     body, trick, accepted, played, trump = None, [], 0, 0, None
     for held, payload in enumerate(payloads, 1):
         action = Action.FromString(payload)
         before, body = body, action.WhichOneof("body")
         if body == "commit" and before != "commit":
             deal, played = Deal(deal.number + 1), 0
-            deals[deal.number] = deal
+            deals[deal.number], deal.first_cards = deal, min(size, each * seats + 1)
+            for position in range(deal.first_cards):
+                deal.owners[position] = position // each if position < each * seats else None
         deal.payloads.add(payload)
-        if body == "relock" and action.seat == seats - 1:
+        if short and (body == "relock" or (body == "shuffle" and action.seat >= seats - 2)):
+            deal.first_keys_from.setdefault((action.seat + 1) % seats, held)
+        if body == "relock" and action.seat == seats - 1 - short:
             deal.cards = _open(world, deal.number, split(action.relock.deck))
             trump = None if rules.chiamata else deal.cards[each * seats]
-            for position in range(min(size, each * seats + 1)):
-                deal.owners[position] = position // each if position < each * seats else None
-                deal.given_from[position] = held
+            deal.given_from = dict.fromkeys(range(deal.first_cards), held)
         elif body in ("play", "switch") and getattr(action, body).key:
             deal.shown_from[getattr(action, body).position] = held
         if body == "play":

@@ -82,5 +82,6 @@ def cheapened():
         patch.setattr(State, "foul", foul_once)
         patch.setattr(Locks, "derive", staticmethod(lru_cache(None)(Locks.derive)))
         patch.setattr(Locks, "shuffle", lru_cache(None)(Locks.shuffle))
+        patch.setattr(Locks, "shuffle_last", lru_cache(None)(Locks.shuffle_last))
         patch.setattr(Locks, "relock", lru_cache(None)(Locks.relock))
         yield

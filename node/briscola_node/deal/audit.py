@@ -17,15 +17,16 @@ class Stray(NamedTuple):
     what: Literal["seed", "shuffle", "relock", "key", "confided"]
 
 
-def audit(group: Group, deck: Deck, seat: int, seed: bytes, bound: bytes) -> Stray | None:
-    """The first place where the seat departed from its seed."""
+def audit(group: Group, deck: Deck, seat: int, seed: bytes, bound: bytes, *, one_pass: bool = False) -> Stray | None:
+    """The first place where the seat departed from its seed. With `one_pass`, its shuffle was its relock too."""
     if seed_hash(bound, seed) != deck.seed_hashes[seat]:
         return Stray(seat, deck.passes[0].step, "seed")
     locks = Locks.derive(seed, bound, len(deck.points))
+    shuffle = locks.shuffle_last if one_pass else locks.shuffle
     for index in range(1 + seat, len(deck.passes), len(deck.seed_hashes)):
         shuffling = index == 1 + seat
         try:
-            due = (locks.shuffle if shuffling else locks.relock)(group, deck.passes[index - 1].points)
+            due = (shuffle if shuffling else locks.relock)(group, deck.passes[index - 1].points)
         except BadPoint:
             due = ()  # It should have disputed instead.
         if due != deck.passes[index].points:

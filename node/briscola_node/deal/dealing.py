@@ -6,6 +6,9 @@
                             KEYS or CONFIDE
 
 From IDLE or KEYS it goes to SPOILED if the deck turns out to be broken.
+
+The *short* deal, for large tables, saves two steps. The last seat to shuffle needs no relock, since it can lock with a
+key a position at once. And each seat gives its keys to the first cards with its last pass, so play begins with no KEYS.
 """
 
 from __future__ import annotations
@@ -48,9 +51,13 @@ class Setup(NamedTuple):
     cards: tuple[str, ...]
     draws_lots: bool  # Whether a seat is drawn by lot along the way.
     has_boxes: bool = False  # Whether the seats commit with a box key, so that others can seal things for them.
+    short: bool = False
 
     def bound(self, seat: int) -> bytes:
         return binding(self.match_id, self.round, seat)
+
+    def has_one_pass(self, seat: int) -> bool:
+        return self.short and seat == self.seats - 1
 
 
 class Confidence(NamedTuple):
@@ -77,8 +84,9 @@ class Deal(NamedTuple):
     confidences: Mapping[int, Confidence] = {}  # Those last asked for, by seat.
 
     @classmethod
-    def begin(cls, setup: Setup) -> Deal:
-        return cls(setup, Phase.COMMIT, tuple(range(setup.seats)))
+    def begin(cls, setup: Setup, first_takers: Mapping[int, int | None] | None = None) -> Deal:
+        """A short deal must be told its first takers now. When it becomes idle, they have their cards."""
+        return cls(setup, Phase.COMMIT, tuple(range(setup.seats)), takers=first_takers or {})
 
     @property
     def committed(self) -> bool:
@@ -88,6 +96,21 @@ class Deal(NamedTuple):
     def lot(self) -> int | None:
         """The seat that is drawn by lot, once every seat has shuffled."""
         return seat_by_lot(self.lots) if len(self.lots) == self.setup.seats else None
+
+    @property
+    def pass_has_keys(self) -> bool:
+        """Whether the open step is a seat's last pass in a short deal."""
+        return self.setup.short and self.phase in PASSES and (self.phase is Phase.RELOCK or self._last_seat_owes)
+
+    @property
+    def gives_cards(self) -> bool:
+        """Whether the takers can open their cards once the open step is whole."""
+        last_pass = self.setup.short and self.phase is Phase.RELOCK and self.owing == (self.setup.seats - 2,)
+        return last_pass or self.phase is Phase.KEYS
+
+    @property
+    def _last_seat_owes(self) -> bool:
+        return self.owing == (self.setup.seats - 1,)
 
     def keys_due(self, seat: int) -> list[int]:
         """The positions that the seat must unlock: those that are being handed to anybody but itself."""
@@ -138,7 +161,8 @@ class Deal(NamedTuple):
 
     def audit(self, seat: int, seed: bytes, step: int = 0, unfinished: Iterable[Action] = ()) -> Stray | None:
         """Check one seat against its seed. `unfinished` has the actions of a step that is not whole."""
-        return audit(self.setup.group, self._deck_with(step, unfinished), seat, seed, self.setup.bound(seat))
+        setup, deck = self.setup, self._deck_with(step, unfinished)
+        return audit(setup.group, deck, seat, seed, setup.bound(seat), one_pass=setup.has_one_pass(seat))
 
     def audited(self, strays: tuple[Stray, ...]) -> Deal:
         return self._replace(phase=Phase.AUDITED, owing=(), strays=strays)
@@ -150,18 +174,24 @@ class Deal(NamedTuple):
                 for one in actions
             )
         return self.deck.publish(
-            Published(step, action.seat, position, key)
-            for action in actions
-            if action.keys
-            for position, key in zip(self.keys_due(action.seat), split(action.keys), strict=True)
+            published for one in actions if one.keys for published in self._published(step, one.seat, one.keys)
         )
+
+    def _published(self, step: int, seat: int, keys: bytes) -> list[Published]:
+        return [Published(step, seat, *pair) for pair in zip(self.keys_due(seat), split(keys), strict=True)]
 
     def _passed(self, step: int, action: Action) -> Deal:
         shuffling = self.phase is Phase.SHUFFLE
-        deal = self._replace(deck=self.deck.passed(step, split((action.shuffle if shuffling else action.relock).deck)))
+        passed = action.shuffle if shuffling else action.relock
+        deck = self.deck.passed(step, split(passed.deck))
+        if self.pass_has_keys:
+            deck = deck.publish(self._published(step, action.seat, passed.keys))
+        if self.gives_cards:
+            return self._unlocked(deck)
+        deal = self._replace(deck=deck)
         if shuffling and self.setup.draws_lots:
             deal = deal._replace(lots=(*self.lots, action.shuffle.lot))
-        if action.seat + 1 < self.setup.seats:
+        if not self._last_seat_owes:
             return deal._replace(owing=(action.seat + 1,))
         return deal._replace(phase=Phase.RELOCK, owing=(0,)) if shuffling else deal._replace(phase=Phase.IDLE, owing=())
 

@@ -24,8 +24,7 @@ def foul(deal: Deal, action: Action) -> str | None:
         case Phase.RELOCK:
             return _foul_pass(deal, action.relock)
         case Phase.KEYS:
-            keys = split(action.keys)
-            return None if len(keys) == len(deal.keys_due(seat)) and all(map(is_key, keys)) else "malformed"
+            return None if _are_due(deal, seat, action.keys) else "malformed"
         case Phase.CONFIDE:
             positions, readers = deal.confidences[seat]
             return None if len(action.confided) == sealed_size(len(positions), len(readers)) else "malformed"
@@ -42,8 +41,13 @@ def is_pass(action: Action) -> bool:
     return bool(action.shuffle.deck or action.relock.deck)
 
 
+def _are_due(deal: Deal, seat: int, joined: bytes) -> bool:
+    keys = split(joined)
+    return len(keys) == len(deal.keys_due(seat)) and all(map(is_key, keys))
+
+
 def _foul_pass(deal: Deal, passed: Pass) -> str | None:
     cards = len(deal.setup.cards)
-    if len(passed.deck) != cards * SIZE:
+    if len(passed.deck) != cards * SIZE or (deal.pass_has_keys and not _are_due(deal, deal.owing[0], passed.keys)):
         return "malformed"
     return None if len(set(split(passed.deck))) == cards else "duplicate"

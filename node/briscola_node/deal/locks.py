@@ -60,6 +60,10 @@ class Locks:
         """Permute the deck, and lock every card with one key."""
         return tuple(group.lock_each([deck[place] for place in self.order], [self.deck_key] * len(deck)))
 
+    def shuffle_last(self, group: Group, deck: Sequence[Point]) -> tuple[Point, ...]:
+        """Both passes in one, for a seat after which nobody shuffles: permute, and lock with one key a position."""
+        return tuple(group.lock_each([deck[place] for place in self.order], self.position_keys))
+
     def relock(self, group: Group, deck: Sequence[Point]) -> tuple[Point, ...]:
-        """Swap that key for one key a position."""
+        """Swap the deck key for one key a position."""
         return tuple(group.lock_each(deck, self.relock_keys))

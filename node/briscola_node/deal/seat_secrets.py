@@ -55,18 +55,21 @@ class SeatSecrets:
         """The body of the action that the seat owes the deal. Raises BadPoint if we were handed a broken deck."""
         setup = deal.setup
         locks, seed, bound = self.locks(setup), self.seeds[setup.round], setup.bound(self._seat)
+        giving = deal.phase is Phase.KEYS or deal.pass_has_keys
+        keys = b"".join(locks.position_keys[place] for place in deal.keys_due(self._seat)) if giving else b""
         match deal.phase:
             case Phase.COMMIT:
                 lot = lot_hash(bound, locks.lot) if setup.draws_lots else b""
                 box_key = self.box_key.public if setup.has_boxes else b""
                 return Action(commit=Commit(seed_hash=seed_hash(bound, seed), lot_hash=lot, box_key=box_key))
             case Phase.SHUFFLE:
-                deck = b"".join(locks.shuffle(setup.group, deal.deck.points))
-                return Action(shuffle=Pass(deck=deck, lot=locks.lot if setup.draws_lots else b""))
+                shuffle = locks.shuffle_last if setup.has_one_pass(self._seat) else locks.shuffle
+                deck = b"".join(shuffle(setup.group, deal.deck.points))
+                return Action(shuffle=Pass(deck=deck, lot=locks.lot if setup.draws_lots else b"", keys=keys))
             case Phase.RELOCK:
-                return Action(relock=Pass(deck=b"".join(locks.relock(setup.group, deal.deck.points))))
+                return Action(relock=Pass(deck=b"".join(locks.relock(setup.group, deal.deck.points)), keys=keys))
             case Phase.KEYS:
-                return Action(keys=b"".join(locks.position_keys[place] for place in deal.keys_due(self._seat)))
+                return Action(keys=keys)
             case Phase.CONFIDE:
                 positions, readers = deal.confidences[self._seat].positions, deal.readers_of(self._seat).values()
                 return Action(confided=seal_keys(seed, bound, locks, positions, readers))

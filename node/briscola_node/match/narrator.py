@@ -54,7 +54,7 @@ def narrate(step: Step, seats: Mapping[int, LocalSeat], *, held: bool = False) -
             if by := played_by(action):
                 yield Show(Event(played_for=PlayedFor(seat=action.seat, by=by)))
         yield from events.moved(before.game, [move for action in actions if (move := read_move(action))], after.game)
-    elif before.deal.phase is Phase.KEYS:
+    elif before.deal.gives_cards:
         # A seat that has drawn a broken card is about to dispute the deal, and has no card to be told of.
         told = (seat for seat in seats.values() if before.game.round is None or not seat.wronged(after))
         yield from events.handed_out(before.game, after.game, {seat.number: seat.cards(after) for seat in told})

@@ -23,6 +23,9 @@ from briscola_node.game.view import public_view
 from briscola_node.match.charter import CheckedCharter
 from briscola_node.match.moves import SAID_WITH_KEYS, read_move, shown_in
 
+# So many seats need a feature that came with the short deal. Fewer deal as release 1.0 does.
+_SHORT_DEAL_FROM = 5
+
 
 class Pace(Enum):
     """Who waits for the actions of a step. It is all that routing knows of them."""
@@ -41,9 +44,10 @@ class State(NamedTuple):
 
     @classmethod
     def opening(cls, charter: CheckedCharter, group: Group, game: Game | None = None) -> State:
-        game, boxes = game or start_game(charter.rules, charter.carried), charter.rules.signals
-        setup = Setup(group, charter.match_id, game.round_number, charter.seats, game.cards, game.needs_lots, boxes)
-        return cls(charter, game, Deal.begin(setup))
+        game = game or start_game(charter.rules, charter.carried)
+        setup = Setup(group, charter.match_id, game.round_number, charter.seats, game.cards, game.needs_lots)
+        setup = setup._replace(has_boxes=charter.rules.signals, short=charter.seats >= _SHORT_DEAL_FROM)
+        return cls(charter, game, Deal.begin(setup, game.shuffled().takers if setup.short else None))
 
     @property
     def phase(self) -> Phase | Decision:
@@ -92,7 +96,7 @@ class State(NamedTuple):
     @property
     def slow_to_close(self) -> bool:
         """Whether the step ends with much arithmetic: the opening of the first cards, or the audit."""
-        return self.auditing or (self.deal.phase is Phase.KEYS and self.game.round is None)
+        return self.auditing or (self.deal.gives_cards and self.game.round is None)
 
     def public(self) -> PublicState:
         public = public_view(self.game)
@@ -101,9 +105,9 @@ class State(NamedTuple):
 
     def most_bytes(self, action: Action) -> int:
         """It must be the same at every step, and in a plain match the same as in release 1.0."""
-        if fouls.is_pass(action):
-            return limits.ACTION_BYTES
-        return limits.MOVE_BYTES + (len(action.keys) if self.charter.settings.requires else 0)
+        if not fouls.is_pass(action):
+            return limits.MOVE_BYTES
+        return limits.ACTION_BYTES if self.deal.setup.short else limits.PASS_BYTES
 
     def foul(self, action: Action) -> str | None:
         """What is wrong with the action, as one of the charges that explanation.py knows."""
@@ -157,7 +161,9 @@ class State(NamedTuple):
             return State(self.charter, game, deal)
         if game.need is Need.SHOWING:
             return self._asking(game.shown(), deal)
-        return self._asking(game.shuffled() if game.need is Need.DECK else game.handed_out(deal.face_up), deal)
+        if game.need is Need.DECK:
+            game = game.shuffled()
+        return self._asking(game.handed_out(deal.face_up) if self.deal.gives_cards else game, deal)
 
     def _asking(self, game: Game, deal: Deal) -> State:
         """Pass the game's need on to the idle deal, if it is one for the deal."""

@@ -347,19 +347,23 @@ class Pass(_message.Message):
 
     DECK_FIELD_NUMBER: _builtins.int
     LOT_FIELD_NUMBER: _builtins.int
+    KEYS_FIELD_NUMBER: _builtins.int
     deck: _builtins.bytes
     """32 bytes a card."""
     lot: _builtins.bytes
     """With the shuffle of round 1, the seat's lot."""
+    keys: _builtins.bytes
+    """In the short deal of five or six seats, with the seat's last pass: its keys for the first cards, as in Action."""
     def __init__(
         self,
         *,
         deck: _builtins.bytes = ...,
         lot: _builtins.bytes = ...,
+        keys: _builtins.bytes = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["deck", b"deck", "lot", b"lot"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["deck", b"deck", "keys", b"keys", "lot", b"lot"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -3,7 +3,7 @@
 import pytest
 
 from briscola.v1.table_pb2 import Envelope
-from briscola.v1.transcript_pb2 import Action, SealedSignal
+from briscola.v1.transcript_pb2 import SealedSignal
 from briscola_node import limits
 from briscola_node.deal.dealing import Phase
 from briscola_node.game.needs import Decision
@@ -146,15 +146,6 @@ def test_a_node_that_dies_in_a_new_phase_resumes(stage, plan, phase):
 
     assert len(world.nodes[1].lives) == 2
     assert {outcome(node)[0] for node in world.nodes} == {"played"}
-
-
-def test_only_the_keys_of_a_large_table_may_make_an_action_longer(stage):
-    state = stage(**CHIAMATA).nodes[0].replica.transcript.state
-    plain = stage().nodes[0].replica.transcript.state
-    keys, word = Action(keys=bytes(32 * 32)), Action(word="pass")
-
-    assert state.most_bytes(keys) > keys.ByteSize()
-    assert state.most_bytes(word) == plain.most_bytes(keys) == limits.MOVE_BYTES
 
 
 def up_to_the_called_card(stage, suit):

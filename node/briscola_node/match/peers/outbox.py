@@ -37,7 +37,7 @@ class Outbox:
     def _waiting(self, source: int | None) -> Iterable[int]:
         """The members that can act on what has just come from `source`, or show it."""
         transcript, state, holders = self._transcript, self._transcript.state, self._transcript.charter.holders
-        if state.pace is Pace.IN_A_ROW:
+        if state.pace is Pace.IN_A_ROW and not transcript.whole:
             # The seat after the next checks the earlier actions now, so that it has just one to check in its turn.
             first, second = (holders[(state.owing[0] + places) % len(holders)] for places in (0, 1))
             return (first,) if second == source else (first, second)

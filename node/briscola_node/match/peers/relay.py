@@ -136,7 +136,7 @@ class Relay:
     def _next_in_a_row(self) -> int | None:
         """The member that has to work on the action just signed, if the seats are acting in a row."""
         state = self._transcript.state
-        return state.charter.holders[state.owing[0]] if state.follows_in_a_row else None
+        return state.charter.holders[state.owing[0]] if state.follows_in_a_row and not self._transcript.whole else None
 
     def _hand_on(self) -> int | None:
         """Send our action straight to the next in a row, which saves the way through the host. Returns that member."""
