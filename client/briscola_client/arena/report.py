@@ -54,6 +54,7 @@ def _page(title: str, contest: Contest, report: dict[str, Any]) -> str:
         title=printable(title),
         bots=bots,
         rated=rated,
+        several_tables=len(contest.plan.tables) > 1,
         ticks=_ticks([bot[bound] for bot in rated for bound in ("rating_low", "rating_high")]),
         tallest=max((share for bot in bots for share in bot["bars"]), default=1),
         evidence=_line(contest.test.evidence) if contest.test else "",

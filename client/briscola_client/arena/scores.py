@@ -30,6 +30,17 @@ def interval(deals: Sequence[Sequence[float]]) -> tuple[float, float, float]:
     return mean, max((centre - reach) / (1 + doubt), 0.0), min((centre + reach) / (1 + doubt), 1.0)
 
 
+def score_interval(deals: Sequence[Sequence[float]]) -> tuple[float, float, float]:
+    """The same for Chiamata's scores. One made-up deal, far from the mean, keeps a short run's bounds wide enough."""
+    games = sum(map(len, deals))
+    if not games:
+        return 0.0, -MOST_SCORE, MOST_SCORE
+    mean = math.fsum(map(math.fsum, deals)) / games
+    variance = math.fsum((math.fsum(deal) - mean * len(deal)) ** 2 for deal in deals) / games**2
+    reach = _Z * math.sqrt(variance + (MOST_SCORE / 2 / len(deals)) ** 2)
+    return mean, max(mean - reach, -MOST_SCORE), min(mean + reach, MOST_SCORE)
+
+
 def summary(plan: Plan, results: Sequence[Result]) -> dict[str, Any]:
     """The figures of these games, which may be any part of the plan's."""
     from briscola_client.arena.ratings import ratings  # Late, because it loads numpy.
@@ -149,8 +160,8 @@ def _round_scores(bot: int, results: Sequence[Result]) -> dict[str, Any]:
     deals, scores = defaultdict(list), {}
     for result in results:
         scores[result.fixture.number] = score = result.seats[result.fixture.lineup.index(bot)].round_score
-        deals[result.fixture.deal].append((score + MOST_SCORE) / (2 * MOST_SCORE))  # `interval` takes 0 to 1.
-    figures = (round(MOST_SCORE * (2 * share - 1), 4) for share in interval(list(deals.values())))
+        deals[result.fixture.deal].append(score)
+    figures = (round(figure, 4) for figure in score_interval(list(deals.values())))
     line: dict[str, Any] = dict(zip(("round_score", "round_score_low", "round_score_high"), figures, strict=True))
     played = points_of(bot, results)
     return line | {"worst_game": min(played, key=scores.__getitem__)} if played else line

@@ -14,7 +14,6 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from briscola_node.game.needs import WORDS, Carried, Decision, Move, Need, face_down, position_of
-from briscola_node.game.needs import parse_move as parse_move
 from briscola_node.rules import Card, IllegalMove, Match, Round, Rules, card_name, cheapest, parse_signal
 from briscola_node.rules.auction import AUCTION_WORDS
 

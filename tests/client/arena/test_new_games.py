@@ -2,6 +2,7 @@
 
 import csv
 import json
+import random
 from collections import Counter
 
 import pytest
@@ -9,7 +10,7 @@ import pytest
 from briscola_client.arena.batch import play_batch
 from briscola_client.arena.game import Game
 from briscola_client.arena.plan import Plan
-from briscola_client.arena.scores import summary
+from briscola_client.arena.scores import score_interval, summary
 from briscola_client.bots.bot import AbsentBot, Answer, BuiltInBot
 from briscola_node.refusal import Refusal
 from briscola_node.rules import Rules
@@ -49,6 +50,16 @@ def test_each_of_chiamatas_five_plays_every_seat_of_a_deal_and_equals_score_noth
         assert line["round_score_low"] < line["round_score"] == 0 < line["round_score_high"]
 
 
+@pytest.mark.parametrize("deals, most", [(10, 1), (200, 0.975)])
+def test_the_interval_of_a_score_a_round_holds_the_truth_at_least_about_95_times_in_100(deals, most):
+    dice, scores, held = random.Random(1), (4, 2, 2, 1, 1, 1, -1, -1, -1, -2), 0
+    for _ in range(1000):
+        # The games of a deal are alike, but not the same.
+        _, low, high = score_interval([[dice.choice(scores)] * 3 + dice.choices(scores, k=2) for _ in range(deals)])
+        held += low <= sum(scores) / len(scores) <= high
+    assert 0.93 < held / 1000 < most
+
+
 def test_a_forfeit_in_chiamata_loses_the_most_and_the_others_play_the_round_out():
     plan = Plan(("a",) * 5, CHIAMATA, 1)
     bots = [AbsentBot(Refusal("It never ran.")), *(BuiltInBot("greedy", seeded=False) for _ in range(4))]
@@ -70,6 +81,8 @@ def test_a_contest_is_saved_goes_on_and_opens_in_the_replay(briscola, arena, tmp
     assert replayed.returncode == 0, replayed.stderr
     frames = json.loads(replayed.stdout)["frames"]
     assert [frame["move"] for frame in frames if frame["move"] not in ("", "draw")] == line["moves"].split()
+    names = json.loads(replayed.stdout)["match"]["names"]
+    assert len(set(names)) == len(names)
     assert sum(frames[-1]["final_points"]) == 120
     assert "other settings" in arena("greedy", "random", *flags, "--games", 3, "--out", "out").stderr
 

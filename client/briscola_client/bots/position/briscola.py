@@ -4,6 +4,8 @@ from collections.abc import Iterator
 
 from briscola.v1.events_pb2 import Turn
 from briscola_client.bots.position.fields import (
+    OFF,
+    ON,
     cards_in,
     check_placed,
     face_down_hands,
@@ -69,7 +71,7 @@ def _held(fields: dict[str, str], name: str, rules: Rules) -> tuple[Play, ...]:
 def _signals(fields: dict[str, str], round: Round, seat: int) -> Iterator[Signal]:
     """Each is SEAT:WORD, with @TRICKS if it came when fewer tricks had been taken than now."""
     taken = len(round.seen) // round.rules.seats
-    for item in () if fields.get("signals") in ("on", "off") else items(fields, "signals"):
+    for item in () if fields.get("signals") in (*ON, *OFF) else items(fields, "signals"):
         sender, _, rest = item.partition(":")
         word, _, when = rest.partition("@")
         trick = number("signals", when, taken + 1) if when else taken

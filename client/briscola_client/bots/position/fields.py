@@ -9,6 +9,7 @@ from briscola_node.refusal import Code, Refusal
 from briscola_node.rules import POINTS, Card, Play, Rules, parse_card, trick_winner
 
 LONGEST_POSITION = 1000
+ON, OFF = ("on", "yes", "true"), ("off", "no", "false")
 _FIELDS = ("cards", "trump", "played", "known", "hand", "seats", "rules", "choice", "signals", "shown", "bids")
 
 
@@ -33,7 +34,7 @@ def rules_in(fields: dict[str, str]) -> Rules:
     couples = fields.get("seats") == "couples"
     given = "seats" in fields and not couples
     seats = number("seats", fields["seats"], 10) if given else usual_seats(name, couples=couples)
-    return Rules(seats, couples, name=name, signals=fields.get("signals", "off") != "off")
+    return Rules(seats, couples, name=name, signals=fields.get("signals", "off") not in OFF)
 
 
 def items(fields: dict[str, str], name: str) -> list[str]:
