@@ -138,14 +138,16 @@ class _Choice:
             return sentence("{card_worse} loses the trick, and gives away {points}.", points=POINTS[self.worse])
         return sentence("{card_better} can win you the lead, and saves {card_worse} for later.")
 
-    def _lets_go(self, taker: int) -> Text:
+    def _lets_go(self, taker: int) -> Text | None:
         view = self.view
         if self.last and view.stock == view.seats and (taker - 1) % view.seats == view.seat:
             return sentence("If you lose this trick you draw last, and get {card}.", card=the(view.trump))
-        if not self.last and POINTS[self.worse] >= _RICH and self.beaten_by(self.worse):
+        if not self.last and POINTS[self.worse] > POINTS[self.better] and self.beaten_by(self.worse):
             return sentence("{card_worse} can still be beaten, and is worth {points}.", points=POINTS[self.worse])
         if self.is_trump(self.worse):
             return sentence("{card_worse} is a trump, too good to spend on {points}.", points=self.pot)
+        if not self.last:
+            return None
         return sentence(
             "{card_worse} wins only {points} and makes you lead next, when it is safer to play last.",
             points=self.pot + POINTS[self.worse],

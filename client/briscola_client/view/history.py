@@ -88,11 +88,6 @@ def short_score(view: TableView) -> str:
     return "–".join(str(view.points_of(side)) for side in _own_first(view)) if view.points else ""
 
 
-def points_so_far(view: TableView, seat: int) -> str:
-    """The round's points, with those of the seat's side first."""
-    return "–".join(str(view.points_of(side)) for side in sorted(view.sides, key=lambda side: seat not in side))
-
-
 def when(time: str) -> str:
     """An RFC 3339 time, on this machine's clock."""
     return f"{datetime.fromisoformat(time).astimezone():%Y-%m-%d %H:%M}" if time else ""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import NamedTuple
 
 from briscola.v1.profile_pb2 import Frame, Replay
@@ -15,7 +16,8 @@ from briscola_client.phrases import player_name
 from briscola_client.view import chiamata
 from briscola_client.view.coaching import said
 from briscola_client.view.replay import view_of_frame, view_of_match
-from briscola_node.rules import POINTS
+from briscola_client.view.table import TableView
+from briscola_node.rules import CARDS, POINTS
 
 # Less luck than this, in a round, is not worth a word.
 _SOME_LUCK = 0.15
@@ -53,6 +55,8 @@ def options(replay: Replay, number: int) -> list[Option]:
     if is_bid(frame.move):
         likeliest = sorted(chances, key=lambda chance: (chance.move != frame.move, -chance.win))[:_MOST_BIDS]
         chances = [chance for chance in chances if chance in likeliest]
+    elif frame.auction and frame.move in POINTS:
+        chances.sort(key=lambda chance: -CARDS.index(chance.move))  # As the replay shows a hand of eight.
     best = best_of(chances).move if cost_of(frame.move, chances) >= AS_GOOD else frame.move
     return [
         Option(
@@ -83,6 +87,13 @@ def place_name(replay: Replay, number: int) -> str:
         return _("Round {round}, auction", round=frame.round) if several else _("The auction")
     trick = len(frame.seen) // frame.seats + (frame.move in POINTS)
     return _("Round {round}, trick {n}", round=frame.round, n=trick) if several else _("Trick {n}", n=trick)
+
+
+def standing(view: TableView, seat: int) -> str:
+    """The round's points, with the seat's side first. In Chiamata, the seat's part says more."""
+    if view.chiamata:
+        return chiamata.role(replace(view, seat=seat), seat)
+    return "–".join(str(view.points_of(side)) for side in sorted(view.sides, key=lambda side: seat not in side))
 
 
 def cost_phrase(cost: float) -> str:

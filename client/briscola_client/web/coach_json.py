@@ -11,7 +11,7 @@ from briscola_client.coach.progress import Progress
 from briscola_client.coach.retry import can_retry
 from briscola_client.coach.review import Point, review
 from briscola_client.view import review as words
-from briscola_client.view.history import outcome, players, points_so_far, short_score
+from briscola_client.view.history import outcome, players, short_score
 from briscola_client.view.replay import Position, advice_line, positions, view_of_match
 from briscola_client.web.view_json import Json, view_json
 
@@ -62,7 +62,7 @@ def _point(replay: Replay, point: Point, position: Position) -> Json:
         "after": percent(point.chance - point.cost),
         "cost": words.cost_phrase(point.cost),
         "place": words.place_name(replay, point.frame),
-        "score": points_so_far(view, frame.seat) if frame.move else "",
+        "score": words.standing(view, frame.seat) if frame.move else "",
         "caption": position.caption,
         "trump": frame.trump,
         "trick": [{"card": play.card, "name": view.name(play.seat)} for play in frame.trick],

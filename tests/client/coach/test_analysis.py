@@ -131,7 +131,7 @@ def test_the_commands_print_the_review_and_the_progress(home, judged, capsys):
         return status, "".join(capsys.readouterr())
 
     _, shown = briscola("replay", "--analyze", "--all")
-    for words in ("Ana: The cards were", "Your costliest moves", "is better.", "Chance of winning: ", "briscola retry"):
+    for words in ("Ana: The cards were", "Your costliest moves", "Chance of winning: ", "briscola retry"):
         assert words in shown
     assert "Bo: The cards were" in briscola("replay", "--analyse", "--all", "--seat", "2")[1]
     assert briscola("replay", "--analyse", "--seat", "3") == (1, "The seats of this match are 1 to 2.\n")

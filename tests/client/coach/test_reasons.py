@@ -31,6 +31,7 @@ from tests.client.coach.games import MODES, played
         ("cards=Ac,7o,2b trump=Ko seats=couples played=4e,Ae,5e", "7o", "2b", "the Seven of coins is wasted"),
         ("cards=Ac,7o,2b trump=Ko seats=couples played=Ke,5e", "Ac", "2b", "puts 11 points at risk"),
         ("cards=5o,7o,2b trump=Ko played=Ke", "7o", "5o", "to switch for the King of coins"),
+        ("cards=Kc,7o,4b trump=Ko seats=3 played=4c", "Kc", "7o", "harder to beat than the King of cups"),
         ("cards=7o,2b trump=Ko played=5c,4c choice=switch", "draw", "switch", "gives you the King of coins"),
     ],
 )

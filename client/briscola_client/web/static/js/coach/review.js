@@ -10,6 +10,8 @@ import { working } from "./working.js";
 
 /** @import { Option, Point, Review } from "./types.js" */
 
+const MOST_IN_A_ROW = 6;
+
 /** @type {{match: string, seat: number, frame: number} | null} Where the review was left, for Back to return to. */
 let left = null;
 
@@ -57,13 +59,20 @@ function positionPanel(point, match) {
   const onTable = trick.map(({ card }) => h("li", cardImage(card)));
   const row = (/** @type {string} */ title, /** @type {string} */ kind, /** @type {HTMLElement[]} */ items) =>
     items.length > 0 && h("div", h("small", title), h(`ul.${kind}`, items));
+  const cards = h(
+    ".cards-of",
+    row(_("On the table"), "on-table", onTable),
+    row(_("Chance of winning"), "options", options.map(optionFigure)),
+  );
+  // The cards share the panel's width. If there are many, the trick and the hand get a row each.
+  const across = options.length + trick.length;
+  cards.style.setProperty(
+    "--across",
+    String(across > MOST_IN_A_ROW ? Math.max(options.length, MOST_IN_A_ROW) : across + 0.4),
+  );
   return [
     h(".place", h("h3", place), h("small", point.score), suit),
-    h(
-      `.cards-of${options.length + trick.length > 6 ? ".many" : ""}`,
-      row(_("On the table"), "on-table", onTable),
-      row(_("Chance of winning"), "options", options.map(optionFigure)),
-    ),
+    cards,
     h("p", judgement.join(" ") || caption),
     h(
       ".buttons",

@@ -1,7 +1,7 @@
 // The coach at the table: its words above the felt, the hint button, and the sheet at an exercise's end.
 
 import { button, h, iconButton, refill } from "../dom.js";
-import { call } from "../link.js";
+import { call, callQuietly } from "../link.js";
 import { addToTable } from "../table/additions.js";
 import { visit } from "../views.js";
 import { _ } from "../words.js";
@@ -44,13 +44,18 @@ function exerciseSheet({ result, coaching, seat }, admits) {
   );
 }
 
+let atExercise = false;
+// The browser's own Back leaves an exercise too, or it would still be there in place of the home screen.
+addEventListener("popstate", () => atExercise && history.state !== null && callQuietly("Leave"));
+
 addToTable((table) => {
   const hint = iconButton("hint", _("Hint"), () => call("Hint"));
   hint.setAttribute("aria-keyshortcuts", "h");
   let asked = false;
   return {
     draw(view) {
-      const { exercise, lines, can_hint } = view.coaching;
+      const { exercise, lines, move, can_hint } = view.coaching;
+      atExercise = exercise !== "";
       asked = can_hint && view.turn !== null;
       hint.disabled = !asked;
       refill(table.bar, can_hint, () => can_hint && hint);
@@ -60,7 +65,7 @@ addToTable((table) => {
       refill(
         table.banner,
         [speaks, said],
-        () => speaks && h(".coach-says", { "data-exercise": exercise }, strip(said)),
+        () => speaks && h(".coach-says", { "data-exercise": exercise, "data-pointing": move !== "" }, strip(said)),
       );
       const felt = table.felt();
       if (felt) markHand(felt, view);
@@ -68,6 +73,9 @@ addToTable((table) => {
     key(key) {
       if (key === "h" && asked) hint.click();
       return key === "h" && asked;
+    },
+    stop() {
+      atExercise = false;
     },
     exercise: (view) => view.coaching.exercise !== "",
     sheet: (view) => (view.coaching.exercise && view.over ? exerciseSheet(view, table.admits) : null),

@@ -1,0 +1,167 @@
+"""The guided round, the review, second tries, puzzles and hints, in a real browser."""
+
+import asyncio
+import re
+import threading
+
+import pytest
+from playwright.async_api import expect
+
+from briscola.v1.game_pb2 import Settings
+from briscola_client import preferences
+from briscola_client.coach import analysis
+from briscola_client.local import open_player
+from tests.client.web.pages import PHONE, PLAYABLE, SHEET, hand, press, serious_faults, skip_to, take_turn
+from tests.client.web.sight import SIZES, out_of_sight
+from tests.node.store.matches import Game, make_home, settings
+
+pytestmark = pytest.mark.long
+
+
+@pytest.fixture
+async def player(stack, tmp_path):
+    return await stack.enter_async_context(open_player(make_home(tmp_path / "ana")))
+
+
+async def check_screen(page):
+    """At each size nothing is wider than the screen or hidden on the felt, and axe finds nothing serious."""
+    for size in reversed(SIZES):
+        await page.set_viewport_size(size)
+        assert await page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+        assert await out_of_sight(page) == []
+    assert await serious_faults(page) == []
+
+
+async def test_a_first_visit_asks_a_name_and_teaches_a_round_that_is_not_counted(browser, player, serving, tmp_path):
+    page = await browser.open((await serving()).url, PHONE)
+    await page.get_by_label("What should we call you?").fill("  Anita ")
+    await check_screen(page)
+    await press(page, "Learn by playing")
+    await skip_to(page, PLAYABLE)
+    await expect(page.locator(PLAYABLE)).to_have_count(1)
+    await expect(page.locator(".near .plate")).to_contain_text("Anita")
+    said = []
+    while not await page.locator(SHEET).count():
+        said.append(await page.locator(".coach-says").inner_text())
+        if len(said) in (3, 7):
+            await check_screen(page)
+        if len(said) == 4:  # The lesson is still there, at the same step.
+            await page.reload()
+            await expect(page.locator(".coach-says")).to_have_text(said[-1])
+        await page.locator(".hand button.advised, .prompt.asking button").first.tap()
+        await skip_to(page, f"{PLAYABLE}, .prompt.asking button, {SHEET}")
+    for topic in ("that is a trick", "Ace 11 points", "makes coins trumps", "may switch", "last three tricks"):
+        assert topic in " ".join(said)
+    await expect(page.locator(".sheet")).to_contain_text("You won, with")
+    await check_screen(page)
+    await press(page, "Done")
+    await expect(page.get_by_role("heading", name="Anita")).to_be_visible()
+    await page.reload()
+    await expect(page.get_by_role("button", name="Guided round")).to_be_visible()
+    assert await page.locator(".welcome").count() == 0
+    assert preferences.load(tmp_path / "ana").name == "Anita"
+    assert not (await player.history()).matches and not await player.unfinished()
+
+
+async def test_one_tap_after_a_match_shows_its_review_and_a_second_try_comes_back_to_it(browser, player, serving):
+    seat = await player.create_table("Ana", Settings(couples=True, turn_time_ms=0), bots=["greedy"] * 3)
+    page = await browser.open((await serving(seat)).url)
+    await skip_to(page, PLAYABLE)
+    await press(page, "Hint")
+    await expect(page.locator(".hand button[data-chance]")).to_have_count(3)
+    await expect(page.locator(".coach-says")).to_contain_text(
+        f"Play the {await page.locator('.advised').get_attribute('aria-label')}."
+    )
+    await check_screen(page)
+    while await take_turn(page):
+        await expect(page.locator(".coach-says")).to_have_count(0)
+    await press(page, "Coach")
+    await expect(page.locator(".balance li")).to_have_count(3)
+    await check_screen(page)
+
+    await page.locator(".plot").click(position={"x": 2, "y": 20})
+    await expect(page.locator(".position h3")).to_have_text("Trick 1")
+    await page.get_by_role("slider", name="Your chances").press("End")
+    await expect(page.locator(".position h3")).to_have_text("The end")
+    await page.get_by_role("slider", name="Your chances").press("Home")
+    cards = await page.locator(".options img").evaluate_all("(cards) => cards.map((card) => card.alt)")
+    await press(page, "See the table")
+    await expect(page.locator(".coach-says .chance")).to_contain_text("%")
+    await check_screen(page)
+    await page.go_back()
+
+    await press(page, "Try again")
+    await skip_to(page, PLAYABLE)
+    assert await hand(page) == cards
+    await expect(page.locator('.board .hand img:not([src$="back.svg"])')).to_have_count(0)
+    while await take_turn(page):
+        pass
+    await expect(page.locator(".sheet")).to_contain_text("this time")
+    await press(page, "Done")
+    await expect(page.locator(".position h3")).to_have_text("Trick 1")
+    await press(page, "Try again")
+    await skip_to(page, PLAYABLE)
+    await page.go_back()
+    await press(page, "Back")
+    await expect(page.get_by_role("button", name="Play against bots")).to_be_visible()
+    assert len((await player.history()).matches) == 1
+
+
+async def test_the_profile_plots_and_rates_and_its_puzzles_are_ones_own_worst_moves(browser, serving, tmp_path):
+    for seed in range(3):
+        Game(settings(), seed=seed).play().save(tmp_path / "ana")
+    page = await browser.open((await serving()).url)
+    await press(page, "Profile")
+    await expect(page.locator(".plot .column")).to_have_count(3)
+    await expect(page.get_by_text(re.compile(r"Your rating is \d+"))).to_be_visible()
+    await check_screen(page)
+    await press(page, "Coach")
+    await page.locator(".mistake").first.click()
+    await expect(page.locator(".options .best")).to_contain_text("Better")
+    await page.go_back()
+
+    await press(page, "Puzzles")
+    await press(page, "Start")
+    for tried in (1, 2):
+        await skip_to(page, f"{PLAYABLE}, .prompt.asking button")
+        assert await page.get_by_role("button", name="Hint").count() == 0
+        await take_turn(page)
+        await skip_to(page, SHEET)
+        await expect(page.locator(".sheet")).to_contain_text(re.compile(rf"Solved so far: \d of {tried}"))
+        await check_screen(page)
+        await press(page, "Next puzzle")
+
+
+async def test_an_analysis_shows_its_progress_and_stops_when_it_is_cancelled(browser, serving, tmp_path, monkeypatch):
+    asked, allowed = [], threading.Semaphore(0)
+
+    def fill(frame):
+        asked.append(frame)
+        allowed.acquire(timeout=60)
+
+    monkeypatch.setattr(analysis, "fill_chances", fill)
+    monkeypatch.setattr("briscola_client.web.coach_calls._STRETCH_S", 0.05)
+    Game(settings()).play().save(tmp_path / "ana")
+    page = await browser.open((await serving()).url)
+    await press(page, "History")
+    await page.get_by_role("button", name="Coach").click()
+    while not await page.locator("progress").evaluate("(bar) => bar.value"):
+        await asyncio.sleep(0.06)  # Longer than a stretch, so that each call judges one move.
+        allowed.release()
+    await press(page, "Cancel")
+    await expect(page.get_by_label("Player or room")).to_be_visible()
+    await asyncio.sleep(0.06)
+    allowed.release(100)
+    await page.get_by_role("button", name="Replay").click()
+    await expect(page.locator(".felt")).to_be_visible()
+    assert 0 < len(asked) < 40 and not (tmp_path / "ana" / "coach").exists()
+
+
+async def test_there_is_no_hint_against_a_person(browser, player, serving):
+    seat = await player.create_table("Ana", Settings(seats=3, turn_time_ms=0), bots=["greedy"])
+    await seat.add_guest("Bo")
+    page = await browser.open((await serving(seat)).url)
+    await expect(page.locator(".felt")).to_be_visible()
+    assert await page.get_by_role("button", name="Hint").count() == 0
+    assert await page.evaluate("import('./js/link.js').then((link) => link.call('Hint'))") is None
+    await expect(page.get_by_text("Hints are only for matches against bots")).to_be_visible()
