@@ -1,11 +1,15 @@
-"""What a person can see of the page: whether the words and cards that matter are whole, and have nothing over them."""
+"""What a person can see of the page: whether the words and cards that matter are whole, and have nothing over them,
+and whether every word is in their language."""
 
+import re
+
+from briscola_client.language import LANGUAGES, catalogue
 from tests.client.web.pages import DESKTOP, PHONE, SIDEWAYS
 
 SIZES = [PHONE["viewport"], SIDEWAYS["viewport"], DESKTOP["viewport"]]
 
-ON_THE_FELT = """.bar h1, .plate b, .plate .role, .plate .meaning, .score, .tally b, .trump, .cue, .last button, .clock,
-  .prompt, .signals, .auction, .pause-asked, .foot button"""
+NAMES_SCORES_AND_TRUMP = ".bar h1, .plate b, .plate .role, .plate .meaning, .score, .tally b, .trump, .prompt"
+ON_THE_FELT = f"{NAMES_SCORES_AND_TRUMP}, .cue, .last, .clock, .signals, .auction, .pause-asked, .foot, .gone-strip"
 ON_A_SHEET = ".bar h1, .sheet h2, .sheet tbody th, .sheet td:last-child, .sheet p"
 
 # It looks, every few pixels, at each line of text and at the trump. `elementsFromPoint` gives what lies there, the
@@ -35,7 +39,7 @@ OUT_OF_SIGHT = """(selector) => {
         const depth = pile.findIndex((each) => each === element || each === element.closest("button, .plate, p"));
         if (depth < 0) return "is cut off";
         const over = pile.slice(0, depth).find((each) => paints(each, x, y) && !each.matches(".stock *"));
-        if (over) return `is under ${over.cloneNode().outerHTML}`;
+        if (over) return `is under ${over.tagName}.${over.className}`;
       }
     }
     const clipper = element.closest("small, span, b");
@@ -56,3 +60,27 @@ OUT_OF_SIGHT = """(selector) => {
 async def out_of_sight(page):
     """Each name, score, trump or question that is cut or covered. Under a sheet, only the sheet counts."""
     return await page.evaluate(OUT_OF_SIGHT, ON_A_SHEET if await page.locator(".sheet").count() else ON_THE_FELT)
+
+
+# All that is written on the page, or said by a screen reader, but for what is meant to be typed or copied.
+WORDING = """() => {
+  const body = document.body.cloneNode(true);
+  for (const literal of body.querySelectorAll("code, kbd, noscript")) literal.remove();
+  const [walker, found] = [document.createTreeWalker(body, NodeFilter.SHOW_TEXT), [document.title]];
+  while (walker.nextNode()) found.push(walker.currentNode.data);
+  for (const name of ["aria-label", "alt", "title", "placeholder"]) {
+    for (const element of body.querySelectorAll(`[${name}]`)) found.push(element.getAttribute(name));
+  }
+  return found;
+}"""
+
+
+def words_of(text):
+    return set(re.findall(r"[^\W\d_]{2,}", text.lower()))
+
+
+async def untranslated(page, language, names):
+    """Each text with a word that is in no translation and no name. Commands and {placeholders} lend no words."""
+    sentences = re.sub(r"\{\w+\}|--?[a-z][\w-]*|\bbriscola [a-z]+ --", " ", " ".join(catalogue(language).values()))
+    known = words_of(" ".join([sentences, *names, *LANGUAGES.values()]))
+    return sorted({text for text in await page.evaluate(WORDING) if words_of(text) - known})

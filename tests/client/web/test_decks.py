@@ -5,8 +5,10 @@ from playwright.async_api import expect
 
 from briscola.v1.game_pb2 import Settings
 from briscola_client import preferences
+from briscola_client.view.signals import WORDS
 from briscola_client.web.files import STATIC
 from scripts.draw_deck.__main__ import deck
+from scripts.draw_deck.faces import faces
 from scripts.draw_deck.neapolitan.deck import neapolitan_deck
 from tests.client.web.pages import press, serious_faults
 
@@ -25,12 +27,20 @@ UNREADABLE = """async (sources) => {
 async def expect_deck(page, folder):
     await page.locator(f'img.card[src^="{folder}/"]').first.wait_for(state="attached")
     assert await page.evaluate(FOLDERS_SHOWN) == [folder]
+    await expect(page.locator("link[rel=icon]")).to_have_attribute("href", f"{folder}/o.svg")
 
 
 def test_the_shipped_neapolitan_deck_is_the_one_that_the_script_draws():
     shipped = {path.name: path.read_text(encoding="utf-8") for path in (STATIC / NEAPOLITAN).iterdir()}
     assert shipped == neapolitan_deck()
     assert shipped.keys() == deck().keys()
+
+
+def test_every_level_and_every_signal_has_a_face_of_its_own():
+    shipped = {path.name: path.read_text(encoding="utf-8") for path in (STATIC / "faces").iterdir()}
+    assert shipped == faces()
+    assert shipped.keys() == {f"{name}.svg" for name in ("easy", "medium", "hard", *WORDS)}
+    assert len(set(shipped.values())) == len(shipped)
 
 
 @pytest.mark.long

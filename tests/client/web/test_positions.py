@@ -8,33 +8,14 @@ from playwright.async_api import expect
 from tests.client.view.script import ScriptedSeat
 from tests.client.web.pages import (
     DESKTOP,
-    OFF_SCREEN,
     PHONE,
     PLAYABLE,
     SIDEWAYS,
     from_menu,
     press,
-    serious_faults,
     skip_to,
 )
 from tests.seats import until
-
-LONG_NAMES = [
-    "Maximiliano Fernández Ru",
-    "Annunziata Della Rovere",
-    "Wolfgang-Amadeus Mozarts",
-    "Guadalupe de los Ángeles",
-]
-
-# What is cut short inside its own box, or lies under a notice.
-HIDDEN = """() => {
-  const overlap = (a, b) => a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
-  const notices = [...document.querySelectorAll("#notices p:not([hidden])")].map((p) => p.getBoundingClientRect());
-  return [...document.querySelectorAll(".trump, .bar h1 > *, .plate b, .points, .tally b, .prompt button")]
-    .filter((element) => element.scrollWidth > element.clientWidth + 1 && element.clientWidth
-      || notices.some((notice) => overlap(notice, element.getBoundingClientRect())))
-    .map((element) => element.outerHTML);
-}"""
 
 
 @pytest.fixture
@@ -152,24 +133,36 @@ async def test_the_switch_shows_both_cards_and_has_a_key_and_an_open_menu_follow
     await expect(page.locator("dialog[open]")).to_contain_text("The match will wait for you.")
 
 
-@pytest.mark.long
-@pytest.mark.parametrize("sides", [[[0, 2], [1, 3]], None], ids=["couples", "four"])
-async def test_long_names_the_score_and_the_trump_stay_in_sight_under_a_notice(show, sides):
-    seat = ScriptedSeat(seats=4, names=LONG_NAMES, sides=sides, rounds=3)
-    seat.tell(trick_won={"seat": 2, "points": 102})
+async def test_a_click_that_goes_down_before_the_turn_and_comes_up_in_it_plays_no_card(show):
+    seat = ScriptedSeat()
+    page = await show(seat)
+    await page.locator(".hand button").first.hover()
+    await page.mouse.down()
+    seat.ask(1, "Ac", "7o", "2b")
+    await page.locator(PLAYABLE).first.wait_for()
+    await page.mouse.up()
+    assert await settle(page, seat) == []
+    await page.keyboard.press("3")
+    await until(lambda: seat.moves == [("2b", 1)])
+
+
+async def test_a_card_is_played_by_dragging_it_to_the_table_and_not_by_putting_it_back(show):
+    seat = ScriptedSeat()
     seat.ask(1, "Ac", "7o", "2b")
     page = await show(seat)
-    await page.locator(PLAYABLE).first.wait_for()
-    await stop_time(page)
-    seat.tell(refused={"reason": f"{LONG_NAMES[1]} switches the Seven of coins for the King of coins."})
-    await page.locator("#notices .news").wait_for()
-    for device in (DESKTOP, SIDEWAYS, PHONE):
-        await page.set_viewport_size(device["viewport"])
-        await page.clock.run_for(300)
-        assert await page.evaluate(OFF_SCREEN) + await page.evaluate(HIDDEN) == []
-    if sides:
-        await expect(page.locator(".far .plate")).to_contain_text("Partner")
-        await expect(page.locator(".tally p")).to_have_text(["Us102★0/3", "Them0★0/3"])
-        await expect(page.locator(".plate .points")).to_have_count(0)
-    await page.clock.resume()
-    assert await serious_faults(page) == []
+    box = await page.locator(PLAYABLE).nth(1).bounding_box()
+    x, y = box["x"] + 40, box["y"] + 60
+    await page.mouse.move(x, y)
+    await page.mouse.down()
+    await page.mouse.move(x, y - 250, steps=2)
+    assert (await page.locator(".dragged").bounding_box())["y"] < box["y"] - 200
+    await page.mouse.move(x, y, steps=2)
+    await page.mouse.up()
+    assert await settle(page, seat) == []
+
+    finger = await page.context.new_cdp_session(page)
+    for kind, up in (("touchStart", 0), ("touchMove", 60), ("touchMove", 250), ("touchEnd", None)):
+        points = [] if up is None else [{"x": x, "y": y - up}]
+        await finger.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+    await until(lambda: seat.moves == [("7o", 1)])
+    assert await page.evaluate("document.activeElement.tagName") == "BODY"

@@ -1,0 +1,100 @@
+"""Every moment at a table, at three sizes, in three languages and with the longest names."""
+
+import pytest
+
+from briscola_client import preferences
+from briscola_client.language import speaking
+from briscola_client.web import serve
+from tests.client.web.pages import OFF_SCREEN, PHONE, serious_faults, skip_to
+from tests.client.web.scenes import LONG_NAMES, SCENES
+from tests.client.web.sight import NAMES_SCORES_AND_TRUMP, OUT_OF_SIGHT, SIZES, out_of_sight, untranslated
+
+READY = ".prompt.asking, .sheet, .plate.away"
+# What a scene can open over itself.
+DIALOGS = {
+    "two": [".icon.menu", ".last button", ".gone-strip button"],
+    "six's last cards": [".icon.menu", ".last button", ".signals .more", ".board .face-up"],
+    "chiamata": [".foot button"],
+    "deserted": [".choices button:last-child"],
+}
+NOTICE = """async (text) => {
+  (await import("/js/notices.js")).notify(text, "news");
+  await new Promise((resolve) => setTimeout(resolve, 300)); // The screen places its notices four times a second.
+}"""
+NO_NOTICE = 'import("/js/notices.js").then(({ clearNotices }) => clearNotices())'
+
+
+@pytest.fixture
+async def visit(browser, player, tmp_path):
+    """Goes through the scenes on one page, and gives what `look` finds in each."""
+
+    async def visit(look, language, names=SCENES, **chosen):
+        preferences.save(tmp_path / "ana", preferences.Preferences(**chosen))
+        page, faults = await browser.open("about:blank", PHONE), {}
+        for name in names:
+            with speaking(language):
+                async with serve(player, SCENES[name](), home=tmp_path / "ana", name="Ana") as served:
+                    await page.goto(served.url)
+                    await skip_to(page, READY)
+                    faults[name] = await look(page, name)
+                    await page.goto("about:blank")
+        return {name: found for name, found in faults.items() if found}
+
+    return visit
+
+
+async def at_every_size(page, name):
+    faults = []
+    for size in SIZES:
+        await page.set_viewport_size(size)
+        found = await out_of_sight(page) + await page.evaluate(OFF_SCREEN)
+        if not await page.locator(".sheet").count():
+            await page.evaluate(NOTICE, f"{LONG_NAMES[1]} switches the Seven of swords for the Queen of swords.")
+            found += await page.evaluate(OUT_OF_SIGHT, NAMES_SCORES_AND_TRUMP)
+            await page.evaluate(NO_NOTICE)
+        faults += [f"{size['width']}: {fault}" for fault in dict.fromkeys(found)]
+    return faults
+
+
+async def with_its_dialogs(page, name, check):
+    faults = await check()
+    for opener in DIALOGS.get(name, []):
+        if await page.locator(opener).count():
+            await page.locator(opener).first.click()
+            await page.locator("dialog[open]").wait_for()
+            faults += await check()
+            await page.keyboard.press("Escape")
+    return faults
+
+
+@pytest.mark.long
+@pytest.mark.parametrize(("language", "aids"), [("es", True), ("it", False)])
+async def test_no_name_score_or_trump_is_cut_or_covered_and_every_word_is_translated(visit, language, aids):
+    async def look(page, name):
+        faults = await at_every_size(page, name)
+        return faults + await with_its_dialogs(page, name, lambda: untranslated(page, language, LONG_NAMES))
+
+    assert await visit(look, language, show_points=aids, mark_trumps=aids, show_gone=aids) == {}
+
+
+@pytest.mark.long
+async def test_axe_finds_no_serious_fault_at_any_moment(visit):
+    def look(page, name):
+        return with_its_dialogs(page, name, lambda: serious_faults(page))
+
+    assert await visit(look, "en", show_points=True, mark_trumps=True, show_gone=True) == {}
+
+
+async def test_the_checks_find_what_is_cut_covered_or_in_english(visit):
+    async def spoil(page, name):
+        await page.evaluate("""() => {
+          document.querySelector(".far .plate b").style.cssText = "overflow: hidden; white-space: nowrap";
+          document.querySelector(".last").style.cssText = "left: 40px; right: auto";
+          document.querySelector(".near .plate").style.translate = "0 100px";
+          document.querySelector(".prompt p").textContent = "Your turn";
+        }""")
+        return [*await out_of_sight(page), *await untranslated(page, "es", LONG_NAMES)]
+
+    found = "\n".join((await visit(spoil, "es", ["two"]))["two"])
+    for fault in (f"{LONG_NAMES[1]} is cut", "is under IMG.card", f"{LONG_NAMES[0]} is cut off", "\nYour turn"):
+        assert fault in found
