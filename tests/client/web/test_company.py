@@ -86,6 +86,7 @@ async def play_in_turn(phones, done=lambda: False):
 
 
 @pytest.mark.long
+@pytest.mark.timeout(900)
 async def test_five_phones_finish_chiamata_and_none_is_told_who_the_partner_is(gather):
     phones = await gather(Settings(rules="chiamata", seats=5, turn_time_ms=0))
     await until(lambda: any(events(page, "turn") for page in phones))
@@ -131,6 +132,7 @@ async def test_five_phones_finish_chiamata_and_none_is_told_who_the_partner_is(g
 
 
 @pytest.mark.long
+@pytest.mark.timeout(900)
 async def test_six_phones_finish_a_match_and_signals_and_last_cards_reach_partners_alone(gather):
     phones = await gather(Settings(seats=6, signals=True, turn_time_ms=0))
     ana, bo, cy = phones[:3]

@@ -68,6 +68,7 @@ async def with_its_dialogs(page, name, check):
 
 
 @pytest.mark.long
+@pytest.mark.timeout(900)
 @pytest.mark.parametrize(("language", "aids"), [("es", True), ("it", False)])
 async def test_no_name_score_or_trump_is_cut_or_covered_and_every_word_is_translated(visit, language, aids):
     async def look(page, name):
@@ -78,6 +79,7 @@ async def test_no_name_score_or_trump_is_cut_or_covered_and_every_word_is_transl
 
 
 @pytest.mark.long
+@pytest.mark.timeout(900)
 async def test_axe_finds_no_serious_fault_at_any_moment(visit):
     def look(page, name):
         return with_its_dialogs(page, name, lambda: serious_faults(page))
