@@ -14,7 +14,8 @@ from tests.client.web.scenes import BOTS, match_over, midway
 LISTEN = """window.heard = { tones: 0, buzzes: 0 };
 const { start } = OscillatorNode.prototype;
 OscillatorNode.prototype.start = function (...when) { heard.tones++; start.apply(this, when); };
-navigator.vibrate = () => heard.buzzes++;"""
+navigator.vibrate = () => heard.buzzes++;
+void 0;  // Playwright would call a function that the script ended with."""
 LOUDEST = """async () => {
   const peaks = {};
   for (const [name, make] of Object.entries((await import("/js/table/sound.js")).SOUNDS)) {

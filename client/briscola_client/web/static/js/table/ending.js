@@ -27,7 +27,7 @@ function celebration() {
   for (const flake of flakes)
     for (const name of ["--x", "--wait", "--spin"]) flake.style.setProperty(name, `${Math.random()}`);
   const hidden = () => ({ "aria-hidden": "true" });
-  return [h(".fan", hidden(), ["Ab", "Ae", "Ac", "Ao"].map(cardImage)), h(".confetti", hidden(), flakes)];
+  return [h(".aces", hidden(), ["Ab", "Ae", "Ac", "Ao"].map(cardImage)), h(".confetti", hidden(), flakes)];
 }
 
 /**

@@ -83,7 +83,7 @@ export class Felt {
     }
     trick.append(this.#taker, this.#offer);
     const sheet = play && view.chiamata && button(_("Score sheet"), () => showScoreSheet(this.#view), "small");
-    near.append(h(".foot", this.#tally, sheet), this.signals);
+    near.append(h(".table-foot", this.#tally, sheet), this.signals);
     this.element = h(`.felt.of-${count}`, this.#gone, board, near);
     this.element.classList.toggle("partners", hasPartners(view));
     this.element.classList.toggle("crowded", count > 4);

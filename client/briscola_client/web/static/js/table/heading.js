@@ -6,7 +6,7 @@ import { _ } from "../words.js";
 
 /** @param {import("./view.js").TableView} view */
 export function heading({ round, trump, chiamata, settings: { rounds } }) {
-  if (!round) return h("span", "Briscola");
+  if (!round || !(trump || chiamata)) return h("span", "Briscola");
   const which = chiamata ? _("Round {round} of {rounds}", { round, rounds }) : _("Round {round}", { round });
   return [
     trump && suitImage(trump[1]),

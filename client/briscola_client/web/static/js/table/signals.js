@@ -57,7 +57,7 @@ export function drawSignals(strip, { signals }) {
         ".asked",
         signals.all.filter(isRequest).map((signal, at) => quick(signal, FIRST_REQUEST_KEY + at)),
       ),
-      button("⋯", () => showAll(signals), "more", more),
+      button("⋯", () => showAll(signals), "every", more),
     ];
   });
 }
