@@ -9,7 +9,8 @@ from tests.client.web.pages import DESKTOP, PHONE, SIDEWAYS
 SIZES = [PHONE["viewport"], SIDEWAYS["viewport"], DESKTOP["viewport"]]
 
 NAMES_SCORES_AND_TRUMP = ".bar h1, .plate b, .plate .role, .plate .meaning, .score, .tally b, .trump, .prompt"
-ON_THE_FELT = f"{NAMES_SCORES_AND_TRUMP}, .cue, .last, .clock, .signals, .auction, .pause-asked, .table-foot, .gone-strip"
+ON_THE_FELT = f"""{NAMES_SCORES_AND_TRUMP}, .cue, .last, .clock, .signals, .auction, .pause-asked, .table-foot,
+  .gone-strip"""
 ON_A_SHEET = ".bar h1, .sheet h2, .sheet tbody th, .sheet td:last-child, .sheet p"
 
 # It looks, every few pixels, at each line of text and at the trump. `elementsFromPoint` gives what lies there, the

@@ -22,7 +22,8 @@ FROM_HOME = {
 }
 # A screen may scroll down, so what is looked for here is text that runs off its side or out of its own box.
 TOO_WIDE = """() => [...(document.querySelector("dialog[open]") ?? document.body).querySelectorAll("*")]
-  .filter((element) => element.checkVisibility({ visibilityProperty: true }) && !element.closest(".unseen, svg, select"))
+  .filter((element) => element.checkVisibility({ visibilityProperty: true }))
+  .filter((element) => !element.closest(".unseen, svg, select"))
   .filter((element) => [...element.childNodes].some((node) => node.nodeType === Node.TEXT_NODE && node.data.trim()))
   .filter((element) => {
     const { left, right } = element.getBoundingClientRect();
