@@ -46,7 +46,7 @@ async def test_nothing_is_clipped_and_a_television_never_scrolls(browser, tmp_pa
         options = {"home": tmp_path, "name": "Ana", "guests": True, "listen_host": "127.0.0.1"}
         async with serve(Player(service, ""), service.seat, **options) as served:
             await page.goto(served.url)
-            await expect(page.locator("main, dialog").get_by_text(words).first).to_be_visible()
+            await expect(page.locator("main, dialog").get_by_text(words).filter(visible=True).first).to_be_visible()
             for device in (SIDEWAYS, PHONE, DESKTOP, TELEVISION):
                 await page.set_viewport_size(device["viewport"])
                 await page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
