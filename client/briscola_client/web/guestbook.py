@@ -13,8 +13,8 @@ from briscola_node.files import write_whole
 
 FILE = "guests.json"
 VERSION = 1
-# More than a table and its bench hold. Older entries are for evenings long over.
-MOST_ENTRIES = 64
+# More than a table, its bench and its watchers come to.
+MOST_ENTRIES = 200
 # Ten of these are fifty bits, in letters and digits that can be read aloud and typed.
 _KEY_LETTERS = "abcdefghijkmnpqrstuvwxyz23456789"
 _KEY_LENGTH = 10
@@ -55,7 +55,10 @@ class Guestbook:
             return
         self.entries.pop(token, None)
         if entry:
-            self.entries = dict([*self.entries.items(), (token, entry)][-MOST_ENTRIES:])
+            if len(self.entries) >= MOST_ENTRIES:
+                # The oldest goes, and one that holds no seat before any that does.
+                del self.entries[min(self.entries, key=lambda old: bool(self.entries[old].ticket))]
+            self.entries[token] = entry
         self._save()
 
     def _take(self, stored: Any) -> None:

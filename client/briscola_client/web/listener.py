@@ -15,7 +15,7 @@ from aiohttp.http import HttpProcessingError
 from briscola_client.web.acceptor import Acceptor
 from briscola_client.web.files import send_file
 from briscola_client.web.guard import guard
-from briscola_client.web.page import Admit, greet
+from briscola_client.web.page import UNKNOWN_TOKEN, Admit, greet
 from briscola_node.limits import Allowance
 
 MOST_MESSAGE_BYTES = 8192
@@ -38,6 +38,7 @@ class Listener:
         # Whether a browser has asked for the page, and has yet to open its socket.
         self.loading = False
         self._acceptor: Acceptor | None = None
+        self._close_code: int = WSCloseCode.GOING_AWAY
         self._admit = admit
         self._on_change = on_change
         self._sockets: set[web.WebSocketResponse] = set()
@@ -59,7 +60,9 @@ class Listener:
         self._acceptor = Acceptor(bound, self._runner.server)
         return int(bound.getsockname()[1])
 
-    async def stop(self) -> None:
+    async def stop(self, *, for_good: bool = False) -> None:
+        """`for_good` tells the open pages that their address is void, so that they do not promise to come back."""
+        self._close_code = UNKNOWN_TOKEN if for_good else WSCloseCode.GOING_AWAY
         if self._acceptor:
             await self._acceptor.close()
         await self._runner.cleanup()
@@ -98,7 +101,7 @@ class Listener:
         self._on_change()
 
     async def _close_sockets(self, app: web.Application) -> None:
-        await asyncio.gather(*(opened.close(code=WSCloseCode.GOING_AWAY) for opened in self._sockets))
+        await asyncio.gather(*(opened.close(code=self._close_code) for opened in self._sockets))
 
 
 def _bind(host: str, port: int) -> socket.socket:

@@ -30,7 +30,9 @@ PATIENT_S = 600.0
 class Served:
     """The running listeners. `url` and `guest_url` are their pages, tokens included; without guests, that is empty."""
 
-    def __init__(self, player: Player, home: Path, name: str) -> None:
+    def __init__(
+        self, player: Player, home: Path, name: str, listen_host: str = "", lan_hosts: Sequence[str] = ()
+    ) -> None:
         self.url = ""
         self.guest_url = ""
         # The guests' page at each of this machine's addresses, with its QR code.
@@ -41,7 +43,9 @@ class Served:
         self._quit = False
         self._visited = False
         self._token = ""
-        self._listen_host, self._lan_hosts = "", ["127.0.0.1"]
+        self._listen_host = listen_host.strip("[]")
+        self._lan_hosts = list(lan_hosts or [self._listen_host or "127.0.0.1"])
+        self._player = player
         self._own_listener: Listener | None = None
         self._guests_listener: Listener | None = None
         self._turning_door = asyncio.Lock()
@@ -99,7 +103,7 @@ class Served:
             await self._door.close()
             if listener := self._guests_listener:
                 self._guests_listener, self.guest_links, self.guest_url = None, [], ""
-                await listener.stop()
+                await listener.stop(for_good=True)
             self._note()
 
     @property
@@ -136,11 +140,28 @@ class Served:
         self._own_listener, self.url = listener, found.url
         return found
 
-    async def _close(self, *, evening_over: bool) -> None:
-        await asyncio.gather(*(listener.stop() for listener in self._listeners))
-        await asyncio.gather(self._place.stop(), self._door.stop())
-        if evening_over and self._guests_listener:
-            self._guestbook.close()
+    @contextlib.asynccontextmanager
+    async def running(
+        self, seat: Seat | None, *, guests: bool, remember: bool, backups: Backups | None
+    ) -> AsyncIterator[None]:
+        """See `serve`."""
+        async with contextlib.AsyncExitStack() as stack:
+            stack.push_async_callback(self._close)
+            found = await self._open(seat, (remember and bookmark.read(self._home)) or bookmark.new(), backups)
+            if guests or (remember and self._guestbook.key and not self._place.view.solo):
+                await self.open_door()
+                await self._door.host_sat()
+            if remember:
+                stack.enter_context(bookmark.published(self._home, found))
+            yield
+
+    async def _close(self) -> None:
+        try:
+            if self._guests_listener and not self._busy and not await _has_table_to_return_to(self._player):
+                await self.close_door()
+        finally:
+            await asyncio.gather(*(listener.stop() for listener in self._listeners))
+            await asyncio.gather(self._place.stop(), self._door.stop())
 
 
 async def _start(listener: Listener, host: str, port: int) -> int:
@@ -172,26 +193,13 @@ async def serve(
     With `remember`, for the process that holds the home, the page has the address that it had last time, and guests
     are let in again if they were when it stopped in the middle of an evening.
     """
-    served = Served(player, home, name)
-    served._listen_host = listen_host.strip("[]")
-    served._lan_hosts = list(lan_hosts or [served._listen_host or "127.0.0.1"])
-    evening_over = False
-    try:
-        found = await served._open(seat, (remember and bookmark.read(home)) or bookmark.new(), backups)
-        if guests or (remember and served._guestbook.key and not served._place.view.solo):
-            await served.open_door()
-            await served._door.host_sat()
-        with bookmark.published(home, found) if remember else contextlib.nullcontext():
-            try:
-                yield served
-            finally:
-                evening_over = served.guest_url != "" and not served._busy and not await _has_unfinished(player)
-    finally:
-        await served._close(evening_over=evening_over)
+    served = Served(player, home, name, listen_host, lan_hosts)
+    async with served.running(seat, guests=guests, remember=remember, backups=backups):
+        yield served
 
 
-async def _has_unfinished(player: Player) -> bool:
+async def _has_table_to_return_to(player: Player) -> bool:
     try:
-        return bool(await player.unfinished())
+        return bool(await player.unfinished() or any(table.lasting for table in await player.open_tables()))
     except Refusal:
         return True

@@ -131,6 +131,7 @@ class Owner(Visitor):
         self._allow(self._go, "CreateTable", "JoinTable", "ResumeTable")
         self.calls |= {
             "ListTables": self._tables,
+            "ListOpenTables": self._open_tables,
             "GetProfile": self._profile,
             "ListUnfinished": self._unfinished,
             "ListHistory": self._history,
@@ -185,7 +186,7 @@ class Owner(Visitor):
             await self.place.leave()
             if method == "ResumeTable" and not request.table_id:
                 # Through the Player itself, which may have a practice match's bots to wake.
-                seat = await self._player.resume(request.match_id, request.address)
+                seat = await self._player.resume(request.match_id, request.address, lasting=True)
             else:
                 seat = Seat(self._player.service, (await self._player.service.call(method, request)).ticket)
             await self.place.sit(seat)

@@ -91,7 +91,7 @@ function begin({ events, evening }) {
 }
 
 async function lost(denied) {
-  if (isImporting()) return;
+  if (isImporting() || showing.startsWith("denied")) return;
   if (!denied) {
     lostAt ??= Date.now();
     const advice = me.guest ? _("Your place is kept.") : _("If Briscola has stopped, run briscola --web again.");
