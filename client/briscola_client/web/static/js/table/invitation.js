@@ -79,7 +79,8 @@ const phonesSwitch = (phones, draw) => [
 function forPhones({ url, qr }) {
   return [
     h("img.qr", { src: qr, alt: _("QR code of the guests' address") }),
-    h("div", h("p", _("On a phone, scan this code. There is nothing to install.")), h("code", url)),
+    h("p", _("On a phone, scan this code. There is nothing to install.")),
+    h("code", url),
   ];
 }
 
