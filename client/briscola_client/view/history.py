@@ -59,15 +59,19 @@ def unfinished_view(match: Unfinished) -> TableView:
         occupants=tuple(Occupant(seat=seat, name=name) for seat, name in enumerate(match.names)),
         seat=match.seat if match.HasField("seat") else None,
         rounds_won=tuple(match.rounds_won),
+        totals=tuple(match.totals),
         points=tuple(match.points),
     )
 
 
-def unfinished_line(match: Unfinished) -> str:
-    """Who plays, the score, the stake and the date."""
-    view = unfinished_view(match)
+def unfinished_facts(match: Unfinished) -> list[str]:
+    """Whether it is paused, the score and the stake, as far as the match has them."""
     stake = _("stake {stake}", stake=match.settings.stakes.stake) if match.settings.room else ""
-    return " · ".join(filter(None, (players(view), short_score(view), stake, when(match.played_at))))
+    return list(filter(None, (_("paused") if match.paused else "", short_score(unfinished_view(match)), stake)))
+
+
+def unfinished_line(match: Unfinished) -> str:
+    return " · ".join(filter(None, (players(unfinished_view(match)), *unfinished_facts(match), when(match.played_at))))
 
 
 def players(view: TableView) -> str:

@@ -5,9 +5,9 @@ from __future__ import annotations
 from briscola.v1.player_pb2 import ListHistoryResponse, Unfinished
 from briscola.v1.profile_pb2 import PastMatch, Profile, Room
 from briscola_client.jsonform import as_dict
-from briscola_client.language import _, render
+from briscola_client.language import render
 from briscola_client.phrases import level_progress, player_name, progress_line, room_name, stakes_line, terms
-from briscola_client.view.history import facts, players, short_score, unfinished_view
+from briscola_client.view.history import facts, players, unfinished_facts, unfinished_view
 from briscola_client.view.replay import view_of_match
 from briscola_client.web.view_json import Json
 
@@ -34,11 +34,10 @@ def _room(room: Room) -> Json:
 
 def unfinished(match: Unfinished) -> Json:
     view = unfinished_view(match)
-    stake = _("stake {stake}", stake=match.settings.stakes.stake) if match.settings.room else ""
     return {
         "match_id": match.match_id,
         "players": players(view),
-        "facts": [short_score(view), stake],
+        "facts": unfinished_facts(match),
         "terms": terms(match.settings),
         "at": match.played_at,
         "can_resign": view.seat is not None,

@@ -6,6 +6,7 @@ import threading
 
 import pytest
 
+from briscola.v1.game_pb2 import Settings
 from briscola_client.cli import main
 from briscola_client.coach import analysis
 from briscola_client.coach.analysis import Analysis
@@ -158,3 +159,16 @@ def test_the_exercises_are_played_in_plain_mode_and_leave_the_profile_alone(home
     assert "Solved so far:" in puzzle.stdout
     assert (lesson.returncode, second_try.returncode, puzzle.returncode) == (0, 0, 0)
     assert run("profile", "--json", "--home", home).stdout == before
+
+
+@pytest.mark.long
+async def test_moves_that_a_bot_or_the_clock_made_at_a_real_table_are_known_for_what_they_are(tmp_path):
+    async with open_player(tmp_path) as player:
+        seat = await player.create_table("Ana", Settings(rules="italian", turn_time_ms=3000), bots=["greedy"])
+        turns = 0
+        async for event in seat.events():
+            if event.HasField("turn") and (turns := turns + 1) != 2:  # The second is left to the clock.
+                await seat.move(event.turn.legal[0], event.turn.id, by_bot=turns > 5)
+        replay = await player.replay((await player.history()).matches[0].match_id)
+    made_by = [frame.by for frame in replay.frames if frame.move and frame.seat == replay.match.seat]
+    assert made_by == ["", "clock", "", "", ""] + ["bot"] * 15

@@ -29,7 +29,7 @@ async def test_a_first_visit_asks_a_name_and_teaches_a_round_that_is_not_counted
         await screen.press(*"Anita", "enter")
         await screen.sees("guided round teaches it")
         await screen.press("enter")
-        await screen.sees("Coach", "that is a trick")
+        await screen.sees("Coach", "Each player puts")
         while not screen.view.over:
             turn, move = screen.view.turn, screen.view.advice.move
             screen.type("y" if move == "switch" else str(screen.view.hand.index(move) + 1))

@@ -4,7 +4,11 @@ import pytest
 
 from briscola_node.match.record import read_record
 from briscola_node.match.replay import replay
+from tests.node.match.scenes import finish, interrupted, whole_record
 from tests.node.store.matches import GROUP, Game, settings
+from tests.simulation.plan import Plan
+from tests.simulation.sequel import next_part
+from tests.simulation.world import World
 
 
 def frames_of(game, advise=None):
@@ -80,3 +84,26 @@ def test_at_60_60_and_61_59_the_live_result_the_replay_and_the_next_hand_agree(p
     assert tuple(end.points) == points
     assert tuple(end.rounds_won) == live.rounds_won == (int(winner == 0), int(winner == 1))
     assert next_deal.hand == live.hand == (end.seat if rules == "spanish" else 1 - end.hand)
+
+
+@pytest.mark.long
+def test_a_continued_match_is_one_replay_without_the_round_that_was_dealt_again():
+    finish(sequel := next_part(interrupted(lambda **plan: World(Plan(real=True, **plan)))))
+    verdict = read_record(whole_record(sequel, sequel.nodes[0]))
+    frames = replay(verdict)
+    ends = [frame for frame in frames if not frame.move]
+    assert [(end.round, sum(end.points)) for end in ends] == [(number + 1, 120) for number in range(len(ends))]
+    assert tuple(ends[-1].rounds_won) == verdict.ending.rounds_won
+    (replaced,) = verdict.charter.message.continues.replaced
+    assert {(frame.round, frame.seat) for frame in frames if frame.by == "other"} == {(1, replaced)}
+    assert frames[0].names[replaced] != verdict.charter.names[replaced] and not frames[-1].names
+
+
+def test_a_round_of_chiamata_is_replayed_with_its_auction_and_keeps_the_partner_from_the_others():
+    game = Game(settings("", rules="chiamata"), names=("Ana", "Bo", "Cy", "Di", "Ed")).play()
+    *moves, end = frames_of(game)
+    assert [(frame.seat, list(frame.cards), frame.move) for frame in moves] == game.decisions
+    for frame in moves:
+        fallen = frame.trump in [play.card for play in (*frame.seen, *frame.trick)]
+        assert frame.HasField("partner") == (fallen or frame.trump in frame.cards)
+    assert [seat for seat, total in enumerate(end.totals) if total > 0] == end.final_winners != []
