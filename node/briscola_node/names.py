@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections.abc import Collection
-from itertools import count
+from itertools import chain, count
 
 from briscola_node.limits import CHAT_CHARACTERS, NAME_CHARACTERS
 from briscola_node.refusal import Code, Refusal
@@ -39,9 +39,7 @@ def unique_name(name: str, taken: Collection[str]) -> str:
     """A second Ana becomes Ana 2."""
     folded = {other.casefold() for other in taken}
     numbered = (_numbered(name, str(number)) for number in count(2))
-    while name.casefold() in folded:
-        name = next(numbered)
-    return name
+    return next(one for one in chain([name], numbered) if one.casefold() not in folded)
 
 
 def is_numbered(given: str, asked: str) -> bool:

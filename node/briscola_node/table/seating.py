@@ -7,7 +7,7 @@ from collections.abc import Collection
 from briscola.v1.keeping_pb2 import Arrival, TablePerson, TableState
 from briscola_node import limits
 from briscola_node.game.settings import rules_of
-from briscola_node.names import unique_name
+from briscola_node.names import is_numbered, unique_name
 from briscola_node.refusal import Code, Refusal
 from briscola_node.table.lobby import Wish, check_seat, choose_seat
 from briscola_node.table.state import bench, by_seat, is_away, is_sound_person, node_with, person_with
@@ -49,8 +49,9 @@ def enter(state: TableState, node: bytes, wanted: TablePerson) -> TablePerson:
     if person is None or not person.HasField("seat"):
         since = person.since if person and not person.left else state.version
         # Somebody who comes back to the same node under the same name is the same person, also in the score.
-        gone = (one for one in state.people if one.left and not one.HasField("seat") and one.name == wanted.name)
-        forget(state, {wanted.id, *(one.id for one in gone)})
+        gone = [one for one in state.people if one.left and not one.HasField("seat")]
+        same = (one for one in gone if one.name == wanted.name or (one.node == node and is_numbered(one.name, wanted.name)))
+        forget(state, {wanted.id, *(one.id for one in same)})
         name = wanted.name and unique_name(wanted.name, [one.name for one in state.people])
         person = state.people.add(id=wanted.id, name=name, kind=wanted.kind, node=node, since=since)
         person.owner, person.stand_in, person.partner = wanted.owner, wanted.stand_in, wanted.partner
