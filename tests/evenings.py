@@ -41,13 +41,15 @@ class Listener:
 
     def __init__(self, seat, *, playing=True):
         self.seat, self.playing, self.events = seat, playing, []
+        self.stops_in_round = None
         self._task = asyncio.create_task(self._read())
 
     async def _read(self):
-        async for event in self.seat.events(linger=True):
-            self.events.append(event)
-            if event.HasField("turn") and self.playing:
-                await self._answer(event.turn)
+        with suppress(Refusal):  # Its node is gone.
+            async for event in self.seat.events(linger=True):
+                self.events.append(event)
+                if event.HasField("turn") and self.playing and event.turn.round != self.stops_in_round:
+                    await self._answer(event.turn)
 
     async def _answer(self, turn):
         with suppress(Refusal):
@@ -69,9 +71,6 @@ class Listener:
         except TimeoutError:
             raise AssertionError(f"No {kind} number {count}. The last events: {self.events[-4:]}") from None
         return self.seen(kind)[count - 1]
-
-    def stop(self):
-        self._task.cancel()
 
 
 async def play_match(host, *listeners):

@@ -1,0 +1,69 @@
+"""What a node's people have seen and said, written down apart from the node, to hold its signatures against."""
+
+from briscola_node.table import state as ask
+from briscola_node.table import view
+from briscola_node.table.score import Score
+from briscola.v1.keeping_pb2 import StoredScore
+
+
+class Oracle:
+    def __init__(self, node):
+        self._node = node
+        self._yes = {}  # By person: the settings that were on the screen, and the partners.
+        self._spent = {}
+        self._signed = set()
+        self._checked = None
+
+    def screen(self):
+        machine = self._node.machine
+        return view.evening(machine.state, Score(StoredScore()), machine.node, in_touch=True, playing=False)
+
+    def says_yes(self, person):
+        screen = self.screen()
+        self._yes.setdefault(person, []).append((screen.settings, _partners(screen, person)))
+
+    def restarted(self):
+        self._yes, self._spent = {}, {}
+
+    def never_began(self):
+        for person, yeses in self._spent.items():
+            self._yes.setdefault(person, []).extend(yeses)
+
+    def check_signature(self, charter, own):
+        node, screen = self._node, self.screen()
+        assert charter.match_id not in self._signed, "It signed one charter twice."
+        assert node.match is None, "It signed a charter while it was in a match."
+        self._signed.add(charter.match_id)
+        shown = {person.seat: person for person in screen.people if person.HasField("seat")}
+        held = charter.seats_of(charter.member_with(node.key))
+        assert set(held) == set(own.seats) == {seat for seat, person in shown.items() if person.local}
+        assert all(shown[seat].id == person for seat, person in own.seats.items())
+        if charter.message.HasField("continues"):
+            assert not (charter.settings.room or charter.settings.stakes.stake), "A continued match has a stake."
+            assert (charter.settings.seats, charter.settings.rounds) == (screen.settings.seats, screen.settings.rounds)
+            return
+        assert charter.settings == screen.settings, "The settings are not those on the screen."
+        assert list(charter.names) == [shown[seat].name for seat in range(charter.seats)], "Nor are the seats."
+        people = {person.id: person for person in node.machine.people}
+        self._spent = {person: self._yes.pop(person, []) for person in own.seats.values()}
+        for seat, person in own.seats.items():
+            mine, yeses = people[person], self._spent[person]
+            assert charter.names[seat].startswith(mine.name) and charter.message.seats[seat].kind == mine.kind
+            if mine.kind == "player" and charter.settings.room:
+                free = not mine.lasting or screen.options.start != "host"  # A script takes any partner.
+                fits = (s == charter.settings and (free or p <= _partners(screen, person)) for s, p in yeses)
+                assert any(fits), "A player was moved into a stake."
+            elif not mine.lasting and mine.kind != "bot":
+                assert yeses, "A script was dealt into a match that it had not asked for."
+
+    def check_state(self):
+        machine = self._node.machine
+        if machine.keeping and machine.state is not self._checked and self._node.world.honest:
+            self._checked = machine.state
+            assert ask.is_sound(machine.state), "An honest keeper made a state that the others would refuse."
+
+
+def _partners(screen, person):
+    seats = {one.id: one.seat for one in screen.people if one.HasField("seat")}
+    side = next((side.seats for side in screen.sides if seats.get(person) in side.seats), ())
+    return {other for other, seat in seats.items() if seat in side and other != person}
