@@ -54,7 +54,7 @@ class Entrance:
             table = await self._tables.open(name, settings, options, private=request.private, after=after)
             person = TablePerson(name=name, kind="player", seat=seat_in(request), resting=request.no_seat)
             person.owner, person.lasting = True, request.lasting
-            client = await self._new_place(table, person).arrive(accepting=not request.no_seat)
+            client = await self._new_place(table, person).arrive(accepting=True)
         else:
             session = self._sessions.open_table(name, settings, private=request.private, after=after)
             chair = Chair.new(parts.signer, name, "player", owner=True, seated=not request.no_seat)

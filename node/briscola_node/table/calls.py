@@ -81,8 +81,8 @@ def agree(state: TableState, node: bytes, agreement: Agreement, table_id: bytes)
     now.charter = charter.SerializeToString()
     del now.agreed[:], now.seats[:]
     state.progress += 1
-    for person in by_seat(state).values():
-        person.ready = False
+    for person in state.people:
+        person.ready &= not (person.HasField("seat") or (person.owner and person.node == now.members[0]))
 
 
 def decline(state: TableState, node: bytes, call_id: bytes) -> None:

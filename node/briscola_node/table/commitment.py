@@ -108,7 +108,8 @@ class Commitment:
         seats = {seat: person.id for seat, person in by_seat(state).items() if person.node == self._node}
         self.match, self.part = OwnMatch(call=call.id, charter=call.charter, seats=seats), Part.PLAYING
         self._ended = None
-        self._party.spend(seats.values())
+        hosts = [own.id for own in self._party.people.values() if own.owner and call.members[0] == self._node]
+        self._party.spend([] if call.HasField("after") else [*seats.values(), *hosts])
         return charter
 
     def news(self, state: TableState) -> NodeNews:

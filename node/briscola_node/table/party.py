@@ -21,6 +21,7 @@ class Acceptance(NamedTuple):
 
     settings: Settings
     partners: frozenset[str]  # Those who must stay partners, because the person's chips depend on their play.
+    resting: bool  # Then the yes was to the others' playing, and put down no stake.
 
 
 class Party:
@@ -58,7 +59,7 @@ class Party:
         chosen = has_stake(state) and state.options.start == "host" and self.people[person].lasting
         settings = Settings()
         settings.CopyFrom(state.settings)
-        return Acceptance(settings, partners_of(state, person) if chosen else frozenset())
+        return Acceptance(settings, partners_of(state, person) if chosen else frozenset(), self.people[person].resting)
 
     def accept(self, person: str, acceptance: Acceptance | None) -> None:
         if acceptance is None:
@@ -80,7 +81,7 @@ class Party:
         own, accepted = self.people[person], self._accepted.get(person)
         if own.kind == "bot" and (not own.owner or state.options.start == "host"):
             return True
-        if accepted is None:
+        if accepted is None or (accepted.resting and not own.resting and has_stake(state)):
             return False
         if accepted.settings != state.settings:
             # A script cannot be asked again, and has nothing to lose at a friendly table.

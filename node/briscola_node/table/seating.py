@@ -50,7 +50,9 @@ def enter(state: TableState, node: bytes, wanted: TablePerson) -> TablePerson:
         since = person.since if person and not person.left else state.version
         # Somebody who comes back to the same node under the same name is the same person, also in the score.
         gone = [one for one in state.people if one.left and not one.HasField("seat")]
-        same = (one for one in gone if one.name == wanted.name or (one.node == node and is_numbered(one.name, wanted.name)))
+        same = (
+            one for one in gone if one.name == wanted.name or (one.node == node and is_numbered(one.name, wanted.name))
+        )
         forget(state, {wanted.id, *(one.id for one in same)})
         name = wanted.name and unique_name(wanted.name, [one.name for one in state.people])
         person = state.people.add(id=wanted.id, name=name, kind=wanted.kind, node=node, since=since)

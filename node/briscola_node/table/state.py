@@ -109,7 +109,9 @@ def obstacle(state: TableState, starter: str = "") -> Refusal | None:
     for person in seated.values():
         if is_away(state, person):
             return Refusal("{name} is away. Wait, or give the seat to another.", Code.NOT_READY, name=person.name)
-    for person in seated.values():
+    # The host of a series says how many matches there are, even from the bench.
+    host = host_of(state) if state.options.start == "full" else None
+    for person in (*seated.values(), *([host] if host else [])):
         if must_be_ready(state, person) and not person.ready and person.id != starter:
             return Refusal("{name} is not ready yet.", Code.NOT_READY, name=person.name)
     return None

@@ -1,5 +1,7 @@
 """What a dishonest node does to the messages that it sends. Each lie changes a state in place."""
 
+from google.protobuf.message import DecodeError
+
 from briscola.v1.game_pb2 import Settings
 from briscola.v1.keeping_pb2 import MatchCall
 from briscola.v1.transcript_pb2 import Charter
@@ -92,7 +94,7 @@ def garbles(state, random, past):
     data[random.randrange(len(data))] = random.randrange(256)
     try:
         state.ParseFromString(bytes(data))
-    except Exception:  # noqa: BLE001
+    except DecodeError:
         state.Clear()
 
 

@@ -1,9 +1,9 @@
 """What a node's people have seen and said, written down apart from the node, to hold its signatures against."""
 
+from briscola.v1.keeping_pb2 import StoredScore
 from briscola_node.table import state as ask
 from briscola_node.table import view
 from briscola_node.table.score import Score
-from briscola.v1.keeping_pb2 import StoredScore
 
 
 class Oracle:

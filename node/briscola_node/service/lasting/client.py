@@ -238,7 +238,7 @@ class PlaceClient(Client):
     async def _staking(self) -> AsyncIterator[None]:
         """Refuse settings that the home's player may not play on. The block then accepts them, with no wait before."""
         settings = self._table.state.settings
-        if self._person.kind != "player" or self._machine.is_ready(self._place.id):
+        if self._person.kind != "player" or self._person.resting or self._machine.is_ready(self._place.id):
             yield
             return
         async with self._sessions.staking(settings):

@@ -150,7 +150,7 @@ class Tables:
             table.state.settings.stakes.stake
             for table in self
             for person in table.machine.people
-            if person.kind == "player" and table.machine.is_ready(person.id)
+            if person.kind == "player" and not person.resting and table.machine.is_ready(person.id)
         )
 
     def _answer_rematch(self, session: Session, caller: bytes, call: RematchCall) -> None:
