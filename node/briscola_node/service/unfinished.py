@@ -28,4 +28,6 @@ def describe(journal: Journal, match: Unfinished) -> pb.Unfinished:
     if scores := [entry.score for entry in entries if entry.HasField("score")]:
         told.rounds_won.extend(scores[-1].rounds_won)
         told.points.extend(scores[-1].points)
+        told.totals.extend(scores[-1].totals)
+        told.paused = scores[-1].paused
     return told
