@@ -14,7 +14,6 @@ from briscola_node.game.settings import with_defaults
 from briscola_node.match.charter import CheckedCharter
 from briscola_node.match.evidence import Evidence
 from briscola_node.match.local_seat import LocalSeat
-from briscola_node.match.record import FORMAT
 from briscola_node.match.state import State
 from briscola_node.match.transcript import Offer, Transcript
 from briscola_node.rules import CARDS
@@ -152,7 +151,7 @@ class Game:
             gave_up=self.gave_up,
             keeper_left=left,
         )
-        return b"briscola record %d\n" % FORMAT + self.nodes[keeper].sign("record", record).SerializeToString()
+        return b"briscola record 1\n" + self.nodes[keeper].sign("record", record).SerializeToString()
 
     def save(self, home, keeper=0, *, left=False):
         path = home / "records" / f"{self.id}.briscola"
