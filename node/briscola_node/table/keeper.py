@@ -16,6 +16,7 @@ class Keeper:
     def __init__(self, table_id: bytes, salt: bytes) -> None:
         self._table_id, self._salt = table_id, salt
         self._starting: tuple[bytes, float] = b"", 0.0  # The call that waits for agreements, and since when.
+        self._settled: TableState | None = None  # The last state that we made, whose consequences are all drawn.
 
     def take_over(self, state: TableState, node: bytes) -> TableState:
         draft = _draft(state)
@@ -33,11 +34,14 @@ class Keeper:
         return self._finished(state, draft)
 
     def review(self, state: TableState, is_present: Callable[[bytes], bool], now: float) -> TableState:
+        away = [n.away if n.released else not (n.key == state.keeper or is_present(n.key)) for n in state.nodes]
+        starting = state.call.id and not state.call.charter
+        if state is self._settled and not starting and away == [node.away for node in state.nodes]:
+            return state
         draft = _draft(state)
-        for node in draft.nodes:
-            if not node.released:
-                node.away = not (node.key == draft.keeper or is_present(node.key))
-        if draft.call.id and not draft.call.charter:
+        for node, is_away in zip(draft.nodes, away, strict=True):
+            node.away = is_away
+        if starting:
             if self._starting[0] != draft.call.id:
                 self._starting = draft.call.id, now
             elif now - self._starting[1] > limits.CALL_S:
@@ -67,7 +71,9 @@ class Keeper:
             draft.call.choice.ClearField("wait")
         draft.version = state.version
         if draft == state:
+            self._settled = state
             return state
+        self._settled = draft
         draft.version += 1
         draft.edition += _decided_on(draft) != _decided_on(state)
         if draft.settings != state.settings:

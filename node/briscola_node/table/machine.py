@@ -92,7 +92,7 @@ class TableMachine:
         self._effects: list[Effect] = []
         self._answers: list[Effect] = []  # They follow the state that they led to.
         self._asked: dict[int, _Asked] = {}
-        self._wished: set[bytes] = set()  # Since the last pulse, so that no wish is sent in a flood.
+        self._wished: dict[bytes, bool] = {}  # Our open wishes, and whether each was sent since the last pulse.
         self._told: set[bytes] = set()  # The nodes that have had our state since the last pulse.
         self._whereabouts = Signed()
         self._numbers = 0
@@ -290,14 +290,16 @@ class TableMachine:
         self._review()
 
     def set_whereabouts(self, signed: Signed) -> None:
-        self._whereabouts = signed
+        if signed != self._whereabouts:
+            self._whereabouts = signed
+            self._review()
 
     def tick(self, now: float) -> None:
         """Call it a few times a second."""
         self._advance(now)
         if now - self._pulsed_at >= limits.PULSE_S:
             self._pulsed_at = now
-            self._wished.clear()
+            self._wished = dict.fromkeys(self._wished, False)
             self._told.clear()
             for node in self._succession.silent(now):
                 self._succession.unlink(node)
@@ -306,7 +308,7 @@ class TableMachine:
             self._effects += (Send(node, pulse) for node in self._succession.linked)
         elif self.in_touch:
             return
-        self._review()
+        self._review(repeated=True)
 
     # The rest is private.
 
@@ -379,17 +381,23 @@ class TableMachine:
         self._party.remove(person)
         self._answers.append(Dismiss(person, why))
 
-    def _review(self) -> None:
-        """Draw the consequences of all that we now know. A keeper's own wishes change the state, so it goes round."""
+    def _review(self, *, repeated: bool = False) -> None:
+        """Draw the consequences of all that we now know. A keeper's own wishes change the state, so it goes round.
+
+        With `repeated`, only time has passed since the last review.
+        """
+        waiting = self._wished or self._asked or self.part is Part.INTERRUPTED
         self._mind_role()
         for _ in range(8):
             before = self.state
             if self.keeping:
                 self._set_state(self._keeper.review(before, self._follows_us, self._now))
-            self._mind_own_things()
+            if not repeated or waiting or self._announced != (self.state, self._succession.role):
+                self._mind_own_things()
             if self.state is before:
                 break
-        if self.keeping and (state := self._keeper.pass_on(self.state, leaving=False)) is not self.state:
+        news = self.keeping and (self.state is not self._announced[0] or self._announced[1] is not Role.KEEPING)
+        if news and (state := self._keeper.pass_on(self.state, leaving=False)) is not self.state:
             self.state = state
             self._announce()
             self._succession.become(Role.SEARCHING, self._now)
@@ -434,10 +442,10 @@ class TableMachine:
         if (entry := ask.node_with(state, self.node)) and entry.news != news:
             wishes.append(TableRequest(news=news))
         # A wish that an earlier state had granted may be needed again, so only those still open are remembered.
-        earlier, self._wished = self._wished, set()
+        earlier, self._wished = self._wished, {}
         for wish in wishes:
-            self._wished.add(data := wish.SerializeToString())
-            if self.keeping or data not in earlier:
+            self._wished[data := wish.SerializeToString()] = True
+            if self.keeping or not earlier.get(data):
                 self._send(wish)
 
     def _send(self, request: TableRequest) -> None:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import functools
+
 from briscola.v1.evening_pb2 import TableOptions
 from briscola.v1.keeping_pb2 import TableNode, TablePerson, TableState
 from briscola_node import limits
@@ -156,7 +158,8 @@ def is_sound_person(person: TablePerson) -> bool:
         and person.id.isascii()
         and person.id.isalnum()
         and (person.kind == "watcher") == (not person.name)
-        and all(map(_is_name, (person.name, person.autopilot)))
+        and _is_name(person.name)
+        and _is_name(person.autopilot)
         and len(person.partner) <= 4 * limits.NAME_CHARACTERS
     )
 
@@ -189,5 +192,10 @@ def is_sound(state: TableState) -> bool:
     )
 
 
+@functools.lru_cache(maxsize=MOST_PEOPLE)  # Every state repeats the same few names.
+def _is_tidy(text: str) -> bool:
+    return tidy(text) == text
+
+
 def _is_name(text: str) -> bool:
-    return len(text) <= limits.NAME_CHARACTERS and tidy(text) == text
+    return len(text) <= limits.NAME_CHARACTERS and _is_tidy(text)

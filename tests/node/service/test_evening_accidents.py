@@ -148,7 +148,8 @@ async def test_the_bench_takes_over_from_a_killed_host_who_then_lands_on_the_ben
 
     ana = await (await laptops.open("Ana")).resume(lasting=True)
     await seen(ana, "seated", lambda seated: seated.continues and not seated.HasField("seat"))
-    assert bench_in(await evening(ana)) == ["Ana"]
+    table = await evening(ana)
+    assert (bench_in(table), table.matches) == (["Ana"], 0)
     await bo.play_on()
     await cy.play_on()
     ending = await bo.wait("match_ended")

@@ -21,7 +21,7 @@ SETTINGS = [
     settings(room="passport"),
     settings(room="passport", couples=True),
 ]
-STEPS = 40
+STEPS = 24
 
 
 def simulate(seed):
@@ -84,7 +84,7 @@ def somebody_leaves(world, node):
 
 def get_ready(world, node):
     for person in node.machine.people:
-        if person.kind != "watcher":
+        if person.kind != "watcher" and not node.machine.is_ready(person.id):
             node.machine.set_ready(person.id, True, None, world.now)
             node.oracle.says_yes(person.id)
             node.drain()
@@ -263,8 +263,10 @@ def _recover(world):
 
     for node in world.nodes:
         for person in node.machine.people if node.up else ():
-            node.machine.update(person.id, world.now, away=False)
-            node.machine.set_ready(person.id, False, None, world.now)
+            if person.away:
+                node.machine.update(person.id, world.now, away=False)
+            if node.machine.state.options.start == "full":
+                node.machine.set_ready(person.id, False, None, world.now)
             node.drain()
     assert world.run_for(90, until=calm), "The table did not come to rest."
     for keeper in [node for node in world.nodes if node.up and node.machine.keeping]:

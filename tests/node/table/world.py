@@ -162,7 +162,7 @@ class World:
         return moved
 
     def flush(self):
-        for _ in range(200):
+        for _ in range(200 if self.honest else 8):  # A liar can keep a quarrel going for ever.
             if not self.deliver():
                 return
         assert not self.honest, "The nodes never fall silent."

@@ -98,9 +98,9 @@ class Audience:
             if chair is place.chair or place not in self._greeted:
                 continue
             if goes_on and place.chair and place.chair.seat == seat:
-                place.follow(chair, goes_on=True)
+                place.follow(chair, lambda: match.went_on_without_us, goes_on=True)
             elif seat is not None or place.person.lasting or place.person.kind == "watcher":
-                place.follow(chair)
+                place.follow(chair, lambda: match.went_on_without_us)
                 for event in self._replacements_in(match, state):
                     place.show(event)
         for seat, person in seats.items():

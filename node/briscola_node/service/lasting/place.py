@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from briscola.v1.events_pb2 import Autopilot, Event
 from briscola.v1.keeping_pb2 import StoredClient, TablePerson
 from briscola_node.refusal import Refusal
@@ -21,7 +23,7 @@ class Place:
         self.autopilot = Autopilot(bot=person.autopilot)
         self.log = EventLog(lambda: bool(self.chair and self.chair.open_turn))
         self._states: dict[str, bytes] = {}  # The last event of each kind that holds a whole state.
-        self._skips_seated = False
+        self._hides: Callable[[str], bool] = lambda kind: False
 
     @property
     def id(self) -> str:
@@ -55,10 +57,17 @@ class Place:
             self.autopilot.CopyFrom(autopilot)
             self.show(Event(autopilot=autopilot))
 
-    def follow(self, chair: Chair, *, goes_on: bool = False) -> None:
-        """Show what the chair has been shown, and all that comes. With `goes_on` it is the same seat and match."""
+    def follow(self, chair: Chair, is_false_end: Callable[[], bool], *, goes_on: bool = False) -> None:
+        """Show what the chair has been shown, and all that comes. With `goes_on` it is the same seat and match.
+
+        `is_false_end` says whether the chair's ending is only that of a part. A script is shown it all the same.
+        """
+
+        def hides(kind: str) -> bool:
+            return goes_on if kind == "seated" else kind == "match_ended" and self.person.lasting and is_false_end()
+
         self.unfollow()
-        self.chair, self._skips_seated = chair, goes_on
+        self.chair, self._hides = chair, hides
         if not goes_on:
             self.log.begin_match()
             self._states.pop("lobby", None)
@@ -69,7 +78,7 @@ class Place:
     def unfollow(self) -> None:
         if self.chair:
             self.chair.remove_follower(self._pass_on)
-            self.chair = None
+            self.chair, self._hides = None, lambda kind: False
 
     def leave(self, why: Refusal | None = None) -> None:
         self.unfollow()
@@ -78,5 +87,5 @@ class Place:
         self.log.end()
 
     def _pass_on(self, shown: Shown) -> None:
-        if shown.kind not in _THE_TABLES_OWN and not (shown.kind == "seated" and self._skips_seated):
+        if shown.kind not in _THE_TABLES_OWN and not self._hides(shown.kind):
             self.log.add(shown)

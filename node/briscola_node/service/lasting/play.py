@@ -83,8 +83,8 @@ class Play:
     def close(self) -> None:
         match, self.match = self.match, None
         if match:
-            if match.interrupted:
-                match.session.close()  # Its journal stays, so a resume finds it interrupted again.
+            if match.interrupted and not match.session.closed:
+                match.driver.end_here()
             match.let_go()
 
     def _new_match(self, call: bytes, charter: CheckedCharter, own: OwnMatch | None) -> TableMatch:
@@ -128,7 +128,7 @@ class Play:
             outlived &= not (match.session.links or match.charter.settings.room)
             outlived &= any(node.key in match.charter.member_keys for node in here)
         if match.outlived_for_s(outlived) > OUTLIVED_S:
-            match.session.close(Refusal("The match has ended, or gone on, without you.", Code.MATCH_OVER))
+            match.session.close(_gone_on())
 
     def _has_screen(self, match: TableMatch) -> bool:
         """Without the table's call nobody can be asked. But a person who finds no member at all loses nothing yet."""
@@ -141,24 +141,33 @@ class Play:
             if not match.watching:
                 machine.note_end(match.ended(), clock.now())
         if verdict and not verdict.goes_on:
-            self._finished(verdict)
+            if match.went_on_without_us:
+                self._lost([], _gone_on())
+            else:
+                self._finished(verdict)
             self._replace(None)
         elif match.session.closed:
             self._review_loss(match)
         else:
             call = machine.state.call
             to_watch = call.after.call == match.call and machine.node not in call.members
-            awaited = machine.part is Part.INTERRUPTED
+            # The machine may have signed the next part already, which we have yet to begin.
+            awaited = machine.part is Part.INTERRUPTED or machine.match.call != match.call
             if match.watching:
                 awaited = not machine.in_touch or match.call in (call.id, call.after.call)
             if not (awaited or to_watch):
                 match.driver.end_here()
 
     def _review_loss(self, match: TableMatch) -> None:
+        if not match.watching:
+            why = match.session.why or Refusal("That table is no longer open.", Code.TABLE_CLOSED)
+            people = list(self._machine.match.seats.values())
+            self._machine.note_loss(clock.now(), begun=match.begun)
+            self._lost(people, why)
         self._replace(None)
         if match.watching:
             self._done, self._watch_after = b"", clock.now() + (0 if match.closing_since else OUTLIVED_S)
-            return
-        people = list(self._machine.match.seats.values())
-        self._machine.note_loss(clock.now(), begun=match.begun)
-        self._lost(people, match.session.why or Refusal("That table is no longer open.", Code.TABLE_CLOSED))
+
+
+def _gone_on() -> Refusal:
+    return Refusal("You were away too long, so the others went on without you.", Code.MATCH_OVER)

@@ -293,8 +293,11 @@ class LastingTable:
 
     def advertise(self) -> None:
         """Bring what the nodes and the LAN know of us up to date."""
+        self.machine.set_whereabouts(self._parts.location.whereabouts)
+        self.settle()
+
+    def _announce(self) -> None:
         location = self._parts.location
-        self.machine.set_whereabouts(location.whereabouts)
         if self.listed:
             self._parts.finder.announce(self.table_id, location.port, location.hosts)
         else:
@@ -383,7 +386,7 @@ class LastingTable:
         self._evening = view.evening(state, score, machine.node, in_touch=machine.in_touch, playing=bool(self.match))
         self._evening.invite, self._evening.table_id = str(invite), self.table_id.hex()
         self.audience.show_table(table_reached(self.welcome(), invite), self._evening, state, arrived, self.greet)
-        self.advertise()
+        self._announce()
         self._save()
 
     def _save(self) -> None:
@@ -452,7 +455,7 @@ class LastingTable:
             if place.id in people and not place.person.lasting:
                 self.machine.depart(place.id, clock.now())
                 self.audience.drop(place, why)
-            elif place.chair:
+            elif place.chair and place.person.lasting:
                 place.show(Event(refused=why.refused))
 
     # Chat.

@@ -11,7 +11,7 @@ from briscola.v1.keeping_pb2 import CallEnded, TablePerson
 from briscola.v1.table_pb2 import Welcome
 from briscola.v1.transcript_pb2 import Charter, Seat, Signed
 from briscola_node.match.charter import CheckedCharter
-from briscola_node.match.continuation import continuing
+from briscola_node.match.continuation import continuing, lost_seats
 from briscola_node.net import clock
 from briscola_node.net.invite import Invite
 from briscola_node.service.chair import Chair
@@ -67,6 +67,12 @@ class TableMatch:
     @property
     def interrupted(self) -> bool:
         return self.session.verdict is not None and self.session.verdict.goes_on
+
+    @property
+    def went_on_without_us(self) -> bool:
+        """Whether the ending that we have is only that of a part, because others took our seats."""
+        verdict = self.session.verdict
+        return bool(verdict and set(lost_seats(verdict.evidence, verdict.ending)) & self._seats.keys())
 
     def begin(self, whereabouts: Iterable[Signed], on_news: Callable[[], None], *, attended: bool) -> Self:
         self._sessions.add_match_of_table(self.session, on_news)
