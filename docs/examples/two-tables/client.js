@@ -4,6 +4,7 @@
 //
 // `briscola node --json` prints the three, as `player`, `token_file` and `protos`.
 import { readFileSync } from "node:fs";
+import { setTimeout } from "node:timers/promises";
 import { credentials, loadPackageDefinition, status } from "@grpc/grpc-js";
 import { loadSync } from "@grpc/proto-loader";
 
@@ -11,13 +12,14 @@ import { loadSync } from "@grpc/proto-loader";
 /** @typedef {{token: string}} Ticket */
 
 const TABLES = 2;
+const RETRY_MS = 1000;
 
 const [address, tokenFile, protos] = process.argv.slice(2);
 const owner = readFileSync(tokenFile, "utf8").trim();
 const definition = loadSync("briscola/v1/player.proto", { includeDirs: [protos], keepCase: true, defaults: true });
 // The service is read from the .proto files as the program runs, so its messages have no types here.
 const { Player } = /** @type {any} */ (loadPackageDefinition(definition)).briscola.v1;
-const player = new Player(address, credentials.createInsecure(), { "grpc.max_reconnect_backoff_ms": 500 });
+const player = new Player(address, credentials.createInsecure(), { "grpc.max_reconnect_backoff_ms": RETRY_MS });
 
 /** @type {(method: string, request: object) => Promise<any>} */
 const call = (method, request) =>
@@ -75,13 +77,13 @@ async function play({ token }) {
 }
 
 while (ended.size < TABLES) {
-  await new Promise((resolve) => player.waitForReady(Number.POSITIVE_INFINITY, resolve));
   try {
     const failed = (await Promise.allSettled((await tickets()).map(play))).find((one) => one.status === "rejected");
     if (failed) throw failed.reason;
   } catch (error) {
     if (/** @type {ServiceError} */ (error).code !== status.UNAVAILABLE) throw error;
     console.log("The node has gone. Waiting for it.");
+    await setTimeout(RETRY_MS);
   }
 }
 player.close();

@@ -52,7 +52,7 @@ class League:
         return [here[person] for person in ids]
 
     def summon(self, session: Session, people: Sequence[TablePerson]) -> None:
-        self._open = [one for one in self._open if not (one[0].started or one[0].closed)]
+        self._open = [one for one in self._open if not (one[0].over or one[0].closed)]
         for seat, person in enumerate(people):
             summons = Summons(person=person.id, table_id=session.table_id, secret=session.invite.secret, seat=seat)
             self._open.append((session, person.node, summons))
@@ -68,7 +68,7 @@ class League:
             if self.standings:
                 self._send(node, Keeping(standings=self.standings))
             for session, wanted, summons in self._open:
-                if wanted == node and not (session.started or session.closed):
+                if wanted == node and not (session.over or session.closed):
                     self._send(node, Keeping(summons=summons))
 
     def hear(self, node: bytes, message: Keeping) -> None:
