@@ -8,7 +8,7 @@ from functools import partial
 from itertools import islice
 from pathlib import Path
 
-from briscola_node.rules import CARDS
+from briscola_node.rules import Rules
 from scripts.benchmarks.baselines import arithmetic_ms, mental_poker_ms, round_trips_ms, timed_ms
 from scripts.benchmarks.figures import Figure
 from scripts.benchmarks.rig import BRISCOLA, REST_S, Client, Rig, deal_times
@@ -43,13 +43,15 @@ def first_deal_ms(seats: int, command: Sequence[str] = BRISCOLA) -> float:
 def next_deal_ms(rig: Rig, seats: list[Client]) -> float:
     """Play out the round, and time the deal that follows."""
     rounds = max(seat.count("round_started") for seat in seats)
-    moves_ms(rig, seats, len(CARDS))
+    moves_ms(rig, seats, len(Rules(len(seats)).deck))
     rig.until(lambda: all(seat.count("round_started") > rounds for seat in seats))
     return deal_times(seats)[-1]
 
 
 def deal(mental_poker: Path | None = None) -> Iterator[Figure]:
-    for seats, reach in ((2, "2x"), (4, "1.5x")):
+    for seats, reach in ((2, "2x"), (4, "1.5x"), (6, "1.7x")):
+        # Two passes a seat. With six seats, the last seat makes its two in one.
+        passes = 2 * seats - (seats == 6)
         first, later, arithmetic, rival = [], [], [], []
         with Rig() as rig:
             clients = rig.table(seats, "--rounds", 50)
@@ -58,9 +60,9 @@ def deal(mental_poker: Path | None = None) -> Iterator[Figure]:
             for _ in range(25):
                 first.append(first_deal_ms(seats))
                 later.append(next_deal_ms(rig, clients))
-                # Two passes a seat, and each seat opens its three cards and the face-up one.
-                arithmetic += arithmetic_ms(seats * (2 * len(CARDS) + 4), repeats=3)
-                rival += mental_poker_ms(mental_poker, seats) if mental_poker else []
+                # Each seat also opens its three cards and the face-up one.
+                arithmetic += arithmetic_ms(passes * len(Rules(seats).deck) + 4 * seats, repeats=3)
+                rival += mental_poker_ms(mental_poker, seats) if mental_poker and seats < 6 else []
         for which, samples in (("first", first), ("later", later)):
             yield Figure(f"a {which} deal, {seats} seats", samples, "ms", arithmetic, reach)
             if rival:

@@ -15,6 +15,7 @@ import time
 from collections import deque
 from collections.abc import Iterator
 
+from briscola_node.rules import Rules
 from scripts.benchmarks.figures import Figure
 from scripts.benchmarks.latency import moves_ms
 from scripts.benchmarks.rig import BRISCOLA, Rig, deal_times
@@ -28,7 +29,7 @@ def wifi() -> Iterator[Figure]:
     if sys.platform != "linux" or os.geteuid():
         print("Bad Wi-Fi is skipped: it needs Linux and root.")
         return
-    for seats in (2, 4):
+    for seats, reach in ((2, "1500 ms"), (4, "1500 ms"), (6, "2000 ms")):
         with _network(seats) as names, Rig() as rig:
             commands = [("ip", "netns", "exec", name, *BRISCOLA) for name in names]
             words = ("host", "--seats", seats, "--rounds", 50)
@@ -36,10 +37,10 @@ def wifi() -> Iterator[Figure]:
             invite = rig.wait(clients[0], "table")["invite"]
             for number, command in enumerate(commands[1:]):
                 clients.append(rig.start(f"P{number}", "join", invite, command=command, flags=["--no-discovery"]))
-            moves = moves_ms(rig, clients, 40 * ROUNDS)
+            moves = moves_ms(rig, clients, len(Rules(seats).deck) * ROUNDS)
             false = sum(client.count(kind) for client in clients for kind in ("host_changed", "away", "match_ended"))
             yield Figure(f"bad Wi-Fi, {seats} seats: a move", moves, "ms")
-            yield Figure("  a deal", deal_times(clients), "ms", reach="1500 ms")
+            yield Figure("  a deal", deal_times(clients), "ms", reach=reach)
             yield Figure("  false elections, absences and forfeits", [false], "", reach="0")
 
 

@@ -39,7 +39,7 @@ def test_it_plays_two_tables_through_a_restart(nodes, tmp_path):
     after = lines[lines.index("The node has gone. Waiting for it.") :]
     endings = [line for line in after if " played: " in line]
     assert {line.split()[0] for line in endings} == before
-    assert all(" win" in line and "{" not in line for line in endings)
+    assert all(" won" in line and "{" not in line for line in endings)
     records = list((first.home / "records").iterdir())
     assert len(records) == 2
     assert run("verify", *records).returncode == 0

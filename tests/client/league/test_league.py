@@ -22,6 +22,9 @@ def enter(nodes, host, name, bot="greedy"):
 
 
 def by_name(host):
+    count = 1
+    while not host.wait("standings_so_far", count)["final"]:  # A match at a time, so that a slow machine has time.
+        count += 1
     lines = {line["name"]: line for line in host.wait("standings")["bots"]}
     assert host.exit() == 0
     assert len(host.seen("standings")) == 1
