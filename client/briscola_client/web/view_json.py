@@ -90,7 +90,7 @@ def _seat(view: TableView, seat: int) -> Json:
         "partner": seat in view.partners,
         "level": view.level_of(seat),
         "role": chiamata.role(view, seat) if view.chiamata else "",
-        "signal": signals.signal(view.signalled[seat][-1])._asdict() if seat in view.signalled else None,
+        "signals": [signals.signal(word)._asdict() for word in view.signalled.get(seat, ())],
         "hand": view.hand_of(seat),
         "away": seat in view.away or (not view.over and view.evening.is_away(seat)),
         "away_ms": None if seat in view.away_held else _left_ms(view.away.get(seat)),

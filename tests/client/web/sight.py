@@ -48,10 +48,10 @@ OUT_OF_SIGHT = """(selector) => {
       && clipper.scrollWidth > clipper.clientWidth && "is cut short";
   };
   const faults = [...document.querySelectorAll(selector)]
-    .filter((element) => element.checkVisibility({ visibilityProperty: true }))
     .flatMap((element) => element.matches("img")
       ? [[element, element.alt, element.getBoundingClientRect()]]
       : textsOf(element).flatMap((text) => linesOf(text).map((box) => [text.parentElement, text.data, box])))
+    .filter(([element]) => element.checkVisibility({ visibilityProperty: true }))
     .flatMap(([element, words, box]) => [fault(element, box)].filter(Boolean).map((what) => `${words} ${what}`));
   document.adoptedStyleSheets = [];
   return [...new Set(faults)];

@@ -7,7 +7,7 @@ import { _, ngettext, signed } from "../words.js";
 import { drawGone, drawMarks } from "./aids.js";
 import { Hand } from "./hand.js";
 import { drawLastTrick, showHand } from "./lasttrick.js";
-import { drawClock, drawPlate } from "./plate.js";
+import { drawClock, drawPlate, turnSignals } from "./plate.js";
 import { showScoreSheet, sideScore } from "./score.js";
 import { hasPartners } from "./view.js";
 
@@ -128,7 +128,10 @@ export class Felt {
 
   /** @param {TableView} view */
   tick(view) {
-    for (const [seat, { plate }] of this.#seats.entries()) drawClock(plate, view, seat);
+    for (const [seat, { plate }] of this.#seats.entries()) {
+      drawClock(plate, view, seat);
+      turnSignals(plate);
+    }
   }
 
   /**

@@ -9,6 +9,8 @@ import { hasPartners } from "./view.js";
 /** @import { SeatView, TableView } from "./view.js" */
 
 const HURRY_S = 10;
+// A plate has room for one signal, so several take turns.
+const SIGNAL_MS = 1500;
 // A name with more letters than this is set smaller.
 const LONG_NAME = 14;
 
@@ -60,7 +62,7 @@ function team(view, seat) {
  */
 export function drawPlate(plate, view, number, hideScore) {
   const seat = view.seats[number];
-  const { name, level, signal } = seat;
+  const { name, level, signals } = seat;
   const note = noteFor(view, seat);
   const role = seat.partner ? _("Partner") : seat.role;
   const side = !hasPartners(view) && view.sides[seat.side];
@@ -68,19 +70,28 @@ export function drawPlate(plate, view, number, hideScore) {
   plate.classList.toggle("to-play", isDeciding(view, number));
   plate.classList.toggle("away", seat.away);
   plate.classList.toggle("long", name.length > LONG_NAME);
-  plate.classList.toggle("signalling", signal !== null);
   plate.dataset.couple = team(view, number);
-  refill(plate, [name, side, note, role, signal, hideScore, view.rounds.length], () => [
-    (signal || level) && face(signal?.word ?? level),
+  const faces = () => signals.map(({ word }) => face(word));
+  const meanings = () => signals.map(({ meaning }) => h("small.meaning", meaning));
+  refill(plate, [name, side, note, role, signals, hideScore, view.rounds.length], () => [
+    signals.length ? h(".in-turn.faces", faces()) : level && face(level),
     h(
       ".who",
-      role && !signal && h("small.role", role),
+      role && !signals.length && h("small.role", role),
       h("b", name),
-      signal ? h("small.meaning", signal.meaning) : note && h("small", note),
+      signals.length ? h(".in-turn", meanings()) : note && h("small", note),
     ),
     side && sideScore(view, seat.side, hideScore),
     h("span.clock", { role: "timer", hidden: true }),
   ]);
+}
+
+/** @param {HTMLElement} plate */
+export function turnSignals(plate) {
+  const beat = Math.floor(performance.now() / SIGNAL_MS);
+  for (const { children } of plate.querySelectorAll(".in-turn")) {
+    for (const [at, child] of [...children].entries()) child.classList.toggle("now", at === beat % children.length);
+  }
 }
 
 /**

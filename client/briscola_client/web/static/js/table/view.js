@@ -22,7 +22,7 @@
  * @property {boolean} partner Whether it is on the viewer's side.
  * @property {string} level A built-in bot's: "easy", "medium" or "hard". Empty for anybody else.
  * @property {string} role In Chiamata, its last word in the auction or its part in the round.
- * @property {Signal | null} signal Its latest in this trick, if it is on the viewer's side.
+ * @property {Signal[]} signals Those of this trick, oldest first, if it is on the viewer's side.
  * @property {Slot[]} hand
  * @property {boolean} away
  * @property {number | null} away_ms The time left to come back, while that runs.
