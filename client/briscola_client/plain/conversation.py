@@ -49,6 +49,7 @@ class Conversation:
         self._shown_turn: TurnKey | None = None
         # What the user was last told that a lasting table is waiting for.
         self._awaited: list[str] = []
+        self._after_result: list[str] = []
         self._invited = self._explained = False
         # Whether to stay after the match's end.
         self._lingers = console.interactive and decides
@@ -105,6 +106,9 @@ class Conversation:
                 told = [descriptions.heading(view)]
             case "evening":
                 told += self._between_matches(before)
+                if view.started and not view.over and view.evening.between_matches:
+                    # The table's keeper has seen the match end before this node has. The result is told first.
+                    self._after_result, told = self._after_result + told, []
             case "standings":
                 told += [*gathering.awaited(view.evening), *gathering.standings(view.evening, _leaders(view))]
             case "lobby" if view.evening.lasts:
@@ -132,7 +136,8 @@ class Conversation:
                     told.append(_("The match record is {path}", path=printable(record)))
                 if can_review(view) and self._lingers:
                     told.append(_("For the coach's review: briscola replay --analyse"))
-                told += descriptions.awaited(view) if self._lingers else []
+                told += self._after_result or (descriptions.awaited(view) if self._lingers else [])
+                self._after_result = []
         self._console.write(*told)
 
     def _between_matches(self, before: TableView) -> list[str]:
@@ -142,7 +147,9 @@ class Conversation:
             told += [] if shown.is_league else gathering.people(shown)
             told += self._commands.invitation() if shown.hosting else []
         awaited = gathering.awaited(shown) or gathering.choices(shown)
-        if awaited != self._awaited:
+        if shown.choice is None:
+            told += [line for line in awaited if line not in self._awaited]
+        elif awaited != self._awaited:
             told += awaited
         self._awaited = awaited
         return told

@@ -30,8 +30,8 @@ class Felt(Painted):
         whole = Region(0, 0, canvas.width, canvas.height)
         if view.won:
             paint_confetti(canvas)
-        # A score has the felt to itself. With no seats the table has not been reached, and the notice says why.
-        if not view.seats or view.won or (shown and shown.rows):
+        # A result has the felt to itself. With no seats the table has not been reached, and the notice says why.
+        if not view.seats or view.match_ended or (shown and shown.rows):
             return paint_notice(canvas, shown, whole) if shown else []
         arrangement = RingScene if len(view.seats) in EDGES else RowScene
         scene = arrangement(canvas, self.sitting, colour=not self.app.no_color)

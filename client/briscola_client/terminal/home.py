@@ -58,7 +58,7 @@ class HomeScreen(Screen[None]):
         self.profile = Profile()
         self.unfinished: list[Unfinished] = []
         self.listings: list[Listing] | None = None
-        # The lasting tables that this home can go back to.
+        # The latest lasting table that this home can go back to, if it has no match to resume there.
         self.stored: list[OpenTable] = []
         self._menu: list[tuple[str, str, str]] = []
         self._busy = False
@@ -89,6 +89,8 @@ class HomeScreen(Screen[None]):
         try:
             self.unfinished = await self.household.player.unfinished()
             self.profile = await self.household.player.profile()
+            tables = await self.household.player.open_tables()
+            self.stored = [table for table in tables if table.state == "stored" and not table.match_id][-1:]
         except Refusal as refusal:
             self.notify(render(refusal), severity="error", markup=False, timeout=15)
         self._show_menu()

@@ -105,8 +105,8 @@ class Terminal:
         if self.view.over:
             return
         turn = self.view.turn
-        if "switch" in turn.legal:
-            self.type("y")
+        if turn.decision != "card":
+            self.type("n" if "pass" in turn.legal else "y")
         else:
             assert sorted(filter(None, self.view.hand)) == sorted(turn.cards)
             key = str(1 + next(place for place, card in enumerate(self.view.hand) if card))

@@ -49,7 +49,7 @@ async def test_two_terminals_chat_agree_a_draw_and_play_a_rematch(owner, tmp_pat
         await a.click("Host a table")
         await a.sees("Who may join")
         await a.press("enter")
-        await a.sees("Ana (you, host)", "free")
+        await a.sees("Ana  you, host", "free")
         invite = a.sitting.seat.invite
         assert invite in "".join(row.strip() for row in a.rows)
 
@@ -57,6 +57,9 @@ async def test_two_terminals_chat_agree_a_draw_and_play_a_rematch(owner, tmp_pat
         await b.sees("HOST:PORT")
         await b.paste(f"briscola join {invite}")
         await b.press("enter")
+        await b.sees("Waiting for Ana to start.")
+        await a.sees("Start when you like.")
+        await a.press("s")
         await b.sees("Host: Ana", "34 to draw")
         b.type("cgood luck")
         await b.press("enter")
@@ -73,14 +76,53 @@ async def test_two_terminals_chat_agree_a_draw_and_play_a_rematch(owner, tmp_pat
         await b.sees("The match is over")
         assert a.view.match_ended.reason == "drawn"
 
-        await a.press("r")
-        await b.sees("Ana wants a rematch.")
+        await a.sees("Wins after 1 match")
+        await b.sees("Wins after 1 match")
         await b.press("r")
+        await a.sees("Bo is ready.")
+        await a.press("r")
+        await a.sees("you, host, ready")
+        await a.press("s")
         await a.sees("34 to draw")
         await b.until(lambda: b.sitting.playing)
         await asyncio.gather(a.play_out(), b.play_out())
         assert a.view.match_ended.reason == "played"
         assert a.view.match_ended.winners == b.view.match_ended.winners
+
+
+async def test_a_table_for_one_match_offers_a_rematch(owner, tmp_path):
+    ana, bo = await owner("ana"), await owner("bo")
+    mine = await ana.create_table("Ana", NO_CLOCK)
+    theirs = await bo.join_table(mine.invite, "Bo")
+    async with terminal(ana, mine, home=tmp_path / "ana") as t:
+        await t.sees("to draw")
+        await theirs.move("resign")
+        await next_event(theirs, "match_ended")
+        await theirs.rematch()
+        await t.sees("Bo wants a rematch.")
+        await t.press("r")
+        await t.sees("34 to draw")
+
+
+@pytest.mark.parametrize(
+    ("steps", "terms"),
+    [(["left"], "Chiamata"), (["left", "left", "down", "right"], "teams of three, signals")],
+    ids=["chiamata", "six"],
+)
+async def test_a_game_for_company_is_played_through_and_its_settings_are_remembered(owner, tmp_path, steps, terms):
+    async with terminal(await owner("ana"), home=tmp_path / "ana") as t:
+        await t.click("Play against bots")
+        await t.sees("Rounds to win")
+        await t.press(*steps, "enter")
+        await t.sees(terms)
+        await t.play_out()
+        await t.sees("The match is over")
+        assert (t.view.match_ended.reason, sum(t.view.points)) == ("played", 120)
+        told = " ".join(t.sitting.log.story)
+        assert (" holds the " if t.view.settings.signals else "and needed") in told
+        await t.press("q")
+        await t.click("Play against bots")
+        await t.sees("5, Chiamata" if terms == "Chiamata" else "6 in two teams")
 
 
 async def test_a_declined_draw_lets_play_go_on(owner, tmp_path):

@@ -1,0 +1,66 @@
+"""A lasting table in plain mode, through real nodes."""
+
+from briscola.v1.game_pb2 import Settings
+from tests.client.plain.user import TURN
+from tests.evenings import evening, seats_in
+
+
+async def test_an_evening_is_arranged_played_and_closed_by_typing(owner, sit):
+    seat = await (await owner("Ana")).create_table("Ana", Settings(turn_time_ms=0), lasting=True)
+    ana = sit(seat)
+    await ana.reads(f"briscola join {seat.invite}\nWaiting for 1 more player")
+    bo = sit(await (await owner("Bo")).join_table(seat.invite, "Bo", lasting=True))
+    await bo.reads("Waiting for Ana to start")
+    cy = sit(await (await owner("Cy")).join_table(seat.invite, "Cy", lasting=True))
+    await cy.reads("You are on the bench, and next for a seat")
+    bo.type("start")
+    await bo.reads("Only the host")
+    await ana.reads("Cy is on the bench")
+    for line, answer in (
+        ("set rounds many", "That takes a number"),
+        ("set rules italian", "The next match: 2 players, Italian rules"),
+        ("set after winners", "The losers give their seats"),
+        ("seat 1 bo", "You sit in seat 2"),
+        ("start", "In playing order: Bo and Ana"),
+    ):
+        ana.type(line)
+        await ana.reads(answer)
+    await bo.reads("Round 1")
+    cy.type("say good luck")
+    await bo.reads("Cy says: good luck")
+    bo.type("resign", "yes")
+    await bo.reads("(?s)You resigned.*You are on the bench")
+    await cy.reads("(?s)Ana won the match.*Type ready to play")
+    cy.type("ready", "score")
+    await cy.reads(r"Wins after 1 match: Ana \(1\), Bo \(0\)")
+    await ana.reads("Cy is ready")
+    ana.type("rematch")
+    await bo.reads("In playing order: Cy and Ana")
+    await ana.reads("Round 1")
+    ana.type("resign", "yes")
+    await ana.reads("Type start")
+    ana.type("close", "yes")
+    assert await bo.sitting is None
+    assert "closed the table" in bo.screen
+
+
+async def test_a_guests_seat_is_given_away_and_a_lost_players_is_filled_by_choice(owner, sit):
+    settings = Settings(seats=3, turn_time_ms=0, grace_ms=1000)
+    seat = await (await owner("Ana")).create_table("Ana", settings, lasting=True)
+    guest = await seat.add_guest("Cy")
+    bo = await (await owner("Bo")).join_table(seat.invite, "Bo", lasting=True)
+    await evening(seat, lambda table: len(seats_in(table)) == 3)
+    ana = sit(seat)
+    await ana.reads("Type start")
+    ana.type("start")
+    await ana.reads("Round 1")
+    await guest.set_away(True)
+    await ana.reads("Cy is away")
+    ana.type("give 2")
+    await ana.reads("Hard bot takes the seat of Cy")
+    await bo.leave()
+    await ana.plays_until(r"(?P<number>\d)\. Take the win")
+    ana.type("choose 9", "choose 1")
+    await ana.reads("(?s)a number from 1 to.*Still waiting for Bo")
+    ana.type("choose " + (await ana.reads(r"(\d)\. Go on with a bot"))[1])
+    await ana.reads(f"(?s)The round is dealt again.*{TURN}")
