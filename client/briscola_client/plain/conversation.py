@@ -106,9 +106,11 @@ class Conversation:
                 told = [descriptions.heading(view)]
             case "evening":
                 told += self._between_matches(before)
-                if view.started and not view.over and view.evening.between_matches:
-                    # The table's keeper has seen the match end before this node has. The result is told first.
+                if view.started and not view.over and (view.evening.between_matches or _reseated(before, view)):
+                    # The table's keeper may see the match end before this node does. The result is told first.
                     self._after_result, told = self._after_result + told, []
+            case "seat_replaced" | "seated":
+                self._after_result = []  # It was no result that moved people, and this event says what did.
             case "standings":
                 told += [*gathering.awaited(view.evening), *gathering.standings(view.evening, _leaders(view))]
             case "lobby" if view.evening.lasts:
@@ -263,6 +265,11 @@ class Conversation:
         while not (condition() or self._view.over):
             self._changed.clear()
             await self._changed.wait()
+
+
+def _reseated(before: TableView, view: TableView) -> bool:
+    was, now = ([person and person.id for person in each.evening.seats] for each in (before, view))
+    return before.evening.lasts and was != now
 
 
 def _leaders(view: TableView) -> int | None:

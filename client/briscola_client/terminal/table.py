@@ -119,8 +119,9 @@ class TableScreen(Screen[None]):
         return bars.key_bar(self.sitting, self.size.width)
 
     def on_key(self, key: events.Key) -> None:
-        if key.is_printable or key.key in ("escape", "f1"):
-            key.stop()  # Or the key that opens a page would go on to close it.
+        at_the_felt = not (self._lobby.display or self._chat.display)
+        if key.is_printable or key.key in ("escape", "f1") or (key.key == "enter" and at_the_felt):
+            key.stop()  # Or the key that opens a page, or the seats, would go on to act there.
         if not self._chat.display:
             self._press(key.key.lower(), key.time)
         elif key.key == "escape":

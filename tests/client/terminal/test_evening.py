@@ -10,8 +10,8 @@ NO_CLOCK = Settings(turn_time_ms=0)
 async def test_the_host_changes_the_game_swaps_partners_and_starts_and_the_bench_comes_in(owner, tmp_path):
     ana, bo = await owner("ana"), await owner("bo")
     mine = await ana.create_table("Ana", NO_CLOCK, lasting=True)
-    theirs = Listener(await bo.join_table(mine.invite, "Bo", lasting=True))
-    guests = [Listener(await mine.add_guest(name)) for name in ("Cy", "Di", "Ed")]
+    await bo.join_table(mine.invite, "Bo", lasting=True)
+    guests = [await mine.add_guest(name) for name in ("Cy", "Di", "Ed")]
     async with terminal(ana, mine, home=tmp_path / "ana") as t:
         await t.sees("Bench  Cy", "Bench  Ed")
         await t.press("t")
@@ -24,12 +24,10 @@ async def test_the_host_changes_the_game_swaps_partners_and_starts_and_the_bench
         await t.click("Start  ")
         await t.sees("28 to draw", "your partner")
         assert t.view.name(*t.view.partners) == "Bo"
-        await guests[0].seat.move("resign")
+        await guests[0].move("resign")
         await t.sees("You win the match!", "Wins after 1 match")
         await t.press("enter")
         await t.sees("Ana  ★ 1", "Bo   ★ 1", "Couple B  Ed")
-    for listener in (theirs, *guests):
-        listener.stop()
 
 
 async def test_a_guest_is_shown_away_and_back_and_the_seat_can_be_given_to_the_bench(owner, tmp_path):
@@ -65,8 +63,6 @@ async def test_a_host_with_no_seat_follows_two_matches_with_no_key(owner, tmp_pa
             await guests[0].play_on()
             await t.until(lambda number=number: t.view.evening.table.matches == number)
             await t.sees("Start when you like.", "Cy   ★")
-    for listener in guests:
-        listener.stop()
 
 
 async def test_a_pause_stops_both_screens_and_either_can_end_it(owner, tmp_path):
@@ -109,9 +105,7 @@ async def test_a_lost_player_is_replaced_by_a_bot_when_those_present_choose_so(o
 async def test_somebody_who_comes_after_a_match_sees_the_seats_and_its_score(owner, tmp_path):
     ana, bo = await owner("ana"), await owner("bo")
     mine = await ana.create_table("Ana", NO_CLOCK, bots=["random"], lasting=True)
-    listener = Listener(mine)
-    await play_match(mine, listener)
-    listener.stop()
+    await play_match(mine, Listener(mine))
     theirs = await bo.join_table(mine.invite, "Bo", lasting=True)
     async with terminal(bo, theirs, home=tmp_path / "bo", pace=10_000) as t:
         await t.sees("You are on the bench", "★ 1")
