@@ -39,10 +39,10 @@ def names_in(lobby):
     return {occupant.seat: occupant.name for occupant in lobby.occupants}
 
 
-def kinds(seat):
+def kinds(seat, after=0):
     """The kinds of the events that a seat of a node in this process has been shown so far."""
     _, chair = seat.service.node.sessions.find_chair(seat.token)
-    return {shown.kind for _, shown in chair.log._events}
+    return {shown.kind for number, shown in chair.log._events if number > after}
 
 
 async def until(condition):

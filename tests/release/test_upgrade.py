@@ -29,13 +29,20 @@ def test_a_match_that_the_release_left_is_resumed_with_the_same_cards(nodes, bri
         assert profile["chips"] == (1010 if new.seat in ending["winners"] else 990)
 
 
+REWORDED = {
+    "{room} opens at level {level}, {points} points away.": (
+        "{room} opens at level {level}, after {points} more experience."
+    )
+}
+
+
 def keeps(old, new):
     """Whether JSON of today says all that the release's said. It may say more."""
     if isinstance(old, dict):
         return all(key in new and keeps(value, new[key]) for key, value in old.items())
     if isinstance(old, list):
         return len(old) == len(new) and all(map(keeps, old, new))
-    return old == new
+    return new == old or (old in REWORDED and new == REWORDED[old])
 
 
 def test_a_profile_of_the_release_reads_the_same_in_place_and_after_an_import(nodes, briscola, tmp_path):

@@ -28,9 +28,11 @@ def released_id(node: bytes, seat_key: bytes) -> str:
 class Talk:
     """Checks lines, and keeps the latest for whoever comes later."""
 
-    def __init__(self, table_id: bytes, signer: Signer) -> None:
+    def __init__(self, table_id: bytes, signer: Signer, stored: ChatHistory, state: TableState) -> None:
         self._gossip = Gossip(table_id, signer)
         self._lines: deque[tuple[Signed, Said]] = deque(maxlen=limits.CHAT_LINES)
+        for line in stored.lines:
+            self.hear(line, state, None)
 
     @property
     def said(self) -> list[Said]:

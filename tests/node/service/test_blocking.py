@@ -132,6 +132,8 @@ async def test_while_the_disk_is_stuck_heartbeats_go_on_and_the_move_stays_at_ho
     at_the_next = link_between(players["Cy"], players[slow])
     monkeypatch.setattr(Journal, "append", gate.before(Journal.append, in_home(slow)))
 
+    clients = seat, seats[other], watcher, neighbour
+    before = [(await client.view()).number for client in clients]
     gate.shut()
     moving = asyncio.create_task(seat.move(turn.legal[0]))
     await asyncio.gather(*(heard_for(link, limits.SILENT_S + 1) for link in (at_this_table, at_the_next)))
@@ -139,8 +141,8 @@ async def test_while_the_disk_is_stuck_heartbeats_go_on_and_the_move_stays_at_ho
     await seen(seats[other], "said")
 
     assert not moving.done()
-    for client in (seat, seats[other], watcher, neighbour):
-        assert not {"played", "away"} & kinds(client)
+    for client, number in zip(clients, before, strict=True):
+        assert not {"played", "away"} & kinds(client, after=number)
     gate.open()
     await moving
     told = await asyncio.gather(*map(play_out, [*seats.values(), watcher]))

@@ -48,7 +48,8 @@ class Oracle:
         self._spent = {person: self._yes.pop(person, []) for person in own.seats.values()}
         for seat, person in own.seats.items():
             mine, yeses = people[person], self._spent[person]
-            assert charter.names[seat].startswith(mine.name) and charter.message.seats[seat].kind == mine.kind
+            assert charter.names[seat].startswith(mine.name), "One of its people was renamed."
+            assert charter.message.seats[seat].kind == mine.kind
             if mine.kind == "player" and charter.settings.room:
                 free = not mine.lasting or screen.options.start != "host"  # A script takes any partner.
                 fits = (s == charter.settings and (free or p <= _partners(screen, person)) for s, p in yeses)

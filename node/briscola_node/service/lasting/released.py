@@ -36,7 +36,9 @@ class _Caller:
 class ReleasedCallers:
     """To such a node the table looks like a lobby that we host. Its link passes to the match when that begins."""
 
-    def __init__(self, machine: TableMachine, changed: Callable[[], None], hear_chat: Callable[[Signed], None]) -> None:
+    def __init__(
+        self, machine: TableMachine, changed: Callable[[], None], hear_chat: Callable[[Signed, bytes], None]
+    ) -> None:
         self._machine, self._changed, self._hear_chat = machine, changed, hear_chat
         self._callers: dict[Link, _Caller] = {}
 
@@ -58,9 +60,10 @@ class ReleasedCallers:
         self._changed()
         await link.run(self._hear, self._unlinked)
 
-    def send_all(self, envelope: Envelope) -> None:
+    def send_all(self, envelope: Envelope, but: bytes | None) -> None:
         for caller in self._waiting():
-            caller.link.send(envelope)
+            if caller.link.peer != but:
+                caller.link.send(envelope)
 
     def review(self) -> None:
         """Tell each caller what has changed, and agree for it to a match on the settings that it came for."""
@@ -113,7 +116,7 @@ class ReleasedCallers:
         elif envelope.HasField("whereabouts"):
             self._say(caller, TableRequest(news=NodeNews(whereabouts=envelope.whereabouts)))
         elif envelope.HasField("chat"):
-            self._hear_chat(envelope.chat)
+            self._hear_chat(envelope.chat, link.peer)
         self._changed()
 
     def _unlinked(self, link: Link) -> None:

@@ -7,25 +7,26 @@ import contextlib
 import hmac
 import logging
 import secrets
-import time
 from collections.abc import Callable, Iterator
 from typing import Protocol
 
 from briscola.v1.evening_pb2 import Change, Evening
-from briscola.v1.events_pb2 import Event, Said
+from briscola.v1.events_pb2 import Event
 from briscola.v1.game_pb2 import Text
-from briscola.v1.keeping_pb2 import Keeping, StoredTable, TablePerson, TableState
+from briscola.v1.keeping_pb2 import StoredTable, TablePerson, TableState
 from briscola.v1.player_pb2 import Listing
 from briscola.v1.table_pb2 import Envelope, Hello, Welcome
-from briscola.v1.transcript_pb2 import Seat, Signed
+from briscola.v1.transcript_pb2 import Seat
 from briscola_node import limits
 from briscola_node.match.verdict import Verdict
 from briscola_node.net import clock
 from briscola_node.net.invite import Invite
-from briscola_node.net.link import Link, peers_refusal
+from briscola_node.net.link import peers_refusal
 from briscola_node.net.tls import NobodyListens
 from briscola_node.refusal import Code, Refusal
 from briscola_node.service.lasting.audience import Audience
+from briscola_node.service.lasting.chat import TableChat
+from briscola_node.service.lasting.door import Door
 from briscola_node.service.lasting.files import TableFiles
 from briscola_node.service.lasting.league import League
 from briscola_node.service.lasting.place import Place
@@ -44,12 +45,10 @@ from briscola_node.table import view
 from briscola_node.table.commitment import Part
 from briscola_node.table.machine import TableMachine
 from briscola_node.table.talk import Talk
-from briscola_node.versions import check_features
 
 TICK_S = 0.2
 # How long a node that cannot keep the table itself looks for a keeper.
 RETURN_S = 120.0
-_MESSAGES_A_MATCH = 32  # Bots play as fast as they can, so each match lets every link carry this many more.
 
 
 class Registry(Protocol):
@@ -72,18 +71,17 @@ class LastingTable:
         self.why: Refusal | None = None  # Why it closed.
         self._tasks = Tasks(parts.tasks)
         self.machine = machine = TableMachine(stored, self._new_seat, clock.now())
-        self.wires = Wires(parts, stored, self, lambda: machine.wanted_links)
+        self.wires = Wires(parts, stored, lambda: machine.wanted_links)
         self.audience = Audience(registry.place_dropped)
         self.league = League(machine, self.wires, self.audience)
-        self.released = ReleasedCallers(machine, self.settle, self._hear_chat)
+        self.released = ReleasedCallers(machine, self.settle, lambda line, node: self._chat.hear(line, node))
+        links, talk = self.wires.links, Talk(stored.table_id, parts.signer, stored.chat, stored.state)
+        self._chat: TableChat = TableChat(talk, machine, links, self.audience, self.released)
         self._play = Play(parts, sessions, machine, self.wires, self.settle, self._count, self._lose_match)
-        self._scorer = Scorer(files.home, stored, self.wires.links, self._tasks, self._play.is_unfinished, self.settle)
-        self._talk = Talk(stored.table_id, parts.signer)
-        for line in stored.chat.lines:
-            self._talk.hear(line, stored.state, None)
+        self._scorer = Scorer(files.home, stored, links, self._tasks, self._play.is_unfinished, self.settle)
+        self._door = Door(machine, links, self._chat, self._scorer, self.league, self.settle, self._refused_by)
+        self.wires.listen(self._door)
         self._answers: dict[int, asyncio.Future[Text | None]] = {}
-        self._callers: dict[bytes, tuple[limits.Allowance, float]] = {}  # With when the state last had each.
-        self._histories: set[Link] = set()  # The links that may still bring a history of the chat.
         self._settled = asyncio.Event()
         self._started = self._settling = False
         self._known, self._saved = TableState(), StoredTable()
@@ -189,13 +187,6 @@ class LastingTable:
         self.audience.add(place)
         self._shown = None
 
-    def greet(self, place: Place) -> None:
-        """Show a place that has just arrived what was said before."""
-        for said in self._talk.said if place.person.lasting else ():
-            place.show(Event(said=said))
-        if self.league.standings:
-            place.show(Event(standings=self.league.standings))
-
     async def ask(self, person: str, change: Change) -> None:
         """Raises the keeper's Refusal."""
         answer = asyncio.get_running_loop().create_future()
@@ -205,13 +196,7 @@ class LastingTable:
             raise peers_refusal(refusal)
 
     def say(self, place: Place, text: str) -> None:
-        if place.person.kind == "watcher":
-            raise Refusal("Watchers cannot chat.", Code.NOT_ALLOWED)
-        if not self._hear_chat(self._talk.sign(place.id, text, time.time_ns()), own=True):
-            raise Refusal("You are chatting too fast. Wait a moment.", Code.TOO_FAST)
-        if self.match and place.chair and self._released_names() and (place.chair.key or place.person.owner):
-            with contextlib.suppress(Refusal):
-                self.match.session.say(place.chair, text)
+        self._chat.say(place, text, self.match)
 
     # From other nodes.
 
@@ -220,76 +205,9 @@ class LastingTable:
 
     def admit(self, hello: Hello) -> None:
         """Raise Refusal unless the caller may link to this table."""
-        if not (self._started and self.state.keeper):
-            raise Refusal("That node has too many callers just now. Try again in a moment.", Code.BUSY)
-        if hello.key in self.state.removed:
-            raise ask.removed_by_host()
-        check_features(self.state.settings.requires, hello.features)
-        if hello.key == self.machine.node:
-            raise Refusal(
-                "A node with your identity is at that table already. Give this one another --home.", Code.ALREADY_SEATED
-            )
-        known = {node.key for node in self.state.nodes}
-        if hello.key not in known and sum(node not in known for node in self.wires.links) >= limits.BENCH:
-            raise Refusal("That node has too many callers just now. Try again in a moment.", Code.BUSY)
+        self._door.admit(hello)
         if not hello.lasting:
             self.released.admit(hello.key, watching=hello.purpose == Hello.PURPOSE_WATCH)
-
-    def linked(self, link: Link, *, invited: bool) -> None:
-        allowance = limits.Allowance(limits.REQUESTS_A_SECOND, limits.REQUEST_BURST)
-        self._callers.setdefault(link.peer, (allowance, clock.now()))
-        self._histories.add(link)
-        self.machine.link(link.peer, clock.now(), invited=invited)
-        self.settle()
-        link.send(Envelope(keeping=Keeping(history=self._talk.history())))
-        self._scorer.compare(link.peer)
-
-    def unlinked(self, link: Link) -> None:
-        self._histories.discard(link)
-        if link.why:
-            self.refused_by(link.peer, link.why)
-        if link.peer not in self.wires.links and not self.closed:
-            self._callers.pop(link.peer, None)
-            self._scorer.forget(link.peer)
-            self.machine.unlink(link.peer, clock.now())
-            self.settle()
-
-    def refused_by(self, node: bytes, why: Refusal) -> None:
-        """A call has failed, or the other end has closed a link and said why."""
-        if node != self.state.keeper or self.machine.part is not Part.NONE:
-            return
-        gone = isinstance(why, NobodyListens) or why.code is Code.TABLE_CLOSED
-        if why.code in (Code.REMOVED, Code.NEEDS_UPDATE):
-            self.close(why, going_home=True)
-        elif gone and not (self.match or self._outwaits_keeper()) and set(ask.heirs(self.state)) <= {node}:
-            self.close(Refusal("The host left before the match began.", Code.TABLE_CLOSED), going_home=True)
-
-    def hear(self, link: Link, envelope: Envelope) -> None:
-        node, message = link.peer, envelope.keeping
-        if self.closed:
-            return
-        if envelope.HasField("chat"):
-            self._hear_chat(envelope.chat, source=node)
-        kind = message.WhichOneof("kind")
-        if kind in ("request", "counted") and not self._callers[node][0].spend(link.heard_at):
-            return  # What its node needs, it asks for again.
-        if kind in ("pulse", "request", "answer"):
-            was = ask.node_with(self.state, node)
-            self.machine.receive(node, message, clock.now())
-            self.settle()
-            entry = ask.node_with(self.state, node)
-            if entry and not entry.away and (was is None or was.away or message.request.HasField("arrival")):
-                self.league.remind(node)
-        elif kind == "history" and link in self._histories:
-            self._histories.remove(link)
-            for line in message.history.lines[: limits.CHAT_LINES]:
-                self._hear_chat(line, source=node, old=True)
-        elif kind == "counted":
-            self._scorer.hear_list(node, message.counted)
-        elif kind == "record":
-            self._scorer.hear_record(node, message.record)
-        elif kind in ("summons", "standings"):
-            self.league.hear(node, message)
 
     def advertise(self) -> None:
         """Bring what the nodes and the LAN know of us up to date."""
@@ -346,7 +264,7 @@ class LastingTable:
             case effects.Send(node, message):
                 self.wires.links.send(node, Envelope(keeping=message))
             case effects.HangUp(node):
-                self.wires.hang_up([node])
+                self.wires.links.close(node, None)
             case effects.Answer(number, refusal):
                 self._answers.pop(number).set_result(refusal)
             case effects.Dismiss(person, why):
@@ -355,15 +273,13 @@ class LastingTable:
             case effects.Begin(charter, own):
                 self._show()  # A script is shown the full lobby before the match.
                 match = self._play.begin(charter, own)
-                match.listen(self._hear_released)
+                match.listen(self._chat.hear_in_match)
                 self.released.hand_to(match.session)
 
     def _learn(self) -> None:
         if self.state is not self._known:
             if self.state.call.id != self._known.call.id:
-                self.wires.links.allow_more(_MESSAGES_A_MATCH)
-                for allowance, _ in self._callers.values():
-                    allowance.earn(_MESSAGES_A_MATCH)
+                self._door.note_new_call()
             self._known = self.state
             self.wires.learn(self.state)
             if self.match:
@@ -385,9 +301,16 @@ class LastingTable:
         self._shown, invite = shown, self.invite
         self._evening = view.evening(state, score, machine.node, in_touch=machine.in_touch, playing=bool(self.match))
         self._evening.invite, self._evening.table_id = str(invite), self.table_id.hex()
-        self.audience.show_table(table_reached(self.welcome(), invite), self._evening, state, arrived, self.greet)
+        self.audience.show_table(table_reached(self.welcome(), invite), self._evening, state, arrived, self._greet)
         self._announce()
         self._save()
+
+    def _greet(self, place: Place) -> None:
+        """Show a place that has just arrived what was said before."""
+        if place.person.lasting:
+            self._chat.retell(place)
+        if self.league.standings:
+            place.show(Event(standings=self.league.standings))
 
     def _save(self) -> None:
         if self.state.keeper and (stored := self._stored()) != self._saved:
@@ -405,7 +328,7 @@ class LastingTable:
             clients=[place.stored() for place in self.audience],
             match=None if machine.part is Part.NONE else machine.match,
             score=self._scorer.score.stored(),
-            chat=self._talk.history(),
+            chat=self._chat.history(),
             via=wires.via,
             came_by=wires.came_by,
             public_addresses=location.public,
@@ -422,6 +345,15 @@ class LastingTable:
         elif self.audience.was_used and not any(place.keeps_table for place in self.audience):
             self.close(self.audience.last_refusal, going_home=True)
 
+    def _refused_by(self, node: bytes, why: Refusal) -> None:
+        if node != self.state.keeper or self.machine.part is not Part.NONE:
+            return
+        gone = isinstance(why, NobodyListens) or why.code is Code.TABLE_CLOSED
+        if why.code in (Code.REMOVED, Code.NEEDS_UPDATE):
+            self.close(why, going_home=True)
+        elif gone and not (self.match or self._outwaits_keeper()) and set(ask.heirs(self.state)) <= {node}:
+            self.close(Refusal("The host left before the match began.", Code.TABLE_CLOSED), going_home=True)
+
     def _outwaits_keeper(self) -> bool:
         """A screen stays at an evening's table, where the others may be back tomorrow. A script gives up."""
         return self.state.options.start == "host" and any(place.person.lasting for place in self.audience)
@@ -429,16 +361,9 @@ class LastingTable:
     async def _keep_time(self) -> None:
         while True:
             await asyncio.sleep(TICK_S)
-            now, known = clock.now(), {node.key for node in self.state.nodes}
-            for node, (allowance, known_at) in list(self._callers.items()):
-                if node in known or not self.machine.keeping:
-                    self._callers[node] = allowance, now
-                elif node in self.state.removed:
-                    self.wires.hang_up([node], ask.removed_by_host())
-                elif now - known_at > limits.ANSWER_S:
-                    self.wires.hang_up([node], Refusal("You took no seat in time.", Code.TOO_SLOW))
             with self._close_on_error():
-                self.machine.tick(now)
+                self._door.tick(clock.now())
+                self.machine.tick(clock.now())
             self.settle()
             if not self.closed:
                 self._save()
@@ -457,22 +382,3 @@ class LastingTable:
                 self.audience.drop(place, why)
             elif place.chair and place.person.lasting:
                 place.show(Event(refused=why.refused))
-
-    # Chat.
-
-    def _hear_chat(self, signed: Signed, *, source: bytes | None = None, own: bool = False, old: bool = False) -> bool:
-        said = self._talk.hear(signed, self.state, None if old else clock.now(), own=own)
-        if said:
-            self.audience.show(Event(said=said), scripts_too=not old)
-            if own or self.machine.keeping:
-                self.wires.links.send_all(Envelope(chat=signed), but=source)
-                self.released.send_all(Envelope(chat=signed))
-        return said is not None
-
-    def _released_names(self) -> set[str]:
-        released = {node.key for node in self.state.nodes if node.released}
-        return {person.name for person in self.state.people if person.node in released and not person.left}
-
-    def _hear_released(self, said: Said) -> None:
-        if said.name in self._released_names():
-            self.audience.show(Event(said=said))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import asyncio
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Protocol
 
@@ -34,10 +34,10 @@ class Listener(Protocol):
 class Wires:
     """Carries the links that other nodes open, and calls the nodes that `wanted` names for as long as it does."""
 
-    def __init__(
-        self, parts: NodeParts, stored: StoredTable, listener: Listener, wanted: Callable[[], Sequence[bytes]]
-    ) -> None:
-        self._parts, self._listener, self._wanted = parts, listener, wanted
+    _listener: Listener  # From `listen` on.
+
+    def __init__(self, parts: NodeParts, stored: StoredTable, wanted: Callable[[], Sequence[bytes]]) -> None:
+        self._parts, self._wanted = parts, wanted
         self._table_id, self._secret = stored.table_id, stored.secret
         self.via, self.came_by = stored.via, tuple(stored.came_by)
         self.links = Links()
@@ -51,6 +51,9 @@ class Wires:
     @property
     def whereabouts(self) -> list[Signed]:
         return [signed for _, signed in self._gossip.whereabouts.values()]
+
+    def listen(self, listener: Listener) -> None:
+        self._listener = listener
 
     def come_by(self, node: bytes, invite: Invite) -> None:
         self.via, self.came_by, self._pin = node, invite.addresses, invite.pin
@@ -90,10 +93,6 @@ class Wires:
             if node not in self._calling:
                 self._calling.add(node)
                 self._tasks.spawn(self._keep_calling(node))
-
-    def hang_up(self, nodes: Iterable[bytes], why: Refusal | None = None) -> None:
-        for node in list(nodes):
-            self.links.close(node, why)
 
     def close(self) -> None:
         self._closed = True
