@@ -98,7 +98,8 @@ class TableScreen(Screen[None]):
         left, right = bars.heading(sitting, self.size.width - 4)
         for id, text in (("terms", left), ("host", right), ("prompt", prompt(sitting))):
             if str(self._lines[id].content) != text:
-                self._lines[id].update(Content(text), layout=id == "host")
+                self._lines[id].update(Content(text), layout=id == "host" or at_the_seats)
+        self._lines["prompt"].set_class(at_the_seats, "wraps")
         self._felt.refresh()
         self._bar.refresh()
         self._announce()
