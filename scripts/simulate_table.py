@@ -22,7 +22,9 @@ def main() -> None:
             failed.append(seed)
             told = traceback.format_exc() if options.seeds == 1 else repr(error)
             print(f"Seed {seed}: {told}", flush=True)
-    print(f"{options.seeds} seeds, {len(failed)} failed.", ", ".join(f"{n} {what}" for what, n in counts.most_common()))
+        if (done := seed + 1 - options.first) % 500 == 0 or done == options.seeds:
+            happened = ", ".join(f"{number} {what}" for what, number in counts.most_common())
+            print(f"{done} seeds, {len(failed)} failed: {happened}", flush=True)
     sys.exit(bool(failed))
 
 

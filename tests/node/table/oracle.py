@@ -59,8 +59,12 @@ class Oracle:
 
     def check_state(self):
         machine = self._node.machine
-        if machine.keeping and machine.state is not self._checked and self._node.world.honest:
-            self._checked = machine.state
+        if machine.state is self._checked or not machine.state.keeper:
+            return
+        self._checked = machine.state
+        if not self._node.world.honest:
+            self.screen()  # Whatever a node takes from a liar, it must be able to show.
+        elif machine.keeping:
             assert ask.is_sound(machine.state), "An honest keeper made a state that the others would refuse."
 
 

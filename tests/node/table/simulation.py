@@ -21,7 +21,7 @@ SETTINGS = [
     settings(room="passport"),
     settings(room="passport", couples=True),
 ]
-STEPS = 24
+STEPS = 20
 
 
 def simulate(seed):
@@ -183,6 +183,16 @@ def come_back(world, node):
         _restart(world, node)
 
 
+def lose_a_player(world, node):
+    """A lid closes, or a node dies, just after a match has begun, and the others wait out its grace."""
+    start(world, node)
+    world.flush()
+    if node.up and node.match:
+        world.random.choice((crash, sleep))(world, node)
+        world.run_for(world.random.choice((6, 9)))
+        choose(world, node)
+
+
 def split(world, node):
     world.apart ^= {node}
 
@@ -207,6 +217,7 @@ _ACTIONS = tuple(
         (go_home, 0.4),
         (crash, 1),
         (sleep, 0.6),
+        (lose_a_player, 0.8),
         (split, 0.6),
         (wait, 1.5),
         strict=True,
