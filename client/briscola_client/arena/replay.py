@@ -15,6 +15,7 @@ from briscola_node.game.games import Game, start_game
 from briscola_node.game.needs import Decision, face_down
 from briscola_node.game.open_deal import OpenDeal
 from briscola_node.game.view import sides
+from briscola_node.names import unique_name
 from briscola_node.refusal import Code, Refusal
 from briscola_node.rules import POINTS, Rules
 
@@ -34,7 +35,9 @@ def saved_replay(path: Path, number: int | None, advise: Advise | None = None) -
     result = saved_game(folder, number)
     rules = saved_rules(settings)
     try:
-        names = [printable(settings["bots"][bot]["name"]) for bot in result.fixture.lineup]
+        names: list[str] = []
+        for bot in result.fixture.lineup:
+            names.append(unique_name(printable(settings["bots"][bot]["name"]), names))
         ended_at = datetime.fromtimestamp(result.ended_at, UTC)
         undealt = start_game(rules).led_by(result.course.hand)
         moves, end = _played(rules, result.course) if result.course.deck else ([], undealt)
