@@ -140,7 +140,7 @@ def test_every_saved_game_replays_to_its_result(tmp_path, rules):
         totals = [sum(replay.frames[-1].points[seat] for seat in rules.side(own)) for own in range(rules.seats)]
         assert totals == [showing.points for showing in result.seats]
         assert all(frame.move in frame.legal for frame in replay.frames[:-1])
-        advised = {replay.match.names[frame.seat] for frame in replay.frames if frame.advice}
+        advised = {replay.match.names[frame.seat].split()[0] for frame in replay.frames if frame.advice}
         assert advised == {"random"}
 
 
