@@ -57,7 +57,7 @@ def test_history_lists_the_newest_first_and_names_a_bad_record_on_standard_error
     result = briscola("history", home=home)
     rows = [re.split("  +", row) for row in result.stdout.splitlines()[1:4]]
     assert [[row[0], *row[2:-1]] for row in rows] == [
-        [games[2].id[:8], "Won (resignation)", "+10", "+30", "Bo, Di"],
+        [games[2].id[:8], "Won (resignation)", "+10", "+30", "Cy", "Bo, Di"],
         [games[1].id[:8], "Lost (resignation)", "Bo"],
         [games[0].id[:8], "Won (resignation)", "+10", "+30", "Bo"],
     ]

@@ -154,7 +154,7 @@ def test_second_of_three_is_ahead_of_the_third(tmp_path, ledger):
 
 def test_a_room_shows_its_prizes_in_every_mode(ledger):
     prizes = {one.mode: list(one.stakes.prizes) for one in ledger.profile(0).rooms[0].modes}
-    assert prizes == {"two": [20, 0], "three": [24, 6, 0], "four": [25, 10, 5, 0], "couples": [20, 0]}
+    assert prizes == {"two": [20, 0], "three": [24, 6, 0], "four": [25, 10, 5, 0], "couples": [20, 0], "six": [20, 0]}
 
 
 def test_a_newer_ledger_is_refused_and_left_alone(tmp_path, ledger):
@@ -172,7 +172,7 @@ def test_each_bad_record_is_named_with_its_fault_and_the_others_load(tmp_path, l
     bad = {
         "a": (good[:-200] + bytes([good[-200] ^ 1]) + good[-199:], "The record a.briscola is damaged"),
         "b": (good[:300], "The record b.briscola is cut off."),
-        "c": (good.replace(b"record 1", b"record 2", 1), "The record c.briscola is from a newer version"),
+        "c": (good.replace(b"record 1", b"record 3", 1), "The record c.briscola is from a newer version"),
         "d": (won(2).record(keeper=1), "d.briscola is another player's record"),
     }
     for name, (data, _) in bad.items():
