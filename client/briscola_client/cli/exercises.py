@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 import sys
-from contextlib import closing, suppress
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from briscola_client import preferences
 from briscola_client.cli import records
-from briscola_client.cli.options import HomeScreenOptions, ScreenOptions
+from briscola_client.cli.options import HomeScreenOptions, PlayOptions, ScreenOptions
 from briscola_client.coach.welcome import is_first_visit, note_welcomed
 from briscola_client.language import _, render
 from briscola_node.names import checked_name
 from briscola_node.refusal import Code, Refusal
+from briscola_node.store.home import RECORDS
 
 if TYPE_CHECKING:
     from briscola_client.coach.exercise import Exercise
@@ -61,11 +62,8 @@ def welcome(options: HomeScreenOptions) -> ExerciseOptions | None:
     """Where there is no home screen, a first visit is asked in lines. Gives the guided round, if that is wanted."""
     from briscola_client.plain.vocabulary import yes_or_no
 
-    if options.json or not (sys.stdin and sys.stdin.isatty()):
+    if not _is_newcomer(options):
         return None
-    with closing(records.open_ledger(options.home)) as ledger:
-        if not is_first_visit(options.home, has_played=bool(ledger.history(1).matches)):
-            return None
     name = options.name or _ask_name()
     if name:
         with suppress(Refusal):  # The name then holds for this run alone.
@@ -76,6 +74,20 @@ def welcome(options: HomeScreenOptions) -> ExerciseOptions | None:
     if not wanted:
         return None
     return ExerciseOptions(exercise="learn", home=options.home, lang=options.lang, name=name, plain=True, web=False)
+
+
+def first_visit_notice(options: ScreenOptions) -> str:
+    """`briscola play` asks nothing before it deals, so it only mentions the guided round."""
+    if isinstance(options, PlayOptions) and not options.bot and _is_newcomer(options):
+        return _("New to Briscola? For a guided round of five minutes: briscola learn")
+    return ""
+
+
+def _is_newcomer(options: ScreenOptions) -> bool:
+    """Whether a person is at the keyboard, on their first visit."""
+    if options.json or not (sys.stdin and sys.stdin.isatty()):
+        return False
+    return is_first_visit(options.home, has_played=any(options.home.glob(f"{RECORDS}/*")))
 
 
 def _ask_name() -> str | None:

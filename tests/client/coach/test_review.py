@@ -112,3 +112,10 @@ def test_a_bot_that_sits_in_the_players_seat_is_rated_near_its_known_strength():
     for bot in ("random", "expert"):
         found = progress([analysed(played("two", seed, bot), seats=[0]) for seed in range(6)])
         assert abs(found.rating - RATINGS[bot]) < 150
+
+
+def test_a_position_from_a_deck_that_holds_a_card_twice_gets_no_chances():
+    frame = played().frames[4]
+    frame.hands[frame.seat].cards[0] = frame.cards[0] = frame.legal[0] = frame.seen[0].card
+    fill_chances(frame)
+    assert not frame.chances

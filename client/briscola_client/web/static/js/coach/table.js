@@ -1,11 +1,11 @@
 // The coach at the table: its words above the felt, the hint button, and the sheet at an exercise's end.
 
 import { button, h, iconButton, refill } from "../dom.js";
-import { call, callQuietly } from "../link.js";
+import { call } from "../link.js";
 import { addToTable } from "../table/additions.js";
 import { visit } from "../views.js";
 import { _ } from "../words.js";
-import { leaveExercise } from "./exercises.js";
+import { noteLeaving, noteTable } from "./exercises.js";
 
 /** @import { Felt } from "../table/felt.js" */
 /** @import { TableView } from "../table/view.js" */
@@ -34,7 +34,7 @@ function exerciseSheet({ result, coaching, seat }, admits) {
   if (!result) return null;
   const lesson = coaching.exercise === "lesson";
   const again = button(coaching.again, () => admits() && call("Rematch"), lesson ? "" : "primary");
-  const done = button(_("Done"), () => admits() && leaveExercise(), lesson ? "primary" : "");
+  const done = button(_("Done"), () => admits() && call("Leave"), lesson ? "primary" : "");
   return h(
     `section.paper.sheet.exercise${result.winners.includes(seat ?? -1) ? ".passed" : ""}`,
     { tabindex: -1, "aria-label": _("Result") },
@@ -44,10 +44,6 @@ function exerciseSheet({ result, coaching, seat }, admits) {
   );
 }
 
-let atExercise = false;
-// The browser's own Back leaves an exercise too, or it would still be there in place of the home screen.
-addEventListener("popstate", () => atExercise && history.state !== null && callQuietly("Leave"));
-
 addToTable((table) => {
   const hint = iconButton("hint", _("Hint"), () => call("Hint"));
   hint.setAttribute("aria-keyshortcuts", "h");
@@ -55,7 +51,7 @@ addToTable((table) => {
   return {
     draw(view) {
       const { exercise, lines, move, can_hint } = view.coaching;
-      atExercise = exercise !== "";
+      noteTable(exercise !== "");
       asked = can_hint && view.turn !== null;
       hint.disabled = !asked;
       refill(table.bar, can_hint, () => can_hint && hint);
@@ -74,9 +70,7 @@ addToTable((table) => {
       if (key === "h" && asked) hint.click();
       return key === "h" && asked;
     },
-    stop() {
-      atExercise = false;
-    },
+    stop: noteLeaving,
     exercise: (view) => view.coaching.exercise !== "",
     sheet: (view) => (view.coaching.exercise && view.over ? exerciseSheet(view, table.admits) : null),
     endButtons: (view) =>
