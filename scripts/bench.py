@@ -12,7 +12,7 @@ import psutil
 ROOT = Path(__file__).resolve().parent.parent
 sys.path.insert(0, str(ROOT))
 
-from scripts.benchmarks import growth, latency, league, load, versus, wifi  # noqa: E402
+from scripts.benchmarks import evening, growth, latency, league, load, versus, wifi  # noqa: E402
 from scripts.benchmarks.figures import HEADING, Figure  # noqa: E402
 
 MOST_STOLEN = 0.02
@@ -41,6 +41,7 @@ def main() -> None:
         "watchers": latency.watchers,
         "length": growth.length,
         "memory": load.memory,
+        "evening": evening.evening,
         "idle": load.idle,
         "failover": latency.failover,
         "wifi": wifi.wifi,
