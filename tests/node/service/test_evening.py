@@ -4,9 +4,10 @@ import pytest
 
 from briscola.v1.evening_pb2 import TableOptions
 from briscola.v1.game_pb2 import Settings
+from briscola_client.local import open_opponents, open_player
 from briscola_node.refusal import Code, Refusal
 from tests.evenings import Listener, bench_in, evening, person_in, play_match, score_in, seats_in
-from tests.seats import play_out, seen
+from tests.seats import play_out, seen, sessions_of
 
 COUPLES, STAKED = Settings(couples=True), Settings(room="passport")
 
@@ -203,3 +204,27 @@ async def test_a_removed_node_is_told_and_stays_out_and_closing_ends_the_evening
     assert seats_in(await evening(host)) == {0: "Ana", 1: "Cy"}
     await host.close_table()
     assert (await seen(cy, "closed")).code == Code.TABLE_CLOSED
+
+
+async def test_a_script_that_hosts_without_a_seat_is_shown_its_match(owner):
+    settings = Settings(stand_in="greedy")
+    host = await (await owner("Ana")).create_table("Ana", settings, no_seat=True, bots=["random", "random"])
+
+    assert (await play_out(host))[-1].match_ended.record
+
+
+async def test_a_practice_match_at_a_lasting_table_waits_for_its_player_and_has_a_next(tmp_path):
+    async with open_player(tmp_path) as ana, open_opponents(tmp_path / "bots", ana) as bots:
+        seat = await ana.create_table("Ana", private=True, lasting=True)
+        await bots.join_table(seat.invite, "", bot="greedy")
+        await seat.start()
+        seated = await seen(seat, "seated")
+        assert seated.waits
+        await seat.leave()
+        assert sessions_of(bots) == []
+
+        seat = await ana.resume(lasting=True)
+        await bots.resume(seated.match_id, seat.invite)
+        listener = Listener(seat)
+        assert (await listener.wait("match_ended")).reason == "played"
+        await play_match(seat, listener)

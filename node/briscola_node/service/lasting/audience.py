@@ -99,7 +99,7 @@ class Audience:
                 continue
             if goes_on and place.chair and place.chair.seat == seat:
                 place.follow(chair, lambda: match.went_on_without_us, goes_on=True)
-            elif seat is not None or place.person.lasting or place.person.kind == "watcher":
+            elif seat is not None or place.person.lasting or place.person.resting or place.person.kind == "watcher":
                 place.follow(chair, lambda: match.went_on_without_us)
                 for event in self._replacements_in(match, state):
                     place.show(event)

@@ -24,7 +24,7 @@ from briscola_node.store.home import new_token
 
 
 class TableMatch:
-    """A session with a chair for each of our seats, and two without a seat. The table's places follow these chairs.
+    """A session with a chair for each of our seats, and one to watch from. The table's places follow these chairs.
 
     The chairs belong to the match and not to people, so a seat can change hands, and a latecomer can be shown it all.
     """
@@ -52,8 +52,9 @@ class TableMatch:
             seat, bot = charter.message.seats[number], person.autopilot if person.kind == "bot" else ""
             self._seats[number] = self._add_chair(seat.name, seat.kind, owner=person.owner, nonce=seat.nonce, bot=bot)
         self._public = self._add_chair("", "bot", owner=False)
-        # Only the owner is told of the record.
-        self._owners = self._add_chair(welcome.host, "player", owner=True)
+        # Only the owner is told of the record, and so needs a chair even without a seat.
+        seated = any(chair.owner for chair in self._seats.values())
+        self._owners = self._public if seated else self._add_chair(welcome.host, "player", owner=True)
         self.closing_since: float | None = None  # Since when the table has gone on without this match.
 
     @property
