@@ -137,8 +137,10 @@ def _at_standstill(view: TableView, kind: str, event: events.Event, at_s: float)
             return replace(view, paused_by=None, pause_asked=None)
         case "grace_over":
             return replace(view, grace_over=tuple(event.grace_over.seats))
+        case "deserted" if event.deserted.over:
+            return replace(view, deserted=None)
         case "deserted":
-            return replace(view, deserted=None if event.deserted.over else event.deserted)
+            return replace(view, deserted=event.deserted, waiting=view.waiting._replace(deadline_s=None))
         case "seat_replaced":
             return _replaced(view, event.seat_replaced)
         case "match_ended" | "closed":

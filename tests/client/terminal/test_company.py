@@ -181,8 +181,10 @@ async def test_what_stops_the_play_is_said_and_so_is_who_made_a_move(tmp_path):
         await t.click("Play on")
         await t.until(lambda: [move for move, _turn in seat.moves] == ["go_on", "pause", "go_on"])
         seat.tell(unpaused={"seat": 0})
+        seat.tell(waiting={"seats": [1], "what": "card", "time_left_ms": 59_000})
         seat.tell(deserted={"away_ms": 600_000, "may_have_ended": True})
         await t.sees("Nobody else is at the table", "10 minutes")
+        assert "0:5" not in t.text
         await t.press("q")
         await t.sees("counts as a loss", "Wait", "resume later")
         await t.click("Give up")
