@@ -8,7 +8,9 @@ from playwright.async_api import expect
 from briscola.v1.game_pb2 import Settings
 from briscola_client import preferences
 from briscola_client.local import open_player
+from briscola_client.player import Refusal
 from briscola_client.web import door
+from briscola_node.net.invite import read_invite
 from tests.client.web.pages import PLAYABLE, TELEVISION, from_menu, press, serious_faults, skip_to
 from tests.client.web.wire import secret
 
@@ -125,7 +127,7 @@ async def test_a_page_that_opens_late_gets_the_evenings_chat_and_only_the_last_m
 
 
 @pytest.mark.long
-async def test_a_private_table_hosted_from_the_page_is_reached_by_its_invite_alone(browser, served, player, tmp_path):
+async def test_a_private_table_hosted_from_the_page_is_reached_by_its_invite_alone(browser, served, tmp_path):
     page = await browser.open(served.url)
     await press(page, "Host a table")
     await page.get_by_label("Players").select_option("6")
@@ -136,9 +138,9 @@ async def test_a_private_table_hosted_from_the_page_is_reached_by_its_invite_alo
     await press(page, "Open the table")
     await expect(page.locator(".terms")).to_contain_text("Teams of three, signals")
     invite = (await page.locator(".computers code").inner_text()).split()[-1]
-    address = (await (await player.resume(table_id=(await player.open_tables())[0].table_id)).view()).table.address
+    address = read_invite(invite).addresses[0]
     async with open_player(tmp_path / "bo") as bo:
-        with pytest.raises(Exception, match="private"):
+        with pytest.raises(Refusal, match="private"):
             await bo.join_table(address, "Bo", lasting=True)
         await bo.join_table(invite, "Bo", lasting=True)
         await expect(page.locator(".team").last.locator("b").first).to_have_text("Bo")

@@ -1,14 +1,13 @@
 """A family's table, through the real command: a desktop page, phones, and other nodes."""
 
 import asyncio
-import json
 import re
 import shlex
 
 import pytest
 from playwright.async_api import expect
 
-from briscola_node.rules.cards import CARDS, card_name
+from briscola_node.rules.cards import card_name
 from tests.client.web.pages import (
     OFF_SCREEN,
     PLAYABLE,
@@ -23,18 +22,13 @@ from tests.client.web.pages import (
     take_turn,
 )
 from tests.client.web.wifi import Wifi
+from tests.client.web.wire import cards_in
 from tests.namespaces import Lan
 from tests.nodes import BRISCOLA, run
 
 
 def leave_open(node, turn):
     return None
-
-
-def cards_in(value):
-    """Every card that some JSON mentions, by code or in words."""
-    text = json.dumps(value)
-    return {card for card in CARDS if f'"{card}"' in text or card_name(card) in text}
 
 
 def leaks(frames, ever_held):

@@ -94,6 +94,7 @@ async def test_a_match_in_a_room_shows_in_the_profile_the_history_and_the_replay
     await expect(page.get_by_text("Briscola has stopped")).to_be_visible()
 
 
+@pytest.mark.long
 async def test_a_host_arranges_the_lobby_leaves_the_match_and_resumes_it(browser, serving, tmp_path):
     served = await serving()
     page = await browser.open(served.url)
@@ -105,21 +106,28 @@ async def test_a_host_arranges_the_lobby_leaves_the_match_and_resumes_it(browser
     await page.get_by_label("Players").select_option("3")
     await press(page, "Open the table")
     await press(page, "Sit here: Seat 3")
-    await expect(page.locator(".seats b")).to_have_text(["Free", "Free", "Anita"])
+    await expect(page.locator(".seating b")).to_have_text(["Free", "Free", "Anita"])
     guest = await browser.open(served.guest_url, PHONE)
     await guest.get_by_label("Your name").fill("Bo")
     assert await serious_faults(guest) == []
     await press(guest, "Sit down")
-    await expect(page.locator(".seats b")).to_have_text(["Bo", "Free", "Anita"])
+    await expect(page.locator(".seating b")).to_have_text(["Bo", "Free", "Anita"])
     await check_screen(page)
-    await press(page, "Remove: Seat 1")
+    await page.locator("button.person", has_text="Bo").click()
+    await press(page, "Remove")
+    await press(page, "Remove")
     await press(guest, "Leave")
     await expect(guest.get_by_label("Your name")).to_have_value("Bo")
-    await press(page, "Add a bot: Seat 1")
-    await press(page, "Add a bot: Seat 2")
+    for seat in (1, 2):
+        await press(page, f"Add a bot: Seat {seat}")
+        await press(page, "Easy")
+    await press(page, "Start")
     await skip_to(page, PLAYABLE)
     await press(guest, "Sit down")
-    await expect(guest.get_by_text("as soon as your host opens one")).to_be_visible()
+    await expect(guest.locator(".alert")).to_contain_text("You are on the bench")
+    await from_menu(guest, "Leave")
+    await press(guest, "Leave")
+    await expect(guest.get_by_label("Your name")).to_be_visible()
 
     before = await hand(page)
     await from_menu(page, "Leave")

@@ -8,7 +8,6 @@ from playwright.async_api import expect
 
 from tests.client.web.pages import (
     SIDEWAYS,
-    TELEVISION,
     forgive_lost_connections,
     hand,
     play_out,
@@ -96,7 +95,7 @@ async def test_an_evening_of_four_matches_outlasts_a_dead_phone_a_killed_host_an
     pages = {"Ana": desktop, "Bo": await browser.seat_guest(link, "Bo", SIDEWAYS)}
     for name in ("Cy", "Eva", "Fede", "Gio"):
         pages[name] = await browser.seat_guest(wifi.url if name == "Cy" else link, name)
-    television = await browser.open(link, TELEVISION)
+    television = await browser.open(link)
     await press(television, "Use this screen as a television")
     room = Room(pages, television)
 

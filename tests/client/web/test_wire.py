@@ -13,7 +13,7 @@ from briscola_client.web import qr_text, serve, server
 from briscola_client.web.files import STATIC
 from briscola_node.rules.cards import CARDS
 from scripts.draw_deck.__main__ import deck
-from tests.client.web.wire import origin, secret
+from tests.client.web.wire import cards_in, origin, secret
 
 OWNERS_CALLS = [
     *("CreateTable", "JoinTable", "ResumeTable", "ListTables", "ListUnfinished", "GetProfile", "ListHistory"),
@@ -68,7 +68,7 @@ async def test_the_doors_key_alone_shows_nothing_of_a_match_and_each_guest_sees_
     hands = [(await guest.event("round_started"))["cards"] for guest in guests]
     assert [len(hand) for hand in hands] == [3, 3]
     for guest, other in zip(guests, reversed(hands), strict=True):
-        assert not any(f'"{card}"' in json.dumps(guest.frames) for card in other)
+        assert cards_in(guest.frames).isdisjoint(other)
     late = await dial(served.guest_url, key=secret(served.guest_url))
     assert "refused" in await late.call("Sit", name="Di")
     assert (await late.call("Send", say="hello"))["refused"] == "You are not at a table."

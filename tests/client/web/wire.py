@@ -1,9 +1,12 @@
 """A page's WebSocket, for the tests that need no browser."""
 
 import itertools
+import json
 from urllib.parse import urlsplit
 
 import aiohttp
+
+from briscola_node.rules.cards import CARDS, card_name
 
 
 def origin(url):
@@ -51,3 +54,19 @@ class Wire:
     async def sees(self, part, condition):
         assert await self.until(lambda frame: self.latest(part) and condition(self.latest(part)))
         return self.latest(part)
+
+
+def cards_in(value):
+    """Every card that some frames mention, by code or in words.
+
+    The aid that shows which cards are gone lists all the trumps, Aces and Threes, whoever holds them. That list is left
+    out, and those that it marks as gone are not.
+    """
+
+    def without_lists(part):
+        return {
+            name: each for name, each in part.items() if name != "cards" or part.keys() != {"title", "cards", "gone"}
+        }
+
+    text = json.dumps(json.loads(json.dumps(value), object_hook=without_lists))
+    return {card for card in CARDS if f'"{card}"' in text or card_name(card) in text}

@@ -38,7 +38,7 @@ export function tablesSection() {
 
   async function refresh() {
     if (!open) return;
-    const tables = document.hidden ? null : (await callQuietly("ListTables"))?.tables;
+    const tables = document.hidden ? null : ((await callQuietly("ListTables"))?.tables ?? []);
     if (tables) refill(list, tables, () => (tables.length ? h("ul.rows", tables.map(row)) : h("p.note", nothing)));
     setTimeout(refresh, REFRESH_MS);
   }
