@@ -7,10 +7,12 @@ import pytest
 from playwright.async_api import expect
 
 from tests.client.web.pages import (
+    PATIENCE_S,
+    PLAYABLE,
+    SHEET,
     SIDEWAYS,
     forgive_lost_connections,
     hand,
-    play_out,
     press,
     serious_faults,
     skip_to,
@@ -20,6 +22,15 @@ from tests.client.web.wifi import Wifi
 from tests.nodes import run
 
 SEATED = ".seating .person b"
+# Clicks the first choice of each turn, and the table in between. It runs in the page, as seven pages that are each
+# driven from outside keep a small machine busier than the nodes do.
+PLAY_OUT = """async ([choice, end, patience_ms]) => {
+  for (let moved_ms = Date.now(); !document.querySelector(end); await new Promise((go) => setTimeout(go, 100))) {
+    if (document.querySelector(choice)) moved_ms = Date.now();
+    if (Date.now() - moved_ms > patience_ms) throw new Error(`No turn came: ${document.body.innerText}`);
+    (document.querySelector(choice) ?? document.querySelector("main")).click();
+  }
+}"""
 
 
 class Room:
@@ -45,16 +56,12 @@ class Room:
             await skip_to(self.pages[name], ".hand button")
         return names
 
-    async def play(self, names, turns=None):
-        """Everybody takes that many turns, or plays to the end."""
+    async def play_a_turn(self, names):
+        await asyncio.gather(*(take_turn(self.pages[name]) for name in set(names) - {"Di"}))
 
-        async def take_turns(page):
-            for _ in range(turns):
-                await take_turn(page)
-
-        async with asyncio.TaskGroup() as players:
-            for name in set(names) - {"Di"}:
-                players.create_task((take_turns if turns else play_out)(self.pages[name]))
+    async def play(self, names):
+        selectors = [f"{PLAYABLE}, .prompt.asking button", SHEET, 1000 * PATIENCE_S]
+        await asyncio.gather(*(self.pages[name].evaluate(PLAY_OUT, selectors) for name in set(names) - {"Di"}))
 
     async def go_on(self, names, ending):
         """From the result back to the table, where every screen must show the score that the endings add up to."""
@@ -113,7 +120,7 @@ async def test_an_evening_of_four_matches_outlasts_a_dead_phone_a_killed_host_an
     assert not di.seen("seated")
 
     names = await room.start()
-    await room.play(names, turns=1)
+    await room.play_a_turn(names)
     await expect(television.locator(".broadcast .trumps")).to_contain_text("Trumps")
     assert await serious_faults(television) == []
     await room.play(names)
@@ -123,7 +130,7 @@ async def test_an_evening_of_four_matches_outlasts_a_dead_phone_a_killed_host_an
     await press(desktop, "Change partners")
     await expect(television.locator(SEATED)).to_have_text(["Ana", "Di", "Bo", "Cy"])
     names = await room.start()
-    await room.play(names, turns=1)
+    await room.play_a_turn(names)
     wifi.drop(silently=True)
     await expect(television.locator(".broadcast .away")).to_contain_text("Cy")
     await press(desktop, "Give away the seat of Cy")
@@ -141,7 +148,7 @@ async def test_an_evening_of_four_matches_outlasts_a_dead_phone_a_killed_host_an
     await press(desktop, "Save")
     await expect(television.locator(".terms")).to_contain_text("Winners stay")
     names = await room.start()
-    await room.play(names, turns=1)
+    await room.play_a_turn(names)
     held = {name: set(await hand(pages[name])) - {"No card"} for name in ("Bo", "Eva")}
     ana.kill()
     await expect(pages["Bo"].get_by_text("The connection is lost")).to_be_visible()
