@@ -1,5 +1,7 @@
 """What a dishonest node does to the messages that it sends. Each lie changes a state in place."""
 
+import contextlib
+
 from google.protobuf.message import DecodeError
 
 from briscola.v1.game_pb2 import Settings
@@ -127,7 +129,8 @@ def liar(random):
                 past.append(state.call.SerializeToString())
             for one in lies:
                 if state.keeper and random.random() < how_often:
-                    one(state, random, past)
+                    with contextlib.suppress(DecodeError, ValueError, IndexError):  # An earlier lie garbled it.
+                        one(state, random, past)
         elif message.HasField("answer"):
             message.answer.ClearField("refusal")
 
