@@ -75,13 +75,16 @@ WORDING = """() => {
   return found;
 }"""
 
+MONTHS = """(language) => Array.from({ length: 12 }, (_, month) =>
+  new Date(2000, month).toLocaleString(language, { dateStyle: "medium" }))"""
+
 
 def words_of(text):
     return set(re.findall(r"[^\W\d_]{2,}", text.lower()))
 
 
 async def untranslated(page, language, names):
-    """Each text with a word that is in no translation and no name. Commands and {placeholders} lend no words."""
+    """Each text with a word that is in no translation, name or date. Flags and {placeholders} lend no words."""
     sentences = re.sub(r"\{\w+\}|--?[a-z][\w-]*|\bbriscola [a-z]+ --", " ", " ".join(catalogue(language).values()))
-    known = words_of(" ".join([sentences, *names, *LANGUAGES.values()]))
+    known = words_of(" ".join([sentences, *names, *LANGUAGES.values(), *await page.evaluate(MONTHS, language)]))
     return sorted({text for text in await page.evaluate(WORDING) if words_of(text) - known})

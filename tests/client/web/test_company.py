@@ -9,11 +9,12 @@ from playwright.async_api import expect
 from briscola.v1.game_pb2 import Settings
 from briscola_client.view.signals import WORDS
 from briscola_node.rules.cards import CARDS, card_name
-from tests.client.web.pages import PHONE, PLAYABLE, SHEET, SIDEWAYS, press, skip_to, take_turn
+from tests.client.web.pages import PHONE, PLAYABLE, SHEET, SIDEWAYS, press, skip_to
 from tests.client.web.scenes import asked
 from tests.seats import until
 
 NAMES = ["Ana", "Bo", "Cy", "Di", "Eva", "Flo"]
+CHOICE = f"{PLAYABLE}, .prompt.asking button"
 
 
 @pytest.fixture
@@ -82,7 +83,9 @@ async def play_in_turn(phones, done=lambda: False):
         if done() or not (page := next(filter(open_turn, phones), None)):
             return
         page.answered = open_turn(page)
-        await take_turn(page, "touch")
+        await skip_to(page, CHOICE)
+        # Near its corner, which is in sight even where eight cards overlap.
+        await page.locator(CHOICE).first.tap(position={"x": 14, "y": 20})
 
 
 @pytest.mark.long
@@ -112,7 +115,7 @@ async def test_five_phones_finish_chiamata_and_none_is_told_who_the_partner_is(g
         await expect(page.locator(".sheet .sum")).to_have_text([f"{score:+}" for score in ended["scores"]])
         told = entries(page)
         before = told[: next(at for at, entry in enumerate(told) if entry["kind"] == "partner_revealed")]
-        views = [entry["view"] for entry in before if "view" in entry]
+        views = [entry[name] for entry in before for name in ("view", "passing") if name in entry]
         if seat == partner:
             assert any(view["chiamata"] and view["chiamata"]["news"] for view in views)
         else:
@@ -155,8 +158,7 @@ async def test_six_phones_finish_a_match_and_signals_and_last_cards_reach_partne
     for seat, page in enumerate(phones):
         await skip_to(page, SHEET)
         own = [{"play_trump", "play_low"}, {"king"}][seat % 2]
-        views = [entry["view"] for entry in entries(page) if "view" in entry]
-        for view in views:
+        for view in (entry[name] for entry in entries(page) for name in ("view", "passing") if name in entry):
             view["signals"] = None  # The buttons, which are the same whatever anybody has sent.
         for turn in events(page, "turn"):
             turn.pop("signals_allowed", None)

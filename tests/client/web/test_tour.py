@@ -1,5 +1,7 @@
 """Every screen away from the felt, in Spanish and Italian: its words, its names at three sizes, and axe-core."""
 
+from pprint import pformat
+
 import pytest
 
 from briscola.v1.game_pb2 import Settings
@@ -21,13 +23,15 @@ FROM_HOME = {
     "History": ".page li button",
 }
 # A screen may scroll down, so what is looked for here is text that runs off its side or out of its own box.
+# Only a row of links may slide sideways.
 TOO_WIDE = """() => [...(document.querySelector("dialog[open]") ?? document.body).querySelectorAll("*")]
   .filter((element) => element.checkVisibility({ visibilityProperty: true }))
   .filter((element) => !element.closest(".unseen, svg, select"))
   .filter((element) => [...element.childNodes].some((node) => node.nodeType === Node.TEXT_NODE && node.data.trim()))
   .filter((element) => {
     const { left, right } = element.getBoundingClientRect();
-    return left < 0 || right > innerWidth || element.clientWidth && element.scrollWidth > element.clientWidth + 1;
+    const slides = getComputedStyle(element.closest("nav") ?? document.body).overflowX === "auto";
+    return !slides && (left < 0 || right > innerWidth) || element.clientWidth && element.scrollWidth > element.clientWidth + 1;
   })
   .map((element) => `${element.textContent} is too wide`)"""
 
@@ -93,4 +97,4 @@ async def test_every_screen_is_translated_fits_and_is_accessible(browser, player
         await press(guest, _("Resign"))
         await skip_to(page, ".sheet .buttons")
         await tour.look(page, "the result of an evening's match", ".sheet")
-    assert tour.faults == {}
+    assert not tour.faults, pformat(tour.faults)
