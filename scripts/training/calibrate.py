@@ -4,12 +4,13 @@ The modes take turns. It prints the totals so far now and then, and exits with 1
 """
 
 import argparse
+import json
 import math
 import random
 import sys
 import time
 from collections.abc import Callable
-from itertools import cycle
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -45,6 +46,15 @@ class Tenth(NamedTuple):
     interval: float  # Half the width of the 95% interval of `won`.
 
 
+def forecasts_of(game: int, mode: str, share: float) -> list[Forecast]:
+    """The game's number fixes its rule set, its deal, and which of its moves are analysed."""
+    dice = random.Random(game)
+    rules = MODES[mode](dice.choice(("spanish", "italian")))
+    round = play(rules, [expert.choose] * rules.seats, dice)
+    picked = dice.sample(round.decisions, math.ceil(share * len(round.decisions)))
+    return [Forecast(game, mode, expert.chances(view)[move], round.share(view.seat)) for view, move, _ in picked]
+
+
 def tenths(forecasts: list[Forecast]) -> list[Tenth]:
     games, _, chances, results = map(np.array, zip(*forecasts, strict=True))
     places, rows = np.minimum(10 * chances, 9).astype(int), []
@@ -57,6 +67,7 @@ def tenths(forecasts: list[Forecast]) -> list[Tenth]:
 
 
 def report(forecasts: list[Forecast]) -> None:
+    print(f"{time.process_time():.0f} s, {forecasts[-1].game} games")
     for mode in dict.fromkeys(forecast.mode for forecast in forecasts):
         rows = tenths([forecast for forecast in forecasts if forecast.mode == mode])
         print(f"  {mode}, won less predicted:", *(f"{100 * (row.won - row.chance):+.0f}" for row in rows))
@@ -69,18 +80,19 @@ def main() -> int:
     parser.add_argument("modes", nargs="*", default=list(MODES), help=f"of {', '.join(MODES)}; by default, all")
     parser.add_argument("--games", type=int, default=2000)
     parser.add_argument("--share", type=float, default=1, help="of the moves, picked at random, to analyse")
-    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--log", type=Path, help="a file that keeps the forecasts, so that a run can go on later")
     options = parser.parse_args()
-    dice = random.Random(options.seed)
-    forecasts: list[Forecast] = []
-    for game, mode in zip(range(1, options.games + 1), cycle(options.modes)):
-        rules = MODES[mode](dice.choice(("spanish", "italian")))
-        round = play(rules, [expert.choose] * rules.seats, dice)
-        for view, move, _ in dice.sample(round.decisions, math.ceil(options.share * len(round.decisions))):
-            forecasts.append(Forecast(game, mode, expert.chances(view)[move], round.share(view.seat)))
-        if game % 100 == 0 or game == options.games:
-            print(f"{time.process_time():.0f} s, {game} games")
+    lines = options.log.read_text().splitlines() if options.log and options.log.exists() else []
+    forecasts = [Forecast(*json.loads(line)) for line in lines]
+    for game in range(forecasts[-1].game + 1 if forecasts else 1, options.games + 1):
+        new = forecasts_of(game, options.modes[game % len(options.modes)], options.share)
+        forecasts += new
+        if options.log:
+            with options.log.open("a") as log:
+                log.writelines(json.dumps(forecast) + "\n" for forecast in new)
+        if game % 100 == 0 and game < options.games:
             report(forecasts)
+    report(forecasts)
     return any(abs(tenth.chance - tenth.won) > TOLERANCE for tenth in tenths(forecasts))
 
 

@@ -82,7 +82,7 @@ async def drive(seat: Seat, bot: Bot, answered: Callable[[Answer], None]) -> lis
                 if (answer := answers[turn.id]).move == "resign":
                     await seat.move("resign")
                 else:
-                    await seat.move(answer.move, turn.id, fallback=answer.fault is not None)
+                    await seat.move(answer.move, turn.id, fallback=bool(answer.fault), by_bot=not answer.fault)
 
     tasks = [asyncio.create_task(listen()), asyncio.create_task(decide())]
     try:

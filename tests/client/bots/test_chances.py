@@ -58,6 +58,13 @@ def test_throwing_an_ace_under_a_trump_costs_much():
     assert found["Ac"] < min(found["2e"], found["4b"]) - 0.08
 
 
+def test_switching_for_the_ace_is_better_than_drawing():
+    deck = ["Kc", "7o", "6e", "4c", "2e", "4b", "Ao"]
+    position = Round.deal(Rules(2), [*deck, *(card for card in Rules(2).deck if card not in deck)])
+    found = chances(view_of(position.move("Kc").move("4c")))
+    assert found["switch"] > found["draw"] + 0.05
+
+
 def test_the_two_sides_chances_add_up_to_about_one():
     sums = []
     for seed in range(12):

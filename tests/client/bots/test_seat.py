@@ -54,9 +54,8 @@ async def test_the_table_goes_on_past_a_bot_that_crashes_and_the_cause_is_told(s
     assert events[-1].match_ended.reason == "played"
     fault = next(line for line in reports if "cheap move" in line)
     assert "status 1, after writing: \\x1b[2Jno luck" in fault
-    assert {(event.played_for.seat, event.played_for.by) for event in events if event.HasField("played_for")} == {
-        (0, "fault")
-    }
+    marks = {(event.played_for.seat, event.played_for.by) for event in events if event.HasField("played_for")}
+    assert marks == {(0, "bot"), (0, "fault"), (1, "bot")}
 
 
 async def test_a_program_can_chat_offer_draws_and_hear_the_ending(seats, tmp_path):
@@ -116,7 +115,7 @@ async def test_a_turn_that_comes_twice_is_asked_once_and_one_that_waited_has_les
                 yield Event(turn=turn(id=number, time_left_ms=60_000))
             await answered.wait()
 
-        async def move(self, move, number, fallback):
+        async def move(self, move, number, **marks):
             sent.append(number)
             if number == 2:
                 answered.set()

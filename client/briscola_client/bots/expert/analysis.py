@@ -11,8 +11,6 @@ from briscola_client.bots.expert.public import own_world
 from briscola_client.bots.expert.worlds import Worlds
 from briscola_client.bots.position import check_complete
 
-DEALS = 160
-
 
 def chances(view: Turn) -> dict[str, float]:
     """For each legal move, the chance that the seat's side wins the round. A void tie counts half."""
@@ -48,16 +46,21 @@ def _of_cards(view: Turn, world: Worlds) -> tuple[Array, Array]:
         return cards, endgame.share_for(world, ends).min(1)
     if view.seats == 2 and world.tricks_left <= lines.MOST_TRICKS:
         return lines.worth_of_lines(view, world, count_points=False)
-    cards, deals = np.sort(world.held()[0, : len(view.cards)]), search.dealer_for(view, world)(DEALS)
-    values = search.tried(deals, cards, view.seat % world.sides, search.effort_for(world), count_points=False)
+    cards, effort = np.sort(world.held()[0, : len(view.cards)]), search.effort_for(view, world)
+    values = search.tried(_deals(view, world), cards, view.seat % world.sides, effort, count_points=False)
     return cards, values.mean(1)
 
 
 def _of_a_switch(view: Turn, world: Worlds) -> dict[str, float]:
-    drawn = search.dealer_for(view, world)(DEALS)
+    drawn = _deals(view, world)
     switched = drawn.take(drawn.rows)
     switched.switch()
     return {
-        word: float(prospects(worlds, search.effort_for(world).trace)[:, view.seat % world.sides].mean())
+        word: float(prospects(worlds, search.effort_for(view, world).trace)[:, view.seat % world.sides].mean())
         for word, worlds in (("switch", switched), ("draw", drawn))
     }
+
+
+def _deals(view: Turn, world: Worlds) -> Worlds:
+    """Every card gets as many as the search gives to two that it cannot tell apart at first."""
+    return search.dealer_for(view, world)(sum(search.effort_for(view, world).samples[:2]))

@@ -27,23 +27,32 @@ class Effort(NamedTuple):
 
 # By the tricks that are left.
 DUEL = {
-    6: Effort((64, 128, 192), 1, 0.001, 1e-6),
-    7: Effort((48, 80, 96), 1, 0.002, 1e-4),
-    8: Effort((48, 96), 1, 0.006, 1e-2),
+    6: Effort((96, 160, 256), 0.8, 0.001, 1e-6),
+    7: Effort((64, 128, 192), 0.7, 0.0015, 1e-5),
+    8: Effort((64, 96, 128), 0.65, 0.002, 1e-4),
+    9: Effort((48, 64, 96), 0.6, 0.002, 1e-4),
+    10: Effort((48, 64, 80), 0.55, 0.0025, 1e-4),
 }
 TABLE = {
     1: Effort((96,), 1, 0, 0),
-    2: Effort((48, 96), 1, 0.0005, 0),
-    3: Effort((48, 64, 96), 1, 0.001, 0),
-    4: Effort((32, 48, 64), 1, 0.003, 1e-6),
+    2: Effort((64, 128), 1, 0.0005, 0),
+    3: Effort((96, 128, 192), 1, 0.001, 0),
+    4: Effort((64, 112, 160), 0.6, 0.0015, 1e-8),
+    5: Effort((48, 80, 112), 0.55, 0.002, 1e-6),
 }
-EARLY = Effort((64,), 1, 0.002, 0.33)
+SIX = {tricks: TABLE[tricks] for tricks in (1, 2)} | {3: Effort((64, 96, 128), 1, 0, 0), 4: Effort((48, 80), 0.5, 0, 0)}
+EARLY = Effort((64, 128, 192), 0, 0.0025, 1e-6)
+# The policy knows nothing of signals, and was not trained for six seats. There its opinion counts only this much.
+TRUST_OUT_OF_ITS_DEPTH = 0.0007
 # A card this many standard errors behind gets no more samples; nor does one that can gain no more than a trifle.
 HOPELESS, TRIFLE = 1.5, 0.002
 
 
-def effort_for(world: Worlds) -> Effort:
-    return (DUEL if world.seats == 2 else TABLE).get(world.tricks_left, EARLY)
+def effort_for(view: Turn, world: Worlds) -> Effort:
+    effort = {2: DUEL, 6: SIX}.get(world.seats, TABLE).get(world.tricks_left, EARLY)
+    if world.seats == 6 or view.signalled or view.partner_cards:
+        return effort._replace(trust_in_net=TRUST_OUT_OF_ITS_DEPTH, least_odds=0)
+    return effort
 
 
 def dealer_for(view: Turn, world: Worlds) -> Dealer:
@@ -52,7 +61,7 @@ def dealer_for(view: Turn, world: Worlds) -> Dealer:
 
 
 def best_card(view: Turn, world: Worlds) -> int:
-    effort, side = effort_for(world), view.seat % world.sides
+    effort, side = effort_for(view, world), view.seat % world.sides
     (hand,), (odds,) = policy(world)
     odds, asked = odds.clip(min=1e-30), courtesy(view, hand)  # So that each has a logarithm.
     worth_trying = (hand != EMPTY) & ((odds > effort.least_odds) | (asked > 0))
