@@ -3,4 +3,4 @@
 # Elo ratings, from each bot's score against `greedy`.
 RATINGS = {"random": 600, "easy": 820, "greedy": 1000, "expert": 1180}
 # What each gives away in a round: the sum, over its moves, of the best chance less the chance of the move played.
-GIVEN_AWAY = {"random": 0.6, "easy": 0.42, "greedy": 0.27, "expert": 0.03}
+GIVEN_AWAY = {"random": 0.79, "easy": 0.54, "greedy": 0.31, "expert": 0.01}

@@ -3,6 +3,9 @@
 import random
 
 from briscola.v1.events_pb2 import Turn
+from briscola_client.bots.expert.cards import number
+from briscola_client.bots.expert.net import favourites
+from briscola_client.bots.expert.public import own_world
 from briscola_node.game.view import seat_view
 from briscola_node.rules import Match, Round, Rules
 
@@ -35,6 +38,15 @@ def positions(rules, seed):
         while position.drawing:
             position = position.move("switch")
     yield position
+
+
+def played_by_the_net(rules, seed, tricks_left):
+    position = next(positions(rules, seed))
+    while len(position.seen) < len(rules.deck) - tricks_left * rules.seats or position.drawing:
+        best = None if position.drawing else favourites(own_world(view_of(position)))[0]
+        moves = (move for move in position.legal if best is None or number(move, position.trump) == best)
+        position = position.move(next(moves))
+    return position
 
 
 def turn(cards="Ac 7o 2b", trick="", **fields):

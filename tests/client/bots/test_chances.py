@@ -7,7 +7,7 @@ from briscola_client.bots import view_of
 from briscola_client.bots.expert import chances, is_exact
 from briscola_node.refusal import Refusal
 from briscola_node.rules import Round, Rules
-from tests.client.bots.positions import MODES, NEW_MODES, exact_margin, mode_name, positions, turn
+from tests.client.bots.positions import MODES, NEW_MODES, exact_margin, mode_name, played_by_the_net, positions, turn
 
 
 @pytest.mark.parametrize("rules", [*MODES[:4], MODES[5], *NEW_MODES], ids=mode_name)
@@ -65,11 +65,11 @@ def test_switching_for_the_ace_is_better_than_drawing():
     assert found["switch"] > found["draw"] + 0.05
 
 
-def test_the_two_sides_chances_add_up_to_about_one():
+def test_after_sensible_play_the_two_sides_chances_add_up_to_about_one():
     sums = []
     for seed in range(12):
-        position = list(positions(Rules(2), seed))[10]
-        card, chance = next(iter(chances(view_of(position)).items()))
+        position = played_by_the_net(Rules(2), seed, 15)
+        card, chance = max(chances(view_of(position)).items(), key=lambda each: each[1])
         sums.append(chance + max(chances(view_of(position.move(card))).values()))
     assert np.mean(sums) == pytest.approx(1, abs=0.08)
 

@@ -15,13 +15,12 @@ from briscola_client.bots.expert.cards import EMPTY, cards_in, number
 from briscola_client.bots.expert.dealer import dealer
 from briscola_client.bots.expert.draws import match_chance
 from briscola_client.bots.expert.features import observe
-from briscola_client.bots.expert.net import favourites
 from briscola_client.bots.expert.playout import shares
 from briscola_client.bots.expert.public import Public, own_world
 from briscola_client.env.episode import rewards_for
 from briscola_node.refusal import Refusal
 from briscola_node.rules import Rules
-from tests.client.bots.positions import MODES, exact_margin, mode_name, positions, turn
+from tests.client.bots.positions import MODES, exact_margin, mode_name, played_by_the_net, positions, turn
 
 expert = built_in("expert")
 
@@ -133,9 +132,7 @@ def test_with_the_stock_gone_it_never_throws_away_a_win_or_a_tie():
 def test_it_finds_the_true_hand_likelier_than_chance_would():
     gains = []
     for seed in range(20):
-        position = next(positions(Rules(2), seed))
-        while len(position.stock) > 8 or position.drawing:
-            position = position.move(expert(view_of(position)))
+        position = played_by_the_net(Rules(2), seed, 7)
         view = view_of(position)
         belief = Belief(view, Public.of(view), 1 - view.seat)
         hands = belief.hands(np.setdiff1d(cards_in(own_world(view).unseen()[0]), belief.sure).astype(int))
@@ -143,15 +140,6 @@ def test_it_finds_the_true_hand_likelier_than_chance_would():
         held = sorted(number(card, view.trump) for card in position.hands[1 - view.seat])
         gains.append(np.log(odds[[sorted(set(hand) - {EMPTY}) for hand in hands.tolist()].index(held)] * len(hands)))
     assert np.mean(gains) > 0.3
-
-
-def played_by_the_net(rules, seed, tricks_left):
-    position = next(positions(rules, seed))
-    while len(position.seen) < len(rules.deck) - tricks_left * rules.seats or position.drawing:
-        best = None if position.drawing else favourites(own_world(view_of(position)))[0]
-        moves = (move for move in position.legal if best is None or number(move, position.trump) == best)
-        position = position.move(next(moves))
-    return position
 
 
 def test_at_a_table_of_four_it_places_more_hidden_cards_rightly_than_chance_would():

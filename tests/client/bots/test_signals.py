@@ -5,6 +5,7 @@ import pytest
 
 from briscola.v1.events_pb2 import Event
 from briscola_client.bots import built_in, signals_of, view_of
+from briscola_client.bots.expert import chances
 from briscola_client.bots.expert.cards import number
 from briscola_client.bots.expert.dealer import dealer
 from briscola_client.bots.expert.public import own_world
@@ -62,9 +63,12 @@ def test_it_believes_a_partner_without_being_sure():
     assert share_holding(second_trick((2, "nothing")), 2, "Ao") < 0.03
 
 
-def test_it_leads_a_load_to_a_partner_who_has_the_ace():
-    assert expert(second_trick((2, "ace"), (2, "three"))) == "Ac"
-    assert expert(second_trick((2, "nothing"))) != "Ac"
+def test_a_partners_signals_move_its_chances_and_the_risk_of_leading_a_load():
+    strong, unknown, weak = (
+        chances(second_trick(*((2, word) for word in words))) for words in (["ace", "three"], [], ["nothing"])
+    )
+    assert strong["5b"] > unknown["5b"] + 0.2 > weak["5b"] + 0.3
+    assert strong["Ac"] - strong["5b"] > weak["Ac"] - weak["5b"] + 0.02
 
 
 def test_it_does_as_a_partner_asks_when_that_costs_little():

@@ -10,7 +10,7 @@ from briscola_client.bots.expert.chiamata.rounds import Rounds
 from briscola_client.bots.expert.chiamata.styles import play_out
 from briscola_node.rules import POINTS
 
-DEALS_TO_PLAY, DEALS_TO_ANALYSE = 96, 256
+DEALS_TO_PLAY, DEALS_TO_ANALYSE = 128, 256
 # In choosing, a result counts as partly won or lost over about this many points round the promise. A near miss says
 # more about a card than a plain loss does, so that fewer deals are needed. It narrows as the hands empty.
 BLUR_A_CARD = 0.9
