@@ -110,7 +110,8 @@ class Seat:
         await self.arrange(Change(away=away))
 
     async def give_seat(self, seat: int, *, bot: str | None = None, person: str | None = None) -> None:
-        await self.arrange(Change(give_seat=GiveSeat(seat=seat, bot=bot, person=person)))
+        given = GiveSeat(seat=seat, person=person) if person else GiveSeat(seat=seat, bot=bot or "")
+        await self.arrange(Change(give_seat=given))
 
     async def choose(self, choice: Choose, *, edition: int | None = None) -> None:
         await self.arrange(Change(edition=edition, choose=choice))

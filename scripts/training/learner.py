@@ -33,7 +33,8 @@ class Learner:
         self._signals = [inputs]
         for layer in self._layers[:-1]:
             self._signals.append(np.maximum(self._signals[-1] @ layer[:-1] + layer[-1], 0))
-        return self._signals[-1] @ self._layers[-1][:-1] + self._layers[-1][-1]
+        outputs: Array = self._signals[-1] @ self._layers[-1][:-1] + self._layers[-1][-1]
+        return outputs
 
     def step(self, slope: Array, rate: float) -> None:
         """`slope` is that of the loss, at each of the last outputs of `forward`."""

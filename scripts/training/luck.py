@@ -44,4 +44,5 @@ def _outlook(worlds: Worlds) -> Array:
     if worlds.stock.size:
         worlds.lay(favourites_of_each(worlds))
     chances = prospects(worlds, trace=0) if worlds.stock.size else final_shares(worlds)
-    return chances / chances.sum(1, keepdims=True)
+    shares: Array = chances / chances.sum(1, keepdims=True)
+    return shares

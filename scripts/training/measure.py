@@ -67,11 +67,11 @@ def measure(mode: str, rival: Choose, games: int, dice: random.Random) -> None:
     times_s: list[float] = []
     for batch in range(-(-games // BATCH)):
         rules = Rules(seats, couples, name=("spanish", "italian")[batch % 2], signals=signals)
-        sides = np.arange(BATCH) % len(rules.sides_from(0))
+        sides = [game % len(rules.sides_from(0)) for game in range(BATCH)]
         lineups = [[expert.choose if seat in rules.side(side) else rival for seat in range(seats)] for side in sides]
         rounds = [play(rules, bots, dice) for bots in lineups]
         lucks = luck(rules, [round.deck for round in rounds], [round.cards for round in rounds])
-        for round, side, by_side in zip(rounds, sides.tolist(), lucks, strict=True):
+        for round, side, by_side in zip(rounds, sides, lucks, strict=True):
             plain.append(round.share(side))
             less_luck.append(plain[-1] - by_side[side])
             times_s += [each.cpu_s for each in round.decisions if each.view.seat in rules.side(side)]

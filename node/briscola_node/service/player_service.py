@@ -95,7 +95,7 @@ class PlayerService:
         told = pb.GetViewResponse(number=log.last, view=client.view() if client and not log.ended else None)
         # Each of these holds until an event of one of the other kinds.
         for kind, until in _PRESENT.items():
-            if (event := log.latest(kind, *until)).HasField(kind):
+            if (event := log.latest(kind, *until)).WhichOneof("kind") == kind:
                 getattr(told, kind).CopyFrom(getattr(event, kind))
         return told
 
@@ -178,10 +178,10 @@ class PlayerService:
         """The client that a token opens, unless its table has closed, and its events."""
         if found := self._tables.find_place(token):
             table, place = found
-            return table and self._entrance.at_place(table, place), place.log
+            return self._entrance.at_place(table, place) if table else None, place.log
         if sitting := self._sessions.find_chair(token):
             session, chair = sitting
-            return session and self._entrance.at_chair(session, chair), chair.log
+            return self._entrance.at_chair(session, chair) if session else None, chair.log
         raise WrongToken("That token opens no seat.")
 
     def _client(self, token: str) -> Client:

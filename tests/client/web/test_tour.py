@@ -31,7 +31,8 @@ TOO_WIDE = """() => [...(document.querySelector("dialog[open]") ?? document.body
   .filter((element) => {
     const { left, right } = element.getBoundingClientRect();
     const slides = getComputedStyle(element.closest("nav") ?? document.body).overflowX === "auto";
-    return !slides && (left < 0 || right > innerWidth) || element.clientWidth && element.scrollWidth > element.clientWidth + 1;
+    const overflows = element.clientWidth && element.scrollWidth > element.clientWidth + 1;
+    return !slides && (left < 0 || right > innerWidth) || overflows;
   })
   .map((element) => `${element.textContent} is too wide`)"""
 

@@ -60,7 +60,8 @@ def dealer(view: Turn, world: Worlds, dice: np.random.Generator) -> Dealer:
 def pick(weights: Array, count: int, dice: np.random.Generator) -> Array:
     """Indices drawn by their weights, at even steps, which leaves less to chance than separate draws would."""
     sums = weights.cumsum()
-    return np.searchsorted(sums[:-1], (np.arange(count) + dice.random()) * (sums[-1] / count), side="right")
+    steps: Array = (np.arange(count) + dice.random()) * (sums[-1] / count)
+    return np.searchsorted(sums[:-1], steps, side="right")
 
 
 def _without_signals(view: Turn) -> Turn:

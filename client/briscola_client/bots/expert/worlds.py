@@ -67,7 +67,8 @@ class Worlds:
 
     def held(self) -> Array:
         """[world, slot]: the mover's hand."""
-        return self.hands.reshape(-1, 3).take(self.rows * self.seats + self.mover, 0)
+        hands: Array = self.hands.reshape(-1, 3).take(self.rows * self.seats + self.mover, 0)
+        return hands
 
     def unseen(self, seat: int | None = None) -> Array:
         """[world, suit]: the mask of cards that a seat cannot see; by default, the mover."""

@@ -104,8 +104,8 @@ class Audience:
                 for event in self._replacements_in(match, state):
                     place.show(event)
         for seat, person in seats.items():
-            if place := self._places.get(person):
-                match.set_autopilot(seat, place.autopilot)
+            if person in self._places:
+                match.set_autopilot(seat, self._places[person].autopilot)
 
     def _present(self) -> Iterator[Place]:
         return (place for place in self if not place.left)

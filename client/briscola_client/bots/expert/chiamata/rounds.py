@@ -50,7 +50,8 @@ class Rounds:
 
     def held(self) -> Array:
         """[round, slot]: the mover's hand."""
-        return self.hands.reshape(-1, HAND).take(self.rows * SEATS + self.mover, 0)
+        hands: Array = self.hands.reshape(-1, HAND).take(self.rows * SEATS + self.mover, 0)
+        return hands
 
     def play(self, card: Array) -> None:
         held = self.held()
