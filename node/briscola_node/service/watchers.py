@@ -14,6 +14,8 @@ class Watchers:
 
     def __init__(self) -> None:
         self._fed: dict[Link, tuple[int, int]] = {}  # How many endorsements and actions each watcher has.
+        # Those that have had no status yet. Until one comes, a watcher cannot know which members are present.
+        self._new: set[Link] = set()
         self._beat_at = 0.0
         self._since: float | None = None  # When the match began. A watcher in the lobby has no need to answer.
 
@@ -26,9 +28,11 @@ class Watchers:
 
     def add(self, link: Link) -> None:
         self._fed[link] = 0, 0
+        self._new.add(link)
 
     def remove(self, link: Link) -> None:
         del self._fed[link]
+        self._new.discard(link)
 
     def send_all(self, envelope: Envelope) -> None:
         if self._fed:
@@ -53,7 +57,7 @@ class Watchers:
         held, over = replica.action_count, replica.verdict is not None
         batches: dict[int, bytes] = {}  # By first action. Most watchers lack the same ones.
         beat = over or now - self._beat_at >= limits.HEARTBEAT_S
-        status = packed(Envelope(status=replica.status())) if beat else b""
+        status = packed(Envelope(status=replica.status())) if beat or self._new else b""
         self._beat_at = now if beat else self._beat_at
         for link, (endorsed, sent) in self._fed.items():
             if now - max(link.heard_at, self._since) > limits.WATCHER_SILENT_S:
@@ -66,6 +70,7 @@ class Watchers:
                     batches[sent] = packed(Envelope(actions=Actions(actions=actions)))
                 link.send(batches[sent])
                 sent = min(held, sent + limits.ACTIONS_A_MESSAGE)
-            if status and sent == held:
+            if (beat or link in self._new) and sent == held:
                 link.send(status)
+                self._new.discard(link)
             self._fed[link] = replica.endorsement_count, sent
