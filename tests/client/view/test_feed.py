@@ -20,7 +20,7 @@ async def until(moments, wanted):
 
 async def test_the_stand_in_moves_at_once_then_waits_so_that_the_seat_can_be_taken_back(owner):
     seat = await (await owner("Ana")).create_table("Ana", NO_CLOCK, bots=["random"])
-    feed = Feed(seat, pace=10_000)
+    feed = Feed(seat, pace=lambda: 10_000)
     async with aclosing(feed.moments()) as moments:
         first = (await until(moments, lambda moment: moment.view.turn)).view.turn
         await feed.set_autopilot(bot="greedy")
@@ -32,7 +32,7 @@ async def test_the_stand_in_moves_at_once_then_waits_so_that_the_seat_can_be_tak
 
 
 async def test_the_stand_in_finishes_a_match_and_outlasts_a_change_of_the_other_setting(owner):
-    feed = Feed(await (await owner("Ana")).create_table("Ana", NO_CLOCK, bots=["random"]), pace=0)
+    feed = Feed(await (await owner("Ana")).create_table("Ana", NO_CLOCK, bots=["random"]), pace=lambda: 0)
     async with aclosing(feed.moments()) as moments:
         await until(moments, lambda moment: moment.view.turn)
         await feed.set_autopilot(bot="greedy")
