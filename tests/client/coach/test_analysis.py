@@ -145,7 +145,7 @@ def test_the_commands_print_the_review_and_the_progress(home, judged, capsys):
 
 @pytest.mark.long
 def test_the_exercises_are_played_in_plain_mode_and_leave_the_profile_alone(home):
-    before = run("profile", "--json", "--home", home).stdout
+    before = json.loads(run("profile", "--json", "--home", home).stdout)
     lesson = run("learn", "--plain", "--lang", "en", "--home", home, input="ace\nsix\n")
     for words in (
         "that is a trick",
@@ -158,7 +158,7 @@ def test_the_exercises_are_played_in_plain_mode_and_leave_the_profile_alone(home
     puzzle = run("puzzles", "--plain", "--lang", "en", "--home", home, input="1\n")
     assert "Solved so far:" in puzzle.stdout
     assert (lesson.returncode, second_try.returncode, puzzle.returncode) == (0, 0, 0)
-    assert run("profile", "--json", "--home", home).stdout == before
+    assert json.loads(run("profile", "--json", "--home", home).stdout) == before
 
 
 @pytest.mark.long

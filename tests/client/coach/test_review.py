@@ -3,7 +3,7 @@ import pytest
 from briscola.v1.profile_pb2 import Replay
 from briscola_client.bots.strength import RATINGS
 from briscola_client.coach.chances import fill_chances
-from briscola_client.coach.progress import progress, puzzles, rating
+from briscola_client.coach.progress import LATEST_ROUNDS, progress, puzzles, rating
 from briscola_client.coach.review import review
 from briscola_client.view import review as words
 from briscola_client.view.replay import positions
@@ -110,7 +110,7 @@ def test_a_rating_lies_between_those_of_the_bots_that_gave_away_more_and_less():
 @pytest.mark.long
 def test_a_bot_that_sits_in_the_players_seat_is_rated_near_its_known_strength():
     for bot in ("random", "expert"):
-        found = progress([analysed(played("two", seed, bot), seats=[0]) for seed in range(6)])
+        found = progress([analysed(played("two", seed, bot), seats=[0]) for seed in range(LATEST_ROUNDS)])
         assert abs(found.rating - RATINGS[bot]) < 150
 
 

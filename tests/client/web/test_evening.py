@@ -11,7 +11,7 @@ from briscola_client.local import open_player
 from briscola_client.player import Refusal
 from briscola_client.web import door
 from briscola_node.net.invite import read_invite
-from tests.client.web.pages import PLAYABLE, TELEVISION, from_menu, press, serious_faults, skip_to
+from tests.client.web.pages import PLAYABLE, TELEVISION, from_menu, press, serious_faults, skip_to, take_turn
 from tests.client.web.wire import secret
 
 SEATED = ".seating .person b"
@@ -181,7 +181,9 @@ async def test_when_grace_runs_out_the_page_asks_and_goes_on_with_the_bench(brow
     await expect(page.locator(SEATED)).to_have_text(["Ana", "Bo"])
     cy = await browser.seat_guest(served.guest_url, "Cy")
     await press(page, "Start")
-    await asyncio.to_thread(bo.wait, "round_started")
+    # A seat's grace runs only while the match waits for it.
+    if (await asyncio.to_thread(bo.wait, "round_started"))["hand"] == 0:
+        await take_turn(page)
     bo.kill()
     await expect(page.locator("dialog[open]")).to_contain_text("Bo has not come back.")
     await press(page, "Wait")

@@ -64,6 +64,7 @@ export function drawPlate(plate, view, number, hideScore) {
   const seat = view.seats[number];
   const { name, level, signals } = seat;
   const note = noteFor(view, seat);
+  const short = note === holder(seat) && (seat.kind === "bot" ? _("bot") : _("guest"));
   const role = seat.partner ? _("Partner") : seat.role;
   const side = !hasPartners(view) && view.sides[seat.side];
   plate.title = [name, note].filter(Boolean).join(" · ");
@@ -79,7 +80,7 @@ export function drawPlate(plate, view, number, hideScore) {
       ".who",
       role && !signals.length && h("small.role", role),
       h("b", name),
-      signals.length ? h(".in-turn", meanings()) : note && h("small", note),
+      signals.length ? h(".in-turn", meanings()) : note && h("small", { "data-short": short }, h("span", note)),
     ),
     side && sideScore(view, seat.side, hideScore),
     h("span.clock", { role: "timer", hidden: true }),
