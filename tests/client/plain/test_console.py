@@ -17,7 +17,8 @@ def test_a_script_plays_a_match_and_a_bot_finishes_its_rematch():
     done = run("play", "--name", "Ana", input="\ufeff" + "1\r\n" * 30 + "rematch\r\n2\r\n")
     assert (done.returncode, done.stderr) == (0, "")
     first, second = done.stdout.split("Setting up the rematch.")
-    assert first.count("You play the ") == second.count("You play the ") == 20
+    assert first.count("You play the ") == 20
+    assert (second.count("You play the "), second.count("A bot plays the ")) == (1, 19)
     assert "A bot now plays for you" not in first
     assert "There is no more input.\nA bot now plays for you." in second
     assert second.count("won the match") == 1
