@@ -116,9 +116,7 @@ def main() -> None:
     resumed = checkpoint.exists()
     trainer = torch.load(checkpoint, weights_only=False) if resumed else Trainer(options.kind, options.start)
     random, started = np.random.default_rng(trainer.rounds), time.monotonic()
-    while (
-        progress := max(time.process_time() / options.minutes, (time.monotonic() - started) / options.deadline) / 60
-    ) < 1:
+    while (progress := progress_since(started, options)) < 1:
         cpu_s = time.process_time()
         rate, temperature, margin = (
             float(np.interp(progress, (0, 1), ramp)) for ramp in (options.rate, options.temperature, options.margin)

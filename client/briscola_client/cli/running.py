@@ -73,7 +73,7 @@ async def _sit(options: ScreenOptions, name: str, output: Output, backups: PageB
         # The matches that this command leaves alone: all, or all but the newest if it resumes that one.
         earlier = (await player.unfinished())[isinstance(options, ResumeOptions) :]
         notice = _unfinished(earlier[0]) if earlier and isinstance(options, MatchOptions | JoinOptions) else ""
-        if notice:
+        if notice := notice or await asyncio.to_thread(exercises.first_visit_notice, options):
             screens.report(notice)
         if isinstance(options, HostOptions) and options.league is not None:
             from briscola_client.cli.league import keep_league

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from briscola_client.howto import RANKS, SUITS
 from briscola_client.language import _, card_name, listed
 from briscola_client.view.table import TableView
-from briscola_node.rules import POINTS, Rules
+from briscola_node.rules import Rules
 
 
 class Counted(NamedTuple):
@@ -17,10 +17,6 @@ class Counted(NamedTuple):
     cards: tuple[str, ...]
     # Those of them that have been played in this round.
     gone: tuple[str, ...]
-
-
-def card_points(card: str) -> int:
-    return POINTS[card]
 
 
 def counted(view: TableView) -> list[Counted]:

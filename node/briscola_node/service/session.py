@@ -5,9 +5,8 @@ from __future__ import annotations
 import asyncio
 import contextlib
 import hmac
-import logging
 import time
-from collections.abc import Callable, Collection, Coroutine, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Coroutine, Iterable, Sequence
 from enum import IntEnum, auto
 from typing import Any, Protocol
 
@@ -26,6 +25,7 @@ from briscola_node.net.link import Link
 from briscola_node.net.links import Links
 from briscola_node.refusal import Code, Refusal
 from briscola_node.service.chair import Chair
+from briscola_node.service.own_faults import closing_on_error
 from briscola_node.service.parts import NodeParts
 from briscola_node.service.stage import Stage
 from briscola_node.service.tasks import Tasks
@@ -204,15 +204,8 @@ class Session:
         """Run something for as long as the table is open here."""
         self._tasks.spawn(work)
 
-    @contextlib.contextmanager
-    def close_on_error(self) -> Iterator[None]:
-        """A bug of ours closes the table, with its journal kept, instead of leaving everybody waiting."""
-        try:
-            yield
-        except Exception:
-            logging.getLogger(__name__).exception("A table failed.")
-            why = Refusal("Briscola met a fault of its own, and left the table. Try: briscola resume", Code.INTERNAL)
-            self.close(why)
+    def close_on_error(self) -> contextlib.AbstractContextManager[None]:
+        return closing_on_error(self.close)
 
     def close(self, why: Refusal | None = None) -> None:
         """Leave the table. An unfinished match stays in the journal."""

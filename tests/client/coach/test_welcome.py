@@ -29,3 +29,10 @@ async def test_a_first_visit_asks_a_name_and_offers_the_guided_round_once(tmp_pa
     with closing(Terminal(command, TERM="dumb")) as terminal:
         await terminal.shows("briscola play")
         assert b"Welcome" not in terminal.screen
+
+
+async def test_a_first_match_against_bots_mentions_the_guided_round_and_asks_nothing(tmp_path):
+    command = [*BRISCOLA, "play", "--plain", "--lang", "en", "--home", str(tmp_path), *LOOPBACK]
+    with closing(Terminal(command, TERM="dumb")) as terminal:
+        await terminal.shows("briscola learn")
+        await terminal.shows("Type a card's number")

@@ -17,13 +17,15 @@ from tests.node.match.test_record import rewritten
 
 
 def drawn_up(*requires):
+    """A charter from a node that has all the features that it requires."""
     nodes = Signer(b"a" * 32), Signer(b"b" * 32)
-    lobby = Lobby(with_defaults(Settings(requires=requires)), nodes[0].key, "Ana")
-    for node in nodes:
-        lobby.sit(
-            node.key, Sit(seat=Seat(name="Ana", key=node.for_seat(bytes(16)).key, nonce=bytes(16), kind="player"))
-        )
-    return lobby.charter(bytes(16))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(versions, "FEATURES", {*requires})
+        lobby = Lobby(with_defaults(Settings(requires=requires)), nodes[0].key, "Ana")
+        for node in nodes:
+            seat = Seat(name="Ana", key=node.for_seat(bytes(16)).key, nonce=bytes(16), kind="player")
+            lobby.sit(node.key, Sit(seat=seat))
+        return lobby.charter(bytes(16))
 
 
 def test_only_a_charter_that_requires_something_has_a_version_that_the_release_refuses(monkeypatch):
@@ -35,9 +37,10 @@ def test_only_a_charter_that_requires_something_has_a_version_that_the_release_r
 
 def test_a_node_is_told_which_features_it_lacks(monkeypatch):
     monkeypatch.setattr(versions, "FEATURES", {"jokers"})
+    charter = drawn_up("wagers", "jokers", "\x1b")
 
     with pytest.raises(Refusal, match=r"lacks: wagers, \\x1b\. Update") as raised:
-        CheckedCharter.read(drawn_up("wagers", "jokers", "\x1b"))
+        CheckedCharter.read(charter)
 
     assert raised.value.code == Code.NEEDS_UPDATE
 

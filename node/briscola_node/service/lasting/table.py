@@ -5,9 +5,8 @@ from __future__ import annotations
 import asyncio
 import contextlib
 import hmac
-import logging
 import secrets
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Protocol
 
 from briscola.v1.evening_pb2 import Change, Evening
@@ -35,6 +34,7 @@ from briscola_node.service.lasting.released import ReleasedCallers
 from briscola_node.service.lasting.scorer import Scorer
 from briscola_node.service.lasting.table_match import TableMatch
 from briscola_node.service.lasting.wires import Wires
+from briscola_node.service.own_faults import closing_on_error
 from briscola_node.service.parts import NodeParts
 from briscola_node.service.session import table_reached
 from briscola_node.service.sessions import Sessions
@@ -227,7 +227,7 @@ class LastingTable:
         if self.closed or self._settling or not self._started:
             return
         self._settling = True
-        with self._close_on_error():
+        with closing_on_error(self.close):
             while not self.closed:
                 self._learn()
                 for effect in self.machine.drain():
@@ -248,16 +248,6 @@ class LastingTable:
         if not self.closed:
             self.wires.call_wanted()
         self._settled.set()
-
-    @contextlib.contextmanager
-    def _close_on_error(self) -> Iterator[None]:
-        """A bug of ours closes the table, with its file kept, instead of leaving everybody waiting."""
-        try:
-            yield
-        except Exception:
-            logging.getLogger(__name__).exception("A table failed.")
-            why = Refusal("Briscola met a fault of its own, and left the table. Try: briscola resume", Code.INTERNAL)
-            self.close(why)
 
     def _carry_out(self, effect: effects.Effect) -> None:
         match effect:
@@ -361,7 +351,7 @@ class LastingTable:
     async def _keep_time(self) -> None:
         while True:
             await asyncio.sleep(TICK_S)
-            with self._close_on_error():
+            with closing_on_error(self.close):
                 self._door.tick(clock.now())
                 self.machine.tick(clock.now())
             self.settle()
