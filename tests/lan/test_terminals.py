@@ -13,10 +13,12 @@ async def test_two_terminals_find_each_other_and_finish_a_match(lan, tmp_path):
     with sit("Ana", "host") as ana:
         await ana.shows("briscola join")
         with sit("Bo", "join") as bo:
+            await ana.shows("Bo")
+            ana.type("s")
             await bo.shows("Trumps")
             # Impatient players: they skip each pause, and try the keys until one plays a card or answers.
             async with asyncio.timeout(100):
-                while playing := [each for each in (ana, bo) if b"Rematch" not in each.screen]:
+                while playing := [each for each in (ana, bo) if b"Play again" not in each.screen]:
                     for terminal in playing:
                         terminal.type(" 123y")
                     await asyncio.sleep(0.1)

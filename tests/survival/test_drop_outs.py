@@ -101,7 +101,7 @@ def test_the_seats_elect_a_host_when_theirs_dies_or_freezes(nodes, name):
 
 
 def test_keys_pressed_while_the_link_is_down_play_one_card(nodes):
-    both = nodes.table(2, policy=until_played(4))
+    both = nodes.table(2, "--rules", "italian", policy=until_played(4))  # With no switch, the open turn is for a card.
     player = mover(both)
     (other,) = set(both) - {player}
     other.kill()

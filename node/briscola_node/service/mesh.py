@@ -60,7 +60,8 @@ class Mesh:
         if creator in links:
             later = self._members.index(self._parts.signer.key) > self._members.index(member)
             with contextlib.suppress(TimeoutError):
-                await asyncio.wait_for(links.newest(creator).closed(), DEAL_S if later else 3 * DEAL_S)
+                async with asyncio.timeout(DEAL_S if later else 3 * DEAL_S):
+                    await links.newest(creator).closed()
 
     async def _keep_watching(self) -> None:
         session, links = self._session, self._session.links

@@ -29,6 +29,8 @@ from briscola_node.store.home import hold_home, owner_token
 from briscola_node.store.identity import Identity, ensure_identity
 
 _LOOK_AROUND_S = 5.0
+# How long a closing node lets its links send what they still hold.
+_LAST_WORDS_S = 3.0
 
 
 @contextlib.asynccontextmanager
@@ -131,7 +133,7 @@ class Node:
             table.close()
         for session in self.sessions:
             session.close()
-        await asyncio.gather(self.parts.finder.close(), self.parts.tasks.wait(), return_exceptions=True)
+        await asyncio.gather(self.parts.finder.close(), self.parts.tasks.finish(_LAST_WORDS_S), return_exceptions=True)
 
     async def _follow_addresses(self) -> None:
         while True:

@@ -125,7 +125,8 @@ class NodeOutlets:
                 settlement = None
                 if not verdict.goes_on:
                     with contextlib.suppress(TimeoutError):
-                        settlement = await asyncio.wait_for(self._parts.storage.settle(path, verdict), LEDGER_S)
+                        async with asyncio.timeout(LEDGER_S):
+                            settlement = await self._parts.storage.settle(path, verdict)
                 self._announce(verdict, os.fsencode(path).decode(errors="replace"), settlement)
 
         self._session.spawn(settle())

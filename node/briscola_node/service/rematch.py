@@ -153,7 +153,8 @@ class Rematch:
                 return self._open(name)
             old.links.send_all(Envelope(rematch=RematchCall(name=name)))
             with contextlib.suppress(TimeoutError):
-                await asyncio.wait_for(self._invited.wait(), _ASK_S)
+                async with asyncio.timeout(_ASK_S):
+                    await self._invited.wait()
             if self._told:
                 return await self._join(self._told)
         raise Refusal("The host did not answer.", Code.TOO_SLOW)

@@ -22,5 +22,10 @@ class Tasks:
         for task in self._running:
             task.cancel()
 
-    async def wait(self) -> None:
-        await asyncio.gather(*self._running, return_exceptions=True)
+    async def finish(self, patience_s: float) -> None:
+        """Wait until all are done, and cancel those that take too long. A task can miss one cancellation, or can be
+        spawned after it."""
+        while self._running:
+            _, late = await asyncio.wait(self._running, timeout=patience_s)
+            for task in late:
+                task.cancel()

@@ -149,6 +149,12 @@ class TableMachine:
         call = self.state.call
         return not call.choice.take_win if call.id == self.match.call and call.chosen else None
 
+    def may_send_us_away(self, node: bytes) -> bool:
+        """The keeper may. So may an earlier heir, who can have been keeping the table while we were cut off."""
+        order = ask.heirs(self.state)
+        earlier = order[: order.index(self.node)] if self.node in order else order
+        return self.part is Part.NONE and (node == self.state.keeper or node in earlier)
+
     def has_arrived(self, person: str) -> bool:
         return self._party.has_arrived(person)
 

@@ -89,7 +89,8 @@ class Succession:
             return False
         live = pulse.in_touch and theirs.keeper != self._node
         if self.role is Role.KEEPING:
-            return live and _standing(theirs) > _standing(ours)
+            # A keeper that does not count us as an heir, as after a restart from an old file, would never give way.
+            return live and (_standing(theirs) > _standing(ours) or self._node not in heirs(theirs))
         return live or _age(theirs) > _age(ours)
 
     def should_take_over(self, state: TableState, now: float) -> bool:

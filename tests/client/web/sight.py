@@ -87,4 +87,5 @@ async def untranslated(page, language, names):
     """Each text with a word that is in no translation, name or date. Flags and {placeholders} lend no words."""
     sentences = re.sub(r"\{\w+\}|--?[a-z][\w-]*|\bbriscola [a-z]+ --", " ", " ".join(catalogue(language).values()))
     known = words_of(" ".join([sentences, *names, *LANGUAGES.values(), *await page.evaluate(MONTHS, language)]))
-    return sorted({text for text in await page.evaluate(WORDING) if words_of(text) - known})
+    keys = re.compile(r"\b[0-9a-f]{8}\b")  # A node's key is shown by its first hexadecimal digits.
+    return sorted({text for text in await page.evaluate(WORDING) if words_of(keys.sub(" ", text)) - known})

@@ -90,7 +90,8 @@ async def test_axe_finds_no_serious_fault_at_any_moment(visit):
 async def test_the_checks_find_what_is_cut_covered_or_in_english(visit):
     async def spoil(page, name):
         await page.evaluate("""() => {
-          document.querySelector(".far .plate b").style.cssText = "width: 40px; overflow: hidden; white-space: nowrap";
+          document.querySelector(".far .plate b").style.cssText = "width: 20px; overflow: hidden; white-space: nowrap";
+          document.querySelector(".far .plate .score").remove();
           document.querySelector(".last").style.cssText = "left: 40px; right: auto";
           document.querySelector(".near .plate").style.translate = "0 100px";
           document.querySelector(".prompt p").textContent = "Your turn";

@@ -138,7 +138,7 @@ async def test_a_bot_takes_the_seat_gives_it_back_and_can_finish_the_match(
     await page.get_by_label("Make every trump switch at once").check()
     assert await serious_faults(page) == []
     await press(page, "Let a bot play for me")
-    await expect(page.locator(".log")).to_contain_text("You play the")
+    await expect(page.locator(".log")).to_contain_text("A bot plays the")
     await press(page, "Take my seat back")
     await skip_to(page, PLAYABLE)
     assert preferences.load(tmp_path / "ana").switch_at_once
@@ -193,7 +193,7 @@ async def test_a_phone_notices_a_silent_drop_and_speaks_its_own_language(browser
     await expect(page.locator(".said")).to_contain_text("missed")
 
     await page.locator(".icon.menu").tap()
-    await page.locator("dialog select").select_option("it")
+    await page.get_by_label("Idioma").select_option("it")
     await expect(page.locator(".hand button").first).to_have_accessible_name(
         re.compile(" di (denari|coppe|spade|bastoni)")
     )

@@ -36,7 +36,7 @@ class Node:
     def __init__(self, world, name):
         self.world, self.name, self.key = world, name, name.encode().ljust(32, b".")
         self.machine, self.stored, self.match = None, None, None
-        self.asleep, self.lie = False, None
+        self.asleep, self.sent_away, self.lie = False, False, None
         self.oracle = Oracle(self)
         self.open_requests, self.answers = set(), {}
 
@@ -50,6 +50,7 @@ class Node:
             stored, lambda: Seat(key=random.randbytes(32), nonce=random.randbytes(16)), self.world.now
         )
         self.open_requests.clear()
+        self.sent_away = False
         self.oracle.restarted()
 
     def person(self, name, kind="player", **fields):
@@ -120,7 +121,10 @@ class World:
     def connect(self, caller, callee, *, invited=False):
         if (caller, callee) in self.wires or (callee, caller) in self.wires or not self.reaches(caller, callee):
             return
-        if not callee.machine.state.keeper or caller.key in callee.machine.state.removed:
+        if not callee.machine.state.keeper:
+            return
+        if caller.key in callee.machine.state.removed:
+            caller.sent_away = caller.machine.may_send_us_away(callee.key)
             return
         self.wires[caller, callee], self.wires[callee, caller] = deque(), deque()
         callee.machine.link(caller.key, self.now)
@@ -176,9 +180,9 @@ class World:
                 node.machine.tick(self.now)
                 node.drain()
                 for key in node.machine.wanted_links:
-                    if key in self.by_key:
+                    if key in self.by_key and not node.sent_away:
                         self.connect(node, self.by_key[key])
-                if node.machine.state.closed and node.machine.part is Part.NONE:
+                if (node.machine.state.closed or node.sent_away) and node.machine.part is Part.NONE:
                     node.stored = None
                     node.stop()
         for match in self.matches.values():

@@ -336,10 +336,12 @@ class LastingTable:
             self.close(self.audience.last_refusal, going_home=True)
 
     def _refused_by(self, node: bytes, why: Refusal) -> None:
+        if why.code is Code.REMOVED and self.machine.may_send_us_away(node):
+            self.close(why, going_home=True)
         if node != self.state.keeper or self.machine.part is not Part.NONE:
             return
         gone = isinstance(why, NobodyListens) or why.code is Code.TABLE_CLOSED
-        if why.code in (Code.REMOVED, Code.NEEDS_UPDATE):
+        if why.code is Code.NEEDS_UPDATE:
             self.close(why, going_home=True)
         elif gone and not (self.match or self._outwaits_keeper()) and set(ask.heirs(self.state)) <= {node}:
             self.close(Refusal("The host left before the match began.", Code.TABLE_CLOSED), going_home=True)
