@@ -4,6 +4,7 @@ import pytest
 
 from briscola.v1.evening_pb2 import Change, TableOptions
 from briscola.v1.keeping_pb2 import StoredTable
+from briscola_node.table.state import ROTATIONS
 from tests.node.table.lies import settings
 from tests.node.table.world import TABLE_ID, World
 
@@ -19,7 +20,7 @@ def world():
     """Ana's table, with her file as it was before Bo and Cy sat down."""
     world = World(0, ("Ana", "Bo", "Cy"))
     ana, *others = world.nodes
-    world.create(ana, settings(seats=3), TableOptions(start="host"))
+    world.create(ana, settings(seats=3), TableOptions(start="host", rotation=ROTATIONS[0]))
     arrive(ana)
     ana.stored = StoredTable.FromString(ana.snapshot().SerializeToString())
     for node in others:
