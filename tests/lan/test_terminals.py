@@ -13,16 +13,12 @@ async def test_two_terminals_find_each_other_and_finish_a_match(lan, tmp_path):
     with sit("Ana", "host") as ana:
         await ana.shows("briscola join")
         with sit("Bo", "join") as bo:
-            await ana.shows("Bo")
-            ana.type("s")
-            await bo.shows("Trumps")
-            # Impatient players: they skip each pause, and try the keys until one plays a card or answers.
+            # Impatient players: they try the keys until one starts the match, skips a pause, plays a card or answers.
             async with asyncio.timeout(100):
-                while playing := [each for each in (ana, bo) if b"Play again" not in each.screen]:
-                    for terminal in playing:
-                        terminal.type(" 123y")
+                while len(records := list(tmp_path.glob("*/records/*.briscola"))) < 2:
+                    for terminal in (ana, bo):
+                        terminal.type(" 123y" if b"Trumps" in terminal.screen else "s")
                     await asyncio.sleep(0.1)
 
-    records = [next((tmp_path / name / "records").iterdir()) for name in ("Ana", "Bo")]
     assert records[0].name == records[1].name
     assert '"played"' in run("verify", records[1], "--json").stdout

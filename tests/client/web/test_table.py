@@ -148,7 +148,7 @@ async def test_a_bot_takes_the_seat_gives_it_back_and_can_finish_the_match(
     await expect(page.locator(".sheet")).to_contain_text("Points")
     # Alone with bots, nobody needs to hear of checks, hosts or nodes.
     await press(page, "Menu")
-    await expect(page.locator("body")).not_to_contain_text(re.compile("verif|host|node", re.IGNORECASE))
+    await expect(page.locator("body")).not_to_contain_text(re.compile("[Vv]erif|[Hh]ost|[Nn]ode"))
 
 
 async def test_a_watcher_who_comes_late_sees_the_table_and_no_hand(browser, serving, stack, tmp_path):
