@@ -55,3 +55,16 @@ def test_a_stand_in_takes_a_dead_nodes_seat_and_everybody_sees_one_match(nodes, 
         told = json.loads(run("verify", "--json", ending["record"]).stdout)
         assert (told["proved"], len(told["earlier_parts"]), told["winners"]) == (True, 1, endings[0]["winners"])
         assert len(json.loads(run("history", "--json", "--home", node.home).stdout)["matches"]) == 1
+
+
+@pytest.mark.only_on("linux", "darwin")
+def test_whoever_leaves_a_paused_match_is_not_hurried_back(nodes):
+    host, ana = nodes.table(2, policy=until_played(0))
+    ana.wait("round_started")
+    ana.send(move="pause")
+    ana.wait("paused")
+
+    ana.process.terminate()
+
+    assert ana.exit() == 0
+    assert f"Your match with {host.name} and Ana is unfinished." in ana.errors()

@@ -110,7 +110,7 @@ async def _mention_left(player: Player, earlier: list[Unfinished], *, practice: 
     with contextlib.suppress(Refusal, OSError):
         known = {match.match_id for match in earlier}
         if match := next((match for match in await player.unfinished() if match.match_id not in known), None):
-            screens.report(_unfinished(match, urgent=not practice))
+            screens.report(_unfinished(match, urgent=not (practice or match.paused)))
 
 
 def _unfinished(match: Unfinished, *, urgent: bool = False) -> str:

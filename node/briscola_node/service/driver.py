@@ -225,6 +225,11 @@ class Driver(Stage):
     def can_go_on(self) -> bool:
         return self._replica.can_go_on
 
+    @property
+    def has_company(self) -> bool:
+        """Whether we are linked to a member that is still playing."""
+        return any(self._charter.member_keys[member] in self._session.links for member in self._replica.not_ended)
+
     def stop_waiting(self, go_on: bool) -> None:
         """Vote the overdue seats absent. With `go_on`, the session is then told that the match is interrupted."""
         self._replica.stop_waiting(go_on, clock.now())

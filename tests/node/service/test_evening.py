@@ -206,6 +206,19 @@ async def test_a_removed_node_is_told_and_stays_out_and_closing_ends_the_evening
     assert (await seen(cy, "closed")).code == Code.TABLE_CLOSED
 
 
+@pytest.mark.parametrize("in_a_match", [False, True])
+async def test_whoever_leaves_is_not_told_that_the_table_has_closed(owner, in_a_match):
+    host = await open_table(owner)
+    bo = await join(owner, host, "Bo")
+    if in_a_match:
+        await host.start()
+        await seen(bo, "round_started")
+
+    await bo.leave()
+
+    assert not [event async for event in bo.events() if event.HasField("closed")]
+
+
 async def test_a_script_that_hosts_without_a_seat_is_shown_its_match(owner):
     settings = Settings(stand_in="greedy")
     host = await (await owner("Ana")).create_table("Ana", settings, no_seat=True, bots=["random", "random"])

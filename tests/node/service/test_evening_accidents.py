@@ -159,6 +159,25 @@ async def test_the_bench_takes_over_from_a_killed_host_who_then_lands_on_the_ben
     assert set(score_in(await evening(ana, lambda table: "Cy" in score_in(table)))) == {"Bo", "Cy"}
 
 
+async def test_a_host_that_held_most_seats_learns_at_once_that_the_match_went_on(laptops):
+    ana, bo = await gather(laptops, Settings(seats=3, **SHORT_GRACE), "Ana", "Bo")
+    await ana.add_guest("Cy")
+    await ana.start()
+    await seen(bo, "round_started")
+    laptops.kill("Ana")
+    listener = Listener(bo)
+    await evening(bo, lambda table: table.choice.yours)
+    listener.playing = False
+    await bo.choose(Choose(bot="greedy"))
+    await listener.wait("round_started", 2)
+
+    ana = await (await laptops.open("Ana")).resume(lasting=True)
+
+    assert (await seen(ana, "refused")).code == Code.MATCH_OVER
+    await seen(ana, "seated", lambda seated: seated.continues and not seated.HasField("seat"))
+    assert bench_in(await evening(ana)) == ["Ana", "Cy"]
+
+
 async def test_a_bot_finishes_the_match_and_the_player_who_returns_takes_the_free_seat(laptops):
     (bo,) = await lose_the_host(laptops, "Bo")
     await bo.seat.choose(Choose(bot="greedy"))

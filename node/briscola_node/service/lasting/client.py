@@ -74,6 +74,7 @@ class PlaceClient(Client):
         """The owner's seat in a match stays the owner's, for the clock to play and for `resume`."""
         table, place = self._table, self._place
         if not any(other.keeps_table for other in table.audience if other is not place):
+            place.leave()  # Whoever asks to leave need not be told that the table has closed.
             table.close(going_home=True)
         elif table.audience.get(place.id) is place:
             self._machine.depart(place.id, clock.now())

@@ -125,7 +125,7 @@ class Play:
                 match.driver.stop_waiting(goes_on)
             # If a member is at the table and not in the match, the match has ended without us.
             here = (node for node in state.nodes if not node.away and node.key != machine.node)
-            outlived &= not (match.session.links or match.charter.settings.room)
+            outlived &= not (match.driver.has_company or match.charter.settings.room)
             outlived &= any(node.key in match.charter.member_keys for node in here)
         if match.outlived_for_s(outlived) > OUTLIVED_S:
             match.session.close(_gone_on())
