@@ -63,6 +63,8 @@ def test_whoever_leaves_a_paused_match_is_not_hurried_back(nodes):
     ana.wait("round_started")
     ana.send(move="pause")
     ana.wait("paused")
+    while "paused" not in run("history", "--home", ana.home).stdout:  # The journal's summary follows within a second.
+        assert ana.process.poll() is None
 
     ana.process.terminate()
 
