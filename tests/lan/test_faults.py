@@ -4,12 +4,15 @@ import os
 import subprocess
 import time
 
+import pytest
+
 from tests.nodes import BRISCOLA, until_played
 
 # gRPC drops a link that pings too often at its third ping, well within this. For a soak, set it to minutes' worth.
 IDLE_S = float(os.environ.get("BRISCOLA_TEST_IDLE_S", "5"))
 
 
+@pytest.mark.long
 def test_without_multicast_an_address_works_and_with_nothing_the_causes_are_named(lan, start, tmp_path):
     here, there, isolated = lan.host(ipv6=False), lan.host(ipv6=False), lan.host()
     lan.block_multicast()
@@ -32,6 +35,7 @@ def test_without_multicast_an_address_works_and_with_nothing_the_causes_are_name
     assert all(player.wait("trick_won") for player in players)
 
 
+@pytest.mark.long
 def test_one_of_four_accepts_no_inbound_connection_and_plays_even_without_the_creator(lan, start):
     machines = [lan.host() for _ in range(5)]
     machines[1].refuse_inbound()
@@ -49,6 +53,7 @@ def test_one_of_four_accepts_no_inbound_connection_and_plays_even_without_the_cr
     assert {(ending["reason"], *ending["winners"]) for ending in endings} in ({("played", 0, 2)}, {("played", 1, 3)})
 
 
+@pytest.mark.long
 def test_a_host_with_many_interfaces_is_listed_once_and_joined(lan, start, tables):
     here, there = lan.host(), lan.host()
     # All three sort before the real address. One is down, and one is an address of the joiner's own as well.
@@ -64,6 +69,7 @@ def test_a_host_with_many_interfaces_is_listed_once_and_joined(lan, start, table
     assert all(player.wait("trick_won") for player in players)
 
 
+@pytest.mark.long
 def test_an_idle_lobby_keeps_its_players_notices_silent_loss_and_takes_them_back(lan, start):
     here, there = lan.host(), lan.host()
     host = start(here, "Host", "host", "--seats", 3)
@@ -81,6 +87,7 @@ def test_an_idle_lobby_keeps_its_players_notices_silent_loss_and_takes_them_back
     assert not ana.seen("closed")
 
 
+@pytest.mark.long
 def test_an_invite_still_works_after_its_host_has_changed_address(lan, start):
     here, there = lan.host(ipv6=False), lan.host(ipv6=False)
     invite = start(here, "Host", "host").invite

@@ -2,9 +2,12 @@
 
 import re
 
+import pytest
+
 from tests.nodes import BRISCOLA, until_played
 
 
+@pytest.mark.long
 def test_only_live_public_tables_are_listed_and_join_offers_the_choice(lan, start, tables):
     one, two, mine = lan.host(), lan.host(), lan.host()
     ana = start(one, "Ana", "host", "--seats", 4, "--couples", "--room", "passport")
@@ -36,6 +39,7 @@ print(asyncio.run(Discovery().browse(1.3)))
     return set(re.findall(r"10\.77\.0\.\d+", machine.run([BRISCOLA[0], "-c", script]).stdout))
 
 
+@pytest.mark.long
 def test_a_table_is_still_found_after_its_host_has_changed(lan, start, tables):
     machines = [lan.host() for _ in range(4)]
     creator = start(machines[0], "Creator", "host", "--no-seat")
@@ -55,6 +59,7 @@ def test_a_table_is_still_found_after_its_host_has_changed(lan, start, tables):
     assert watcher.finish()["winners"] == players[0].finish()["winners"]
 
 
+@pytest.mark.long
 def test_a_network_with_ipv6_alone_works_by_discovery_address_name_and_invite(lan, start):
     here, there = lan.host(ipv4=False), lan.host(ipv4=False)
     host = start(here, "Host", "host", "--seats", 4, "--no-seat")
@@ -64,6 +69,7 @@ def test_a_network_with_ipv6_alone_works_by_discovery_address_name_and_invite(la
     assert all(player.wait("trick_won") for player in players)
 
 
+@pytest.mark.long
 def test_a_bot_node_keeps_finding_tables(lan, start):
     series = ("--bot", "random", "--matches", 2)
     seeker = start(lan.host(), "Bo", "join", *series, policy=lambda node, turn: None)

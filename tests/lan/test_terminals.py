@@ -1,10 +1,13 @@
 import asyncio
 from contextlib import closing
 
+import pytest
+
 from tests.client.plain.pseudo_terminal import Terminal
 from tests.nodes import BRISCOLA, run
 
 
+@pytest.mark.long
 async def test_two_terminals_find_each_other_and_finish_a_match(lan, tmp_path):
     def sit(name, command):
         words = [*BRISCOLA, command, "--name", name, "--home", tmp_path / name]

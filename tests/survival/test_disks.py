@@ -11,6 +11,7 @@ from tests.nodes import LOOPBACK, mover, run, until_played
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs prlimit")
+@pytest.mark.long
 def test_a_full_disk_stops_the_node_before_its_move_leaves_and_the_match_resumes(nodes):
     both = nodes.table(2, policy=until_played(4))
     full = mover(both)

@@ -47,12 +47,14 @@ def assert_one_match(*nodes):
     [(phase, "after", number % 2 == 1) for number, phase in enumerate(PHASES)]
     + [("commit", "before", False), ("play", "before", False), ("reveal", "before", False)],
 )
+@pytest.mark.long
 def test_a_node_killed_in_any_phase_resumes_from_a_new_port(nodes, phase, when, victim_hosts):
     victim, other = pair(nodes, tripwire("SIGKILL", phase, when), victim_hosts)
     assert victim.exit() == -signal.SIGKILL
     assert_one_match(other, nodes.start(victim.name, "resume", policy=declines))
 
 
+@pytest.mark.long
 def test_a_node_killed_as_it_switches_keeps_the_switch_and_plays_the_next_round(nodes):
     # The deal decides who can switch, so the match is long enough for Bo's chance to come.
     host = nodes.start("Ana", "host", "--rounds", 50)
@@ -71,6 +73,7 @@ def test_a_node_killed_as_it_switches_keeps_the_switch_and_plays_the_next_round(
     assert bo.seen("switched")[: len(switches)] == switches
 
 
+@pytest.mark.long
 def test_a_node_frozen_in_any_phase_is_away_then_back(tmp_path):
     def freeze(number, phase):
         with Nodes(tmp_path / phase) as nodes:
@@ -87,6 +90,7 @@ def test_a_node_frozen_in_any_phase_is_away_then_back(tmp_path):
 
 
 @pytest.mark.parametrize("name", ["SIGKILL", "SIGSTOP"])
+@pytest.mark.long
 def test_the_seats_elect_a_host_when_theirs_dies_or_freezes(nodes, name):
     host, *seats = nodes.table(3, "--no-seat", policy=until_played(5))
     mover(seats)
@@ -100,6 +104,7 @@ def test_the_seats_elect_a_host_when_theirs_dies_or_freezes(nodes, name):
     assert len({node.seen("host_changed")[-1]["host"] for node in seats} - {"Host"}) == 1
 
 
+@pytest.mark.long
 def test_keys_pressed_while_the_link_is_down_play_one_card(nodes):
     both = nodes.table(2, "--rules", "italian", policy=until_played(4))  # With no switch, the open turn is for a card.
     player = mover(both)
@@ -116,6 +121,7 @@ def test_keys_pressed_while_the_link_is_down_play_one_card(nodes):
     assert player.seen("back") == [{"seat": other.seat}]
 
 
+@pytest.mark.long
 def test_two_nodes_that_both_moved_meet_again_at_a_given_address(nodes):
     both = nodes.table(2, policy=until_played(4))
     turn = mover(both).open_turn
@@ -127,6 +133,7 @@ def test_two_nodes_that_both_moved_meet_again_at_a_given_address(nodes):
     assert turn["id"] in [again["id"] for node in (host, guest) for again in node.seen("turn")]
 
 
+@pytest.mark.long
 def test_a_seat_that_never_returns_loses_by_a_claim_that_verify_explains(nodes):
     host, ana = nodes.table(2, "--grace", "1", "--turn-time", "0", policy=until_played(4))
     mover([host, ana])
@@ -147,6 +154,7 @@ def test_joiners_are_told_when_the_creator_dies_before_the_match(nodes):
     assert (bo.exit(), bo.errors()) == (1, "The host left before the match began.\n")
 
 
+@pytest.mark.long
 def test_a_match_goes_on_through_a_partition_and_its_healing(nodes):
     with Lan() as lan:
         machines = [lan.host() for _ in range(3)]

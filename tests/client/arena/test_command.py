@@ -27,6 +27,7 @@ def test_the_result_is_the_same_on_one_worker_on_two_and_on_a_cluster(arena, tmp
 
 
 @pytest.mark.skipif(not shutil.which("node"), reason="needs Node.js")
+@pytest.mark.long
 def test_the_two_examples_play_alike_and_beat_random(arena, tmp_path):
     shutil.copytree(EXAMPLES, tmp_path, dirs_exist_ok=True)
     assert len((tmp_path / "thrifty.py").read_text().splitlines()) <= 10
@@ -45,6 +46,7 @@ def test_a_game_can_be_seen_again(arena):
     assert "Trick 20:" in arena(*words, "--show", 1).stdout
 
 
+@pytest.mark.long
 def test_a_round_robin_prints_each_meeting_and_the_standings(arena):
     rows = arena("random", "greedy", "random", "--round-robin", "--games", 20, "--workers", 1).stdout.splitlines()
     assert [row.count("%") for row in rows[:3]] == [4] * 3
@@ -78,6 +80,7 @@ def test_stopping_the_arena_leaves_no_worker_and_no_bot(tmp_path, workers, stop)
     assert not processes_under(tmp_path)
 
 
+@pytest.mark.long
 def test_the_same_bots_play_through_real_nodes(arena):
     report = figures(arena(EXAMPLES / "thrifty.py", "greedy", "--couples", "--network", "--games", 2, "--json"))
     assert report["games"] == 2

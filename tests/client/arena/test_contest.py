@@ -48,6 +48,7 @@ def test_a_field_goes_on_past_entries_that_cannot_start_and_waits_little_for_one
     assert "ed hangs" in done.stderr and not processes_under(tmp_path)
 
 
+@pytest.mark.long
 def test_a_folders_deals_are_secret_unless_a_seed_is_given_or_saved(arena, tmp_path):
     words = folder_of(tmp_path, {"ana.py": "(", "bo.py": "("}), "--games", 1, "--workers", 1, "--json"
     first, again = (figures(arena(*words, "--out", "out"))["seed"] for _ in range(2))
@@ -102,6 +103,7 @@ def test_a_sequential_test_stops_at_the_same_game_on_any_workers(arena, cluster)
     )
 
 
+@pytest.mark.long
 def test_a_gauntlet_as_csv(arena):
     done = arena("easy", "greedy", "random", "--gauntlet", "--games", 30, "--workers", 1, "--csv")
     rows = list(csv.DictReader(done.stdout.splitlines()))

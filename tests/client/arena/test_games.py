@@ -24,6 +24,7 @@ def scores(*bots, games, rules=None, **options):
     return summary(plan, play_batch(plan, range(1, games + 1)))["bots"]
 
 
+@pytest.mark.long
 def test_greedy_scores_its_known_figure_against_random():
     greedy, chance = scores("greedy", "random", games=1500)
     assert greedy["low"] < 0.907 < greedy["high"] < greedy["low"] + 0.04

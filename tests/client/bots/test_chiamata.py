@@ -53,6 +53,7 @@ def test_greedy_leaves_a_trick_to_the_caller_only_when_it_holds_the_called_card(
     assert ask("greedy", position + "4b") == "3c"
 
 
+@pytest.mark.long
 def test_each_legal_word_gets_a_chance_and_always_the_same():
     for seed, bots in enumerate(([greedy] * 5, [built_in("random", "1")] * 5)):
         positions = course(bots, seed)[:-1]

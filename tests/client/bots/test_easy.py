@@ -11,6 +11,7 @@ def views(rules, rounds):
     return [view_of(position) for seed in range(rounds) for position in positions(rules, seed) if not position.over]
 
 
+@pytest.mark.long
 def test_easy_wins_a_fifth_to_three_tenths_of_its_games_against_greedy():
     results = play_batch(Plan(("Easy", "MEDIUM"), Rules(2), 800), range(1, 801))
     assert 0.2 < sum(result.seats[result.fixture.lineup.index(0)].share for result in results) / 800 < 0.3

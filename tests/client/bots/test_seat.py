@@ -83,6 +83,7 @@ async def test_a_node_stays_alive_to_the_table_while_its_bot_hangs_and_ends_the_
     assert not processes_under(tmp_path)
 
 
+@pytest.mark.long
 async def test_signals_of_a_built_in_bot_and_of_a_file_reach_their_partners_alone(tmp_path):
     asking = python_bot(tmp_path, "def choose(view): return view.legal[0]\ndef signals(view): return ['play_low']")
     async with open_player(tmp_path / "ana", listen="127.0.0.1:0", discovery=False) as ana:

@@ -73,12 +73,14 @@ def test_damaged_preferences_are_named_and_stop_nothing(tmp_path):
     assert "preferences.json" in done.stderr
 
 
+@pytest.mark.long
 def test_play_needs_nothing_set_up_and_leaves_a_sound_record(nodes):
     ending = nodes.start("Ana", "play", "--couples", flags=[]).finish()
     assert len(ending["winners"]) == 2
     assert "proved" in run("verify", ending["record"]).stdout
 
 
+@pytest.mark.long
 def test_a_killed_play_is_mentioned_and_resumes_with_its_bots(nodes):
     first = nodes.start("Ana", "play", "--seats", 3, policy=until_played(4))
     turn = mover([first]).open_turn
@@ -134,6 +136,7 @@ def test_json_and_plain_players_and_a_watcher_share_a_table(nodes):
     assert watcher.seen("seated")[0]["names"] == ["Bo", "Di"]
 
 
+@pytest.mark.long
 def test_bot_nodes_play_a_series_on_one_invite(nodes):
     host = nodes.start("Ana", "host", "--private", "--bot", "greedy", "--matches", 3, policy=lambda node, turn: None)
     guest = run("join", host.invite, "--bot", "random", "--matches", 3, "--name", "Bo", *LOOPBACK)
@@ -152,6 +155,7 @@ def test_sigterm_stops_an_endless_bot_node_cleanly(nodes):
 
 
 @posix
+@pytest.mark.long
 def test_ctrl_c_frees_the_seat_in_a_lobby_and_keeps_it_in_a_match(nodes):
     host = nodes.start("Ana", "host", "--seats", 3, "--bots", 0, policy=until_played(0))
     bo = nodes.start("Bo", "join", host.invite)
@@ -178,6 +182,7 @@ def test_an_address_where_nothing_listens_is_named():
         assert address in refused("join", address, *LOOPBACK)
 
 
+@pytest.mark.long
 def test_a_port_in_use_and_a_held_home_are_named(nodes):
     host = nodes.start("Ana", "host")
     address = host.wait("table")["address"]
@@ -221,12 +226,14 @@ def test_verify_refuses_what_is_no_record(tmp_path):
     assert "not a Briscola record" in refused("verify", __file__)
 
 
+@pytest.mark.long
 def test_name_and_language_are_remembered(tmp_path):
     run("play", "--bot", "random", "--name", "Zoë", "--lang", "it", "--json")
     assert json.loads(run("play", "--bot", "random", "--json").stdout.splitlines()[0])["table"]["host"] == "Zoë"
     assert "unfinished" not in refused("resume", *LOOPBACK)
 
 
+@pytest.mark.long
 def test_a_record_that_cannot_be_written_is_reported_and_comes_with_resume(nodes, tmp_path):
     (tmp_path / "Ana").mkdir()
     (tmp_path / "Ana" / "records").touch()
@@ -238,6 +245,7 @@ def test_a_record_that_cannot_be_written_is_reported_and_comes_with_resume(nodes
 
 
 @posix
+@pytest.mark.long
 async def test_a_node_that_stays_for_a_player_says_so_and_ctrl_c_ends_the_stay(nodes, tmp_path):
     # Bo's node cannot write its record, so it stops without ever saying that it has the ending.
     (tmp_path / "Bo").mkdir()
@@ -257,6 +265,7 @@ def test_a_series_gives_up_on_what_waiting_cannot_mend(nodes):
     )
 
 
+@pytest.mark.long
 def test_a_series_that_loses_the_race_for_a_seat_waits_quietly_for_the_next_table(nodes):
     host = nodes.start("Ana", "host", "--bot", "random", "--matches", 2, policy=lambda node, turn: None)
     quick = nodes.start("Bo", "join", host.invite, "--name", "Bo", policy=until_played(0))

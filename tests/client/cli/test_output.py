@@ -40,6 +40,7 @@ def full_pipe():
 
 @posix
 @pytest.mark.parametrize("screen", [["--plain"], []], ids=["plain", "drawn"])
+@pytest.mark.long
 async def test_a_node_plays_on_while_its_console_is_paused(nodes, screen):
     import termios
 
@@ -56,6 +57,7 @@ async def test_a_node_plays_on_while_its_console_is_paused(nodes, screen):
 
 
 @posix
+@pytest.mark.long
 def test_a_json_reader_that_stops_loses_neither_the_match_nor_a_line(nodes, tmp_path):
     (tmp_path / "noisy.py").write_text("def choose(view):\n    print('thinking')\n    return view.legal[0]\n")
     host, (reading, writing) = nodes.start("Ana", "host"), full_pipe()
@@ -117,6 +119,7 @@ def test_a_reader_that_goes_away_ends_the_command():
 @posix
 @pytest.mark.parametrize("hangs_up", [True, False], ids=["sighup", "no signal"])
 @pytest.mark.parametrize("screen", [["--plain"], []], ids=["plain", "drawn"])
+@pytest.mark.long
 def test_a_closed_window_ends_the_node_and_the_match_can_be_resumed(nodes, tmp_path, screen, hangs_up):
     window, terminal = os.openpty()
     # A session's leader that opens a terminal is sent SIGHUP when it closes.

@@ -13,6 +13,7 @@ from tests.nodes import BRISCOLA, LOOPBACK, run
 from tests.seats import seen, until
 
 
+@pytest.mark.long
 def test_a_script_plays_a_match_and_a_bot_finishes_its_rematch():
     done = run("play", "--name", "Ana", input="\ufeff" + "1\r\n" * 30 + "rematch\r\n2\r\n")
     assert (done.returncode, done.stderr) == (0, "")
@@ -81,6 +82,7 @@ async def test_a_line_is_edited_by_rubbing_out_its_end_and_ctrl_d_leaves(owner, 
     assert b"\x1b" not in bo.screen
 
 
+@pytest.mark.long
 async def test_a_stray_key_does_not_hide_the_match_for_ever(owner, terminal):
     ana = await (await owner("Ana")).create_table("Ana", Settings(seats=3))
     bo = terminal("join", ana.invite, "--plain", "--name", "Bo")

@@ -82,6 +82,7 @@ async def test_three_quick_choices_play_one_card(owner, sit):
     assert leader.screen.count("You play") == 1
 
 
+@pytest.mark.long
 async def test_a_switch_takes_the_place_of_the_card_given(owner, sit):
     ana = sit(await (await owner("Ana")).create_table("Ana", Settings(rounds=50), bots=["random"]))
     offer = await ana.plays_until(r"Switch the (?P<gave>.*) for the (?P<took>.*)\? Type yes or no")

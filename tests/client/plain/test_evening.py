@@ -59,6 +59,7 @@ async def test_a_guests_seat_is_given_away_and_a_lost_players_is_filled_by_choic
     ana.type("give 2")
     await ana.reads("Hard bot takes the seat of Cy")
     await bo.leave()
+    ana.type("")  # If she is to lead, this repeats the question that was read past.
     await ana.plays_until(r"(?P<number>\d)\. Take the win")
     ana.type("choose 9", "choose 1")
     await ana.reads("(?s)a number from 1 to.*Still waiting for Bo")

@@ -106,6 +106,7 @@ async def test_results_and_lists_have_every_name_whole_on_a_row_of_its_own(home,
 
 @pytest.mark.parametrize("language", ["es", "it"])
 @pytest.mark.parametrize("position", POSITIONS)
+@pytest.mark.long
 async def test_no_screen_has_a_word_that_is_not_of_its_language(home, position, language):
     set_language(language)
     seat = POSITIONS[position]()
@@ -125,6 +126,7 @@ async def test_no_screen_has_a_word_that_is_not_of_its_language(home, position, 
 
 
 @pytest.mark.parametrize("language", ["es", "it"])
+@pytest.mark.long
 async def test_nor_has_the_home_screen_or_any_of_its_forms(owner, tmp_path, language):
     set_language(language)
     async with terminal(await owner("ana"), home=tmp_path / "ana") as t:

@@ -1,5 +1,7 @@
 """A lasting table in the terminal, through real nodes."""
 
+import pytest
+
 from briscola.v1.game_pb2 import Settings
 from tests.client.terminal.screens import terminal
 from tests.evenings import Listener, evening, play_match, seats_in
@@ -7,6 +9,7 @@ from tests.evenings import Listener, evening, play_match, seats_in
 NO_CLOCK = Settings(turn_time_ms=0)
 
 
+@pytest.mark.long
 async def test_the_host_changes_the_game_swaps_partners_and_starts_and_the_bench_comes_in(owner, tmp_path):
     ana, bo = await owner("ana"), await owner("bo")
     mine = await ana.create_table("Ana", NO_CLOCK, lasting=True)
@@ -51,6 +54,7 @@ async def test_a_guest_is_shown_away_and_back_and_the_seat_can_be_given_to_the_b
         assert len(t.view.cards) == 3
 
 
+@pytest.mark.long
 async def test_a_host_with_no_seat_follows_two_matches_with_no_key(owner, tmp_path):
     ana = await owner("ana")
     mine = await ana.create_table("Ana", NO_CLOCK, no_seat=True, lasting=True)
@@ -82,6 +86,7 @@ async def test_a_pause_stops_both_screens_and_either_can_end_it(owner, tmp_path)
         await mover.play()
 
 
+@pytest.mark.long
 async def test_a_lost_player_is_replaced_by_a_bot_when_those_present_choose_so(owner, tmp_path):
     ana, bo = await owner("ana"), await owner("bo")
     mine = await ana.create_table("Ana", Settings(turn_time_ms=0, grace_ms=1000), lasting=True)

@@ -7,6 +7,7 @@ from briscola_client.terminal.dialogs import Chooser
 from tests.client.terminal.screens import terminal
 
 
+@pytest.mark.long
 async def test_rooms_show_what_opens_them_and_a_match_in_one_shows_what_it_won(owner, tmp_path):
     ana = await owner("ana")
     before = await ana.profile()

@@ -24,6 +24,7 @@ async def next_event(seat, kind):
     ("turns", "seats", "couples", "size"),
     [(0, 2, False, (80, 24)), (1, 3, False, (80, 24)), (2, 4, False, (80, 24)), (3, 4, True, (120, 40))],
 )
+@pytest.mark.long
 async def test_a_whole_match_against_bots_from_the_home_screen(owner, tmp_path, turns, seats, couples, size):
     async with terminal(await owner("ana"), home=tmp_path / "ana", size=size) as t:
         await t.click("Play against bots")
@@ -43,6 +44,7 @@ async def test_a_whole_match_against_bots_from_the_home_screen(owner, tmp_path, 
         await t.sees("Host a table")
 
 
+@pytest.mark.long
 async def test_two_terminals_chat_agree_a_draw_and_play_a_rematch(owner, tmp_path):
     ana, bo = await owner("ana"), await owner("bo")
     async with terminal(ana, home=tmp_path / "ana") as a, terminal(bo, home=tmp_path / "bo", name="Bo") as b:
@@ -109,6 +111,7 @@ async def test_a_table_for_one_match_offers_a_rematch(owner, tmp_path):
     [(["left"], "Chiamata"), (["left", "left", "down", "right"], "teams of three, signals")],
     ids=["chiamata", "six"],
 )
+@pytest.mark.long
 async def test_a_game_for_company_is_played_through_and_its_settings_are_remembered(owner, tmp_path, steps, terms):
     async with terminal(await owner("ana"), home=tmp_path / "ana") as t:
         await t.click("Play against bots")
@@ -140,6 +143,7 @@ async def test_a_declined_draw_lets_play_go_on(owner, tmp_path):
         assert not t.view.over
 
 
+@pytest.mark.long
 async def test_the_lobby_changes_seats_and_adds_and_removes_players(owner, tmp_path):
     ana, bo = await owner("ana"), await owner("bo")
     mine = await ana.create_table("Ana", Settings(seats=4, couples=True))
@@ -166,6 +170,7 @@ async def test_the_lobby_changes_seats_and_adds_and_removes_players(owner, tmp_p
         assert t.view.seat == 3
 
 
+@pytest.mark.long
 async def test_a_watcher_who_comes_mid_match_sees_the_table_and_no_hand(owner, tmp_path):
     ana, wen = await owner("ana"), await owner("wen")
     mine = await ana.create_table("Ana", NO_CLOCK, bots=["greedy"])
@@ -183,6 +188,7 @@ async def test_a_watcher_who_comes_mid_match_sees_the_table_and_no_hand(owner, t
             assert "Rematch" not in w.text
 
 
+@pytest.mark.long
 async def test_quitting_asks_first_and_a_match_that_is_left_resumes_with_the_same_cards(owner, tmp_path):
     async with terminal(await owner("ana"), home=tmp_path / "ana") as t:
         await t.click("Play against bots")
@@ -212,6 +218,7 @@ async def test_quitting_asks_first_and_a_match_that_is_left_resumes_with_the_sam
         await t.loses("Resume the match")
 
 
+@pytest.mark.long
 async def test_a_bot_takes_over_the_seat_and_gives_it_back(owner, tmp_path):
     ana, bo = await owner("ana"), await owner("bo")
     mine = await ana.create_table("Ana", Settings(turn_time_ms=0, rules="italian"))

@@ -172,6 +172,7 @@ async def test_six_phones_finish_a_match_and_signals_and_last_cards_reach_partne
         assert leaks(page, played_by(page, seat) | cards_in(shown)) == set()
 
 
+@pytest.mark.long
 async def test_points_are_bid_in_steps(browser, serving):
     scene = asked(5, "bid:2:")
     lowest = int(scene.round.turn().legal[1].rpartition(":")[2])

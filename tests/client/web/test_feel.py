@@ -45,6 +45,7 @@ async def choose(page, label):
     await press(page, "Close")
 
 
+@pytest.mark.long
 async def test_a_turn_sounds_and_vibrates_until_one_switch_mutes_both(show, tmp_path):
     seat = ScriptedSeat()
     page = await show(seat)
@@ -66,6 +67,7 @@ async def test_a_turn_sounds_and_vibrates_until_one_switch_mutes_both(show, tmp_
     assert preferences.load(tmp_path / "ana").muted
 
 
+@pytest.mark.long
 async def test_tricks_pile_up_and_the_last_can_be_enlarged_to_see_who_played_what(show):
     seat = ScriptedSeat()
     seat.trick("Ac", "4c")
@@ -80,6 +82,7 @@ async def test_tricks_pile_up_and_the_last_can_be_enlarged_to_see_who_played_wha
     await expect(page.locator("dialog")).to_contain_text("Bo takes the trick: 11 points.")
 
 
+@pytest.mark.long
 async def test_the_aids_and_a_hidden_score_take_effect_at_once_and_are_remembered(show, serving):
     seat = ScriptedSeat()
     seat.trick("2b", "Ao", winner=1)
@@ -100,6 +103,7 @@ async def test_the_aids_and_a_hidden_score_take_effect_at_once_and_are_remembere
     await expect(page.locator(".points")).to_have_count(0)
 
 
+@pytest.mark.long
 async def test_the_chosen_speed_sets_how_long_a_trick_lies_on_the_table(show, tmp_path):
     seat = ScriptedSeat()
     page = await show(seat)
@@ -117,6 +121,7 @@ async def test_the_chosen_speed_sets_how_long_a_trick_lies_on_the_table(show, tm
     assert preferences.load(tmp_path / "ana").speed == "slow"
 
 
+@pytest.mark.long
 async def test_the_last_three_tricks_are_cued(show):
     seat = ScriptedSeat()
     page = await show(seat)
@@ -125,6 +130,7 @@ async def test_the_last_three_tricks_are_cued(show):
     await expect(page.locator(".cue")).to_have_text("Last three tricks!")
 
 
+@pytest.mark.long
 async def test_a_solo_game_has_the_whole_window_and_a_face_for_each_bot(show):
     page = await show(midway(4, solo=True, names=BOTS), DESKTOP)
     assert (await page.locator(".stage").bounding_box())["width"] == DESKTOP["viewport"]["width"]
@@ -133,6 +139,7 @@ async def test_a_solo_game_has_the_whole_window_and_a_face_for_each_bot(show):
 
 
 @pytest.mark.parametrize("winner", [0, 1])
+@pytest.mark.long
 async def test_a_result_lists_every_round_and_only_a_win_is_celebrated(show, winner):
     page = await show(match_over(2, rounds=3, winners=(winner,)), reduced_motion="no-preference")
     await expect(page.locator(".sheet thead th")).to_have_text(["Round", "1", "2", "3", "Wins"])

@@ -144,6 +144,7 @@ async def test_a_host_arranges_the_lobby_leaves_the_match_and_resumes_it(browser
     await expect(page.locator(".sheet")).to_contain_text("You resigned.")
 
 
+@pytest.mark.long
 async def test_a_name_typed_in_settings_survives_a_change_of_language(browser, serving):
     page = await browser.open((await serving()).url)
     await press(page, "Settings")

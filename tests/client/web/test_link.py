@@ -39,6 +39,7 @@ async def test_guests_may_call_the_machine_by_its_own_name_and_by_no_other(monke
                 assert response.status == status, name
 
 
+@pytest.mark.long
 async def test_the_host_switches_the_qr_code_and_the_invite_to_another_address(stack, player, tmp_path, browser):
     seat = await player.create_table("Ana", Settings(seats=3), public_address="127.0.0.2")
     options = {"guests": True, "listen_host": "127.0.0.1", "lan_hosts": ["127.0.0.1", "ana-laptop.local"]}
@@ -61,6 +62,7 @@ async def test_the_host_switches_the_qr_code_and_the_invite_to_another_address(s
     assert await serious_faults(page) == []
 
 
+@pytest.mark.long
 async def test_a_socket_that_never_opens_gets_advice_in_the_browsers_language(serving, seat, browser):
     served = await serving(seat)
     page = await browser.open("about:blank", PHONE, locale="es-ES")
@@ -77,6 +79,7 @@ async def test_a_socket_that_never_opens_gets_advice_in_the_browsers_language(se
     await expect(page.locator("html")).to_have_attribute("lang", "es")
 
 
+@pytest.mark.long
 async def test_a_phone_that_wakes_with_a_dead_socket_does_not_wait_for_its_pings_to_fail(stack, serving, seat, browser):
     wifi = await stack.enter_async_context(Wifi((await serving(seat)).guest_url))
     page = await browser.open("about:blank", PHONE)
@@ -92,6 +95,7 @@ async def test_a_phone_that_wakes_with_a_dead_socket_does_not_wait_for_its_pings
             await asyncio.sleep(0.05)
 
 
+@pytest.mark.long
 async def test_the_screen_stays_on_at_a_table_and_not_after_it(serving, seat, browser):
     page = await browser.open("about:blank")
     await page.add_init_script(FAKE_WAKE_LOCK)

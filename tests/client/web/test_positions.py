@@ -43,6 +43,7 @@ async def settle(page, seat):
 
 @pytest.mark.parametrize("key", ["Space", "Enter"])
 @pytest.mark.parametrize("first_card_by", ["mouse", "keyboard"])
+@pytest.mark.long
 async def test_a_key_that_skips_the_pause_after_a_card_does_not_play_the_next(show, key, first_card_by):
     seat = ScriptedSeat()
     seat.ask(1, "Ac", "7o", "2b")
@@ -100,6 +101,7 @@ async def test_a_rounds_result_stays_until_dismissed_and_a_double_tap_on_it_play
     await until(lambda: seat.moves == [("4c", 9)])
 
 
+@pytest.mark.long
 async def test_taking_the_seat_back_jumps_to_the_present(show):
     seat = ScriptedSeat()
     page = await show(seat)
@@ -114,6 +116,7 @@ async def test_taking_the_seat_back_jumps_to_the_present(show):
     await expect(page.locator(".trick > img:not(.gone)")).to_have_count(0)
 
 
+@pytest.mark.long
 async def test_the_switch_shows_both_cards_and_has_a_key_and_an_open_menu_follows_the_turn(show):
     seat = ScriptedSeat(waits=True)
     seat.tell(turn={"id": 1, "decision": "switch", "switch_card": "7o", "legal": ["switch", "draw"]})
@@ -133,6 +136,7 @@ async def test_the_switch_shows_both_cards_and_has_a_key_and_an_open_menu_follow
     await expect(page.locator("dialog[open]")).to_contain_text("The match will wait for you.")
 
 
+@pytest.mark.long
 async def test_a_click_that_goes_down_before_the_turn_and_comes_up_in_it_plays_no_card(show):
     seat = ScriptedSeat()
     page = await show(seat)
@@ -146,6 +150,7 @@ async def test_a_click_that_goes_down_before_the_turn_and_comes_up_in_it_plays_n
     await until(lambda: seat.moves == [("2b", 1)])
 
 
+@pytest.mark.long
 async def test_a_card_is_played_by_dragging_it_to_the_table_and_not_by_putting_it_back(show):
     seat = ScriptedSeat()
     seat.ask(1, "Ac", "7o", "2b")

@@ -87,6 +87,7 @@ async def test_axe_finds_no_serious_fault_at_any_moment(visit):
     assert await visit(look, "en", show_points=True, mark_trumps=True, show_gone=True) == {}
 
 
+@pytest.mark.long
 async def test_the_checks_find_what_is_cut_covered_or_in_english(visit):
     async def spoil(page, name):
         await page.evaluate("""() => {

@@ -32,6 +32,7 @@ async def test_a_guest_pauses_and_the_owner_goes_on_after_a_reload(browser, play
     await skip_to(other, PLAYABLE)
 
 
+@pytest.mark.long
 async def test_the_clock_and_a_bot_are_named_and_a_countdown_runs_only_when_time_does(browser, serving):
     seat = ScriptedSeat(seats=3)
     page = await browser.open((await serving(seat)).url, PHONE)
@@ -50,6 +51,7 @@ async def test_the_clock_and_a_bot_are_named_and_a_countdown_runs_only_when_time
     await expect(plate).not_to_contain_text("away")
 
 
+@pytest.mark.long
 async def test_a_pause_that_is_asked_for_can_be_answered_while_play_goes_on(browser, serving):
     seat = ScriptedSeat()
     seat.ask(1, "Ac")
@@ -61,6 +63,7 @@ async def test_a_pause_that_is_asked_for_can_be_answered_while_play_goes_on(brow
     await until(lambda: [move for move, _turn in seat.moves] == ["go_on"])
 
 
+@pytest.mark.long
 async def test_whoever_finds_nobody_is_not_asked_to_play_and_may_wait_or_give_up(browser, serving):
     seat = ScriptedSeat()
     seat.ask(1, "Ac")

@@ -46,6 +46,7 @@ async def play_until_switch(player):
     raise AssertionError("no switch in fifty rounds")
 
 
+@pytest.mark.long
 async def test_the_switch_is_offered_and_its_cards_change_places(browser, player, serving):
     seat, turn = await play_until_switch(player)
     page = await browser.open((await serving(seat)).url, PHONE, reduced_motion="no-preference")
@@ -60,6 +61,7 @@ async def test_the_switch_is_offered_and_its_cards_change_places(browser, player
     assert f"deck/{turn.trump}.svg" in await page.evaluate("flights")
 
 
+@pytest.mark.long
 async def test_cards_move_and_plays_are_announced_but_nothing_moves_under_reduced_motion(browser, serving):
     page = await browser.open((await serving()).url, reduced_motion="no-preference")
     await page.evaluate(WATCH_FLIGHTS)
@@ -126,6 +128,7 @@ async def test_an_owner_and_a_guest_chat_draw_play_again_and_resign(browser, pla
     assert [match.reason for match in (await player.history()).matches] == ["resigned", "drawn"]
 
 
+@pytest.mark.long
 async def test_a_bot_takes_the_seat_gives_it_back_and_can_finish_the_match(
     browser, player, serving, monkeypatch, tmp_path
 ):
@@ -177,6 +180,7 @@ async def test_a_watcher_who_comes_late_sees_the_table_and_no_hand(browser, serv
     await expect(page.locator('.hand img:not([src$="back.svg"])')).to_have_count(0)
 
 
+@pytest.mark.long
 async def test_a_phone_notices_a_silent_drop_and_speaks_its_own_language(browser, player, serving, stack):
     seat = await player.create_table("Ana", NO_CLOCK)
     wifi = await stack.enter_async_context(Wifi((await serving(seat)).guest_url))

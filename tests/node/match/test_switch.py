@@ -17,6 +17,7 @@ def offered_a_switch(stage, when=lambda turn: True, **plan):
             return world, turn
 
 
+@pytest.mark.long
 def test_after_a_switch_every_seat_a_watcher_and_a_resumed_node_know_both_cards(stage):
     world, turn = offered_a_switch(stage, holders=(0, 1, 2), turn_s=0, grace_s=30, watcher_after=0, staying=True)
     switcher, resumed = turn.seat, world.holder((turn.seat + 1) % 3)
@@ -39,6 +40,7 @@ def test_after_a_switch_every_seat_a_watcher_and_a_resumed_node_know_both_cards(
 
 
 @pytest.mark.parametrize("word", ["switch", "draw", None], ids=["taken", "declined", "timed out"])
+@pytest.mark.long
 def test_a_switch_before_the_last_draw_leaves_three_cards_a_seat_and_120_points(stage, word):
     world, turn = offered_a_switch(stage, lambda turn: turn.stock == 2)
 
@@ -53,6 +55,7 @@ def test_a_switch_before_the_last_draw_leaves_three_cards_a_seat_and_120_points(
         assert sum(node.events("round_ended")[0].points) == 120
 
 
+@pytest.mark.long
 def test_a_player_returns_mid_trick_just_after_a_switch_to_the_same_seat_and_cards(stage):
     world, turn = offered_a_switch(stage, holders=(0, 1, 2), turn_s=0, grace_s=30)
     player = world.holder(turn.seat)

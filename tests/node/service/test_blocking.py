@@ -194,6 +194,7 @@ async def test_bots_that_hang_hold_up_neither_other_bots_nor_the_disk(owner, gat
     assert len((await ana.history()).matches) == 1
 
 
+@pytest.mark.long
 async def test_the_clock_plays_for_a_bot_that_hangs_and_it_is_not_asked_again(owner, gate, monkeypatch):
     built_in = local.built_in
     monkeypatch.setattr(local, "built_in", lambda name: gate.before(built_in(name)))

@@ -97,6 +97,7 @@ async def test_a_node_speaks_tls_only_and_reports_its_health(match):
         ).status == health_pb2.HealthCheckResponse.SERVING
 
 
+@pytest.mark.long
 async def test_callers_who_do_not_say_who_they_are_are_limited_and_timed_out(match, monkeypatch):
     monkeypatch.setattr(limits, "UNPROVEN_CALLERS_AN_ADDRESS", 2)
     invite = match[2].invite
@@ -151,6 +152,7 @@ async def test_watchers_past_the_limit_are_refused(match, owner, monkeypatch):
         await cy.join_table(match[2].invite, "", watch=True)
 
 
+@pytest.mark.long
 async def test_a_watcher_that_stops_reading_is_dropped_and_one_that_reads_is_not(match, owner, monkeypatch):
     monkeypatch.setattr(limits, "WATCHER_SILENT_S", 2)
     ana, _, host = match

@@ -149,6 +149,7 @@ async def test_impossible_settings_open_no_table(owner, wanted, message):
 
 @settings(derandomize=True, database=None, max_examples=300)
 @given(st.text("\x1a\u0301\u0323a ß\u202e\u2028", max_size=30) | st.text(max_size=30))
+@pytest.mark.long
 def test_a_name_that_one_node_accepts_every_node_finds_tidy(typed):
     with contextlib.suppress(Refusal):
         name = checked_name(typed)

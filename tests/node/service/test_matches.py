@@ -136,6 +136,7 @@ async def test_a_seat_that_returns_too_late_is_told_that_it_lost(owner):
     assert (ending.reason, ending.winners) == ("absent", [0])
 
 
+@pytest.mark.long
 async def test_one_node_plays_at_many_tables_at_once_and_keeps_nothing_of_them(owner):
     ana, bo = await owner("Ana"), await owner("Bo")
     hosts = [await ana.create_table("Ana") for _ in range(6)]

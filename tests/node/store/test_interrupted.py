@@ -29,6 +29,7 @@ def history(home, signer):
     return [(match.reason, tuple(match.rounds_won)) for match in listed.matches]
 
 
+@pytest.mark.long
 def test_the_parts_become_one_record_and_one_match_in_the_history(tmp_path, parts):
     signer, first, last = parts
     files = Interrupted(tmp_path, signer)

@@ -45,6 +45,7 @@ async def dealt(seat):
             return
 
 
+@pytest.mark.long
 async def test_a_new_player_works_up_from_passport_into_tourist(tmp_path):
     async with open_player(tmp_path / "ana") as ana, open_player(tmp_path / "bo") as bo:
         with pytest.raises(Refusal, match="Tourist opens at level 3, after 150 more experience"):
@@ -101,6 +102,7 @@ async def test_nobody_sits_at_a_table_whose_host_made_up_the_stakes(tmp_path, mo
             await bo.join_table(seat.invite, "Bo")
 
 
+@pytest.mark.long
 def test_killing_the_node_and_coming_back_after_the_grace_time_does_not_erase_the_loss(tmp_path, briscola):
     def chips():
         profile = json.loads(briscola("profile", "--json", home=tmp_path / "Bo").stdout)
