@@ -281,7 +281,8 @@ def _recover(world):
             node.drain()
     assert world.run_for(90, until=calm), "The table did not come to rest."
     for keeper in [node for node in world.nodes if node.up and node.machine.keeping]:
-        _play_once_more(world, keeper)
+        if keeper.up:  # Another keeper may have sent it away meanwhile.
+            _play_once_more(world, keeper)
 
 
 def _is_calm(world, node):
