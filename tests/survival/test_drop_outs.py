@@ -38,7 +38,8 @@ def pair(nodes, command, victim_hosts):
 def assert_one_match(*nodes):
     endings = [node.finish() for node in nodes]
     assert {(ending["reason"], *ending["winners"]) for ending in endings} == {("played", *endings[0]["winners"])}
-    assert len(nodes[0].seen("played")) == (36 if len(nodes) == 3 else 40)
+    rounds = len(nodes[0].seen("round_ended"))  # Under Italian rules a tie is played again.
+    assert len(nodes[0].seen("played")) == rounds * (36 if len(nodes) == 3 else 40)
     assert all(node.seen("played") == nodes[0].seen("played") for node in nodes)
 
 

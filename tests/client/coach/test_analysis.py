@@ -171,4 +171,4 @@ async def test_moves_that_a_bot_or_the_clock_made_at_a_real_table_are_known_for_
                 await seat.move(event.turn.legal[0], event.turn.id, by_bot=turns > 5)
         replay = await player.replay((await player.history()).matches[0].match_id)
     made_by = [frame.by for frame in replay.frames if frame.move and frame.seat == replay.match.seat]
-    assert made_by == ["", "clock", "", "", ""] + ["bot"] * 15
+    assert made_by[:20] == ["", "clock", "", "", ""] + ["bot"] * 15  # A tie adds another round.

@@ -35,6 +35,14 @@ OFF_SCREEN = """() => [...document.querySelectorAll(".felt .card:not(.gone), .pl
   })
   .map((element) => element.outerHTML)"""
 
+# The page takes two quick taps for one gesture, and lets the second answer nothing if the first was no answer (see
+# gate.js). A test is quicker than any person, so it notes such taps, and lets the gesture end before it answers.
+NOTE_TAPS = """addEventListener("pointerdown", (event) => {
+  if (!event.target.closest(".hand button, .prompt button")) window.tapped_ms = event.timeStamp;
+}, true)"""
+GESTURE_ENDS = """(element) => element.closest(".over, .pause-asked, .hand, .prompt, .auction, .calls")
+  && window.tapped_ms && new Promise((go) => setTimeout(go, window.tapped_ms + 510 - performance.now()))"""
+
 expect.set_options(timeout=1000 * PATIENCE_S)
 
 
@@ -60,6 +68,7 @@ class Browser:
         context = await self.chromium.new_context(
             **{"locale": "en-GB", "reduced_motion": "reduce", **device, **options}
         )
+        await context.add_init_script(NOTE_TAPS)
         page = await context.new_page()
         page.received, page.requested = [], []
         page.on("console", lambda message: message.type == "error" and self.errors.append(message.text))
@@ -79,8 +88,14 @@ class Browser:
         return page
 
 
+async def calmly(control):
+    """The control, once a tap on it will be taken as meant."""
+    await control.evaluate(GESTURE_ENDS)
+    return control
+
+
 async def press(page, name):
-    await page.get_by_role("button", name=name, exact=True).last.click()
+    await (await calmly(page.get_by_role("button", name=name, exact=True).last)).click()
 
 
 async def from_menu(page, name):
@@ -110,6 +125,7 @@ async def take_turn(page, how="keys"):
     if how == "keys":
         await page.keyboard.press(await choice.get_attribute("aria-keyshortcuts") or await choice.focus() or "Enter")
     else:
+        await calmly(choice)
         await (choice.tap() if how == "touch" else choice.click())
     return True
 
@@ -118,7 +134,7 @@ async def skip_to_card(page):
     """Until a card is asked for, passing up any switch on the way."""
     await skip_to(page, f"{PLAYABLE}, .prompt.asking button")
     if not await page.locator(PLAYABLE).count():
-        await page.locator(".prompt button").last.click()
+        await (await calmly(page.locator(".prompt button").last)).click()
         await skip_to(page, PLAYABLE)
 
 

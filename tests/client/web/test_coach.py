@@ -11,7 +11,7 @@ from briscola.v1.game_pb2 import Settings
 from briscola_client import preferences
 from briscola_client.coach import analysis
 from briscola_client.local import open_player
-from tests.client.web.pages import PHONE, PLAYABLE, SHEET, hand, press, serious_faults, skip_to, take_turn
+from tests.client.web.pages import PHONE, PLAYABLE, SHEET, calmly, hand, press, serious_faults, skip_to, take_turn
 from tests.client.web.sight import SIZES, out_of_sight
 from tests.node.store.matches import Game, make_home, settings
 
@@ -48,7 +48,7 @@ async def test_a_first_visit_asks_a_name_and_teaches_a_round_that_is_not_counted
         if len(said) == 4:  # The lesson is still there, at the same step.
             await page.reload()
             await expect(page.locator(".coach-says")).to_have_text(said[-1])
-        await page.locator(".hand button.advised, .prompt.asking button").first.tap()
+        await (await calmly(page.locator(".hand button.advised, .prompt.asking button").first)).tap()
         await skip_to(page, f"{PLAYABLE}, .prompt.asking button, {SHEET}")
     for topic in ("that is a trick", "Ace 11 points", "makes coins trumps", "may switch", "last three tricks"):
         assert topic in " ".join(said)

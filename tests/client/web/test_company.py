@@ -9,7 +9,7 @@ from playwright.async_api import expect
 from briscola.v1.game_pb2 import Settings
 from briscola_client.view.signals import WORDS
 from briscola_node.rules.cards import CARDS, card_name
-from tests.client.web.pages import PHONE, PLAYABLE, SHEET, SIDEWAYS, press, skip_to
+from tests.client.web.pages import PHONE, PLAYABLE, SHEET, SIDEWAYS, calmly, press, skip_to
 from tests.client.web.scenes import asked
 from tests.seats import until
 
@@ -85,7 +85,7 @@ async def play_in_turn(phones, done=lambda: False):
         page.answered = open_turn(page)
         await skip_to(page, CHOICE)
         # Near its corner, which is in sight even where eight cards overlap.
-        await page.locator(CHOICE).first.tap(position={"x": 14, "y": 20})
+        await (await calmly(page.locator(CHOICE).first)).tap(position={"x": 14, "y": 20})
 
 
 @pytest.mark.long

@@ -7,7 +7,7 @@ from playwright.async_api import expect
 
 from briscola.v1.game_pb2 import Settings
 from tests.client.view.script import ScriptedSeat
-from tests.client.web.pages import PHONE, PLAYABLE, from_menu, press, skip_to, take_turn
+from tests.client.web.pages import PHONE, PLAYABLE, calmly, from_menu, press, skip_to, take_turn
 from tests.seats import until
 
 
@@ -79,5 +79,5 @@ async def test_whoever_finds_nobody_is_not_asked_to_play_and_may_wait_or_give_up
     await expect(page.locator("dialog[open]")).to_contain_text("If you give up, nobody wins it.")
     await press(page, "Cancel")
     seat.tell(deserted={"over": True})
-    await page.locator(PLAYABLE).tap()
+    await (await calmly(page.locator(PLAYABLE))).tap()
     await until(lambda: seat.moves == [("Ac", 1)])

@@ -15,6 +15,7 @@ from tests.client.web.pages import (
     PHONE,
     PLAYABLE,
     SHEET,
+    calmly,
     from_menu,
     hand,
     press,
@@ -71,7 +72,7 @@ async def test_cards_move_and_plays_are_announced_but_nothing_moves_under_reduce
     assert (await page.evaluate("flights")).count("deck/back.svg") == 6
     first, *others = await hand(page)
     source = await page.locator(".hand button img").first.get_attribute("src")
-    await page.locator(PLAYABLE).first.click()
+    await (await calmly(page.locator(PLAYABLE).first)).click()
     # Once to the table, and once to whoever takes the trick.
     await page.wait_for_function("(source) => flights.filter((card) => card === source).length === 2", arg=source)
     await expect(page.locator("#announcer")).to_contain_text(re.compile(f"You play the {first}.*the trick"))

@@ -63,7 +63,7 @@ class Room:
         selectors = [f"{PLAYABLE}, .prompt.asking button", SHEET, 1000 * PATIENCE_S]
         await asyncio.gather(*(self.pages[name].evaluate(PLAY_OUT, selectors) for name in set(names) - {"Di"}))
 
-    async def go_on(self, names, ending, dealt_in=None):
+    async def go_on(self, names, ending, dealt_in=None, *, winners_stay=False):
         """From the result back to the table, where every screen must show the score that the endings add up to.
 
         A match counts for those who were dealt in, even if a seat has changed hands since.
@@ -72,8 +72,10 @@ class Room:
         for seat, name in enumerate(dealt_in or names):
             self.played[name] += 1
             self.wins[name] += seat in ending["winners"]
-        for name in set(names) - {"Di"}:
-            await press(self.pages[name], "Continue" if name == "Ana" else "Play again")
+        for seat, name in enumerate(names):
+            benched = winners_stay and seat not in ending["winners"]
+            if name != "Di":
+                await press(self.pages[name], "Continue" if name == "Ana" or benched else "Play again")
         expected = {(name, str(self.wins[name]), str(count)) for name, count in self.played.items() if count}
         for page in [*self.pages.values(), self.television]:
             # The bench and the television need no click.
@@ -163,14 +165,14 @@ async def test_an_evening_of_four_matches_outlasts_a_dead_phone_a_killed_host_an
         assert len(cards - set(await hand(pages[name]))) <= 1
     await room.play(names)
     third = await ending(3)
-    await room.go_on(names, third)
+    await room.go_on(names, third, winners_stay=True)
 
     winners = frozenset(names[seat] for seat in third["winners"])
     (newcomers,) = await room.couples() - {winners}
     assert newcomers.isdisjoint(names)
     names = await room.start()
     await room.play(names)
-    await room.go_on(names, await ending(4))
+    await room.go_on(names, await ending(4), winners_stay=True)
 
     assert await desktop.locator(".qr").get_attribute("src") == code
     assert await television.locator(".qr").get_attribute("src") == code

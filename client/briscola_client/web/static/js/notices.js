@@ -13,8 +13,8 @@ export function notify(text, kind = "fault", picture = undefined) {
   setTimeout(() => notice.remove(), SHOWN_MS + 40 * text.length);
 }
 
-export function clearNotices() {
-  for (const notice of document.querySelectorAll("#notices p:not(#link)")) notice.remove();
+export function clearNotices(kinds = "*") {
+  for (const notice of document.querySelectorAll(`#notices p:not(#link):is(${kinds})`)) notice.remove();
 }
 
 export function announce(text) {

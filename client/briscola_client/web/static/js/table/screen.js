@@ -3,7 +3,7 @@
 import { h, iconButton, refill } from "../dom.js";
 import { call } from "../link.js";
 import { me } from "../me.js";
-import { announce, placeNotices } from "../notices.js";
+import { announce, clearNotices, placeNotices } from "../notices.js";
 import { _, words } from "../words.js";
 import { makeAdditions } from "./additions.js";
 import { drawAuction } from "./auction.js";
@@ -240,6 +240,7 @@ export class TableScreen {
     const { all, places } = this.#added;
     const isNew = (view.result && !this.#sheet.firstChild) || (view.over && !this.#stage.inert);
     const leadsOn = all.some((addition) => addition.leadsOn?.(view));
+    if (isNew) clearNotices(".news, .signal"); // They were about the play, and would move up over the heading.
     this.#stage.inert = view.over;
     refill(this.#sheet, [view.result, view.over, view.match_id, leadsOn], () => {
       const buttons = all.map((addition) => view.over && addition.endButtons?.(view));
