@@ -103,7 +103,10 @@ class Commitment:
         for number, seat in enumerate(expected.seats[: charter.seats]):
             given = promise.agreement.seats.get(number) or charter.message.seats[number]
             seat.key, seat.nonce = given.key, given.nonce
-        if expected != charter.message or draw_up(state, self._table_id) != promise.terms or not self._free_for(state):
+        if expected != charter.message or draw_up(state, self._table_id) != promise.terms:
+            return None
+        # Somebody may have left, or taken back a yes, while we were out of touch.
+        if not (self._free_for(state) and self._may_agree(state, keeping=call.members[0] == self._node)):
             return None
         seats = {seat: person.id for seat, person in by_seat(state).items() if person.node == self._node}
         self.match, self.part = OwnMatch(call=call.id, charter=call.charter, seats=seats), Part.PLAYING

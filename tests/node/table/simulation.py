@@ -306,11 +306,11 @@ def _play_once_more(world, keeper):
     host = ask.host_of(state)
     if state.HasField("call") or not (host and host.owner):
         return
-    for person in ask.by_seat(state).values():
-        if ask.is_away(state, person):
-            _ask(keeper, Change(place=Place(person=person.id)))
 
     def press_start():
+        for person in ask.by_seat(now := keeper.machine.state).values():
+            if ask.is_away(now, person) and not now.HasField("call"):
+                _ask(keeper, Change(place=Place(person=person.id)))
         for node in world.nodes:
             if node.up and not node.match and not node.machine.state.HasField("call"):
                 with contextlib.suppress(Refusal):

@@ -1,4 +1,4 @@
-"""Two keepers that meet again, when one of them knows something that the other does not."""
+"""Nodes that meet again, when one of them knows something that the other does not."""
 
 import pytest
 
@@ -54,3 +54,19 @@ def test_a_node_that_was_removed_while_it_was_cut_off_learns_it(world):
     world.apart.clear()
 
     assert world.run_for(20, until=lambda: not cy.up)
+
+
+def test_a_node_signs_nothing_for_a_player_who_left_while_the_charter_was_on_its_way(world):
+    ana, bo, _ = world.nodes
+    ana.open_requests.add(ana.machine.request(ana.machine.people[0].id, Change(start=True), world.now))
+    ana.drain()
+    while not ana.machine.state.call.charter:
+        assert world.deliver()
+    assert not bo.machine.state.call.charter
+
+    world.now += 6  # Bo's lid was shut, so his node is out of touch when he leaves.
+    bo.machine.depart(bo.machine.people[0].id, world.now)
+    bo.drain()
+    world.run_for(3)
+
+    assert bo.match is None
