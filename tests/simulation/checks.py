@@ -128,9 +128,11 @@ def no_accepted_move_is_lost(run):
 
 def no_honest_key_is_published_early(run):
     """No byte that an honest node sends holds a key before its position is given away or its card shown, or a seed
-    before the last card, an agreed draw, a resignation or a cheat."""
+    before the last card, an agreed draw, a resignation or a cheat. The first sending is the one that counts: a node
+    whose journal lost its tail may be handed its own stop, and pass it on before it has the chain again."""
     world = run.world
     for node in run.honest:
+        published = set()
         for life in node.lives:
             wire = b"".join(data for data, _, _ in life.sent)
             ends = list(accumulate(len(data) for data, _, _ in life.sent))
@@ -144,8 +146,9 @@ def no_honest_key_is_published_early(run):
                         for position, key in enumerate(locks.position_keys)
                     ]
                     for secret, free_from in secrets:
-                        if (found := wire.find(secret)) < 0:
+                        if secret in published or (found := wire.find(secret)) < 0:
                             continue
+                        published.add(secret)
                         _, time, held = life.sent[bisect_right(ends, found)]
                         if held < free_from and not (secret is seed and time >= world.stop_due_at):
                             what = "seed" if secret is seed else "key"

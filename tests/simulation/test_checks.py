@@ -31,6 +31,7 @@ from tests.simulation import checks
 from tests.simulation.checks import Broken, check
 from tests.simulation.people import People
 from tests.simulation.plan import Break, Fault, Plan, Plot
+from tests.simulation.referee import locks_of, seeds_of
 from tests.simulation.world import staged
 
 
@@ -220,3 +221,15 @@ def test_a_check_fails_on_broken_code_and_holds_on_the_true_code(breakage):
 
 def test_every_check_has_been_seen_to_fail():
     assert set(BREAKAGES.values()) == set(checks.CHECKS)
+
+
+def test_a_key_is_not_early_when_a_restarted_node_passes_on_its_own_stop():
+    plan = Plan(holders=(0, 1), resigns=((1, 6),), faults=(Fault("crash", (1, 0.08, 4, 3), 6),), latency_s=0.02)
+    repeats = 0
+    for seed in range(20):
+        with staged(replace(plan, seed=seed)) as world:
+            check(world.run())
+            key = locks_of(world, 1, 1, seeds_of(world, 1)[1]).position_keys[0]
+            repeats += any(key in data and held < 6 for data, _, held in world.nodes[1].lives[-1].sent)
+
+    assert repeats
