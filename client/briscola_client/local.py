@@ -23,8 +23,8 @@ async def open_player(
 ) -> AsyncIterator[Player]:
     """Run a node on this home. With `listen=None` it serves every interface.
 
-    If another node has yet to learn how a match ended, leaving the block waits for it, up to the grace time. It does
-    not with `stay=False`, or when an exception or a cancellation leaves the block.
+    If another node has yet to learn how a match ended, leaving the block waits a while for it. It does not with
+    `stay=False`, or when an exception or a cancellation leaves the block.
     """
     async with open_node(home, listen, discovery, built_in, signals=signals_of, stay=stay, judge=fill_chances) as node:
         yield Player(PlayerService(node), node.token)

@@ -331,6 +331,10 @@ class HalfAProof(TwoMoves):
             rest = [member for member in self.replica.presence.others if member not in self.members]
             self.push(Envelope(actions=Actions(actions=[self.other])), rest)
 
+    def exposed(self, node):
+        """If only other cheats were given the proof, every honest node holds the same action and sees nothing amiss."""
+        return super().exposed(node) and any(other.number in self.members for other in self.world.honest)
+
 
 class WithheldReveal(Cheat):
     """Keeps its seed when it sees how the round went. It either vanishes or stays and stalls."""

@@ -249,8 +249,10 @@ def no_cheat_wins(run):
     for node in run.ended:
         ending, deals = node.verdict.ending, run.deals(node.final_replica)
         counted = rounds_before(run.world) + len(node.events("round_ended"))
-        # Of two cheats, the first may have ended the match before the second's deed arrived.
-        unnamed = {deed.seat for deed in run.deeds}.isdisjoint(ending.at_fault)
+        # Of two cheats, the first may have ended the match before the second's deed arrived, or spoiled the audit
+        # that would have shown it.
+        caught = {charge.seat for charge in ending.charges} - run.honest_seats
+        unnamed = not caught and {deed.seat for deed in run.deeds}.isdisjoint(ending.at_fault)
         for deed in run.deeds:
             who = run.names[deed.seat]
             if deed.kind == "crooked":

@@ -8,7 +8,7 @@ from briscola_node import limits
 from briscola_node.game.needs import parse_move
 from briscola_node.match.effects import Halt, Save, Show
 from briscola_node.match.peers import pausing, relay
-from briscola_node.match.record import write_record
+from briscola_node.match.record import as_entries, write_record
 from briscola_node.match.replica import Replica
 from briscola_node.refusal import Refusal
 from briscola_node.service.effect_loop import EffectLoop
@@ -78,7 +78,8 @@ class Node:
             return
         self.world.tell(f"{self.name} starts again, from {len(self.journal)} journal entries")
         self._boot()
-        self.call("restore", list(self.journal), self.world.now - self._down_since + longer_s)
+        entries = [*self.journal, *(as_entries(self.record) if self.record else ())]
+        self.call("restore", entries, self.world.now - self._down_since + longer_s)
         self.world.network.redial(self.number)
 
     def crash(self, down_s=None, noticed_s=None, losing=0):
@@ -325,6 +326,8 @@ class Watcher(Node):
 
     def feed(self, with_status):
         member, replica = self.source.number, self.source.replica
+        if self.source._loop.waiting:  # As a real node does, it tells nobody of what is not yet on its disk.
+            return
         if self._fed is None or self._fed[0] is not replica:
             if not replica.transcript.step:
                 return

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
+from briscola.v1.journal_pb2 import Entry
 from briscola.v1.transcript_pb2 import Record, Signed
 from briscola_node import limits
 from briscola_node.deal.group import Group
@@ -74,6 +75,21 @@ def read_record(data: bytes, group: Group = _GROUP, on_step: Callable[[Step], No
             raise BadRecord("The record is unsound: it does not go on from the earlier part that it encloses.")
         parts.insert(0, part)
     return replace(parts[-1], earlier=tuple(parts[:-1]))
+
+
+def as_entries(data: bytes) -> list[Entry]:
+    """What a record holds, as a journal holds it.
+
+    A node that resumes a match after its end reads these too, so that a journal which has lost its last entries cannot
+    bring it to another ending than the one in its record.
+    """
+    record = unseal(data)
+    return [
+        *(Entry(endorsement=signed) for signed in record.endorsements),
+        *(Entry(action=signed) for signed in record.actions),
+        *(Entry(proof=proof) for proof in record.notices.proofs),
+        *(Entry(stop=signed) for signed in record.notices.stops),
+    ]
 
 
 def _read_part(record: Record, group: Group, on_step: Callable[[Step], None]) -> Verdict:

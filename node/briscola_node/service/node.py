@@ -46,8 +46,8 @@ async def open_node(
 ) -> AsyncIterator[Node]:
     """Run a node. With no `listen`, it takes the default port on every interface, or any port if that one is taken.
 
-    On leaving the block it will `stay`, for up to the grace time, if a member has yet to learn how a match ended. An
-    exception, such as the cancellation that Ctrl-C causes, leaves at once. The journal then keeps that match.
+    On leaving the block it will `stay` for a while if a member has yet to learn how a match ended. An exception, such
+    as the cancellation that Ctrl-C causes, leaves at once. The journal then keeps that match.
     """
     host, port = split_address(listen or f":{DEFAULT_PORT}")
     async with contextlib.AsyncExitStack() as stack:
@@ -81,7 +81,9 @@ async def open_node(
             identity.signer, group, storage, location, Finder(discovery), Bots(bots, judge, signals), Tasks(), set()
         )
         node = Node(home, identity, token, parts, files)
-        stack.push_async_callback(node.close)
+        # The port closes first. Members dial again as soon as a link ends, and on Windows gRPC can crash when a
+        # listener closes in the middle of such calls.
+        stack.push_async_callback(lambda: asyncio.gather(server.stop(_LAST_WORDS_S), node.close()))
         service.answer_for(node.sessions, node.tables)
         node.start()
         yield node

@@ -14,6 +14,7 @@ from briscola.v1.game_pb2 import Settings
 from briscola.v1.journal_pb2 import Entry
 from briscola.v1.profile_pb2 import Profile, Replay, Settlement
 from briscola_node.match.charter import CheckedCharter
+from briscola_node.match.record import as_entries
 from briscola_node.match.verdict import Verdict
 from briscola_node.refusal import Refusal
 from briscola_node.service.bots import Choose
@@ -71,7 +72,13 @@ class Storage:
         return await in_thread(read) if matches else []
 
     async def read(self, match_id: bytes) -> SavedMatch:
-        return SavedMatch(*await self._disk.run(lambda: self._journal.read(match_id)))
+        def read() -> SavedMatch:
+            entries, away_s = self._journal.read(match_id)
+            with contextlib.suppress(OSError, Refusal):  # Only a match that has ended has a record.
+                entries += as_entries(record_path(self._home, match_id).read_bytes())
+            return SavedMatch(entries, away_s)
+
+        return await self._disk.run(read)
 
     def staked(self) -> asyncio.Future[int]:
         """The chips at stake in unfinished matches, as of this call and not of its answer."""

@@ -295,3 +295,37 @@ def test_whoever_sleeps_through_the_end_says_that_it_lost_the_table(stage, who):
 
     assert not sleeper.verdict
     assert str(sleeper.halt.why) == "You lost the table, so how the match ended is not known here."
+
+
+def test_a_node_that_has_ended_stays_through_its_own_outage_and_then_the_others(stage):
+    world = stage(holders=(0, 1, 2), **DEFAULTS)
+    world.run_until(lambda: any(node.verdict for node in world.nodes))
+    first, *others = sorted(world.nodes, key=lambda node: not node.verdict)
+    second, third = (node.number for node in others)
+
+    world.cut([first.number], [second, third], 110)
+    world.run_for(100)
+    for node in others:
+        node.crash(60)
+    world.run_for(59)
+    assert first.up and not any(node.verdict for node in others)
+
+    finish(world)
+    assert {outcome(node) for node in world.nodes} == {outcome(first)}
+
+
+def test_a_node_that_restarts_after_its_ending_keeps_to_its_record_whatever_its_journal_has_lost(stage):
+    world = stage(**DEFAULTS)
+    ana, bo = world.nodes
+    turn = pause_at(world, seat=1)
+    world.cut([1], [0], 1)
+    world.move(1, turn.legal[0], turn.id)
+    world.move(1, "resign")
+    world.move(0, "resign")
+    world.run_until(lambda: bo.verdict)
+    assert not ana.verdict
+
+    bo.crash(2, losing=len(bo.journal))
+
+    finish(world)
+    assert outcome(ana) == outcome(bo) == ("resigned", (0, 1), ())

@@ -199,3 +199,19 @@ def test_a_pause_verifies_offline_only_with_every_seats_signature(stage):
     ):
         with pytest.raises(BadRecord, match="forged or out of place"):
             read_record(rewritten(ana, change), world.group)
+
+
+def test_a_node_that_hears_of_a_second_pause_only_by_its_end_tells_that_the_first_is_over(stage):
+    world = stage(holders=(0, 1, 2), room="passport", turn_s=0)
+    pause_at(world, 1)
+    cy = world.nodes[2]
+    world.move(0, "pause")
+    world.run_until(lambda: cy.events("pause_asked"))
+
+    world.cut([2], [0, 1], 1)
+    for seat, word in (1, "go_on"), (0, "pause"), (1, "go_on"):
+        world.move(seat, word)
+        world.run_for(0.2)
+    world.run_for(5)
+
+    assert [(event.seat, event.declined) for event in cy.events("unpaused")] == [(1, True)]

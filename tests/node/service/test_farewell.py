@@ -1,6 +1,8 @@
 """A node that has ended stays for a member that has not, and for nobody else."""
 
 import asyncio
+import contextlib
+import sqlite3
 from types import SimpleNamespace
 
 import pytest
@@ -48,10 +50,14 @@ async def test_a_node_stays_until_a_member_that_missed_its_last_word_has_ended_t
     await asyncio.wait_for(cut_short.command, PATIENCE_S)
 
 
-async def test_ctrl_c_ends_the_stay_and_keeps_the_match_for_resume(cut_short, owner):
+@pytest.mark.parametrize("journal_loses_its_tail", [False, True])
+async def test_ctrl_c_ends_the_stay_and_keeps_the_match_for_resume(cut_short, owner, tmp_path, journal_loses_its_tail):
     cut_short.command.cancel()
     await asyncio.wait([cut_short.command], timeout=PATIENCE_S)
     assert cut_short.command.cancelled()
+    if journal_loses_its_tail:  # With the round's seed, so that only the record can mend it.
+        with contextlib.closing(sqlite3.connect(tmp_path / "Ana" / "journal.sqlite")) as journal, journal:
+            journal.execute("DELETE FROM entries WHERE number > 0")
     cut_short.heal()
     await (await owner("Ana")).resume()
     assert (await seen(cut_short.seat, "match_ended")).reason == "resigned"

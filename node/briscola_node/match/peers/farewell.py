@@ -9,12 +9,14 @@ def owed_ending(verdict: Verdict, presence: Presence, stayed_s: float, now: floa
     """The members that have not ended, and may lack what we hold.
 
     Without us, a player who missed the last seed would find us absent. So an honest player is waited for as long as any
-    outage may last. Anybody else gets a moment, and only if we hear them.
+    outage may last. Among three or more members, its outage may begin just as ours ends, so that is twice as long.
+    Anybody else gets a moment, and only if we hear them.
     """
     ending, charter = verdict.ending, verdict.charter
     excluded = {*ending.absent, *(charge.seat for charge in ending.charges)}
     players = {holder for seat, holder in enumerate(charter.holders) if seat not in excluded}
-    patient = ending.reason != "abandoned" and stayed_s <= charter.grace_s + POLL_S
+    outages = min(2, len(presence.others))
+    patient = ending.reason != "abandoned" and stayed_s <= outages * (charter.grace_s + POLL_S)
     return tuple(
         member
         for member in presence.not_ended

@@ -117,9 +117,10 @@ class Pausing:
 
     def _tell_over(self, *, declined: bool) -> None:
         pauses, stops = self._pauses, self._evidence.held_stops()
-        # Without a word to go on, it has been ended by a stop, or by the next pause.
-        otherwise = stops[0].stop.seat if stops else pauses.asker
-        seat = pauses.go_on.pause.seat if pauses.go_on else otherwise
+        if pauses.go_on:
+            seat = pauses.go_on.pause.seat
+        else:  # It has been ended by a stop, or by the next pause.
+            seat = stops[0].stop.seat if stops else pauses.asker
         self._shown = None
         self._emit(Show(Event(unpaused=Unpaused(seat=seat, declined=declined or None))))
 
