@@ -52,8 +52,9 @@ class People:
     def _look(self):
         world = self._world
         for node in world.nodes:
-            if node.up and node.seats and not node.done and not node.cheat:
-                self._answer(node, node.replica)
+            if node.up and node.seats and not node.done:
+                # A host without a seat waits for the choice, even if only a cheat is left to make it.
+                (self._choose if node.cheat else self._answer)(node, node.replica)
         world.later(LOOK_S, self._look)
 
     def _answer(self, node, replica):
@@ -65,14 +66,18 @@ class People:
         elif pauses.asked and plan.room:
             for seat in set(pauses.awaited).intersection(node.seats):
                 world.move(seat, "pause" if self._random.random() < 0.95 else "go_on")
-        if self._waited(node, "overdue", replica.overdue, plan.choosing_s):
-            world.tell(f"{node.name} chooses to {'go on' if plan.goes_on else 'take the win'}")
-            node.call("stop_waiting", plan.goes_on)
+        self._choose(node, replica)
         if self._waited(node, "deserted", replica.absence.deserted, plan.grace_s + plan.choosing_s):
             world.tell(f"{node.name} gives up")
             world.move(node.seats[0], "resign")
         if open_pause or replica.overdue or replica.absence.deserted:
             world.stirred_at = max(world.stirred_at, world.now)
+
+    def _choose(self, node, replica):
+        plan = self._plan
+        if self._waited(node, "overdue", replica.overdue, plan.choosing_s):
+            self._world.tell(f"{node.name} chooses to {'go on' if plan.goes_on else 'take the win'}")
+            node.call("stop_waiting", plan.goes_on)
 
     def _waited(self, node, question, asked, long_s):
         if not asked:

@@ -7,6 +7,7 @@ import pytest
 from briscola.v1.transcript_pb2 import Action
 from briscola_node.deal.dealing import Phase
 from tests.node.match.scenes import explained, finish, outcome, pause_at, play_on
+from tests.simulation.plan import Plot
 
 DEFAULTS = {"turn_s": 60, "grace_s": 120, "tick_s": 0.9}
 
@@ -329,3 +330,29 @@ def test_a_node_that_restarts_after_its_ending_keeps_to_its_record_whatever_its_
 
     finish(world)
     assert outcome(ana) == outcome(bo) == ("resigned", (0, 1), ())
+
+
+def test_a_node_that_hears_nobody_waits_for_signatures_through_its_own_outage_and_then_the_others(stage):
+    world = stage(holders=(0, 1, 2), **DEFAULTS)
+    ana, bo, cy = world.nodes
+    world.cut([1], [0, 2], 110)
+    world.run_for(100)
+    for node in (ana, cy):
+        node.crash(60)
+    world.run_for(59)
+    assert bo.up and not bo.replica.started
+
+    finish(world)
+    assert {outcome(node)[0] for node in world.nodes} == {"played"}
+
+
+def test_a_host_without_a_seat_keeps_a_record_when_a_cheat_ends_on_another_branch(stage):
+    branched = 0
+    for seed in range(40):
+        world = stage(seed=seed, holders=(1, 1, 2, 1), couples=True, disk_s=0.003, plots=(Plot(1, "wrong seed", 31),))
+        finish(world)
+        ana, bo, _ = world.nodes
+        assert outcome(ana)[0] == "cheating"
+        branched += ana.replica.transcript.step < bo.replica.transcript.step
+
+    assert branched

@@ -8,6 +8,7 @@ from types import SimpleNamespace
 import pytest
 
 from briscola.v1.game_pb2 import Settings
+from briscola.v1.journal_pb2 import Entry
 from briscola_client.local import open_player
 from briscola_node.net.link import Link
 from tests.seats import PATIENCE_S, kinds, seen, session_of, until
@@ -57,7 +58,9 @@ async def test_ctrl_c_ends_the_stay_and_keeps_the_match_for_resume(cut_short, ow
     assert cut_short.command.cancelled()
     if journal_loses_its_tail:  # With the round's seed, so that only the record can mend it.
         with contextlib.closing(sqlite3.connect(tmp_path / "Ana" / "journal.sqlite")) as journal, journal:
-            journal.execute("DELETE FROM entries WHERE number > 0")
+            rows = journal.execute("SELECT number, body FROM entries").fetchall()
+            seed = min(number for number, body in rows if Entry.FromString(body).HasField("seed"))
+            journal.execute("DELETE FROM entries WHERE number >= ?", (seed,))
     cut_short.heal()
     await (await owner("Ana")).resume()
     assert (await seen(cut_short.seat, "match_ended")).reason == "resigned"

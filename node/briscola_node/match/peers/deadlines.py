@@ -40,11 +40,13 @@ class Deadlines:
     def of_signatures(self) -> float:
         """When we stop waiting for the charter's signatures.
 
-        Others may hold them all and have begun, so a member that we have lost gets the grace time here too.
+        Others may hold them all and have begun, so a member that we have lost gets the grace time here too. If we
+        have lost several and hear nobody, the outage is probably ours, and theirs may follow it.
         """
         presence, patience_s = self._presence, self._charter.grace_s + POLL_S
         last_change = max([presence.returned_at, *(presence.since[member] for member in presence.lost)])
-        return min(last_change + patience_s, self.waiting_since + len(self._charter.members) * patience_s)
+        outages = min(2, len(presence.others)) if presence.alone else 1
+        return min(last_change + outages * patience_s, self.waiting_since + len(self._charter.members) * patience_s)
 
     def last_chance(self, member: int | None) -> float:
         """Coming and going buys a member time, but not for ever.

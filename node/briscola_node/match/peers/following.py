@@ -30,7 +30,7 @@ class Following:
     def __init__(self, evidence: Evidence, presence: Presence, deadlines: Deadlines, me: int | None) -> None:
         self._evidence, self._presence, self._deadlines, self._me = evidence, presence, deadlines, me
         self._charter, self._holders = evidence.charter, set(evidence.charter.holders)
-        self._last_step = 0  # The furthest step at which any member has said that it ended.
+        self._last_steps: dict[int, int] = {}  # By member: the step at which it has said that it ended.
         self._asked_about: dict[int, tuple[int, ...]] = {}  # By member: the seats that its people are choosing about.
         self._waited_for_at = -math.inf  # When a member last said that it waits for its people.
 
@@ -55,11 +55,22 @@ class Following:
         if (status.overdue or status.deserted) and not self._presence.ended_at:
             self._waited_for_at = now
         if status.ended:
-            self._last_step = max(self._last_step, status.step)
+            self._last_steps[member] = max(self._last_steps.get(member, 0), status.step)
+
+    @property
+    def _caught_up(self) -> bool:
+        """Whether we hold all that we can get from the members that have ended.
+
+        A cheat may have ended on a branch that we can never take. Where a seat has signed twice, so may anybody.
+        """
+        evidence = self._evidence
+        cheats = {self._charter.holders[seat] for seat in evidence.proofs}
+        ahead = {member for member, step in self._last_steps.items() if step > evidence.transcript.step}
+        return evidence.forked or ahead <= cheats
 
     def _seats(self, now: float) -> Seats:
         presence, deadlines = self._presence, self._deadlines
-        told_the_end = bool(presence.ended_at) and self._evidence.transcript.step >= self._last_step
+        told_the_end = bool(presence.ended_at) and self._caught_up
         if self._me is None and told_the_end:
             return Seats.FINISHED
         last_chance = max(deadlines.last_chance(self._me), self._waited_for_at + deadlines.longest_wait_s)

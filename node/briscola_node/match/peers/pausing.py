@@ -119,8 +119,10 @@ class Pausing:
         pauses, stops = self._pauses, self._evidence.held_stops()
         if pauses.go_on:
             seat = pauses.go_on.pause.seat
-        else:  # It has been ended by a stop, or by the next pause.
-            seat = stops[0].stop.seat if stops else pauses.asker
+        elif stops:
+            seat = stops[0].stop.seat
+        else:  # The next pause has ended it.
+            seat = pauses.asker
         self._shown = None
         self._emit(Show(Event(unpaused=Unpaused(seat=seat, declined=declined or None))))
 
