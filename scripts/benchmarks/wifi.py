@@ -58,6 +58,7 @@ def _network(hosts: int) -> Iterator[list[str]]:
             _ip("link", "set", name, "netns", name)
             _ip("-n", name, "address", "add", f"10.78.0.{number}/24", "dev", name)
             _ip("-n", name, "link", "set", name, "up")
+        stack.callback(relay.kill)  # Again, so that it ends before its devices are deleted.
         yield names
 
 

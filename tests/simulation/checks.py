@@ -149,10 +149,17 @@ def no_honest_key_is_published_early(run):
                         if secret in published or (found := wire.find(secret)) < 0:
                             continue
                         published.add(secret)
-                        _, time, held = life.sent[bisect_right(ends, found)]
-                        if held < free_from and not (secret is seed and time >= world.stop_due_at):
+                        data, time, held = life.sent[bisect_right(ends, found)]
+                        due = secret is seed and (time >= world.stop_due_at or _shows_a_slip(run, data))
+                        if held < free_from and not due:
                             what = "seed" if secret is seed else "key"
                             yield f"{run.names[seat]} sent a {what} at {time:.3f} s, holding only {held} actions"
+
+
+def _shows_a_slip(run, data):
+    """Whether the message proves that a seat whose disk forgot has signed twice. That stops play, as a cheat does."""
+    twice = (proof for proof in Envelope.FromString(data).status.notices.proofs if len(proof.actions) == 2)
+    return any(run.could_not_know(run.place(proof.actions[0].payload)[1]) for proof in twice)
 
 
 def no_hidden_card_reaches_a_view(run):

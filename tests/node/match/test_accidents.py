@@ -356,3 +356,17 @@ def test_a_host_without_a_seat_keeps_a_record_when_a_cheat_ends_on_another_branc
         branched += ana.replica.transcript.step < bo.replica.transcript.step
 
     assert branched
+
+
+def test_a_node_does_not_give_up_when_its_own_outage_begins_just_before_the_others_end(stage):
+    world = stage(holders=(0, 1, 2), **DEFAULTS)
+    _, bo, cy = world.nodes
+    world.run_until(lambda: all(node.replica.started for node in world.nodes))
+    for node in (bo, cy):
+        node.crash(110, noticed_s=0.01)
+    world.run_for(100)
+
+    world.cut([0], [1, 2], 100)
+
+    finish(world)
+    assert {outcome(node)[0] for node in world.nodes} == {"played"}

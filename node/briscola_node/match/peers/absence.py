@@ -186,7 +186,10 @@ class Absence:
         # The others' clocks may have started later than ours, so wait for them if they could make half the seats.
         voters = [s for s, holder in enumerate(holders) if s not in accused and holder not in presence.lost]
         hopeful = 2 * (len(voters) + len(in_grace)) >= len(holders) - len(self._evidence.charges())
-        return self._give_up() if overdue_s > (self._deadlines.longest_wait_s if hopeful else POLL_S) else None
+        patience_s = self._deadlines.longest_wait_s if hopeful else POLL_S
+        if presence.alone and not (hopeful or go_on or self._choice.attended):
+            patience_s += grace_s  # We cannot tell their outage from one of our own that began before theirs ended.
+        return self._give_up() if overdue_s > patience_s else None
 
     def _vote(self, accused: list[int], *, go_on: bool) -> None:
         evidence = self._evidence
