@@ -333,7 +333,9 @@ def a_seat_within_its_grace_is_never_at_fault(run):
 def short_outages_change_no_result(run):
     """If nobody cheats or overstays, every node with a seat proves the same ending. So does one without a seat,
     unless it was away and the seats have left: it then keeps no record."""
-    if run.deeds or run.overstayed:
+    # A meddler plans no deed, but its forged stop becomes one if it also signs a true one.
+    charged = {charge.seat for node in run.ended for charge in node.verdict.ending.charges}
+    if run.deeds or charged - run.honest_seats or run.overstayed:
         return
     for node in run.onlookers:
         if node.verdict and not node.verdict.ending.proved:
