@@ -161,3 +161,14 @@ def test_two_laptops_that_close_together_and_open_three_minutes_apart_play_on(st
 
     assert [told.over for told in ana.events("deserted")] == [False, True]
     assert {outcome(node)[0] for node in world.nodes} == {"played"}
+
+
+def test_a_watcher_that_turns_to_another_member_forgets_what_the_first_was_asked(stage):
+    world = overdue(stage, down_s=151, watcher_after=3)
+    ana, _, cy = world.nodes
+    assert (world.watcher.source, asked(world.watcher)) == (ana, [[1]])
+
+    ana.crash(3, noticed_s=0.01)
+    world.run_for(8)
+
+    assert (world.watcher.source is not ana, cy.replica.overdue, world.watcher.replica.overdue) == (True, (), ())

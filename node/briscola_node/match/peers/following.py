@@ -51,6 +51,8 @@ class Following:
         """With no seat we have nothing to lose by giving up."""
 
     def hear(self, member: int, status: Status, now: float) -> None:
+        if self._me is None:  # A watcher follows one member, and would never hear an earlier one take it back.
+            self._asked_about.clear()
         self._asked_about[member] = tuple(seat for seat in range(self._charter.seats) if seat in status.overdue)
         if (status.overdue or status.deserted) and not self._presence.ended_at:
             self._waited_for_at = now
