@@ -81,7 +81,7 @@ async def open_node(
             identity.signer, group, storage, location, Finder(discovery), Bots(bots, judge, signals), Tasks(), set()
         )
         node = Node(home, identity, token, parts, files)
-        # The port closes first. Members dial again as soon as a link ends, and on Windows gRPC can crash when a
+        # The port closes first. Members dial again as soon as a link ends, and under Wine gRPC can crash when a
         # listener closes in the middle of such calls.
         stack.push_async_callback(lambda: asyncio.gather(server.stop(_LAST_WORDS_S), node.close()))
         service.answer_for(node.sessions, node.tables)

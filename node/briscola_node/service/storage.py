@@ -25,7 +25,7 @@ from briscola_node.store.home import record_path
 from briscola_node.store.interrupted import Interrupted
 from briscola_node.store.journal import Journal, Unfinished
 from briscola_node.store.ledger import Ledger
-from briscola_node.store.results import load_record
+from briscola_node.store.results import load_record, read_record_file
 
 # How long a node that is leaving waits for work on its files that it can do without.
 CLOSE_S = 2.0
@@ -74,8 +74,8 @@ class Storage:
     async def read(self, match_id: bytes) -> SavedMatch:
         def read() -> SavedMatch:
             entries, away_s = self._journal.read(match_id)
-            with contextlib.suppress(OSError, Refusal):  # Only a match that has ended has a record.
-                entries += as_entries(record_path(self._home, match_id).read_bytes())
+            with contextlib.suppress(Refusal):  # Only a match that has ended has a record.
+                entries += as_entries(read_record_file(record_path(self._home, match_id)))
             return SavedMatch(entries, away_s)
 
         return await self._disk.run(read)

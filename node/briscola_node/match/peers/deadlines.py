@@ -45,7 +45,7 @@ class Deadlines:
         """
         presence, patience_s = self._presence, self._charter.grace_s + POLL_S
         last_change = max([presence.returned_at, *(presence.since[member] for member in presence.lost)])
-        outages = min(2, len(presence.others)) if presence.alone else 1
+        outages = presence.outages_in_a_row if presence.alone else 1
         return min(last_change + outages * patience_s, self.waiting_since + len(self._charter.members) * patience_s)
 
     def last_chance(self, member: int | None) -> float:

@@ -8,15 +8,13 @@ from briscola_node.match.verdict import Verdict
 def owed_ending(verdict: Verdict, presence: Presence, stayed_s: float, now: float) -> tuple[int, ...]:
     """The members that have not ended, and may lack what we hold.
 
-    Without us, a player who missed the last seed would find us absent. So an honest player is waited for as long as any
-    outage may last. Among three or more members, its outage may begin just as ours ends, so that is twice as long.
-    Anybody else gets a moment, and only if we hear them.
+    Without us, a player who missed the last seed would find us absent. So an honest player is waited for as long as
+    outages may keep us apart. Anybody else gets a moment, and only if we hear them.
     """
     ending, charter = verdict.ending, verdict.charter
     excluded = {*ending.absent, *(charge.seat for charge in ending.charges)}
     players = {holder for seat, holder in enumerate(charter.holders) if seat not in excluded}
-    outages = min(2, len(presence.others))
-    patient = ending.reason != "abandoned" and stayed_s <= outages * (charter.grace_s + POLL_S)
+    patient = ending.reason != "abandoned" and stayed_s <= presence.outages_in_a_row * (charter.grace_s + POLL_S)
     return tuple(
         member
         for member in presence.not_ended

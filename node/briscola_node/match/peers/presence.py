@@ -82,6 +82,11 @@ class Presence:
         return 0 < len(self.lost) == len(self.others)
 
     @property
+    def outages_in_a_row(self) -> int:
+        """How many outages can keep us from a member. Among three or more, its own may begin just as ours ends."""
+        return min(2, len(self.others))
+
+    @property
     def not_ended(self) -> tuple[int, ...]:
         return tuple(member for member in self.others if member not in self.ended_at)
 
