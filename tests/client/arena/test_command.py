@@ -10,7 +10,7 @@ import psutil
 import pytest
 
 from tests.client.arena.running import ARENA, figures, heed_ctrl_c
-from tests.client.bots.programs import exec_bot, processes_under, python_bot
+from tests.client.bots.programs import exec_bot, processes_left_under, python_bot
 
 EXAMPLES = Path(__file__).parents[3] / "docs" / "examples"
 
@@ -60,7 +60,7 @@ def test_the_series_goes_on_past_bots_that_exit_or_sleep_and_leaves_no_process(a
     exits, sleeps = (line["faults"] for line in figures(done)["bots"])
     assert "status 3" in exits[0]["cause"] and "no answer in 1.0 s" in sleeps[0]["cause"]
     assert done.stderr.count("forfeits. It") == 2
-    assert not processes_under(tmp_path)
+    assert not processes_left_under(tmp_path)
 
 
 @pytest.mark.only_on("linux", "darwin")
@@ -76,8 +76,7 @@ def test_stopping_the_arena_leaves_no_worker_and_no_bot(tmp_path, workers, stop)
             arena.send_signal(getattr(signal, stop))
             assert "Traceback" not in arena.stderr.read()
     assert len(family) >= workers
-    psutil.wait_procs(processes_under(tmp_path), timeout=30)  # A process that has been killed takes a moment to go.
-    assert not processes_under(tmp_path)
+    assert not processes_left_under(tmp_path)
 
 
 @pytest.mark.long

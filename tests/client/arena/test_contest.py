@@ -16,7 +16,7 @@ from briscola_client.arena.replay import saved_replay
 from briscola_client.bots.seat import play_seat
 from briscola_client.local import open_player
 from tests.client.arena.running import ARENA, FIRST, GREEDY, figures, folder_of, heed_ctrl_c
-from tests.client.bots.programs import exec_bot, processes_under, python_bot
+from tests.client.bots.programs import exec_bot, processes_left_under, python_bot
 
 
 def test_a_folder_stands_for_the_bots_in_it(tmp_path, monkeypatch):
@@ -45,7 +45,7 @@ def test_a_field_goes_on_past_entries_that_cannot_start_and_waits_little_for_one
     causes = {"cy": "no_such_module", "di": "not valid Python", "ed": "no answer in 3.0 s"}
     assert all(cause in bots[name]["faults"][0]["cause"] for name, cause in causes.items())
     assert (tmp_path / folder / "ed" / "asked").read_text() == "xxx"
-    assert "ed hangs" in done.stderr and not processes_under(tmp_path)
+    assert "ed hangs" in done.stderr and not processes_left_under(tmp_path)
 
 
 @pytest.mark.long

@@ -30,8 +30,17 @@ def exec_bot(folder, on_turn="answer(turn['legal'][0])", on_event="pass", name="
 
 def processes_under(folder):
     """The live processes whose command names something in the folder."""
-    return [
-        process
-        for process in psutil.process_iter(["cmdline"])
-        if any(str(folder) in word for word in process.info["cmdline"] or ())
-    ]
+    return [process for process in psutil.process_iter() if any(str(folder) in word for word in _command_of(process))]
+
+
+def processes_left_under(folder):
+    """Those that do not end. A process that has been killed takes a moment to go."""
+    psutil.wait_procs(processes_under(folder), timeout=30)
+    return processes_under(folder)
+
+
+def _command_of(process):
+    try:
+        return process.cmdline()
+    except (psutil.Error, OSError):  # Under Wine, asking a process that is just ending gives a plain OSError.
+        return []

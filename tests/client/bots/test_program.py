@@ -5,7 +5,6 @@ import sys
 import threading
 from contextlib import ExitStack, closing
 
-import psutil
 import pytest
 
 from briscola.v1.events_pb2 import Event
@@ -14,7 +13,7 @@ from briscola_client.bots.program import STRIKES, open_bot
 from briscola_node.refusal import Refusal
 from briscola_node.rules import SIGNALS
 from tests.client.bots.positions import turn
-from tests.client.bots.programs import exec_bot, processes_under, python_bot
+from tests.client.bots.programs import exec_bot, processes_left_under, processes_under, python_bot
 
 SEATED, ENDED = Event(seated={"seat": 0}), Event(match_ended={"reason": "played"})
 
@@ -30,7 +29,7 @@ def start(tmp_path):
             return bot
 
         yield start
-    assert not psutil.wait_procs(processes_under(tmp_path), timeout=10)[1]
+    assert not processes_left_under(tmp_path)
 
 
 @pytest.mark.parametrize(

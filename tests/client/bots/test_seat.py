@@ -15,7 +15,7 @@ from briscola_client.bots.bot import Answer, Bot
 from briscola_client.bots.seat import drive, play_seat
 from briscola_client.local import open_player
 from tests.client.bots.positions import turn
-from tests.client.bots.programs import exec_bot, processes_under, python_bot
+from tests.client.bots.programs import exec_bot, processes_left_under, python_bot
 
 EXAMPLES = Path(__file__).parents[3] / "docs" / "examples"
 
@@ -80,7 +80,7 @@ async def test_a_node_stays_alive_to_the_table_while_its_bot_hangs_and_ends_the_
     await seats[1].move("resign")
     await playing
     assert (await first(seats[0], "match_ended")).reason == "resigned"
-    assert not processes_under(tmp_path)
+    assert not processes_left_under(tmp_path)
 
 
 @pytest.mark.long

@@ -7,7 +7,7 @@ from gymnasium.utils.env_checker import check_env
 from briscola_client.bots import built_in
 from briscola_client.env import gym_env
 from briscola_node.refusal import Refusal
-from tests.client.bots.programs import exec_bot, processes_under, python_bot
+from tests.client.bots.programs import exec_bot, processes_left_under, python_bot
 from tests.modes import EVERY_MODE, mode_name
 
 
@@ -59,7 +59,7 @@ def test_a_name_a_function_and_a_file_are_the_same_opponent(tmp_path):
     file = python_bot(tmp_path, "from briscola_client.bots import built_in\nchoose = built_in('greedy')")
     with gym_env(file) as game:
         assert episode(game, 0) == episode(gym_env("greedy"), 0) == episode(gym_env(built_in("greedy")), 0)
-    assert not processes_under(tmp_path)
+    assert not processes_left_under(tmp_path)
 
 
 def test_a_program_hears_each_round_from_start_to_end_even_one_cut_short(tmp_path):
