@@ -54,6 +54,15 @@ class Net(nn.Module):
                 net.biases.append(torch.from_numpy(saved[f"bias{i}"]).float())
         return net
 
+    @torch.no_grad()
+    def take_over(self, other: Net) -> None:
+        """Give the same answers as a net that is no wider. The spare units keep their inputs, but feed no old unit."""
+        for weight, bias, old_weight, old_bias in zip(
+            self.weights, self.biases, other.weights, other.biases, strict=True
+        ):
+            inputs, units = old_weight.shape
+            weight[:inputs, :units], weight[inputs:, :units], bias[:units] = old_weight, 0, old_bias
+
     def export(self, path: Path) -> None:
         arrays: dict[str, Any] = {"version": np.array(1)}
         for i, (weight, bias) in enumerate(zip(self.weights, self.biases, strict=True)):

@@ -1,4 +1,4 @@
-"""Train one of `expert`'s two nets by self-play, on one thread. docs/expert.md has the commands."""
+"""Train one of `expert`'s policies by self-play, on one thread. docs/expert.md has the commands."""
 
 import argparse
 import copy
@@ -18,9 +18,15 @@ from briscola_client.env.simulator import Array
 # A mode listed twice is played twice as often.
 MODES = {
     "duel": [(2, 0, 0), (2, 0, 1), (2, 0, 0)],
-    "table": [(3, 0, 1), (4, 0, 1), (4, 1, 1), (3, 0, 0), (4, 0, 0), (4, 1, 0)],
+    "table": [(3, 0, 1), (4, 0, 1), (3, 0, 0), (4, 0, 0)],
+    "couples": [(4, 1, 1), (4, 1, 0)],
 }
-LAYERS = {"duel": ((320, 256, 128), (384, 256, 128)), "table": ((192, 128, 64), (192, 128, 64))}
+# The hidden layers of the policy, and of its critic.
+LAYERS = {
+    "duel": ((320, 256, 128), (384, 256, 128)),
+    "table": ((256, 160, 96), (192, 128, 64)),
+    "couples": ((256, 160, 96), (224, 128, 64)),
+}
 ROUNDS, BATCH, HEAD_START = 512, 4096, 60_000
 
 
@@ -29,10 +35,11 @@ class Trainer:
 
     def __init__(self, kind: str, start: Path | None) -> None:
         seen, after = widths(1 if kind == "duel" else 3)
-        self.policy = Net.load(start) if start else Net(seen, *LAYERS[kind][0], 3)
+        self.policy = Net(seen, *LAYERS[kind][0], 3)
+        self.pool = [Net.load(start) if start else copy.deepcopy(self.policy)]
+        self.policy.take_over(self.pool[0])
         self.critic = Net(after, *LAYERS[kind][1], 1)
         self.average = copy.deepcopy(self.policy)
-        self.pool = [copy.deepcopy(self.policy)]
         self.rounds, self.cpu_s = 0, 0.0
         # A new critic would only mislead a trained policy, so the policy waits for it.
         self.head_start = HEAD_START if start else 0
@@ -80,18 +87,18 @@ def save(trainer: Trainer, kind: str, folder: Path) -> None:
 def report(trainer: Trainer, kind: str) -> None:
     """Print the policy's scores against the one that it started from or, if it had none, a steady script."""
     rival = trainer.pool[0] if trainer.head_start else STEADY
-    modes = MODES[kind][:1] if kind == "duel" else MODES[kind][:3]
-    scores = [measure(mode, trainer.average, rival, 6000 // len(modes)) for mode in modes]
+    modes = MODES[kind][:2] if kind == "table" else MODES[kind][:1]
+    scores = [measure(mode, trainer.average, rival, 10_000) for mode in modes]
     print(f"{trainer.cpu_s:.0f} s, {trainer.rounds} rounds:", np.round(scores, 3), flush=True)
 
 
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("kind", choices=MODES, help="duel: two seats; table: three or four")
+    parser.add_argument("kind", choices=MODES, help="duel: two seats; table: three or four, each alone")
     parser.add_argument("folder", type=Path, help="for the checkpoint (resumed) and the weights")
     parser.add_argument("--minutes", type=float, default=60, help="of CPU time")
     parser.add_argument("--deadline", type=float, default=np.inf, help="minutes by the wall clock, if they end sooner")
-    parser.add_argument("--start", type=Path, help="weights for a new run to start from")
+    parser.add_argument("--start", type=Path, help="weights, of a net no wider, for a new run to start from")
     parser.add_argument("--scripted", type=float, default=0.3, help="share of scripted rivals")
     parser.add_argument("--correction", type=float, default=0.15, help="weight of real outcomes")
     ramp: dict[str, Any] = {"type": float, "nargs": 2, "metavar": ("FIRST", "LAST")}

@@ -16,7 +16,7 @@ from briscola_client.bots.expert.net import favourites_of_each, softmax
 from briscola_client.bots.expert.playout import final_shares
 
 MODES = {"2": (2, False), "3": (3, False), "4": (4, False), "couples": (4, True), "6": (6, True)}
-HIDDEN = (128, 64)
+HIDDEN = (256, 128)
 ROUNDS, BATCH, KEPT, REUSE = 512, 1024, 64, 3
 RATE = 4e-3
 # How much of a position's target comes from beyond the next one. The rest is the judge's own opinion of that.
