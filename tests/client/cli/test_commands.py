@@ -81,12 +81,13 @@ def test_play_needs_nothing_set_up_and_leaves_a_sound_record(nodes):
 
 
 @pytest.mark.long
-def test_a_killed_play_is_mentioned_and_resumes_with_its_bots(nodes):
+async def test_a_killed_play_is_mentioned_and_resumes_with_its_bots(nodes):
     first = nodes.start("Ana", "play", "--seats", 3, policy=until_played(4))
     turn = mover([first]).open_turn
     first.kill()
     host = nodes.start("Ana", "host")
     host.wait("table")
+    await until(host.errors)  # A node writes its two streams in no fixed order.
     assert "briscola resume" in host.errors()
     host.kill()
     again = nodes.start("Ana", "resume")
