@@ -1,4 +1,4 @@
-"""Training for the small nets, in numpy alone."""
+"""Training for Chiamata's small models, in numpy alone."""
 
 from itertools import pairwise
 from pathlib import Path
@@ -57,6 +57,16 @@ def orthogonal(matrix: Array) -> Array:
         gram = matrix.T @ matrix
         matrix = 3.4445 * matrix + matrix @ (-4.775 * gram + 2.0315 * (gram @ gram))
     return matrix
+
+
+def fit_logistic(columns: Array, results: Array) -> Array:
+    """The weights of a logistic model, by Newton's method."""
+    weights = np.zeros(columns.shape[1])
+    for _ in range(12):
+        chance = 1 / (1 + np.exp(-columns @ weights))
+        curvature = columns.T * (chance * (1 - chance)) @ columns + 0.1 * np.eye(len(weights))
+        weights += np.linalg.solve(curvature, columns.T @ (results - chance) - 0.1 * weights)
+    return weights
 
 
 def export(layers: Layers, path: Path) -> None:

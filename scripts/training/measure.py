@@ -1,6 +1,7 @@
 """Score `expert` against the released one or, with signals, against itself ignoring them. See docs/expert.md.
 
 It prints the totals so far after each batch. The rule sets alternate, and `expert` takes each side in turn.
+In `stranger`, its partner is the released one too.
 """
 
 import argparse
@@ -27,6 +28,7 @@ MODES = {
     "three": (3, False, False),
     "four": (4, False, False),
     "couples": (4, True, False),
+    "stranger": (4, True, False),
     "signals": (4, True, True),
     "six-signals": (6, True, True),
 }
@@ -68,13 +70,14 @@ def measure(mode: str, rival: Choose, games: int, dice: random.Random) -> None:
     for batch in range(-(-games // BATCH)):
         rules = Rules(seats, couples, name=("spanish", "italian")[batch % 2], signals=signals)
         sides = [game % len(rules.sides_from(0)) for game in range(BATCH)]
-        lineups = [[expert.choose if seat in rules.side(side) else rival for seat in range(seats)] for side in sides]
+        ours = [(side,) if mode == "stranger" else rules.side(side) for side in sides]
+        lineups = [[expert.choose if seat in own else rival for seat in range(seats)] for own in ours]
         rounds = [play(rules, bots, dice) for bots in lineups]
         lucks = luck(rules, [round.deck for round in rounds], [round.cards for round in rounds])
-        for round, side, by_side in zip(rounds, sides, lucks, strict=True):
+        for round, side, own, by_side in zip(rounds, sides, ours, lucks, strict=True):
             plain.append(round.share(side))
             less_luck.append(plain[-1] - by_side[side])
-            times_s += [each.cpu_s for each in round.decisions if each.view.seat in rules.side(side)]
+            times_s += [each.cpu_s for each in round.decisions if each.view.seat in own]
         print(
             f"{time.process_time():.0f} s, {len(plain)} games: {interval(plain)}; less luck {interval(less_luck)}; "
             f"{1000 * np.mean(times_s):.0f} ms a move, at most {1000 * max(times_s):.0f}",

@@ -5,7 +5,7 @@ import time
 from pathlib import Path
 
 import numpy as np
-from learner import Learner, export
+from learner import Learner, export, fit_logistic
 
 from briscola_client.bots.expert.cards import BIT, BITS, Array, by_suit
 from briscola_client.bots.expert.chiamata.calls import call_columns, hand_columns
@@ -75,19 +75,14 @@ def lead_over_rules_of_thumb(policy: Layers) -> float:
 
 
 def fit_calls(policy: Layers, alone_share: float, dice: np.random.Generator) -> Array:
-    """The weights of a logistic model, by Newton's method."""
+    """The weights of a logistic model of whether a caller keeps its promise."""
     rounds = contracts(40_000, 1.2, alone_share, dice)
     suits = by_suit(BIT[rounds.hands[rounds.rows, rounds.caller]].sum(1))
     promised = 61 + (dice.random(len(suits)) < 0.3) * dice.integers(25, size=len(suits))
     hands = hand_columns(suits[:, 0], BITS[suits[:, 1:]].sum(1), rounds.caller)
     columns = np.hstack([hands, call_columns(rounds.called, promised)])
     play_out(rounds, policy)
-    kept, weights = rounds.taken() >= promised, np.zeros(columns.shape[1])
-    for _ in range(12):
-        chance = 1 / (1 + np.exp(-columns @ weights))
-        curvature = columns.T * (chance * (1 - chance)) @ columns + 0.1 * np.eye(len(weights))
-        weights += np.linalg.solve(curvature, columns.T @ (kept - chance) - 0.1 * weights)
-    return weights
+    return fit_logistic(columns, rounds.taken() >= promised)
 
 
 def main() -> None:

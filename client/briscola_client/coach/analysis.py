@@ -22,7 +22,7 @@ from briscola_node.refusal import Refusal
 
 FOLDER = "coach"
 # Raise it when the expert's judgement changes, so that old figures are not plotted beside new ones.
-VERSION = 1
+VERSION = 2
 
 
 class Analysis:

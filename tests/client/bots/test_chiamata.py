@@ -9,6 +9,7 @@ from briscola_client.bots import built_in, read_position, view_of
 from briscola_client.bots.expert import chances, is_exact
 from briscola_client.bots.expert.cards import EMPTY, number
 from briscola_client.bots.expert.chiamata.belief import deals, shuffle_by_odds
+from briscola_client.bots.expert.chiamata.correction import corrected
 from briscola_client.bots.expert.chiamata.rounds import Rounds
 from briscola_client.bots.expert.chiamata.styles import play_out
 from briscola_client.bots.greedy import cheap_move
@@ -79,6 +80,26 @@ def test_a_chance_that_is_called_exact_is_the_result():
             assert set(chances(view).values()) == {float(view.seat in positions[-1].winners)}
             exact += 1
     assert exact > 5
+
+
+def test_the_last_card_of_a_round_has_the_result_as_its_chance():
+    for seed in range(12):
+        *_, last, end = course([greedy] * 5, seed)
+        assert list(chances(view_of(last)).values()) == [float(last.mover in end.winners)]
+
+
+def test_the_correction_makes_chances_less_sure_but_never_changes_which_card_is_better():
+    shares = np.linspace(0, 1, 257)
+    for position in course([greedy] * 5, 1)[-41:-1]:
+        found = corrected(view_of(position), shares)
+        assert (np.diff(found) > 0).all()
+        assert found[-26] - found[25] < shares[-26] - shares[25]
+
+
+def test_a_seat_that_passes_in_a_long_auction_is_never_nearly_sure_of_the_round():
+    for seed in range(6):
+        *_, last = (view for view in map(view_of, course([expert] * 5, seed)[:-41]) if "pass" in view.legal)
+        assert 0.25 < chances(last)["pass"] < 0.65
 
 
 def test_its_rules_of_thumb_play_and_score_a_round_much_as_greedy_and_the_rules_engine_do():

@@ -6,6 +6,7 @@ from briscola.v1.events_pb2 import Turn
 from briscola_client.bots.expert.cards import VALUE, Array, number
 from briscola_client.bots.expert.chiamata.belief import deals
 from briscola_client.bots.expert.chiamata.bidding import auction_chances, best_word
+from briscola_client.bots.expert.chiamata.correction import corrected
 from briscola_client.bots.expert.chiamata.rounds import Rounds
 from briscola_client.bots.expert.chiamata.styles import play_out
 from briscola_node.rules import POINTS
@@ -29,9 +30,14 @@ def choose(view: Turn) -> str:
 def chances(view: Turn) -> dict[str, float]:
     if view.legal[0] not in POINTS:
         return auction_chances(view)
+    return dict(zip(view.legal, corrected(view, shares_won(view)).tolist(), strict=True))
+
+
+def shares_won(view: Turn) -> Array:
+    """For each legal card, the share of the imagined rounds that it wins."""
     alike, rounds = _tried(view, DEALS_TO_ANALYSE)
-    wins = (rounds.scores(view.seat, view.promised) > 0).reshape(-1, DEALS_TO_ANALYSE).mean(1)
-    return {card: float(wins[alike[card]]) for card in view.legal}
+    wins: Array = (rounds.scores(view.seat, view.promised) > 0).reshape(-1, DEALS_TO_ANALYSE).mean(1)
+    return wins[[alike[card] for card in view.legal]]
 
 
 def is_decided(view: Turn) -> bool:

@@ -16,6 +16,9 @@ WORTH_A_BID = 0.0
 SHUFFLES, DEALS = 384, 256
 # Others need not bid as it does.
 DOUBT = 0.05
+# A seat that does not call wins about this often. Few of the shuffles fit a long auction, so what they say of one
+# hand counts only this much beside that.
+WITHOUT_CALLING, TRUST_IN_DEALS = 0.43, 0.3
 # The bids that are considered for the other seats. Hardly a hand is worth more.
 _RUNGS = 30
 
@@ -48,7 +51,7 @@ def auction_chances(view: Turn) -> dict[str, float]:
 
 
 def _rivals(view: Turn) -> tuple[Array, Array]:
-    """For many deals: the highest bid that another seat would make, and whether this seat wins if that one calls."""
+    """For many deals: the highest bid that another seat would make, and this seat's chance if that one calls."""
     own, standing = [CARDS.index(card) for card in view.cards], _standing(view)
     dice, others = np.random.default_rng(sorted(own)), np.delete(np.arange(SEATS), view.seat)
     hands = np.tile(own, (SHUFFLES, SEATS, 1))
@@ -84,7 +87,8 @@ def _rivals(view: Turn) -> tuple[Array, Array]:
     rounds = Rounds.called_for((hands - 10 * suit[:, None, None]) % 40, caller, CALLED[last], np.full(DEALS, view.hand))
     play_out(rounds)
     limits[:, list(out)] = -1
-    return limits.max(1).clip(max=_RUNGS - 2), rounds.scores(view.seat, PROMISED[last]) > 0
+    wins = rounds.scores(view.seat, PROMISED[last]) > 0
+    return limits.max(1).clip(max=_RUNGS - 2), WITHOUT_CALLING + TRUST_IN_DEALS * (wins - WITHOUT_CALLING)
 
 
 def _own_calls(view: Turn) -> tuple[Array, Array]:
