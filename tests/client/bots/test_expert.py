@@ -11,8 +11,8 @@ from briscola_client.arena.scores import summary
 from briscola_client.bots import built_in, view_of
 from briscola_client.bots.expert import choose
 from briscola_client.bots.expert.belief import Belief
-from briscola_client.bots.expert.cards import EMPTY, cards_in, number
-from briscola_client.bots.expert.dealer import dealer
+from briscola_client.bots.expert.cards import EMPTY, cards_in, mask_of, number
+from briscola_client.bots.expert.dealer import dealer, every_deal
 from briscola_client.bots.expert.draws import match_chance
 from briscola_client.bots.expert.features import observe
 from briscola_client.bots.expert.playout import shares
@@ -116,6 +116,24 @@ def test_each_deal_that_it_imagines_fits_all_that_it_knows(rules):
             assert sorted([*chain(*hands), *stock]) == in_play
             assert hands[view.seat] == {number(card, view.trump) for card in view.cards}
             assert all(number(held.card, view.trump) in hands[held.seat] for held in view.known)
+
+
+@pytest.mark.parametrize("rules", [MODES[1], MODES[2], MODES[7]], ids=mode_name)
+def test_with_the_stock_gone_it_lists_each_deal_once_and_as_often_as_it_would_draw_it(rules):
+    for position in list(positions(rules, 2))[-3 * rules.seats - 1 : -1]:
+        view = view_of(position)
+        deals, weights = every_deal(view, own_world(view))
+        listed = list(map(tuple, mask_of(deals.hands).tolist()))
+        assert len(set(listed)) == len(listed)
+        assert tuple(sum(1 << number(card, view.trump) for card in hand) for hand in position.hands) in listed
+        drawn = dealer(view, own_world(view), np.random.default_rng(0))(2000)
+        assert set(map(tuple, mask_of(drawn.hands).tolist())) <= set(listed)
+        np.testing.assert_allclose(np.average(holders(deals), 0, weights), holders(drawn).mean(0), atol=0.1)
+
+
+def holders(deals):
+    """[deal, seat, card]."""
+    return mask_of(deals.hands)[..., None] >> np.arange(40) & 1
 
 
 def test_with_the_stock_gone_it_never_throws_away_a_win_or_a_tie():

@@ -5,6 +5,7 @@ import numpy as np
 from briscola.v1.events_pb2 import Turn
 from briscola_client.bots.expert import chiamata, endgame, lines, search
 from briscola_client.bots.expert.cards import Array, number
+from briscola_client.bots.expert.dealer import every_deal, has_few_deals
 from briscola_client.bots.expert.draws import round_results
 from briscola_client.bots.expert.playout import is_decided, prospects, shares
 from briscola_client.bots.expert.public import own_world
@@ -47,8 +48,9 @@ def _of_cards(view: Turn, world: Worlds) -> tuple[Array, Array]:
     if view.seats == 2 and world.tricks_left <= lines.MOST_TRICKS:
         return lines.worth_of_lines(view, world, count_points=False)
     cards, effort = np.sort(world.held()[0, : len(view.cards)]), search.effort_for(view, world)
-    values = search.tried(_deals(view, world), cards, view.seat % world.sides, effort, count_points=False)
-    return cards, values.mean(1)
+    deals, weights = every_deal(view, world) if has_few_deals(world) else (_deals(view, world), None)
+    values = search.tried(deals, cards, view.seat % world.sides, effort, count_points=False)
+    return cards, np.average(values, 1, weights)
 
 
 def _of_a_switch(view: Turn, world: Worlds) -> dict[str, float]:

@@ -13,17 +13,13 @@ from briscola_client.bots.expert.worlds import Worlds
 # Gives this many deals of the hidden cards.
 Dealer = Callable[[int], Worlds]
 
-# There are too many deals to list, so they are picked from this many shuffles.
+# Where there are too many deals to list, they are picked from this many shuffles.
 SHUFFLES = 2048
 
 
 def dealer(view: Turn, world: Worlds, dice: np.random.Generator) -> Dealer:
     """Deals the hidden cards of the seat's `world`."""
-    public = Public.of(view)
-    others = [(view.seat + step) % view.seats for step in range(1, view.seats)]
-    beliefs = {seat: Belief(view, public, seat) for seat in others}
-    sure = {card for belief in beliefs.values() for card in belief.sure}
-    loose = np.array([card for card in cards_in(world.unseen(view.seat)[0]) if card not in sure], int)
+    beliefs, loose = _beliefs(view, world)
     hands, weights = world.hands.repeat(SHUFFLES, 0), np.ones(SHUFFLES)
 
     # Few shuffles would fit a partner's signals, so its hand is drawn from a list of all that it may hold.
@@ -55,6 +51,32 @@ def dealer(view: Turn, world: Worlds, dice: np.random.Generator) -> Dealer:
         return world.dealt(hands[picks], dice.permuted(face_down[picks], axis=1))
 
     return deal
+
+
+def has_few_deals(world: Worlds) -> bool:
+    """Whether `every_deal` can list them. Four seats with no stock have at most 1,680."""
+    return world.seats <= 4 and not world.stock.size
+
+
+def every_deal(view: Turn, world: Worlds) -> tuple[Worlds, Array]:
+    """Each way in which the other seats may hold the last cards, and its odds."""
+    beliefs, loose = _beliefs(view, world)
+    hands, weights, used = world.hands, np.ones(1), np.zeros(1, int)
+    for seat, belief in beliefs.items():
+        possible = belief.hands(loose)
+        deals, picks = np.nonzero(used[:, None] & mask_of(possible) == 0)
+        hands, weights = hands[deals], weights[deals] * belief.weights(possible)[picks]
+        hands[:, seat], used = possible[picks], used[deals] | mask_of(possible)[picks]
+    return world.dealt(hands, np.empty((len(hands), 0))), weights / weights.sum()
+
+
+def _beliefs(view: Turn, world: Worlds) -> tuple[dict[int, Belief], Array]:
+    """What the seat makes of each other one, the next first; and the cards that may lie anywhere."""
+    public = Public.of(view)
+    others = [(view.seat + step) % view.seats for step in range(1, view.seats)]
+    beliefs = {seat: Belief(view, public, seat) for seat in others}
+    sure = {card for belief in beliefs.values() for card in belief.sure}
+    return beliefs, np.array([card for card in cards_in(world.unseen(view.seat)[0]) if card not in sure], int)
 
 
 def pick(weights: Array, count: int, dice: np.random.Generator) -> Array:

@@ -9,7 +9,7 @@ import numpy as np
 
 from briscola.v1.events_pb2 import Turn
 from briscola_client.bots.expert.cards import EMPTY, Array
-from briscola_client.bots.expert.dealer import Dealer, dealer
+from briscola_client.bots.expert.dealer import Dealer, dealer, every_deal, has_few_deals
 from briscola_client.bots.expert.net import policy
 from briscola_client.bots.expert.partners import courtesy
 from briscola_client.bots.expert.playout import for_points, is_decided, prospects
@@ -19,7 +19,7 @@ from briscola_client.bots.expert.worlds import Worlds
 class Effort(NamedTuple):
     """How one decision is sampled."""
 
-    samples: tuple[int, ...]  # The deals in each round of sampling.
+    samples: tuple[int, ...]  # The deals in each round of sampling; none where every deal is tried.
     trace: float  # How much later play counts beside the judge's opinion.
     trust_in_net: float  # How much the logarithm of the policy's own odds counts beside the samples.
     least_odds: float  # A card that the policy finds less likely is not tried.
@@ -34,13 +34,18 @@ DUEL = {
     10: Effort((48, 64, 80), 0.55, 0.0025, 1e-4),
 }
 TABLE = {
-    1: Effort((96,), 1, 0, 0),
-    2: Effort((64, 128), 1, 0.0005, 0),
-    3: Effort((96, 128, 192), 1, 0.001, 0),
+    1: Effort((), 1, 0, 0),
+    2: Effort((), 1, 0, 0),
+    3: Effort((), 1, 0.0005, 0),
     4: Effort((64, 112, 160), 0.6, 0.0015, 1e-8),
     5: Effort((48, 80, 112), 0.55, 0.002, 1e-6),
 }
-SIX = {tricks: TABLE[tricks] for tricks in (1, 2)} | {3: Effort((64, 96, 128), 1, 0, 0), 4: Effort((48, 80), 0.5, 0, 0)}
+SIX = {
+    1: Effort((96,), 1, 0, 0),
+    2: Effort((64, 128), 1, 0, 0),
+    3: Effort((64, 96, 128), 1, 0, 0),
+    4: Effort((48, 80), 0.5, 0, 0),
+}
 EARLY = Effort((64, 128, 192), 0, 0.0025, 1e-6)
 # The policy knows nothing of signals, and was not trained for six seats. There its opinion counts only this much.
 TRUST_OUT_OF_ITS_DEPTH = 0.0007
@@ -68,6 +73,9 @@ def best_card(view: Turn, world: Worlds) -> int:
     cards, opinion = hand[worth_trying], (effort.trust_in_net * np.log(odds) + asked)[worth_trying]
     if len(cards) == 1 or is_decided(world)[0]:
         return int(cards[opinion.argmax()])
+    if has_few_deals(world):
+        deals, weights = every_deal(view, world)
+        return int(cards[(tried(deals, cards, side, effort, count_points=True) @ weights + opinion).argmax()])
     deal, values = dealer_for(view, world), np.empty((len(cards), 0))
     for count in effort.samples:
         values = np.hstack([values, tried(deal(count), cards, side, effort, count_points=True) + opinion[:, None]])
