@@ -13,23 +13,25 @@ from briscola_client.bots.expert.worlds import Worlds
 # Gives this many deals of the hidden cards.
 Dealer = Callable[[int], Worlds]
 
-# Where there are too many deals to list, they are picked from this many shuffles.
-SHUFFLES = 2048
+# Where there are too many deals to list, they are picked from this many shuffles. With more than two seats, only
+# a few shuffles explain all the others' play, and the last tricks need more of those.
+SHUFFLES, LATE_SHUFFLES, LATE_TRICKS = 2048, 6144, 5
 
 
 def dealer(view: Turn, world: Worlds, dice: np.random.Generator) -> Dealer:
     """Deals the hidden cards of the seat's `world`."""
     beliefs, loose = _beliefs(view, world)
-    hands, weights = world.hands.repeat(SHUFFLES, 0), np.ones(SHUFFLES)
+    shuffles = LATE_SHUFFLES if world.seats > 2 and world.tricks_left <= LATE_TRICKS else SHUFFLES
+    hands, weights = world.hands.repeat(shuffles, 0), np.ones(shuffles)
 
     # Few shuffles would fit a partner's signals, so its hand is drawn from a list of all that it may hold.
     # Otherwise the next seat's is, which matters most.
     unsure = [seat for seat, belief in beliefs.items() if len(belief.sure) < belief.size]
     listed = [seat for seat in unsure if beliefs[seat].has_signalled] or unsure[:1]
-    used = np.zeros(SHUFFLES, int)
+    used = np.zeros(shuffles, int)
     for seat in listed:
         possible = beliefs[seat].hands(loose)
-        picks = pick(beliefs[seat].weights(possible), SHUFFLES, dice)
+        picks = pick(beliefs[seat].weights(possible), shuffles, dice)
         hands[:, seat] = possible[picks if seat == listed[0] else dice.permutation(picks)]
         weights *= mask_of(hands[:, seat]) & used == 0
         used |= mask_of(hands[:, seat])
@@ -37,7 +39,7 @@ def dealer(view: Turn, world: Worlds, dice: np.random.Generator) -> Dealer:
         # The partners cannot all hold what they signalled.
         return dealer(_without_signals(view), world, dice)
 
-    rest = loose[(dice.random((SHUFFLES, len(loose))) + (used[:, None] & BIT[loose] > 0)).argsort()]
+    rest = loose[(dice.random((shuffles, len(loose))) + (used[:, None] & BIT[loose] > 0)).argsort()]
     for seat, belief in beliefs.items():
         if seat not in listed:
             known, hidden = len(belief.sure), belief.size - len(belief.sure)

@@ -27,18 +27,18 @@ class Effort(NamedTuple):
 
 # By the tricks that are left.
 DUEL = {
-    6: Effort((96, 160, 256), 0.8, 0.001, 1e-6),
-    7: Effort((64, 128, 192), 0.7, 0.0015, 1e-5),
-    8: Effort((64, 96, 128), 0.65, 0.002, 1e-4),
-    9: Effort((48, 64, 96), 0.6, 0.002, 1e-4),
-    10: Effort((48, 64, 80), 0.55, 0.0025, 1e-4),
+    6: Effort((96, 192, 384, 512), 0.8, 0.0006, 1e-6),
+    7: Effort((64, 128, 256, 384), 0.7, 0.001, 1e-5),
+    8: Effort((64, 128, 224, 256), 0.65, 0.0012, 1e-4),
+    9: Effort((48, 96, 160, 192), 0.6, 0.0015, 1e-4),
+    10: Effort((48, 80, 128, 160), 0.55, 0.0018, 1e-4),
 }
 TABLE = {
     1: Effort((), 1, 0, 0),
     2: Effort((), 1, 0, 0),
     3: Effort((), 1, 0.0005, 0),
-    4: Effort((64, 112, 160), 0.6, 0.0015, 1e-8),
-    5: Effort((48, 80, 112), 0.55, 0.002, 1e-6),
+    4: Effort((64, 128, 224, 288), 0.6, 0.001, 1e-6),
+    5: Effort((48, 96, 160, 192), 0.55, 0.0015, 1e-5),
 }
 SIX = {
     1: Effort((96,), 1, 0, 0),
@@ -46,7 +46,7 @@ SIX = {
     3: Effort((64, 96, 128), 1, 0, 0),
     4: Effort((48, 80), 0.5, 0, 0),
 }
-EARLY = Effort((64, 128, 192), 0, 0.0025, 1e-6)
+EARLY = Effort((64, 128, 192), 0, 0.0025, 1e-4)
 # The policy knows nothing of signals, and was not trained for six seats. There its opinion counts only this much.
 TRUST_OUT_OF_ITS_DEPTH = 0.0007
 # A card this many standard errors behind gets no more samples; nor does one that can gain no more than a trifle.
