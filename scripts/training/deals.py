@@ -1,8 +1,21 @@
 """New rounds as one batch of `expert`'s worlds."""
 
+import numpy as np
+
 from briscola_client.bots.expert.cards import Array
 from briscola_client.bots.expert.public import Public
 from briscola_client.bots.expert.worlds import Worlds
+
+
+def shuffled_worlds(seats: int, couples: bool, spanish: bool, count: int, dice: np.random.Generator) -> Worlds:
+    """Rounds on random decks, with seat 0 as the hand."""
+    deck = np.arange(40)
+    if seats == 6 or (seats == 3 and spanish):
+        deck = deck[deck % 10 > 0]
+    elif seats == 3:
+        deck = deck[deck != 30]
+    decks = dice.permuted(np.tile(deck, (count, 1)), axis=1)
+    return worlds_from(seats, couples, spanish, (decks - decks[:, 3 * seats, None] // 10 * 10) % 40)
 
 
 def worlds_from(seats: int, couples: bool, spanish: bool, decks: Array) -> Worlds:

@@ -39,9 +39,8 @@ FADE = 0.65
 
 SLOT, COMMON, OTHER, HIDDEN = 35, 100, 51, 80
 RAMPS = np.array([10, 20, 30, 38, 44, 50, 55, 60, 61])
-# A GPU has little room for constants, so these are of bytes.
-COUNT = np.array([mask.bit_count() for mask in range(1024)], np.int8)
-WORTH = np.array([sum(VALUE[i] for i in range(10) if mask >> i & 1) for mask in range(1024)], np.int8)
+COUNT = np.array([mask.bit_count() for mask in range(1024)])
+WORTH = np.array([sum(VALUE[i] for i in range(10) if mask >> i & 1) for mask in range(1024)])
 
 
 @compiled
@@ -97,35 +96,6 @@ def arrange(game: Array, seat: int, unseen: Array) -> None:
 
 
 @compiled
-def described(game: Array, seat: int, place: int) -> int:
-    """The other seat that is described in a `place`. Of six, they are the next two and the one before."""
-    return (seat + (5 if game[SEATS] == 6 and place == 2 else place + 1)) % game[SEATS]
-
-
-@compiled
-def write_score(points: int, out: Array) -> None:
-    floor = 0
-    for i in range(9):
-        out[i] = min(max((points - floor) / (RAMPS[i] - floor), 0), 1)
-        floor = RAMPS[i]
-
-
-@compiled
-def write_trick(game: Array, seat: int, out: Array) -> None:
-    seats, played, friend = game[SEATS], game[PLAYED], allied(game, seat, game[TAKER])
-    place, since = (seat - game[LEADER]) % seats, (seat - game[TAKER]) % seats
-    if seats == 6 and place:
-        since = 2 if friend else 3 if place == 5 else 1
-        place = 3 if place == 5 else 2 if friend else 2 - place % 2
-    if played:
-        out[grade(game[BEST])] = 1
-        out[20] = game[POT] / 16
-        out[21] = friend
-        out[22] = since / 2
-    out[23 + place] = 1
-
-
-@compiled
 def observe(game: Array, habits: Array, seat: int, unseen: Array, out: Array) -> None:
     """Write what `seat` may know into the zeroed `out`, after arranging its hand."""
     unseen_by(game, seat, unseen)
@@ -170,22 +140,30 @@ def observe(game: Array, habits: Array, seat: int, unseen: Array, out: Array) ->
     out[at + 10 + min(draws, 7)] = 1
     out[at + 18] = draws / 8
     at += 19
-    write_trick(game, seat, out[at:])
+    if following:
+        out[at + grade(game[BEST])] = 1
+        out[at + 20] = pot / 16
+        out[at + 21] = allied(game, seat, game[TAKER])
+        out[at + 22] = (seat - game[TAKER]) % seats / 2
+    out[at + 23 + (seat - game[LEADER]) % seats] = 1
     at += 27
-    write_score(ours, out[at:])
-    write_score(theirs, out[at + 9 :])
+    floor = 0
+    for i in range(9):
+        out[at + i] = min(max((ours - floor) / (RAMPS[i] - floor), 0), 1)
+        out[at + 9 + i] = min(max((theirs - floor) / (RAMPS[i] - floor), 0), 1)
+        floor = RAMPS[i]
     at += 18
     out[at] = (ours - theirs) / 32
     out[at + 1] = (WORTH[unseen[0]] + WORTH[unseen[1]] + WORTH[unseen[2]] + WORTH[unseen[3]]) / 64
     out[at + 2] = COUNT[unseen[0]] / 4
     out[at + 3] = game[SPANISH]
     out[at + 4] = game[SPANISH] * (1 if allied(game, seat, game[FIRST]) else -1)
-    out[at + 5] = seats % 3 == 0
+    out[at + 5] = seats == 3
     out[at + 6] = game[COUPLES]
     out[at + 7] = following
     at += 8
-    for place in range(min(seats - 1, 3)):
-        other = described(game, seat, place)
+    for step in range(1, seats):
+        other = (seat + step) % seats
         for i in range(10):
             out[at + i] = game[KNOWN + other] >> i & 1
         out[at + 10] = game[POINTS + other] / 64
@@ -196,11 +174,11 @@ def observe(game: Array, habits: Array, seat: int, unseen: Array, out: Array) ->
 
 @compiled
 def reveal(game: Array, styles: Array, seat: int, unseen: Array, out: Array) -> None:
-    """After what `observe` wrote in `out`, write those other seats' hands, and the styles that they play in."""
-    for place in range(min(game[SEATS] - 1, 3)):
-        other = described(game, seat, place)
+    """Write the other seats' hands, and the styles that they play in, into the zeroed `out`."""
+    for step in range(1, game[SEATS]):
+        other = (seat + step) % game[SEATS]
         arrange(game, other, unseen)
-        at = observed_width(1 if game[SEATS] == 2 else 3) + place * HIDDEN
+        at = (step - 1) * HIDDEN
         for i in range(5):
             out[at + 75 + i] = styles[other, i]
         for slot in range(3):

@@ -1,12 +1,13 @@
 """The end of a round on the simulator: the tricks that need no policy, and what training rewards."""
 
+import numpy as np
+
 from briscola_client.env.simulator import (
     HANDS,
     LEADER,
     MOVER,
     POINTS,
     SEATS,
-    STOCK,
     VALUE,
     Array,
     beats,
@@ -52,14 +53,6 @@ def lead_of_three(ours: Array, theirs: Array) -> int:
 
 
 @compiled
-def needs_policy(game: Array) -> bool:
-    held, cards = HANDS + 3 * game[MOVER], 0
-    for slot in range(3):
-        cards += game[held + slot] >= 0
-    return game[STOCK] > 0 or (game[SEATS] > 2 and cards > 1)
-
-
-@compiled
 def finish(game: Array) -> None:
     """Score what needs no policy: two seats' last three tricks, or more seats' last one."""
     if game[SEATS] == 2:
@@ -71,7 +64,7 @@ def finish(game: Array) -> None:
         return
     for _ in range(game[SEATS]):
         held = HANDS + 3 * game[MOVER]
-        lay(game, (game[held + 1] >= 0) + 2 * (game[held + 2] >= 0))
+        lay(game, np.argmax(game[held : held + 3]))
 
 
 @compiled

@@ -2,105 +2,103 @@
 
 from __future__ import annotations
 
-import copy
-from collections.abc import Callable, Sequence
+from collections.abc import Iterable
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import torch
-from device import BATCH, DEVICE, NUMBER, ON_GPU, recorded
 from torch import nn
 
 
-def padded(width: int) -> int:
-    """A GPU multiplies matrices several times faster if their sides are multiples of eight."""
-    return width + -width % 8
+class Product(torch.autograd.Function):
+    """A matrix product by numpy, whose BLAS is half as fast again as torch's on AMD processors."""
+
+    @staticmethod
+    def forward(context: Any, signal: torch.Tensor, weight: torch.Tensor) -> torch.Tensor:
+        context.save_for_backward(signal, weight)
+        return times(signal, weight)
+
+    @staticmethod
+    def backward(context: Any, slope: torch.Tensor) -> tuple[torch.Tensor | None, torch.Tensor]:
+        signal, weight = context.saved_tensors
+        return times(slope, weight.T) if context.needs_input_grad[0] else None, times(signal.T, slope)
+
+
+def times(left: torch.Tensor, right: torch.Tensor) -> torch.Tensor:
+    product = torch.empty(len(left), right.shape[1])
+    np.matmul(left.detach().numpy(), right.detach().numpy(), out=product.numpy())
+    return product
 
 
 class Net(nn.Module):
-    """Fully connected layers of the given sizes, with ReLU between them. It reads rows that are `padded`."""
+    """Fully connected layers of the given sizes, with ReLU between them."""
 
-    def __init__(self, inputs: int, *sizes: int) -> None:
+    def __init__(self, *sizes: int) -> None:
         super().__init__()
-        self.inputs = inputs
-        shapes = pairwise((padded(inputs), *sizes))
-        self.weights = nn.ParameterList(torch.randn(a, b, device=DEVICE) / (3 * a) ** 0.5 for a, b in shapes)
-        self.biases = nn.ParameterList(torch.zeros(size, device=DEVICE) for size in sizes)
+        self.weights = nn.ParameterList(torch.randn(a, b) / (3 * a) ** 0.5 for a, b in pairwise(sizes))
+        self.biases = nn.ParameterList(torch.zeros(size) for size in sizes[1:])
 
     def forward(self, signal: torch.Tensor) -> torch.Tensor:
-        *hidden, (weight, bias) = zip(self.weights, self.biases, strict=True)
-        for layer_weight, layer_bias in hidden:
-            signal = torch.addmm(layer_bias.to(NUMBER), signal, layer_weight.to(NUMBER)).relu_()
-        # Two cards' values often differ by less than bfloat16 can tell.
-        return torch.addmm(bias, signal.float(), weight)
+        for depth, (weight, bias) in enumerate(zip(self.weights, self.biases, strict=True)):
+            signal = Product.apply(signal.relu_() if depth else signal, weight).add_(bias)
+        return signal
 
     @classmethod
-    @torch.no_grad()
     def load(cls, path: Path) -> Net:
+        net = cls()
         with np.load(path) as saved:
-            layers = [(saved[f"weight{i}"], saved[f"bias{i}"]) for i in range(len(saved.files) // 2)]
-        net = cls(len(layers[0][0]), *(len(bias) for _, bias in layers))
-        for weight, bias, (saved_weight, saved_bias) in zip(net.weights, net.biases, layers, strict=True):
-            weight[: len(saved_weight)], bias[:] = torch.from_numpy(saved_weight), torch.from_numpy(saved_bias)
+            for i in range(len(saved.files) // 2):
+                net.weights.append(torch.from_numpy(saved[f"weight{i}"]).float())
+                net.biases.append(torch.from_numpy(saved[f"bias{i}"]).float())
         return net
+
+    @torch.no_grad()
+    def take_over(self, other: Net) -> None:
+        """Give the same answers as a net that is no wider. The spare units keep their inputs, but feed no old unit."""
+        for weight, bias, old_weight, old_bias in zip(
+            self.weights, self.biases, other.weights, other.biases, strict=True
+        ):
+            inputs, units = old_weight.shape
+            weight[:inputs, :units], weight[inputs:, :units], bias[:units] = old_weight, 0, old_bias
 
     def export(self, path: Path) -> None:
         arrays: dict[str, Any] = {"version": np.array(1)}
         for i, (weight, bias) in enumerate(zip(self.weights, self.biases, strict=True)):
-            arrays[f"weight{i}"], arrays[f"bias{i}"] = (each.detach().half().cpu().numpy() for each in (weight, bias))
-        arrays["weight0"] = arrays["weight0"][: self.inputs]
-        np.savez_compressed(unfinished := path.with_suffix(".part.npz"), **arrays)
-        unfinished.replace(path)
+            arrays[f"weight{i}"], arrays[f"bias{i}"] = weight.detach().half().numpy(), bias.detach().half().numpy()
+        np.savez_compressed(path, **arrays)
 
 
-class Pupil:
-    """A net that learns to lessen `loss`, by Muon for its wide matrices and by Adam for the rest.
+class Optimiser:
+    """Muon for the wide matrices, and Adam for the rest.
 
-    `average` follows its weights over the last few hundred steps. That is steadier, and is what ships.
+    torch's own Muon computes in bfloat16, which is ten times slower on a processor without instructions for it.
     """
 
-    MOMENTUM, DECAY, AVERAGING = 0.9, 0.05, 0.003
+    MOMENTUM, DECAY = 0.9, 0.02
 
-    def __init__(self, net: Net, loss: Callable[..., torch.Tensor]) -> None:
-        self.net, self.average, self._loss = net, copy.deepcopy(net), loss
-        self._rate = torch.zeros((), device=DEVICE)
-        *wide, last = net.weights
-        self._momenta = [(weight, torch.zeros_like(weight)) for weight in wide]
-        self._adam = torch.optim.Adam([last, *net.biases], self._rate, fused=True, capturable=ON_GPU)
-        self._batch: list[torch.Tensor] = []
-        self._step: Callable[[], None] = self._learn_batch
+    def __init__(self, parameters: Iterable[torch.Tensor]) -> None:
+        parameters = list(parameters)
+        self.wide = [(p, torch.zeros_like(p)) for p in parameters if p.ndim == 2 and p.shape[1] > 3]
+        self.adam = torch.optim.Adam([p for p in parameters if p.ndim == 1 or p.shape[1] <= 3], fused=True)
 
-    def learn(self, columns: Sequence[torch.Tensor], rows: torch.Tensor, rate: float) -> None:
-        """Go once through these rows of the tensors that `loss` takes after the net, in random order."""
-        self._rate.fill_(rate)
-        if not self._batch:
-            self._batch = [column[rows[:BATCH]] for column in columns]
-            self._step = recorded(self._learn_batch)
-        rows = rows[torch.randperm(len(rows), device=DEVICE)]
-        for picked in rows[: len(rows) // BATCH * BATCH].view(-1, BATCH):
-            for column, batch in zip(columns, self._batch, strict=True):
-                torch.index_select(column, 0, picked, out=batch)
-            self._step()
-
-    def _learn_batch(self) -> None:
-        self._loss(self.net, *self._batch).backward()
-        with torch.no_grad():
-            for weight, momentum in self._momenta:
-                momentum.lerp_(weight.grad, 1 - self.MOMENTUM)
-                update = orthogonal(weight.grad.lerp(momentum, self.MOMENTUM))
-                weight -= self._rate * torch.add(self.DECAY * weight, update, alpha=0.2 * max(weight.shape) ** 0.5)
-            self._adam.step()
-            self.net.zero_grad()
-            for mean, now in zip(self.average.parameters(), self.net.parameters(), strict=True):
-                mean.lerp_(now, self.AVERAGING)
+    @torch.no_grad()
+    def step(self, rate: float) -> None:
+        for weight, momentum in self.wide:
+            momentum.lerp_(weight.grad, 1 - self.MOMENTUM)
+            update = orthogonal(weight.grad.lerp(momentum, self.MOMENTUM))
+            weight.mul_(1 - rate * self.DECAY).sub_(update, alpha=rate * 0.2 * max(weight.shape) ** 0.5)
+            weight.grad = None
+        self.adam.param_groups[0]["lr"] = rate
+        self.adam.step()
+        self.adam.zero_grad()
 
 
 def orthogonal(matrix: torch.Tensor) -> torch.Tensor:
     """The matrix with its singular values brought near to 1, by Muon's Newton-Schulz iteration."""
-    x = (matrix / matrix.norm().clamp_min(1e-12)).to(NUMBER)
+    x = (matrix / matrix.norm().clamp_min(1e-7)).numpy()
     for _ in range(5):
         gram = x.T @ x
-        x = torch.addmm(x, x, torch.addmm(gram, gram, gram, beta=-4.775, alpha=2.0315), beta=3.4445)
-    return x
+        x = 3.4445 * x + x @ (-4.775 * gram + 2.0315 * (gram @ gram.T))
+    return torch.from_numpy(x)

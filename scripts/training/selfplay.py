@@ -4,12 +4,19 @@ The critic sees every hand and values the position just after a card is laid, be
 Each decision thus gets a value for all three cards, free of the luck of that draw.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable
 from typing import NamedTuple
 
+import numpy as np
 import torch
-from nets import Net
-from tables import Tables
+from encoding import HABITS, HIDDEN, note, observe, observed_width, reveal
+from endings import finish, reward
+from styles import SCRIPTED, scripted_slot
+
+from briscola_client.env.simulator import HANDS, MOVER, PLAYED, SEATS, STOCK, Array, compiled, deal, draw, lay, share
+
+Mode = tuple[int, int, int]  # Seats, couples, spanish.
+Model = Callable[[torch.Tensor], torch.Tensor]
 
 LEARNER, PAST_SELF, SCRIPT = range(3)
 EXPLORATION = 0.02
@@ -17,7 +24,6 @@ TRACE = 0.7
 
 
 class Lessons(NamedTuple):
-    counts: torch.Tensor  # whether the learner made this decision
     seen: torch.Tensor  # the policy's input
     held: torch.Tensor  # which slots hold a card
     values: torch.Tensor  # the critic's value of each slot
@@ -26,8 +32,79 @@ class Lessons(NamedTuple):
     target: torch.Tensor  # what that position turned out to be worth
 
 
-def odds_from(logits: torch.Tensor, held: torch.Tensor) -> torch.Tensor:
-    return logits.masked_fill(~held, -1e9).softmax(1)
+@compiled
+def observe_movers(games: Array, habits: Array, rows: Array, others: int) -> tuple[Array, Array]:
+    seen = np.zeros((len(rows), observed_width(others)), np.float32)
+    held = np.empty((len(rows), 3), np.bool_)
+    unseen = np.empty(4, np.int64)
+    for i, row in enumerate(rows):
+        seat = games[row, MOVER]
+        observe(games[row], habits[row], seat, unseen, seen[i])
+        for slot in range(3):
+            held[i, slot] = games[row, HANDS + 3 * seat + slot] >= 0
+    return seen, held
+
+
+@compiled
+def look_ahead(
+    games: Array, habits: Array, styles: Array, rows: Array, others: int, margin_weight: float, after: Array
+) -> Array:
+    """Fill `after` with the critic's inputs; return the exact values, NaN where there is none."""
+    width = observed_width(others)
+    exact = np.full((len(rows), 3), np.nan, np.float32)
+    unseen, game = np.empty(4, np.int64), games[0].copy()
+    for i, row in enumerate(rows):
+        seat = games[row, MOVER]
+        after[i] = 0
+        for slot in range(3):
+            if games[row, HANDS + 3 * seat + slot] < 0:
+                continue
+            for column in range(len(game)):
+                game[column] = games[row, column]
+            lay(game, slot)
+            observe(game, habits[row], seat, unseen, after[i, slot])
+            reveal(game, styles[row], seat, unseen, after[i, slot, width:])
+            if game[SEATS] == 2 and game[STOCK] == 2 and game[PLAYED] == 0:
+                draw(game)
+                finish(game)
+                exact[i, slot] = reward(game, seat, margin_weight)
+    return exact
+
+
+@compiled
+def advance(games: Array, habits: Array, styles: Array, slots: Array) -> None:
+    for row, game in enumerate(games):
+        style = styles[row, game[MOVER]]
+        slot = scripted_slot(game, style) if style[SCRIPTED] else slots[row]
+        note(game, habits[row], game[HANDS + 3 * game[MOVER] + slot])
+        lay(game, slot)
+        draw(game)
+
+
+@compiled
+def settle(games: Array, margin_weight: float) -> tuple[Array, Array]:
+    rewards, shares = np.zeros((2, len(games), 4), np.float32)
+    for row, game in enumerate(games):
+        finish(game)
+        for seat in range(game[SEATS]):
+            rewards[row, seat] = reward(game, seat, margin_weight)
+            shares[row, seat] = share(game, seat)
+    return rewards, shares
+
+
+def widths(others: int) -> tuple[int, int]:
+    return observed_width(others), observed_width(others) + others * HIDDEN
+
+
+def decisions(games: Array) -> int:
+    """How many cards are played in each round before `finish` can take over."""
+    return games[0, STOCK] + (0 if games[0, SEATS] == 2 else 2 * games[0, SEATS])
+
+
+def consult(policy: Model, games: Array, habits: Array, rows: Array) -> tuple[torch.Tensor, torch.Tensor, torch.Tensor]:
+    seen, held = observe_movers(games, habits, rows, 1 if games[0, SEATS] == 2 else 3)
+    seen, held = torch.from_numpy(seen), torch.from_numpy(held)
+    return seen, held, policy(seen).masked_fill(~held, -1e9).softmax(1)
 
 
 def sample(odds: torch.Tensor) -> torch.Tensor:
@@ -36,38 +113,54 @@ def sample(odds: torch.Tensor) -> torch.Tensor:
 
 @torch.no_grad()
 def gather(
-    tables: Tables, roles: torch.Tensor, policy: Net, pasts: Sequence[Net], critic: Net, margin_weight: torch.Tensor
+    mode: Mode, roles: Array, styles: Array, policy: Model, past: Model, critic: Model, margin_weight: float, seed: int
 ) -> Lessons:
-    """Play the rounds out. `roles` says who sits in each seat, and the `pasts` share the tables equally."""
-    rows, steps = tables.rows, []
-    for _ in range(tables.plays):
-        movers, (seen, held) = tables.movers(), tables.observe()
-        counts = (roles[rows, movers] == LEARNER) & held[:, 0]
-        earlier = torch.cat([past(part) for past, part in zip(pasts, seen.chunk(len(pasts)), strict=True)])
-        odds = odds_from(policy(seen).where(counts[:, None], earlier), held)
-        tried = odds + EXPLORATION * counts[:, None] * (held / held.sum(1, keepdim=True).clamp_min(1) - odds)
-        slot = sample(tried)
-        after, exact = tables.look_ahead(margin_weight)
-        values = critic(after)[:, 0].where(exact.isnan(), exact).view(-1, 3)
-        trace = TRACE * (odds / tried)[rows, slot].clamp_max(1)
-        step = [counts, seen, held, values, slot, after[3 * rows + slot]]
-        steps.append((step, movers, (odds * values).sum(1), values[rows, slot], trace))
-        tables.lay(slot)
-        tables.draw()
-    ahead = tables.settle(margin_weight)[0]
-    for step, movers, expected, value, trace in reversed(steps):
-        step.append(target := ahead[rows, movers])
-        ahead[rows, movers] = (expected + trace * (target - value)).where(Lessons(*step).counts, target)
+    """Play one round for each row of `roles`, which says who sits in each seat."""
+    games = deal(len(roles), *mode, np.random.default_rng(seed))
+    habits = np.zeros((len(games), 4, HABITS), np.float32)
+    others, every = 1 if mode[0] == 2 else 3, np.arange(len(games))
+    buffer = np.empty((len(games), 3, widths(others)[1]), np.float32)
+    slots, steps = np.zeros(len(games), np.int64), []
+    for _ in range(decisions(games)):
+        role = roles[every, games[:, MOVER]]
+        if len(rows := np.flatnonzero(role == PAST_SELF)):
+            slots[rows] = sample(consult(past, games, habits, rows)[2])
+        rows = np.flatnonzero(role == LEARNER)
+        seen, held, odds = consult(policy, games, habits, rows)
+        tried = (1 - EXPLORATION) * odds + EXPLORATION * held / held.sum(1, keepdim=True)
+        slots[rows] = slot = sample(tried)
+        exact = torch.from_numpy(look_ahead(games, habits, styles, rows, others, margin_weight, buffer))
+        after = torch.from_numpy(buffer[: len(rows)])
+        values = critic(after.flatten(0, 1)).view(-1, 3).where(exact.isnan(), exact)
+        played = torch.arange(len(rows)), slot
+        trace = TRACE * (odds / tried)[played].clamp_max(1)
+        step = [seen, held, values, slot, after[played]]
+        steps.append((step, (rows, games[rows, MOVER]), (odds * values).sum(1), trace))
+        advance(games, habits, styles, slots)
+    ahead = settle(games, margin_weight)[0]
+    for step, seats, expected, trace in reversed(steps):
+        step.append(torch.from_numpy(ahead[seats]))
+        lesson = Lessons(*step)
+        surprise = lesson.target - lesson.values.gather(1, lesson.slot[:, None])[:, 0]
+        ahead[seats] = expected + trace * surprise
     return Lessons(*map(torch.cat, zip(*(step for step, *_ in steps), strict=True)))
 
 
 @torch.no_grad()
-def score(tables: Tables, policy: Net, rival: Net, seats: Sequence[int]) -> float:
-    """Seat 0's share of the wins, where `policy` has the given seats. Each net plays the card that it likes best."""
-    ours = torch.tensor(seats, device=tables.rows.device)
-    for _ in range(tables.plays):
-        seen, held = tables.observe()
-        is_ours = (tables.movers()[:, None] == ours).any(1, keepdim=True)
-        tables.lay(odds_from(policy(seen).where(is_ours, rival(seen)), held).argmax(1))
-        tables.draw()
-    return float(tables.shares()[:, 0].mean())
+def measure(mode: Mode, policy: Model, rival: Model | Array, count: int) -> float:
+    """Seat 0's score with the policy's best cards against `rival`, a policy or a style."""
+    games = deal(count, *mode, np.random.default_rng(0))
+    habits = np.zeros((count, 4, HABITS), np.float32)
+    styles, slots = np.zeros((count, 4, 5), np.float32), np.zeros(count, np.int64)
+    ours = np.array([True, False, bool(mode[1]), False])
+    players = [(policy, ours)]
+    if isinstance(rival, np.ndarray):
+        styles[:, ~ours] = rival
+    else:
+        players.append((rival, ~ours))
+    for _ in range(decisions(games)):
+        for player, seats in players:
+            rows = np.flatnonzero(seats[games[:, MOVER]])
+            slots[rows] = consult(player, games, habits, rows)[2].argmax(1)
+        advance(games, habits, styles, slots)
+    return float(settle(games, 0.0)[1][:, 0].mean())

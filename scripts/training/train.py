@@ -1,4 +1,4 @@
-"""Train one of `expert`'s policies by self-play. docs/expert.md has the commands."""
+"""Train one of `expert`'s policies by self-play, on one thread. docs/expert.md has the commands."""
 
 import argparse
 import copy
@@ -8,125 +8,142 @@ from typing import Any
 
 import numpy as np
 import torch
-from device import DEVICE, ROUNDS
-from nets import Net, Pupil
-from selfplay import LEARNER, PAST_SELF, SCRIPT, Lessons, gather, score
+from nets import Net, Optimiser
+from selfplay import LEARNER, PAST_SELF, SCRIPT, Lessons, Mode, gather, measure, widths
 from styles import STEADY, draw_styles
-from tables import MOST_SEATS, Tables, widths
+from threadpoolctl import threadpool_limits
 
-from briscola_client.env.simulator import COUPLES
+from briscola_client.env.simulator import Array
 
 # A mode listed twice is played twice as often.
 MODES = {
-    "duel": [(2, 0, 1), (2, 0, 0)],
-    "table": [(3, 0, 1), (3, 0, 0), *[(4, 0, 1), (4, 0, 0)] * 2],
-    "couples": [(6, 1, 1), (6, 1, 0), *[(4, 1, 1), (4, 1, 0)] * 3],
+    "duel": [(2, 0, 0), (2, 0, 1), (2, 0, 0)],
+    "table": [(3, 0, 1), (4, 0, 1), (3, 0, 0), (4, 0, 0)],
+    "couples": [(4, 1, 1), (4, 1, 0)],
 }
-# Hidden layers.
-POLICY = {"duel": (512, 384, 256, 128), "table": (448, 288, 192, 96), "couples": (448, 288, 192, 96)}
-CRITIC = (768, 512, 256, 128)
-# How often a rival is the learner itself, a past self, or a script; and how many tables have rivals all of one sort.
-ROLES, ALIKE = {LEARNER: 0.45, PAST_SELF: 0.4, SCRIPT: 0.15}, 0.7
-# The weight of real outcomes beside the critic's values. They correct its bias, at the price of noise.
-CORRECTION = 0.5
-PAST_SELVES, REPORTS, WARM_UP_BATCHES, MEASURED_BATCHES = 40, 8, 10, 3
+# The hidden layers of the policy, and of its critic.
+LAYERS = {
+    "duel": ((320, 256, 128), (384, 256, 128)),
+    "table": ((256, 160, 96), (192, 128, 64)),
+    "couples": ((256, 160, 96), (224, 128, 64)),
+}
+ROUNDS, BATCH, HEAD_START = 512, 4096, 60_000
 
 
 class Trainer:
-    """A policy, its critic, and the rivals that it has to beat."""
+    """A policy, its critic and its past selves: all that a checkpoint holds."""
 
-    def __init__(self, kind: str, rival: Net) -> None:
-        self._modes, self._rival, self._dice = MODES[kind], rival, np.random.default_rng()
-        seen, after = widths(self._modes[0][0])
-        self.policy = Pupil(Net(seen, *POLICY[kind], 3), self._policy_loss)
-        self._critic = Pupil(
-            Net(after, *CRITIC, 1), lambda net, after, worth: (net(after)[:, 0] - worth).square().mean()
-        )
-        self.past_selves = [copy.deepcopy(self.policy.net)]
-        self._temperature = torch.zeros((), device=DEVICE)
+    def __init__(self, kind: str, start: Path | None) -> None:
+        seen, after = widths(1 if kind == "duel" else 3)
+        self.policy = Net(seen, *LAYERS[kind][0], 3)
+        self.pool = [Net.load(start) if start else copy.deepcopy(self.policy)]
+        self.policy.take_over(self.pool[0])
+        self.critic = Net(after, *LAYERS[kind][1], 1)
+        self.average = copy.deepcopy(self.policy)
+        self.rounds, self.cpu_s = 0, 0.0
+        # A new critic would only mislead a trained policy, so the policy waits for it.
+        self.head_start = HEAD_START if start else 0
+        self.optimisers = Optimiser(self.policy.parameters()), Optimiser(self.critic.parameters())
 
-    def play(self, margin_weight: float) -> Lessons:
-        tables = Tables(self._modes, ROUNDS, self._dice)
-        roles = seat_players(tables)
-        tables.styles = draw_styles(roles.shape) * (roles == SCRIPT)[..., None]
-        pasts = self._rival, self.past_selves[self._dice.integers(len(self.past_selves))]
-        weight = torch.full((1,), margin_weight, device=DEVICE)
-        return gather(tables, roles, self.policy.net, pasts, self._critic.net, weight)
-
-    def learn(self, lessons: Lessons, rate: float, temperature: float) -> None:
-        rows = lessons.counts.nonzero()[:, 0]
-        self._temperature.fill_(temperature)
-        self._critic.learn((lessons.after, lessons.target), rows, rate)
-        self.policy.learn((lessons.seen, lessons.held, lessons.values, lessons.slot, lessons.target), rows, rate)
-
-    def _policy_loss(self, net: Net, *lessons: torch.Tensor) -> torch.Tensor:
-        seen, held, values, slot, target = lessons
-        logs = net(seen).masked_fill(~held, -1e4).log_softmax(1)
-        gain = (logs.exp() * (values - self._temperature * logs)).sum(1)
-        surprise, played = target - values.gather(1, slot[:, None])[:, 0], logs.gather(1, slot[:, None])[:, 0]
-        return -(gain + CORRECTION * surprise * played * (played > -3)).mean()
-
-    def scores(self) -> str:
-        """The bare policy's, against the rival net and against a steady script, on the same deals every time."""
-        results = []
-        for seats, couples in dict.fromkeys(mode[:2] for mode in self._modes):
-            lineups = {"rival": range(0, seats, 2 if couples else seats)}
-            lineups |= {"script": lineups["rival"]} | ({"rival, beside it": range(1)} if couples else {})
-            for name, ours in lineups.items():
-                tables = Tables([(seats, couples, 1), (seats, couples, 0)], MEASURED_BATCHES * ROUNDS, _same_dice())
-                if name == "script":
-                    tables.styles[:, [seat for seat in range(seats) if seat not in ours]] = STEADY
-                results.append(f"{seats} seats, {name}: {score(tables, self.policy.average, self._rival, ours):.1%}")
-        return "; ".join(results)
+    def learn(self, lessons: Lessons, rate: float, temperature: float, correction: float) -> None:
+        order = torch.randperm(len(lessons.slot))
+        for rows in order.chunk(max(1, round(len(order) / BATCH))):
+            seen, held, values, slot, after, target = (part[rows] for part in lessons)
+            (self.critic(after)[:, 0] - target).square().mean().backward()
+            self.optimisers[1].step(rate)
+            if self.rounds < self.head_start:
+                continue
+            logs = self.policy(seen).masked_fill(~held, -1e4).log_softmax(1)
+            gain = (logs.exp() * (values - temperature * logs)).sum(1)
+            # What the round really gave corrects the critic's bias, at the price of noise.
+            surprise = target - values.gather(1, slot[:, None])[:, 0]
+            played = logs.gather(1, slot[:, None])[:, 0]
+            gain = gain + correction * surprise * played * (played > -3)
+            (-gain).mean().backward()
+            self.optimisers[0].step(rate * min(1, self.rounds / (2 * self.head_start + 1)))
+        with torch.no_grad():
+            for mean, now in zip(self.average.parameters(), self.policy.parameters(), strict=True):
+                mean.lerp_(now, max(0.01, 10 * ROUNDS / (self.rounds + 10 * ROUNDS)))
 
 
-def _same_dice() -> np.random.Generator:
-    return np.random.default_rng(0)
-
-
-def seat_players(tables: Tables) -> torch.Tensor:
-    """[table, seat]: the roles. Seat 0 learns, and where its rivals are alike so do its partners."""
-    count = len(tables.rows)
-    chances = torch.rand(count, MOST_SEATS, device=DEVICE)
-    alike = torch.rand(count, 1, device=DEVICE) < ALIKE
-    chances = chances[:, :1].where(alike, chances)
-    roles = (chances > ROLES[LEARNER]).long() + (chances > 1 - ROLES[SCRIPT])
-    roles[:, ::2].masked_fill_(alike & (tables.games[:, COUPLES, None] > 0), LEARNER)
+def seat_players(random: np.random.Generator, mode: Mode, scripted_share: float) -> tuple[Array, Array]:
+    """Seat 0 learns. The rest are more learners, past selves or scripts, mixed at some tables."""
+    odds = [0.7 - scripted_share, 0.3, scripted_share]
+    roles = random.choice([LEARNER, PAST_SELF, SCRIPT], (ROUNDS, 4), p=odds)
+    alike = random.random(ROUNDS) < 0.7
+    roles[alike] = roles[alike, 1:2]
     roles[:, 0] = LEARNER
-    return roles
+    if mode[1]:
+        roles[alike, 2] = LEARNER
+    return roles, draw_styles(random, roles.shape) * (roles == SCRIPT)[..., None]
+
+
+def save(trainer: Trainer, kind: str, folder: Path) -> None:
+    torch.save(trainer, folder / "checkpoint.tmp")
+    (folder / "checkpoint.tmp").replace(folder / f"{kind}.pt")
+    trainer.average.export(folder / f"{kind}.npz")
+
+
+def report(trainer: Trainer, kind: str) -> None:
+    """Print the policy's scores against the one that it started from or, if it had none, a steady script."""
+    rival = trainer.pool[0] if trainer.head_start else STEADY
+    modes = MODES[kind][:2] if kind == "table" else MODES[kind][:1]
+    scores = [measure(mode, trainer.average, rival, 10_000) for mode in modes]
+    print(f"{trainer.cpu_s:.0f} s, {trainer.rounds} rounds:", np.round(scores, 3), flush=True)
 
 
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("kind", choices=MODES, help="duel: two seats; table: three or four, each alone")
-    parser.add_argument("folder", type=Path, help="for the weights, which are written at each report")
-    parser.add_argument("--rival", type=Path, required=True, help="an earlier policy, to play and be scored against")
-    parser.add_argument("--minutes", type=float, default=9)
+    parser.add_argument("folder", type=Path, help="for the checkpoint (resumed) and the weights")
+    parser.add_argument("--minutes", type=float, default=60, help="of CPU time")
+    parser.add_argument("--deadline", type=float, default=np.inf, help="minutes by the wall clock, if they end sooner")
+    parser.add_argument("--start", type=Path, help="weights, of a net no wider, for a new run to start from")
+    parser.add_argument("--scripted", type=float, default=0.3, help="share of scripted rivals")
+    parser.add_argument("--correction", type=float, default=0.15, help="weight of real outcomes")
     ramp: dict[str, Any] = {"type": float, "nargs": 2, "metavar": ("FIRST", "LAST")}
-    parser.add_argument("--rate", default=(1.5e-3, 1e-5), help="learning rate", **ramp)
-    parser.add_argument("--temperature", default=(0.015, 0.002), help="entropy bonus", **ramp)
-    parser.add_argument("--margin", default=(0.2, 0.02), help="reward for points", **ramp)
+    parser.add_argument("--rate", default=(4e-3, 2e-5), help="learning rate", **ramp)
+    parser.add_argument("--temperature", default=(0.015, 0.003), help="entropy bonus", **ramp)
+    parser.add_argument("--margin", default=(0.3, 0.05), help="reward for points", **ramp)
     return parser.parse_args()
+
+
+def progress_since(started: float, options: argparse.Namespace) -> float:
+    """The part of the run that is over, by whichever clock is nearer its end."""
+    return max(time.process_time() / options.minutes, (time.monotonic() - started) / options.deadline) / 60
 
 
 def main() -> None:
     options = parse_arguments()
+    torch.set_num_threads(1)
+    threadpool_limits(1)
+    torch.set_flush_denormal(True)
     options.folder.mkdir(parents=True, exist_ok=True)
-    trainer, started = Trainer(options.kind, Net.load(options.rival)), time.monotonic()
-    batches, reports, progress = 0, 0, 0.0
-    while progress < 1:
+    checkpoint = options.folder / f"{options.kind}.pt"
+    resumed = checkpoint.exists()
+    trainer = torch.load(checkpoint, weights_only=False) if resumed else Trainer(options.kind, options.start)
+    random, started = np.random.default_rng(trainer.rounds), time.monotonic()
+    while (progress := progress_since(started, options)) < 1:
+        cpu_s = time.process_time()
         rate, temperature, margin = (
             float(np.interp(progress, (0, 1), ramp)) for ramp in (options.rate, options.temperature, options.margin)
         )
-        batches += 1
-        trainer.learn(trainer.play(margin), rate * min(1, batches / WARM_UP_BATCHES), temperature)
-        progress = min(1, (time.monotonic() - started) / 60 / options.minutes)
-        if progress * PAST_SELVES >= len(trainer.past_selves):
-            trainer.past_selves.append(copy.deepcopy(trainer.policy.net))
-        if progress * REPORTS >= reports + 1:
-            reports = int(progress * REPORTS)
-            trainer.policy.average.export(options.folder / f"{options.kind}.npz")
-            print(f"{time.monotonic() - started:.0f} s, {batches * ROUNDS:,} rounds; {trainer.scores()}", flush=True)
+        batch = trainer.rounds // ROUNDS
+        mode = MODES[options.kind][batch % len(MODES[options.kind])]
+        past = trainer.pool[random.integers(len(trainer.pool)) if random.random() < 0.6 else 0]
+        roles, styles = seat_players(random, mode, options.scripted)
+        lessons = gather(mode, roles, styles, trainer.policy, past, trainer.critic, margin, batch + 1)
+        trainer.learn(lessons, rate, temperature, options.correction)
+        trainer.rounds += ROUNDS
+        trainer.cpu_s += time.process_time() - cpu_s
+        if batch % 100 == 50:
+            trainer.pool = [trainer.pool[0], *trainer.pool[1:][-22:], copy.deepcopy(trainer.policy)]
+        if batch % 30 == 0:
+            save(trainer, options.kind, options.folder)
+        if batch % 300 == 299:
+            report(trainer, options.kind)
+    save(trainer, options.kind, options.folder)
+    report(trainer, options.kind)
 
 
 if __name__ == "__main__":

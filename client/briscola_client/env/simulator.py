@@ -110,7 +110,7 @@ def next_seat(game: Array, seat: int) -> int:
 def slot_of(game: Array, card: int) -> int:
     """Which of the mover's slots holds `card`, or -1. It has no branch, since the processor could not guess one."""
     held = HANDS + 3 * game[MOVER]
-    return (game[held] == card) + 2 * (game[held + 1] == card) + 3 * (game[held + 2] == card) - 1
+    return max(game[held] == card, 2 * (game[held + 1] == card), 3 * (game[held + 2] == card)) - 1
 
 
 @compiled

@@ -10,7 +10,6 @@ import pytest
 from briscola_client.bots import greedy
 from briscola_client.bots.expert.cards import number
 from briscola_client.bots.expert.features import observe
-from briscola_client.bots.expert.judge import evidence
 from briscola_client.bots.expert.public import own_world
 from briscola_client.env import simulator as sim
 from briscola_node.rules import CARDS, Rules
@@ -21,9 +20,6 @@ pytestmark = pytest.mark.long
 with pytest.MonkeyPatch.context() as patch:
     patch.syspath_prepend(Path(__file__).parents[3] / "scripts" / "training")
     endings, encoding, baseline = map(importlib.import_module, ("endings", "encoding", "search_bot"))
-    deals, twin = map(importlib.import_module, ("deals", "evidence"))
-
-TRAINED = [*MODES, Rules(6), Rules(6, name="italian")]
 
 
 def in_step(rules, seed):
@@ -31,7 +27,7 @@ def in_step(rules, seed):
     course = list(positions(rules, seed))
     dealt = course[0]
     deck = [number(card, dealt.trump) for card in (*sum(dealt.hands, ()), *reversed(dealt.stock))]
-    game, habits = np.zeros(sim.COLUMNS, np.int16), np.zeros((6, encoding.HABITS), np.float32)
+    game, habits = np.zeros(sim.COLUMNS, np.int16), np.zeros((4, encoding.HABITS), np.float32)
     sim.start(game, np.array(deck), rules.seats, int(rules.couples), int(rules.name == "spanish"), dealt.hand)
     for before, after in pairwise(course):
         yield before, game, habits
@@ -58,7 +54,7 @@ def test_the_simulator_follows_the_rules_engine(rules):
         assert tuple(seat for seat, share in enumerate(shares) if share == 1) == position.winners
 
 
-@pytest.mark.parametrize("rules", TRAINED, ids=mode_name)
+@pytest.mark.parametrize("rules", MODES, ids=mode_name)
 def test_the_expert_sees_from_its_view_what_the_net_saw_in_training(rules):
     for seed in range(4):
         for position, game, habits in in_step(rules, seed):
@@ -68,25 +64,6 @@ def test_the_expert_sees_from_its_view_what_the_net_saw_in_training(rules):
                 hand, seen = observe(own_world(view_of(position)))
                 assert hand[0].tolist() == hand_of(game, position.mover)
                 np.testing.assert_allclose(seen[0], trained_on, atol=1e-5)
-
-
-@pytest.mark.parametrize("rules", TRAINED, ids=mode_name)
-def test_the_judge_reads_from_a_world_what_it_read_in_training(rules):
-    dice, mode = np.random.default_rng(1), (rules.seats, rules.couples, rules.name == "spanish")
-    for _ in range(8):
-        deck = dice.permutation([CARDS.index(card) for card in rules.deck])
-        deck = (deck - deck[3 * rules.seats] // 10 * 10) % 40
-        game, world = np.zeros(sim.COLUMNS, np.int16), deals.worlds_from(*mode, deck[None])
-        sim.start(game, deck, *map(int, mode), 0)
-        while world.stock.size:
-            for slot in dice.integers(3, size=rules.seats):
-                world.lay(np.array([hand_of(game, game[sim.MOVER])[slot]]))
-                sim.lay(game, slot)
-            trained_on = np.zeros(twin.evidence_width(rules.seats, rules.couples), np.float32)
-            twin.describe(game, np.empty(4, np.int64), trained_on)
-            np.testing.assert_allclose(evidence(world)[0], trained_on, atol=1e-5)
-            world.draw()
-            sim.draw(game)
 
 
 def test_the_simulator_scores_the_last_three_tricks_as_best_play_does():

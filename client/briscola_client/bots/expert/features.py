@@ -114,7 +114,7 @@ def _standing(worlds: Worlds, unseen: Array, ours: Array, theirs: Array, out: Ar
     if worlds.spanish:
         out[:, 21] = 1
         out[:, 22] = np.where(_allied(worlds, worlds.first), 1, -1)
-    out[:, 23:26] = worlds.seats % 3 == 0, worlds.couples, worlds.played > 0
+    out[:, 23:26] = worlds.seats == 3, worlds.couples, worlds.played > 0
 
 
 def _other_seat(worlds: Worlds, seats: Array, out: Array) -> None:
