@@ -18,7 +18,7 @@ from briscola_client.env.simulator import Array
 # A mode listed twice is played twice as often.
 MODES = {
     "duel": [(2, 0, 0), (2, 0, 1), (2, 0, 0)],
-    "table": [(3, 0, 1), (4, 0, 1), (3, 0, 0), (4, 0, 0)],
+    "table": [(3, 0, 1), (4, 0, 1), (4, 0, 0), (3, 0, 0), (4, 0, 1), (4, 0, 0)],
     "couples": [(4, 1, 1), (4, 1, 0)],
 }
 # The hidden layers of the policy, and of its critic.
