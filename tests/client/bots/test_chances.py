@@ -1,5 +1,7 @@
 """The chances that the coach shows."""
 
+from itertools import count
+
 import numpy as np
 import pytest
 
@@ -63,6 +65,21 @@ def test_switching_for_the_ace_is_better_than_drawing():
     position = Round.deal(Rules(2), [*deck, *(card for card in Rules(2).deck if card not in deck)])
     found = chances(view_of(position.move("Kc").move("4c")))
     assert found["switch"] > found["draw"] + 0.05
+
+
+@pytest.mark.parametrize("rules", [*MODES[:4], Rules(6)], ids=mode_name)
+def test_a_switch_before_the_last_draw_gets_its_chances(rules):
+    offers = (
+        offer
+        for seed in count()
+        for position in positions(rules, seed)
+        if len(position.stock) == rules.seats and len(position.trick) == rules.seats - 1
+        for offer in map(position.move, position.legal)
+        if offer.drawing and not is_exact(view_of(offer))
+    )
+    found = chances(view_of(next(offers)))
+    assert list(found) == ["switch", "draw"]
+    assert all(0 <= chance <= 1 for chance in found.values())
 
 
 def test_after_sensible_play_the_two_sides_chances_add_up_to_about_one():

@@ -36,7 +36,7 @@ DUEL = {
 TABLE = {
     1: Effort((), 1, 0, 0),
     2: Effort((), 1, 0, 0),
-    3: Effort((), 1, 0.0005, 0),
+    3: Effort((96, 128), 1, 0.0005, 0),  # Only a switch before the last draw is sampled.
     4: Effort((64, 128, 224, 288), 0.6, 0.001, 1e-6),
     5: Effort((48, 96, 160, 192), 0.55, 0.0015, 1e-5),
 }
