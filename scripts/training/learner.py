@@ -1,4 +1,4 @@
-"""Training for Chiamata's small models, in numpy alone."""
+"""Training for the judges and for Chiamata's models, in numpy alone."""
 
 from itertools import pairwise
 from pathlib import Path
