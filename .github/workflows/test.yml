@@ -25,7 +25,6 @@ jobs:
     steps:
       - uses: actions/checkout@v5
         with:
-          fetch-depth: 0 # The release is installed from history.
           persist-credentials: false
       - uses: astral-sh/setup-uv@v7
       - run: uv run --extra test python scripts/check_install.py

@@ -1,4 +1,4 @@
-"""What format version 1 wrote must stay readable. Never make these fixtures again: add a folder for a new format."""
+"""What format version 1 wrote must stay readable. Never make these fixtures again: see tests/fixtures/README.md."""
 
 import json
 import shutil
@@ -12,7 +12,7 @@ from briscola_client import preferences
 from briscola_client.local import open_player
 from tests.node.store.test_real_matches import ending
 
-FIXTURES = Path(__file__).parents[2] / "fixtures" / "format-1"
+FIXTURES = Path(__file__).parents[2] / "fixtures" / "c5584b3" / "every-ending"
 EXPECTED = json.loads((FIXTURES / "expected.json").read_bytes())
 
 
