@@ -30,7 +30,7 @@ def unwritable(path: Path, error: OSError) -> Refusal:
 
 
 def read_whole(path: Path, limit: int) -> bytes:
-    """Like Path.read_bytes, but a file of more than `limit` bytes is one more OSError, for `unreadable` to put in words.
+    """Like Path.read_bytes, but a file of more than `limit` bytes is an OSError too, which `unreadable` puts in words.
 
     It counts what it reads and does not ask for the size, because a pipe or a device has none.
     """

@@ -5,6 +5,7 @@ the records equals one that was kept match by match.
 """
 
 import sqlite3
+import sys
 import unicodedata
 import zlib
 from collections.abc import Iterator, Sequence
@@ -35,6 +36,8 @@ _TABLES = {
     # The losses in which we still finished ahead of an opponent. It is a table of its own so that the first release,
     # which does not know it, can go on using the others.
     "outplaced": "(key BLOB, kind TEXT, alias TEXT, losses INTEGER, PRIMARY KEY (key, kind, alias))",
+    # The wins and losses in which an opponent shared our place, as Chiamata allows. Against that one they are draws.
+    "tied": "(key BLOB, kind TEXT, alias TEXT, wins INTEGER, losses INTEGER, PRIMARY KEY (key, kind, alias))",
     # When each name was first met with each key, to point out a known name that comes with a new key.
     "names": "(folded TEXT, key BLOB, first_ms INTEGER, PRIMARY KEY (folded, key))",
     # Every file that was read. `stamp` is its size and time then. `problem` is a serialized Text, or NULL if sound.
@@ -42,6 +45,9 @@ _TABLES = {
 }
 _INDEXES = ("latest ON opponents (last_ms, name)", "unsound ON files (name) WHERE problem IS NOT NULL")
 _ADD = "wins = wins + excluded.wins, losses = losses + excluded.losses, draws = draws + excluded.draws"
+# Two of the built-in bots sign with either of two names, depending on the word that they were asked for with.
+_SAME_BOT = """CASE kind WHEN 'bot' THEN replace(replace(alias, 'Medium bot', 'Greedy bot'), 'Hard bot', 'Expert bot')
+    ELSE alias END"""
 _NEWEST_FIRST = "ORDER BY ended_ms DESC, id DESC"
 _SUMMARY = "SELECT summary, file, chips_after - chips_before, points, points_after FROM matches"
 
@@ -52,6 +58,8 @@ class Opponent(NamedTuple):
     name: str
     # We lost the match, but finished ahead of this opponent.
     outplaced: bool
+    # We finished in the same place.
+    tied: bool
 
 
 class Entry(NamedTuple):
@@ -74,6 +82,7 @@ class Accounts:
         self._db = sqlite3.connect(path, timeout=30, isolation_level=None)
         try:
             seal.prepare(self._db)
+            self._db.execute("PRAGMA fullfsync = ON")  # On macOS a plain fsync stops at the drive's cache.
             with self.transaction(writes=False):
                 self._state = seal.inspect(self._db, VERSION)
                 ours = self._is_ours(path)
@@ -106,8 +115,15 @@ class Accounts:
     @property
     def unsealed(self) -> bool:
         """Whether the file is as Briscola's first release leaves it: with no seal, and one table short."""
-        lacks_table = self._db.execute("SELECT 1 FROM sqlite_master WHERE name = 'outplaced'").fetchone() is None
-        return lacks_table or self._state is seal.State.MISSING
+        return self._lacks("outplaced") or self._state is seal.State.MISSING
+
+    @property
+    def predates_ties(self) -> bool:
+        """Whether the file counts a shared place as a win or a loss against the opponent who shared it."""
+        return self._lacks("tied")
+
+    def _lacks(self, table: str) -> bool:
+        return self._db.execute("SELECT 1 FROM sqlite_master WHERE name = ?", (table,)).fetchone() is None
 
     def close(self) -> None:
         self._db.close()
@@ -131,9 +147,31 @@ class Accounts:
         self._db.execute(f"PRAGMA user_version = {VERSION}")
 
     def adopt(self) -> None:
-        """Take over a file that the first release wrote, as it is."""
+        """Take over a file that an earlier release wrote, without its records."""
         with self.transaction():
             self._db.execute(f"CREATE TABLE IF NOT EXISTS outplaced {_TABLES['outplaced']}")
+            if self.predates_ties:
+                self._db.execute(f"CREATE TABLE tied {_TABLES['tied']}")
+                for match in self.latest(sys.maxsize):
+                    for seat in tied_seats(match):
+                        self._count_tie_by_name(match.names[seat], match)
+
+    def _count_tie_by_name(self, name: str, match: PastMatch) -> None:
+        """A summary has no keys. So take the opponent of that name who has the most such results left to correct."""
+        column = "wins" if match.result == "won" else "losses"
+        namesakes = f"""SELECT key, kind, alias, opponents.{column} - ifnull(tied.{column}, 0) AS uncorrected
+            FROM opponents LEFT JOIN tied USING (key, kind, alias)
+            WHERE uncorrected > 0 AND (alias = ? OR kind = 'player' AND key IN (SELECT key FROM names WHERE folded = ?))
+            ORDER BY uncorrected DESC, key"""
+        if found := self._db.execute(namesakes, (name, _fold(name))).fetchone():
+            self._count_tie(found[:3], match)
+
+    def _count_tie(self, who: tuple[bytes, str, str], match: PastMatch) -> None:
+        self._db.execute(
+            """INSERT INTO tied VALUES (?, ?, ?, ?, ?) ON CONFLICT (key, kind, alias)
+            DO UPDATE SET wins = wins + excluded.wins, losses = losses + excluded.losses""",
+            (*who, match.result == "won", match.result == "lost"),
+        )
 
     def count(self, entries: Sequence[Entry]) -> None:
         """Add the matches that are not there yet. Call it within a transaction."""
@@ -165,7 +203,7 @@ class Accounts:
             f"INSERT INTO modes VALUES (?, ?, ?, ?) ON CONFLICT (mode) DO UPDATE SET {_ADD}",
             (mode(match.settings), *score),
         )
-        for key, kind, name, outplaced in opponents:
+        for key, kind, name, outplaced, tied in opponents:
             who = key, kind, "" if kind == "player" else name
             self._db.execute(
                 f"""INSERT INTO opponents VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (key, kind, alias) DO UPDATE SET
@@ -179,6 +217,8 @@ class Accounts:
                     ON CONFLICT (key, kind, alias) DO UPDATE SET losses = losses + 1""",
                     who,
                 )
+            if tied:
+                self._count_tie(who, match)
             if kind == "player":
                 self._db.execute(
                     """INSERT INTO names VALUES (?, ?, ?)
@@ -205,15 +245,20 @@ class Accounts:
         return [_tally(name, *rows[name]) for name in MODES if name in rows]
 
     def by_opponent(self) -> list[Tally]:
-        latest = """SELECT key, kind, name, ifnull(outplaced.losses, 0), wins, opponents.losses, draws
-            FROM opponents LEFT JOIN outplaced USING (key, kind, alias)
-            ORDER BY last_ms DESC, name DESC, key, kind LIMIT ?"""
+        latest = f"""SELECT key, kind, min(name),
+                sum(ifnull(outplaced.losses, 0)), sum(ifnull(tied.wins, 0)), sum(ifnull(tied.losses, 0)),
+                sum(opponents.wins), sum(opponents.losses), sum(draws)
+            FROM opponents LEFT JOIN outplaced USING (key, kind, alias) LEFT JOIN tied USING (key, kind, alias)
+            GROUP BY key, kind, {_SAME_BOT} ORDER BY max(last_ms) DESC, min(name) DESC, key, kind LIMIT ?"""
         first_key = "SELECT key FROM names WHERE folded = ? ORDER BY first_ms, key LIMIT 1"
         tallies = []
-        for key, kind, name, outplaced, *score in self._db.execute(latest, (OPPONENTS_SHOWN,)).fetchall():
+        for row in self._db.execute(latest, (OPPONENTS_SHOWN,)).fetchall():
+            key, kind, name, outplaced, tied_wins, tied_losses, *score = row
             tallies.append(tally := _tally(name, *score))
             tally.key, tally.kind = key.hex(), kind
-            tally.ahead, tally.behind = tally.wins + outplaced, tally.losses - outplaced
+            tally.ahead = tally.wins + outplaced - tied_wins
+            tally.behind = max(0, tally.losses - outplaced - tied_losses)
+            tally.draws += tied_wins + tied_losses
             tally.new_key = kind == "player" and self._db.execute(first_key, (_fold(name),)).fetchone() != (key,)
         return tallies
 
@@ -242,6 +287,14 @@ class Accounts:
     def problems(self) -> dict[str, Text]:
         rows = self._db.execute("SELECT name, problem FROM files WHERE problem IS NOT NULL ORDER BY name")
         return {name: Text.FromString(problem) for name, problem in rows}
+
+
+def tied_seats(match: PastMatch) -> set[int]:
+    """The opponents who finished in the player's own place."""
+    if not match.HasField("seat"):
+        return set()
+    sharing = {seat for place in match.standings if match.seat in place.seats for seat in place.seats}
+    return sharing - {seat for side in match.sides if match.seat in side.seats for seat in side.seats}
 
 
 def _checksum(data: bytes) -> bytes:

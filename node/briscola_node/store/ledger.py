@@ -19,7 +19,7 @@ from briscola.v1.game_pb2 import Settings, Text
 from briscola.v1.player_pb2 import ListHistoryResponse
 from briscola.v1.profile_pb2 import PastMatch, Profile, Settlement
 from briscola_node.refusal import Code, Refusal
-from briscola_node.store.accounts import Accounts, DamagedAccounts, Entry
+from briscola_node.store.accounts import Accounts, DamagedAccounts, Entry, tied_seats
 from briscola_node.store.home import RECORDS, SUFFIX, is_record_name
 from briscola_node.store.results import entry_for, keeper_key, load_record, past_match
 from briscola_node.store.rooms import ROOMS, level_at, obstacle, points_for, stakes_by_mode, stakes_for
@@ -163,15 +163,16 @@ class Ledger:
 
     def _attempt(self, work: Callable[[Accounts], T]) -> T:
         with contextlib.closing(Accounts(self._path if self._key else ":memory:", self._key)) as accounts:
-            if accounts.unsealed:
+            if accounts.unsealed or accounts.predates_ties:
                 self._adopt(accounts)
             return work(accounts)
 
     def _adopt(self, accounts: Accounts) -> None:
-        """Nothing vouches for a ledger without a seal, so it is made again, unless that would lose a match."""
-        unsound = accounts.problems()
-        paths = (self._records / f"{match.match_id}{SUFFIX}" for match in accounts.latest(sys.maxsize))
-        if all(path.exists() and path.name not in unsound for path in paths):
+        """An earlier release's ledger is made again if it has no seal or miscounts a tie, unless that loses a match."""
+        unsound, matches = accounts.problems(), accounts.latest(sys.maxsize)
+        paths = (self._records / f"{match.match_id}{SUFFIX}" for match in matches)
+        doubtful = accounts.unsealed or any(map(tied_seats, matches))
+        if doubtful and all(path.exists() and path.name not in unsound for path in paths):
             raise DamagedAccounts
         accounts.adopt()
 

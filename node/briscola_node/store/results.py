@@ -12,7 +12,7 @@ from briscola_node.game.view import sides
 from briscola_node.limits import RECORD_BYTES
 from briscola_node.match.record import BadRecord, CutOffRecord, NewerRecord, Verdict, read_record, unseal
 from briscola_node.refusal import Code, Refusal
-from briscola_node.store.accounts import Entry, Opponent
+from briscola_node.store.accounts import Entry, Opponent, tied_seats
 from briscola_node.store.rooms import payout
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
@@ -106,6 +106,7 @@ def entry_for(path: Path, verdict: Verdict, key: bytes) -> Entry:
             kind=other.kind,
             name=other.name,
             outplaced=_outplaced(match, number),
+            tied=number in tied_seats(match),
         )
         for number, other in enumerate(charter.message.seats)
         if number not in charter.rules.side(match.seat)

@@ -12,6 +12,8 @@ from briscola.v1.game_pb2 import Stakes
 from briscola_client.language import render
 from briscola_node.refusal import Refusal
 from briscola_node.store import ledger as ledger_module
+from briscola_node.store import seal
+from briscola_node.store.accounts import VERSION
 from briscola_node.store.ledger import FILE
 from briscola_node.store.results import load_record
 from tests.node.store.matches import NAMES, Game, lost, settings, signer, won
@@ -251,3 +253,35 @@ def test_opponents_are_known_by_key_and_a_known_name_with_a_new_key_is_pointed_o
         ("Beau", signer("Bo").key.hex(), 2, False),
         ("BO", signer("x").key.hex(), 1, True),
     ]
+
+
+@pytest.mark.parametrize("before", ["nothing", "an older ledger", "an older ledger whose records are gone"])
+def test_a_shared_place_in_chiamata_is_a_draw_against_whoever_shared_it(tmp_path, open_ledger, before):
+    names = (*NAMES, "Eve")
+    game = Game(settings("", rules="chiamata", seats=5, rounds=1), names=names).play()
+    for seat, name in enumerate(names):
+        record, ledger = game.save(home := tmp_path / name, keeper=seat), open_ledger(home, name)
+        totals = ledger.history().matches[0].totals
+        if before != "nothing":
+            with closing(sqlite3.connect(home / FILE, isolation_level=None)) as db:
+                seal.prepare(db)
+                db.executescript("BEGIN; DROP TABLE tied")
+                seal.renew(db, VERSION)
+                db.execute("COMMIT")
+        if before.endswith("gone"):
+            record.unlink()
+        against = {one.name: (one.ahead, one.behind, one.draws) for one in ledger.profile(0).by_opponent}
+        mine = totals[seat]
+        assert against == {
+            other: (mine > theirs, mine < theirs, mine == theirs)
+            for other, theirs in zip(names, totals, strict=True)
+            if other != name
+        }
+    assert len(set(totals)) < len(totals)
+
+
+def test_a_bot_is_one_opponent_under_both_of_its_names(tmp_path, ledger):
+    for seed, name in enumerate(["Greedy bot", "Medium bot", "Hard bot", "Expert bot", "Medium bot"]):
+        (won if seed else lost)(seed, names=["Ana", name], kinds=["player", "bot"]).save(tmp_path)
+    against = [(one.name, one.ahead, one.behind) for one in ledger.profile(0).by_opponent]
+    assert against == [("Greedy bot", 2, 1), ("Expert bot", 2, 0)]
