@@ -49,14 +49,16 @@ class Entrance:
         after = read_invite(request.invite) if request.invite else None
         if request.public_address:
             parts.location.publish(await parts.location.look_up_public(request.public_address))
+        # A forwarded port leads to every table of this node, so one that is opened later is private too.
+        private = request.private or bool(parts.location.public)
         client: Client
         if request.lasting or settings.stand_in:  # A stand-in's match has several parts, and the table joins them.
-            table = await self._tables.open(name, settings, options, private=request.private, after=after)
+            table = await self._tables.open(name, settings, options, private=private, after=after)
             person = TablePerson(name=name, kind="player", seat=seat_in(request), resting=request.no_seat)
             person.owner, person.lasting = True, request.lasting
             client = await self._new_place(table, person).arrive(accepting=True)
         else:
-            session = self._sessions.open_table(name, settings, private=request.private, after=after)
+            session = self._sessions.open_table(name, settings, private=private, after=after)
             chair = Chair.new(parts.signer, name, "player", owner=True, seated=not request.no_seat)
             client = await self.at_chair(session, chair).sit_down(seat_in(request))
         for bot in request.bots:

@@ -156,6 +156,18 @@ def test_a_name_that_one_node_accepts_every_node_finds_tidy(typed):
         assert all(tidy(seated) == seated for seated in (name, unique_name(name, [name])))
 
 
+@pytest.mark.parametrize("lasting", [False, True])
+async def test_a_public_address_makes_this_table_and_the_next_private(owner, lasting):
+    ana, bo = await owner("a"), await owner("b")
+    (address,) = ana.service.node.addresses
+    for public_address in (address, ""):
+        seat = await ana.create_table("Ana", public_address=public_address, lasting=lasting)
+        for watch in (False, True):
+            with pytest.raises(Refusal, match="private"):
+                await bo.join_table(address, "Bo", watch=watch)
+    assert (await seen(await bo.join_table(seat.invite, "Bo"), "table")).private
+
+
 async def test_a_public_address_leads_this_invite_and_the_next(owner):
     ana = await owner("a")
     for public_address in ("127.0.0.2:5000", ""):
