@@ -26,7 +26,7 @@ def timed_ms(work: Callable[[], object], repeats: int) -> list[float]:
 
 def arithmetic_ms(multiplications: int, signatures: int = 0, repeats: int = 21) -> list[float]:
     """So many scalar multiplications and signature checks, one after another."""
-    point = bindings.crypto_core_ed25519_from_uniform(secrets.token_bytes(32))
+    point = bindings.crypto_scalarmult_ed25519_base(secrets.token_bytes(32))
     scalar = bindings.crypto_core_ed25519_scalar_reduce(secrets.token_bytes(64))
     key, secret = bindings.crypto_sign_keypair()
     signed = bindings.crypto_sign(bytes(150), secret)

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from functools import cached_property, reduce
-from hashlib import sha256
 
 from nacl import bindings
 from nacl.exceptions import CryptoError
+
+from briscola_node.deal.card_points import CARD_POINTS
 
 Point = bytes
 Key = bytes
@@ -49,8 +50,7 @@ class Group:
         self._names = cards
 
     def point(self, card: str) -> Point:
-        # Hashed to the curve, because a known relation between two cards would survive the shuffle.
-        return bindings.crypto_core_ed25519_from_uniform(sha256(b"briscola/1/card\0" + card.encode()).digest())
+        return CARD_POINTS[card]
 
     def lock(self, point: Point, key: Key) -> Point:
         try:

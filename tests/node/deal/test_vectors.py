@@ -43,6 +43,12 @@ def test_the_cards_points():
     assert digest(map(GROUP.point, CARDS)) == "9a0556d829ff82258e830c01d405da6cbad8c774d4e1edcf0d9424781912f696"
 
 
+def test_each_cards_point_is_its_name_hashed_to_the_curve():
+    for card in CARDS:
+        hashed = sha256(b"briscola/1/card\0" + card.encode()).digest()
+        assert GROUP.point(card) == bindings.crypto_core_ed25519_from_uniform(hashed)
+
+
 def test_the_commitments():
     assert binding(MATCH, 1, 2) == BOUND
     assert seed_hash(BOUND, SEED) == sha256(b"briscola/1/seed\0" + BOUND + SEED).digest()

@@ -1,0 +1,50 @@
+"""The point of the group that stands for each card. Every stored record depends on these.
+
+Each is its card's name hashed to the curve, because a known relation between two cards would survive the shuffle.
+They are written out because libsodium is dropping the function that made them. docs/protocol.md gives the formula,
+and tests/node/deal/test_vectors.py works them out again.
+"""
+
+_HEX = {
+    "2o": "1acaf44df857199d57c15edb7f3641ce5b13a4d83de6e2e907742225bfbf1dfe",
+    "4o": "39b0514b9383456fea3c70f604221d6b3f493fb65130f63aa3dea39ebb6ea410",
+    "5o": "f0a194d1dc3d34b5d7ea82c8ea30b9f62d60e15985b9e312076cd77ae2834f53",
+    "6o": "7e6cf8f1e43293f9e7cfdadf84bd5f0f0a53e4e56c0d15b80842c753aa1be6fc",
+    "7o": "13a9f451cf8d41a6c7737fcba9fff0d8860bfb1397a5c16c948ee1ef1b446651",
+    "Jo": "1112e7de73381a518502c0b8599d9ef7abe5ba70a40ca7c4e94519758cf2cea4",
+    "Qo": "2edcb814f3bb8eee14ac16f216da9cbae6c1782e9d13d4b9d90a992f7ff4e512",
+    "Ko": "1757b5f53eaa8195fb2a185a6e9320ec91c00a71c3430ab820dfb5840f9bc55c",
+    "3o": "8899d67715df24b37bb0f2efa5750c89a607bfbf455196e07a2f4cd4266e0adc",
+    "Ao": "6d13628fe5925e3e7bb506d83c2d0b921aa30d221718caf6fde6b1f34c464b24",
+    "2c": "26ad5e267ba29f39824417c1f61bf795e089dff808bbce36451fb02454b37ff5",
+    "4c": "6b733068fa4a57e9b60e6737842ee8114c52e304fa87a11aaf790640ce85d5cf",
+    "5c": "b540286b7605e15af9a7ed89d92c1bdc196202ca56e1c9755ceb70833a008f94",
+    "6c": "6d017d3bc6de970119c8e344c5d1599a1400b7ecf9f0e1760a9029389538b05c",
+    "7c": "cdbe91a4e2075f4b0141e2fd3a597eac5029e9c6bbd52dc21d92e937320bef6d",
+    "Jc": "45ae2a24c16b9cd8a9d4b60ad5c126740595cae60160d867977f7710dbf8af82",
+    "Qc": "255cae6ea04861806bbe25e0fb179a6422123ad75bb24e05f20399b906d6ccb8",
+    "Kc": "beb03cfaf83e6ed7b605855d57174852daad919eb5cfc1bf378e61630d0e8de7",
+    "3c": "353545591aa03fd18cf838c014feaa4a1e0618e9e5f3d6da8cb6f63bf4248895",
+    "Ac": "b49d91a5df5144753e83c51353d02f9504015fa974f260dd395e6e3f0aeee82b",
+    "2e": "0cab8fc7046b146ff7777bc56b1cf22dc301adba7f8ec026e30c2568dcce5b30",
+    "4e": "32094e10684efbeda0a9992153ef9fbe107750b39a375ca071587b08d763856e",
+    "5e": "13c736da6b6989e1f5ba4459196125d9d555cd8b9b1149ad6ebd1f3a43b86062",
+    "6e": "89645cf826bc23e151011af928957ba330d62b95f1d72de485283dff4c104bea",
+    "7e": "b050d22d3ebfba37715e430035ad24d2b142856abed86bab0967d0f584aa2475",
+    "Je": "e9cf95e4a538dfc3c196f9d5506185ff11b1469865d7c7f9287f3b2622975199",
+    "Qe": "61778e990f9bb5fc4b4367be99f5bb48316679e042e0ed55bee5bdf6e4f076ae",
+    "Ke": "5218ece1bccef59e315dcc1d230ca11c5dd9a589c60efae5ab013913b8898fda",
+    "3e": "cf8fe77607e669afad6bbee8eeab342c5a63c0b3a00bb9e1bfe766f07ed43e45",
+    "Ae": "1377f94f8a2f45e09ea481e014fb9431c0e6cc1b30088e24d41e06d346e7b5bf",
+    "2b": "7afefd57ff20a58f55e405afb2747410a2919997da948789e6cd7e4922425f32",
+    "4b": "1aeb824efc55ba03851e4765b510a0ab509265addb2efa75d24cff05bfc743b8",
+    "5b": "eb17fe4c7755de076f74533d971582597ae70d565d3bcda4e414b73b979cfa1d",
+    "6b": "7756ca9249f20db62c9b112c85f22e3eb8de23d8da55ed478a865723437336d4",
+    "7b": "02a1755eeffcf37b9da56c77e127bdf198550aaa0b1d5d7eb0b8a1425cd6363a",
+    "Jb": "412a5ca3c533a50bba97d9a4a624e311863e6890fd5e72c3340a49e6a3aaf179",
+    "Qb": "36afd981ed1d8e7742f08d4b0db4576fc9ddd4b56f92a2fbf18921cbb020f948",
+    "Kb": "6339ca25d0bac628c65db6f6d5e6c8516659b1d512f0cf394622bb2f6889ab1a",
+    "3b": "63569a431606ef8549032fe20ba60151dfb558904b2b8ee8c7efb3df3c1f75d3",
+    "Ab": "9010f459a4d65e82c368306acacfd55e8eb5b10cb17b4efabb6c78d4235bb0ce",
+}
+CARD_POINTS = {card: bytes.fromhex(point) for card, point in _HEX.items()}
