@@ -1,12 +1,11 @@
 """The answering end of the Table service, up to the point at which a caller has proved who it is."""
 
-import asyncio
 import secrets
-from collections import Counter
 
 from briscola.v1.table_pb2 import Challenge, Hello, LinkRequest, LinkResponse
 from briscola_node import limits, versions
 from briscola_node.net.link import Context
+from briscola_node.net.unproven import Unproven
 from briscola_node.refusal import Code, Refusal
 from briscola_node.signing import parse, verifies
 from briscola_node.store.identity import Identity
@@ -18,25 +17,16 @@ class Greeter:
     def __init__(self, identity: Identity) -> None:
         self._identity = identity
         self._signature = identity.signer.signature("server", identity.certificate_hash)
-        self._unproven: Counter[str] = Counter()  # By address.
+        self.unproven = Unproven()
 
     async def greet(self, context: Context) -> Hello:
         """The caller's Hello, whose key it has proved to hold. Raises Refusal."""
-        address, unproven = context.peer().rpartition(":")[0], self._unproven
-        if unproven.total() >= limits.UNPROVEN_CALLERS or unproven[address] >= limits.UNPROVEN_CALLERS_AN_ADDRESS:
-            raise Refusal("That node has too many callers just now. Try again in a moment.", Code.BUSY)
         challenge = Challenge(protocol_version=versions.LINK_VERSION, nonce=secrets.token_bytes(32))
         challenge.key, challenge.signature = self._identity.signer.key, self._signature
         challenge.features.extend(sorted(versions.FEATURES))
-        unproven[address] += 1
-        try:
-            async with asyncio.timeout(limits.HANDSHAKE_S):
-                await context.write(LinkResponse(challenge=challenge).SerializeToString())
-                data: object = await context.read()
-        except TimeoutError:
-            raise Refusal("The caller did not say who it is in time.", Code.TOO_SLOW) from None
-        finally:
-            unproven -= Counter([address])
+        async with self.unproven.limited(context):
+            await context.write(LinkResponse(challenge=challenge).SerializeToString())
+            data: object = await context.read()
         request = parse(LinkRequest, data, limits.NOTE_BYTES) if isinstance(data, bytes) else None
         if request is None or not request.HasField("hello"):
             raise Refusal("A message was malformed.", Code.BAD_MESSAGE)

@@ -31,11 +31,12 @@ async def serve(
     port: int,
     credentials: grpc.ServerCredentials | None,
     options: Sequence[tuple[str, int]],
+    interceptors: Sequence[grpc.aio.ServerInterceptor] = (),
 ) -> tuple[grpc.aio.Server, int]:
     """Start serving the named service. Returns the server and its port."""
     if port or not is_wildcard(host):
         try_port(host, port)
-    server = grpc.aio.server(handlers=[handler], options=options)
+    server = grpc.aio.server(handlers=[handler], options=options, interceptors=interceptors)
     checks = health.aio.HealthServicer()
     await checks.set(name, health_pb2.HealthCheckResponse.SERVING)
     health_pb2_grpc.add_HealthServicer_to_server(checks, server)

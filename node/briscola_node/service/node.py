@@ -66,7 +66,7 @@ async def open_node(
             port = next((match.opening.port for match in await storage.resumable() if match.opening.port), port)
 
         service = table_service.TableService(identity)
-        start = functools.partial(serve, table_service.NAME, service.handler(), host)
+        start = functools.partial(serve, table_service.NAME, service.handler(), host, interceptors=service.interceptors)
         try:
             server, port = await start(port, tls.server_credentials(identity), tls.SERVER_OPTIONS)
         except PortInUse:

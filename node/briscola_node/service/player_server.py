@@ -20,7 +20,12 @@ from briscola_node.service.player_service import METHODS, PlayerService
 from briscola_node.service.threads import in_thread
 
 NAME = "briscola.v1.Player"
-_OPTIONS = (("grpc.so_reuseport", 0), ("grpc.max_receive_message_length", limits.MESSAGE_BYTES))
+_OPTIONS = (
+    ("grpc.so_reuseport", 0),
+    ("grpc.max_receive_message_length", limits.MESSAGE_BYTES),
+    ("grpc.max_allowed_incoming_connections", limits.CONNECTIONS),
+    ("grpc.server_handshake_timeout_ms", round(1000 * limits.HANDSHAKE_S)),
+)
 
 
 @contextlib.asynccontextmanager

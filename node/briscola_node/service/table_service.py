@@ -24,6 +24,7 @@ class TableService:
 
     def __init__(self, identity: Identity) -> None:
         self._greeter = Greeter(identity)
+        self.interceptors = [self._greeter.unproven]
         self._sessions: Iterable[Session] = ()
         self._tables: Iterable[LastingTable] = ()
 

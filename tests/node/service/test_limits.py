@@ -8,6 +8,7 @@ from types import SimpleNamespace
 import grpc
 import pytest
 from grpc_health.v1 import health_pb2, health_pb2_grpc
+from grpc_reflection.v1alpha import reflection_pb2, reflection_pb2_grpc
 
 from briscola.v1.game_pb2 import Settings
 from briscola.v1.table_pb2 import Envelope, Hello, LinkRequest, LinkResponse, Whereabouts
@@ -104,6 +105,46 @@ async def test_callers_who_do_not_say_who_they_are_are_limited_and_timed_out(mat
     async with call(invite) as (silent, _), call(invite), call(invite) as (_, third):
         assert "too many callers" in third.envelope.refusal.id
         assert "in time" in await refusal_on(silent)
+
+
+@pytest.mark.parametrize(
+    ("method", "request_"),
+    [
+        ("/grpc.health.v1.Health/Watch", b""),
+        ("/grpc.health.v1.Health/Watch", None),
+        ("/grpc.health.v1.Health/Check", None),
+        ("/grpc.reflection.v1alpha.ServerReflection/ServerReflectionInfo", None),
+        ("/briscola.v1.Table/Describe", None),
+    ],
+)
+async def test_any_other_call_that_is_left_open_is_timed_out(owner, monkeypatch, method, request_):
+    monkeypatch.setattr(limits, "HANDSHAKE_S", 0.2)
+    async with (await reach((await owner("Ana")).service.node.addresses)).channel() as channel:
+        stream = channel.stream_stream(method)()
+        if request_ is not None:
+            await stream.write(request_)
+            await stream.read()
+        assert (await stream.code(), "in time" in await stream.details()) == (grpc.StatusCode.DEADLINE_EXCEEDED, True)
+
+
+async def test_any_other_call_counts_as_an_unproven_caller(owner, monkeypatch):
+    monkeypatch.setattr(limits, "UNPROVEN_CALLERS_AN_ADDRESS", 1)
+    monkeypatch.setattr(limits, "HANDSHAKE_S", 60)
+    invite, request = (await (await owner("Ana")).create_table("Ana")).invite, health_pb2.HealthCheckRequest()
+    async with (await reach(read_invite(invite).addresses)).channel() as channel:
+        health = health_pb2_grpc.HealthStub(channel)
+        watching = health.Watch(request)
+        assert (await watching.read()).status == health_pb2.HealthCheckResponse.SERVING
+        assert await health.Check(request).code() is grpc.StatusCode.RESOURCE_EXHAUSTED
+        async with call(invite) as (_, first):
+            assert "too many callers" in first.envelope.refusal.id
+
+
+async def test_reflection_names_the_tables_service(owner):
+    async with (await reach((await owner("Ana")).service.node.addresses)).channel() as channel:
+        asking = reflection_pb2_grpc.ServerReflectionStub(channel).ServerReflectionInfo
+        (answer,) = [one async for one in asking([reflection_pb2.ServerReflectionRequest(list_services="")])]
+    assert "briscola.v1.Table" in [service.name for service in answer.list_services_response.service]
 
 
 async def test_connections_past_the_limit_are_turned_away(owner, monkeypatch):
