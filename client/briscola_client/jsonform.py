@@ -8,8 +8,9 @@ from __future__ import annotations
 import json
 from collections.abc import Callable
 from functools import cache
-from typing import Any
+from typing import Any, TypeVar
 
+from google.protobuf import json_format
 from google.protobuf.descriptor import Descriptor, FieldDescriptor
 from google.protobuf.message import Message
 
@@ -22,6 +23,16 @@ _PLAIN = (
     FieldDescriptor.TYPE_SINT32,
     FieldDescriptor.TYPE_UINT32,
 )
+
+M = TypeVar("M", bound=Message)
+
+
+def from_dict(fields: object, message: M) -> M | None:
+    """Fill the message from what a program or a page sent. None if that is no such message."""
+    try:
+        return json_format.ParseDict(fields, message) if isinstance(fields, dict) else None
+    except Exception:  # Not only ParseError: a key with half a surrogate pair, for one, raises SystemError.
+        return None
 
 
 def as_dict(message: Message) -> dict[str, Any]:

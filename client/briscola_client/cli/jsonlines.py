@@ -5,18 +5,20 @@ from __future__ import annotations
 import asyncio
 import json
 import sys
-from contextlib import aclosing
-
-from google.protobuf import json_format
+from collections import deque
+from collections.abc import Iterator
+from contextlib import aclosing, closing, contextmanager
 
 from briscola.v1.evening_pb2 import Change
 from briscola.v1.events_pb2 import Event
 from briscola.v1.player_pb2 import SendRequest
 from briscola_client import stdin
-from briscola_client.jsonform import as_dict
+from briscola_client.jsonform import as_dict, from_dict
 from briscola_client.language import render
 from briscola_client.player import Seat
 from briscola_node.refusal import Code, Refusal
+
+MOST_EARLY_MOVES = 1000
 
 
 def write(line: dict[str, object]) -> None:
@@ -51,11 +53,8 @@ def read_line(line: str) -> SendRequest | Change:
 
 
 def _change(fields: object) -> Change:
-    try:
-        if isinstance(fields, dict):
-            return json_format.ParseDict(fields, Change())
-    except (json_format.ParseError, ValueError):
-        pass
+    if (change := from_dict(fields, Change())) is not None:
+        return change
     raise Refusal(
         '"arrange" must be one change, such as {example}', Code.BAD_REQUEST, example='{"arrange": {"start": true}}'
     )
@@ -84,28 +83,67 @@ async def follow(seat: Seat, url: str = "", guest_url: str = "") -> None:
 
 
 async def _obey(seat: Seat, dealt: asyncio.Event) -> None:
-    async for line in stdin.lines():
-        try:
+    with closing(_Moves(seat, dealt)) as moves:
+        async for line in stdin.lines():
             if not line.strip():
                 continue
-            request = read_line(line)
-            if isinstance(request, Change):
-                await seat.arrange(request)
-            else:
-                request.token = seat.token
-                await _send(seat, request, dealt)
-        except Refusal as refusal:
-            event = Event(refused=refusal.refused)
-            event.refused.reason = render(refusal)
-            write(as_dict(event))
+            with _telling_refusal():
+                request = read_line(line)
+                if isinstance(request, Change):
+                    await seat.arrange(request)
+                else:
+                    request.token = seat.token
+                    is_move = request.move or request.signal
+                    await (moves.send(request) if is_move else seat.service.call("Send", request))
+        await moves.finish()  # The input may end before the deal.
 
 
-async def _send(seat: Seat, request: SendRequest, dealt: asyncio.Event) -> None:
-    """A script cannot see the table, so a move that comes before the match has started waits for the deal."""
+class _Moves:
+    """A script cannot see the table, so a move that comes before the match has started waits for the deal.
+
+    Later moves wait behind it, to keep their order. Other lines do not, because one of them may start the match.
+    """
+
+    def __init__(self, seat: Seat, dealt: asyncio.Event) -> None:
+        self._seat, self._dealt = seat, dealt
+        self._early: deque[SendRequest] = deque()
+        self._sending: asyncio.Task[None] | None = None
+
+    async def send(self, request: SendRequest) -> None:
+        if not self._early:
+            try:
+                await self._seat.service.call("Send", request)
+                return
+            except Refusal as refusal:
+                if refusal.code != Code.NOT_STARTED:
+                    raise
+            self._sending = asyncio.create_task(self._send_early())
+        if len(self._early) >= MOST_EARLY_MOVES:
+            raise Refusal("That is too much at once. Wait a moment.", Code.TOO_FAST)
+        self._early.append(request)
+
+    def close(self) -> None:
+        if self._sending:
+            self._sending.cancel()
+
+    async def finish(self) -> None:
+        if self._sending:
+            await self._sending
+
+    async def _send_early(self) -> None:
+        await self._dealt.wait()
+        while self._early:
+            with _telling_refusal():
+                await self._seat.service.call("Send", self._early[0])
+            self._early.popleft()  # Only now, or a new move could overtake this one.
+            await asyncio.sleep(0)  # Many moves must not starve the node that shares this loop.
+
+
+@contextmanager
+def _telling_refusal() -> Iterator[None]:
     try:
-        await seat.service.call("Send", request)
+        yield
     except Refusal as refusal:
-        if refusal.code != Code.NOT_STARTED:
-            raise
-        await dealt.wait()
-        await seat.service.call("Send", request)
+        event = Event(refused=refusal.refused)
+        event.refused.reason = render(refusal)
+        write(as_dict(event))
