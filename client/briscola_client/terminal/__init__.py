@@ -24,8 +24,10 @@ async def run(
     hides what was printed before.
     """
     from briscola_client.terminal.app import BriscolaApp
+    from briscola_client.terminal.leftovers import leaving_nothing_behind
 
     app = BriscolaApp(player, seat, home=home, name=name, decides=decides, notice=notice)
-    await app.run_async()
+    with leaving_nothing_behind():
+        await app.run_async()
     if app.return_code:
         raise SystemExit(app.return_code)  # Textual has already shown the cause.

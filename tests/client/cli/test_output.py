@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import json
 import os
+import signal
 import subprocess
 import sys
 
@@ -134,6 +135,28 @@ def test_a_closed_window_ends_the_node_and_the_match_can_be_resumed(nodes, tmp_p
         os.close(window)
         assert node.wait(PATIENCE_S) == 0
     assert nodes.start("Ana", "resume").finish()["reason"] == "played"
+
+
+DEAF_INPUT = """
+import sys, threading
+from textual.drivers.linux_driver import LinuxDriver
+from briscola_client.cli import main
+LinuxDriver.run_input_thread = lambda driver: threading.Event().wait()
+sys.exit(main())
+"""
+
+
+@posix
+@pytest.mark.parametrize("command", [BRISCOLA, [sys.executable, "-c", DEAF_INPUT]], ids=["as it is", "never stops"])
+@pytest.mark.long
+async def test_the_terminal_exits_whatever_its_input_threads_do(tmp_path, command):
+    taken_over = b"\x1b[?2004h"  # Textual writes this just after it has started a thread.
+    with contextlib.closing(Terminal([*command, "--home", tmp_path, *LOOPBACK], TERM="xterm")) as ana:
+        await ana.shows("How to play")
+        ana.process.send_signal(signal.SIGCONT)
+        await until(lambda: ana.screen.count(taken_over) == 2)
+        ana.process.terminate()
+        assert await ana.exit() == 0
 
 
 def test_pipes_carry_utf_8_whatever_the_locale_says():
