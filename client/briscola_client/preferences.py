@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from briscola_client.language import LANGUAGES
-from briscola_node.files import unreadable, write_whole
+from briscola_node.files import read_whole, unreadable, write_whole
 from briscola_node.limits import NAME_CHARACTERS
 from briscola_node.names import tidy
 from briscola_node.refusal import Code, Refusal
@@ -128,7 +128,7 @@ def _fits(name: str, value: object) -> bool:
 def _read(home: Path) -> dict[str, object]:
     path, line = home / FILE, 1
     try:
-        stored = json.loads(path.read_bytes() or b"{}")
+        stored = json.loads(read_whole(path) or b"{}")
     except (FileNotFoundError, NotADirectoryError):
         return {}
     except OSError as error:

@@ -12,6 +12,7 @@ from briscola_client.cli import records
 from briscola_client.cli.options import HomeScreenOptions, PlayOptions, ScreenOptions
 from briscola_client.coach.welcome import is_first_visit, note_welcomed
 from briscola_client.language import _, render
+from briscola_client.stdin import MAX_LINE
 from briscola_node.names import checked_name
 from briscola_node.refusal import Code, Refusal
 from briscola_node.store.home import RECORDS
@@ -101,4 +102,4 @@ def _ask_name() -> str | None:
 
 def _ask(question: str) -> str:
     print(question, flush=True)
-    return sys.stdin.buffer.readline().decode(sys.stdin.encoding, "replace").strip()
+    return sys.stdin.buffer.readline(MAX_LINE).decode(sys.stdin.encoding, "replace").strip()

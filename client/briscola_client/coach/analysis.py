@@ -17,12 +17,14 @@ from google.protobuf.message import DecodeError
 from briscola.v1 import profile_pb2 as pb
 from briscola.v1.profile_pb2 import PastMatch, Replay
 from briscola_client.coach.chances import fill_chances
-from briscola_node.files import write_whole
+from briscola_node.files import read_whole, write_whole
 from briscola_node.refusal import Refusal
 
 FOLDER = "coach"
 # Raise it when the expert's judgement changes, so that old figures are not plotted beside new ones.
 VERSION = 2
+# Packed or unpacked. The longest match comes to a few MB.
+_MOST_BYTES = 32 * 1024 * 1024
 
 
 class Analysis:
@@ -72,10 +74,11 @@ def kept(home: Path, match: PastMatch) -> Replay | None:
     if (path := _path(home, match)) is None:
         return None
     try:
-        found = pb.Analysis.FromString(zlib.decompress(path.read_bytes()))
+        unpacking = zlib.decompressobj()
+        found = pb.Analysis.FromString(unpacking.decompress(read_whole(path, _MOST_BYTES), _MOST_BYTES))
     except (OSError, zlib.error, DecodeError):
         return None
-    if found.version != VERSION or found.replay.match.ended_at != match.ended_at:
+    if not unpacking.eof or found.version != VERSION or found.replay.match.ended_at != match.ended_at:
         return None
     return Replay(match=match, frames=found.replay.frames)
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from briscola_client.player import Refusal
-from briscola_node.files import write_whole
+from briscola_node.files import read_whole, write_whole
 
 FILE = "guests.json"
 VERSION = 1
@@ -38,7 +38,7 @@ class Guestbook:
         self.key = ""
         self.entries: dict[str, Entry] = {}
         with contextlib.suppress(OSError, ValueError, RecursionError):
-            self._take(json.loads(self._path.read_bytes()))
+            self._take(json.loads(read_whole(self._path)))
 
     def open(self, port: int) -> None:
         self.port = port

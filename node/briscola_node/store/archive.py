@@ -11,11 +11,11 @@ import re
 import zipfile
 import zlib
 from collections.abc import Iterator, Mapping
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, contextmanager
 from hashlib import sha256
 from pathlib import Path
 
-from briscola_node.files import unreadable
+from briscola_node.files import SMALL_FILE_BYTES, unreadable
 from briscola_node.limits import RECORD_BYTES
 from briscola_node.refusal import Code, Refusal
 from briscola_node.store import identity
@@ -24,8 +24,6 @@ from briscola_node.store.home import PREFERENCES, RECORDS, SUFFIX
 FORMAT = 1
 _MANIFEST = "briscola-profile.json"
 _PLAIN_NAME = re.compile(r"[0-9a-f]{64}\.briscola")
-# The limit on each member that is not a record.
-_SMALL_BYTES = 256 * 1024
 # Records are keys and signatures, which hardly shrink. A file that unpacks to many times its size is no profile.
 _MOST_SHRINKAGE = 8
 # Only these can be unpacked a limited amount at a time. With bzip2 or LZMA, zipfile lets a few kB become gigabytes.
@@ -74,7 +72,7 @@ class Archive:
         members = self._zip.infolist()
         if (
             _MANIFEST not in self._zip.namelist()
-            or any(member.file_size > (RECORD_BYTES if _is_record(member) else _SMALL_BYTES) for member in members)
+            or any(one.file_size > (RECORD_BYTES if _is_record(one) else SMALL_FILE_BYTES) for one in members)
             or sum(member.file_size for member in members) > _MOST_SHRINKAGE * self._file.stat().st_size
         ):
             raise _no_profile(self._file)
@@ -92,18 +90,27 @@ class Archive:
             return opened.read(member.file_size + 1)
 
 
+class _BoundedReader(io.BufferedReader):
+    """zipfile reads a zip's list of members in one piece, of whatever size the zip claims."""
+
+    def read(self, size: int | None = -1, /) -> bytes:
+        if size and size > RECORD_BYTES + 1:
+            raise zipfile.BadZipFile
+        return super().read(size)
+
+
 @contextmanager
 def open_archive(file: Path) -> Iterator[Archive]:
-    try:
-        with file.open("rb") as opened:
+    with ExitStack() as stack:
+        try:
+            opened = stack.enter_context(_BoundedReader(io.FileIO(file)))
             start = opened.read(4)
-    except OSError as error:
-        raise unreadable(file, error) from None
-    if not b"PK\3\4".startswith(start):
-        raise _no_profile(file)
-    with _reading(file):
-        unzipped = zipfile.ZipFile(file)
-    with closing(unzipped):
+        except OSError as error:
+            raise unreadable(file, error) from None
+        if not b"PK\3\4".startswith(start):
+            raise _no_profile(file)
+        with _reading(file):
+            unzipped = stack.enter_context(zipfile.ZipFile(opened))
         yield Archive(file, unzipped)
 
 

@@ -12,7 +12,7 @@ import secrets
 from collections.abc import Iterator
 from pathlib import Path
 
-from briscola_node.files import unwritable, write_whole
+from briscola_node.files import move, read_whole, unwritable, write_whole
 from briscola_node.refusal import Code, Refusal
 
 TOKEN_FILE = "player.token"
@@ -53,7 +53,7 @@ def set_aside(home: Path, *also: str) -> Path:
         aside.mkdir(mode=0o700)
         for pattern in (RECORDS, INTERRUPTED, *_DATABASES, *also):
             for path in sorted(home.glob(pattern)):
-                path.rename(aside / path.name)
+                move(path, aside / path.name)
     except OSError as error:
         raise unwritable(aside, error) from None
     return aside
@@ -92,7 +92,7 @@ def owner_token(home: Path) -> str:
     """The token that opens tables at this home's node. Deleting the file makes a new one."""
     path = home / TOKEN_FILE
     with contextlib.suppress(OSError, UnicodeError):
-        if len(token := path.read_text(encoding="utf-8-sig").strip()) >= 16:
+        if len(token := read_whole(path).decode("utf-8-sig").strip()) >= 16:
             return token
     write_whole(path, (token := new_token()).encode() + b"\n")
     return token

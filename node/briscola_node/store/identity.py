@@ -11,7 +11,7 @@ from functools import cached_property
 from hashlib import sha256
 from pathlib import Path
 
-from briscola_node.files import unreadable, write_whole
+from briscola_node.files import read_whole, unreadable, write_whole
 from briscola_node.refusal import Code, Refusal
 from briscola_node.signing import Signer
 from briscola_node.store.home import has_been_used, set_aside
@@ -69,7 +69,7 @@ def parse_identity(data: bytes, path: Path) -> Identity:
 
 def load_identity(home: Path) -> Identity | None:
     try:
-        return parse_identity((home / FILE).read_bytes(), home / FILE)
+        return parse_identity(read_whole(home / FILE), home / FILE)
     except (FileNotFoundError, NotADirectoryError):
         return None
     except OSError as error:

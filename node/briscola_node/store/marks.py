@@ -17,6 +17,8 @@ import zlib
 from pathlib import Path
 from typing import NamedTuple
 
+from briscola_node.files import read_whole
+
 FOLDER = "journal.marks"
 FORMAT = 1
 
@@ -58,7 +60,7 @@ class Marks:
 
     def read(self, match_id: bytes) -> Mark | None:
         try:
-            stored = (self._folder / match_id.hex()).read_bytes()
+            stored = read_whole(self._folder / match_id.hex())
         except OSError:
             return None
         crc, data = stored[:_CRC_SIZE], stored[_CRC_SIZE:]

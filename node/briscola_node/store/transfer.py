@@ -7,7 +7,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from briscola_node.files import unreadable, write_whole
+from briscola_node.files import read_whole, unreadable, write_whole
+from briscola_node.limits import RECORD_BYTES
 from briscola_node.refusal import Code, Refusal, sentence
 from briscola_node.store import identity
 from briscola_node.store.archive import open_archive, pack
@@ -33,12 +34,14 @@ def export_profile(
     for name, data in records.items():
         if signature_fault(data) is Code.DAMAGED:
             tell(sentence("The record {file} is damaged. Importing an earlier backup can mend it.", file=name))
+    # One that is past the limit was not read to its end, and an import would refuse the whole profile for it.
+    records = {name: data for name, data in records.items() if len(data) <= RECORD_BYTES}
     try:
-        preferences = (home / PREFERENCES).read_bytes() if (home / PREFERENCES).exists() else None
+        preferences = read_whole(home / PREFERENCES) if (home / PREFERENCES).exists() else None
         if file.exists() and not (file.is_file() and may_overwrite()):
             raise Refusal("{file} exists, and was left as it is.", Code.NOT_ALLOWED, file=file)
     except OSError as error:
-        raise unreadable(error.filename, error) from None
+        raise unreadable(error.filename or home / PREFERENCES, error) from None
     write_whole(file, pack(player, preferences, records))
     return len(records)
 
@@ -83,7 +86,7 @@ def _is_another_players(home: Path, player: identity.Identity) -> bool:
         present = identity.load_identity(home)
     except Refusal as refusal:
         # If it is not clearly this player's, it is kept: its owner may yet mend it.
-        return refusal.code is not Code.DAMAGED or not player.wrote((home / identity.FILE).read_bytes())
+        return refusal.code is not Code.DAMAGED or not player.wrote(read_whole(home / identity.FILE))
     return present is not None and present.seed != player.seed
 
 
