@@ -223,6 +223,9 @@ def open_browser(url: str, *, wait: bool = False) -> None:
         import threading
         import webbrowser
 
-        opening = threading.Thread(target=webbrowser.open, args=[url], daemon=True)
+        from briscola_client.web import with_ticket
+
+        # Other users of this computer can see the browser's command line.
+        opening = threading.Thread(target=webbrowser.open, args=[with_ticket(url)], daemon=True)
         opening.start()
         opening.join(_BROWSER_START_S if wait else 0)

@@ -22,8 +22,13 @@ PAUSE_S = 0.01
 class Acceptor:
     """Accepts from when it is made until `close`, which also closes the socket."""
 
-    def __init__(self, listening: socket.socket, new_protocol: Callable[[], asyncio.BaseProtocol]) -> None:
-        self._listening, self._new_protocol = listening, new_protocol
+    def __init__(
+        self,
+        listening: socket.socket,
+        new_protocol: Callable[[], asyncio.BaseProtocol],
+        on_connection: Callable[[asyncio.BaseTransport], None],
+    ) -> None:
+        self._listening, self._new_protocol, self._on_connection = listening, new_protocol, on_connection
         self._loop = asyncio.get_running_loop()
         self._stop, self._stopped = socket.socketpair()  # Closing one end wakes the thread at the other.
         self._handovers: set[asyncio.Task[None]] = set()
@@ -56,5 +61,6 @@ class Acceptor:
     async def _hand_over(self, connection: socket.socket) -> None:
         with contextlib.suppress(OSError), contextlib.ExitStack() as if_it_fails:  # The caller has hung up already.
             if_it_fails.enter_context(connection)
-            await self._loop.connect_accepted_socket(self._new_protocol, connection)
+            transport, _protocol = await self._loop.connect_accepted_socket(self._new_protocol, connection)
             if_it_fails.pop_all()
+            self._on_connection(transport)

@@ -1,14 +1,13 @@
 """The address of the owner's page, kept in page.json.
 
-It is the same on every run, so a tab that was left open finds the node again, and a second `briscola --web` finds the
-first.
+The port and the key are the same on every run, so a tab that was left open finds the node again. With the token, a
+second `briscola --web` opens the page of the first. owner_secrets.py explains those two secrets.
 """
 
 from __future__ import annotations
 
 import contextlib
 import json
-import secrets
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -16,20 +15,21 @@ from typing import NamedTuple
 import filelock
 
 from briscola_client.player import Refusal
-from briscola_node.files import write_whole
+from briscola_node.files import read_whole, write_whole
 
 FILE = "page.json"
 # Held while the page is served. The system lets go of it when the process dies, which no mark in the file would do.
 LOCK = "page.lock"
 VERSION = 1
-_TOKEN_BYTES = 24
+_SHORTEST_SECRET = 24
 
 
 class Bookmark(NamedTuple):
-    """Port 0 stands for any that is free."""
+    """The key is empty in a file from before there were keys."""
 
     port: int
     token: str
+    key: str
 
     @property
     def url(self) -> str:
@@ -37,20 +37,19 @@ class Bookmark(NamedTuple):
         return f"http://127.0.0.1:{self.port}/#{self.token}"
 
 
-def new() -> Bookmark:
-    return Bookmark(0, secrets.token_urlsafe(_TOKEN_BYTES))
-
-
 def read(home: Path) -> Bookmark | None:
     try:
-        stored = json.loads((home / FILE).read_bytes())
+        stored = json.loads(read_whole(home / FILE))
     except (OSError, ValueError, RecursionError):
         return None
     match stored:
-        case {"version": 1, "port": int(port), "token": str(token)} if 0 < port < 65536:
-            sound = len(token) >= _TOKEN_BYTES and token.isascii() and token.isprintable()
-            return Bookmark(port, token) if sound else None
+        case {"version": 1, "port": int(port), "token": token} if 0 < port < 65536 and _is_secret(token):
+            return Bookmark(port, token, stored["key"] if _is_secret(stored.get("key")) else "")
     return None
+
+
+def _is_secret(stored: object) -> bool:
+    return isinstance(stored, str) and len(stored) >= _SHORTEST_SECRET and stored.isascii() and stored.isprintable()
 
 
 @contextlib.contextmanager

@@ -11,11 +11,13 @@ from collections.abc import Callable, Iterable
 
 from aiohttp import WSCloseCode, web
 from aiohttp.http import HttpProcessingError
+from aiohttp.typedefs import Handler
 
 from briscola_client.web.acceptor import Acceptor
 from briscola_client.web.files import send_file
 from briscola_client.web.guard import guard
-from briscola_client.web.page import UNKNOWN_TOKEN, Admit, greet
+from briscola_client.web.page import UNKNOWN_TOKEN, Admit, Prove, greet
+from briscola_client.web.strangers import Strangers
 from briscola_node.limits import Allowance
 
 MOST_MESSAGE_BYTES = 8192
@@ -32,19 +34,25 @@ class Listener:
     """Serves one kind of page on one port. `pages` counts those that are open, and `on_change` follows each change."""
 
     def __init__(
-        self, admit: Admit, names: set[str], on_change: Callable[[], None], routes: Iterable[web.RouteDef] = ()
+        self,
+        admit: Admit,
+        names: set[str],
+        on_change: Callable[[], None],
+        routes: Iterable[web.RouteDef] = (),
+        prove: Prove | None = None,
     ) -> None:
         self.pages = 0
         # Whether a browser has asked for the page, and has yet to open its socket.
         self.loading = False
         self._acceptor: Acceptor | None = None
         self._close_code: int = WSCloseCode.GOING_AWAY
-        self._admit = admit
+        self._admit, self._prove = admit, prove
+        self._strangers = Strangers()
         self._on_change = on_change
         self._sockets: set[web.WebSocketResponse] = set()
         self._open: Counter[str | None] = Counter()
         self._knocks: dict[str | None, Allowance] = defaultdict(lambda: Allowance(per_second=4, burst=40))
-        app = web.Application(middlewares=[guard(names)], client_max_size=MOST_MESSAGE_BYTES)
+        app = web.Application(middlewares=[guard(names), self._mind_stranger], client_max_size=MOST_MESSAGE_BYTES)
         app.add_routes([*routes, web.get("/socket", self._connect), web.get("/{path:.*}", self._send_file)])
         app.on_shutdown.append(self._close_sockets)
         self._runner = web.AppRunner(app, access_log=None, logger=_log, shutdown_timeout=1)
@@ -57,7 +65,7 @@ class Listener:
             bound = await asyncio.to_thread(_bind, host, 0)
         await self._runner.setup()
         assert self._runner.server
-        self._acceptor = Acceptor(bound, self._runner.server)
+        self._acceptor = Acceptor(bound, self._runner.server, self._strangers.wait_for)
         return int(bound.getsockname()[1])
 
     async def stop(self, *, for_good: bool = False) -> None:
@@ -66,6 +74,16 @@ class Listener:
         if self._acceptor:
             await self._acceptor.close()
         await self._runner.cleanup()
+        self._strangers.close()
+
+    @web.middleware
+    async def _mind_stranger(self, request: web.Request, handler: Handler) -> web.StreamResponse:
+        if request.path == "/socket":  # Its caller stays a stranger until it has shown a token.
+            self._strangers.wait_for(request.transport)
+            return await handler(request)
+        # Only the owner's uploads and downloads take any time here.
+        with self._strangers.serving(request.transport):
+            return await handler(request)
 
     async def _send_file(self, request: web.Request) -> web.Response:
         if request.path == "/":
@@ -84,11 +102,12 @@ class Listener:
         try:
             await opened.prepare(request)
             self._sockets.add(opened)
-            if page := await greet(opened, self._admit):
+            if page := await greet(opened, self._admit, self._prove):
                 self.loading = False
                 self._count(+1)
                 try:
-                    await page.attend()
+                    with self._strangers.serving(request.transport):
+                        await page.attend()
                 finally:
                     self._count(-1)
         finally:

@@ -3,6 +3,8 @@
 The page begins with {"token", "key", "languages"}, and is sent {"welcome"}, then {"fresh", "events", "evening"} for
 as long as it stays: see view_json.py and evening_json.py. {"doorway"} has the guests' link, and who is waiting for
 a table. The page asks with {"id", "call", "fields"}, and is answered {"id", "result"} or {"id", "refused", "code"}.
+
+An owner's page that has been here before first sends {"challenge"}, and begins only if it likes the {"proof"}.
 """
 
 from __future__ import annotations
@@ -32,6 +34,7 @@ UNREADABLE, UNKNOWN_TOKEN = 4400, 4401
 _SENT_APART = ("evening", "standings", "summoned")
 
 Admit = Callable[[str, str], Visitor | None]
+Prove = Callable[[str], str]
 
 
 def _read(message: WSMessage) -> object:
@@ -40,12 +43,15 @@ def _read(message: WSMessage) -> object:
     return None
 
 
-async def greet(socket: web.WebSocketResponse, admit: Admit) -> Page | None:
-    """The page, if it opens with a token that `admit` knows. Until then it is sent nothing."""
+async def greet(socket: web.WebSocketResponse, admit: Admit, prove: Prove | None) -> Page | None:
+    """The page, if it opens with a token that `admit` knows. Until then it is sent nothing but a proof."""
     hello = None
-    with contextlib.suppress(TimeoutError):
+    with contextlib.suppress(TimeoutError, ConnectionError):
         async with asyncio.timeout(HELLO_TIME_S):
             hello = _read(await socket.receive())
+            if prove and isinstance(hello, dict) and isinstance(challenge := hello.get("challenge"), str):
+                await socket.send_json({"proof": prove(challenge)})
+                hello = _read(await socket.receive())
     match hello:
         case {"token": str(token), "key": str(key), "languages": list(wishes)}:
             if visitor := admit(token, key):

@@ -12,10 +12,11 @@ from briscola_client.player import Player, Refusal, Seat
 from briscola_client.web import bookmark
 from briscola_client.web.backups import BackupRoutes, Backups
 from briscola_client.web.changes import Changes
-from briscola_client.web.door import Door, matches
+from briscola_client.web.door import Door
 from briscola_client.web.guard import own_names
 from briscola_client.web.guestbook import Guestbook
 from briscola_client.web.listener import Listener
+from briscola_client.web.owner_secrets import OwnerSecrets
 from briscola_client.web.place import Place
 from briscola_client.web.qr import qr_image
 from briscola_client.web.view_json import Json
@@ -38,11 +39,11 @@ class Served:
         # The guests' page at each of this machine's addresses, with its QR code.
         self.guest_links: list[Json] = []
         self.offers_backups = False
+        self.secrets = OwnerSecrets()
         self._home = home
         self._changes = Changes()
         self._quit = False
         self._visited = False
-        self._token = ""
         self._listen_host = listen_host.strip("[]")
         self._lan_hosts = list(lan_hosts or [self._listen_host or "127.0.0.1"])
         self._player = player
@@ -119,7 +120,7 @@ class Served:
         self._changes.note()
 
     def _admit_owner(self, token: str, key: str) -> Visitor | None:
-        return self._owner if matches(token, self._token) else None
+        return self._owner if self.secrets.admits(token) else None
 
     def _admit_guest(self, token: str, key: str) -> Visitor | None:
         if not self._door.knows(token):
@@ -128,15 +129,20 @@ class Served:
             token = secrets.token_urlsafe(24)
         return Guest(self._door, self._changes, token, key, self.guest_links)
 
-    async def _open(self, seat: Seat | None, wanted: bookmark.Bookmark, backups: Backups | None) -> bookmark.Bookmark:
+    async def _open(
+        self, seat: Seat | None, last: bookmark.Bookmark | None, backups: Backups | None
+    ) -> bookmark.Bookmark:
         if seat:
             await self._place.sit(seat)
-        self._token, self.offers_backups = wanted.token, backups is not None
-        routes = (
-            BackupRoutes(backups, self._home, wanted.token, lambda: self._busy, self.quit).routes if backups else []
-        )
-        listener = Listener(self._admit_owner, {"localhost"}, self._note, routes)
-        found = wanted._replace(port=await _start(listener, "127.0.0.1", wanted.port))
+        token, self.offers_backups = self.secrets.token, backups is not None
+        routes = BackupRoutes(backups, self._home, token, lambda: self._busy, self.quit).routes if backups else []
+        listener = Listener(self._admit_owner, {"localhost"}, self._note, routes, self.secrets.prove)
+        port = await _start(listener, "127.0.0.1", last.port if last else 0)
+        # A key goes with its port. Otherwise whoever has taken the old port could pass a tab's challenge on to us,
+        # hand back our proof, and be sent the key.
+        if last and last.key and port == last.port:
+            self.secrets.key = last.key
+        found = bookmark.Bookmark(port, token, self.secrets.key)
         self._own_listener, self.url = listener, found.url
         return found
 
@@ -147,7 +153,7 @@ class Served:
         """See `serve`."""
         async with contextlib.AsyncExitStack() as stack:
             stack.push_async_callback(self._close)
-            found = await self._open(seat, (remember and bookmark.read(self._home)) or bookmark.new(), backups)
+            found = await self._open(seat, bookmark.read(self._home) if remember else None, backups)
             if guests or (remember and self._guestbook.key and not self._place.view.solo):
                 await self.open_door()
                 await self._door.host_sat()
@@ -190,7 +196,7 @@ async def serve(
     """Serve `seat`'s table, or the home screen.
 
     Guests are served on `listen_host`. They are sent to the first of `lan_hosts`, unless the owner picks another.
-    With `remember`, for the process that holds the home, the page has the address that it had last time, and guests
+    With `remember`, for the process that holds the home, the page has the port that it had last time, and guests
     are let in again if they were when it stopped in the middle of an evening.
     """
     served = Served(player, home, name, listen_host, lan_hosts)

@@ -11,16 +11,16 @@ from functools import partial
 from pathlib import Path
 from typing import Any, Protocol
 
-from google.protobuf import json_format
-
 from briscola.v1 import player_pb2 as pb
 from briscola_client import preferences
+from briscola_client.jsonform import from_dict
 from briscola_client.language import LANGUAGES, get_language
 from briscola_client.player import Player, Refusal, Seat
 from briscola_client.web import evening_json, home_json
 from briscola_client.web.changes import Changes
 from briscola_client.web.coach_calls import CoachCalls
 from briscola_client.web.door import Door
+from briscola_client.web.owner_secrets import OwnerSecrets
 from briscola_client.web.place import Place
 from briscola_client.web.view_json import Json
 from briscola_node.names import checked_name
@@ -28,10 +28,9 @@ from briscola_node.refusal import Code
 
 
 def _request(method: str, fields: Json, token: str) -> Any:
-    try:
-        return json_format.ParseDict({**fields, "token": token}, getattr(pb, f"{method}Request")())
-    except (json_format.ParseError, ValueError, TypeError):
-        raise Refusal("The page sent something that the node cannot read.", Code.BAD_REQUEST) from None
+    if (request := from_dict({**fields, "token": token}, getattr(pb, f"{method}Request")())) is None:
+        raise Refusal("The page sent something that the node cannot read.", Code.BAD_REQUEST)
+    return request
 
 
 class Visitor(ABC):
@@ -105,6 +104,9 @@ class Server(Protocol):
     @property
     def offers_backups(self) -> bool: ...
 
+    @property
+    def secrets(self) -> OwnerSecrets: ...
+
     async def open_door(self) -> None: ...
 
     async def close_door(self) -> None: ...
@@ -148,6 +150,9 @@ class Owner(Visitor):
             **asdict(chosen),
             "guest": False,
             "run": self._run,
+            # What the page shows to get in again, and what its address should end in.
+            "token": self._server.secrets.key,
+            "address_token": self._server.secrets.token,
             "name": self._name,
             "language": self._language,
             "first_visit": not chosen.name,

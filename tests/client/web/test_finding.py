@@ -66,7 +66,7 @@ async def test_an_open_tab_goes_back_to_its_match_when_the_node_is_started_again
     before = await hand(page)
     ana.kill()
     await expect(page.get_by_text("run briscola --web again")).to_be_visible()
-    assert await address_of(nodes.start("Ana", "--web")) == page.url
+    await expect(page).to_have_url(await address_of(nodes.start("Ana", "--web")))
     await expect(page.locator("#link")).to_be_hidden()
     await skip_to(page, PLAYABLE)
     assert await hand(page) == before

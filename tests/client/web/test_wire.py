@@ -1,6 +1,7 @@
 """The listeners as a plain HTTP client on loopback sees them: above all, what they refuse."""
 
 import asyncio
+import contextlib
 import json
 import sys
 from urllib.parse import urlsplit
@@ -9,7 +10,7 @@ import aiohttp
 import pytest
 
 from briscola.v1.game_pb2 import Settings
-from briscola_client.web import qr_text, serve, server
+from briscola_client.web import qr_text, serve, server, strangers
 from briscola_client.web.files import STATIC
 from briscola_node.rules.cards import CARDS
 from scripts.draw_deck.__main__ import deck
@@ -43,9 +44,9 @@ def sit(dial, served):
 
 async def test_each_listener_sends_nothing_to_a_token_that_is_not_its_own(served, dial, sit, seat, player):
     guests_token = (await (await sit("Bo")).welcome())["token"]
-    strangers = ["", "wrong", "ñ\ud800", seat.token, player.token]
-    tries = [(served.url, token) for token in (*strangers, guests_token, secret(served.guest_url))]
-    tries += [(served.guest_url, token) for token in (*strangers, secret(served.url))]
+    wrong = ["", "wrong", "ñ\ud800", seat.token, player.token]
+    tries = [(served.url, token) for token in (*wrong, guests_token, secret(served.guest_url))]
+    tries += [(served.guest_url, token) for token in (*wrong, secret(served.url))]
     for url, token in tries:
         wire = await dial(url, token, key=token)
         assert await wire.welcome() is None
@@ -109,6 +110,7 @@ async def test_bad_fields_are_refused_and_the_page_goes_on(sit):
     guest = await sit("Bo")
     for fields in ({"turn": -1}, {"move": 7}, {"say": ["x"]}, {"say": "\ud800"}, {"other": 1}, {"say": "x" * 1000}):
         assert "refused" in await guest.call("Send", **fields)
+    assert "refused" in await guest.call("Send", **{"\ud800": 1})
     assert "refused" in await guest.call("SetAutopilot", autopilot={"bot": "exec:true"})
     assert "result" in await guest.call("ChangeSeat", seat=2)
 
@@ -143,6 +145,38 @@ async def test_one_address_can_hold_only_so_many_sockets(served, dial):
     with pytest.raises(aiohttp.WSServerHandshakeError, match="429"):
         await dial(served.guest_url, key=secret(served.guest_url))
     await asyncio.gather(*(wire.socket.close() for wire in wires))
+
+
+async def until_closed(reader):
+    with contextlib.suppress(ConnectionError):
+        await reader.read()
+
+
+@pytest.mark.parametrize("said", ["", "GET / HTTP/1.1\r\nHo", "GET / HTTP/1.1\r\nHost: 127.0.0.1:1\r\n\r\n"])
+async def test_a_silent_connection_is_closed_and_a_seated_page_is_not(served, sit, stack, monkeypatch, said):
+    guest = await sit("Bo")
+    monkeypatch.setattr(strangers, "SILENT_S", 0.1)
+    for url in (served.url, served.guest_url):
+        reader, writer = await asyncio.open_connection("127.0.0.1", urlsplit(url).port)
+        stack.callback(writer.close)
+        writer.write(said.encode())
+        await asyncio.wait_for(until_closed(reader), 10)
+    assert "result" in await guest.call("Ping")
+
+
+@pytest.mark.parametrize("limit", ["MOST", "MOST_AN_ADDRESS"])
+async def test_silent_connections_past_the_limit_make_way_for_a_guest(served, sit, stack, monkeypatch, limit):
+    monkeypatch.setattr(strangers, limit, 3)
+    monkeypatch.setattr(strangers, "SILENT_S", 600)
+    early, readers = await sit("Bo"), []
+    for _ in range(8):
+        reader, writer = await asyncio.open_connection("127.0.0.1", urlsplit(served.guest_url).port)
+        stack.callback(writer.close)
+        readers.append(reader)
+    await asyncio.wait_for(asyncio.gather(*map(until_closed, readers[:5])), 10)
+    assert not any(reader.at_eof() for reader in readers[5:])
+    await sit("Cy")
+    assert "result" in await early.call("Ping")
 
 
 async def test_the_guestbook_is_private_and_a_damaged_one_is_replaced(serving, tmp_path):

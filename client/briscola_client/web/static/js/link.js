@@ -1,11 +1,13 @@
 // The WebSocket to the node. It comes back by itself, and the node then sends the whole table again.
 
 import { notify, showLinkState } from "./notices.js";
+import { proves } from "./proof.js";
 import { _, loadWords, words } from "./words.js";
 
 /**
  * @typedef {object} Listener
- * @property {() => {languages: readonly string[]}} hello The first message on each socket.
+ * @property {() => {languages: readonly string[]}} hello What the page says to be let in.
+ * @property {() => string} key What the node must prove that it knows before it is told anything, if there is one.
  * @property {(frame: any) => void} frame Takes whatever the node sends unasked.
  * @property {(denied: boolean) => void} lost
  */
@@ -22,6 +24,7 @@ const TRIES_BEFORE_ADVICE = 2;
 let socket = null;
 /** @type {Listener | null} */
 let listener = null;
+let greeted = false;
 let everOpened = false;
 let silent = false;
 let failures = 0;
@@ -52,11 +55,37 @@ export function reconnect() {
   const opening = new WebSocket(`ws://${location.host}/socket`);
   opening.onopen = () => {
     everOpened = true;
-    opening.send(JSON.stringify(listener?.hello()));
+    const key = listener?.key();
+    if (key) challenge(opening, key);
+    else greet(opening);
   };
   opening.onclose = (event) => lose(event.code === UNKNOWN_TOKEN);
-  opening.onmessage = (message) => hear(JSON.parse(message.data));
   socket = opening;
+}
+
+export const isConnected = () => greeted && socket?.readyState === WebSocket.OPEN;
+
+/**
+ * @param {WebSocket} opened
+ * @param {string} key
+ */
+function challenge(opened, key) {
+  const fresh = crypto.randomUUID();
+  opened.onmessage = async (message) => {
+    opened.onmessage = null;
+    const proved = await proves(key, fresh, JSON.parse(message.data).proof);
+    if (socket !== opened) return;
+    if (proved) greet(opened);
+    else lose(false);
+  };
+  opened.send(JSON.stringify({ challenge: fresh }));
+}
+
+/** @param {WebSocket} opened */
+function greet(opened) {
+  greeted = true;
+  opened.onmessage = (message) => hear(JSON.parse(message.data));
+  opened.send(JSON.stringify(listener?.hello()));
 }
 
 /**
@@ -83,7 +112,7 @@ export const callQuietly = async (method, fields = {}) => (await request(method,
  * @returns {Promise<Answer>}
  */
 async function request(method, fields) {
-  if (socket?.readyState !== WebSocket.OPEN) return {};
+  if (!socket || !isConnected()) return {};
   socket.send(JSON.stringify({ id: ++lastId, call: method, fields }));
   return new Promise((resolve) => unanswered.set(lastId, resolve));
 }
@@ -148,6 +177,7 @@ function drop() {
     socket.close();
   }
   socket = null;
+  greeted = false;
   for (const resolve of unanswered.values()) resolve({});
   unanswered.clear();
 }

@@ -14,7 +14,7 @@ import { homeScreen } from "./home/home.js";
 import { profileScreen } from "./home/profile.js";
 import { replayScreen } from "./home/replay.js";
 import { callQuietly, connect, reconnect } from "./link.js";
-import { hello, me, welcomed } from "./me.js";
+import { hello, me, ownersKey, welcomed } from "./me.js";
 import { clearNotices, showLinkState } from "./notices.js";
 import { showRules } from "./rules.js";
 import { TableScreen } from "./table/screen.js";
@@ -124,4 +124,4 @@ addEventListener("keydown", (event) => {
 });
 // `briscola replay --web` opens the page on one replay, with no screen behind it.
 if (location.search === "?replay") history.replaceState({ view: "replay", match: "" }, "");
-connect({ hello, frame: inTurn(take), lost: inTurn(lost) });
+connect({ hello, key: ownersKey, frame: inTurn(take), lost: inTurn(lost) });

@@ -41,7 +41,7 @@ function remember() {
 }
 
 export function hello() {
-  // The address ends in the owner's token, or in the key to the guests' door.
+  // The address ends in the owner's token or a ticket for it, or in the key to the guests' door.
   const secret = location.hash.slice(1);
   return { token: me.token || secret, key: secret, languages: me.language ? [me.language] : navigator.languages };
 }
@@ -49,7 +49,11 @@ export function hello() {
 export function welcomed(welcome) {
   Object.assign(me, welcome);
   if (me.guest) remember();
+  // A ticket is spent by now, and an earlier run's token is void. A reload needs the present one.
+  else history.replaceState(history.state, "", `#${me.address_token}`);
 }
+
+export const ownersKey = () => (me.guest === false ? me.token : "");
 
 export async function prefer(change) {
   if (!me.guest && !(await call("Prefer", change))) return false;

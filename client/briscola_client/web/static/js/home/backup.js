@@ -2,6 +2,7 @@
 
 import { askFirst, openDialog } from "../dialog.js";
 import { button, h } from "../dom.js";
+import { isConnected } from "../link.js";
 import { notify } from "../notices.js";
 import { _, words } from "../words.js";
 
@@ -17,7 +18,9 @@ let importing = null;
 async function ask(path, query, body) {
   const address = `${path}?${new URLSearchParams({ ...query, language: words.code })}`;
   const headers = { Authorization: `Bearer ${location.hash.slice(1)}` };
-  const response = await fetch(address, { method: body ? "POST" : "GET", headers, body }).catch(() => null);
+  const request = { method: body ? "POST" : "GET", headers, body };
+  // A profile holds a secret key. With no connection, whatever has the port may not be our node.
+  const response = isConnected() ? await fetch(address, request).catch(() => null) : null;
   const isJson = response?.headers.get("Content-Type")?.includes("json");
   const refused = response?.ok ? isJson && (await response.clone().json()).refused : _("Briscola did not answer.");
   if (refused) notify(refused);
