@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import asyncio
 import contextlib
-import inspect
 from collections import Counter
 from collections.abc import AsyncIterator, Awaitable, Callable
 from typing import Any
@@ -68,8 +67,8 @@ async def _answer(handler: Any, requests: AsyncIterator[Any], context: Context) 
     request = requests if handler.request_streaming else await anext(requests, None)
     if request is None:
         await context.abort(grpc.StatusCode.INVALID_ARGUMENT, "The call has no request.")
-    responses = method(request, context)
-    if inspect.isasyncgen(responses):
+    responses: Any = method(request, context)
+    if hasattr(responses, "__aiter__"):
         async for response in responses:
             await context.write(response)
     elif (response := await responses) is not None:
