@@ -15,7 +15,8 @@ CHARTER_BYTES = 4096
 RECORD_BYTES = 32 * 1024 * 1024
 ACTIONS_A_MESSAGE = 256
 ADDRESSES = 8
-PAUSES = 50  # Asked for in one match.
+PAUSES = 50  # Asked for in one match. Each seat has an equal share.
+HANDOVERS = 100  # Of one seat in one match.
 PARTS = 20  # Charters of one continued match.
 SIGNALS = 40  # From one seat in one round.
 

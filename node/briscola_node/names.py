@@ -50,3 +50,11 @@ def is_numbered(given: str, asked: str) -> bool:
 
 def _numbered(name: str, number: str) -> str:
     return f"{tidy(name[: NAME_CHARACTERS - 1 - len(number)])} {number}"
+
+
+def is_name(text: str) -> bool:
+    """Whether another node's text is a name just as it stands."""
+    try:
+        return checked_name(text) == text
+    except Refusal:
+        return False

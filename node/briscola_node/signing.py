@@ -17,6 +17,7 @@ Domain = Literal[
     "stop",
     "missing",
     "pause",
+    "handover",
     "signal",
     "record",
     "vote",

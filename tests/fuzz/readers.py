@@ -101,7 +101,7 @@ _WRAPS = [
     lambda replica, data: Envelope(
         status=Status(vote=signed(PEER, "vote", data), elected=[signed(PEER, "vote", data)])
     ),
-    lambda replica, data: Envelope(status=Status(features=["pause"], pause=[signed(PEER_SEAT, "pause", data)])),
+    lambda replica, data: Envelope(status=Status(pause=[signed(PEER_SEAT, "pause", data)])),
 ]
 
 

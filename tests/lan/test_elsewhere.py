@@ -3,7 +3,6 @@
 import pytest
 
 from tests.nodes import finish_together, until_played
-from tests.release.conftest import release_python  # noqa: F401
 
 pytestmark = pytest.mark.long
 
@@ -52,17 +51,16 @@ def test_four_homes_play_through_one_forwarded_port_and_resume_after_kills(lan, 
 
 
 @pytest.mark.timeout(300)
-def test_a_released_node_and_a_housemate_both_join_by_an_invite_with_a_public_name(lan, nodes, start, release_python):  # noqa: F811
+def test_a_friend_elsewhere_and_a_housemate_both_join_by_an_invite_with_a_public_name(lan, nodes, start):
     home, away = lan.home(), lan.home()
     home.router.forward(5000, 47440)
     hosting = "host", "--seats", 3, "--private", "--public-address", f"{home.router.name}:5000"
     ana = start(home, "Ana", *hosting, policy=until_played(4))
-    released = {"command": away.command([*release_python, "-m", "briscola_client"]), "flags": []}
-    bo = nodes.start("Bo", "join", ana.invite, **released)
+    bo = start(away, "Bo", "join", ana.invite)
     # This router, like many, does not forward what comes from inside.
     cy = start(home, "Cy", "join", ana.invite)
     bo.wait("played", 4)
     bo.kill()
-    bo = nodes.start("Bo", "resume", **released)
+    bo = start(away, "Bo", "resume")
     ana.play_on()
     assert {player.finish()["reason"] for player in (ana, bo, cy)} == {"played"}

@@ -12,7 +12,6 @@ from briscola_node.match.record import as_entries, write_record
 from briscola_node.match.replica import Replica
 from briscola_node.refusal import Refusal
 from briscola_node.service.effect_loop import EffectLoop
-from briscola_node.versions import FEATURES
 from tests.simulation.disk import Disk
 from tests.simulation.network import KEEPALIVE_S
 
@@ -181,7 +180,6 @@ class Node:
 
     def _boot(self):
         world = self.world
-        features = () if self.number in world.plan.released else FEATURES
         self.replica = Replica(
             world.charter,
             self.signer,
@@ -189,7 +187,6 @@ class Node:
             self._dice.randbytes,
             world.now,
             watching=self.watching,
-            features=features,
         )
         self.replica.attend(self.number in world.plan.attended)
         self._loop = EffectLoop(Outlets(self))

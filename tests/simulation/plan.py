@@ -57,7 +57,6 @@ class Plan:
 
     faults: tuple[Fault, ...] = ()
     plots: tuple[Plot, ...] = ()
-    released: tuple[int, ...] = ()  # The members that act as release 1.0 does.
     staying: bool = False  # Nodes that have ended never exit, as when their players stay for a rematch.
 
     latency_s: float = 0.002

@@ -28,7 +28,7 @@ def usual_seats(rules: str, *, couples: bool) -> int:
 def rules_of(settings: Settings) -> Rules:
     """Raises Refusal unless a match can be played on these settings."""
     # First, since a newer node's settings may make no sense without the feature.
-    versions.check_features(settings.requires, versions.FEATURES)
+    versions.check_features(settings.requires)
     rules = Rules(settings.seats, settings.couples, settings.rounds, settings.rules, settings.signals)
     # A node that lacks a feature would not see its setting, and would sign for another game than the rest.
     unnamed = any(needed and name not in settings.requires for name, needed in _features(settings).items())

@@ -12,7 +12,7 @@ from briscola_node import limits, versions
 from briscola_node.game.needs import Carried
 from briscola_node.game.settings import rules_of
 from briscola_node.limits import NONCE_SIZE, TABLE_ID_SIZE
-from briscola_node.names import checked_name
+from briscola_node.names import is_name
 from briscola_node.refusal import Code, Refusal
 from briscola_node.rules import Rules
 from briscola_node.signing import KEY_SIZE, parse
@@ -35,12 +35,8 @@ def well_seated(table: Charter | Seating, seats: int) -> bool:
     taken = [seat for seat in table.seats if seat.key]
     keys = [member.key for member in table.members] + [seat.key for seat in taken]
     names = [member.name for member in table.members] + [seat.name for seat in taken]
-    try:
-        tidy = all(checked_name(name) == name for name in names)
-    except Refusal:
-        return False
     return (
-        tidy
+        all(map(is_name, names))
         and len(table.seats) == seats
         and len(set(keys)) == len(keys)
         and all(len(key) == KEY_SIZE for key in keys)
@@ -95,7 +91,7 @@ class CheckedCharter:
     def read(cls, payload: bytes) -> CheckedCharter:
         """Raises Refusal if the charter is malformed, or needs something that this node lacks."""
         message = parse(Charter, payload, limits.CHARTER_BYTES) or Charter()
-        versions.check_features(message.settings.requires, versions.FEATURES)
+        versions.check_features(message.settings.requires)
         if message.protocol_version > versions.CHARTER_WITH_FEATURES:
             raise Refusal("That table's charter comes from a newer Briscola. Update this one.", Code.NEEDS_UPDATE)
         if (
@@ -145,6 +141,11 @@ class CheckedCharter:
     @property
     def members(self) -> range:
         return range(len(self.member_keys))
+
+    @property
+    def tie_breaker(self) -> int:
+        """The member without a seat, or -1. Only the creator can be one."""
+        return -1 if 0 in self.holders else 0
 
     def member_with(self, key: bytes) -> int | None:
         return self.member_keys.index(key) if key in self.member_keys else None

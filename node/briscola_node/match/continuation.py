@@ -7,6 +7,7 @@ absence. The new one cites it, and takes over the score of the rounds that were 
 from __future__ import annotations
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 from briscola.v1.game_pb2 import Settings
 from briscola.v1.transcript_pb2 import Charter, Continuation
@@ -20,11 +21,24 @@ from briscola_node.refusal import Code, Refusal
 
 def lost_seats(evidence: Evidence, ending: Ending) -> tuple[int, ...]:
     """The seats to fill, if the votes are for going on. Empty if the match is to end here."""
-    votes = [held.vote for held in evidence.current_votes().values() if held.vote.go_on]
+    charter, current = evidence.charter, evidence.current_votes()
+    # Only seats that are to play on have a say. An accused seat must not get a lost match dealt again.
+    votes = [
+        vote
+        for member, (vote, _) in current.items()
+        if vote.go_on and (seats := charter.seats_of(member)) and {*vote.accused, *ending.absent}.isdisjoint(seats)
+    ]
     if not votes or not _can_go_on(evidence, ending):
         return ()
-    lost = ending.absent or tuple(seat for seat in range(evidence.charter.seats) if seat in votes[0].accused)
-    return lost if len(lost) < evidence.charter.seats else ()
+    lost = ending.absent or tuple(seat for seat in range(charter.seats) if seat in votes[0].accused)
+    return lost if len(lost) < charter.seats else ()
+
+
+def with_lost_seats(verdict: Verdict) -> Verdict:
+    """The verdict of a node that goes on if its votes say so, unless its own seats are the ones to be filled."""
+    lost = lost_seats(verdict.evidence, verdict.ending)
+    ours = verdict.charter.seats_of(verdict.keeper)
+    return replace(verdict, lost_seats=lost if set(lost).isdisjoint(ours) else ())
 
 
 def continuing(charter: Charter, verdict: Verdict) -> Charter:

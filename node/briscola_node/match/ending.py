@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from briscola.v1.transcript_pb2 import Stop
 from briscola_node.game.games import Game
@@ -42,8 +43,12 @@ def proved_ending(evidence: Evidence) -> Ending | None:
         # A resignation or a dispute that the chain has outrun changes nothing.
         charges = [*(charge for charge, _ in evidence.proofs.values()), *map(Charge._make, state.deal.strays)]
         return _forfeit(evidence, state.game, charges) if charges else _finished(evidence, state.game)
-    if not evidence.stopping or evidence.awaited():
-        return None
+    return ending_by_seeds(evidence) if evidence.stopping and not evidence.awaited() else None
+
+
+def ending_by_seeds(evidence: Evidence) -> Ending:
+    """The ending of a match that lacks nothing but seeds, if those that are still missing prove to be sound."""
+    state = evidence.transcript.state
     if charges := [*evidence.charges().values()]:
         return _forfeit(evidence, state.game, charges, _stopped(evidence, Stop.WHY_RESIGN))
     # The deal is sound, so a finished round counts, and the points of an unfinished one break ties.
@@ -56,25 +61,54 @@ def proved_ending(evidence: Evidence) -> Ending | None:
     return _forfeit(evidence, state.game, charges, _stopped(evidence, Stop.WHY_RESIGN), audited=True)
 
 
-def claimed_ending(evidence: Evidence, keeper: int | None, ignoring: Collection[int] = ()) -> Ending | None:
-    """The ending by absence, if the votes suffice. A `keeper` with a seat accepts only what it has voted for."""
+def unproved_ending(evidence: Evidence, keeper: int | None = None) -> Ending:
+    """The ending of a match that a node has stopped waiting for: by absence if the votes suffice, else abandoned.
+
+    In a record that is not provisional, the `keeper`'s seats accept only what they have voted for.
+    """
     charter, charges = evidence.charter, evidence.charges()
-    accusers: dict[int, list[int]] = {seat: [] for seat in range(charter.seats) if seat not in charges}
-    for member, (vote, _) in evidence.current_votes().items():
-        for seat in accusers.keys() & set(vote.accused):
-            if charter.holders[seat] != member and member not in ignoring:
-                accusers[seat] += [voter for voter in charter.seats_of(member) if voter not in charges]
-    own = set(charter.seats_of(keeper)) - charges.keys()
-    absent = [seat for seat, voters in accusers.items() if 2 * len(voters) >= len(accusers) and own <= set(voters)]
-    if not set(absent) & set(evidence.awaited()):
-        return None
-    claimed_by = sorted({voter for seat in absent for voter in accusers[seat]})
-    resigned = _stopped(evidence, Stop.WHY_RESIGN)
-    return _forfeit(evidence, evidence.transcript.state.game, charges.values(), resigned, absent, claimed_by)
+    own, absent, claimed_by = set(charter.seats_of(keeper)) - charges.keys(), [], set()
+    for seat in (seat for seat in range(charter.seats) if seat not in charges):
+        tally = _tally(evidence, seat, charges)
+        if own <= tally.voters and (tally.lead > 0 or (tally.lead == 0 and not tally.only_silence)):
+            absent.append(seat)
+            claimed_by |= tally.voters
+    if set(absent).isdisjoint(evidence.awaited()):
+        return _abandoned_ending(evidence)
+    return absent_ending(evidence, absent, sorted(claimed_by))
 
 
-def abandoned_ending(evidence: Evidence) -> Ending:
-    """Too few are left to say who is absent. What is proved still stands, but nobody wins."""
+def absent_ending(evidence: Evidence, absent: Sequence[int], claimed_by: Sequence[int] = ()) -> Ending:
+    charges, resigned = evidence.charges().values(), _stopped(evidence, Stop.WHY_RESIGN)
+    return _forfeit(evidence, evidence.transcript.state.game, charges, resigned, absent, claimed_by)
+
+
+def has_majority(evidence: Evidence, ending: Ending) -> bool:
+    """Whether more than half the seats have voted for each absence, or half and the member without a seat."""
+    charges = evidence.charges()
+    return all(_tally(evidence, seat, charges).lead > 0 for seat in ending.absent)
+
+
+class _Tally(NamedTuple):
+    voters: set[int]  # Seats.
+    lead: float  # By how many they outnumber the other seats. The member without a seat adds a half.
+    only_silence: bool  # Whether some voter with a seat knows no more than that.
+
+
+def _tally(evidence: Evidence, accused: int, cheats: Collection[int]) -> _Tally:
+    charter = evidence.charter
+    votes = {
+        member: vote
+        for member, (vote, _) in evidence.current_votes().items()
+        if accused in vote.accused and member != charter.holders[accused] and not vote.no_claim
+    }
+    voters = {seat for seat, holder in enumerate(charter.holders) if holder in votes and seat not in cheats}
+    lead = 2 * len(voters) - (charter.seats - len(cheats)) + 0.5 * (charter.tie_breaker in votes)
+    return _Tally(voters, lead, any(votes[charter.holders[seat]].only_silence for seat in voters))
+
+
+def _abandoned_ending(evidence: Evidence) -> Ending:
+    """There is no evidence of who is absent. What is proved still stands, but nobody wins."""
     charges = tuple(sorted(evidence.charges().values()))
     reason, step, game = (
         "cheating" if charges else "abandoned",

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from copy import copy
 from typing import NamedTuple
 
 from briscola.v1.transcript_pb2 import Missing, Notices, Proof, Signed, Stop
 from briscola_node import limits
 from briscola_node.deal.audit import Stray
+from briscola_node.match.handovers import Handovers
 from briscola_node.match.pauses import Pauses
 from briscola_node.match.transcript import Charge, Transcript
 from briscola_node.signing import bare, parse, signed_by
@@ -29,7 +31,7 @@ def _precedence(held: HeldStop) -> tuple[int, bytes]:
 
 
 class Evidence:
-    """The stops, proofs, absence votes and pauses of a match. It holds a bounded amount, all of it checked."""
+    """The stops, proofs, absence votes, pauses and handovers of a match. It holds a bounded amount, all checked."""
 
     def __init__(self, transcript: Transcript) -> None:
         self.transcript = transcript
@@ -38,6 +40,7 @@ class Evidence:
         self.proofs: dict[int, tuple[Charge, Proof]] = {}  # By seat.
         self.votes: dict[int, HeldVote] = {}  # By member.
         self.pauses = Pauses(self.charter)
+        self.handovers = Handovers(self.charter)
         self._notices = 0
         self._audits: dict[tuple[int, int, bytes], Stray | None] = {}
 
@@ -45,6 +48,11 @@ class Evidence:
     def stopping(self) -> bool:
         """Whether play is over, and only the seeds remain to be gathered."""
         return bool(self.stops or self.proofs)
+
+    @property
+    def only_seeds_left(self) -> bool:
+        """Whether the seeds are all that stands between the match and a proved ending."""
+        return self.stopping or self.transcript.state.decided
 
     @property
     def paused(self) -> bool:
@@ -127,6 +135,21 @@ class Evidence:
 
     def forget_votes(self) -> None:
         self.votes.clear()
+
+    def with_votes(self, votes: Iterable[Signed]) -> Evidence:
+        """The same evidence, with the sound ones among these in place of our votes."""
+        other = copy(self)
+        other.votes = {}
+        for signed in votes:
+            if (vote := other.read_vote(signed)) and other.is_current(vote):
+                other.add_vote(vote, signed)
+        return other
+
+    def with_votes_against(self, accused: Sequence[int]) -> Evidence:
+        """The same evidence, with only the votes that accuse exactly these seats."""
+        other = copy(self)
+        other.votes = {member: held for member, held in self.votes.items() if held.vote.accused == list(accused)}
+        return other
 
     def is_current(self, vote: Missing) -> bool:
         """Whether the vote is about something that is missing now. Any other is void."""

@@ -41,7 +41,7 @@ def explain(ending: Ending, names: Sequence[str], keeper_left: bool = False) -> 
     elif ending.reason == "abandoned" and keeper_left:
         said.append(sentence("The match was abandoned: this node came back and found nobody at the table."))
     elif ending.reason == "abandoned":
-        said.append(sentence("The match was abandoned at step {step}: too few seats were left.", step=ending.step))
+        said.append(sentence("The match was abandoned at step {step}, with no winner.", step=ending.step))
     elif len(ending.winners) == 2:
         first, second = (names[seat] for seat in ending.winners)
         said.append(sentence("{first} and {second} won the match.", first=first, second=second))

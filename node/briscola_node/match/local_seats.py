@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from typing import NamedTuple
 
 from google.protobuf.message import Message
@@ -11,7 +11,6 @@ from google.protobuf.message import Message
 from briscola.v1.events_pb2 import Event, Turn
 from briscola.v1.journal_pb2 import Entry, Seed
 from briscola.v1.transcript_pb2 import Action, Signed, Stop
-from briscola_node import versions
 from briscola_node.deal.group import BadPoint
 from briscola_node.game.needs import parse_move
 from briscola_node.game.view import turn_view
@@ -44,7 +43,6 @@ class LocalSeats:
         me: int | None,
         signer: Signer,
         random: Callable[[int], bytes],
-        features: Collection[str],
         emit: Emit,
         on_signed: Callable[[Signed], None],
     ) -> None:
@@ -56,7 +54,6 @@ class LocalSeats:
             for seat in charter.seats_of(me)
         }
         self.signals = Signals(log, self.seats, random, emit)
-        self._marks_moves = versions.PLAYED_BY in features
         self.turns: dict[int, OpenTurn] = {}  # By seat.
         self._resigning: set[int] = set()
 
@@ -186,7 +183,7 @@ class LocalSeats:
         action = seat.decide(self._transcript.state, word)
         expected = by == BOT and self._charter.message.seats[seat.number].kind == "bot"
         # A seat that cannot switch gives its keys unasked, so a mark on keys would tell that it holds the Seven.
-        if self._marks_moves and not (expected or action.keys):
+        if not (expected or action.keys):
             action.played_by = by
         self._act(seat, action)
 

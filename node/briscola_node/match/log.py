@@ -61,9 +61,13 @@ class MatchLog:
         if self.evidence.add_stop(signed):
             self._save(Entry(stop=bare(signed)), True)
 
-    def add_pause(self, signed: Signed) -> None:
-        if self.evidence.pauses.add(signed):
+    def add_pause(self, signed: Signed, *, in_order: bool = False) -> None:
+        if self.evidence.pauses.add(signed, in_order=in_order):
             self._save(Entry(pause=bare(signed)), True)
+
+    def add_handover(self, signed: Signed) -> None:
+        if self.evidence.handovers.add(signed):
+            self._save(Entry(handover=bare(signed)), True)
 
     def save_signal(self, signed: Signed) -> None:
         """A signal is no evidence. It is journalled only so that a seat still knows it after a restart."""

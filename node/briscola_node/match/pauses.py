@@ -34,6 +34,7 @@ class Pauses:
         self.agreed: dict[int, HeldPause] = {}  # By seat.
         self.go_on: HeldPause | None = None
         self._past: list[list[HeldPause]] = []
+        self._requests: dict[int, HeldPause] = {}  # By number: the first that we held of each pause.
 
     @property
     def asked(self) -> bool:
@@ -56,17 +57,36 @@ class Pauses:
         """What another member needs in order to know how the latest pause stands."""
         return [held.signed for held in ([self.go_on] if self.go_on else self.agreed.values())]
 
+    def requests_after(self, number: int) -> list[Signed]:
+        """What a member that has come only so far needs, before it can take `latest`."""
+        return [held.signed for later, held in self._requests.items() if later > number]
+
+    def may_ask(self, seat: int) -> bool:
+        """Each seat has its share of the pauses, so that none can use up the others'."""
+        asked = sum(held.pause.seat == seat for held in self._requests.values())
+        return asked < self.share and self.number < limits.PAUSES
+
+    @property
+    def share(self) -> int:
+        return limits.PAUSES // self._charter.seats
+
     def taken(self) -> list[list[HeldPause]]:
         """Each pause that every seat agreed to: their signatures, then the one that ended it, if we hold that."""
         latest = [*(held for _, held in sorted(self.agreed.items())), *([self.go_on] if self.go_on else ())]
         return self._past if self.awaited else [*self._past, latest]
 
-    def add(self, signed: Signed) -> bool:
-        """True if it is new and good. A later number ends the pause before it, as any seat may do anyway."""
+    def add(self, signed: Signed, *, in_order: bool = False) -> bool:
+        """True if it is new and good. A later number ends the pause before it, as any seat may do anyway.
+
+        What a member hears must come `in_order`. A record leaves out the pauses that were declined.
+        """
         charter, pause = self._charter, parse(Pause, signed.payload, _PAUSE_BYTES)
         if pause is None or pause.match_id != charter.match_id or pause.seat >= charter.seats:
             return False
         if not max(1, self.number) <= pause.number <= limits.PAUSES:
+            return False
+        next_request = pause.number == self.number + 1 and pause.asks and self.may_ask(pause.seat)
+        if in_order and pause.number > self.number and not next_request:
             return False
         if pause.number == self.number and (self.go_on if pause.go_on else pause.seat in self.agreed):
             return False
@@ -74,6 +94,7 @@ class Pauses:
             return False
         if pause.number > self.number:
             self._past, self.number, self.agreed, self.go_on = self.taken(), pause.number, {}, None
+            self._requests[pause.number] = HeldPause(pause, bare(signed))
         if pause.go_on:
             self.go_on = HeldPause(pause, bare(signed))
         else:

@@ -11,7 +11,7 @@ from briscola_node import limits
 from briscola_node.deal.group import Group
 from briscola_node.match.charter import CheckedCharter
 from briscola_node.match.continuation import follows
-from briscola_node.match.ending import abandoned_ending, claimed_ending, proved_ending
+from briscola_node.match.ending import proved_ending, unproved_ending
 from briscola_node.match.evidence import Evidence
 from briscola_node.match.log import MatchLog
 from briscola_node.match.transcript import Offer, Step
@@ -20,9 +20,10 @@ from briscola_node.refusal import Code, Refusal
 from briscola_node.rules import CARDS
 from briscola_node.signing import KEY_SIZE, Signer, parse, verifies
 
-FORMAT = 2  # A record with no pause and no earlier part still has format 1, which release 1.0 reads.
+FORMAT = 3  # A record has the lowest format that holds all of it. See `_header`.
 _MAGIC = b"briscola record "
 _HEADERS = [_MAGIC + b"%d\n" % version for version in range(1, FORMAT + 1)]
+HEADER_BYTES = len(_HEADERS[0])
 _YEAR_9999_MS = 253_402_214_400_000
 _GROUP = Group(CARDS)
 _HAS_LENGTH = 2  # Protobuf's wire type for bytes and messages.
@@ -61,6 +62,9 @@ def write_record(verdict: Verdict, keeper: Signer, earlier: Sequence[bytes] = ()
         keeper_left=verdict.keeper_left,
         pauses=[held.signed for pause in verdict.evidence.pauses.taken() for held in pause],
         earlier=earlier,
+        provisional=verdict.provisional,
+        keeper_was_away=verdict.was_away,
+        handovers=verdict.evidence.handovers.latest(),
     )
     return _header(record) + keeper.sign("record", record).SerializeToString()
 
@@ -113,11 +117,13 @@ def _read_part(record: Record, group: Group, on_step: Callable[[Step], None]) ->
     # A keeper cannot hide a proof or a move that another seat's stop encloses.
     log.open_stops()
     ending = proved_ending(evidence)
-    if ending is None and record.gave_up:
-        ending = claimed_ending(evidence, None if record.keeper_left else keeper) or abandoned_ending(evidence)
+    gave_up = ending is None and record.gave_up
+    if gave_up:
+        ending = unproved_ending(evidence, None if record.keeper_left or record.provisional else keeper)
     if ending is None:
         raise BadRecord("The record has no ending: it stops at step {step}.", step=transcript.step)
-    return Verdict(evidence, ending, keeper, record.keeper_left, record.gave_up, record.ended_at_ms)
+    provisional, was_away = gave_up and record.provisional, record.keeper_was_away
+    return Verdict(evidence, ending, keeper, record.keeper_left, gave_up, record.ended_at_ms, provisional, was_away)
 
 
 def unseal(data: bytes) -> Record:
@@ -149,7 +155,14 @@ def unseal(data: bytes) -> Record:
     return record
 
 
+def may_be_provisional(start: bytes) -> bool:
+    """Whether a record that starts with these bytes can be provisional. It takes no more than HEADER_BYTES."""
+    return start.startswith(_HEADERS[2])
+
+
 def _header(record: Record) -> bytes:
+    if record.provisional or record.keeper_was_away or record.handovers:
+        return _HEADERS[2]
     return _HEADERS[bool(record.pauses or record.earlier)]
 
 
@@ -208,5 +221,6 @@ def _weigh(record: Record, evidence: Evidence) -> None:
             evidence.add_vote(vote, signed)
     sound &= all(map(evidence.pauses.add, record.pauses))
     sound &= sum(map(len, evidence.pauses.taken())) == len(record.pauses)  # Each was signed by every seat.
+    sound &= all(map(evidence.handovers.add, record.handovers))
     if not sound or len(evidence.current_votes()) != len(record.notices.missing):
         raise BadRecord("The record is unsound: one of its notices is forged or out of place.")

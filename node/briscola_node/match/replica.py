@@ -11,18 +11,20 @@ What holds throughout:
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Iterable
 
 from briscola.v1.events_pb2 import Event, Turn, Waiting
 from briscola.v1.journal_pb2 import Entry, Score
 from briscola.v1.table_pb2 import Actions, Envelope, Status
-from briscola.v1.transcript_pb2 import Endorsement, Signed
-from briscola_node import limits, versions
+from briscola.v1.transcript_pb2 import Endorsement, Handover, Signed
+from briscola_node import limits
 from briscola_node.deal.group import Group
 from briscola_node.deal.recall import RecallingGroup
 from briscola_node.game.needs import parse_move
 from briscola_node.match import narrator
+from briscola_node.match.better import Strength, acceptable, adopted, strength
 from briscola_node.match.charter import CheckedCharter
+from briscola_node.match.continuation import with_lost_seats
 from briscola_node.match.effects import Effect, Finish, Halt, Show
 from briscola_node.match.ending import proved_ending
 from briscola_node.match.local_seats import LocalSeats
@@ -31,13 +33,15 @@ from briscola_node.match.peers import farewell, pausing, relay
 from briscola_node.match.peers.absence import Absence
 from briscola_node.match.peers.bulletins import Bulletins
 from briscola_node.match.peers.catch_up import CatchUp
-from briscola_node.match.peers.choice import Choice
+from briscola_node.match.peers.choice import Answer, Choice, Question
 from briscola_node.match.peers.deadlines import Deadlines
 from briscola_node.match.peers.election import Election
 from briscola_node.match.peers.following import Following
 from briscola_node.match.peers.presence import Presence
 from briscola_node.match.peers.relay import Relay
+from briscola_node.match.peers.reports import report
 from briscola_node.match.peers.votes import hear_votes
+from briscola_node.match.peers.witness import Witness
 from briscola_node.match.signals import HeldSignal
 from briscola_node.match.transcript import Offer, Step
 from briscola_node.match.verdict import Verdict
@@ -68,28 +72,29 @@ class Replica:
         now: float,
         *,
         watching: bool = False,
-        features: Collection[str] = versions.FEATURES,
     ) -> None:
-        """A watcher follows the same steps with no seat and no voice. With no `features` it acts as release 1.0."""
-        self.charter, self._signer, self._features = charter, signer, sorted(features)
+        """A watcher follows the same steps with no seat and no voice."""
+        self.charter, self._signer = charter, signer
         me = self.me = None if watching else charter.member_with(signer.key)
         self.verdict: Verdict | None = None
         self._effects: list[Effect] = []
         emit = self._effects.append
         self.log = MatchLog(charter, RecallingGroup(group, charter.seats), emit, self._on_step)
         self.transcript, self.evidence = self.log.transcript, self.log.evidence
-        self.local = LocalSeats(self.log, me, signer, random, features, emit, self._on_signed)
+        self.local = LocalSeats(self.log, me, signer, random, emit, self._on_signed)
         self.presence = Presence((member for member in charter.members if member != me), now)
         self.election = Election(charter, me, signer, self.presence)
         self.relay = Relay(self.transcript, self.presence, self.election, me, emit)
         self.deadlines = Deadlines(self.evidence, self.presence, now)
         self.catch_up = CatchUp(self.presence, charter.grace_s)
         self.choice = Choice(self.evidence, self.presence)
-        self.pausing = pausing.Pausing(self.log, self.local, self.presence, features, emit)
+        self.pausing = pausing.Pausing(self.log, self.local, self.presence, me, emit)
+        waiting = self.evidence, self.presence, self.deadlines
+        self.witness = None if me is None else Witness(*waiting, self.pausing, me, signer, emit)
         self.absence = (
-            Absence(self.evidence, self.presence, self.deadlines, self.catch_up, self.choice, me, signer, emit)
-            if me is not None and self.local.seats
-            else Following(self.evidence, self.presence, self.deadlines, me)
+            Absence(*waiting, self.catch_up, self.pausing, self.choice, self.witness)
+            if self.witness and self.local.seats
+            else Following(*waiting, self.pausing, self.witness)
         )
         self._bulletins = Bulletins(self.evidence, self.presence, self.deadlines, emit)
         self._now = self._beat_at = self._ended_at = now
@@ -133,11 +138,18 @@ class Replica:
                         self.log.add_pause(entry.pause)
                     case "signal":
                         self.local.signals.add(entry.signal)
+                    case "unpaused":
+                        self.pausing.restore_over(entry.unpaused)
+                    case "handover":
+                        self.log.add_handover(entry.handover)
+                    case "vote" if self.witness:
+                        self.witness.vote.restore(entry.vote)
                     case "missed_ms":
                         missed_ms = entry.missed_ms
         self.begin((), now)
         self.presence.wake(now)
-        self.absence.wake(now, missed_ms / 1000 + away_s, stale_s=0)
+        if self.witness:
+            self.witness.away.wake(now, missed_ms / 1000 + away_s, stale_s=0)
         if self.local.seats:
             self.catch_up.begin()
         self._review()
@@ -159,6 +171,28 @@ class Replica:
     def unlink(self, member: int, now: float) -> None:
         self._advance(now)
         self.presence.unlink(member)
+        self._review()
+
+    def note_down(self, member: int, at: float, now: float) -> None:
+        """The member has said that it is leaving, or a call that began `at` that time found its port closed."""
+        self._advance(now)
+        self.presence.note_down(member, at, self.charter.grace_s)
+
+    def hear_record(self, theirs: Verdict, now: float) -> None:
+        """Another member's verified record of this match. That member may have left the match long ago."""
+        self._advance(now)
+        if self.verdict or self._halted or self.me is None or theirs.keeper in (None, self.me):
+            return
+        assert theirs.keeper is not None
+        self._endorse(theirs.evidence.transcript.endorsements.values())
+        for signed in theirs.evidence.transcript.actions():  # Our clients are shown the moves that they have missed.
+            self.log.add_action(signed)
+        self.absence.hear(theirs.keeper, report(theirs, Status()), now)
+        was_away = self.absence.admits_absence(now)
+        if strength(theirs) >= Strength.AN_ABSENCE and acceptable(theirs, self.me, self.evidence, was_away=was_away):
+            self._finish(with_lost_seats(adopted(theirs, self.me, was_away=was_away)))
+        else:
+            self._hear_status(theirs.keeper, report(theirs, Status()))
         self._review()
 
     def receive(self, member: int, envelope: Envelope, now: float) -> None:
@@ -184,14 +218,14 @@ class Replica:
         word = parse_move(word)
         if word in pausing.WORDS:
             self.pausing.say(seat, word)
-            if word == "go_on":
-                self.absence.excuse()
             self._review()
-        elif self.absence.deserted:
+        elif self.absence.deserted(now):
             if word != "resign":
                 raise Refusal("Nobody else is at the table, so the match waits.", Code.NOT_YOUR_TURN)
-            self.choice.give_up()
+            self.choice.giving_up = True
             self._review()
+        elif self.pausing.resuming and word != "resign":
+            raise Refusal("The match is paused until everybody is back.", Code.PAUSED)
         else:
             self.local.move(seat, word, turn, by)
             if self.evidence.paused:  # It was a resignation, which must not wait for nodes that are shut down.
@@ -204,14 +238,24 @@ class Replica:
         held = self.local.signals.make(seat, word)
         self.relay.pass_signal(held.signed, self._readers(held), None, now)
 
+    def hand_over(self, seat: int, name: str, kind: str, now: float) -> None:
+        """One of our guests' or bots' seats has a new player, who is the one that the result will name."""
+        self._advance(now)
+        handovers = self.evidence.handovers
+        if self.verdict is None and handovers.players[seat] != (name, kind):
+            given = Handover(match_id=self.charter.match_id, seat=seat, name=name, kind=kind)
+            given.number = handovers.count(seat) + 1
+            self.log.add_handover(self.local.sign(seat, "handover", given))
+            self._review()
+
     def attend(self, attended: bool) -> None:
         """Say whether there are people to ask before the match is ended without a seat, or given up."""
-        self.choice.attend(attended)
+        self.choice.attended = attended
 
-    def stop_waiting(self, go_on: bool, now: float) -> None:
-        """Our people have chosen what follows the grace time: the end of the match, or to go on without its seats."""
+    def stop_waiting(self, answer: Answer, now: float) -> None:
+        """Our people have answered the `question`. An answer that it does not allow changes nothing."""
         self._advance(now)
-        self.choice.make(go_on=go_on)
+        self.choice.make(answer)
         self._review()
 
     def work(self, now: float) -> bool:
@@ -283,14 +327,9 @@ class Replica:
         return Score(rounds_won=game.rounds_won, points=game.points, totals=game.totals, paused=self.evidence.paused)
 
     @property
-    def overdue(self) -> tuple[int, ...]:
-        """The seats past their grace time, about which the people have yet to choose."""
-        return () if self.verdict else self.absence.overdue
-
-    @property
-    def can_go_on(self) -> bool:
-        """Whether a new charter could go on from this one, without the members that are lost."""
-        return self.choice.can_go_on
+    def question(self) -> Question:
+        """What the people have yet to choose, now that seats are past their grace time."""
+        return Question() if self.verdict else self.absence.question
 
     def view(self, seat: int, now: float) -> Turn | None:
         return self.local.view(seat, now)
@@ -324,7 +363,7 @@ class Replica:
         return seat in self.local.turns
 
     def status(self, *, asking: bool = False) -> Status:
-        return Status(
+        status = Status(
             step=self.transcript.step,
             head=self.transcript.head,
             acted=self.transcript.open,
@@ -334,14 +373,15 @@ class Replica:
             elected=self.election.elected,
             vote=self.election.vote,
             notices=self.evidence.notices(),
-            ended=self.verdict is not None,
             behind=self.relay.behind(self._now),
             gone=self.presence.gone_before(self.transcript.step),
-            features=self._features,
-            pause=self.evidence.pauses.latest(),
-            overdue=self.overdue,
-            deserted=bool(self.absence.deserted),
+            held=self.pausing.holding,
+            pause=self.pausing.to_tell(self._now),
+            overdue=self.question.seats,
+            deserted=bool(self.absence.deserted(self._now)),
+            handovers=self.evidence.handovers.latest(),
         )
+        return report(self.verdict, status) if self.verdict else status
 
     @property
     def _winding_up(self) -> bool:
@@ -355,7 +395,8 @@ class Replica:
             self.presence.wake(now)
             self.election.wake(now)
             self.deadlines.restart(now)
-            self.absence.wake(now, slept_s, stale_s=limits.ECHO_S)
+            if self.witness:
+                self.witness.away.wake(now, slept_s, stale_s=limits.ECHO_S)
             self.relay.forget_echoes()
             self.local.close_turns()  # The others gave us grace time, so our player gets a whole turn.
             self._asking = True  # That also tells the others that our turn starts again.
@@ -422,6 +463,10 @@ class Replica:
         self.catch_up.hear(member, status, ahead and not self.evidence.forked, self._now)
         self.election.hear(member, status, self._now)
         hear_votes(self.evidence, self.presence, self.me, member, status, self._now)
+        for signed in status.handovers[: self.charter.seats]:
+            self.log.add_handover(signed)
+        if self.witness:
+            self.witness.hear(member, status, self._now)
         self.absence.hear(member, status, self._now)
 
     def _ask(self, member: int) -> None:
@@ -450,9 +495,11 @@ class Replica:
 
     def _review_hold(self) -> None:
         self.pausing.review(self._now)
-        deserted = self.absence.deserted
+        if self.witness:
+            self.witness.away.review(self._now)
+        deserted = self.absence.deserted(self._now)
         self._bulletins.deserted(deserted)
-        was_held, self._held = self._held, self.evidence.paused or bool(deserted)
+        was_held, self._held = self._held, self.pausing.holding or bool(deserted)
         if self._held:
             self.local.close_turns()
         elif was_held:
@@ -478,7 +525,7 @@ class Replica:
         else:
             self._review_host()
             self._bulletins.away_and_back(self._now, held=self._held)
-            self._bulletins.grace_over(self.overdue)
+            self._bulletins.grace_over(self.question.seats)
 
     def _review_host(self) -> None:
         self.election.review(self._now)
@@ -494,7 +541,7 @@ class Replica:
         notices = evidence.stopping and evidence.edition, self.me is not None and evidence.votes.get(self.me)
         news: tuple[object, ...]
         news = self.presence.heard(self._now), election.term, election.host, election.vote, notices, bool(self.verdict)
-        news += evidence.pauses.latest(), self.overdue
+        news += evidence.pauses.latest(), self.pausing.holding, self.question.seats, evidence.handovers.latest()
         if self._asking or news != self._told:
             envelope = Envelope(status=self.status(asking=self._asking))
             self._told, self._beat_at, self._asking = news, self._now, False
@@ -505,7 +552,7 @@ class Replica:
         self.verdict, self._ended_at = verdict, self._now
         self._bulletins.grace_over(())
         self.local.close_turns()
-        self._effects += narrator.last_round(self.transcript.state, verdict.ending)
+        self._effects += narrator.last_round(verdict.evidence.transcript.state, verdict.ending)
         self._effects.append(Finish(verdict))
 
     def _halt(self, why: Refusal, *, keep: bool) -> None:

@@ -23,7 +23,7 @@ from briscola_node.game.view import public_view
 from briscola_node.match.charter import CheckedCharter
 from briscola_node.match.moves import SAID_WITH_KEYS, read_move, shown_in
 
-# So many seats need a feature that came with the short deal. Fewer deal as release 1.0 does.
+# Fewer seats use the long deal, which the records of their matches hold.
 _SHORT_DEAL_FROM = 5
 
 
@@ -104,7 +104,7 @@ class State(NamedTuple):
         return public
 
     def most_bytes(self, action: Action) -> int:
-        """It must be the same at every step, and in a plain match the same as in release 1.0."""
+        """It must be the same at every step, and must never shrink, since stored records are held to it."""
         if not fouls.is_pass(action):
             return limits.MOVE_BYTES
         return limits.ACTION_BYTES if self.deal.setup.short else limits.PASS_BYTES

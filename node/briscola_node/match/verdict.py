@@ -10,6 +10,7 @@ from briscola_node.match.charter import CheckedCharter
 from briscola_node.match.ending import Ending
 from briscola_node.match.evidence import Evidence
 from briscola_node.match.explanation import explain
+from briscola_node.match.handovers import Player
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,6 +23,8 @@ class Verdict:
     keeper_left: bool = False
     gave_up: bool = False
     ended_at_ms: int = 0
+    provisional: bool = False  # Better evidence from another member may replace it.
+    was_away: bool = False  # The keeper had been stopped or asleep, and so believes a claim that it was absent.
     # If the match is to go on under a new charter, the seats that need new players. Only a live node knows.
     lost_seats: tuple[int, ...] = ()
     # Of a continued match that was read from a record: the earlier parts that it encloses, oldest first.
@@ -36,8 +39,13 @@ class Verdict:
         return self.evidence.charter
 
     @property
+    def players(self) -> tuple[Player, ...]:
+        """By seat: whoever finished the match."""
+        return self.evidence.handovers.players
+
+    @property
     def explanation(self) -> list[Text]:
-        return explain(self.ending, self.charter.names, self.keeper_left)
+        return explain(self.ending, [player.name for player in self.players], self.keeper_left)
 
     def announcement(self) -> MatchEnded:
         """The ending as every client may see it: without the record's path or the chips."""

@@ -23,7 +23,6 @@ class Greeter:
         """The caller's Hello, whose key it has proved to hold. Raises Refusal."""
         challenge = Challenge(protocol_version=versions.LINK_VERSION, nonce=secrets.token_bytes(32))
         challenge.key, challenge.signature = self._identity.signer.key, self._signature
-        challenge.features.extend(sorted(versions.FEATURES))
         async with self.unproven.limited(context):
             await context.write(LinkResponse(challenge=challenge).SerializeToString())
             data: object = await context.read()

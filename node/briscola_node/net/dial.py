@@ -82,14 +82,13 @@ async def dial(
             hello = Hello(protocol_version=versions.LINK_VERSION, key=signer.key, signature=signature)
             hello.purpose, hello.table_id, hello.secret = purpose, invite.tag, invite.secret
             hello.lasting, hello.match_id = lasting, invite.match_id
-            hello.features.extend(sorted(versions.FEATURES))
             await call.write(LinkRequest(hello=hello).SerializeToString())
             welcome = (await _answer(call, reached)).welcome
         if len(welcome.table_id) != TABLE_ID_SIZE or not welcome.table_id.startswith(invite.tag):
             raise _no_node(reached)
         rules_of(welcome.settings)
         welcome.host = checked_name(welcome.host)
-        return Dialled(Link(challenge.key, call, channel, challenge.features), welcome, reached)
+        return Dialled(Link(challenge.key, call, channel), welcome, reached)
     except BaseException as error:
         await channel.close()
         if isinstance(error, (*BROKEN, TimeoutError)):

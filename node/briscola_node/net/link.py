@@ -6,7 +6,7 @@ import asyncio
 import contextlib
 import logging
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from itertools import islice
 from typing import TypeAlias
 
@@ -45,16 +45,9 @@ def peers_refusal(text: Text) -> Refusal:
 class Link:
     """Carries envelopes both ways, and closes when the peer sends too many or reads too few."""
 
-    def __init__(
-        self,
-        peer: bytes,
-        stream: Context | Call,
-        channel: grpc.aio.Channel | None = None,
-        features: Iterable[str] = (),
-    ) -> None:
+    def __init__(self, peer: bytes, stream: Context | Call, channel: grpc.aio.Channel | None = None) -> None:
         """At the end that dialled, the link owns its `channel`."""
         self.peer = peer
-        self.features = frozenset(features)  # What the peer can do beyond a plain match.
         self.why: Refusal | None = None  # The peer's reason for closing, if it gave one.
         self.complaint: Refusal | None = None  # Our reason, if we gave one.
         self.heard_at = clock.now()

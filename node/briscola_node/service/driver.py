@@ -13,7 +13,9 @@ from briscola.v1.transcript_pb2 import Signed
 from briscola_node import limits
 from briscola_node.game.needs import parse_move
 from briscola_node.match.charter import CheckedCharter
+from briscola_node.match.peers.choice import Answer, Question
 from briscola_node.match.replica import Replica
+from briscola_node.match.verdict import Verdict
 from briscola_node.net import clock
 from briscola_node.net.link import Link
 from briscola_node.refusal import Code, Refusal
@@ -92,7 +94,7 @@ class Driver(Stage):
     def __init__(self, session: Session, parts: NodeParts, replica: Replica, hint: str = "") -> None:
         """`hint` is an address that the user gave for one of the members."""
         self._session, self._replica, self._charter = session, replica, replica.charter
-        self._mesh = Mesh(session, parts, replica.charter, hint)
+        self._mesh = Mesh(session, parts, replica.charter, hint, self._note_down)
         self._autopilots = Autopilots(session, parts.bots, lambda seat, word: replica.signal(seat, word, clock.now()))
         self._outlets = NodeOutlets(session, parts, replica.charter, self._autopilots, self._written)
         self._effects = EffectLoop(self._outlets)
@@ -142,6 +144,17 @@ class Driver(Stage):
     def unlinked(self, link: Link) -> None:
         if (member := self._charter.member_with(link.peer)) is not None:
             self._link_changed(member)
+            if link.why and link.why.code is Code.LEFT_TABLE:
+                self._note_down(link.peer, clock.now())
+
+    def hear_record(self, theirs: Verdict) -> None:
+        if not self._stalled:
+            self._replica.hear_record(theirs, clock.now())
+            self._carry_out()
+
+    def _note_down(self, node: bytes, at: float) -> None:
+        if (member := self._charter.member_with(node)) is not None and not self._stalled:
+            self._replica.note_down(member, at, clock.now())
 
     def hear(self, link: Link, envelope: Envelope) -> None:
         if (member := self._charter.member_with(link.peer)) is None:
@@ -204,6 +217,9 @@ class Driver(Stage):
         self._autopilots.changed(chair)
 
     def close(self) -> None:
+        if not (self._session.over or self._session.watching):
+            # Behind a firewall that drops calls, the others could not otherwise tell our leaving from a broken network.
+            self._session.links.close_all(Refusal("You have left this table.", Code.LEFT_TABLE))
         self._save_score()
         self._effects.stop()
         self._effects.flush()
@@ -217,22 +233,23 @@ class Driver(Stage):
         self._replica.attend(attended)
 
     @property
-    def overdue(self) -> tuple[int, ...]:
-        """The seats past their grace time, about which the people have yet to choose."""
-        return self._replica.overdue
-
-    @property
-    def can_go_on(self) -> bool:
-        return self._replica.can_go_on
+    def question(self) -> Question:
+        """What the people have yet to choose, now that seats are past their grace time."""
+        return self._replica.question
 
     @property
     def has_company(self) -> bool:
         """Whether we are linked to a member that is still playing."""
         return any(self._charter.member_keys[member] in self._session.links for member in self._replica.not_ended)
 
-    def stop_waiting(self, go_on: bool) -> None:
-        """Vote the overdue seats absent. With `go_on`, the session is then told that the match is interrupted."""
-        self._replica.stop_waiting(go_on, clock.now())
+    def stop_waiting(self, answer: Answer) -> None:
+        """Answer the `question`. If the match is to go on, the session is then told that it is interrupted."""
+        self._replica.stop_waiting(answer, clock.now())
+        self._carry_out()
+
+    def give_seat(self, seat: int, name: str, kind: str) -> None:
+        """Say who plays one of our seats now. If that is no news, nothing happens."""
+        self._replica.hand_over(seat, name, kind, clock.now())
         self._carry_out()
 
     def end_here(self) -> None:

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import asyncio
 import contextlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from briscola.v1.table_pb2 import Hello
 from briscola_node.match.charter import CheckedCharter
+from briscola_node.net import clock
 from briscola_node.net.dial import dial
-from briscola_node.refusal import Refusal
+from briscola_node.net.tls import NobodyListens
+from briscola_node.refusal import Code, Refusal
 from briscola_node.service.parts import NodeParts
 from briscola_node.service.session import Progress, Session
 
@@ -23,9 +25,19 @@ SEARCH_EVERY = 5
 class Mesh:
     """Dials whom this node lacks a link to: every other member or, for a watcher, any one."""
 
-    def __init__(self, session: Session, parts: NodeParts, charter: CheckedCharter, hint: str) -> None:
-        """`hint` is an address that the user gave for one of the members."""
-        self._session, self._parts, self._members = session, parts, charter.member_keys
+    def __init__(
+        self,
+        session: Session,
+        parts: NodeParts,
+        charter: CheckedCharter,
+        hint: str,
+        down: Callable[[bytes, float], None],
+    ) -> None:
+        """`hint` is an address that the user gave for one of the members.
+
+        `down` gets a member whose machine answers and no longer has the match, and the time at which we called it.
+        """
+        self._session, self._parts, self._members, self._down = session, parts, charter.member_keys, down
         self._hints = [hint] if hint else []
 
     def start(self) -> None:
@@ -77,8 +89,13 @@ class Mesh:
     async def _call(self, member: bytes, purpose: Hello.Purpose.ValueType, also_at: Sequence[str]) -> None:
         if (invite := self._session.way_to(member)) is None:
             return
-        with contextlib.suppress(Refusal):
-            invite = replace(invite, addresses=(*also_at, *invite.addresses))
+        # Our best address comes first, since its failure is the one that we are told of.
+        invite, called_at = replace(invite, addresses=(*invite.addresses, *also_at)), clock.now()
+        try:
             link = (await dial(invite, purpose, self._parts.signer, expected=member)).link
+        except Refusal as refusal:
+            if isinstance(refusal, NobodyListens) or refusal.code is Code.TABLE_CLOSED:
+                self._down(member, called_at)
+        else:
             self._parts.tasks.spawn(self._session.carry(link))
             await asyncio.sleep(0)  # Lets the session take the link up.

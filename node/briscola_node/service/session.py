@@ -32,7 +32,6 @@ from briscola_node.service.tasks import Tasks
 from briscola_node.service.watchers import Watchers
 from briscola_node.table.gossip import Gossip
 from briscola_node.table.state import removed_by_host
-from briscola_node.versions import check_features
 
 
 class Progress(IntEnum):
@@ -310,7 +309,6 @@ class Session:
             raise removed_by_host()
         if self.invited is not None and hello.key not in self.invited:
             raise Refusal("That table is private. Ask its host for the invite.", Code.TABLE_PRIVATE)
-        check_features(self.settings.requires, hello.features)
         if watcher:
             self.watchers.admit()
         else:
@@ -371,6 +369,9 @@ class Session:
                 chair.show(Event(said=said))
             self.broadcast(Envelope(chat=signed), but=source)
         return said is not None
+
+    def hear_record(self, theirs: Verdict) -> None:
+        self._stage.hear_record(theirs)
 
     def unlinked(self, link: Link) -> None:
         self.links.remove(link)

@@ -8,6 +8,7 @@ from briscola.v1.events_pb2 import Turn
 from briscola.v1.table_pb2 import Envelope, Hello
 from briscola.v1.transcript_pb2 import Signed
 from briscola_node.game.needs import parse_move
+from briscola_node.match.verdict import Verdict
 from briscola_node.net.link import Link
 from briscola_node.refusal import Code, Refusal
 from briscola_node.service.chair import Chair
@@ -36,6 +37,10 @@ class Stage(ABC):
 
     def note_whereabouts(self, signed: Signed) -> None:
         """A member's addresses have changed."""
+        return
+
+    def hear_record(self, theirs: Verdict) -> None:
+        """Another member has sent its record of our match, which has been verified."""
         return
 
     # From this node's clients.

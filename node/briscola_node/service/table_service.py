@@ -53,7 +53,7 @@ class TableService:
             except Refusal as refusal:
                 await context.write(packed(Envelope(refusal=refusal.text)))
                 return
-            link, welcome = Link(hello.key, context, features=hello.features), table.welcome()
+            link, welcome = Link(hello.key, context), table.welcome()
             watching, welcome.lasting = (
                 hello.purpose == Hello.PURPOSE_WATCH,
                 isinstance(table, LastingTable) and hello.lasting,

@@ -40,6 +40,7 @@ class Evening(_message.Message):
     CHOICE_FIELD_NUMBER: _builtins.int
     INVITE_FIELD_NUMBER: _builtins.int
     TABLE_ID_FIELD_NUMBER: _builtins.int
+    TAKEOVER_FIELD_NUMBER: _builtins.int
     edition: _builtins.int
     """Rises when the seats or the settings change, and when a match or a choice begins or ends."""
     you: _builtins.str
@@ -80,6 +81,12 @@ class Evening(_message.Message):
     def choice(self) -> Global___Choice:
         """Present while a lost node's grace has run out and nobody has ended the wait."""
 
+    @_builtins.property
+    def takeover(self) -> Global___Takeover:
+        """Present while you are asked to take a lost seat in a match that you have not followed from its start. You then
+        have only the others' word for its score. Accept it with the change `ready`.
+        """
+
     def __init__(
         self,
         *,
@@ -98,14 +105,46 @@ class Evening(_message.Message):
         choice: Global___Choice | None = ...,
         invite: _builtins.str = ...,
         table_id: _builtins.str = ...,
+        takeover: Global___Takeover | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["cannot_start", b"cannot_start", "choice", b"choice", "options", b"options", "settings", b"settings"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["cannot_start", b"cannot_start", "choice", b"choice", "options", b"options", "settings", b"settings", "takeover", b"takeover"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["cannot_start", b"cannot_start", "choice", b"choice", "edition", b"edition", "host", b"host", "invite", b"invite", "keeper", b"keeper", "matches", b"matches", "options", b"options", "people", b"people", "score", b"score", "settings", b"settings", "sides", b"sides", "state", b"state", "table_id", b"table_id", "you", b"you"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cannot_start", b"cannot_start", "choice", b"choice", "edition", b"edition", "host", b"host", "invite", b"invite", "keeper", b"keeper", "matches", b"matches", "options", b"options", "people", b"people", "score", b"score", "settings", b"settings", "sides", b"sides", "state", b"state", "table_id", b"table_id", "takeover", b"takeover", "you", b"you"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Evening: _TypeAlias = Evening  # noqa: Y015
+
+@_typing.final
+class Takeover(_message.Message):
+    """A seat in a match that goes on, and the score that comes with it."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEAT_FIELD_NUMBER: _builtins.int
+    ROUNDS_WON_FIELD_NUMBER: _builtins.int
+    TOTALS_FIELD_NUMBER: _builtins.int
+    seat: _builtins.int
+    @_builtins.property
+    def rounds_won(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """By seat. Only Chiamata has totals."""
+
+    @_builtins.property
+    def totals(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
+    def __init__(
+        self,
+        *,
+        seat: _builtins.int = ...,
+        rounds_won: _abc.Iterable[_builtins.int] | None = ...,
+        totals: _abc.Iterable[_builtins.int] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["rounds_won", b"rounds_won", "seat", b"seat", "totals", b"totals"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Takeover: _TypeAlias = Takeover  # noqa: Y015
 
 @_typing.final
 class TableOptions(_message.Message):
@@ -156,7 +195,7 @@ class Person(_message.Message):
     id: _builtins.str
     """The same all evening."""
     name: _builtins.str
-    """No two people at a table have the same. A watcher has none."""
+    """No two people at a table have the same. A node's own television has none."""
     kind: _builtins.str
     """"player", "guest", "bot" or "watcher"."""
     node: _builtins.str
@@ -241,10 +280,19 @@ class Choice(_message.Message):
     YOURS_FIELD_NUMBER: _builtins.int
     WAITING_FIELD_NUMBER: _builtins.int
     BENCH_FIELD_NUMBER: _builtins.int
+    CAN_TAKE_WIN_FIELD_NUMBER: _builtins.int
+    CAN_GO_ON_FIELD_NUMBER: _builtins.int
+    CAN_VOID_FIELD_NUMBER: _builtins.int
     yours: _builtins.bool
     """Whether you may choose."""
     waiting: _builtins.bool
     """Somebody chose to wait. The choice stays open, so that the wait can be ended."""
+    can_take_win: _builtins.bool
+    """Which answers you may give, besides `wait`. The win needs evidence against the lost seats, and that your side
+    would have it. Going on needs a friendly table. No result is for when there is no evidence.
+    """
+    can_go_on: _builtins.bool
+    can_void: _builtins.bool
     @_builtins.property
     def seats(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
     @_builtins.property
@@ -261,10 +309,13 @@ class Choice(_message.Message):
         yours: _builtins.bool = ...,
         waiting: _builtins.bool = ...,
         bench: _abc.Iterable[_builtins.str] | None = ...,
+        can_take_win: _builtins.bool = ...,
+        can_go_on: _builtins.bool = ...,
+        can_void: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bench", b"bench", "names", b"names", "seats", b"seats", "waiting", b"waiting", "yours", b"yours"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bench", b"bench", "can_go_on", b"can_go_on", "can_take_win", b"can_take_win", "can_void", b"can_void", "names", b"names", "seats", b"seats", "waiting", b"waiting", "yours", b"yours"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -476,12 +527,15 @@ class Choose(_message.Message):
     TAKE_WIN_FIELD_NUMBER: _builtins.int
     BOT_FIELD_NUMBER: _builtins.int
     PERSON_FIELD_NUMBER: _builtins.int
+    VOID_FIELD_NUMBER: _builtins.int
     wait: _builtins.bool
     take_win: _builtins.bool
     bot: _builtins.str
     """Go on with this built-in bot in every lost seat."""
     person: _builtins.str
     """Go on with this person from the bench in the first lost seat, and a bot in any other."""
+    void: _builtins.bool
+    """End the match with no result. Stakes return."""
     def __init__(
         self,
         *,
@@ -489,12 +543,13 @@ class Choose(_message.Message):
         take_win: _builtins.bool = ...,
         bot: _builtins.str = ...,
         person: _builtins.str = ...,
+        void: _builtins.bool = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["bot", b"bot", "kind", b"kind", "person", b"person", "take_win", b"take_win", "wait", b"wait"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["bot", b"bot", "kind", b"kind", "person", b"person", "take_win", b"take_win", "void", b"void", "wait", b"wait"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot", b"bot", "kind", b"kind", "person", b"person", "take_win", b"take_win", "wait", b"wait"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot", b"bot", "kind", b"kind", "person", b"person", "take_win", b"take_win", "void", b"void", "wait", b"wait"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["wait", "take_win", "bot", "person"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["wait", "take_win", "bot", "person", "void"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 

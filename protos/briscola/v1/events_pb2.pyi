@@ -932,7 +932,7 @@ class Away(_message.Message):
     HELD_FIELD_NUMBER: _builtins.int
     seat: _builtins.int
     time_left_ms: _builtins.int
-    """The time until it forfeits."""
+    """The time until its grace is over."""
     held: _builtins.bool
     """The time stands still: nothing is awaited from the seat yet, or the match is paused or deserted."""
     def __init__(
@@ -954,8 +954,8 @@ Global___Away: _TypeAlias = Away  # noqa: Y015
 
 @_typing.final
 class GraceOver(_message.Message):
-    """These seats' grace time has run out, and the match waits for the people's choice: wait, go on with others in the
-    seats, or take the win. Sent with no seats when the question is void.
+    """These seats' grace time has run out, and the match waits for the people's choice: see Choice. Sent with no seats
+    when the question is void.
     """
 
     DESCRIPTOR: _descriptor.Descriptor
@@ -979,7 +979,7 @@ Global___GraceOver: _TypeAlias = GraceOver  # noqa: Y015
 @_typing.final
 class Deserted(_message.Message):
     """This node was away, and finds nobody at the table. Nothing is lost while it waits: stay, leave and resume later, or
-    give up with the move "resign".
+    end the match with no result by the move "resign", which returns the stake.
     """
 
     DESCRIPTOR: _descriptor.Descriptor
@@ -990,7 +990,7 @@ class Deserted(_message.Message):
     away_ms: _builtins.int
     """How long this node was away."""
     may_have_ended: _builtins.bool
-    """That is long enough for the others to have ended the match, so giving up counts as a loss. Otherwise nobody loses."""
+    """That is long enough for the others to have ended the match. If they have won it, that counts once the nodes meet."""
     over: _builtins.bool
     """Somebody is back."""
     def __init__(
@@ -1044,16 +1044,22 @@ class Paused(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     SEAT_FIELD_NUMBER: _builtins.int
+    AWAITED_FIELD_NUMBER: _builtins.int
     seat: _builtins.int
     """The seat that asked for it."""
+    @_builtins.property
+    def awaited(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """Sent again with these once somebody has called play again: the seats whose nodes are not back yet."""
+
     def __init__(
         self,
         *,
         seat: _builtins.int = ...,
+        awaited: _abc.Iterable[_builtins.int] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["seat", b"seat"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["awaited", b"awaited", "seat", b"seat"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -1061,7 +1067,7 @@ Global___Paused: _TypeAlias = Paused  # noqa: Y015
 
 @_typing.final
 class Unpaused(_message.Message):
-    """A seat has called play again."""
+    """A seat has called play again, and every seat's node is back."""
 
     DESCRIPTOR: _descriptor.Descriptor
 

@@ -34,8 +34,13 @@ class Entry(_message.Message):
     SCORE_FIELD_NUMBER: _builtins.int
     PAUSE_FIELD_NUMBER: _builtins.int
     SIGNAL_FIELD_NUMBER: _builtins.int
+    VOTE_FIELD_NUMBER: _builtins.int
+    UNPAUSED_FIELD_NUMBER: _builtins.int
+    HANDOVER_FIELD_NUMBER: _builtins.int
     missed_ms: _builtins.int
     """How long the node has been away since it last heard a member that was still playing."""
+    unpaused: _builtins.int
+    """The number of a pause from which every seat's node has come back."""
     @_builtins.property
     def opening(self) -> Global___Opening: ...
     @_builtins.property
@@ -56,6 +61,12 @@ class Entry(_message.Message):
     def pause(self) -> _transcript_pb2.Signed: ...
     @_builtins.property
     def signal(self) -> _transcript_pb2.Signed: ...
+    @_builtins.property
+    def vote(self) -> _transcript_pb2.Signed:
+        """The node's own Missing, on which another member may have ended the match. Empty once it knows that none has."""
+
+    @_builtins.property
+    def handover(self) -> _transcript_pb2.Signed: ...
     def __init__(
         self,
         *,
@@ -70,12 +81,15 @@ class Entry(_message.Message):
         score: Global___Score | None = ...,
         pause: _transcript_pb2.Signed | None = ...,
         signal: _transcript_pb2.Signed | None = ...,
+        vote: _transcript_pb2.Signed | None = ...,
+        unpaused: _builtins.int = ...,
+        handover: _transcript_pb2.Signed | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["action", b"action", "endorsement", b"endorsement", "kind", b"kind", "missed_ms", b"missed_ms", "opening", b"opening", "pause", b"pause", "proof", b"proof", "score", b"score", "seed", b"seed", "signal", b"signal", "stop", b"stop", "whereabouts", b"whereabouts"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["action", b"action", "endorsement", b"endorsement", "handover", b"handover", "kind", b"kind", "missed_ms", b"missed_ms", "opening", b"opening", "pause", b"pause", "proof", b"proof", "score", b"score", "seed", b"seed", "signal", b"signal", "stop", b"stop", "unpaused", b"unpaused", "vote", b"vote", "whereabouts", b"whereabouts"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["action", b"action", "endorsement", b"endorsement", "kind", b"kind", "missed_ms", b"missed_ms", "opening", b"opening", "pause", b"pause", "proof", b"proof", "score", b"score", "seed", b"seed", "signal", b"signal", "stop", b"stop", "whereabouts", b"whereabouts"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["action", b"action", "endorsement", b"endorsement", "handover", b"handover", "kind", b"kind", "missed_ms", b"missed_ms", "opening", b"opening", "pause", b"pause", "proof", b"proof", "score", b"score", "seed", b"seed", "signal", b"signal", "stop", b"stop", "unpaused", b"unpaused", "vote", b"vote", "whereabouts", b"whereabouts"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["opening", "endorsement", "action", "seed", "stop", "proof", "whereabouts", "missed_ms", "score", "pause", "signal"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["opening", "endorsement", "action", "seed", "stop", "proof", "whereabouts", "missed_ms", "score", "pause", "signal", "vote", "unpaused", "handover"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 

@@ -157,6 +157,7 @@ class Tally(_message.Message):
     KIND_FIELD_NUMBER: _builtins.int
     AHEAD_FIELD_NUMBER: _builtins.int
     BEHIND_FIELD_NUMBER: _builtins.int
+    VOIDED_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """"two", "three", "four" or "couples"; or the opponent's name."""
     key: _builtins.str
@@ -173,6 +174,8 @@ class Tally(_message.Message):
     from wins and losses, since second place loses the match but is ahead of third.
     """
     behind: _builtins.int
+    voided: _builtins.int
+    """The matches that ended with no result, because the players had lost each other."""
     def __init__(
         self,
         *,
@@ -185,10 +188,11 @@ class Tally(_message.Message):
         kind: _builtins.str = ...,
         ahead: _builtins.int = ...,
         behind: _builtins.int = ...,
+        voided: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["ahead", b"ahead", "behind", b"behind", "draws", b"draws", "key", b"key", "kind", b"kind", "losses", b"losses", "name", b"name", "new_key", b"new_key", "wins", b"wins"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["ahead", b"ahead", "behind", b"behind", "draws", b"draws", "key", b"key", "kind", b"kind", "losses", b"losses", "name", b"name", "new_key", b"new_key", "voided", b"voided", "wins", b"wins"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

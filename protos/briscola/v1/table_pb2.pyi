@@ -89,16 +89,11 @@ class Challenge(_message.Message):
     NONCE_FIELD_NUMBER: _builtins.int
     KEY_FIELD_NUMBER: _builtins.int
     SIGNATURE_FIELD_NUMBER: _builtins.int
-    FEATURES_FIELD_NUMBER: _builtins.int
     protocol_version: _builtins.int
     nonce: _builtins.bytes
     key: _builtins.bytes
     """The node's identity, and its signature (domain "server") of its certificate's hash."""
     signature: _builtins.bytes
-    @_builtins.property
-    def features(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """What the node can do beyond a plain match."""
-
     def __init__(
         self,
         *,
@@ -106,11 +101,10 @@ class Challenge(_message.Message):
         nonce: _builtins.bytes = ...,
         key: _builtins.bytes = ...,
         signature: _builtins.bytes = ...,
-        features: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["features", b"features", "key", b"key", "nonce", b"nonce", "protocol_version", b"protocol_version", "signature", b"signature"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "nonce", b"nonce", "protocol_version", b"protocol_version", "signature", b"signature"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -145,7 +139,6 @@ class Hello(_message.Message):
     PURPOSE_FIELD_NUMBER: _builtins.int
     TABLE_ID_FIELD_NUMBER: _builtins.int
     SECRET_FIELD_NUMBER: _builtins.int
-    FEATURES_FIELD_NUMBER: _builtins.int
     LASTING_FIELD_NUMBER: _builtins.int
     MATCH_ID_FIELD_NUMBER: _builtins.int
     protocol_version: _builtins.int
@@ -158,13 +151,9 @@ class Hello(_message.Message):
     secret: _builtins.bytes
     """From the invite of a private table."""
     lasting: _builtins.bool
-    """The caller knows of lasting tables, and wants the table itself if it is one."""
+    """The caller wants the table itself if it is a lasting one, and not one of its matches."""
     match_id: _builtins.bytes
     """Which of the table's matches it returns to or watches. Empty for the newest."""
-    @_builtins.property
-    def features(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """As in Challenge."""
-
     def __init__(
         self,
         *,
@@ -174,13 +163,12 @@ class Hello(_message.Message):
         purpose: Global___Hello.Purpose.ValueType = ...,
         table_id: _builtins.bytes = ...,
         secret: _builtins.bytes = ...,
-        features: _abc.Iterable[_builtins.str] | None = ...,
         lasting: _builtins.bool = ...,
         match_id: _builtins.bytes = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["features", b"features", "key", b"key", "lasting", b"lasting", "match_id", b"match_id", "protocol_version", b"protocol_version", "purpose", b"purpose", "secret", b"secret", "signature", b"signature", "table_id", b"table_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "lasting", b"lasting", "match_id", b"match_id", "protocol_version", b"protocol_version", "purpose", b"purpose", "secret", b"secret", "signature", b"signature", "table_id", b"table_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -497,10 +485,12 @@ class Status(_message.Message):
     ENDED_FIELD_NUMBER: _builtins.int
     BEHIND_FIELD_NUMBER: _builtins.int
     GONE_FIELD_NUMBER: _builtins.int
-    FEATURES_FIELD_NUMBER: _builtins.int
+    HELD_FIELD_NUMBER: _builtins.int
     PAUSE_FIELD_NUMBER: _builtins.int
     OVERDUE_FIELD_NUMBER: _builtins.int
     DESERTED_FIELD_NUMBER: _builtins.int
+    HANDOVERS_FIELD_NUMBER: _builtins.int
+    GAVE_UP_FIELD_NUMBER: _builtins.int
     step: _builtins.int
     """The open step (0 until the charter is signed), the hash of those before, and the seats that have acted in it."""
     head: _builtins.bytes
@@ -508,8 +498,12 @@ class Status(_message.Message):
     """The sender knows that it may be behind."""
     ended: _builtins.bool
     """The sender has written its record."""
+    held: _builtins.bool
+    """The sender is paused, or still waits for some seat's node to come back from the pause."""
     deserted: _builtins.bool
     """The sender was away, and has found nobody."""
+    gave_up: _builtins.bool
+    """The sender has ended with no proof. Its step and notices are then those of its record."""
     @_builtins.property
     def acted(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
     @_builtins.property
@@ -537,16 +531,16 @@ class Status(_message.Message):
         """The members that the sender had already lost when it signed an earlier step than the open one."""
 
     @_builtins.property
-    def features(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """What the sender can do beyond a plain match."""
-
-    @_builtins.property
     def pause(self) -> _containers.RepeatedCompositeFieldContainer[_transcript_pb2.Signed]:
-        """The signatures that it holds of the latest pause."""
+        """The signatures that it holds of the latest pause, after the requests for any that a member has missed."""
 
     @_builtins.property
     def overdue(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """The seats past their grace, about which the sender's people have yet to choose."""
+
+    @_builtins.property
+    def handovers(self) -> _containers.RepeatedCompositeFieldContainer[_transcript_pb2.Signed]:
+        """The last Handover of each seat that has changed hands."""
 
     def __init__(
         self,
@@ -562,14 +556,16 @@ class Status(_message.Message):
         ended: _builtins.bool = ...,
         behind: _abc.Iterable[_builtins.int] | None = ...,
         gone: _abc.Iterable[_builtins.int] | None = ...,
-        features: _abc.Iterable[_builtins.str] | None = ...,
+        held: _builtins.bool = ...,
         pause: _abc.Iterable[_transcript_pb2.Signed] | None = ...,
         overdue: _abc.Iterable[_builtins.int] | None = ...,
         deserted: _builtins.bool = ...,
+        handovers: _abc.Iterable[_transcript_pb2.Signed] | None = ...,
+        gave_up: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["notices", b"notices", "vote", b"vote"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["acted", b"acted", "asking", b"asking", "behind", b"behind", "deserted", b"deserted", "elected", b"elected", "ended", b"ended", "features", b"features", "gone", b"gone", "head", b"head", "hears", b"hears", "notices", b"notices", "overdue", b"overdue", "pause", b"pause", "step", b"step", "vote", b"vote"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["acted", b"acted", "asking", b"asking", "behind", b"behind", "deserted", b"deserted", "elected", b"elected", "ended", b"ended", "gave_up", b"gave_up", "gone", b"gone", "handovers", b"handovers", "head", b"head", "hears", b"hears", "held", b"held", "notices", b"notices", "overdue", b"overdue", "pause", b"pause", "step", b"step", "vote", b"vote"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -273,7 +273,7 @@ class Action(_message.Message):
     confided: _builtins.bytes
     """The seat's keys to the cards that it holds, sealed for its partners: a public key for this once, then a box each."""
     played_by: _builtins.str
-    """"clock", "bot" or "fault", if the seat's player did not choose this move. Release 1.0 neither sets nor reads it."""
+    """"clock", "bot" or "fault", if the seat's player did not choose this move."""
     @_builtins.property
     def commit(self) -> Global___Commit: ...
     @_builtins.property
@@ -507,6 +507,8 @@ class Missing(_message.Message):
     STOPPING_FIELD_NUMBER: _builtins.int
     ACCUSED_FIELD_NUMBER: _builtins.int
     GO_ON_FIELD_NUMBER: _builtins.int
+    ONLY_SILENCE_FIELD_NUMBER: _builtins.int
+    NO_CLAIM_FIELD_NUMBER: _builtins.int
     match_id: _builtins.bytes
     member: _builtins.int
     step: _builtins.int
@@ -515,6 +517,10 @@ class Missing(_message.Message):
     """What is missing is a Stop, not an action."""
     go_on: _builtins.bool
     """The voter means to go on under a new charter, with others in the accused's seats."""
+    only_silence: _builtins.bool
+    """The voter has only missed the accused. It has not seen their nodes go down, or heard them fail to act."""
+    no_claim: _builtins.bool
+    """The voter has no evidence, and says no more than `go_on`."""
     @_builtins.property
     def accused(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
     def __init__(
@@ -527,14 +533,51 @@ class Missing(_message.Message):
         stopping: _builtins.bool = ...,
         accused: _abc.Iterable[_builtins.int] | None = ...,
         go_on: _builtins.bool = ...,
+        only_silence: _builtins.bool = ...,
+        no_claim: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["accused", b"accused", "go_on", b"go_on", "head", b"head", "match_id", b"match_id", "member", b"member", "step", b"step", "stopping", b"stopping"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["accused", b"accused", "go_on", b"go_on", "head", b"head", "match_id", b"match_id", "member", b"member", "no_claim", b"no_claim", "only_silence", b"only_silence", "step", b"step", "stopping", b"stopping"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Missing: _TypeAlias = Missing  # noqa: Y015
+
+@_typing.final
+class Handover(_message.Message):
+    """A seat's word that another of its node's people, or a bot, plays it from now on. Domain "handover"."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    MATCH_ID_FIELD_NUMBER: _builtins.int
+    SEAT_FIELD_NUMBER: _builtins.int
+    NUMBER_FIELD_NUMBER: _builtins.int
+    NAME_FIELD_NUMBER: _builtins.int
+    KIND_FIELD_NUMBER: _builtins.int
+    match_id: _builtins.bytes
+    seat: _builtins.int
+    number: _builtins.int
+    """Which of the seat's handovers, from 1. The highest holds."""
+    name: _builtins.str
+    """As in Seat."""
+    kind: _builtins.str
+    def __init__(
+        self,
+        *,
+        match_id: _builtins.bytes = ...,
+        seat: _builtins.int = ...,
+        number: _builtins.int = ...,
+        name: _builtins.str = ...,
+        kind: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["kind", b"kind", "match_id", b"match_id", "name", b"name", "number", b"number", "seat", b"seat"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Handover: _TypeAlias = Handover  # noqa: Y015
 
 @_typing.final
 class Pause(_message.Message):
@@ -646,7 +689,7 @@ Global___Notices: _TypeAlias = Notices  # noqa: Y015
 @_typing.final
 class Record(_message.Message):
     """A finished match. The file is "briscola record 1\\n" and then a Signed of this. Domain "record".
-    The number is 2 if the record has pauses or earlier parts.
+    The number is 2 if the record has pauses or earlier parts, and 3 if it is provisional or has handovers.
     """
 
     DESCRIPTOR: _descriptor.Descriptor
@@ -661,6 +704,9 @@ class Record(_message.Message):
     KEEPER_LEFT_FIELD_NUMBER: _builtins.int
     PAUSES_FIELD_NUMBER: _builtins.int
     EARLIER_FIELD_NUMBER: _builtins.int
+    PROVISIONAL_FIELD_NUMBER: _builtins.int
+    KEEPER_WAS_AWAY_FIELD_NUMBER: _builtins.int
+    HANDOVERS_FIELD_NUMBER: _builtins.int
     keeper: _builtins.bytes
     """The node that wrote the record and signs it."""
     ended_at_ms: _builtins.int
@@ -669,7 +715,11 @@ class Record(_message.Message):
     gave_up: _builtins.bool
     """The keeper stopped waiting. Without enough votes in the notices, the match is abandoned."""
     keeper_left: _builtins.bool
-    """The keeper was itself away, and came back too late."""
+    """The keeper owns that it left the match, which its side therefore loses."""
+    provisional: _builtins.bool
+    """The ending is not proved, and another member's record may replace this one if it holds better evidence."""
+    keeper_was_away: _builtins.bool
+    """The keeper had been stopped or asleep, and did not find the match in play afterwards."""
     @_builtins.property
     def endorsements(self) -> _containers.RepeatedCompositeFieldContainer[Global___Signed]: ...
     @_builtins.property
@@ -684,6 +734,10 @@ class Record(_message.Message):
     def earlier(self) -> _containers.RepeatedScalarFieldContainer[_builtins.bytes]:
         """Of a continued match: the keeper's records of its earlier parts, oldest first. A keeper that came late has fewer."""
 
+    @_builtins.property
+    def handovers(self) -> _containers.RepeatedCompositeFieldContainer[Global___Signed]:
+        """The last Handover of each seat that changed hands."""
+
     def __init__(
         self,
         *,
@@ -697,10 +751,13 @@ class Record(_message.Message):
         keeper_left: _builtins.bool = ...,
         pauses: _abc.Iterable[Global___Signed] | None = ...,
         earlier: _abc.Iterable[_builtins.bytes] | None = ...,
+        provisional: _builtins.bool = ...,
+        keeper_was_away: _builtins.bool = ...,
+        handovers: _abc.Iterable[Global___Signed] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["notices", b"notices"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["actions", b"actions", "charter", b"charter", "earlier", b"earlier", "ended_at_ms", b"ended_at_ms", "endorsements", b"endorsements", "gave_up", b"gave_up", "keeper", b"keeper", "keeper_left", b"keeper_left", "notices", b"notices", "pauses", b"pauses"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["actions", b"actions", "charter", b"charter", "earlier", b"earlier", "ended_at_ms", b"ended_at_ms", "endorsements", b"endorsements", "gave_up", b"gave_up", "handovers", b"handovers", "keeper", b"keeper", "keeper_left", b"keeper_left", "keeper_was_away", b"keeper_was_away", "notices", b"notices", "pauses", b"pauses", "provisional", b"provisional"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

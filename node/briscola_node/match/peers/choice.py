@@ -1,59 +1,88 @@
-"""What is to follow when seats are past their grace time. At a friendly table, the people present say."""
+"""What is to follow when seats are past their grace time. Where there are people, they say."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
+from enum import Enum, auto
+from typing import NamedTuple
 
-from briscola_node import limits, versions
+from briscola_node import limits
 from briscola_node.match.evidence import Evidence
 from briscola_node.match.peers.presence import Presence
 
 
+class Answer(Enum):
+    """The ways to stop waiting."""
+
+    TAKE_WIN = auto()
+    GO_ON = auto()  # Under a new charter, with others in the lost seats.
+    VOID = auto()  # No result.
+
+
+class Question(NamedTuple):
+    """What the people are asked. With no seats, nothing."""
+
+    seats: tuple[int, ...] = ()  # Those that are past their grace time.
+    # Whether there is evidence against them. With it the match can be won, and without it only voided.
+    proved: bool = False
+    winners: tuple[int, ...] = ()  # The seats that would win by their absence.
+    can_go_on: bool = False
+
+    def allows(self, answer: Answer) -> bool:
+        allowed = {Answer.TAKE_WIN: self.proved, Answer.GO_ON: self.can_go_on, Answer.VOID: not self.proved}
+        return bool(self.seats) and allowed[answer]
+
+
 class Choice:
-    """Whether this node may vote yet, and whether it votes to go on with others in the lost seats."""
+    """Asks the people, and remembers their answer for as long as it fits. A script's node answers by itself."""
 
     def __init__(self, evidence: Evidence, presence: Presence) -> None:
         self._evidence, self._presence, self._charter = evidence, presence, evidence.charter
-        self.attended = False  # Whether there are people to ask. A script's match ends by itself.
-        self.asked_about: tuple[int, ...] = ()  # The seats about which they have yet to choose.
+        self.attended = False  # Whether there are people to ask.
+        self.question = Question()
         self.giving_up = False  # They have found the table deserted, and will not wait.
-        self._go_on: bool | None = None
+        self._answer: Answer | None = None
 
-    @property
-    def can_go_on(self) -> bool:
-        """Whether a new charter could continue the match. Every member that is still here would have to know how."""
-        charter, presence = self._charter, self._presence
+    def can_go_on(self, accused: Sequence[int]) -> bool:
+        """Whether a new charter could continue the match. After the last card, a lost node may hold its result."""
+        charter, evidence = self._charter, self._evidence
         return (
-            not (charter.settings.room or self._evidence.stopping)
+            not (charter.settings.room or evidence.stopping or evidence.transcript.state.decided)
             and charter.message.continues.parts + 1 < limits.PARTS
-            and presence.lost.issuperset(presence.lacking(versions.CONTINUED))
+            and not set(accused).isdisjoint(evidence.awaited())
         )
 
-    def attend(self, attended: bool) -> None:
-        self.attended = attended
-
-    def give_up(self) -> None:
-        self.giving_up = True
-
-    def make(self, *, go_on: bool) -> None:
-        if self.asked_about:
-            self._go_on = go_on
+    def make(self, answer: Answer) -> None:
+        if self.question.allows(answer):
+            self._answer = answer
 
     def forget(self) -> None:
         """Nobody is overdue any more."""
-        self.asked_about, self._go_on, self.giving_up = (), None, False
+        self.question, self._answer, self.giving_up = Question(), None, False
 
-    def about(self, accused: Sequence[int], me: int) -> bool | None:
-        """Whether to go on without these seats, or None while the people have not said."""
+    def about(self, question: Question, me: int) -> Answer | None:
+        """What is to be done about these seats, or None while the people have not said."""
         settings, holders = self._charter.settings, self._charter.holders
-        votes = [held.vote for member, held in self._evidence.current_votes().items() if member != me]
+        if self._answer and not question.allows(self._answer):
+            self._answer = None
         # A node that we hear, and that does not act, is stalling. There is nothing to wait for.
-        lost = all(holders[seat] in self._presence.lost for seat in accused)
-        if self._go_on is None and votes:  # The people have chosen at another node.
-            self._go_on = any(vote.go_on for vote in votes)
-        asking = self.attended and lost and not (settings.room or settings.stand_in or self._evidence.stopping)
-        if asking and self._go_on is None:
-            self.asked_about = tuple(accused)
-            return None
-        self.asked_about = ()
-        return bool(self._go_on or settings.stand_in) and self.can_go_on
+        lost = all(holders[seat] in self._presence.lost for seat in question.seats)
+        if settings.stand_in and question.can_go_on:
+            answer: Answer | None = Answer.GO_ON
+        elif question.proved and (settings.room or self._evidence.stopping or not lost):
+            answer = Answer.TAKE_WIN
+        else:
+            answer = self._answer or self._chosen_elsewhere(question, me)
+        if answer is None and not self.attended:
+            answer = Answer.TAKE_WIN if question.proved else Answer.VOID
+        self.question = Question() if answer else question
+        return answer
+
+    def _chosen_elsewhere(self, question: Question, me: int) -> Answer | None:
+        """What the people at another node have chosen. An accused seat has no say, nor has a member without one."""
+        others = {holder for seat, holder in enumerate(self._charter.holders) if seat not in question.seats} - {me}
+        for member, (vote, _) in self._evidence.current_votes().items():
+            answer = Answer.GO_ON if vote.go_on else Answer.TAKE_WIN
+            if member in others and tuple(vote.accused) == question.seats and question.allows(answer):
+                return answer
+        return None

@@ -35,7 +35,7 @@ class Deadlines:
             # Through another member we would not see it restart, and begin its turn again.
             return self.last_chance(member)
         # A seat that has just come back gets a whole turn.
-        return min(max(self.waiting_since + grace_s, since) + self._turn_s + POLL_S, self.last_chance(member))
+        return min(max(self.waiting_since + grace_s, since) + self.turn_s + POLL_S, self.last_chance(member))
 
     def of_signatures(self) -> float:
         """When we stop waiting for the charter's signatures.
@@ -53,7 +53,7 @@ class Deadlines:
 
         It may have had to wait for each other member that went away meanwhile, so each of those adds a grace time.
         """
-        if self._turn_s == math.inf:
+        if self.turn_s == math.inf:
             return math.inf
         return self.waiting_since + self.longest_wait_s + self._charter.grace_s * len(self._lost_meanwhile - {member})
 
@@ -62,6 +62,7 @@ class Deadlines:
         return 2 * (self._charter.turn_s + self._charter.grace_s + POLL_S)
 
     @property
-    def _turn_s(self) -> float:
+    def turn_s(self) -> float:
+        """How long an awaited seat may think. That is for ever if it has a decision to make, and no turn clock."""
         deciding = self._evidence.transcript.state.deciding and not self._evidence.stopping
         return (self._charter.turn_s or math.inf) if deciding else 0

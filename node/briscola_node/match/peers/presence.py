@@ -1,10 +1,10 @@
 """Which members this node can reach: directly, or through a member that hears them."""
 
+import math
 from collections.abc import Iterable
 
 from briscola.v1.table_pb2 import Status
 from briscola_node.limits import SILENT_S
-from briscola_node.versions import FEATURES
 
 _MOST_MEMBERS = 8
 
@@ -20,14 +20,15 @@ class Presence:
         self.others = tuple(others)
         self.linked: set[int] = set()
         self.hears: dict[int, frozenset[int]] = {}  # Whom each member last said that it hears.
-        self.features: dict[int, frozenset[str]] = {}  # Those of each member that has sent us a status.
         self.ended_at: dict[int, float] = {}
         self.lost: set[int] = set()
+        self.down: set[int] = set()  # The members whose nodes stopped, or left, while we were in touch with them.
         self.since = dict.fromkeys(self.others, now)  # When each was lost, or last had a fresh chance to catch up.
         self.returned_at = now  # When we ourselves last came back, from a sleep or from having lost everybody.
         # A member is presumed there until it has had time to dial.
         self._heard_at = dict.fromkeys(self.others, now)
-        self._unseen = set[int]()  # The members of which we have had no sign since we came back.
+        # By member: from when, and until when, its statuses have said without a break that it plays on and hears us.
+        self._in_touch: dict[int, tuple[float, float]] = {}
         self._never_heard = set(self.others)
         self._heard_by_ended = set[int]()  # The members that another still heard after it had ended.
         self._lost_when_signing: dict[int, int] = {}  # The first step that we signed without each lost member.
@@ -36,6 +37,8 @@ class Presence:
         """We were the one away, so nobody else's silence counts."""
         self._start_afresh(now)
         self._heard_at = dict.fromkeys(self._heard_at, now)
+        self._in_touch.clear()
+        self.down.clear()
 
     def call_again(self, now: float) -> None:
         """A pause is over, and the time that members were away during it does not count."""
@@ -43,6 +46,9 @@ class Presence:
 
     def link(self, member: int) -> None:
         self.linked.add(member)
+        if member in self.down:
+            self.down.remove(member)
+            self._in_touch.pop(member, None)
 
     def unlink(self, member: int) -> None:
         self.linked.discard(member)
@@ -56,13 +62,14 @@ class Presence:
         if not self.direct(member, now):
             self.since[member] = now
         self._heard_at[member] = now
-        self._unseen.discard(member)
         self._never_heard.discard(member)
 
     def note(self, member: int, status: Status, me: int | None, now: float) -> None:
         self.hears[member] = frozenset(status.hears[:_MOST_MEMBERS])
-        self._unseen -= self.hears[member]
-        self.features[member] = FEATURES.intersection(status.features)
+        if status.ended or status.held or me not in self.hears[member]:
+            self._in_touch.pop(member, None)
+        else:
+            self._in_touch[member] = now - self.in_touch_for_s(member, now), now
         if status.ended:
             self.ended_at.setdefault(member, now)
             self._heard_by_ended |= self.hears[member]
@@ -70,6 +77,16 @@ class Presence:
             self.ended_at.pop(member, None)
             if status.asking or me not in self.hears[member]:
                 self.since[member] = now
+
+    def note_down(self, member: int, at: float, grace_s: float) -> None:
+        """At that time the member said that it was leaving, or its machine said that nothing listens at its port.
+
+        It counts only straight after the member's last word. After a silence, the member may have left because it had
+        ended the match without us.
+        """
+        last_word = self._in_touch[member][1] if member in self._in_touch else -math.inf
+        if member not in self.linked and 0 <= at - last_word < min(SILENT_S, grace_s):
+            self.down.add(member)
 
     def note_signed(self, step: int) -> None:
         """One of our seats has signed an action."""
@@ -96,16 +113,13 @@ class Presence:
     def heard(self, now: float) -> list[int]:
         return [member for member in self.others if member in self.linked and self.direct(member, now)]
 
-    def lacking(self, feature: str) -> list[int]:
-        """The members that we know to lack a feature."""
-        return sorted(member for member, features in self.features.items() if feature not in features)
-
     def lost_for_s(self, member: int, now: float) -> float:
         return now - self.since[member] if member in self.lost else 0
 
-    def unseen(self, member: int) -> bool:
-        """Whether the member has been out of reach ever since we came back."""
-        return member in self._unseen
+    def in_touch_for_s(self, member: int, now: float) -> float:
+        """For how long the member and we have heard each other in play. Zero if we do not now."""
+        since, until = self._in_touch.get(member, (now, now))
+        return now - since if member in self.linked and now - until < SILENT_S else 0
 
     def told_by_another(self, member: int) -> bool:
         """Whether we have never had a way to the member, as between two NATs, and one that has ended does have."""
@@ -134,4 +148,3 @@ class Presence:
 
     def _start_afresh(self, now: float) -> None:
         self.since, self.returned_at = dict.fromkeys(self.others, now), now
-        self._unseen = set(self.others)

@@ -17,7 +17,6 @@ from briscola_node.service.lasting.league import League
 from briscola_node.service.lasting.scorer import Scorer
 from briscola_node.table.machine import TableMachine
 from briscola_node.table.state import node_with, removed_by_host
-from briscola_node.versions import check_features
 
 _MESSAGES_A_MATCH = 32  # Bots play as fast as they can, so each match lets every node send this many more.
 
@@ -52,7 +51,6 @@ class Door:
         state = self._machine.state
         if hello.key in state.removed:
             raise removed_by_host()
-        check_features(state.settings.requires, hello.features)
         if hello.key == self._machine.node:
             raise Refusal(
                 "A node with your identity is at that table already. Give this one another --home.", Code.ALREADY_SEATED

@@ -8,6 +8,7 @@ from collections.abc import Callable
 
 from briscola.v1.keeping_pb2 import OwnMatch, TablePerson
 from briscola_node.match.charter import CheckedCharter
+from briscola_node.match.peers.choice import Answer
 from briscola_node.match.verdict import Verdict
 from briscola_node.net import clock
 from briscola_node.refusal import Code, Refusal
@@ -120,9 +121,9 @@ class Play:
         outlived = machine.in_touch and state.call.id != match.call
         if not match.watching:
             match.driver.attend(machine.attended or (outlived and self._has_screen(match)))
-            machine.note_overdue(match.driver.overdue, clock.now())
-            if match.driver.overdue and (goes_on := machine.goes_on) is not None:
-                match.driver.stop_waiting(goes_on)
+            machine.note_overdue(match.driver.question.seats, clock.now())
+            if match.driver.question.seats and (goes_on := machine.goes_on) is not None:
+                match.driver.stop_waiting(Answer.GO_ON if goes_on else Answer.TAKE_WIN)
             # If a member is at the table and not in the match, the match has ended without us.
             here = (node for node in state.nodes if not node.away and node.key != machine.node)
             outlived &= not (match.driver.has_company or match.charter.settings.room)

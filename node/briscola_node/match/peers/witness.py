@@ -1,0 +1,118 @@
+"""Which seats are overdue, and whether this member has the evidence to call them absent.
+
+Silence is no evidence, since both ends of a cut hear the same silence. A member finds a seat absent only when that
+seat's node cannot be finding the same of it. docs/protocol.md gives the argument, under "Absence".
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from briscola.v1.table_pb2 import Status
+from briscola_node.limits import POLL_S
+from briscola_node.match.effects import Emit
+from briscola_node.match.ending import absent_ending, ending_by_seeds
+from briscola_node.match.evidence import Evidence
+from briscola_node.match.peers.deadlines import Deadlines
+from briscola_node.match.peers.pausing import Pausing
+from briscola_node.match.peers.presence import Presence
+from briscola_node.match.peers.time_away import TimeAway
+from briscola_node.match.peers.votes import OwnVote
+from briscola_node.signing import Signer
+
+
+class Witness:
+    """What one member, with seats or without, can say about the others."""
+
+    def __init__(
+        self,
+        evidence: Evidence,
+        presence: Presence,
+        deadlines: Deadlines,
+        pausing: Pausing,
+        me: int,
+        signer: Signer,
+        emit: Emit,
+    ) -> None:
+        self._evidence, self._presence, self._deadlines, self._pausing = evidence, presence, deadlines, pausing
+        self._charter, self.me = evidence.charter, me
+        self.away, self.vote = TimeAway(self._charter, me, emit), OwnVote(evidence, me, signer, emit)
+
+    def hear(self, member: int, status: Status, now: float) -> None:
+        if not status.ended and self.me in status.hears:
+            self.away.find_playing(member, now)
+            self.vote.find_playing(member, now)
+
+    def overdue(self, now: float) -> tuple[int, ...]:
+        """The seats that the match has waited for in vain. None while any of them has time left."""
+        presence, deadlines, holders = self._presence, self._deadlines, self._charter.holders
+        grace_s = self._charter.grace_s
+        if self._pausing.resuming:
+            return self._pausing.awaited if now - deadlines.waiting_since >= grace_s else ()
+        awaited = self._evidence.awaited()
+        if not awaited or any(holders[seat] == self.me or now < deadlines.of(seat, now) for seat in awaited):
+            return ()
+        # A dead node must not win just because another seat was the one awaited, so lost seats are accused too. Each
+        # gets its own grace time first. A member that has ended has not gone missing.
+        lost = [s for s, holder in enumerate(holders) if holder in presence.lost and holder not in presence.ended_at]
+        in_grace = [seat for seat in lost if seat not in awaited and presence.lost_for_s(holders[seat], now) < grace_s]
+        if in_grace and now < max(deadlines.of(seat, now) for seat in awaited) + grace_s + POLL_S:
+            return ()
+        return tuple(sorted({*awaited, *lost}.difference(in_grace)))
+
+    def has_evidence(self, accused: Sequence[int], now: float) -> bool:
+        """Whether we, and the members that are with us, can find these seats absent."""
+        if not self.may_accuse(accused, now):
+            return False
+        lead = self._lead(accused)
+        held = self._evidence.current_votes().get(self._charter.tie_breaker)
+        tie_broken = held is not None and list(held.vote.accused) == list(accused)
+        return lead > 0 or (lead == 0 and (tie_broken or self.saw(accused, now)))
+
+    def hopes_for_tie_break(self, accused: Sequence[int]) -> bool:
+        member = self._charter.tie_breaker
+        there = member in self._presence.others and member not in self._presence.lost
+        return there and self._lead(accused) == 0 and not (self.away.under_way or self._pausing.holding)
+
+    def saw(self, accused: Sequence[int], now: float) -> bool:
+        """Whether we know more than that they are silent: each one's node went down, or hears us and does not act."""
+        return all(self._is_down(member, now) or self._stalls(member, now) for member in self._holders(accused))
+
+    def is_sure_of(self, accused: Sequence[int], now: float) -> bool:
+        """Whether a member without a seat may break a tie against these seats.
+
+        It waits a little longer than the seats do. A lost node that saw another go down then knows that the tie was
+        not broken yet.
+        """
+        lost_s = self._charter.grace_s + POLL_S
+        return self.may_accuse(accused, now) and all(
+            member not in self._presence.ended_at
+            and (self._presence.lost_for_s(member, now) >= lost_s or self._stalls(member, now))
+            for member in self._holders(accused)
+        )
+
+    def may_accuse(self, accused: Sequence[int], now: float) -> bool:
+        """False if the match may have had another ending already, or if these seats have a right to be away."""
+        evidence, members = self._evidence, self._holders(accused)
+        if self.away.under_way or not self.vote.is_free_for(accused) or not members.isdisjoint(self._pausing.excused):
+            return False
+        if evidence.only_seeds_left and not all(self._stalls(member, now) for member in members):
+            # A lost node may have had every other seed, and with them the true result. We must not contradict that.
+            return absent_ending(evidence, accused).winners in ((), ending_by_seeds(evidence).winners)
+        return True
+
+    def _holders(self, seats: Sequence[int]) -> set[int]:
+        return {self._charter.holders[seat] for seat in seats}
+
+    def _lead(self, accused: Sequence[int]) -> int:
+        """By how many the seats that could vote with us outnumber the rest. A proved cheat is on neither side."""
+        against, cheats = self._holders(accused) | self._presence.lost, self._evidence.charges()
+        holders = (holder for seat, holder in enumerate(self._charter.holders) if seat not in cheats)
+        return sum(-1 if holder in against else 1 for holder in holders)
+
+    def _is_down(self, member: int, now: float) -> bool:
+        return member in self._presence.down and self._presence.lost_for_s(member, now) >= self._charter.grace_s
+
+    def _stalls(self, member: int, now: float) -> bool:
+        """An honest node that has been in touch for a whole turn has acted, since its clock plays for it."""
+        return self._presence.in_touch_for_s(member, now) >= self._deadlines.turn_s + POLL_S
