@@ -7,7 +7,7 @@ lint:
 breaking:
   use: [FILE, FIELD_NO_DELETE_UNLESS_NUMBER_RESERVED]
   # Messages between nodes are internal.
-  ignore: [briscola/v1/table.proto, briscola/v1/table_link.proto]
+  ignore: [briscola/v1/swap.proto, briscola/v1/table.proto, briscola/v1/table_link.proto]
   # The release has internal messages in keeping.proto too, so whole messages may leave it. No program reads a table's
   # file, so a field may go as well, if its number is reserved.
   ignore_only:

@@ -20,6 +20,7 @@ from briscola_node.service.lasting.files import TableFiles
 from briscola_node.service.lasting.tables import Tables
 from briscola_node.service.location import Location
 from briscola_node.service.parts import NodeParts
+from briscola_node.service.record_swap import Records
 from briscola_node.service.session import Progress
 from briscola_node.service.sessions import Sessions
 from briscola_node.service.storage import Storage
@@ -77,8 +78,10 @@ async def open_node(
         location = Location(identity, host, port)
         await location.refresh()
 
+        signer, tasks = identity.signer, Tasks()
+        records = Records(signer.key, storage, tasks)
         parts = NodeParts(
-            identity.signer, group, storage, location, Finder(discovery), Bots(bots, judge, signals), Tasks(), set()
+            signer, group, storage, records, location, Finder(discovery), Bots(bots, judge, signals), tasks, set()
         )
         node = Node(home, identity, token, parts, files)
         # The port closes first. Members dial again as soon as a link ends, and under Wine gRPC can crash when a
@@ -106,6 +109,7 @@ class Node:
         return self.parts.location.addresses
 
     def start(self) -> None:
+        self.parts.records.start()
         self._tasks.spawn(stay_awake_while(lambda: any(self.tables) or any(not one.over for one in self.sessions)))
         if self.parts.location.can_change:
             self._tasks.spawn(self._follow_addresses())
@@ -131,6 +135,7 @@ class Node:
 
     async def close(self) -> None:
         self._tasks.cancel()
+        self.parts.records.close()
         for table in self.tables:
             table.close()
         for session in self.sessions:

@@ -6,6 +6,7 @@ from briscola_node.deal.group import Group
 from briscola_node.net.finder import Finder
 from briscola_node.service.bots import Bots
 from briscola_node.service.location import Location
+from briscola_node.service.record_swap import Records
 from briscola_node.service.storage import Storage
 from briscola_node.service.tasks import Tasks
 from briscola_node.signing import Signer
@@ -18,6 +19,7 @@ class NodeParts:
     signer: Signer
     group: Group
     storage: Storage
+    records: Records
     location: Location
     finder: Finder
     bots: Bots

@@ -150,6 +150,8 @@ class Session:
 
     def enter_match(self, stage: Stage, charter: CheckedCharter) -> None:
         self._stage, self.match_id = stage, charter.match_id
+        if not self.watching:
+            self._parts.records.enter(charter, self.hear_record)
         self.advance(Progress.PLAYING)
         self.set_seating(Seating(members=charter.message.members, seats=charter.message.seats))
         for chair in [chair for chair in self.chairs if chair.key and chair.seat is None]:
@@ -220,6 +222,8 @@ class Session:
         self.links.close_all(farewell)
         self.watchers.close_all(farewell)
         self._tasks.cancel()
+        if self.match_id and not self.watching:
+            self._parts.records.leave(self.match_id)
         self.advertise()
         self._registry.session_closed(self)
         if self._on_news:
@@ -333,15 +337,20 @@ class Session:
             link.close()
         else:
             self._stage.linked(link)
+            self._parts.records.meet(link, self.match_id)
 
     async def carry_watcher(self, link: Link) -> None:
         self.take_watcher(link)
-        await link.run(lambda link, envelope: None, self.watchers.remove)
+        await link.run(self._hear_watcher, self.watchers.remove)
 
     def take_watcher(self, link: Link) -> None:
         self.watchers.add(link)
         link.send(Envelope(seating=self.seating))
         self.send_whereabouts(link)
+        self._parts.records.meet(link)
+
+    def _hear_watcher(self, link: Link, envelope: Envelope) -> None:
+        self._parts.records.hear(link, envelope)
 
     def broadcast(self, envelope: Envelope, but: Link | None = None) -> None:
         if not self.watching:
@@ -353,6 +362,8 @@ class Session:
             self._acknowledged_at = link.heard_at
             link.send(Envelope())
         match envelope.WhichOneof("kind"):
+            case "swap":
+                self._parts.records.hear(link, envelope)
             case "chat":
                 self._hear_chat(envelope.chat, link)
             case "whereabouts":

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import contextlib
+import functools
 import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -16,15 +17,16 @@ from briscola.v1.profile_pb2 import Profile, Replay, Settlement
 from briscola_node.match.charter import CheckedCharter
 from briscola_node.match.record import as_entries
 from briscola_node.match.verdict import Verdict
-from briscola_node.refusal import Refusal
+from briscola_node.refusal import Code, Refusal
 from briscola_node.service.bots import Choose
 from briscola_node.service.threads import Worker, in_thread
-from briscola_node.service.unfinished import describe
+from briscola_node.service.unfinished import describe, ending_from
 from briscola_node.signing import Signer
 from briscola_node.store.home import record_path
 from briscola_node.store.interrupted import Interrupted
 from briscola_node.store.journal import Journal, Unfinished
 from briscola_node.store.ledger import Ledger
+from briscola_node.store.provisional import Provisional
 from briscola_node.store.results import load_record, read_record_file
 
 # How long a node that is leaving waits for work on its files that it can do without.
@@ -47,10 +49,24 @@ class Storage:
         self._home, self._signer = home, signer
         self._journal, self._ledger = Journal(home, mark_appends=False), Ledger(home, signer.key)
         self._interrupted, self._disk = Interrupted(home, signer), Worker("briscola-disk")
+        self.provisional = Provisional(home, signer)
+        self._recorded: Callable[[bytes], None] = lambda match_id: None
+        # The matches that a session has, or is about to have. No other code may end them.
+        self._taken_up: set[bytes] = set()
+        self._ending = asyncio.Lock()
+
+    def on_record(self, recorded: Callable[[bytes], None]) -> None:
+        """Hear the id of each match, or part of one, whose record a session writes."""
+        self._recorded = recorded
 
     def files_of(self, charter: CheckedCharter) -> MatchFiles:
         record = record_path(self._home, charter.match_id)
-        return MatchFiles(self._disk, self._journal, self._interrupted, charter, record)
+        self._taken_up.add(charter.match_id)
+        return MatchFiles(self._disk, self._journal, self._interrupted, charter, record, self._recorded)
+
+    def put_down(self, match_id: bytes) -> None:
+        """The match's session has closed."""
+        self._taken_up.discard(match_id)
 
     async def tidy(self) -> None:
         """Refuse a damaged journal, and finish what a crash cut short."""
@@ -72,13 +88,40 @@ class Storage:
         return await in_thread(read) if matches else []
 
     async def read(self, match_id: bytes) -> SavedMatch:
+        """Take up a match, to resume it."""
+
         def read() -> SavedMatch:
+            if self._ended(match_id) and all(match.match_id != match_id for match in self._journal.unfinished()):
+                raise Refusal("The match is over.", Code.MATCH_OVER)  # Another member's record has just ended it.
             entries, away_s = self._journal.read(match_id)
             with contextlib.suppress(Refusal):  # Only a match that has ended has a record.
                 entries += as_entries(read_record_file(record_path(self._home, match_id)))
             return SavedMatch(entries, away_s)
 
-        return await self._disk.run(read)
+        async with self._ending:
+            saved = await self._disk.run(read)
+            self._taken_up.add(match_id)
+            return saved
+
+    async def has_ended(self, match_id: bytes) -> bool:
+        return await self._disk.run(lambda: self._ended(match_id))
+
+    async def end_unfinished(self, theirs: Verdict) -> Verdict | None:
+        """End a match that is only in the journal, if another member's record allows it. A resume waits for this."""
+        match_id = theirs.charter.match_id
+
+        def finish(verdict: Verdict) -> None:
+            self._interrupted.finish(verdict)
+            with contextlib.suppress(Refusal):  # The next start tidies up.
+                self._journal.drop(match_id)
+
+        async with self._ending:
+            if match_id in self._taken_up or await self.has_ended(match_id):
+                return None
+            entries, away_s = await self._disk.run(lambda: self._journal.read(match_id))
+            if verdict := await in_thread(lambda: ending_from(theirs, entries, away_s, self._signer)):
+                await self._disk.run(functools.partial(finish, verdict))
+            return verdict
 
     def staked(self) -> asyncio.Future[int]:
         """The chips at stake in unfinished matches, as of this call and not of its answer."""
@@ -93,6 +136,10 @@ class Storage:
 
     async def settle(self, path: Path, verdict: Verdict) -> Settlement | None:
         return await in_thread(lambda: self._settle(path, verdict))
+
+    async def count(self, verdict: Verdict) -> None:
+        """Bring the ledger up to date with a record that no session has written."""
+        await self.settle(record_path(self._home, verdict.charter.match_id), verdict)
 
     async def profile(self, held: int) -> Profile:
         return await in_thread(lambda: self._ledger.profile(held))
@@ -154,9 +201,15 @@ class MatchFiles:
     """
 
     def __init__(
-        self, disk: Worker, journal: Journal, interrupted: Interrupted, charter: CheckedCharter, record: Path
+        self,
+        disk: Worker,
+        journal: Journal,
+        interrupted: Interrupted,
+        charter: CheckedCharter,
+        record: Path,
+        recorded: Callable[[bytes], None],
     ) -> None:
-        self._disk, self._journal, self._interrupted = disk, journal, interrupted
+        self._disk, self._journal, self._interrupted, self._recorded = disk, journal, interrupted, recorded
         self._match_id, self._earlier_id = charter.match_id, charter.message.continues.match_id
         self.record_path = record
         # Only the disk's thread uses these two.
@@ -170,7 +223,9 @@ class MatchFiles:
     def write_record(self, verdict: Verdict) -> asyncio.Future[None]:
         """A match that was resumed after its end keeps the record that it has. One that goes on gets none yet."""
         write = self._interrupted.keep if verdict.goes_on else self._interrupted.finish
-        return self._write(lambda: write(verdict))
+        writing = self._write(lambda: write(verdict))
+        writing.add_done_callback(lambda _: self._recorded(self._match_id))
+        return writing
 
     def end_with_earlier_part(self) -> None:
         """This charter has come to nothing. If it was to continue a match, that match ends where it was interrupted."""
@@ -180,7 +235,7 @@ class MatchFiles:
                 self._interrupted.end_with(self._earlier_id)
 
         if self._earlier_id:
-            self._disk.run(end)
+            self._disk.run(end).add_done_callback(lambda _: self._recorded(self._earlier_id))
 
     def touch(self) -> asyncio.Future[None]:
         """Note how far the journal has got, and that the node is still at the table."""

@@ -19,6 +19,7 @@ TOKEN_FILE = "player.token"
 PREFERENCES = "preferences.json"
 RECORDS = "records"
 INTERRUPTED = "interrupted"
+COMPARED = "compared"
 SUFFIX = ".briscola"
 # The journal and the ledger, with the files that each keeps beside it.
 _DATABASES = ("journal.sqlite*", "journal.marks", "ledger.sqlite*")
@@ -36,6 +37,10 @@ def record_path(home: Path, match_id: bytes) -> Path:
     return home / RECORDS / f"{match_id.hex()}{SUFFIX}"
 
 
+def interrupted_path(home: Path, match_id: bytes) -> Path:
+    return home / INTERRUPTED / f"{match_id.hex()}{SUFFIX}"
+
+
 def is_record_name(name: str) -> bool:
     """Hidden files are left out: macOS puts one beside each file that it copies to a stick."""
     return name.endswith(SUFFIX) and not name.startswith(".") and name.isprintable()
@@ -51,7 +56,7 @@ def set_aside(home: Path, *also: str) -> Path:
     aside = next(path for number in itertools.count(1) if not (path := home / f"replaced-{number}").exists())
     try:
         aside.mkdir(mode=0o700)
-        for pattern in (RECORDS, INTERRUPTED, *_DATABASES, *also):
+        for pattern in (RECORDS, INTERRUPTED, COMPARED, *_DATABASES, *also):
             for path in sorted(home.glob(pattern)):
                 move(path, aside / path.name)
     except OSError as error:

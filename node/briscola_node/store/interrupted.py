@@ -17,7 +17,7 @@ from briscola_node.match.record import read_record, write_record
 from briscola_node.match.verdict import Verdict
 from briscola_node.refusal import Refusal
 from briscola_node.signing import Signer
-from briscola_node.store.home import INTERRUPTED, SUFFIX, record_path
+from briscola_node.store.home import INTERRUPTED, SUFFIX, interrupted_path, record_path
 from briscola_node.store.results import read_record_file
 
 
@@ -28,7 +28,7 @@ class Interrupted:
         self._home, self._signer = home, signer
 
     def path(self, match_id: bytes) -> Path:
-        return self._home / INTERRUPTED / f"{match_id.hex()}{SUFFIX}"
+        return interrupted_path(self._home, match_id)
 
     def keep(self, verdict: Verdict) -> None:
         write_whole(self.path(verdict.charter.match_id), write_record(verdict, self._signer))

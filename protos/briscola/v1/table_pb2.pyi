@@ -6,6 +6,7 @@ How nodes talk to each other. Always over TLS."""
 from briscola.v1 import game_pb2 as _game_pb2
 from briscola.v1 import keeping_pb2 as _keeping_pb2
 from briscola.v1 import player_pb2 as _player_pb2
+from briscola.v1 import swap_pb2 as _swap_pb2
 from briscola.v1 import transcript_pb2 as _transcript_pb2
 from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
@@ -226,6 +227,7 @@ class Envelope(_message.Message):
     REMATCH_FIELD_NUMBER: _builtins.int
     SIGNAL_FIELD_NUMBER: _builtins.int
     KEEPING_FIELD_NUMBER: _builtins.int
+    SWAP_FIELD_NUMBER: _builtins.int
     stand: _builtins.bytes
     """Gives up the seat with this key."""
     @_builtins.property
@@ -260,6 +262,8 @@ class Envelope(_message.Message):
 
     @_builtins.property
     def keeping(self) -> _keeping_pb2.Keeping: ...
+    @_builtins.property
+    def swap(self) -> _swap_pb2.Swap: ...
     def __init__(
         self,
         *,
@@ -276,12 +280,13 @@ class Envelope(_message.Message):
         rematch: Global___RematchCall | None = ...,
         signal: _transcript_pb2.Signed | None = ...,
         keeping: _keeping_pb2.Keeping | None = ...,
+        swap: _swap_pb2.Swap | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["actions", b"actions", "chat", b"chat", "keeping", b"keeping", "kind", b"kind", "refusal", b"refusal", "rematch", b"rematch", "seating", b"seating", "signal", b"signal", "sit", b"sit", "stand", b"stand", "start", b"start", "status", b"status", "unseated", b"unseated", "whereabouts", b"whereabouts"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["actions", b"actions", "chat", b"chat", "keeping", b"keeping", "kind", b"kind", "refusal", b"refusal", "rematch", b"rematch", "seating", b"seating", "signal", b"signal", "sit", b"sit", "stand", b"stand", "start", b"start", "status", b"status", "swap", b"swap", "unseated", b"unseated", "whereabouts", b"whereabouts"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["actions", b"actions", "chat", b"chat", "keeping", b"keeping", "kind", b"kind", "refusal", b"refusal", "rematch", b"rematch", "seating", b"seating", "signal", b"signal", "sit", b"sit", "stand", b"stand", "start", b"start", "status", b"status", "unseated", b"unseated", "whereabouts", b"whereabouts"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["actions", b"actions", "chat", b"chat", "keeping", b"keeping", "kind", b"kind", "refusal", b"refusal", "rematch", b"rematch", "seating", b"seating", "signal", b"signal", "sit", b"sit", "stand", b"stand", "start", b"start", "status", b"status", "swap", b"swap", "unseated", b"unseated", "whereabouts", b"whereabouts"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["refusal", "sit", "stand", "seating", "unseated", "start", "actions", "status", "chat", "whereabouts", "rematch", "signal", "keeping"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["refusal", "sit", "stand", "seating", "unseated", "start", "actions", "status", "chat", "whereabouts", "rematch", "signal", "keeping", "swap"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
