@@ -23,7 +23,7 @@ def replay(verdict: Verdict, advise: Advise | None = None) -> list[Frame]:
         goes_on = following.charter.message.continues
         frames += [frame for frame in _frames_of(part, advise) if frame.round < goes_on.round]
         for frame in frames:
-            frame.names[:] = list(frame.names) or part.charter.names
+            frame.names[:] = list(frame.names) or [player.name for player in part.players]
             if frame.move and frame.seat in goes_on.replaced:
                 frame.by = "other"
     return frames + _frames_of(verdict, advise)

@@ -38,7 +38,9 @@ class Records:
         self._key, self._storage, self._files, self._tasks = key, storage, storage.provisional, Tasks(tasks)
         self._open: dict[bytes, frozenset[bytes]] = {}  # Each one's members, oldest match first.
         self._live: dict[bytes, _Live] = {}
+        self._refused: dict[tuple[bytes, bytes], bytes] = {}  # By unfinished match and member: what could not end it.
         self._peers: dict[bytes, RecordPeer] = {}
+        self._survey_task: asyncio.Task[None] | None = None
         self._callbacks: list[Callable[[Verdict], None]] = []
         self._surveyed = asyncio.Event()
         # One thread looks records up and one verifies, however many peers there are.
@@ -50,7 +52,8 @@ class Records:
 
     def close(self) -> None:
         """A record that has come already is still weighed, for as long as the node waits for its tasks."""
-        self._survey_task.cancel()
+        if self._survey_task:
+            self._survey_task.cancel()
         self._surveyed.set()
 
     # For whoever runs links.
@@ -97,6 +100,7 @@ class Records:
         match_id, resumed = charter.match_id, charter.match_id in self._open
         self._live[match_id] = _Live(hear_record)
         self._open[match_id] = frozenset(charter.member_keys)
+        self._refused = {whose: digest for whose, digest in self._refused.items() if whose[0] != match_id}
         if resumed:
             self._ask_about(match_id)
 
@@ -124,7 +128,7 @@ class Records:
     def is_open_with(self, peer: bytes, match_id: bytes) -> bool:
         return peer in self._open.get(match_id, ())
 
-    async def wants(self, offer: RecordOffer) -> bool:
+    async def wants(self, peer: bytes, offer: RecordOffer) -> bool:
         match_id = offer.match_id
         if live := self._live.get(match_id):
             with contextlib.suppress(TimeoutError):
@@ -132,7 +136,7 @@ class Records:
 
         def look() -> bool:
             if self._files.find(match_id) is None:
-                return True
+                return self._refused.get((match_id, peer)) != offer.digest
             return not offer.no_evidence and self._files.may_improve(match_id, offer.digest)
 
         return match_id in self._open and await self._look(look)
@@ -143,17 +147,17 @@ class Records:
                 theirs, digest = await in_thread(lambda: (read_record(data), digest_of(data)))
                 charter = theirs.charter
                 if charter.match_id == match_id and charter.member_with(peer) == theirs.keeper:
-                    await self._take(theirs, digest)
+                    await self._take(peer, theirs, digest)
 
-    async def _take(self, theirs: Verdict, digest: bytes) -> None:
+    async def _take(self, peer: bytes, theirs: Verdict, digest: bytes) -> None:
         match_id = theirs.charter.match_id
         if await self._storage.has_ended(match_id):
             verdict = await in_thread(lambda: self._files.improve(theirs, digest))
         elif live := self._live.get(match_id):
             live.hear_record(theirs)
             return
-        else:
-            verdict = await self._storage.end_unfinished(theirs)
+        elif not (verdict := await self._storage.end_unfinished(theirs)) and match_id not in self._live:
+            self._refused[match_id, peer] = digest
         if verdict:
             self._recorded(match_id)
             self._tasks.spawn(self._storage.count(verdict))

@@ -1,7 +1,8 @@
 """The ledger's SQLite file: a row for each match, with running totals so that reading costs the same at any size.
 
 The totals depend only on which matches are counted, never on the order in which they arrived. So a ledger rebuilt from
-the records equals one that was kept match by match.
+the records equals one that was kept match by match. A provisional match can be taken out again, to make way for its
+better record.
 """
 
 import sqlite3
@@ -16,12 +17,13 @@ from typing import NamedTuple
 from briscola.v1.game_pb2 import Text
 from briscola.v1.profile_pb2 import PastMatch, Tally
 from briscola_node.game.view import sides
+from briscola_node.match.better import Strength
 from briscola_node.refusal import Code, Refusal
 from briscola_node.rules import Rules
 from briscola_node.store import seal
 from briscola_node.store.rooms import MODES, STARTING_CHIPS, level_at, mode, rooms_between
 
-VERSION = 1
+VERSION = 2  # Version 1 counts no void matches, and cannot replace a match.
 OPPONENTS_SHOWN = 50
 _TABLES = {
     # `folder_stamp` is the records folder's modification time when it was last listed.
@@ -29,22 +31,46 @@ _TABLES = {
     # `summary` is a CRC-32 and a PastMatch. `chips` and `points` are the match's own; the rest are running totals.
     "matches": """(ended_ms INTEGER, id TEXT UNIQUE, file TEXT, summary BLOB, chips INTEGER, points INTEGER,
         chips_before INTEGER, chips_after INTEGER, points_after INTEGER, PRIMARY KEY (ended_ms, id))""",
-    "modes": "(mode TEXT PRIMARY KEY, wins INTEGER, losses INTEGER, draws INTEGER)",
+    "modes": "(mode TEXT PRIMARY KEY, wins INTEGER, losses INTEGER, draws INTEGER, voided INTEGER)",
     # Bots and guests have no key of their own, so `alias` holds their name to tell them apart. A player's is empty.
     "opponents": """(key BLOB, kind TEXT, alias TEXT, name TEXT, last_ms INTEGER,
-        wins INTEGER, losses INTEGER, draws INTEGER, PRIMARY KEY (key, kind, alias))""",
-    # The losses in which we still finished ahead of an opponent. It is a table of its own so that the first release,
-    # which does not know it, can go on using the others.
+        wins INTEGER, losses INTEGER, draws INTEGER, voided INTEGER, PRIMARY KEY (key, kind, alias))""",
+    # The losses in which we still finished ahead of an opponent.
     "outplaced": "(key BLOB, kind TEXT, alias TEXT, losses INTEGER, PRIMARY KEY (key, kind, alias))",
     # The wins and losses in which an opponent shared our place, as Chiamata allows. Against that one they are draws.
     "tied": "(key BLOB, kind TEXT, alias TEXT, wins INTEGER, losses INTEGER, PRIMARY KEY (key, kind, alias))",
     # When each name was first met with each key, to point out a known name that comes with a new key.
     "names": "(folded TEXT, key BLOB, first_ms INTEGER, PRIMARY KEY (folded, key))",
+    # The matches whose record may be replaced, and how much the evidence in it shows.
+    "provisional": "(id TEXT PRIMARY KEY, strength INTEGER)",
+    # Their opponents, match by match. They stay out of the four tables above, from which nothing can be taken back.
+    "provisional_opponents": """(id TEXT, key BLOB, kind TEXT, alias TEXT, name TEXT, ended_ms INTEGER,
+        wins INTEGER, losses INTEGER, draws INTEGER, voided INTEGER, outplaced INTEGER, tied INTEGER, folded TEXT)""",
     # Every file that was read. `stamp` is its size and time then. `problem` is a serialized Text, or NULL if sound.
     "files": "(name TEXT PRIMARY KEY, stamp TEXT, problem BLOB)",
 }
-_INDEXES = ("latest ON opponents (last_ms, name)", "unsound ON files (name) WHERE problem IS NOT NULL")
-_ADD = "wins = wins + excluded.wins, losses = losses + excluded.losses, draws = draws + excluded.draws"
+_INDEXES = (
+    "latest ON opponents (last_ms, name)",
+    "unsound ON files (name) WHERE problem IS NOT NULL",
+    "provisional_names ON provisional_opponents (folded)",
+)
+_ADD = ", ".join(f"{column} = {column} + excluded.{column}" for column in ("wins", "losses", "draws", "voided"))
+_RESULTS = ("won", "lost", "drawn", "void")
+# A row for each opponent, under its latest name. The last three columns correct the wins and losses to places.
+_EVERY_OPPONENT = """SELECT key, kind, alias, substr(max(printf('%020d', last_ms) || name), 21) AS name,
+        max(last_ms) AS last_ms, sum(wins) AS wins, sum(losses) AS losses, sum(draws) AS draws, sum(voided) AS voided,
+        sum(outplaced) AS outplaced, sum(tied_wins) AS tied_wins, sum(tied_losses) AS tied_losses
+    FROM (SELECT key, kind, alias, name, last_ms, opponents.wins, opponents.losses, draws, voided,
+            ifnull(outplaced.losses, 0) AS outplaced,
+            ifnull(tied.wins, 0) AS tied_wins, ifnull(tied.losses, 0) AS tied_losses
+        FROM opponents LEFT JOIN outplaced USING (key, kind, alias) LEFT JOIN tied USING (key, kind, alias)
+        UNION ALL SELECT key, kind, alias, name, ended_ms, wins, losses, draws, voided,
+            outplaced, tied * wins, tied * losses
+        FROM provisional_opponents)
+    GROUP BY key, kind, alias"""
+_FIRST_KEY = """SELECT key FROM (SELECT key, first_ms FROM names WHERE folded = :name
+        UNION ALL SELECT key, ended_ms FROM provisional_opponents WHERE folded = :name AND kind = 'player')
+    ORDER BY first_ms, key LIMIT 1"""
 # Two of the built-in bots sign with either of two names, depending on the word that they were asked for with.
 _SAME_BOT = """CASE kind WHEN 'bot' THEN replace(replace(alias, 'Medium bot', 'Greedy bot'), 'Hard bot', 'Expert bot')
     ELSE alias END"""
@@ -68,6 +94,9 @@ class Entry(NamedTuple):
     ended_ms: int
     match: PastMatch
     opponents: Sequence[Opponent]
+    # A provisional match gives way to a record of it whose evidence shows more.
+    provisional: bool = False
+    strength: Strength = Strength.PROOF
 
 
 class DamagedAccounts(ValueError):
@@ -84,12 +113,10 @@ class Accounts:
             seal.prepare(self._db)
             self._db.execute("PRAGMA fullfsync = ON")  # On macOS a plain fsync stops at the drive's cache.
             with self.transaction(writes=False):
-                self._state = seal.inspect(self._db, VERSION)
                 ours = self._is_ours(path)
             if not ours:
                 with self.transaction():
                     # Another process may have set the file up since we looked.
-                    self._state = seal.inspect(self._db, VERSION)
                     if not self._is_ours(path):
                         self.clear()
                 self._state = seal.State.WHOLE
@@ -98,9 +125,10 @@ class Accounts:
             raise
 
     def _is_ours(self, path: Path | str) -> bool:
-        (version,) = self._db.execute("PRAGMA user_version").fetchone()
-        # A later version seals its file differently. If our seal fits, it is the version number that is damaged.
-        if self._state is seal.State.WHOLE and version != VERSION:
+        version, known = self._version, range(VERSION, 0, -1)
+        self._state = seal.inspect(self._db, version if version in known else VERSION)
+        # Each version seals its file differently. If the seal of one that we know fits, the number itself is damaged.
+        if version not in known and any(seal.inspect(self._db, one) is seal.State.WHOLE for one in known):
             raise DamagedAccounts
         if version > VERSION:
             raise Refusal(
@@ -110,7 +138,16 @@ class Accounts:
             )
         if self._state is seal.State.BROKEN:
             raise DamagedAccounts
-        return bool(version == VERSION and self._db.execute("SELECT key FROM owner").fetchone() == (self._key,))
+        return version in known and self._db.execute("SELECT key FROM owner").fetchone() == (self._key,)
+
+    @property
+    def _version(self) -> int:
+        return int(self._db.execute("PRAGMA user_version").fetchone()[0])
+
+    @property
+    def outdated(self) -> bool:
+        """Whether the file has an earlier version. Nothing may be written to it before `adopt`."""
+        return self._version < VERSION
 
     @property
     def unsealed(self) -> bool:
@@ -146,15 +183,25 @@ class Accounts:
         self._db.execute("INSERT INTO owner VALUES (?, NULL)", (self._key,))
         self._db.execute(f"PRAGMA user_version = {VERSION}")
 
-    def adopt(self) -> None:
-        """Take over a file that an earlier release wrote, without its records."""
+    def adopt(self, void: Sequence[Entry]) -> None:
+        """Take over a file that an earlier release wrote. `void` has its void matches, which are in no tally yet."""
         with self.transaction():
-            self._db.execute(f"CREATE TABLE IF NOT EXISTS outplaced {_TABLES['outplaced']}")
-            if self.predates_ties:
-                self._db.execute(f"CREATE TABLE tied {_TABLES['tied']}")
-                for match in self.latest(sys.maxsize):
-                    for seat in tied_seats(match):
-                        self._count_tie_by_name(match.names[seat], match)
+            predates_ties = self.predates_ties
+            for name, columns in _TABLES.items():
+                self._db.execute(f"CREATE TABLE IF NOT EXISTS {name} {columns}")
+            for index in _INDEXES:
+                self._db.execute(f"CREATE INDEX IF NOT EXISTS {index}")
+            for match in self.latest(sys.maxsize) if predates_ties else ():
+                for seat in tied_seats(match):
+                    self._count_tie_by_name(match.names[seat], match)
+            if self.outdated:  # Another process may have been quicker.
+                for name in ("modes", "opponents"):
+                    self._db.execute(f"ALTER TABLE {name} ADD COLUMN voided INTEGER DEFAULT 0")
+                for entry in void:
+                    self._count_result(entry)
+                # The earlier release may have failed to read a record only because it was newer.
+                self._db.execute("UPDATE files SET stamp = '' WHERE problem IS NOT NULL")
+                self._db.execute(f"PRAGMA user_version = {VERSION}")
 
     def _count_tie_by_name(self, name: str, match: PastMatch) -> None:
         """A summary has no keys. So take the opponent of that name who has the most such results left to correct."""
@@ -174,8 +221,11 @@ class Accounts:
         )
 
     def count(self, entries: Sequence[Entry]) -> None:
-        """Add the matches that are not there yet. Call it within a transaction."""
-        added = [entry.ended_ms for entry in entries if self._add(entry)]
+        """Add the matches that are not there yet, or are there with worse evidence. Call it within a transaction."""
+        added = []
+        for entry in entries:
+            added += self._make_way(entry)
+            added += [entry.ended_ms] if self._add(entry) else []
         if not added:
             return
         chips, points = self.totals(before_ms=min(added))
@@ -187,8 +237,20 @@ class Accounts:
                 (before, chips, points, match_id),
             )
 
+    def _make_way(self, entry: Entry) -> list[int]:
+        """Take out a provisional match that the entry improves on. Gives its time, if there is one."""
+        match_id = entry.match.match_id
+        weaker = "SELECT ended_ms FROM provisional JOIN matches USING (id) WHERE id = ? AND strength < ?"
+        row = self._db.execute(weaker, (match_id, entry.strength)).fetchone()
+        if row is None or (old := self.match(match_id)) is None:
+            return []
+        self._count_in_mode(old, -1)
+        for name in ("matches", "provisional", "provisional_opponents"):
+            self._db.execute(f"DELETE FROM {name} WHERE id = ?", (match_id,))
+        return [row[0]]
+
     def _add(self, entry: Entry) -> bool:
-        ended_ms, match, opponents = entry
+        ended_ms, match = entry.ended_ms, entry.match
         summary = match.SerializeToString()
         row = (ended_ms, match.match_id, match.record, _checksum(summary) + summary)
         insert = "INSERT OR IGNORE INTO matches VALUES (?, ?, ?, ?, ?, ?, 0, 0, 0)"
@@ -196,17 +258,32 @@ class Accounts:
             # A record that comes back under another name is still the same match.
             self._db.execute("UPDATE matches SET file = ? WHERE id = ?", (match.record, match.match_id))
             return False
-        score = tuple(match.result == result for result in ("won", "lost", "drawn"))
-        if not any(score):
-            return True
+        if entry.provisional:
+            self._db.execute("INSERT INTO provisional VALUES (?, ?)", (match.match_id, entry.strength))
+        self._count_result(entry)
+        return True
+
+    def _count_in_mode(self, match: PastMatch, times: int) -> None:
         self._db.execute(
-            f"INSERT INTO modes VALUES (?, ?, ?, ?) ON CONFLICT (mode) DO UPDATE SET {_ADD}",
-            (mode(match.settings), *score),
+            f"INSERT INTO modes VALUES (?, ?, ?, ?, ?) ON CONFLICT (mode) DO UPDATE SET {_ADD}",
+            (mode(match.settings), *(times * (match.result == result) for result in _RESULTS)),
         )
-        for key, kind, name, outplaced, tied in opponents:
+
+    def _count_result(self, entry: Entry) -> None:
+        ended_ms, match = entry.ended_ms, entry.match
+        if not match.result:  # Our player had no seat.
+            return
+        self._count_in_mode(match, 1)
+        score = tuple(match.result == result for result in _RESULTS)
+        for key, kind, name, outplaced, tied in entry.opponents:
             who = key, kind, "" if kind == "player" else name
+            if entry.provisional:
+                row = (match.match_id, *who, name, ended_ms, *score, outplaced, tied, _fold(name))
+                self._db.execute(f"INSERT INTO provisional_opponents VALUES ({', '.join('?' * len(row))})", row)
+                continue
             self._db.execute(
-                f"""INSERT INTO opponents VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (key, kind, alias) DO UPDATE SET
+                f"""INSERT INTO opponents VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)
+                ON CONFLICT (key, kind, alias) DO UPDATE SET
                 name = CASE WHEN (excluded.last_ms, excluded.name) > (last_ms, name) THEN excluded.name ELSE name END,
                 last_ms = max(last_ms, excluded.last_ms), {_ADD}""",
                 (*who, name, ended_ms, *score),
@@ -225,7 +302,6 @@ class Accounts:
                     ON CONFLICT (folded, key) DO UPDATE SET first_ms = min(first_ms, excluded.first_ms)""",
                     (_fold(name), key, ended_ms),
                 )
-        return True
 
     def totals(self, before_ms: int = 2**63 - 1) -> tuple[int, int]:
         """Chips and points."""
@@ -242,15 +318,13 @@ class Accounts:
 
     def by_mode(self) -> list[Tally]:
         rows = {name: score for name, *score in self._db.execute("SELECT * FROM modes")}
-        return [_tally(name, *rows[name]) for name in MODES if name in rows]
+        return [_tally(name, *rows[name]) for name in MODES if any(rows.get(name, ()))]
 
     def by_opponent(self) -> list[Tally]:
         latest = f"""SELECT key, kind, min(name),
-                sum(ifnull(outplaced.losses, 0)), sum(ifnull(tied.wins, 0)), sum(ifnull(tied.losses, 0)),
-                sum(opponents.wins), sum(opponents.losses), sum(draws)
-            FROM opponents LEFT JOIN outplaced USING (key, kind, alias) LEFT JOIN tied USING (key, kind, alias)
+                sum(outplaced), sum(tied_wins), sum(tied_losses), sum(wins), sum(losses), sum(draws), sum(voided)
+            FROM ({_EVERY_OPPONENT})
             GROUP BY key, kind, {_SAME_BOT} ORDER BY max(last_ms) DESC, min(name) DESC, key, kind LIMIT ?"""
-        first_key = "SELECT key FROM names WHERE folded = ? ORDER BY first_ms, key LIMIT 1"
         tallies = []
         for row in self._db.execute(latest, (OPPONENTS_SHOWN,)).fetchall():
             key, kind, name, outplaced, tied_wins, tied_losses, *score = row
@@ -259,7 +333,9 @@ class Accounts:
             tally.ahead = tally.wins + outplaced - tied_wins
             tally.behind = max(0, tally.losses - outplaced - tied_losses)
             tally.draws += tied_wins + tied_losses
-            tally.new_key = kind == "player" and self._db.execute(first_key, (_fold(name),)).fetchone() != (key,)
+            tally.new_key = kind == "player" and self._db.execute(_FIRST_KEY, {"name": _fold(name)}).fetchone() != (
+                key,
+            )
         return tallies
 
     def folder_stamp(self) -> int | None:
@@ -271,6 +347,9 @@ class Accounts:
 
     def files(self) -> set[str]:
         return {str(name) for (name,) in self._db.execute("SELECT name FROM files")}
+
+    def provisional_files(self) -> set[str]:
+        return {str(name) for (name,) in self._db.execute("SELECT file FROM provisional CROSS JOIN matches USING (id)")}
 
     def stamp(self, file: str) -> str | None:
         row = self._db.execute("SELECT stamp FROM files WHERE name = ?", (file,)).fetchone()
@@ -305,8 +384,8 @@ def _fold(name: str) -> str:
     return unicodedata.normalize("NFKC", name).casefold()
 
 
-def _tally(name: str, wins: int, losses: int, draws: int) -> Tally:
-    return Tally(name=name, wins=wins, losses=losses, draws=draws)
+def _tally(name: str, wins: int, losses: int, draws: int, voided: int) -> Tally:
+    return Tally(name=name, wins=wins, losses=losses, draws=draws, voided=voided)
 
 
 def _past_match(summary: bytes, file: str, chips: int, points: int, points_after: int) -> PastMatch:

@@ -21,7 +21,7 @@ from briscola_node.store.identity import load_identity
 from briscola_node.store.marks import Mark, Marks
 
 FILE = "journal.sqlite"
-FORMAT = 1
+FORMAT = 2  # It adds votes, the ends of pauses and handovers, which a reader of format 1 would skip.
 
 _SCHEMA = f"""
 BEGIN;
@@ -66,6 +66,7 @@ class Journal:
         self._connection: sqlite3.Connection | None = None
         self._tails: dict[bytes, _Tail] = {}
         self._key = b""
+        self._outdated = False  # The file keeps an earlier format until we add to it, so that reading writes nothing.
 
     def check(self) -> None:
         """Open the journal for a node, and refuse a file whose structure is damaged. `read` checks each match."""
@@ -86,6 +87,9 @@ class Journal:
                 number += 1
             with db:
                 db.executemany("INSERT INTO entries VALUES (?, ?, ?, ?, ?)", rows)
+                if self._outdated:
+                    db.execute(f"PRAGMA user_version = {FORMAT}")
+            self._outdated = False
             self._tails[match_id] = _Tail(number, digest, mark._replace(entries=max(number, mark.entries)))
             if self._mark_appends or number == len(rows):
                 self.touch(match_id)
@@ -229,6 +233,7 @@ class Journal:
                 db.execute("PRAGMA fullfsync = ON")  # There a plain fsync stops at the drive's cache.
             if version == 0:
                 db.executescript(_SCHEMA)
+            self._outdated = 0 < version < FORMAT
         except BaseException:
             db.close()
             raise

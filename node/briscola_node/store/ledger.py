@@ -68,8 +68,9 @@ class Ledger:
                 raise missing
 
     def settle(self, path: Path, verdict: Verdict) -> Settlement | None:
-        """Count a finished match, unless it is counted already, and say what it changed."""
-        entry, stamp = entry_for(path, verdict, self._key), _stamp(path)
+        """Count a finished match, unless it is counted already from as good a record, and say what it changed."""
+        # A provisional record may have been replaced since the caller read it. An empty stamp has it read again.
+        entry, stamp = entry_for(path, verdict, self._key), "" if verdict.provisional else _stamp(path)
 
         def count(accounts: Accounts) -> PastMatch | None:
             was_empty = not accounts.latest(1)
@@ -163,7 +164,7 @@ class Ledger:
 
     def _attempt(self, work: Callable[[Accounts], T]) -> T:
         with contextlib.closing(Accounts(self._path if self._key else ":memory:", self._key)) as accounts:
-            if accounts.unsealed or accounts.predates_ties:
+            if accounts.unsealed or accounts.outdated:
                 self._adopt(accounts)
             return work(accounts)
 
@@ -171,10 +172,12 @@ class Ledger:
         """An earlier release's ledger is made again if it has no seal or miscounts a tie, unless that loses a match."""
         unsound, matches = accounts.problems(), accounts.latest(sys.maxsize)
         paths = (self._records / f"{match.match_id}{SUFFIX}" for match in matches)
-        doubtful = accounts.unsealed or any(map(tied_seats, matches))
+        doubtful = accounts.unsealed or (accounts.predates_ties and any(map(tied_seats, matches)))
         if doubtful and all(path.exists() and path.name not in unsound for path in paths):
             raise DamagedAccounts
-        accounts.adopt()
+        # Only a record has the opponents' keys. A void match without one still counts in its mode.
+        void = ((match, self._verify(self._records / match.record)[1]) for match in matches if match.result == "void")
+        accounts.adopt([found if isinstance(found, Entry) else Entry(0, match, ()) for match, found in void])
 
     def _read(self, read: Callable[[Accounts], T], limit: int = 0, offset: int = 0) -> T:
         """Catch up with the records folder, then read. The records on the given page of history are checked too."""
@@ -191,18 +194,21 @@ class Ledger:
         with self._catching_up:
             self._list_folder(accounts, closed)
             watched = {*accounts.problems(), *(match.record for match in accounts.latest(limit, offset))}
-            changed = (name for name in watched if _stamp(self._records / name) != accounts.stamp(name))
-            self._load(accounts, changed, closed)
+            self._load(accounts, self._changed(accounts, watched), closed)
+
+    def _changed(self, accounts: Accounts, names: Iterable[str]) -> list[str]:
+        return [name for name in names if _stamp(self._records / name) != accounts.stamp(name)]
 
     def _list_folder(self, accounts: Accounts, closed: threading.Event) -> None:
-        """Find the files that came or went. While the folder's own time stands still, there are none."""
+        """Find the files that came, went or were replaced. While the folder's own time stands still, there are none."""
         with contextlib.suppress(FileNotFoundError):
             changed_ns = self._records.stat().st_mtime_ns
             if changed_ns == accounts.folder_stamp():
                 return
             settled = abs(time.time_ns() - changed_ns) > _SETTLED_NS
             names = set(os.listdir(self._records))  # noqa: PTH208 - A Path for each name costs several times more.
-            self._load(accounts, filter(is_record_name, names ^ accounts.files()), closed)
+            replaced = self._changed(accounts, accounts.provisional_files())
+            self._load(accounts, {*filter(is_record_name, names ^ accounts.files()), *replaced}, closed)
             if settled:
                 with accounts.transaction():
                     accounts.note_folder(changed_ns)

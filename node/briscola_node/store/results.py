@@ -10,6 +10,8 @@ from briscola.v1.profile_pb2 import PastMatch, Settlement
 from briscola_node.files import unreadable
 from briscola_node.game.view import sides
 from briscola_node.limits import RECORD_BYTES
+from briscola_node.match.better import strength
+from briscola_node.match.continuation import lost_seats
 from briscola_node.match.record import BadRecord, CutOffRecord, NewerRecord, Verdict, read_record, unseal
 from briscola_node.refusal import Code, Refusal
 from briscola_node.store.accounts import Entry, Opponent, tied_seats
@@ -71,7 +73,7 @@ def past_match(path: Path, verdict: Verdict) -> PastMatch:
         record=str(path),
         ended_at=f"{_EPOCH + timedelta(milliseconds=verdict.ended_at_ms):%Y-%m-%dT%H:%M:%SZ}",
         settings=charter.settings,
-        names=charter.names,
+        names=[player.name for player in verdict.players],
         seat=seat,
         reason=ending.reason,
         winners=ending.winners,
@@ -84,6 +86,8 @@ def past_match(path: Path, verdict: Verdict) -> PastMatch:
         absent=ending.absent,
         totals=ending.totals,
     )
+    if _went_on_without_keeper(verdict):
+        del match.winners[:], match.standings[:]
     if seat is None:
         return match
     match.result = _result(verdict, seat)
@@ -102,16 +106,22 @@ def entry_for(path: Path, verdict: Verdict, key: bytes) -> Entry:
     match, charter = past_match(Path(path.name), verdict), verdict.charter
     opponents = [
         Opponent(
-            key=b"" if other.kind == "bot" else charter.member_keys[other.member],
+            key=b"" if other.kind == "bot" else charter.member_keys[charter.holders[number]],
             kind=other.kind,
             name=other.name,
             outplaced=_outplaced(match, number),
             tied=number in tied_seats(match),
         )
-        for number, other in enumerate(charter.message.seats)
+        for number, other in enumerate(verdict.players)
         if number not in charter.rules.side(match.seat)
     ]
-    return Entry(verdict.ended_at_ms, match, opponents)
+    return Entry(verdict.ended_at_ms, match, opponents, verdict.provisional, strength(verdict))
+
+
+def _went_on_without_keeper(verdict: Verdict) -> bool:
+    """Whether the others chose to fill the keeper's seats. Then its record does not tell who won in the end."""
+    ours = set(verdict.charter.seats_of(verdict.keeper))
+    return verdict.provisional and not ours.isdisjoint(lost_seats(verdict.evidence, verdict.ending))
 
 
 def _result(verdict: Verdict, seat: int) -> str:
@@ -120,7 +130,7 @@ def _result(verdict: Verdict, seat: int) -> str:
         return "won" if seat in ending.winners else "lost"
     if ending.reason == "drawn":
         return "drawn"
-    # Nobody won. A player who left still loses, or pulling the plug would undo any defeat.
+    # Nobody won. A side that resigned or left has still given up its stake.
     return "lost" if verdict.keeper_left or set(verdict.charter.rules.side(seat)) & set(ending.at_fault) else "void"
 
 

@@ -9,12 +9,14 @@ from typing import TYPE_CHECKING
 
 from briscola_node.files import read_whole, unreadable, write_whole
 from briscola_node.limits import RECORD_BYTES
+from briscola_node.match.better import strength
+from briscola_node.match.record import may_be_provisional, read_record
 from briscola_node.refusal import Code, Refusal, sentence
 from briscola_node.store import identity
 from briscola_node.store.archive import open_archive, pack
 from briscola_node.store.home import PREFERENCES, RECORDS, hold_home, is_record_name, set_aside
 from briscola_node.store.journal import Journal
-from briscola_node.store.results import read_record_file, signature_fault
+from briscola_node.store.results import keeper_key, read_record_file, signature_fault
 
 if TYPE_CHECKING:
     from briscola.v1.game_pb2 import Text
@@ -51,8 +53,8 @@ def import_profile(
 ) -> tuple[int, Path | None]:
     """Add what the home lacks, and mend what is damaged in it. `tell` hears of each file that is mended.
 
-    Returns the number of new records, and where another player's profile was moved to. No sound file is ever
-    overwritten, so an import that is cut short can be run again.
+    Returns the number of new records, and where another player's profile was moved to. A sound file is
+    overwritten only by a better record of its match, so an import that is cut short can be run again.
     """
     with open_archive(file) as archive, hold_home(home):
         moved = None
@@ -71,9 +73,12 @@ def import_profile(
             if not path.exists():
                 write_whole(path, data)
                 added += 1
-            elif _mends(data, read_record_file(path)):
+            elif _mends(data, present := read_record_file(path)):
                 write_whole(path, data)
                 tell(_mended(path))
+            elif _improves(data, present):
+                write_whole(path, data)
+                added += 1
     return added, moved
 
 
@@ -119,6 +124,18 @@ def _mends(backup: bytes, present: bytes) -> bool:
     only_the_first_line_differs = backup.partition(b"\n")[2] == present.partition(b"\n")[2]
     damaged = only_the_first_line_differs or signature_fault(present) is Code.DAMAGED
     return damaged and signature_fault(backup) is None
+
+
+def _improves(backup: bytes, present: bytes) -> bool:
+    """Whether the player's other home has seen better evidence. It has judged that already, and signed it."""
+    if backup == present or not may_be_provisional(present):
+        return False
+    try:
+        ours, other = read_record(present), read_record(backup)
+    except Refusal:
+        return False
+    same = ours.charter.match_id == other.charter.match_id and keeper_key(ours) == keeper_key(other)
+    return same and ours.provisional and strength(other) > strength(ours)
 
 
 def _mended(path: Path) -> Text:
