@@ -34,7 +34,7 @@ _TABLES = {
     "modes": "(mode TEXT PRIMARY KEY, wins INTEGER, losses INTEGER, draws INTEGER, voided INTEGER)",
     # Bots and guests have no key of their own, so `alias` holds their name to tell them apart. A player's is empty.
     "opponents": """(key BLOB, kind TEXT, alias TEXT, name TEXT, last_ms INTEGER,
-        wins INTEGER, losses INTEGER, draws INTEGER, voided INTEGER, PRIMARY KEY (key, kind, alias))""",
+        wins INTEGER, losses INTEGER, draws INTEGER, PRIMARY KEY (key, kind, alias))""",
     # The losses in which we still finished ahead of an opponent.
     "outplaced": "(key BLOB, kind TEXT, alias TEXT, losses INTEGER, PRIMARY KEY (key, kind, alias))",
     # The wins and losses in which an opponent shared our place, as Chiamata allows. Against that one they are draws.
@@ -54,13 +54,13 @@ _INDEXES = (
     "unsound ON files (name) WHERE problem IS NOT NULL",
     "provisional_names ON provisional_opponents (folded)",
 )
-_ADD = ", ".join(f"{column} = {column} + excluded.{column}" for column in ("wins", "losses", "draws", "voided"))
+_ADD = "wins = wins + excluded.wins, losses = losses + excluded.losses, draws = draws + excluded.draws"
 _RESULTS = ("won", "lost", "drawn", "void")
 # A row for each opponent, under its latest name. The last three columns correct the wins and losses to places.
 _EVERY_OPPONENT = """SELECT key, kind, alias, substr(max(printf('%020d', last_ms) || name), 21) AS name,
         max(last_ms) AS last_ms, sum(wins) AS wins, sum(losses) AS losses, sum(draws) AS draws, sum(voided) AS voided,
         sum(outplaced) AS outplaced, sum(tied_wins) AS tied_wins, sum(tied_losses) AS tied_losses
-    FROM (SELECT key, kind, alias, name, last_ms, opponents.wins, opponents.losses, draws, voided,
+    FROM (SELECT key, kind, alias, name, last_ms, opponents.wins, opponents.losses, draws, 0 AS voided,
             ifnull(outplaced.losses, 0) AS outplaced,
             ifnull(tied.wins, 0) AS tied_wins, ifnull(tied.losses, 0) AS tied_losses
         FROM opponents LEFT JOIN outplaced USING (key, kind, alias) LEFT JOIN tied USING (key, kind, alias)
@@ -183,8 +183,8 @@ class Accounts:
         self._db.execute("INSERT INTO owner VALUES (?, NULL)", (self._key,))
         self._db.execute(f"PRAGMA user_version = {VERSION}")
 
-    def adopt(self, void: Sequence[Entry]) -> None:
-        """Take over a file that an earlier release wrote. `void` has its void matches, which are in no tally yet."""
+    def adopt(self) -> None:
+        """Take over a file that an earlier release wrote, without its records."""
         with self.transaction():
             predates_ties = self.predates_ties
             for name, columns in _TABLES.items():
@@ -195,10 +195,7 @@ class Accounts:
                 for seat in tied_seats(match):
                     self._count_tie_by_name(match.names[seat], match)
             if self.outdated:  # Another process may have been quicker.
-                for name in ("modes", "opponents"):
-                    self._db.execute(f"ALTER TABLE {name} ADD COLUMN voided INTEGER DEFAULT 0")
-                for entry in void:
-                    self._count_result(entry)
+                self._db.execute("ALTER TABLE modes ADD COLUMN voided INTEGER DEFAULT 0")
                 # The earlier release may have failed to read a record only because it was newer.
                 self._db.execute("UPDATE files SET stamp = '' WHERE problem IS NOT NULL")
                 self._db.execute(f"PRAGMA user_version = {VERSION}")
@@ -265,13 +262,15 @@ class Accounts:
 
     def _count_in_mode(self, match: PastMatch, times: int) -> None:
         self._db.execute(
-            f"INSERT INTO modes VALUES (?, ?, ?, ?, ?) ON CONFLICT (mode) DO UPDATE SET {_ADD}",
+            f"""INSERT INTO modes VALUES (?, ?, ?, ?, ?)
+            ON CONFLICT (mode) DO UPDATE SET {_ADD}, voided = voided + excluded.voided""",
             (mode(match.settings), *(times * (match.result == result) for result in _RESULTS)),
         )
 
     def _count_result(self, entry: Entry) -> None:
         ended_ms, match = entry.ended_ms, entry.match
-        if not match.result:  # Our player had no seat.
+        # A void match that is not provisional is an earlier release's, and stays out of the tallies as it was then.
+        if not match.result or (match.result == "void" and not entry.provisional):
             return
         self._count_in_mode(match, 1)
         score = tuple(match.result == result for result in _RESULTS)
@@ -282,11 +281,10 @@ class Accounts:
                 self._db.execute(f"INSERT INTO provisional_opponents VALUES ({', '.join('?' * len(row))})", row)
                 continue
             self._db.execute(
-                f"""INSERT INTO opponents VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)
-                ON CONFLICT (key, kind, alias) DO UPDATE SET
+                f"""INSERT INTO opponents VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (key, kind, alias) DO UPDATE SET
                 name = CASE WHEN (excluded.last_ms, excluded.name) > (last_ms, name) THEN excluded.name ELSE name END,
                 last_ms = max(last_ms, excluded.last_ms), {_ADD}""",
-                (*who, name, ended_ms, *score),
+                (*who, name, ended_ms, *score[:-1]),
             )
             if outplaced:
                 self._db.execute(

@@ -175,9 +175,7 @@ class Ledger:
         doubtful = accounts.unsealed or (accounts.predates_ties and any(map(tied_seats, matches)))
         if doubtful and all(path.exists() and path.name not in unsound for path in paths):
             raise DamagedAccounts
-        # Only a record has the opponents' keys. A void match without one still counts in its mode.
-        void = ((match, self._verify(self._records / match.record)[1]) for match in matches if match.result == "void")
-        accounts.adopt([found if isinstance(found, Entry) else Entry(0, match, ()) for match, found in void])
+        accounts.adopt()
 
     def _read(self, read: Callable[[Accounts], T], limit: int = 0, offset: int = 0) -> T:
         """Catch up with the records folder, then read. The records on the given page of history are checked too."""

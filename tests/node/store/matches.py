@@ -2,12 +2,14 @@
 
 import itertools
 import random
+import sqlite3
+from contextlib import closing
 from dataclasses import replace
 from functools import lru_cache
 from hashlib import sha256
 
 from briscola.v1.game_pb2 import Settings
-from briscola.v1.transcript_pb2 import Action, Charter, Endorsement, Missing, Record, Stop
+from briscola.v1.transcript_pb2 import Action, Charter, Endorsement, Handover, Missing, Record, Stop
 from briscola_node.deal.dealing import Phase
 from briscola_node.deal.group import Group, compose
 from briscola_node.game.settings import with_defaults
@@ -18,7 +20,7 @@ from briscola_node.match.state import State
 from briscola_node.match.transcript import Offer, Transcript
 from briscola_node.rules import CARDS
 from briscola_node.signing import Signer
-from briscola_node.store import identity
+from briscola_node.store import identity, ledger, seal
 from briscola_node.store.rooms import stakes_for
 from briscola_node.versions import charter_version
 
@@ -39,6 +41,17 @@ def make_home(home, name="Ana"):
     renamed = replace(identity.ensure_identity(home), seed=sha256(name.encode()).digest())
     (home / identity.FILE).write_bytes(renamed.serialized())
     return home
+
+
+def as_version_1(home, *, ties=True):
+    """Make a ledger with no provisional match into what the releases before version 2 left."""
+    steps = ["DROP TABLE provisional", "DROP TABLE provisional_opponents", *([] if ties else ["DROP TABLE tied"])]
+    steps.append("ALTER TABLE modes DROP COLUMN voided")
+    with closing(sqlite3.connect(home / ledger.FILE, isolation_level=None)) as db:
+        seal.prepare(db)
+        db.executescript(";".join(["BEGIN", *steps, "PRAGMA user_version = 1"]))
+        seal.renew(db, 1)
+        db.execute("COMMIT")
 
 
 def settings(room="passport", **terms):
@@ -119,6 +132,11 @@ class Game:
             self._stop(self.seats[number], Stop.WHY_RESIGN)
         return self._answer()
 
+    def resign_unheard(self, number):
+        """No other seat answers."""
+        self._stop(self.seats[number], Stop.WHY_RESIGN)
+        return self
+
     def cheat(self, number):
         """The seat signs an action that the rules never allow in play."""
         self.evidence.add_proof(self.transcript.offer(self._signed(self.seats[number], Action(reveal=b"early"))))
@@ -132,6 +150,7 @@ class Game:
                 vote = Missing(
                     match_id=self.charter.match_id, member=member, step=transcript.step, head=transcript.head
                 )
+                vote.stopping = self.evidence.stopping
                 vote.accused.append(transcript.awaited[0])
                 self.evidence.add_vote(vote, node.sign("missing", vote))
         return self.abandon()
@@ -140,7 +159,12 @@ class Game:
         self.gave_up = True
         return self
 
-    def record(self, keeper=0, *, left=False):
+    def give_seat(self, number, name, kind):
+        given = Handover(match_id=self.charter.match_id, seat=number, name=name, kind=kind, number=1)
+        assert self.evidence.handovers.add(self.seats[number].signer.sign("handover", given))
+        return self
+
+    def record(self, keeper=0, *, left=False, provisional=False, was_away=False):
         record = Record(
             keeper=self.nodes[keeper].key,
             ended_at_ms=self.ended_at_ms,
@@ -150,13 +174,17 @@ class Game:
             notices=self.evidence.notices(),
             gave_up=self.gave_up,
             keeper_left=left,
+            provisional=provisional,
+            keeper_was_away=was_away,
+            handovers=self.evidence.handovers.latest(),
         )
-        return b"briscola record 1\n" + self.nodes[keeper].sign("record", record).SerializeToString()
+        header = b"briscola record 3\n" if provisional or record.handovers else b"briscola record 1\n"
+        return header + self.nodes[keeper].sign("record", record).SerializeToString()
 
-    def save(self, home, keeper=0, *, left=False):
+    def save(self, home, keeper=0, **how):
         path = home / "records" / f"{self.id}.briscola"
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(self.record(keeper, left=left))
+        path.write_bytes(self.record(keeper, **how))
         return path
 
     def _signed(self, seat, action):

@@ -8,7 +8,7 @@ import pytest
 from briscola.v1.journal_pb2 import Entry, Opening, SavedChair, Seed
 from briscola_node.refusal import Refusal
 from briscola_node.store.identity import ensure_identity, load_identity
-from briscola_node.store.journal import Journal
+from briscola_node.store.journal import FORMAT, Journal
 from tests.node.store.matches import Game, make_home, won
 from tests.seats import seen
 
@@ -153,11 +153,23 @@ def test_a_new_identity_starts_clean_and_the_old_matches_are_kept(tmp_path):
 
 
 def test_a_newer_journal_is_refused_and_left_alone(path):
-    change(path, "PRAGMA user_version = 2")
+    change(path, f"PRAGMA user_version = {FORMAT + 1}")
     before = path.read_bytes()
     with closing(Journal(path.parent)) as journal, pytest.raises(Refusal, match="newer"):
         journal.check()
     assert path.read_bytes() == before
+
+
+def test_a_journal_of_format_1_opens_whole_and_takes_the_new_format_with_its_next_entry(path):
+    def version():
+        with closing(sqlite3.connect(path)) as db:
+            return db.execute("PRAGMA user_version").fetchone()[0]
+
+    change(path, "PRAGMA user_version = 1")
+    with closing(Journal(path.parent)) as journal:
+        assert (journal.read(MATCH)[0], version()) == (ENTRIES, 1)
+        journal.append(MATCH, [Entry(unpaused=1)])
+        assert (journal.read(MATCH)[0], version()) == ([*ENTRIES, Entry(unpaused=1)], 2)
 
 
 def test_reading_a_new_home_creates_nothing(tmp_path):

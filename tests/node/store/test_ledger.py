@@ -12,11 +12,10 @@ from briscola.v1.game_pb2 import Stakes
 from briscola_client.language import render
 from briscola_node.refusal import Refusal
 from briscola_node.store import ledger as ledger_module
-from briscola_node.store import seal
 from briscola_node.store.accounts import VERSION
 from briscola_node.store.ledger import FILE
 from briscola_node.store.results import load_record
-from tests.node.store.matches import NAMES, Game, lost, settings, signer, won
+from tests.node.store.matches import NAMES, Game, as_version_1, lost, settings, signer, won
 
 
 def settle(ledger, home, game):
@@ -161,7 +160,7 @@ def test_a_room_shows_its_prizes_in_every_mode(ledger):
 
 def test_a_newer_ledger_is_refused_and_left_alone(tmp_path, ledger):
     with closing(sqlite3.connect(tmp_path / FILE)) as db:
-        db.execute("PRAGMA user_version = 2")
+        db.execute(f"PRAGMA user_version = {VERSION + 1}")
     before = (tmp_path / FILE).read_bytes()
     with pytest.raises(Refusal, match="newer version"):
         ledger.profile(0)
@@ -174,7 +173,7 @@ def test_each_bad_record_is_named_with_its_fault_and_the_others_load(tmp_path, l
     bad = {
         "a": (good[:-200] + bytes([good[-200] ^ 1]) + good[-199:], "The record a.briscola is damaged"),
         "b": (good[:300], "The record b.briscola is cut off."),
-        "c": (good.replace(b"record 1", b"record 3", 1), "The record c.briscola is from a newer version"),
+        "c": (good.replace(b"record 1", b"record 9", 1), "The record c.briscola is from a newer version"),
         "d": (won(2).record(keeper=1), "d.briscola is another player's record"),
     }
     for name, (data, _) in bad.items():
@@ -263,11 +262,7 @@ def test_a_shared_place_in_chiamata_is_a_draw_against_whoever_shared_it(tmp_path
         record, ledger = game.save(home := tmp_path / name, keeper=seat), open_ledger(home, name)
         totals = ledger.history().matches[0].totals
         if before != "nothing":
-            with closing(sqlite3.connect(home / FILE, isolation_level=None)) as db:
-                seal.prepare(db)
-                db.executescript("BEGIN; DROP TABLE tied")
-                seal.renew(db, VERSION)
-                db.execute("COMMIT")
+            as_version_1(home, ties=False)
         if before.endswith("gone"):
             record.unlink()
         against = {one.name: (one.ahead, one.behind, one.draws) for one in ledger.profile(0).by_opponent}
