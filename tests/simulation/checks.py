@@ -3,13 +3,14 @@
 import math
 import re
 from bisect import bisect_right
-from itertools import accumulate, combinations
+from itertools import accumulate, combinations, permutations
 
 from briscola.v1.table_pb2 import Envelope
 from briscola.v1.transcript_pb2 import Action, SealedSignal
 from briscola_node.game.events import EVERYBODY, SEATLESS
 from briscola_node.limits import POLL_S
-from briscola_node.match.record import read_record
+from briscola_node.match.better import improved
+from briscola_node.match.record import read_record, write_record
 from briscola_node.refusal import Refusal
 from briscola_node.rules import SIGNALS
 from tests.simulation.referee import cards_each, locks_of, referee, rounds_before, seeds_of
@@ -58,7 +59,12 @@ class Run:
             or (node.halt and node.disk.lost_a_seed)
             or _walked_out(node)
         }
-        self._chains, self._deals, self._actions = {}, {}, {}
+        self._chains, self._deals, self._actions, self._records = {}, {}, {}, {}
+
+    def read(self, node):
+        if node not in self._records:
+            self._records[node] = read_record(node.record, self.world.group)
+        return self._records[node]
 
     def could_not_know(self, seat):
         """Whether the seat's disk lost what it had signed, while a member that may hold it stayed away past the grace
@@ -236,18 +242,27 @@ def no_signal_reaches_the_other_side(run):
 
 
 def nothing_is_decided_during_a_pause(run):
-    """Between `paused` and `unpaused` a client gets no turn, no running clock, and no ending by absence."""
+    """Between `paused` and `unpaused` a client gets no turn, no running clock, and no ending by absence.
+    Once somebody has called play again, it may be asked about those who are not back, and may end with no result."""
     for node in run.onlookers:
         for life in node.lives:
-            paused = False
+            paused = called = False
             for event, _ in life.shown:
                 kind = event.WhichOneof("kind")
                 paused = kind == "paused" or (paused and kind != "unpaused")
+                called = paused and (bool(event.paused.awaited) or (called and kind != "paused"))
                 running = kind in ("turn", "waiting") or (kind == "away" and not event.away.held)
-                if paused and (running or event.grace_over.seats):
+                if paused and (running or (event.grace_over.seats and not called)):
                     yield f"{node.name} showed {kind} during a pause"
         if node.verdict and node.verdict.gave_up and node.verdict.evidence.paused:
             yield f"{node.name} gave up during a pause"
+        if node.verdict and node.verdict.ending.absent and node.final_replica.pausing.resuming and not _was_told(node):
+            yield f"{node.name} found a seat absent before all were back from a pause"
+
+
+def _was_told(node):
+    """Whether another node had ended first. It may have missed the pause, or seen it end."""
+    return any(other.verdict and other.ended_at < node.ended_at for other in node.world.nodes)
 
 
 def no_cheat_wins(run):
@@ -295,7 +310,7 @@ def no_honest_seat_is_named_by_a_node_that_hears_it(run):
             flapping = node.waited_s >= plan.longest_wait_s - 0.01 and heard_s < plan.turn_s + POLL_S + HEARING_S
             if heard_s >= HEARING_S and not flapping:
                 yield f"{node.name} finds {run.names[seat]} absent, having heard it for {heard_s:.1f} s"
-            if seat in node.seats and not node.verdict.keeper_left:
+            if seat in node.seats and node.number not in run.overstayed and not run.deeds:
                 yield f"{node.name} finds its own seat absent"
 
 
@@ -346,11 +361,34 @@ def short_outages_change_no_result(run):
         yield f"the records disagree: {endings}"
 
 
+def no_accident_makes_two_winners(run):
+    """However long the outages, no two honest nodes name different winners. Only a cheat can bring that about."""
+    named = {node.name: node.verdict.ending.winners for node in run.onlookers if node.verdict}
+    if not run.world.plan.plots and len(set(named.values()) - {()}) > 1:
+        yield f"the winners are {named}"
+
+
+def members_that_meet_again_agree(run):
+    """Once they have swapped their records, all name the same winners in the same places, unless somebody cheated.
+    A member without a seat believes half the seats only when it meets the others, so it needs every seat's record."""
+    if run.world.plan.plots or all(node.verdict.ending.proved for node in run.ended):
+        return
+    all_met = all(node.verdict for node in run.honest if node.seats)
+    held = {node: run.read(node) for node in run.ended if node.seats or all_met}
+    for _ in held:
+        for ours, theirs in permutations(held, 2):
+            if better := improved(held[ours], held[theirs]):
+                held[ours] = read_record(write_record(better, ours.signer), run.world.group)
+    places = {node.name: verdict.ending.standings for node, verdict in held.items()}
+    if len(set(places.values())) > 1:
+        yield f"the places are still {places}"
+
+
 def every_record_verifies(run):
     """Read with no secret, it gives the ending that its keeper announced."""
     for node in run.ended:
         try:
-            read = read_record(node.record, run.world.group)
+            read = run.read(node)
         except Refusal as refusal:
             yield f"{node.name}'s record fails: {refusal}"
         else:
@@ -372,4 +410,6 @@ CHECKS = (
     a_seat_within_its_grace_is_never_at_fault,
     short_outages_change_no_result,
     every_record_verifies,
+    no_accident_makes_two_winners,
+    members_that_meet_again_agree,
 )

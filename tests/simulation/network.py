@@ -24,7 +24,12 @@ class Network:
 
     def dial(self, a, b):
         ends = self._world.nodes[a], self._world.nodes[b]
-        if pair(a, b) in self._links or self._cuts[a, b] or self._cuts[b, a] or not all(end.up for end in ends):
+        if pair(a, b) in self._links or self._cuts[a, b] or self._cuts[b, a]:
+            return
+        for caller, callee in (ends, ends[::-1]):
+            if caller.up and callee.port_closed:
+                caller.call("note_down", callee.number, self._world.now)
+        if not all(end.up for end in ends):
             return
         self._links[pair(a, b)] = next(self._serials)
         self._trouble(a, b, self._world.now)
@@ -92,3 +97,5 @@ class Network:
     def _notice(self, member, other):
         if pair(member, other) not in self._links:
             self._world.nodes[member].call("unlink", other)
+            if self._world.nodes[other].port_closed:
+                self.dial(member, other)

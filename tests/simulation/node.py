@@ -37,6 +37,7 @@ class Node:
         self.cheat, self._dice = None, world.dice(name)
         self.replica, self._loop, self.lives = None, None, []
         self.up, self.up_since, self.gone = False, 0.0, False
+        self.port_closed = False  # It has stopped, on a machine that still answers.
         self.disk, self._down_since, self._flushed_at = Disk(world, self.seats), 0.0, 0.0
         self.sown = {}  # Its seeds, by seat and round, whatever has become of its disk.
         self.fuse = None  # The effects left until it crashes, and then the arguments of the crash.
@@ -191,7 +192,7 @@ class Node:
         self.replica.attend(self.number in world.plan.attended)
         self._loop = EffectLoop(Outlets(self))
         self.lives.append(Life(self.replica))
-        self.up, self.up_since, self._place = True, world.now, None
+        self.up, self.up_since, self._place, self.port_closed = True, world.now, None, False
         if self.cheat:
             self.cheat.sit()
         world.later(world.random.uniform(0, world.plan.tick_s), self._tick, self.replica)
@@ -204,6 +205,7 @@ class Node:
 
     def _stop(self, noticed_s):
         self.up, self._held_up, self.fuse = False, None, None
+        self.port_closed = noticed_s < KEEPALIVE_S
         if not self.watching:
             for other in self.world.plan.members:
                 self.world.network.hang_up(self.number, other, noticed_s)

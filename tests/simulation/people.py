@@ -1,6 +1,7 @@
 """What the people at a table do besides playing: they pause, signal, and choose what follows a lost node."""
 
 from briscola_node.limits import POLL_S
+from briscola_node.match.peers.choice import Answer
 from briscola_node.rules import SIGNALS
 
 LOOK_S = 0.7
@@ -67,17 +68,20 @@ class People:
             for seat in set(pauses.awaited).intersection(node.seats):
                 world.move(seat, "pause" if self._random.random() < 0.95 else "go_on")
         self._choose(node, replica)
-        if self._waited(node, "deserted", replica.absence.deserted, plan.grace_s + plan.choosing_s):
+        deserted = replica.absence.deserted(world.now)
+        if self._waited(node, "deserted", deserted, plan.grace_s + plan.choosing_s):
             world.tell(f"{node.name} gives up")
             world.move(node.seats[0], "resign")
-        if open_pause or replica.overdue or replica.absence.deserted:
+        if open_pause or replica.question.seats or deserted:
             world.stirred_at = max(world.stirred_at, world.now)
 
     def _choose(self, node, replica):
-        plan = self._plan
-        if self._waited(node, "overdue", replica.overdue, plan.choosing_s):
-            self._world.tell(f"{node.name} chooses to {'go on' if plan.goes_on else 'take the win'}")
-            node.call("stop_waiting", plan.goes_on)
+        question = replica.question
+        if self._waited(node, "overdue", question.seats, self._plan.choosing_s):
+            wishes = [Answer.GO_ON] * bool(self._plan.goes_on) + [Answer.TAKE_WIN, Answer.VOID]
+            answer = next(filter(question.allows, wishes))
+            self._world.tell(f"{node.name} chooses {answer.name}")
+            node.call("stop_waiting", answer)
 
     def _waited(self, node, question, asked, long_s):
         if not asked:

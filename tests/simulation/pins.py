@@ -1,6 +1,6 @@
 """Whole runs, written down so that any change in their bytes shows: python -m tests.simulation.pins writes them again.
 
-The lines for actions must never change, because released nodes sign the same bytes. The last lines, for what each node
+The lines for actions must never change, because stored records hold the same bytes. The last lines, for what each node
 sent, showed and recorded, change only when a message or an event is changed on purpose.
 """
 
@@ -17,8 +17,7 @@ PLANS = {
     "two-seats-real-group": Plan(seed=1, real=True),
     "three-seats-two-rounds": Plan(seed=2, holders=(2, 0, 1), rounds=2, offers=0.1, accepts=0.3),
     "couples-seatless-host": Plan(seed=3, holders=(1, 2, 3, 4), couples=True, watcher_after=20),
-    # The clock plays some of these cards, which release 1.0 does not say. test_played_for.py compares today's bytes.
-    "italian-two-seats-a-node": Plan(seed=4, holders=(0, 1, 1), rules="italian", dawdles=0.1, released=(0, 1)),
+    "italian-two-seats-a-node": Plan(seed=4, holders=(0, 1, 1), rules="italian", dawdles=0.1),
     "drawn": Plan(seed=5, holders=(0, 1, 2), offers=0.1, accepts=1),
     "resigned": Plan(seed=6, holders=(0, 1, 2, 3), resigns=((2, 50),)),
     "restarted": Plan(seed=7, grace_s=30, faults=(Fault("crash", (1, 2), 40),)),

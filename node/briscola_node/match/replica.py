@@ -450,6 +450,8 @@ class Replica:
             self._ask(member)
 
     def _hear_status(self, member: int, status: Status) -> None:
+        if status.ended and self.witness and self.witness.walked_out(member, self._now):
+            self.presence.down.add(member)
         self.presence.note(member, status, self.me, self._now)
         self.relay.send_what_it_lacks(member, status)
         if self.verdict or not self.started:

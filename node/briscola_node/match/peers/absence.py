@@ -127,7 +127,7 @@ class Absence:
                 return with_lost_seats(adopted(theirs, self._me, was_away=was_away))
         # The stops that it holds may yet give us a proved ending, once our seats have answered them.
         answering = self._evidence.stopping and self._awaited_ourselves and not self._catch_up.under_way
-        left = any(theirs.keeper in holders for theirs in verdicts)
+        left = any(theirs.keeper in holders and theirs.keeper not in presence.down for theirs in verdicts)
         return self._give_up(now) if left and hopeless and not answering else None
 
     def _stop_waiting(self, accused: tuple[int, ...], now: float, overdue_s: float) -> Verdict | None:

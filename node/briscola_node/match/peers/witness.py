@@ -6,7 +6,7 @@ seat's node cannot be finding the same of it. docs/protocol.md gives the argumen
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from briscola.v1.table_pb2 import Status
 from briscola_node.limits import POLL_S
@@ -37,11 +37,24 @@ class Witness:
         self._evidence, self._presence, self._deadlines, self._pausing = evidence, presence, deadlines, pausing
         self._charter, self.me = evidence.charter, me
         self.away, self.vote = TimeAway(self._charter, me, emit), OwnVote(evidence, me, signer, emit)
+        # By member: our evidence's edition, and since when its statuses have shown that it holds just the same.
+        self._level: dict[int, tuple[int, float]] = {}
 
     def hear(self, member: int, status: Status, now: float) -> None:
         if not status.ended and self.me in status.hears:
             self.away.find_playing(member, now)
             self.vote.find_playing(member, now)
+        evidence, transcript = self._evidence, self._evidence.transcript
+        theirs = status.step, len(status.acted), len(status.notices.stops), status.asking
+        if theirs != (transcript.step, len(transcript.open), len(evidence.held_stops()), False):
+            self._level.pop(member, None)
+        elif member not in self._level or self._level[member][0] != evidence.edition:
+            self._level[member] = evidence.edition, now
+
+    def walked_out(self, member: int, now: float) -> bool:
+        """Whether a member that now says that it has ended was, until this word, in touch and owing us an action."""
+        owing = {self._charter.holders[seat] for seat in self._evidence.awaited()}
+        return owing == {member} and self._lead(owing) == 0 and self._presence.in_touch_for_s(member, now) > 0
 
     def overdue(self, now: float) -> tuple[int, ...]:
         """The seats that the match has waited for in vain. None while any of them has time left."""
@@ -51,6 +64,10 @@ class Witness:
             return self._pausing.awaited if now - deadlines.waiting_since >= grace_s else ()
         awaited = self._evidence.awaited()
         if not awaited or any(holders[seat] == self.me or now < deadlines.of(seat, now) for seat in awaited):
+            return ()
+        # One that we are in touch with may only lack a message. It is waited for until we can tell.
+        unclear = (m for m in self._holders(awaited) if presence.in_touch_for_s(m, now) and not self._stalls(m, now))
+        if any(now < deadlines.last_chance(member) + deadlines.longest_wait_s for member in unclear):
             return ()
         # A dead node must not win just because another seat was the one awaited, so lost seats are accused too. Each
         # gets its own grace time first. A member that has ended has not gone missing.
@@ -64,7 +81,7 @@ class Witness:
         """Whether we, and the members that are with us, can find these seats absent."""
         if not self.may_accuse(accused, now):
             return False
-        lead = self._lead(accused)
+        lead = self._lead(self._holders(accused) | self._presence.lost)
         held = self._evidence.current_votes().get(self._charter.tie_breaker)
         tie_broken = held is not None and list(held.vote.accused) == list(accused)
         return lead > 0 or (lead == 0 and (tie_broken or self.saw(accused, now)))
@@ -72,11 +89,17 @@ class Witness:
     def hopes_for_tie_break(self, accused: Sequence[int]) -> bool:
         member = self._charter.tie_breaker
         there = member in self._presence.others and member not in self._presence.lost
-        return there and self._lead(accused) == 0 and not (self.away.under_way or self._pausing.holding)
+        return there and self._lead(self._holders(accused)) == 0 and not (self.away.under_way or self._pausing.holding)
 
     def saw(self, accused: Sequence[int], now: float) -> bool:
-        """Whether we know more than that they are silent: each one's node went down, or hears us and does not act."""
-        return all(self._is_down(member, now) or self._stalls(member, now) for member in self._holders(accused))
+        """Whether these are the whole other half of the table, and we know more than that they are silent.
+
+        Each one's node went down, or hears us and does not act. Against fewer seats there is a majority to be had, and
+        a seat that took no part would have no reason to believe half the table.
+        """
+        members = self._holders(accused)
+        seen = all(self._is_down(member, now) or self._stalls(member, now) for member in members)
+        return seen and self._lead(members) == 0
 
     def is_sure_of(self, accused: Sequence[int], now: float) -> bool:
         """Whether a member without a seat may break a tie against these seats.
@@ -104,9 +127,9 @@ class Witness:
     def _holders(self, seats: Sequence[int]) -> set[int]:
         return {self._charter.holders[seat] for seat in seats}
 
-    def _lead(self, accused: Sequence[int]) -> int:
-        """By how many the seats that could vote with us outnumber the rest. A proved cheat is on neither side."""
-        against, cheats = self._holders(accused) | self._presence.lost, self._evidence.charges()
+    def _lead(self, against: Collection[int]) -> int:
+        """By how many the other members' seats outnumber those of these. A proved cheat is on neither side."""
+        cheats = self._evidence.charges()
         holders = (holder for seat, holder in enumerate(self._charter.holders) if seat not in cheats)
         return sum(-1 if holder in against else 1 for holder in holders)
 
@@ -114,5 +137,11 @@ class Witness:
         return member in self._presence.down and self._presence.lost_for_s(member, now) >= self._charter.grace_s
 
     def _stalls(self, member: int, now: float) -> bool:
-        """An honest node that has been in touch for a whole turn has acted, since its clock plays for it."""
-        return self._presence.in_touch_for_s(member, now) >= self._deadlines.turn_s + POLL_S
+        """An honest node that has held all that we hold for a whole turn has acted, since its clock plays for it.
+
+        One that says that it is behind, or ahead, has had time to put that right after the longest wait.
+        """
+        deadlines, in_touch_s = self._deadlines, self._presence.in_touch_for_s(member, now)
+        edition, since = self._level.get(member, (-1, now))
+        level = edition == self._evidence.edition and min(in_touch_s, now - since) >= deadlines.turn_s + POLL_S
+        return level or min(in_touch_s, now - deadlines.waiting_since) >= deadlines.longest_wait_s
