@@ -41,6 +41,7 @@ class Records:
         self._refused: dict[tuple[bytes, bytes], bytes] = {}  # By unfinished match and member: what could not end it.
         self._peers: dict[bytes, RecordPeer] = {}
         self._survey_task: asyncio.Task[None] | None = None
+        self._closed = False
         self._callbacks: list[Callable[[Verdict], None]] = []
         self._surveyed = asyncio.Event()
         # One thread looks records up and one verifies, however many peers there are.
@@ -52,6 +53,7 @@ class Records:
 
     def close(self) -> None:
         """A record that has come already is still weighed, for as long as the node waits for its tasks."""
+        self._closed = True
         if self._survey_task:
             self._survey_task.cancel()
         self._surveyed.set()
@@ -177,7 +179,8 @@ class Records:
                 peer.tell(Swap(asked=asked))
 
     def _recorded(self, match_id: bytes) -> None:
-        self._tasks.spawn(self._announce(match_id))
+        if not self._closed:
+            self._tasks.spawn(self._announce(match_id))
 
     async def _announce(self, match_id: bytes) -> None:
         def look() -> tuple[RecordOffer, frozenset[bytes], bool] | None:

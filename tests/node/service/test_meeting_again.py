@@ -168,7 +168,8 @@ async def test_a_bad_record_costs_only_itself(owner, homes):
 @pytest.mark.parametrize("resigns", [False, True])
 async def test_two_scripts_that_were_cut_apart_agree_at_a_later_table(owner, monkeypatch, heard, resigns):
     ana, bo = await owner("Ana"), await owner("Bo")
-    seats = [table := await ana.create_table("Ana", STAKED), await bo.join_table(table.invite, "Bo")]
+    table = await ana.create_table("Ana", Settings(room="passport", grace_ms=1000, turn_time_ms=1000))
+    seats = [table, await bo.join_table(table.invite, "Bo")]
     await open_turn(seats)
     with no_calls(monkeypatch, mesh.Mesh, "_call"):
         cut(bo)
