@@ -26,6 +26,7 @@ class Cheat:
 
     needs_seat = True
     proof_by_itself = True
+    stays = False  # Whether its node runs on when, for its own part, the match is over.
 
     def __init__(self, node, from_step):
         self.node, self.world, self.from_step = node, node.world, from_step
@@ -332,7 +333,12 @@ class HalfAProof(TwoMoves):
             self.push(Envelope(actions=Actions(actions=[self.other])), rest)
 
     def exposed(self, node):
-        """If only other cheats were given the proof, every honest node holds the same action and sees nothing amiss."""
+        """If only other cheats were given the proof, every honest node holds the same action and sees nothing amiss.
+
+        A node that never got the cheat's earlier actions cannot check it either. It has met only silence.
+        """
+        if node.replica.transcript.step < self.deed.step and not node.verdict.ending.winners:
+            return False
         return super().exposed(node) and any(other.number in self.members for other in self.world.honest)
 
 

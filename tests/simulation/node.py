@@ -176,7 +176,11 @@ class Node:
             self.cheat.scheme(method == "tick")
         if self.world.watcher and self.world.watcher.source is self:
             self.world.watcher.feed(method == "tick" or self.verdict is not None)
-        if replica.verdict and not self.world.plan.staying and replica.farewell_done(now):
+        if (
+            replica.verdict
+            and not (self.world.plan.staying or (self.cheat and self.cheat.stays))
+            and replica.farewell_done(now)
+        ):
             self.leave()
 
     def _boot(self):

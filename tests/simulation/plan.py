@@ -32,6 +32,7 @@ class Break(NamedTuple):
 class Plan:
     seed: int = 0
     holders: tuple[int, ...] = (0, 1)  # The member at each seat. Member 0 is the creator, with or without one.
+    guests: tuple[int, ...] = ()  # The seats that can change hands.
     couples: bool = False
     rounds: int = 1
     rules: str = "spanish"

@@ -2,6 +2,7 @@
 
 import pytest
 
+from briscola_node.match.ending import absent_ending, ending_by_seeds
 from tests.node.match.scenes import pause_at, play_on
 from tests.simulation.checks import check
 from tests.simulation.plan import Plan, Plot
@@ -62,6 +63,19 @@ def by(cheat, cheats, **plan):
     return played_out(tuple(Plot(member, cheat, from_step=14) for member in cheats), **plan), cheats
 
 
+def vanished_unnamed(world, cheat, cheats):
+    """A cheat that falls silent looks like a broken network. That proves nothing against half the table, and nothing
+    against a seat that may hold every seed and, with them, other winners."""
+    silent = [member for member in cheats if not world.nodes[member].cheat.stays]
+    if not silent or NAMED[cheat] != {"absent"} or cheat == "stop at no step":
+        return False
+    evidence = world.honest[0].replica.evidence
+    contradicts = (
+        evidence.only_seeds_left and ending_by_seeds(evidence).winners != absent_ending(evidence, cheats).winners
+    )
+    return 2 * len(cheats) == len(world.plan.holders) or contradicts
+
+
 @pytest.mark.parametrize("place", PLACES)
 @pytest.mark.parametrize("cheat", NAMED)
 def test_a_cheat_is_named_by_every_honest_node_and_loses(cheat, place):
@@ -69,6 +83,9 @@ def test_a_cheat_is_named_by_every_honest_node_and_loses(cheat, place):
 
     for node in world.honest:
         ending = node.verdict.ending
+        if ending.reason == "abandoned":
+            assert vanished_unnamed(world, cheat, cheats)
+            continue
         assert ending.at_fault and set(ending.at_fault) <= set(cheats)
         # A foul that went to only some, beside the true action to the rest, is also two actions for one step.
         assert any(said_of(ending, seat) & {*NAMED[cheat], "twice"} for seat in cheats)
@@ -128,14 +145,15 @@ def test_a_stacked_deck_does_not_get_away_by_a_friend_that_withholds_its_seed():
     assert (ending.reason, ending.at_fault, ending.winners) == ("cheating", (0, 1), (2,))
 
 
-def test_a_seat_that_quits_before_it_reveals_has_lost_whatever_its_points():
-    leads = set()
-    for seed in range(6):
-        ana = played_out((Plot(1, "withheld reveal"),), seed).nodes[0]
-        leads.add(ana.replica.transcript.state.game.in_play.winners)
-        assert (ana.verdict.ending.reason, ana.verdict.ending.winners) == ("absent", (0,))
+def test_a_seat_that_keeps_its_seed_loses_if_it_stays_and_wins_nothing_if_it_vanishes():
+    seen = set()
+    for seed in range(16):
+        ana, bo = played_out((Plot(1, "withheld reveal"),), seed).nodes
+        seen.add((ana.replica.transcript.state.game.in_play.winners, bo.cheat.stays))
+        expected = ("absent", (0,)) if bo.cheat.stays else ("abandoned", ())
+        assert (ana.verdict.ending.reason, ana.verdict.ending.winners) == expected
 
-    assert leads == {(0,), (1,)}
+    assert len(seen) == 4
 
 
 def test_a_vote_that_its_signer_has_withdrawn_cannot_be_used():
@@ -143,11 +161,10 @@ def test_a_vote_that_its_signer_has_withdrawn_cannot_be_used():
         ana, bo, cy, di = world.nodes
         pause_at(world, seat=2)
 
-        # Bo's vote against Cy stands alone, since Ana is frozen and Di keeps quiet.
-        world.freeze(0, 7)
+        # Ana and Bo are too few without Di, who keeps quiet.
         world.cut([2], [0, 1, 3], 7)
         world.run_for(6)
-        assert list(di.cheat.hoard) == [bo.number]
+        assert sorted(di.cheat.hoard) == [ana.number, bo.number]
         world.run_for(6)
         play_on(world)
         check(world.run())

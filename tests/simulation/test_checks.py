@@ -8,6 +8,7 @@ import pytest
 
 from briscola.v1.events_pb2 import Event
 from briscola.v1.game_pb2 import Signalled
+from briscola.v1.table_pb2 import Status
 from briscola_node.deal import audit
 from briscola_node.deal.boxes import BoxKey
 from briscola_node.deal.dealing import Deal
@@ -19,11 +20,14 @@ from briscola_node.match.evidence import Evidence
 from briscola_node.match.local_seat import LocalSeat
 from briscola_node.match.local_seats import LocalSeats
 from briscola_node.match.log import MatchLog
+from briscola_node.match.peers import following
+from briscola_node.match.peers.absence import Absence
 from briscola_node.match.peers.catch_up import CatchUp
 from briscola_node.match.peers.deadlines import Deadlines
-from briscola_node.match.peers.following import Following
 from briscola_node.match.peers.presence import Presence
 from briscola_node.match.peers.relay import Relay
+from briscola_node.match.peers.reports import Reports
+from briscola_node.match.peers.witness import Witness
 from briscola_node.match.replica import Replica
 from briscola_node.match.transcript import Transcript
 from briscola_node.rules import ChiamataRound
@@ -88,13 +92,30 @@ def proofs_are_ignored(patch):
 
 
 def the_turn_clock_earns_no_time(patch):
-    patch.setattr(Deadlines, "_turn_s", 0)
+    patch.setattr(Deadlines, "turn_s", 0)
     return Plan(turn_s=10, grace_s=1, dawdles=1)
 
 
 def a_node_without_a_seat_believes_any_vote(patch):
-    patch.setattr(Following, "_doubted", lambda following, now: [])
+    hear = Reports.hear
+
+    def credulous(reports, member, status, now):
+        if status.notices.missing:
+            hear(reports, member, Status(step=status.step, notices=status.notices, ended=True, gave_up=True), now)
+
+    patch.setattr(Reports, "hear", credulous)
+    patch.setattr(following, "acceptable", lambda *what, **more: True)
     return Plan(holders=(1, 2), plots=(Plot(2, "false vote", 30),), dawdles=0.3)
+
+
+def silence_is_taken_for_evidence(patch):
+    patch.setattr(Witness, "saw", lambda witness, accused, now: True)
+    return Plan(faults=(Fault("cut", ((0,), (1,), 30), 30),), tick_s=0.51)
+
+
+def nobody_admits_having_been_away(patch):
+    patch.setattr(Absence, "admits_absence", lambda absence, now: False)
+    return Plan(faults=(Fault("crash", (1, 30), 30),), tick_s=0.51)
 
 
 def signatures_are_not_checked(patch):
@@ -168,7 +189,7 @@ def a_pause_holds_no_turn_back(patch):
 
 
 def a_pause_is_not_saved(patch):
-    patch.setattr(MatchLog, "add_pause", lambda log, signed: log.evidence.pauses.add(signed))
+    patch.setattr(MatchLog, "add_pause", lambda log, signed, **order: log.evidence.pauses.add(signed))
     patch.setattr(People, "_excuse", lambda people, node, away_s: people._world.away_s.update({node.number: 0}))
     return Plan(breaks=(Break(0, 20, 30, (1,)),), faults=(Fault("crash", (0, 1), 20, 5),), dawdles=0.5, tick_s=0.51)
 
@@ -190,6 +211,8 @@ BREAKAGES = {
     the_turn_clock_earns_no_time: checks.no_honest_seat_is_named_by_a_node_that_hears_it,
     a_node_without_a_seat_believes_any_vote: checks.no_honest_seat_is_named_by_a_node_that_hears_it,
     signatures_are_not_checked: checks.no_honest_seat_is_named_by_a_node_that_hears_it,
+    silence_is_taken_for_evidence: checks.no_accident_makes_two_winners,
+    nobody_admits_having_been_away: checks.members_that_meet_again_agree,
     nobody_is_ever_overdue: checks.the_match_ends_once_faults_stop,
     nobody_sends_what_another_lacks: checks.short_outages_change_no_result,
     a_restarted_node_trusts_its_journal: checks.no_honest_seat_is_named_by_a_node_that_hears_it,

@@ -51,7 +51,8 @@ def draw_up(plan, signers, random):
     for seat, member in enumerate(plan.holders):
         nonce, nth = random.randbytes(16), plan.holders[: seat + 1].count(member)
         name = NAMES[member] if nth == 1 else f"{NAMES[member]} {nth}"
-        charter.seats.add(name=name, key=signers[member].for_seat(nonce).key, nonce=nonce, member=member, kind="player")
+        kind = "guest" if seat in plan.guests else "player"
+        charter.seats.add(name=name, key=signers[member].for_seat(nonce).key, nonce=nonce, member=member, kind=kind)
     return CheckedCharter.read(charter.SerializeToString())
 
 

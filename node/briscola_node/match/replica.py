@@ -176,7 +176,7 @@ class Replica:
     def note_down(self, member: int, at: float, now: float) -> None:
         """The member has said that it is leaving, or a call that began `at` that time found its port closed."""
         self._advance(now)
-        self.presence.note_down(member, at, self.charter.grace_s)
+        self.presence.note_down(member, at)
 
     def hear_record(self, theirs: Verdict, now: float) -> None:
         """Another member's verified record of this match. That member may have left the match long ago."""

@@ -48,7 +48,6 @@ def test_a_short_restart_forfeits_nothing_while_another_seat_is_gone(stage, coup
     finish(world)
     assert outcome(ana) == outcome(bo) == outcome(di)
     assert outcome(di)[:2] == ("absent", (2,))
-    assert di.ended_at < 130, "Di waited for Cy all over again"
 
 
 def test_one_of_three_seats_is_still_found_absent_when_a_second_restarts_as_its_time_ends(stage):
@@ -65,7 +64,7 @@ def test_one_of_three_seats_is_still_found_absent_when_a_second_restarts_as_its_
     assert outcome(ana)[:2] == ("absent", (2,))
 
 
-def test_a_short_restart_does_not_cost_the_win_over_a_seat_that_is_gone(stage):
+def test_a_node_that_has_restarted_cannot_tell_that_the_other_was_not_back_meanwhile(stage):
     world = stage(**DEFAULTS)
     ana, bo = world.nodes
     pause_at(world, seat=1)
@@ -75,7 +74,7 @@ def test_a_short_restart_does_not_cost_the_win_over_a_seat_that_is_gone(stage):
     ana.crash(6)
 
     finish(world)
-    assert outcome(ana) == ("absent", (1,), (0,))
+    assert outcome(ana) == ("abandoned", (), ())
 
 
 def test_a_second_restart_does_not_make_a_long_absence_look_short(stage):

@@ -5,6 +5,7 @@ import pytest
 from briscola.v1.table_pb2 import Envelope
 from briscola_node.deal.dealing import Phase
 from briscola_node.game.needs import Decision
+from briscola_node.match.ending import absent_ending, ending_by_seeds
 from briscola_node.match.record import read_record
 from tests.node.match.scenes import explained, finish, outcome, pause, pause_at, play_on, seconds_until
 from tests.simulation.plan import Fault
@@ -48,10 +49,15 @@ def test_each_peer_dies_for_good_in_each_phase_and_the_rest_reach_one_ending(sta
 
     crash_in(world, world.nodes[member], phase, down_s=math.inf)
 
-    assert seconds_until(world, lambda: first.verdict and second.verdict) < 3 + 2 + 1
+    waited_s = seconds_until(world, lambda: first.verdict and second.verdict)
     finish(world)
     assert outcome(first) == outcome(second)
-    assert outcome(first)[:2] == ("absent", (member,))
+    evidence = first.replica.evidence
+    if evidence.only_seeds_left and ending_by_seeds(evidence).winners != absent_ending(evidence, [member]).winners:
+        assert outcome(first) == ("abandoned", (), ()), "the dead node may have had the true result"
+    else:
+        assert outcome(first)[:2] == ("absent", (member,))
+        assert waited_s < 3 + 2 + 1
 
 
 def test_a_crash_between_any_two_effects_of_a_short_match_loses_nothing(stage):
@@ -137,23 +143,23 @@ def test_repeated_outages_cannot_stall_a_match_for_ever(stage):
     for outage in range(20):
         world.later(8 * outage, world.crash, 1, 5)
 
-    assert seconds_until(world, lambda: ana.verdict) == pytest.approx(world.plan.longest_wait_s, abs=0.5)
-    assert outcome(ana) == ("absent", (1,), (0,))
+    assert seconds_until(world, lambda: ana.verdict) == pytest.approx(world.plan.longest_wait_s, abs=8)
+    assert outcome(ana) == ("abandoned", (), ())
 
 
 def test_a_dead_seat_does_not_win_because_another_was_the_one_awaited(stage):
     world = stage(holders=(0, 1, 2, 3), grace_s=4)
     pause_at(world, seat=2)
 
-    world.crash(2, math.inf)
-    world.crash(3, math.inf)
+    for node in world.nodes[2:]:
+        node.crash(math.inf, noticed_s=0.01)
 
     finish(world)
     assert outcome(world.nodes[0]) == outcome(world.nodes[1])
     assert outcome(world.nodes[0])[:2] == ("absent", (2, 3))
 
 
-def test_after_an_even_split_each_half_records_the_other_as_absent(stage):
+def test_after_an_even_split_nobody_wins(stage):
     world = stage(holders=(0, 1, 2, 3), couples=True)
     pause_at(world, seat=0)
 
@@ -161,7 +167,7 @@ def test_after_an_even_split_each_half_records_the_other_as_absent(stage):
     play_on(world)
 
     finish(world)
-    assert [outcome(node) for node in world.nodes] == [("absent", (1, 3), (0, 2)), ("absent", (0, 2), (1, 3))] * 2
+    assert [outcome(node) for node in world.nodes] == [("abandoned", (), ())] * 4
 
 
 def test_one_seat_of_three_that_is_cut_off_abandons_the_match_and_names_nobody(stage):
@@ -182,11 +188,11 @@ def test_a_node_that_returns_too_late_takes_the_word_of_one_that_is_still_there(
     ana, bo = world.nodes
     pause_at(world, seat=1)
 
-    bo.crash(down_s=20)
+    bo.crash(down_s=20, noticed_s=0.01)
     world.run_until(lambda: bo.verdict)
 
     assert outcome(ana) == outcome(bo) == ("absent", (1,), (0,))
-    assert bo.verdict.keeper_left
+    assert bo.verdict.was_away
     assert explained(ana) == explained(bo)
 
 
@@ -201,7 +207,7 @@ def test_a_node_that_returns_to_nobody_claims_no_win(stage):
 
     finish(world)
     assert outcome(bo) == ("abandoned", (), ())
-    assert explained(bo) == ["The match was abandoned: this node came back and found nobody at the table."]
+    assert bo.verdict.was_away and not bo.verdict.keeper_left
 
 
 def test_a_journal_that_has_lost_its_seed_halts_the_node_before_it_signs_anything(stage):

@@ -2,11 +2,12 @@
 
 import pytest
 
+from briscola.v1.table_pb2 import Envelope, Status
 from briscola.v1.transcript_pb2 import Pause
 from briscola_node import limits
 from briscola_node.match.record import BadRecord, read_record
 from briscola_node.refusal import Code
-from tests.node.match.scenes import finish, outcome, pause, pause_at, play_on, refused, seconds_until
+from tests.node.match.scenes import finish, outcome, pause, pause_at, play_on, refused
 from tests.node.match.test_record import rewritten
 
 NIGHT_S = 8 * 3600
@@ -64,19 +65,51 @@ def test_every_node_may_be_shut_down_overnight_and_come_back_at_its_own_time(sta
     assert {outcome(node)[0] for node in world.nodes} == {"played"}
 
 
-def test_a_seat_that_is_missing_when_play_is_called_again_gets_the_usual_grace(stage):
-    world, _ = paused(stage, holders=(0, 1))
+def first_one_back(stage, **plan):
+    world, _ = paused(stage, holders=(0, 1), **plan)
     shut_down(world)
     ana = world.nodes[0]
     ana.restart(NIGHT_S)
     world.run_for(60)
-    assert ana.events("away")[-1].held
-
     world.move(0, "go_on")
+    return world, ana
 
-    assert (ana.events("away")[-1].held, ana.events("away")[-1].time_left_ms) == (False, 6000)
-    assert seconds_until(world, lambda: ana.verdict) == pytest.approx(6, abs=0.3)
-    assert outcome(ana) == ("absent", (1,), (0,))
+
+def test_the_first_one_back_from_a_pause_waits_and_play_goes_on_when_the_other_returns(stage):
+    world, ana = first_one_back(stage, attended=(0, 1))
+    world.run_for(100)
+    assert (ana.events("paused")[-1].awaited, ana.events("unpaused"), ana.verdict) == ([1], [], None)
+    assert ana.replica.question[:2] == ((1,), False)
+    assert refused(world, 0, "Ao").code is Code.PAUSED
+    ana.crash()
+    ana.restart()
+    world.run_for(5)
+
+    world.nodes[1].restart(NIGHT_S)
+    world.decide = world.paused[1]
+    world.run()
+
+    assert [[event.seat for event in node.events("unpaused")] for node in world.nodes] == [[0], [0]]
+    assert {outcome(node)[0] for node in world.nodes} == {"played"}
+
+
+def test_a_script_that_is_back_alone_from_a_pause_wins_nothing(stage):
+    world, ana = first_one_back(stage)
+
+    world.run_until(lambda: ana.verdict, within_s=10)
+
+    assert outcome(ana) == ("abandoned", (), ())
+
+
+@pytest.mark.parametrize("word", ["go_on", "resign"])
+def test_not_even_a_majority_finds_a_seat_absent_that_left_during_a_pause(stage, word):
+    world, _ = paused(stage)
+    world.nodes[2].crash(noticed_s=0.01)
+
+    world.move(0, word)
+    world.run_until(lambda: world.nodes[0].verdict and world.nodes[1].verdict)
+
+    assert {node.verdict.ending.absent for node in world.nodes[:2]} == {()}
 
 
 def test_a_pause_may_be_asked_for_in_the_middle_of_a_deal(stage):
@@ -138,30 +171,27 @@ def test_in_a_room_a_refusal_or_a_minute_of_silence_declines_the_pause(stage, an
     assert world.nodes[0].record.startswith(b"briscola record 1\n")
 
 
-def test_a_table_with_a_released_node_says_who_lacks_the_pause(stage):
-    world = stage(holders=(0, 1, 2), released=(2,))
-    pause_at(world, 1)
-
-    refusal = refused(world, 0, "pause")
-
-    assert (refusal.code, str(refusal)[-4:]) == (Code.NEEDS_UPDATE, " Cy.")
-    assert not world.nodes[0].replica.evidence.pauses.number
-
-
-def test_a_seat_cannot_pause_for_ever_to_put_off_its_forfeit(stage):
+def test_no_seat_can_use_up_the_others_pauses(stage):
     world = stage(turn_s=0)
+    ana, bo = (node.replica for node in world.nodes)
     pause_at(world, 1)
-    for _ in range(limits.PAUSES):
+
+    def heard(number):
+        asked = Pause(match_id=world.charter.match_id, seat=1, number=number, asks=True)
+        world.nodes[0].call("receive", 1, Envelope(status=Status(pause=[bo.local.sign(1, "pause", asked)])))
+        return ana.evidence.pauses.number == number
+
+    assert not heard(limits.PAUSES) and not heard(2)
+    for _ in range(limits.PAUSES // 2):
         for word in ("pause", "go_on"):
             world.move(1, word)
             world.run_for(0.05)
-
     assert refused(world, 1, "pause").code is Code.NOT_ALLOWED
-    bo = world.nodes[1].replica
-    beyond = Pause(match_id=world.charter.match_id, seat=1, number=limits.PAUSES + 1, asks=True)
-    assert not world.nodes[0].replica.evidence.pauses.add(bo.local.sign(1, "pause", beyond))
-    play_on(world)
-    finish(world)
+    assert not heard(limits.PAUSES // 2 + 1)
+
+    world.move(0, "pause")
+    world.run_for(1)
+    assert bo.evidence.paused
 
 
 def test_there_is_no_pause_between_the_last_card_and_the_audit(stage):
@@ -192,7 +222,7 @@ def test_a_pause_verifies_offline_only_with_every_seats_signature(stage):
     (taken,) = read_record(ana.record, world.group).evidence.pauses.taken()
 
     assert [(held.pause.seat, held.pause.go_on) for held in taken] == [(0, False), (1, False), (2, False), (1, True)]
-    assert ana.record.startswith(b"briscola record 2\n"), "release 1.0 must call it newer, and not damaged"
+    assert ana.record.startswith(b"briscola record 2\n")
     for change in (
         lambda record: record.pauses.pop(1),
         lambda record: setattr(record.pauses[1], "signature", bytes(64)),

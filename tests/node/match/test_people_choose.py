@@ -4,6 +4,7 @@ import math
 
 import pytest
 
+from briscola_node.match.peers.choice import Answer
 from briscola_node.refusal import Code
 from tests.node.match.scenes import finish, outcome, pause_at, play_on, refused, seconds_until
 
@@ -27,7 +28,7 @@ def asked(node):
 def test_a_seat_that_dies_off_its_turn_is_shown_a_clock_that_runs_only_once_it_is_awaited(stage):
     world = stage(turn_s=0, grace_s=10)
     pause_at(world, 0)
-    world.crash(1, math.inf)
+    world.nodes[1].crash(math.inf, noticed_s=0.01)
     world.run_for(60)
     ana = world.nodes[0]
     assert [(away.held, away.time_left_ms) for away in ana.events("away")] == [(True, 10_000)]
@@ -43,7 +44,7 @@ def test_the_match_waits_for_the_choice_and_every_screen_shows_the_question(stag
     world = overdue(stage, holders=(1, 2, 3), attended=(0, 1, 2, 3), watcher_after=3)
 
     for node in (world.nodes[0], world.nodes[1], world.nodes[3], world.watcher):
-        assert (asked(node), node.verdict, node.replica.overdue) == ([[1]], None, (1,))
+        assert (asked(node), node.verdict, node.replica.question.seats) == ([[1]], None, (1,))
 
 
 def test_a_seat_that_is_waited_for_comes_back_long_after_its_grace_and_plays_on(stage):
@@ -60,7 +61,7 @@ def test_a_seat_that_is_waited_for_comes_back_long_after_its_grace_and_plays_on(
 def test_the_choice_at_one_node_holds_for_all(stage, go_on):
     world = overdue(stage, holders=(1, 2, 3), attended=(0, 1, 2, 3), watcher_after=3)
 
-    world.nodes[3].call("stop_waiting", go_on)
+    world.nodes[3].call("stop_waiting", Answer.GO_ON if go_on else Answer.TAKE_WIN)
     finish(world)
 
     for node in (world.nodes[0], world.nodes[1], world.nodes[3], world.watcher):
@@ -71,7 +72,7 @@ def test_the_choice_at_one_node_holds_for_all(stage, go_on):
 def test_a_choice_made_before_the_question_does_not_answer_it(stage):
     world = stage(**ATTENDED)
     pause_at(world, 1)
-    world.nodes[0].call("stop_waiting", False)
+    world.nodes[0].call("stop_waiting", Answer.TAKE_WIN)
     world.crash(1, math.inf)
 
     world.run_for(60)
@@ -82,15 +83,14 @@ def test_a_choice_made_before_the_question_does_not_answer_it(stage):
 def test_too_few_to_win_by_absence_can_still_go_on(stage):
     world = overdue(stage, holders=(0, 1, 1))
 
-    world.nodes[0].call("stop_waiting", True)
+    world.nodes[0].call("stop_waiting", Answer.GO_ON)
     finish(world)
 
     assert (outcome(world.nodes[0])[0], world.nodes[0].verdict.lost_seats) == ("abandoned", (1, 2))
 
 
-@pytest.mark.parametrize("plan", [{"room": "passport"}, {"released": (2,), "attended": (0, 1)}], ids=str)
-def test_in_a_room_or_beside_a_released_node_the_grace_time_ends_the_match(stage, plan):
-    ana = overdue(stage, **plan).nodes[0]
+def test_in_a_room_evidence_ends_the_match_with_no_question(stage):
+    ana = overdue(stage, room="passport").nodes[0]
 
     assert (outcome(ana)[:2], ana.verdict.goes_on) == (("absent", (1,)), False)
 
@@ -129,7 +129,7 @@ def test_giving_up_at_a_deserted_table_takes_no_longer_than_seeing_that_it_is_de
     world.move(1, "resign")
 
     assert seconds_until(world, lambda: bo.verdict) <= max(0, 3.3 - after_s)
-    assert (outcome(bo)[0], bo.verdict.keeper_left) == ("abandoned", True)
+    assert (outcome(bo)[0], bo.verdict.keeper_left) == ("abandoned", after_s < 3)
     finish(world)
 
 
@@ -171,4 +171,8 @@ def test_a_watcher_that_turns_to_another_member_forgets_what_the_first_was_asked
     ana.crash(3, noticed_s=0.01)
     world.run_for(8)
 
-    assert (world.watcher.source is not ana, cy.replica.overdue, world.watcher.replica.overdue) == (True, (), ())
+    assert (world.watcher.source is not ana, cy.replica.question.seats, world.watcher.replica.question.seats) == (
+        True,
+        (),
+        (),
+    )

@@ -20,7 +20,7 @@ def say(world, seat, word, by):
 
 @pytest.mark.parametrize("by", ["clock", "bot", "fault"])
 def test_every_screen_is_told_just_before_the_move_and_the_record_keeps_it(stage, by):
-    world = stage(holders=(0, 1, 2), released=(2,), watcher_after=3)
+    world = stage(holders=(0, 1, 2), watcher_after=3)
     turn = pause_at(world, 1)
     world.decide = world.paused[1]
     if by != "clock":
@@ -46,15 +46,3 @@ def test_a_bot_that_lets_a_switch_go_does_not_give_the_seven_away(stage):
     finish(world)
 
     assert not any(action.played_by for action in actions(world))
-
-
-def test_the_mark_is_all_that_parts_todays_action_from_the_releases(stage):
-    firsts = []
-    for released in ((), (0, 1)):
-        world = stage(released=released, dawdles=1, resigns=((0, 12),))
-        finish(world)
-        firsts.append(next(action for action in actions(world) if action.HasField("play")))
-
-    assert [action.played_by for action in firsts] == ["clock", ""]
-    firsts[0].played_by = ""
-    assert firsts[0].SerializeToString() == firsts[1].SerializeToString()

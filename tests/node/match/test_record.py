@@ -24,6 +24,7 @@ def rewritten(node, change):
     record = Record.FromString(Signed.FromString(node.record[len(HEADER) :]).payload)
     change(record)
     header = b"briscola record 2\n" if record.pauses or record.earlier else HEADER
+    header = b"briscola record 3\n" if record.provisional or record.handovers else header
     return header + node.signer.sign("record", record).SerializeToString()
 
 
@@ -57,8 +58,8 @@ def test_when_every_side_resigns_nobody_wins(stage):
 def test_an_absence_is_only_claimed_and_the_record_says_by_whom(stage):
     world = stage(holders=(0, 1, 2, 3), couples=True)
     turn = pause_at(world, seat=3)
-    world.crash(3, math.inf)
-    world.cut([1], [0, 2])
+    for node in world.nodes[1::2]:
+        node.crash(math.inf, noticed_s=0.01)
     finish(world)
 
     assert not world.nodes[0].verdict.ending.proved
@@ -74,7 +75,7 @@ def test_an_abandoned_match_names_nobody(stage):
     ana = ended(stage, holders=(0, 1, 2), faults=(Fault("cut", ((0,), (1, 2)), 30),))
 
     step = ana.replica.transcript.step
-    assert explained(ana) == [f"The match was abandoned at step {step}: too few seats were left."]
+    assert explained(ana) == [f"The match was abandoned at step {step}, with no winner."]
 
 
 @pytest.mark.parametrize(
@@ -126,8 +127,8 @@ def test_a_record_that_is_cut_off_newer_or_something_else_is_told_apart(stage):
     for size in range(len(whole)):
         with pytest.raises(CutOffRecord):
             read_record(whole[:size])
-    with pytest.raises(NewerRecord, match="format 3, and this Briscola reads format 2"):
-        read_record(whole.replace(HEADER, b"briscola record 3\n"))
+    with pytest.raises(NewerRecord, match="format 4, and this Briscola reads format 3"):
+        read_record(whole.replace(HEADER, b"briscola record 4\n"))
     with pytest.raises(BadRecord, match="not a Briscola record"):
         read_record(b"%PDF-1.7")
 

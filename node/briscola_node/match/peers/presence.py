@@ -78,14 +78,14 @@ class Presence:
             if status.asking or me not in self.hears[member]:
                 self.since[member] = now
 
-    def note_down(self, member: int, at: float, grace_s: float) -> None:
+    def note_down(self, member: int, at: float) -> None:
         """At that time the member said that it was leaving, or its machine said that nothing listens at its port.
 
         It counts only straight after the member's last word. After a silence, the member may have left because it had
         ended the match without us.
         """
         last_word = self._in_touch[member][1] if member in self._in_touch else -math.inf
-        if member not in self.linked and 0 <= at - last_word < min(SILENT_S, grace_s):
+        if member not in self.linked and 0 <= at - last_word < SILENT_S:
             self.down.add(member)
 
     def note_signed(self, step: int) -> None:

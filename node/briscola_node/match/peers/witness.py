@@ -37,7 +37,7 @@ class Witness:
         self._evidence, self._presence, self._deadlines, self._pausing = evidence, presence, deadlines, pausing
         self._charter, self.me = evidence.charter, me
         self.away, self.vote = TimeAway(self._charter, me, emit), OwnVote(evidence, me, signer, emit)
-        # By member: our evidence's edition, and since when its statuses have shown that it holds just the same.
+        # By member: our evidence's edition, and since when its statuses have shown that it is neither behind nor ahead.
         self._level: dict[int, tuple[int, float]] = {}
 
     def hear(self, member: int, status: Status, now: float) -> None:
@@ -45,8 +45,10 @@ class Witness:
             self.away.find_playing(member, now)
             self.vote.find_playing(member, now)
         evidence, transcript = self._evidence, self._evidence.transcript
-        theirs = status.step, len(status.acted), len(status.notices.stops), status.asking
-        if theirs != (transcript.step, len(transcript.open), len(evidence.held_stops()), False):
+        stops, proofs = status.notices.stops, status.notices.proofs
+        behind = status.asking or status.step < transcript.step or (evidence.stopping and not (stops or proofs))
+        ahead = status.step > transcript.step or len(stops) > len(evidence.held_stops())
+        if behind or ahead or not transcript.open.keys() >= set(status.acted):
             self._level.pop(member, None)
         elif member not in self._level or self._level[member][0] != evidence.edition:
             self._level[member] = evidence.edition, now
@@ -137,7 +139,7 @@ class Witness:
         return member in self._presence.down and self._presence.lost_for_s(member, now) >= self._charter.grace_s
 
     def _stalls(self, member: int, now: float) -> bool:
-        """An honest node that has held all that we hold for a whole turn has acted, since its clock plays for it.
+        """An honest node that has been level with us for a whole turn has acted, since its clock plays for it.
 
         One that says that it is behind, or ahead, has had time to put that right after the longest wait.
         """
