@@ -207,14 +207,13 @@ async def play_to_the_ending(seat):
 async def test_a_guests_phone_finds_its_cards_again(owner, expected, tmp_path):
     old, player = expected["Ana"], await owner("Ana")
     seat, home = await player.resume(), tmp_path / "Ana"
-    had_bookmark = (home / "page.json").exists()
     serving = serve(player, seat, home=home, name="Ana", guests=True, listen_host="127.0.0.1", remember=True)
     async with serving as served, aiohttp.ClientSession() as http, asyncio.timeout(PATIENCE_S):
         socket = await http.ws_connect(f"{origin(served.guest_url)}/socket", origin=origin(served.guest_url))
         await socket.send_json({"token": old["guest_token"], "key": "", "languages": ["en"]})
 
         assert (await Wire(socket).event("round_started"))["cards"] == old["guest_cards"]
-        assert (secret(served.url) == old["page_token"]) == had_bookmark
+        assert secret(served.url) != old["page_token"]  # The owner's is new for each run.
 
         await seat.move("resign")
         assert (await seen(seat, "match_ended")).winners == [1]

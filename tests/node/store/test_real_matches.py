@@ -4,6 +4,7 @@ import asyncio
 import json
 import subprocess
 import sys
+import time
 
 import pytest
 
@@ -13,7 +14,7 @@ from briscola_node.refusal import Refusal
 from briscola_node.store import rooms
 from briscola_node.store.results import load_record
 from tests.node.store.matches import lost, make_home, settings
-from tests.nodes import LOOPBACK, Nodes
+from tests.nodes import LOOPBACK, PATIENCE_S, Nodes
 
 PASSPORT = Settings(room="passport")
 
@@ -103,7 +104,7 @@ async def test_nobody_sits_at_a_table_whose_host_made_up_the_stakes(tmp_path, mo
 
 
 @pytest.mark.long
-def test_killing_the_node_and_coming_back_after_the_grace_time_does_not_erase_the_loss(tmp_path, briscola):
+def test_killing_the_node_and_giving_up_later_returns_the_stake_only_until_the_nodes_meet(tmp_path, briscola):
     def chips():
         profile = json.loads(briscola("profile", "--json", home=tmp_path / "Bo").stdout)
         return profile["chips"], profile["chips_held"], [mode["losses"] for mode in profile["by_mode"]]
@@ -115,8 +116,14 @@ def test_killing_the_node_and_coming_back_after_the_grace_time_does_not_erase_th
         bo.kill()
         assert ana.finish()["settlement"]["chips"] == 10
         assert chips() == (990, 10, [])
-        assert nodes.start("Bo", "resume").finish()["settlement"]["chips"] == -10
-        assert chips() == (990, 0, [1])
+        assert nodes.start("Bo", "resume").finish()["settlement"]["chips"] == 0
+        assert chips() == (1000, 0, [0])
+        ana = nodes.start("Ana", "host", "--seats", 3)
+        nodes.start("Bo", "join", ana.invite).wait("lobby")
+        deadline = time.monotonic() + PATIENCE_S
+        while chips() != (990, 0, [1]):
+            assert time.monotonic() < deadline
+            time.sleep(0.1)
 
 
 @pytest.mark.parametrize(
