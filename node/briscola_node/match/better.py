@@ -63,7 +63,9 @@ def improved(ours: Verdict, theirs: Verdict) -> Verdict | None:
         return None
     if not acceptable(theirs, ours.keeper, ours.evidence, was_away=ours.was_away):
         return None
-    return replace(adopted(theirs, ours.keeper, was_away=ours.was_away), ended_at_ms=ours.ended_at_ms)
+    better = adopted(theirs, ours.keeper, was_away=ours.was_away)
+    # If we gave the match up, we have still lost it where the better record names no winner.
+    return replace(better, ended_at_ms=ours.ended_at_ms, keeper_left=ours.keeper_left and better.gave_up)
 
 
 def adopted(theirs: Verdict, me: int | None, *, was_away: bool) -> Verdict:

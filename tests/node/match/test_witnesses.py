@@ -271,3 +271,23 @@ def test_a_seat_that_says_at_its_turn_that_it_has_ended_the_match_loses_it(stage
     world.run_until(lambda: world.nodes[0].verdict)
 
     assert outcome(world.nodes[0]) == ("absent", (1,), (0,))
+
+
+@pytest.mark.parametrize("paused", [False, True])
+def test_people_are_not_left_waiting_for_a_node_that_has_ended_the_match(stage, paused):
+    world = stage(holders=(0, 1, 2), staying=True, **PEOPLE)
+    pause_at(world, 0)
+    if paused:
+        world.move(0, "pause")
+        world.run_for(1)
+    world.cut([2], [0, 1], 30)
+    world.run_for(1)
+    for seat in (0, 2) if paused else ():
+        world.move(seat, "go_on")
+    play_on(world)
+    world.run_for(20)
+    world.nodes[2].call("stop_waiting", Answer.VOID)
+
+    world.run_until(lambda: all(node.verdict for node in world.nodes), within_s=30)
+
+    assert {node.verdict.ending.absent for node in world.nodes[:2]} == {() if paused else (2,)}

@@ -65,15 +65,17 @@ class Choice:
         settings, holders = self._charter.settings, self._charter.holders
         if self._answer and not question.allows(self._answer):
             self._answer = None
-        # A node that we hear, and that does not act, is stalling. There is nothing to wait for.
-        lost = all(holders[seat] in self._presence.lost for seat in question.seats)
+        # There is nothing to wait for if a node has ended the match, or if we hear it and it does not act.
+        members = {holders[seat] for seat in question.seats}
+        ended = not members.isdisjoint(self._presence.ended_at)
+        lost = members <= self._presence.lost
         if settings.stand_in and question.can_go_on:
             answer: Answer | None = Answer.GO_ON
         elif question.proved and (settings.room or self._evidence.stopping or not lost):
             answer = Answer.TAKE_WIN
         else:
             answer = self._answer or self._chosen_elsewhere(question, me)
-        if answer is None and not self.attended:
+        if answer is None and (ended or not self.attended):
             answer = Answer.TAKE_WIN if question.proved else Answer.VOID
         self.question = Question() if answer else question
         return answer
