@@ -9,7 +9,7 @@ from briscola_client.arena.plan import Fixture, Plan
 from briscola_client.arena.result import Result
 from briscola_client.bots import check
 from briscola_client.bots.bot import Bot
-from briscola_client.bots.program import open_bot
+from briscola_client.bots.program import ProgramBot, open_bot
 
 Ended = Callable[[Result], None]
 
@@ -62,11 +62,16 @@ class _Bots:
         self._closing.close()
 
     def _copy(self, bot: int, rotation: int, partner: int) -> Bot:
-        plan, key = self._plan, (bot, rotation, partner)
+        key = bot, rotation, partner
         if key not in self._open:
-            check(plan.bots[bot], plan.folder)  # A cluster's worker may lack what its client has.
-            opened = open_bot(
-                plan.bots[bot], plan.folder, seeded=True, start_s=plan.start_s, clock_waits=not plan.network
-            )
-            self._open[key] = self._closing.enter_context(closing(opened))
+            self._open[key] = self._closing.enter_context(closing(self._start(bot)))
         return self._open[key]
+
+    def _start(self, bot: int) -> Bot:
+        """Each kind is checked first, since a cluster's worker may lack what its client has."""
+        plan = self._plan
+        if launcher := plan.hand_ins.get(bot):
+            launcher.check()
+            return ProgramBot(launcher, seeded=True, start_s=plan.start_s, clock_waits=not plan.network)
+        check(plan.bots[bot], plan.folder)
+        return open_bot(plan.bots[bot], plan.folder, seeded=True, start_s=plan.start_s, clock_waits=not plan.network)

@@ -33,7 +33,7 @@ def progress(plan: Plan, done: int) -> Iterator[contest.Progress]:
                 if (bot, fault.template) not in told:
                     told.add((bot, fault.template))
                     values = {
-                        "number": result.fixture.number,
+                        "number": result.number,
                         "bot": printable(plan.names[bot]),
                         "cause": render(fault),
                     }
@@ -103,7 +103,7 @@ def _standings(report: dict[str, Any], *, rated: bool, brief: bool = False) -> T
 
 def _crosstable(report: dict[str, Any]) -> Table:
     """Each row's score, in percent, against the bot in each place."""
-    order = ranked(report)
+    order = [bot for bot in ranked(report) if not wording.has_no_bot(report["bots"][bot])]
     grid = _grid(*(str(place) for place in range(1, len(order) + 1)))
     for place, bot in enumerate(order, 1):
         scores = (report["crosstable"][bot][rival] for rival in order)

@@ -65,11 +65,13 @@ class Game:
 
     def _seat_bots(self) -> None:
         plan, fixture = self._plan, self._fixture
+        # In a round robin it goes by the deal, so that every entry has the same luck, whenever it joined.
+        number = fixture.deal if plan.round_robin else fixture.number
         seated = pb.Seated(
             # A file's name need not be valid Unicode, which a message's text must be.
             names=[plan.names[bot].encode(errors="replace").decode() for bot in fixture.lineup],
             settings=settings_for(plan),
-            match_id=match_id(fixture, "" if plan.rules.chiamata else Round.deal(plan.rules, self._deck).trump),
+            match_id=match_id(number, "" if plan.rules.chiamata else Round.deal(plan.rules, self._deck).trump),
             sides=sides(plan.rules),
         )
         for seat, bot in enumerate(self._bots):

@@ -5,19 +5,18 @@ from __future__ import annotations
 import hashlib
 import math
 import random
-from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import combinations
 from pathlib import Path
 
+from briscola_client.arena.entry_process import EntryLauncher
 from briscola_client.bots.spec import built_in_name
 from briscola_node.refusal import Code, Refusal
 from briscola_node.rules import Card, Rules
 
 MOST_TABLES = 100_000
-MOST_RIVALS = 6  # That one process meets. A worker then has at most twice as many running, for two seats.
 FIRST_LOOK = 16  # The deals in a sequential test's first batches.
 
 
@@ -48,6 +47,9 @@ class Plan:
     network: bool = False
     folder: Path = field(default_factory=Path.cwd)  # Where the bots' files and commands are looked for.
     labels: tuple[str, ...] = ()  # The bots' names, where these are not the words in `bots`.
+    hand_ins: Mapping[int, EntryLauncher] = field(default_factory=dict)  # The bots that came from a class's folder.
+    without_bot: tuple[tuple[str, Refusal], ...] = ()  # The hand-ins that do not play, each with its name and why.
+    first_deals: Mapping[tuple[int, ...], int] = field(default_factory=dict)  # By table, where that is not 0.
 
     def __post_init__(self) -> None:
         count = len(self.bots)
@@ -100,75 +102,76 @@ class Plan:
             )
         table, game = divmod(number - 1, self.games)
         bots = self.tables[table]
-        deal, rotation = divmod(game, len(bots))
+        rotation = game % len(bots)
         lineup = tuple(bots[(seat + rotation) % len(bots)] for seat in range(self.rules.seats))
-        # Real nodes shuffle for themselves, and no seed can make them repeat a deal.
-        return Fixture(number, number if self.network else self._first_deals[table] + deal, lineup, rotation)
+        return Fixture(number, self._first_deal(bots) + game // self.games_a_deal, lineup, rotation)
+
+    def find(self, lineup: tuple[int, ...], deal: int) -> Fixture | None:
+        """The game with these bots in these seats on this deal, if the plan has one."""
+        bots = tuple(sorted(set(lineup)))
+        game = (deal - self._first_deal(bots)) * self.games_a_deal + bots.index(lineup[0]) % self.games_a_deal
+        if bots not in self._table_numbers or not 0 <= game < self.games:
+            return None
+        fixture = self.fixture(self._table_numbers[bots] * self.games + game + 1)
+        return fixture if fixture.lineup == lineup else None
 
     def deck(self, fixture: Fixture) -> list[Card]:
-        deck = list(self.rules.deck)
-        random.Random(f"{self.seed}/{fixture.deal}").shuffle(deck)
-        return deck
+        return shuffled(self.rules, self.seed, fixture.deal)
 
     def batches(self) -> Iterator[list[int]]:
-        """Runs of game numbers, each for freshly started bots.
+        """Runs of game numbers at one table, each for freshly started bots.
 
-        They do not depend on the worker count, so even a bot with a memory plays the same with any.
+        All tables play the same deals, so a process that went on to another table would know its cards already.
+        Batches do not depend on the worker count, so even a bot with a memory plays the same with any.
         """
         rotations = range(self._rotations)
         # A sequential test needs each deal's games together. Otherwise a batch has one rotation, and fewer processes.
         shares = [rotations] if self.margin else [range(rotation, rotation + 1) for rotation in rotations]
+        # Neighbours come first, so that every bot soon has a score.
+        tables = sorted(range(len(self.tables)), key=lambda table: self.tables[table][-1] - self.tables[table][0])
         for deals in self._runs_of_deals():
-            for tables in self._groups:
+            for table in tables:
                 for share in shares:
                     games = [deal * len(rotations) + rotation for deal in deals for rotation in share]
-                    if numbers := [t * self.games + game + 1 for game in games if game < self.games for t in tables]:
+                    if numbers := [table * self.games + game + 1 for game in games if game < self.games]:
                         yield numbers
+
+    @property
+    def games_a_deal(self) -> int:
+        """At one table. Real nodes shuffle for themselves, and no seed can make them repeat a deal."""
+        return 1 if self.network else self._rotations
 
     @property
     def _rotations(self) -> int:
         return len(self.tables[0])
 
-    @property
-    def _deals(self) -> int:
-        """At each table."""
-        return math.ceil(self.games / self._rotations)
-
     @cached_property
-    def _stint(self) -> int:
-        """The games that one process should play. More makes start-up cheaper, and fewer keeps more workers busy."""
-        has_processes = not all(map(built_in_name, self.bots))
-        return max(2 * math.isqrt(self.total if has_processes else self.games), 4)
+    def _table_numbers(self) -> dict[tuple[int, ...], int]:
+        return {bots: number for number, bots in enumerate(self.tables)}
 
-    @cached_property
-    def _rivals(self) -> int:
-        """How many bots one process meets: several, when one table has too few deals to fill its stint."""
-        wanted = 1 if all(map(built_in_name, self.bots)) else math.ceil(self._stint / self._deals - 0.25)
-        return max(min(wanted, len(self.bots) // 2, MOST_RIVALS), 1)
-
-    @cached_property
-    def _groups(self) -> list[list[int]]:
-        """The tables that share their bots' processes. Neighbours come first, so that every bot soon has a score."""
-        groups = defaultdict(list)
-        for table, bots in enumerate(self.tables):
-            groups[tuple(bot // self._rivals for bot in bots)].append(table)
-        return [groups[blocks] for blocks in sorted(groups, key=lambda blocks: blocks[-1] - blocks[0])]
-
-    @cached_property
-    def _first_deals(self) -> dict[int, int]:
-        """By table. Tables play the same deals, unless they share processes: no process may see a deal twice."""
-        return {table: place * self._deals for group in self._groups for place, table in enumerate(group)}
+    def _first_deal(self, bots: tuple[int, ...]) -> int:
+        return self.first_deals.get(bots, 0) + self.network
 
     def _runs_of_deals(self) -> Iterator[range]:
-        even = math.ceil(self._deals / max(round(self._deals * self._rivals / self._stint), 1))
+        deals = math.ceil(self.games / self._rotations)
+        # The games that one process should play. More makes start-up cheaper, and fewer keeps more workers busy.
+        has_processes = not all(map(built_in_name, self.bots))
+        stint = max(2 * math.isqrt(self.total if has_processes else self.games), 4)
+        even = math.ceil(deals / max(round(deals / stint), 1))
         first = 0
-        while first < self._deals:
+        while first < deals:
             # A sequential test may stop early, so its runs start short.
             size = max(2 * math.isqrt(first), FIRST_LOOK) if self.margin else even
-            yield range(first, min(first + size, self._deals))
+            yield range(first, min(first + size, deals))
             first += size
 
 
-def match_id(fixture: Fixture, face_up: Card) -> str:
+def shuffled(rules: Rules, seed: int, deal: int) -> list[Card]:
+    deck = list(rules.deck)
+    random.Random(f"{seed}/{deal}").shuffle(deck)
+    return deck
+
+
+def match_id(number: int, face_up: Card) -> str:
     """The id that bots are told, and may seed themselves from. It is made only of what every seat sees anyway."""
-    return hashlib.sha256(f"{fixture.number}/{face_up}".encode()).hexdigest()
+    return hashlib.sha256(f"{number}/{face_up}".encode()).hexdigest()

@@ -12,10 +12,13 @@ _ELO = 400 / math.log(10)
 _Z = NormalDist().inv_cdf(0.975)
 
 
-def ratings(bots: int, duels: Sequence[tuple[int, int, int, float]]) -> list[tuple[float, float, float]]:
+def ratings(
+    bots: int, duels: Sequence[tuple[int, int, int, float]] | Sequence[float]
+) -> list[tuple[float, float, float]]:
     """Each bot's rating, and its 95% bounds.
 
     A duel is how two bots fared in one game: the deal, the one bot, the other, and the first one's 1, half or 0.
+    They may be given as one flat run of such figures.
     """
     table = np.array(duels, float).reshape(-1, 4)
     deal, bot, rival = table[:, :3].astype(int).T

@@ -6,13 +6,16 @@ from pathlib import Path
 
 from briscola.v1.game_pb2 import Settings, Side
 from briscola.v1.profile_pb2 import PastMatch, Replay
+from briscola_client.arena.checking import deck_of
+from briscola_client.arena.folder import GAMES, SETTINGS
 from briscola_client.arena.plan import match_id
 from briscola_client.arena.result import Course
-from briscola_client.arena.saved import GAMES, SETTINGS, saved_game, saved_rules, saved_settings
+from briscola_client.arena.saved import saved_game
+from briscola_client.arena.settings import saved_rules, saved_settings
 from briscola_client.language import printable
 from briscola_node.game.frames import Advise, Made, round_frames
 from briscola_node.game.games import Game, start_game
-from briscola_node.game.needs import Decision, face_down
+from briscola_node.game.needs import Decision
 from briscola_node.game.open_deal import OpenDeal
 from briscola_node.game.view import sides
 from briscola_node.names import unique_name
@@ -32,7 +35,7 @@ def saved_replay(path: Path, number: int | None, advise: Advise | None = None) -
         raise Refusal("{path} is not a folder that briscola arena --out wrote.", Code.NOT_FOUND, path=path)
     if number is None:
         raise Refusal("{path} holds a contest. Choose one of its games with --game N.", Code.BAD_REQUEST, path=path)
-    result = saved_game(folder, number)
+    result = saved_game(folder, settings, number)
     rules = saved_rules(settings)
     try:
         names: list[str] = []
@@ -40,7 +43,7 @@ def saved_replay(path: Path, number: int | None, advise: Advise | None = None) -
             names.append(unique_name(printable(settings["bots"][bot]["name"]), names))
         ended_at = datetime.fromtimestamp(result.ended_at, UTC)
         undealt = start_game(rules).led_by(result.course.hand)
-        moves, end = _played(rules, result.course) if result.course.deck else ([], undealt)
+        moves, end = played(rules, result.course) if result.course.deck else ([], undealt)
     except (Refusal, ValueError, LookupError, OverflowError, OSError):
         raise Refusal("Game {number} of {path} is damaged.", Code.DAMAGED, number=number, path=folder / GAMES) from None
 
@@ -55,7 +58,7 @@ def saved_replay(path: Path, number: int | None, advise: Advise | None = None) -
     else:
         standings = end.standings_without(result.at_fault, audited=True)
     past = PastMatch(
-        match_id=match_id(result.fixture, frames[0].trump if frames else ""),
+        match_id=match_id(number, frames[0].trump if frames else ""),
         ended_at=f"{ended_at:%Y-%m-%dT%H:%M:%SZ}",
         settings=Settings(seats=rules.seats, couples=rules.couples, rounds=1, rules=rules.name, signals=rules.signals),
         names=names,
@@ -72,10 +75,9 @@ def saved_replay(path: Path, number: int | None, advise: Advise | None = None) -
     return Replay(match=past, frames=frames)
 
 
-def _played(rules: Rules, course: Course) -> tuple[list[Made], Game]:
+def played(rules: Rules, course: Course) -> tuple[list[Made], Game]:
     """The game's moves, and the game as they left it."""
-    deck = [card if card in POINTS else face_down(place) for place, card in enumerate(course.deck.split())]
-    deal, moves = OpenDeal(rules, deck, hand=course.hand), []
+    deal, moves = OpenDeal(rules, deck_of(course), hand=course.hand), []
     if deal.game.in_play.stock and deal.game.in_play.trump not in POINTS:
         raise ValueError("the face-up card is unknown")
     for saved in course.moves.split():

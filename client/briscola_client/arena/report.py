@@ -11,61 +11,60 @@ import jinja2
 
 from briscola_client.arena import wording
 from briscola_client.arena.contest import Contest
-from briscola_client.arena.scores import points_of, ranked
+from briscola_client.arena.entry_pages import entry_sections, entry_words
+from briscola_client.arena.folder import ENTRY_PAGES, FIGURES, PAGE, SHEET
+from briscola_client.arena.scores import ranked
 from briscola_client.arena.sequential import BOUND
 from briscola_client.arena.sheet import as_csv
 from briscola_client.language import _, get_language, printable
 from briscola_node.files import write_whole
 
-PAGE = "report.html"
 MOST_TICKS = 7
 MOST_PLOTTED = 400  # Points on a line.
 
 
 def write_reports(folder: Path, contest: Contest, report: dict[str, Any]) -> None:
-    write_whole(folder / "report.json", json.dumps(report).encode() + b"\n")
-    write_whole(folder / "standings.csv", as_csv(report).encode("utf-8-sig"))  # Excel needs the mark to read UTF-8.
-    write_whole(folder / PAGE, _page(folder.resolve().name, contest, report).encode())
-
-
-def _page(title: str, contest: Contest, report: dict[str, Any]) -> str:
-    order, results = ranked(report), contest.results
-    bots = [
-        report["bots"][bot]
-        | {
-            "name": printable(report["bots"][bot]["name"]),
-            "against": [report["crosstable"][bot][rival] for rival in order],
-            "bars": _bars(list(points_of(bot, results).values())),
-        }
-        for bot in order
+    write_whole(folder / FIGURES, json.dumps(report).encode() + b"\n")
+    # Excel needs the mark to read UTF-8.
+    write_whole(folder / SHEET, as_csv(report, decimal_comma=get_language() != "en").encode("utf-8-sig"))
+    tally, order = contest.tally, ranked(report)
+    points = [record.points for record in tally.bots] + [Counter() for _ in contest.plan.without_bot]
+    bots: list[dict[str, Any]] = [
+        section | {"against": [report["crosstable"][bot][rival] for rival in order], "bars": _bars(points[bot])}
+        for bot, section in zip(order, entry_sections(tally, report), strict=True)
     ]
-    rated = [bot for bot in bots if bot["score"]]
     pages = jinja2.Environment(
-        loader=jinja2.PackageLoader(__package__, "."),
+        loader=jinja2.PackageLoader(__package__, "pages"),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    return pages.get_template("report.html").render(
-        language=get_language(),
-        words=_words(contest, report),
-        wording=wording,
-        title=printable(title),
-        bots=bots,
-        rated=rated,
-        several_tables=len(contest.plan.tables) > 1,
-        ticks=_ticks([bot[bound] for bot in rated for bound in ("rating_low", "rating_high")]),
-        tallest=max((share for bot in bots for share in bot["bars"]), default=1),
-        evidence=_line(contest.test.evidence) if contest.test else "",
-        weighed=contest.test.games if contest.test else 0,
-    )
+    title = printable(folder.resolve().name)
+    pages.globals.update(language=get_language(), words=_words(contest, report), wording=wording, title=title)
+    write_whole(folder / PAGE, pages.get_template("report.html").render(_plots(contest, bots), bots=bots).encode())
+    for bot in bots:
+        if bot["file"]:
+            write_whole(folder / ENTRY_PAGES / bot["file"], pages.get_template("entry.html").render(bot=bot).encode())
 
 
-def _bars(points: Sequence[int]) -> list[float]:
+def _plots(contest: Contest, bots: list[dict[str, Any]]) -> dict[str, Any]:
+    rated = [bot for bot in bots if bot["score"]]
+    return {
+        "rated": rated,
+        "several_tables": len(contest.plan.tables) > 1,
+        "entry_pages": ENTRY_PAGES,
+        "ticks": _ticks([bot[bound] for bot in rated for bound in ("rating_low", "rating_high")]),
+        "tallest": max((share for bot in bots for share in bot["bars"]), default=1),
+        "evidence": _line(contest.test.evidence) if contest.test else "",
+        "weighed": contest.test.games if contest.test else 0,
+    }
+
+
+def _bars(points: Counter[int]) -> list[float]:
     """The share of games in each ten points, from 0 to 120."""
-    counts = Counter(min(taken // 10, 11) for taken in points)
-    return [counts[band] / len(points) for band in range(12)] if points else []
+    counts = Counter(min(taken // 10, 11) for taken in points.elements())
+    return [counts[band] / points.total() for band in range(12)] if points else []
 
 
 def _ticks(values: Sequence[float]) -> list[int]:
@@ -90,11 +89,12 @@ def _line(evidence: Sequence[float]) -> str:
 def _words(contest: Contest, report: dict[str, Any]) -> dict[str, Any]:
     plan = contest.plan
     about = [wording.games_played(report)]
-    if contest.complete:  # Until then, the seed would tell the authors the deals that are still to come.
+    # The seed would tell the authors the deals that are still to come, and a class can always hand in again.
+    if contest.complete and not plan.hand_ins:
         about.append(_("Seed: {seed}.", seed=plan.seed))
     if plan.strict:
         about.append(_("A fault loses the game."))
-    return {
+    return entry_words() | {
         "about": " ".join(about),
         "unfinished": "" if contest.complete else _("The contest was stopped, and these are the results so far."),
         "verdict": wording.verdict(report) if contest.test else "",

@@ -28,6 +28,7 @@ class Showing:
     never_ran: bool = False
     stalled: bool = False
     faults: list[Refusal] = field(default_factory=list)
+    printed: dict[str, list[str]] = field(default_factory=dict)  # With the first fault of each template.
 
     def count(self, answer: Answer, *, strict: bool = False) -> None:
         self.moves += 1
@@ -37,6 +38,7 @@ class Showing:
             self.slowest_s = max(self.slowest_s, answer.thought_s)
         if answer.fault:
             self.faults.append(answer.fault)
+            self.printed.setdefault(answer.fault.template, answer.remarks)
             self.stalled |= answer.stalled
             self.never_ran |= answer.move == "resign"
             self.forfeited |= strict or self.never_ran
@@ -65,6 +67,12 @@ class Result:
     winners: tuple[int, ...]
     at_fault: tuple[int, ...]
     ended_at: int  # In seconds since 1970.
+    saved_as: int = 0  # Its number in a contest's folder.
+
+    @property
+    def number(self) -> int:
+        """The one that people see."""
+        return self.saved_as or self.fixture.number
 
 
 def scored(

@@ -1,252 +1,181 @@
-"""A contest's folder: its settings, and one line for each game, written as the game ends."""
+"""A contest's folder: its settings, and one line for each game, written as the game ends.
+
+A plan numbers its games by their place in it, and those places shift when an entry joins. So the folder gives each
+game a number of its own, which never changes: the lowest that is free, in the order of the plan.
+"""
 
 from __future__ import annotations
 
-import hashlib
 import json
 import os
 import time
-from collections import Counter
+from array import array
+from bisect import bisect_left
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import fields
+from contextlib import ExitStack, contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, BinaryIO
 
 from filelock import FileLock, Timeout
 
-from briscola_client.arena.plan import Fixture, Plan
-from briscola_client.arena.result import Course, Result, Showing
-from briscola_client.bots.program import Fault
-from briscola_client.bots.spec import built_in_name, is_exec, main_file
-from briscola_node.files import unreadable, unwritable, write_whole
+from briscola_client.arena import lines
+from briscola_client.arena.checking import follows_from_moves
+from briscola_client.arena.folder import GAMES
+from briscola_client.arena.plan import Plan, shuffled
+from briscola_client.arena.result import Result
+from briscola_client.arena.settings import Settings, agreed, first_format, may_lack_seal, save_settings, saved_rules
+from briscola_node.files import unreadable, unwritable
 from briscola_node.refusal import Code, Refusal
-from briscola_node.rules import Rules
-from briscola_node.rules.chiamata import MOST_SCORE
 
-FORMAT = 1
-SETTINGS, GAMES = "contest.json", "games.jsonl"
 SYNC_EVERY_S = 1.0
-MOST_FAULTS = 1000  # Of one kind, for one seat in one game. Far more than there are turns.
-
-_FIGURES = {field.name: field.default for field in fields(Showing) if field.name not in ("faults", "round_score")}
-_MALFORMED = (ValueError, TypeError, LookupError, AttributeError, ArithmeticError, RecursionError)
 
 
 class Saved:
     """An open contest folder, which no other arena can write to meanwhile."""
 
-    def __init__(self, path: Path, file: BinaryIO, results: list[Result]) -> None:
-        self._path, self._file = path, file
+    def __init__(self, folder: Path, file: BinaryIO, plan: Plan, settings: Settings, places: list[int]) -> None:
+        self._folder, self._path, self._file = folder, folder / GAMES, file
+        self._settings, self._places = settings, places
         self._synced = time.monotonic()
-        self.earlier = results  # The games that the folder had when it was opened.
+        self.plan = replace(plan, first_deals=self._deals_of_format_1(plan))
+        # As `earlier` found them: the folder's number for each of the plan's games, and both kinds of number in order.
+        self._numbers: dict[int, int] = {}
+        self._planned = self._taken = array("q")
+        self.set_aside: set[str] = set()  # The bots that have games of a version that no longer takes part.
 
-    def add(self, result: Result) -> None:
+    def earlier(self) -> Iterator[Result]:
+        """The saved games that count, each once. Read them to the end before adding any."""
+        bots = {place: bot for bot, place in enumerate(self._places)}
+        self._numbers, taken, self.set_aside = {}, array("q"), set()
+        for place, line, result in self._games():
+            taken.append(result.number)
+            lineup = result.fixture.lineup
+            if gone := [self._settings["bots"][one]["name"] for one in lineup if one not in bots]:
+                self.set_aside.update(gone)
+                continue
+            fixture = self.plan.find(tuple(bots[one] for one in lineup), result.fixture.deal)
+            if fixture and fixture.number not in self._numbers:
+                with lines.reading(self._path, place):
+                    _check(self._settings, line, result)
+                self._numbers[fixture.number] = result.number
+                yield replace(result, fixture=fixture)
+        self._planned, self._taken = array("q", sorted(self._numbers)), array("q", sorted(set(taken)))
+        with self._writing():
+            self._file.truncate()
+        save_settings(self._folder, self._settings)
+
+    def number_of(self, planned: int) -> int:
+        """The folder's number for a game of the plan, played or not."""
+        if planned in self._numbers:
+            return self._numbers[planned]
+        nth, taken = planned - bisect_left(self._planned, planned), self._taken
+        # Below the taken number at index i, taken[i] - 1 - i numbers are free.
+        return nth + bisect_left(range(len(taken)), nth, key=lambda i: taken[i] - 1 - i)
+
+    def planned_as(self, number: int) -> int:
+        """The other way round."""
+        if saved := next((planned for planned, own in self._numbers.items() if own == number), None):
+            return saved
+        nth = number - bisect_left(self._taken, number)
+        planned = nth + bisect_left(range(len(self._planned)), nth, key=lambda i: self._planned[i] - 1 - i)
+        if planned > self.plan.total or self.number_of(planned) != number:
+            raise Refusal("Game {number} is not among the games that count now.", Code.NOT_FOUND, number=number)
+        return planned
+
+    def add(self, result: Result) -> Result:
         """The game then survives a kill. A power cut can cost the last few, which are played again."""
-        try:
-            self._file.write(json.dumps(_line_of(result), separators=(",", ":")).encode() + b"\n")
+        result = replace(result, saved_as=self.number_of(result.fixture.number))
+        line = lines.line_of(result, [self._places[bot] for bot in result.fixture.lineup])
+        line["seal"] = _seal(self._settings, line)
+        with self._writing():
+            self._file.write(json.dumps(line, separators=(",", ":")).encode() + b"\n")
             self._file.flush()
             if time.monotonic() - self._synced > SYNC_EVERY_S:
                 os.fsync(self._file.fileno())
                 self._synced = time.monotonic()
+        return result
+
+    def start_afresh(self, bot: int) -> None:
+        """Let none of its games so far count, though its version is the same. Then read `earlier` again."""
+        roster = self._settings["bots"]
+        roster.append(dict(roster[self._places[bot]]))
+        roster[self._places[bot]]["set_aside"] = True
+        self._places[bot] = len(roster) - 1
+
+    def _games(self) -> Iterator[tuple[int, dict[str, Any], Result]]:
+        self._file.seek(0)
+        return _games_in(self._file, self._path, self._settings)
+
+    def _deals_of_format_1(self, plan: Plan) -> dict[tuple[int, ...], int]:
+        """Format 1 gave some tables a run of deals of their own. Those tables go on with it."""
+        bots = {place: bot for bot, place in enumerate(self._places)}
+        games, first_deals = first_format(self._settings)["games"], {}
+        for _, line, result in self._games() if games else ():
+            if "seal" not in line and all(one in bots for one in result.fixture.lineup):
+                table = tuple(sorted({bots[one] for one in result.fixture.lineup}))
+                deal, run = result.fixture.deal - plan.network, games if plan.network else -(-games // len(table))
+                first_deals[table] = deal - deal % run
+        return first_deals
+
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
+        try:
+            yield
         except OSError as error:
             raise unwritable(self._path, error) from None
 
 
 @contextmanager
 def open_saved(folder: Path, plan: Plan) -> Iterator[Saved]:
-    """Make the folder, or check that it holds this very contest."""
-    path = folder / GAMES
+    """Make the folder, or check that this plan can go on from it."""
     with ExitStack() as stack:
         try:
             folder.mkdir(parents=True, exist_ok=True)
             stack.enter_context(FileLock(folder / ".lock", timeout=0))
-            _agree(folder, _settings_of(plan))
-            file = stack.enter_context(path.open("a+b"))
-            file.seek(0)
-            results = list({result.fixture.number: result for result in _read(file, path, plan)}.values())
-            file.truncate()
+            settings, places = agreed(folder, plan)
+            if not (folder / GAMES).exists():
+                save_settings(folder, settings)
+            saved = Saved(folder, stack.enter_context((folder / GAMES).open("a+b")), plan, settings, places)
         except Timeout:
             raise Refusal("Another arena is writing to {folder}.", Code.BUSY, folder=folder) from None
         except OSError as error:
             raise unwritable(folder, error) from None
-        yield Saved(path, file, results)
+        yield saved
 
 
-def saved_settings(folder: Path) -> dict[str, Any] | None:
-    """None if the folder holds no contest yet."""
-    path = folder / SETTINGS
-    try:
-        settings: dict[str, Any] = json.loads(path.read_bytes())
-        if settings["format"] > FORMAT:
-            raise Refusal("{path} is from a newer version of Briscola.", Code.NEEDS_UPDATE, path=path)
-        _expect(type(settings["seed"]) is int and type(settings["seats"]) is int)
-        _expect(isinstance(settings["rules"], str) and isinstance(settings["couples"], bool))
-        _expect(all(isinstance(bot["name"], str) and "version" in bot for bot in settings["bots"]))
-    except (FileNotFoundError, NotADirectoryError):
-        return None
-    except OSError as error:
-        raise unreadable(path, error) from None
-    except _MALFORMED:
-        raise Refusal("{path} is damaged, or is not a contest's.", Code.DAMAGED, path=path) from None
-    return settings
-
-
-def saved_rules(settings: dict[str, Any]) -> Rules:
-    return Rules(settings["seats"], settings["couples"], name=settings["rules"], signals=bool(settings.get("signals")))
-
-
-def saved_game(folder: Path, number: int) -> Result:
+def saved_game(folder: Path, settings: Settings, number: int) -> Result:
+    """Whether it still counts or not. Its lineup has places among the settings' `bots`."""
     path = folder / GAMES
     try:
         with path.open("rb") as file:
-            found = next((result for result in _read(file, path) if result.fixture.number == number), None)
+            for place, line, result in _games_in(file, path, settings):
+                if result.number == number:
+                    with lines.reading(path, place):
+                        _check(settings, line, result)
+                    return result
     except OSError as error:
         raise unreadable(path, error) from None
-    if found is None:
-        raise Refusal("{path} has no game {number}.", Code.NOT_FOUND, path=path, number=number)
-    return found
+    raise Refusal("{path} has no game {number}.", Code.NOT_FOUND, path=path, number=number)
 
 
-def _settings_of(plan: Plan) -> dict[str, Any]:
-    """All that decides the games. Each key but the first two is the name of a flag."""
-    return {
-        "format": FORMAT,
-        "bots": [
-            {"name": name, "version": _version(spec, plan.folder)}
-            for name, spec in zip(plan.names, plan.bots, strict=True)
-        ],
-        "games": plan.games,
-        "seed": plan.seed,
-        "rules": plan.rules.name,
-        "couples": plan.rules.couples,
-        "seats": plan.rules.seats,
-        "signals": plan.rules.signals,
-        "gauntlet": plan.gauntlet,
-        "round_robin": plan.round_robin,
-        "strict": plan.strict,
-        "sequential": plan.margin and round(100 * plan.margin, 6),
-        "turn_time": plan.turn_time_ms / 1000,
-        "start_time": plan.start_s,
-        "network": plan.network,
-    }
+def _games_in(file: BinaryIO, path: Path, settings: Settings) -> Iterator[tuple[int, dict[str, Any], Result]]:
+    for place, text in lines.whole_lines(file, path):
+        with lines.reading(path, place):
+            line = json.loads(text)
+            result = lines.result_of(line)
+            lines.expect(max(result.fixture.lineup) < len(settings["bots"]))
+            if "seal" in line or not may_lack_seal(settings, result.number, result.fixture.lineup):
+                lines.expect(line["seal"] == _seal(settings, line))
+        yield place, line, result
 
 
-def _version(spec: str, folder: Path) -> str:
-    """A hash of the bot's main file alone, since a bot may write to its other files as it plays."""
-    if built_in_name(spec) or is_exec(spec):
-        return built_in_name(spec) or spec
-    with suppress(OSError):
-        if file := main_file(spec, folder):
-            return hashlib.sha256(file.read_bytes()).hexdigest()
-    return ""
+def _check(settings: Settings, line: dict[str, Any], result: Result) -> None:
+    rules, course = saved_rules(settings), result.course
+    if not settings.get("network"):  # Real nodes shuffle for themselves.
+        lines.expect((course.hand, course.deck.split()) == (0, shuffled(rules, settings["seed"], line["deal"])))
+    lines.expect(len(result.seats) == rules.seats and follows_from_moves(rules, result))
 
 
-def _agree(folder: Path, wanted: dict[str, Any]) -> None:
-    found = saved_settings(folder)
-    if found is None:
-        if (folder / GAMES).exists():
-            raise Refusal(
-                "{folder} has games, but no contest.json to say how they were played. Give another --out.",
-                Code.DAMAGED,
-                folder=folder,
-            )
-        write_whole(folder / SETTINGS, json.dumps(wanted, indent=1).encode() + b"\n")
-        return
-    if found["bots"] != wanted["bots"]:
-        odd = [
-            bot["name"]
-            for bot in found["bots"] + wanted["bots"]
-            if bot not in found["bots"] or bot not in wanted["bots"]
-        ]
-        raise Refusal(
-            "{folder} holds a contest with other bots. New, gone, changed or moved: {bots}. Give another --out.",
-            Code.BAD_SETTINGS,
-            folder=folder,
-            bots=", ".join(dict.fromkeys(odd or (bot["name"] for bot in found["bots"]))),
-        )
-    if flags := [f"--{key.replace('_', '-')}" for key in wanted if key != "format" and found.get(key) != wanted[key]]:
-        raise Refusal(
-            "{folder} holds a contest with other settings: {flags}. See its contest.json, or give another --out.",
-            Code.BAD_SETTINGS,
-            folder=folder,
-            flags=", ".join(flags),
-        )
-
-
-def _read(file: BinaryIO, path: Path, plan: Plan | None = None) -> Iterator[Result]:
-    """The file's games. It is left at the end of the last whole line: what follows was cut off by a kill."""
-    for place, line in enumerate(file, 1):
-        if not line.endswith(b"\n"):
-            file.seek(-len(line), os.SEEK_CUR)
-            return
-        if not line.strip():
-            continue
-        try:
-            result = _result_of(json.loads(line))
-            _expect(plan is None or plan.fixture(result.fixture.number) == result.fixture)
-        except (*_MALFORMED, Refusal):
-            raise Refusal(
-                "Line {line} of {path} is damaged. Delete that line, and its game will be played again.",
-                Code.DAMAGED,
-                line=place,
-                path=path,
-            ) from None
-        yield result
-
-
-def _line_of(result: Result) -> dict[str, Any]:
-    fixture, course = result.fixture, result.course
-    return {
-        "game": fixture.number,
-        "deal": fixture.deal,
-        "rotation": fixture.rotation,
-        "lineup": fixture.lineup,
-        "reason": result.reason,
-        "winners": result.winners,
-        "at_fault": result.at_fault,
-        "ended_at": result.ended_at,
-        "deck": course.deck,
-        "hand": course.hand,
-        "moves": course.moves,
-        "seats": [_seat_of(showing) for showing in result.seats],
-    }
-
-
-def _seat_of(showing: Showing) -> dict[str, Any]:
-    counts = Counter(fault.template for fault in showing.faults)
-    firsts = {fault.template: fault for fault in reversed(showing.faults)}
-    faults = [{"id": kind, "values": firsts[kind].values, "moves": moves} for kind, moves in counts.items()]
-    figures = {name: getattr(showing, name) for name in _FIGURES}
-    return figures | {
-        "thought_s": round(showing.thought_s, 7),
-        "slowest_s": round(showing.slowest_s, 7),
-        "faults": faults,
-        **({"round_score": showing.round_score} if showing.round_score else {}),
-    }
-
-
-def _result_of(line: dict[str, Any]) -> Result:
-    fixture = Fixture(int(line["game"]), int(line["deal"]), tuple(map(int, line["lineup"])), int(line["rotation"]))
-    seats = [_showing_of(seat) for seat in line["seats"]]
-    winners, at_fault = tuple(map(int, line["winners"])), tuple(map(int, line["at_fault"]))
-    _expect(len(seats) == len(fixture.lineup) and {*winners, *at_fault} <= set(range(len(seats))))
-    _expect(all((showing.share == 1) == (seat in winners) for seat, showing in enumerate(seats)))
-    course = Course(str(line["deck"]), int(line["hand"]), str(line["moves"]))
-    return Result(fixture, seats, course, str(line["reason"]), winners, at_fault, int(line["ended_at"]))
-
-
-def _showing_of(seat: dict[str, Any]) -> Showing:
-    _expect(all(0 <= seat[name] < 1e9 for name in _FIGURES) and seat["share"] in (0, 0.5, 1))
-    faults: list[Refusal] = []
-    for fault in seat["faults"]:
-        faults += [Fault(fault["id"], **fault["values"])] * min(fault["moves"], MOST_FAULTS)
-    _expect(bool(faults) or not seat["stalled"])
-    round_score = seat.get("round_score", 0)
-    _expect(abs(round_score) <= MOST_SCORE)
-    return Showing(**{name: seat[name] for name in _FIGURES}, round_score=round_score, faults=faults)
-
-
-def _expect(holds: bool) -> None:
-    if not holds:
-        raise ValueError("not as the arena writes it")
+def _seal(settings: Settings, line: dict[str, Any]) -> str:
+    return lines.seal(line, settings["seed"], [settings["bots"][place] for place in line["lineup"]])

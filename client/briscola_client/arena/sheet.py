@@ -15,21 +15,41 @@ FIGURES = (
 ROUND_SCORES = ("round_score", "round_score_low", "round_score_high")
 
 
-def as_csv(report: dict[str, Any], line_end: str = "\r\n") -> str:
-    """One row for each bot, best first. Like JSON's, the headings are the same in every language."""
+class _WithComma(float):
+    """Still a number to the writer, which therefore does not quote it."""
+
+    def __repr__(self) -> str:
+        return super().__repr__().replace(".", ",")
+
+
+def as_csv(report: dict[str, Any], line_end: str = "\r\n", *, decimal_comma: bool = False) -> str:
+    """One row for each bot, best first. Like JSON's, the headings are the same in every language.
+
+    Where decimals take a comma, as in Spain and Italy, a spreadsheet expects semicolons between the cells.
+    """
     order = ranked(report)
     names = [printable(line["name"]) for line in report["bots"]]
     headings = (*ROUND_SCORES, *FIGURES) if report["rules"] == "chiamata" else FIGURES
     sheet = io.StringIO()
-    # Text is always quoted, for the spreadsheets that split at semicolons too.
-    rows = csv.writer(sheet, lineterminator=line_end, quoting=csv.QUOTE_NONNUMERIC)
-    rows.writerow(["place", "name", *headings, "faults", "causes", *(f"against {names[bot]}" for bot in order)])
+    # Text is always quoted, for the spreadsheets that split at the other mark too.
+    rows = csv.writer(
+        sheet, delimiter=";" if decimal_comma else ",", lineterminator=line_end, quoting=csv.QUOTE_NONNUMERIC
+    )
+    rivals = (f"against {names[bot]}" for bot in order)
+    rows.writerow(["place", "name", *headings, "faults", "causes", *rivals, "contest"])
     for place, bot in enumerate(order, 1):
         line = report["bots"][bot]
-        causes = " ".join(map(wording.cause, line["faults"]))
-        figures = [*(line[figure] for figure in headings), wording.fault_count(line)]
-        against = (report["crosstable"][bot][rival] for rival in order)
-        rows.writerow([place, _as_text(names[bot]), *figures, _as_text(causes), *against])
+        known = headings if line["games"] else ("games", "score") if wording.has_no_bot(line) else ("games",)
+        cells = [
+            place if line["games"] else None,
+            _as_text(names[bot]),
+            *(line[figure] if figure in known else None for figure in headings),
+            wording.fault_count(line),
+            _as_text(" ".join(map(wording.cause, line["faults"]))),
+            *(report["crosstable"][bot][rival] for rival in order),
+            "finished" if report["complete"] else "unfinished",
+        ]
+        rows.writerow(_WithComma(cell) if decimal_comma and isinstance(cell, float) else cell for cell in cells)
     return sheet.getvalue()
 
 

@@ -19,8 +19,12 @@ def round_score(line: dict[str, Any]) -> str:
     return f"{line['round_score']:+.2f}±{(line['round_score_high'] - line['round_score_low']) / 2:.2f}"
 
 
+def has_no_bot(line: dict[str, Any]) -> bool:
+    return bool(line["faults"]) and not line["games"]
+
+
 def fault_count(line: dict[str, Any]) -> int:
-    return sum(fault["moves"] for fault in line["faults"])
+    return 1 if has_no_bot(line) else sum(fault["moves"] for fault in line["faults"])
 
 
 def cause(fault: dict[str, Any]) -> str:
@@ -29,7 +33,9 @@ def cause(fault: dict[str, Any]) -> str:
 
 def forfeits(report: dict[str, Any]) -> Iterator[str]:
     for line in report["bots"]:
-        if line["forfeits"]:
+        if has_no_bot(line):
+            yield _("{bot} did not play. {cause}", bot=printable(line["name"]), cause=cause(line["faults"][0]))
+        elif line["forfeits"]:
             yield ngettext(
                 "{bot} forfeited {n} game. {cause}",
                 "{bot} forfeited {n} games. {cause}",
@@ -46,7 +52,7 @@ def games_played(report: dict[str, Any]) -> str:
 
 def verdict(report: dict[str, Any]) -> str:
     test = report["sequential"]
-    new, old = (printable(line["name"]) for line in report["bots"])
+    new, old = (printable(line["name"]) for line in report["bots"][:2])
     if test["verdict"] == "better":
         return _("{new} is better than {old}.", new=new, old=old)
     if test["verdict"] == "not_better":

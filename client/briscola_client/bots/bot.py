@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from briscola.v1.events_pb2 import Event, Turn
 from briscola_client.bots import built_in, signals_of
+from briscola_client.bots.clock import awake_s
 from briscola_node.refusal import Refusal
 
 
@@ -58,9 +58,9 @@ class BuiltInBot(Bot):
                 self._choose = built_in(self._name, f"{event.seated.match_id}/{event.seated.seat}")
 
     def ask(self, view: Turn) -> Answer:
-        started = time.perf_counter()
+        started = awake_s()
         move = self._choose(view)
-        return Answer(move, thought_s=time.perf_counter() - started)
+        return Answer(move, thought_s=awake_s() - started)
 
     def signals(self, cards: Sequence[str], trump: str) -> list[str]:
         return signals_of(self._name, cards, trump)

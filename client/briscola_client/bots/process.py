@@ -6,10 +6,15 @@ import subprocess
 import sys
 import threading
 from collections import deque
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import IO
+
+from briscola_client.bots.clock import TICK_S, awake_s
+from briscola_client.bots.spec import END_OF_REMARKS
+from briscola_node.refusal import Refusal
 
 LONGEST_LINE = 1 << 14
 UNREAD_LINES = 256
@@ -32,11 +37,18 @@ def end_all() -> None:
 class Process:
     """A running command, to which lines can be sent and from which they can be awaited with a time limit."""
 
-    def __init__(self, command: list[str], folder: Path) -> None:
+    def __init__(self, command: list[str], folder: Path, environment: Mapping[str, str]) -> None:
         pipe = subprocess.PIPE
         # A session of its own keeps Ctrl-C from the bot, and lets `end` reach the bot's children.
         self._child = subprocess.Popen(
-            command, cwd=folder, stdin=pipe, stdout=pipe, stderr=pipe, start_new_session=True, creationflags=_OWN_GROUP
+            command,
+            cwd=folder,
+            env=environment,
+            stdin=pipe,
+            stdout=pipe,
+            stderr=pipe,
+            start_new_session=True,
+            creationflags=_OWN_GROUP,
         )
         _running.add(self)
         self._to_bot: SimpleQueue[bytes] = SimpleQueue()
@@ -44,6 +56,7 @@ class Process:
         self._room = threading.Semaphore(UNREAD_LINES)
         self._ending = threading.Lock()
         self._remarks: deque[bytes] = deque(maxlen=REMARKS_KEPT)
+        self._marks = threading.Semaphore(0)
         self._remarking = threading.Thread(target=self._keep_remarks, args=(self._child.stderr,), daemon=True)
         self._remarking.start()
         threading.Thread(target=self._write, args=(self._child.stdin,), daemon=True).start()
@@ -55,16 +68,27 @@ class Process:
 
     def receive(self, wait_s: float) -> bytes:
         """The bot's next line. Raises TimeoutError, or EOFError if it will write no more."""
-        try:
-            line = self._from_bot.get(timeout=max(wait_s, 0))
-        except Empty:
-            # A child of the bot may hold the pipe open after the bot itself has gone.
-            raise (TimeoutError if self._child.poll() is None else EOFError) from None
+        deadline, line = awake_s() + wait_s, None
+        while line is None:
+            try:
+                line = self._from_bot.get(timeout=min(max(deadline - awake_s(), 0), TICK_S))
+            except Empty:
+                if awake_s() >= deadline:
+                    # A child of the bot may hold the pipe open after the bot itself has gone.
+                    raise (TimeoutError if self._child.poll() is None else EOFError) from None
         if not line:
             self._from_bot.put(line)
             raise EOFError
         self._room.release()
         return line
+
+    def await_remarks(self, wait_s: float) -> None:
+        """Standard error has a pipe of its own, and may lag behind. Wait for a mark in it, or for this long."""
+        self._marks.acquire(timeout=wait_s)
+
+    def denial(self, lines: Sequence[str]) -> Refusal | None:
+        """What a sandbox denied the bot, if that explains a failure with these last words."""
+        return None
 
     def remarks(self) -> list[str]:
         """The last lines of standard error since the previous call."""
@@ -111,5 +135,7 @@ class Process:
     def _keep_remarks(self, pipe: IO[bytes]) -> None:
         with pipe:
             while line := pipe.readline(LONGEST_LINE):
-                if line.strip():
+                if line == END_OF_REMARKS:
+                    self._marks.release()
+                elif line.strip():
                     self._remarks.append(line[:REMARK_LENGTH])

@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import json
+import os
 import threading
-import time
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
 from briscola.v1.events_pb2 import Event, Turn
 from briscola_client.bots.bot import Answer, Bot, BuiltInBot
+from briscola_client.bots.clock import awake_s
 from briscola_client.bots.greedy import cheap_move
 from briscola_client.bots.process import Process
 from briscola_client.bots.signals import MOST_SIGNALS
@@ -25,6 +27,7 @@ PYTHON_START_S, PROGRAM_START_S = 30.0, 10.0
 STRIKES = 3
 GRACE_S = 1.0
 MOST_SAID = 3
+LAG_S = 0.05  # How far a program's standard error is expected to be behind its answers.
 
 
 class Fault(Refusal):
@@ -37,17 +40,39 @@ class Stall(Fault):
     """The bot's time ran out."""
 
 
+class Launcher(Protocol):
+    """How one bot's processes come to be."""
+
+    @property
+    def is_python(self) -> bool: ...
+
+    def launch(self, flags: Sequence[str], variables: Mapping[str, str]) -> Process:
+        """Start one, with these added to its command and to its environment."""
+
+
+class _InPlace:
+    """Starts a bot where its files are, with the user's own rights."""
+
+    def __init__(self, spec: str, folder: Path) -> None:
+        self._spec, self._folder = spec, folder
+        self.is_python = is_python(spec, folder)
+
+    def launch(self, flags: Sequence[str], variables: Mapping[str, str]) -> Process:
+        command = command_for(self._spec, self._folder)
+        return Process([*command.words, *flags], command.folder, {**os.environ, **variables})
+
+
 def open_bot(
     spec: str, folder: Path = Path(), *, seeded: bool = False, start_s: float | None = None, clock_waits: bool = False
 ) -> Bot:
     """Start any bot.
 
-    With `seeded`, a match's id fixes what the `random` module gives it. `clock_waits` says that the turn clock can
+    With `seeded`, a match's id fixes a Python bot's luck. `clock_waits` says that the turn clock can
     stand still while the bot starts, which a real table's cannot.
     """
     if built_in_name(spec):
         return BuiltInBot(spec, seeded)
-    return ProgramBot(spec, folder, seeded=seeded, start_s=start_s, clock_waits=clock_waits)
+    return ProgramBot(_InPlace(spec, folder), seeded=seeded, start_s=start_s, clock_waits=clock_waits)
 
 
 class ProgramBot(Bot):
@@ -58,16 +83,18 @@ class ProgramBot(Bot):
     gets cheap moves, or resigns if it has never got past starting.
     """
 
-    def __init__(self, spec: str, folder: Path, *, seeded: bool, start_s: float | None, clock_waits: bool) -> None:
-        self._spec, self._folder, self._clock_waits = spec, folder, clock_waits
-        self._is_python = is_python(spec, folder)
+    def __init__(self, launcher: Launcher, *, seeded: bool, start_s: float | None, clock_waits: bool) -> None:
+        self._launcher, self._clock_waits = launcher, clock_waits
+        self._is_python = launcher.is_python
+        # Python otherwise orders a set of strings differently in each process.
+        self._variables = {"PYTHONHASHSEED": "0"} if seeded else {}
         self.follows_play = not self._is_python
         self._flags = ["--hex", *["--seeded"] * seeded] if self._is_python else []
         self._start_s = (PYTHON_START_S if self._is_python else PROGRAM_START_S) if start_s is None else start_s
         self._lock = threading.Lock()
         self._closed = False
         # Over the bot's whole life.
-        self._has_run = self._has_answered = False
+        self._has_run = self._has_answered = self._has_erred = False
         self._false_starts = 0
         # In this match.
         self._history: list[bytes] = []
@@ -103,13 +130,13 @@ class ProgramBot(Bot):
             with suppress(Refusal, TimeoutError, EOFError):
                 process = self._start()
                 if self._starting:
-                    self._read(process, self._started_by() - time.monotonic(), Answer())
+                    self._read(process, self._started_by() - awake_s(), Answer())
 
     def ask(self, view: Turn) -> Answer:
         if self._benched:
             answer = Answer(fault=self._failures[-1], thought_s=None)
         else:
-            answer, asked = Answer(), time.monotonic()
+            answer, asked, reply = Answer(), awake_s(), {}
             try:
                 reply = self._reply(view, answer)
             except Refusal as failure:
@@ -118,7 +145,9 @@ class ProgramBot(Bot):
                 self._has_answered, self._may_leave = True, False
                 _judge(reply, view, answer)
             if answer.thought_s is not None:
-                answer.thought_s = time.monotonic() - asked
+                answer.thought_s = awake_s() - asked
+            if reply and self._process:
+                self._hear_out(self._process, reply, answer)
         if answer.fault or not view.signals_allowed:
             answer.signals = []  # So that the same bot can play with signals and without.
         answer.stalled = isinstance(answer.fault, Stall)
@@ -140,11 +169,10 @@ class ProgramBot(Bot):
             if self._process is None:
                 if self._closed:
                     raise Fault("It was stopped.")
-                command = command_for(self._spec, self._folder)
                 try:
-                    self._process = Process([*command.words, *self._flags], command.folder)
+                    self._process = self._launcher.launch(self._flags, self._variables)
                 except OSError as error:
-                    raise Fault("It could not be started: {cause}.", cause=error.strerror) from None
+                    raise Fault("It could not be started: {cause}.", cause=error.strerror or error) from None
                 self._process.send(self._history)
                 self._starting, self._start_deadline = True, None
                 self._owes_answer = self._may_leave = False
@@ -152,7 +180,7 @@ class ProgramBot(Bot):
 
     def _started_by(self) -> float:
         if self._start_deadline is None:
-            self._start_deadline = time.monotonic() + self._start_s
+            self._start_deadline = awake_s() + self._start_s
         return self._start_deadline
 
     def _stop(self, answer: Answer, grace_s: float = 0) -> int | None:
@@ -163,9 +191,20 @@ class ProgramBot(Bot):
         self._process = None
         return status
 
+    def _hear_out(self, process: Process, reply: dict[str, Any], answer: Answer) -> None:
+        """Add what the bot printed to its answer. For a fault, that is worth a short wait."""
+        if self._is_python and reply.get("marked"):
+            process.await_remarks(GRACE_S)
+        elif answer.fault and not self._has_erred:
+            process.await_remarks(LAG_S)
+        self._has_erred |= bool(answer.fault)
+        answer.remarks += process.remarks()
+        if "move" not in reply:
+            answer.fault = process.denial([str(reply["error"])[:300]]) or answer.fault
+
     def _fail(self, failure: Refusal, answer: Answer) -> None:
         answer.fault = failure
-        if isinstance(failure, Stall) and self._starting and time.monotonic() < self._started_by():
+        if isinstance(failure, Stall) and self._starting and awake_s() < self._started_by():
             return  # The table's clock would not wait for it. Starting again would only make it late again.
         # Its next line might be a late answer, or more of the same: only a new process can be trusted.
         self._stop(answer)
@@ -174,25 +213,22 @@ class ProgramBot(Bot):
 
     def _reply(self, view: Turn, answer: Answer) -> dict[str, Any]:
         limit_s = view.time_left_ms / 1000 if view.HasField("time_left_ms") else PATIENCE_S
-        deadline = time.monotonic() + limit_s
+        deadline = awake_s() + limit_s
         while True:
             process = self._start()
             if self._starting:
                 answer.thought_s = None
                 started_by = self._started_by()
                 if self._clock_waits:
-                    deadline = max(started_by, time.monotonic()) + limit_s
+                    deadline = max(started_by, awake_s()) + limit_s
             try:
-                reply = self._converse(process, view, deadline, limit_s, answer)
+                return self._converse(process, view, deadline, limit_s, answer)
             except TimeoutError:
                 raise self._stall(limit_s) from None
             except EOFError:
-                status = self._stop(answer, min(GRACE_S, max(deadline - time.monotonic(), 0)))
+                status = self._stop(answer, min(GRACE_S, max(deadline - awake_s(), 0)))
                 if not (self._may_leave and status == 0):
-                    raise _departure(status, answer.remarks) from None
-            else:
-                answer.remarks += process.remarks()
-                return reply
+                    raise process.denial(answer.remarks) or _departure(status, answer.remarks) from None
 
     def _converse(
         self, process: Process, view: Turn, deadline: float, limit_s: float, answer: Answer
@@ -201,11 +237,11 @@ class ProgramBot(Bot):
 
         def next_line(*, waiting: bool) -> dict[str, Any]:
             nonlocal deadline
-            if (wait_s := deadline - time.monotonic()) <= 0:
+            if (wait_s := deadline - awake_s()) <= 0:
                 raise TimeoutError
             line = self._read(process, wait_s if waiting else 0, answer)
             if not self._starting:
-                deadline = min(deadline, time.monotonic() + limit_s)
+                deadline = min(deadline, awake_s() + limit_s)
             return line
 
         # Any move that is owed, or already waiting, was meant for an earlier turn.
@@ -237,7 +273,7 @@ class ProgramBot(Bot):
 
     def _stall(self, limit_s: float) -> Stall:
         seconds, start = f"{limit_s:.1f}", f"{self._start_s:g}"
-        if self._starting and time.monotonic() < self._started_by():
+        if self._starting and awake_s() < self._started_by():
             return Stall("It gave no answer in {seconds} s. It may still be starting.", seconds=seconds)
         if self._is_python and self._starting:
             return Stall("It did not load in {start} s.", start=start)

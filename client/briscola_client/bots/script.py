@@ -4,7 +4,6 @@ import builtins
 import io
 import json
 import os
-import random
 import sys
 import threading
 import traceback
@@ -16,7 +15,9 @@ from types import ModuleType
 from typing import Any
 
 from briscola.v1.events_pb2 import Event, Turn
+from briscola_client.bots import dice
 from briscola_client.bots.signals import MOST_SIGNALS
+from briscola_client.bots.spec import END_OF_REMARKS
 
 
 def main(path: str, *, seeded: bool, hexadecimal: bool) -> None:
@@ -31,13 +32,21 @@ def main(path: str, *, seeded: bool, hexadecimal: bool) -> None:
     def send(**fields: object) -> None:
         os.write(lines_out, json.dumps(fields).encode() + b"\n")
 
+    def send_fault(**fields: object) -> None:
+        """The mark tells the reader of our standard error when it has all that the bot printed before this answer."""
+        sys.stderr.flush()
+        os.write(2, b"\n" + END_OF_REMARKS)
+        send(**fields, marked=True)
+
     read = _from_hexadecimal if hexadecimal else _json_reader()
+    if seeded:
+        dice.fix_chance()
     choose, signals = _load(path)
     send(ready=True)
     while True:
         event = read(lines.get())
         if seeded and event.HasField("seated"):
-            random.seed(f"{event.seated.match_id}/{event.seated.seat}")
+            dice.reseed(f"{event.seated.match_id}/{event.seated.seat}")
         elif event.HasField("turn"):
             turn = event.turn.id
             try:
@@ -46,9 +55,10 @@ def main(path: str, *, seeded: bool, hexadecimal: bool) -> None:
                     for word in islice([words] if isinstance(words, str) else words, MOST_SIGNALS):
                         send(signal=str(word)[:100])
                 move = choose(event.turn)
-                send(turn=turn, move=move[:100] if isinstance(move, str) else repr(move)[:100])
+                word = move[:100] if isinstance(move, str) else repr(move)[:100]
+                (send if word in event.turn.legal else send_fault)(turn=turn, move=word)
             except Exception as error:
-                send(turn=turn, error=_describe(error, path))
+                send_fault(turn=turn, error=_describe(error, path))
 
 
 def _from_hexadecimal(line: bytes) -> Event:
@@ -56,7 +66,7 @@ def _from_hexadecimal(line: bytes) -> Event:
 
 
 def _json_reader() -> Callable[[bytes], Event]:
-    """For when somebody's own command starts this runner, inside a sandbox say. It is then a program like any other."""
+    """For when somebody's own command starts this runner. It is then a program like any other."""
     from google.protobuf.json_format import Parse
 
     return lambda line: Parse(line, Event(), ignore_unknown_fields=True)
@@ -75,7 +85,12 @@ def _load(path: str) -> tuple[Callable[[Turn], object], Callable[[Turn], Any] | 
     sys.path.insert(0, str(Path(path).parent))
     sys.argv = [path]
     _find_files_in(Path(path).parent)
-    module = sys.modules["__bot__"] = ModuleType("__bot__")
+    if Path(path).with_name("briscola.py").is_file() and Path(path).name != "briscola.py":
+        del sys.modules["briscola"]  # The author's module of that name comes before our package, as in any script.
+    # The file is the main module, where pickle and a process pool look for what it defines. But it has the name that
+    # multiprocessing gives a main module that it loads again, so its `if __name__ == "__main__":` part does not run.
+    module = ModuleType("__mp_main__")
+    sys.modules.update(dict.fromkeys(("__main__", "__mp_main__", "__bot__"), module))
     module.__file__ = path
     try:
         exec(compile(Path(path).read_bytes(), path, "exec"), vars(module))

@@ -4,6 +4,7 @@ import asyncio
 import time
 from collections.abc import Callable
 from contextlib import aclosing, suppress
+from pathlib import Path
 
 from briscola.v1.events_pb2 import Event, Turn
 from briscola_client.bots.bot import Answer, Bot
@@ -17,7 +18,25 @@ from briscola_node.refusal import Refusal
 MARGIN_MS = 200
 
 
-async def play_seat(seat: Seat, spec: str, report: Callable[[str], None]) -> None:
+async def play_every_match(seat: Seat, spec: str, report: Callable[[str], None], folder: Path = Path()) -> None:
+    """At a lasting table one ticket sees many matches, and the bot starts afresh for each."""
+    # The first starts now, so that a slow program is up before the deal.
+    playing, used = asyncio.create_task(play_seat(seat, spec, report, folder)), False
+    try:
+        async with aclosing(seat.events(linger=True)) as events:
+            async for event in events:
+                if event.HasField("seated") and used:
+                    playing.cancel()
+                    await asyncio.gather(playing, return_exceptions=True)
+                    playing = asyncio.create_task(play_seat(seat, spec, report, folder))
+                used |= event.HasField("seated")
+        await playing
+    finally:
+        playing.cancel()
+        await asyncio.gather(playing, return_exceptions=True)
+
+
+async def play_seat(seat: Seat, spec: str, report: Callable[[str], None], folder: Path = Path()) -> None:
     """Let a bot decide for the seat until the match ends. Its faults and remarks go to `report`."""
     last_fault = None
 
@@ -33,7 +52,7 @@ async def play_seat(seat: Seat, spec: str, report: Callable[[str], None]) -> Non
                 report(printable(_("A cheap move was made for {bot}. {cause}", bot=spec, cause=cause)))
         last_fault = answer.fault
 
-    opening = asyncio.ensure_future(asyncio.to_thread(open_bot, spec))
+    opening = asyncio.ensure_future(asyncio.to_thread(open_bot, spec, folder))
     try:
         await drive(seat, await asyncio.shield(opening), pass_on)
     finally:

@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 from typing import NamedTuple
 
+from briscola_node.files import TooLarge, read_whole, unreadable
 from briscola_node.refusal import Code, Refusal
 
 BUILT_IN = ("random", "greedy", "expert", "easy", "medium", "hard")
@@ -15,6 +16,9 @@ PYTHON, JAVASCRIPT = (".py",), (".js", ".mjs", ".cjs")
 # What makes a folder a bot, in the order in which they are looked for.
 MAIN_FILES = ("command.txt", "command", "bot.py", "bot.js")
 LONGEST_COMMAND = 4096
+LONGEST_SOURCE = 16 << 20
+# A line of standard error from our runner of Python files, which is not shown.
+END_OF_REMARKS = b"\0\n"
 
 _SAME_AS = {"medium": "greedy", "hard": "expert"}
 
@@ -72,10 +76,13 @@ def command_for(spec: str, folder: Path = Path()) -> Command:
         if file.suffix.lower() in PYTHON:
             return Command(_python(file, spec), folder if file == named else named)
         if file.suffix.lower() in JAVASCRIPT:
-            file.stat()
+            if file.stat().st_size > LONGEST_SOURCE:
+                raise TooLarge(LONGEST_SOURCE)
             return _program(["node", str(file)], file.parent)
         if file != named:
             return _program(_split(_command_in(file)), named)
+    except TooLarge as error:
+        raise unreadable(Path(spec), error) from None
     except OSError as error:
         raise Refusal("Cannot read the bot {bot}: {cause}.", Code.BAD_BOT, bot=spec, cause=error.strerror) from None
     raise _unknown(spec, folder)
@@ -87,7 +94,7 @@ def is_exec(spec: str) -> bool:
 
 def _python(file: Path, spec: str) -> list[str]:
     try:
-        compile(file.read_bytes(), file.name, "exec", dont_inherit=True)
+        compile(read_whole(file, LONGEST_SOURCE), file.name, "exec", dont_inherit=True)
     except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
         raise Refusal("The bot {bot} is not valid Python: {cause}.", Code.BAD_BOT, bot=spec, cause=error) from None
     # -P keeps the author's files, a random.py say, from standing in for the runner's own imports.

@@ -9,21 +9,23 @@ import os
 import secrets
 import signal
 import sys
+from collections import deque
 from collections.abc import Callable, Sequence
-from contextlib import nullcontext
+from contextlib import closing, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from briscola_client.cli import ask
-from briscola_client.cli.flags import Commands, Options, command, runs
-from briscola_client.language import _, ngettext, printable
+from briscola_client.cli import ask, starter
+from briscola_client.cli.flags import Commands, Options, command, folder, runs
+from briscola_client.language import _, listed, ngettext, printable, render
 
 if TYPE_CHECKING:
     from briscola_client.arena.bench import Bench
     from briscola_client.arena.contest import Contest
-    from briscola_client.arena.entries import Entry
+    from briscola_client.arena.entries import Entry, Field
     from briscola_client.arena.plan import Plan
+    from briscola_client.arena.sandbox.cell import Sandbox
 
 GAMES, SEQUENTIAL_GAMES, MOST_GAMES = 1000, 100_000, 1_000_000
 MARGIN = 2.0
@@ -45,6 +47,7 @@ class ArenaOptions(Options):
     sequential: bool
     margin: float | None
     strict: bool
+    no_sandbox: bool
     turn_time: float
     start_time: float | None
     out: Path | None
@@ -86,9 +89,10 @@ def add_parsers(commands: Commands) -> None:
     who("--sequential", action="store_true", help=_("stop once it is clear whether the first bot beats the second"))
     add("--margin", type=_margin, metavar="P", help=_("the gain that --sequential looks for, in percent (2)"))
     add("--strict", action="store_true", help=_("a fault loses the game"))
+    add("--no-sandbox", action="store_true", help=_("run a folder's entries with all your rights"))
     add("--turn-time", type=_seconds, default=5.0, metavar="S", help=_("seconds that a bot may take over a move (5)"))
     add("--start-time", type=_seconds, metavar="S", help=_("seconds that a bot may take to start (10; Python 30)"))
-    add("--out", type=_path, metavar="DIR", help=_("save the games and a report here, and go on from what is saved"))
+    add("--out", type=folder, metavar="DIR", help=_("save the games and a report here, and go on from what is saved"))
     add("--csv", action="store_true", help=_("print the standings as CSV"))
     where = parser.add_mutually_exclusive_group().add_argument
     where("--workers", type=_count(1024), metavar="N", help=_("processes that play (one for each core)"))
@@ -98,36 +102,61 @@ def add_parsers(commands: Commands) -> None:
     how("--show", type=_count(10**12), metavar="GAME", help=_("play only this game, and show every move"))
     runs(parser, ArenaOptions, lambda options: run(options, parser))
     ask.add_parsers(commands)
+    starter.add_parsers(commands)
 
 
 def run(options: ArenaOptions, parser: argparse.ArgumentParser) -> int:
     from briscola_client.arena.bench import Bench
-    from briscola_client.arena.entries import broken_among, entries_in
+    from briscola_client.arena.entries import Field, broken_among
 
     if options.csv and (options.json or options.show):
         parser.error(_("--csv does not go with --json or --show."))
     if options.margin and (options.round_robin or options.gauntlet):
         parser.error(_("--margin is for --sequential."))
-    entries = entries_in(options.bots, lambda path: _tell(_("{path} is no bot, so it is left out.", path=path)))
-    if len(entries) < 2:
-        parser.error(_("Name at least two bots."))
-    plan = _plan(options, entries)
-    if options.show and options.seed is None and _has_folder(entries) and _saved_seed(options) is None:
-        parser.error(_("To see a game of a folder's contest again, give its --seed or its --out."))
-    bench = Bench(broken_among(entries, tolerant=plan.strict or plan.round_robin))
     # As for Ctrl-C, unwind, so that no bot's process is left.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    if options.show:
-        _show_game(options, plan, options.show, bench)
-    else:
-        _hold_contest(options, plan, bench, tell_seed=options.seed is None and _has_folder(entries))
+    # A cluster's workers have the working folder, but not this machine's temporary files.
+    with closing(Field(_tell, options.out, Path() if options.scheduler else None)) as field:
+        entries = field.entries_in(options.bots)
+        players = [entry for entry in entries if entry.has_bot]
+        if len(players) < 2:
+            for name, cause in ((entry.name, entry.cause) for entry in entries if entry.cause):
+                _tell(_("{bot} did not play. {cause}", bot=name, cause=render(cause)))
+            parser.error(_("Name at least two bots."))
+        plan = _plan(options, entries, _sandbox(options, field))
+        has_secret_seed = options.seed is None and _has_folder(players)
+        if options.show and has_secret_seed and _saved_seed(options) is None:
+            parser.error(_("To see a game of a folder's contest again, give its --seed or its --out."))
+        bench = Bench(broken_among(players, tolerant=plan.strict or plan.round_robin))
+        if options.show:
+            _show_game(options, plan, options.show, bench)
+        else:
+            _hold_contest(options, plan, bench, tell_seed=has_secret_seed)
     return 0
+
+
+def _sandbox(options: ArenaOptions, field: Field) -> Sandbox | None:
+    from briscola_client.arena.sandbox import tools
+    from briscola_client.arena.sandbox.cell import Sandbox
+
+    if options.no_sandbox or not field.classes:
+        return None
+    if not options.scheduler:  # On a cluster, each worker looks for its own.
+        tools.tool()
+    private = [*field.classes, options.home, *filter(None, [options.out])]
+    return Sandbox(hidden=tuple(Path(os.path.realpath(path)) for path in private))
 
 
 def _show_game(options: ArenaOptions, plan: Plan, number: int, bench: Bench) -> None:
     from briscola_client.arena.review import print_review, review
+    from briscola_client.arena.saved import open_saved
 
-    game = review(plan, number, bench)
+    planned = number
+    if options.out and _saved_seed(options) is not None:
+        with open_saved(options.out, plan) as saved:
+            deque(saved.earlier(), maxlen=0)
+            plan, planned = saved.plan, saved.planned_as(number)
+    game = review(plan, planned, bench) | {"game": number}
     if options.json:
         print(json.dumps(game))
     else:
@@ -140,15 +169,23 @@ def _hold_contest(options: ArenaOptions, plan: Plan, bench: Bench, *, tell_seed:
     from briscola_client.arena.saved import open_saved
 
     with open_saved(options.out, plan) if options.out else nullcontext() as saved:
-        contest = Contest(plan, bench, saved)
-        if (done := len(contest.results)) and not contest.complete:
+        contest = Contest(
+            plan, bench, saved, cores=options.workers or workers.core_count(), scheduler=options.scheduler
+        )
+        for bot in contest.revive():
+            _tell(_("{bot} runs now, so its games are played again.", bot=plan.names[bot]))
+        done = contest.tally.games
+        if saved and saved.set_aside:
+            names = listed(sorted(saved.set_aside))
+            _tell(_("The games of an earlier or withdrawn version are kept, and do not count: {bots}", bots=names))
+        if done and not contest.complete:
             _tell(ngettext("Going on after {n} saved game.", "Going on after {n} saved games.", done))
         try:
             with display.progress(plan, done) as progress:
-                contest.play(progress, cores=options.workers or workers.core_count(), scheduler=options.scheduler)
+                contest.play(progress)
         finally:
             # Whatever stopped it, the games so far are worth having.
-            if contest.results:
+            if contest.tally.games:
                 _publish(options, contest, tell_seed=tell_seed)
 
 
@@ -168,7 +205,8 @@ def _publish(options: ArenaOptions, contest: Contest, *, tell_seed: bool) -> Non
     finally:
         # Even if nobody reads the output any more.
         if options.out:
-            from briscola_client.arena.report import PAGE, write_reports
+            from briscola_client.arena.folder import PAGE
+            from briscola_client.arena.report import write_reports
 
             write_reports(options.out, contest, report)
             _tell(_("The report is {path}", path=options.out / PAGE))
@@ -179,14 +217,16 @@ def _publish(options: ArenaOptions, contest: Contest, *, tell_seed: bool) -> Non
         _tell(_("To go on, run the same command again.") if options.out else _("With --out DIR, a contest can go on."))
 
 
-def _plan(options: ArenaOptions, entries: Sequence[Entry]) -> Plan:
+def _plan(options: ArenaOptions, everybody: Sequence[Entry], sandbox: Sandbox | None) -> Plan:
+    from briscola_client.arena.entry_process import EntryLauncher
     from briscola_client.arena.plan import Plan
     from briscola_node.game.settings import usual_seats
     from briscola_node.rules import Rules
 
+    entries = [entry for entry in everybody if entry.has_bot]
     sequential = options.sequential or options.margin is not None
     seats = options.seats or usual_seats(options.rules, couples=options.couples)
-    round_robin = options.round_robin or options.gauntlet or len(entries) > max(seats, 4) or _has_folder(entries)
+    round_robin = options.round_robin or options.gauntlet or len(entries) > max(seats, 4) or _has_folder(everybody)
     if seats == 2 and not (options.seats or round_robin or sequential):
         seats = len(entries)
     rules = Rules(seats, options.couples, name=options.rules, signals=options.signals)
@@ -209,15 +249,21 @@ def _plan(options: ArenaOptions, entries: Sequence[Entry]) -> Plan:
         start_s=options.start_time,
         network=options.network,
         labels=tuple(entry.name for entry in entries),
+        hand_ins={
+            bot: EntryLauncher(entry.hand_in, entry.version, entry.is_python, sandbox)
+            for bot, entry in enumerate(entries)
+            if entry.hand_in
+        },
+        without_bot=tuple((entry.name, entry.cause) for entry in everybody if entry.cause and not entry.has_bot),
     )
 
 
 def _has_folder(entries: Sequence[Entry]) -> bool:
-    return any(entry.in_folder for entry in entries)
+    return any(entry.hand_in for entry in entries)
 
 
 def _saved_seed(options: ArenaOptions) -> int | None:
-    from briscola_client.arena.saved import saved_settings
+    from briscola_client.arena.settings import saved_settings
 
     settings = saved_settings(options.out) if options.out else None
     return int(settings["seed"]) if settings else None
@@ -225,12 +271,6 @@ def _saved_seed(options: ArenaOptions) -> int | None:
 
 def _tell(sentence: str) -> None:
     print(printable(sentence), file=sys.stderr, flush=True)
-
-
-def _path(word: str) -> Path:
-    if not word:
-        raise argparse.ArgumentTypeError(_("give a folder"))
-    return Path(os.path.expanduser(word))  # noqa: PTH111 - Path.expanduser raises on an unknown ~name.
 
 
 def _count(most: int) -> Callable[[str], int]:

@@ -106,6 +106,12 @@ def early(words: list[str]) -> Options:
     return Options(home=_home(parsed.home or ""), lang=parsed.lang)
 
 
+def folder(word: str) -> Path:
+    if not word:
+        raise argparse.ArgumentTypeError(_("give a folder"))
+    return Path(os.path.expanduser(word))  # noqa: PTH111 - Path.expanduser raises on an unknown ~name.
+
+
 def _home(word: str) -> Path:
     # Path.expanduser raises on an unknown ~name, and Path.resolve on a loop of links.
     return Path(os.path.abspath(os.path.expanduser(word or default_home())))  # noqa: PTH100, PTH111

@@ -53,6 +53,8 @@ def run(options: ScreenOptions) -> int:
         return 0
     if options.bot:
         bots.check(options.bot)
+    if isinstance(options, MatchOptions):
+        bots.check(options.against)
     name = checked_name(_name(options))
     resuming = isinstance(options, ResumeOptions)
     practice = isinstance(options, PlayOptions) or (resuming and is_practice(options.home))
@@ -96,12 +98,13 @@ async def _sit(options: ScreenOptions, name: str, output: Output, backups: PageB
 
 
 @contextlib.asynccontextmanager
-async def _open_node(options: NodeOptions, *, practice: bool) -> AsyncIterator[HomePlayer]:
+async def _open_node(options: ScreenOptions, *, practice: bool) -> AsyncIterator[HomePlayer]:
     """Run the home's node. If it stays after the command is done, say why."""
     listen, discovery = options.listen or (LOOPBACK if practice else None), not (practice or options.no_discovery)
     with contextlib.ExitStack() as when_closed:
+        report = when_closed.enter_context(screens.bots_reports(options))
         async with open_player(options.home, listen, discovery) as owner, contextlib.AsyncExitStack() as others:
-            yield HomePlayer(owner, options.home, others)
+            yield HomePlayer(owner, options.home, others, report)
             staying = _("Waiting for a player who has not heard how the match ended. Ctrl-C leaves now.")
             when_closed.callback(asyncio.get_running_loop().call_later(MOMENT_S, screens.report, staying).cancel)
 

@@ -6,8 +6,8 @@ import asyncio
 import os
 import sys
 from collections import deque
-from collections.abc import Callable
-from contextlib import aclosing
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, aclosing, contextmanager
 from importlib import import_module
 
 from briscola.v1.player_pb2 import Ticket
@@ -65,10 +65,10 @@ async def show(
 ) -> None:
     """Returns when the user is done. Raises Refusal if the table closed with no result."""
     drawn = not options.in_browser and has_terminal(options)
-    held: deque[str] = deque(maxlen=20)  # A drawn table owns the screen, so a bot's last reports wait.
+    reports = ExitStack()
     tasks: list[asyncio.Task[None]] = []
     if seat and options.bot:
-        seat = BotSeat(seat, options.bot, held.append if drawn else report, tasks)
+        seat = BotSeat(seat, options.bot, reports.enter_context(bots_reports(options)), tasks)
     try:
         if options.in_browser:
             if await _in_browser(player, seat, options, name, backups):
@@ -96,6 +96,16 @@ async def show(
         for task in tasks:
             task.cancel()
         await asyncio.gather(*tasks, return_exceptions=True)
+        reports.close()
+
+
+@contextmanager
+def bots_reports(options: ScreenOptions) -> Iterator[Callable[[str], None]]:
+    """Where a bot's faults and remarks go. A drawn table owns the screen, so there the last of them wait."""
+    held: deque[str] = deque(maxlen=20)
+    try:
+        yield held.append if not options.in_browser and has_terminal(options) else report
+    finally:
         for line in held:
             report(line)
 
@@ -108,32 +118,14 @@ class BotSeat(Seat):
     """A seat that a bot plays, at rematches too."""
 
     def __init__(self, seat: Seat, spec: str, report: Callable[[str], None], tasks: list[asyncio.Task[None]]) -> None:
+        from briscola_client.bots.seat import play_every_match
+
         super().__init__(seat.service, Ticket(token=seat.token, invite=seat.invite))
         self._playing = spec, report, tasks
-        tasks.append(asyncio.create_task(_play_every_match(seat, spec, report)))
+        tasks.append(asyncio.create_task(play_every_match(seat, spec, report)))
 
     async def rematch(self) -> Seat:
         return BotSeat(await super().rematch(), *self._playing)
-
-
-async def _play_every_match(seat: Seat, spec: str, report: Callable[[str], None]) -> None:
-    """At a lasting table one ticket sees many matches, and the bot starts afresh for each."""
-    from briscola_client.bots.seat import play_seat
-
-    # The first starts now, so that a slow program is up before the deal.
-    playing, used = asyncio.create_task(play_seat(seat, spec, report)), False
-    try:
-        async with aclosing(seat.events(linger=True)) as events:
-            async for event in events:
-                if event.HasField("seated") and used:
-                    playing.cancel()
-                    await asyncio.gather(playing, return_exceptions=True)
-                    playing = asyncio.create_task(play_seat(seat, spec, report))
-                used |= event.HasField("seated")
-        await playing
-    finally:
-        playing.cancel()
-        await asyncio.gather(playing, return_exceptions=True)
 
 
 async def _raise_if_closed(seat: Seat) -> None:

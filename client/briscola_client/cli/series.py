@@ -6,10 +6,11 @@ import asyncio
 from contextlib import aclosing, suppress
 
 from briscola.v1.evening_pb2 import Summoned
-from briscola.v1.events_pb2 import Event
 from briscola_client.backlog import Output
 from briscola_client.cli import sitting_down
+from briscola_client.cli.opponents import awaits_us
 from briscola_client.cli.options import HostOptions, JoinOptions
+from briscola_client.cli.practice import HomePlayer
 from briscola_client.cli.screens import report
 from briscola_client.cli.unattended import Unattended
 from briscola_client.language import _, render
@@ -32,7 +33,7 @@ _WORTH_A_WORD = (
 )
 
 
-async def play_series(player: Player, options: HostOptions | JoinOptions, name: str, output: Output) -> None:
+async def play_series(player: HomePlayer, options: HostOptions | JoinOptions, name: str, output: Output) -> None:
     if isinstance(options, JoinOptions) and options.invite:
         read_invite(options.invite)  # A mistyped one would be waited for, for ever.
     elif isinstance(options, JoinOptions) and options.no_discovery:
@@ -93,7 +94,7 @@ class _Series:
                         if event.evening.options.start == "league" and not entered:
                             entered = True
                             await table.set_ready()
-                        elif _awaits_us(event):
+                        elif awaits_us(event):
                             await self._get_ready(table, event.evening.edition)
                     case "summoned":
                         await self._play_side_match(event.summoned)
@@ -139,12 +140,6 @@ class _Series:
             if refusal.code is not Code.ALREADY_SEATED:
                 raise
             return await self._player.resume()  # This node has restarted in the middle of the match.
-
-
-def _awaits_us(event: Event) -> bool:
-    evening = event.evening
-    unready = any(person.id == evening.you and not person.ready for person in evening.people)
-    return unready and evening.state == "between"
 
 
 async def _leave(seat: Seat) -> None:

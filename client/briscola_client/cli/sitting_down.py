@@ -6,6 +6,7 @@ import sys
 
 from briscola.v1.evening_pb2 import TableOptions
 from briscola.v1.game_pb2 import Settings
+from briscola_client.bots.spec import built_in_name
 from briscola_client.cli.exercises import ExerciseOptions, sit_at_exercise
 from briscola_client.cli.options import (
     HostOptions,
@@ -47,24 +48,28 @@ def stays(options: ScreenOptions) -> bool:
     return options.lasting or (not options.json and (options.in_browser or keyboard))
 
 
-async def host(player: Player, options: HostOptions, name: str) -> Seat:
+async def host(player: HomePlayer, options: HostOptions, name: str) -> Seat:
     if options.games is not None:
         raise Refusal("--games is for --league.", Code.BAD_REQUEST)
     series = options.matches is not None
     settings = _settings(options)
     if options.stand_in:
         settings.stand_in = options.stand_in
-    return await player.create_table(
+    bots, is_built_in = min(options.bots, 1000), built_in_name(options.against)
+    table = await player.create_table(
         name,
         settings,
         private=options.private,
         no_seat=options.no_seat,
-        bots=[options.against] * min(options.bots, 1000),
+        bots=[options.against] * bots if is_built_in else [],
         seat=options.seat and options.seat - 1,
         public_address=options.public_address,
         lasting=series or stays(options),
         options=TableOptions(start="full", rotation="take_turns") if series else None,
     )
+    if bots and not is_built_in:
+        await player.opponents.seat(table, options.against, bots)
+    return table
 
 
 async def host_league(player: Player, options: HostOptions, name: str) -> Seat:

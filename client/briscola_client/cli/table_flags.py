@@ -62,7 +62,7 @@ def add_parsers(commands: Commands) -> None:
         help=_("where friends outside this network reach you, such as your router's forwarded port"),
     )
     host.add_argument(
-        "--stand-in", type=_level, metavar="BOT", help=_("this bot takes a seat whose grace time runs out")
+        "--stand-in", type=_opponent, metavar="BOT", help=_("this bot takes a seat whose grace time runs out")
     )
     host.add_argument("--league", type=_whole, metavar="N", help=_("keep a league for this many bot nodes"))
     host.add_argument("--games", type=_whole, metavar="N", help=_("the matches that each pair of a league plays (2)"))
@@ -169,10 +169,10 @@ def _match(parser: argparse.ArgumentParser) -> None:
 def _opponents(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--against",
-        type=_level,
+        type=_opponent,
         default="greedy",
-        metavar="LEVEL",
-        help=_("how well the bots play: easy, medium (the default), hard or random"),
+        metavar="BOT",
+        help=_("the bots: easy, medium (the default), hard, random, or your own, as for --bot"),
     )
 
 
@@ -221,11 +221,12 @@ def _text(word: str) -> str:
     return word.encode(errors="replace").decode()
 
 
-def _level(word: str) -> str:
-    from briscola_client.bots.spec import built_in_name
+def _opponent(word: str) -> str:
+    from briscola_client.bots.spec import built_in_name, folder_of, main_file
 
-    if level := built_in_name(word):
-        return level
+    # A file or a command is checked later, as that of --bot is.
+    if built_in_name(word) or not word.isalpha() or folder_of(word) or main_file(f"{word}.py"):
+        return built_in_name(word) or word
     raise argparse.ArgumentTypeError(_('"{word}" is not easy, medium, hard or random', word=word[:20]))
 
 

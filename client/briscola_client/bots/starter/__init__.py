@@ -1,0 +1,1 @@
+"""The files that `briscola starter` gives a student."""
