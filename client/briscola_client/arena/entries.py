@@ -10,6 +10,7 @@ from typing import NamedTuple
 from briscola_client.arena import versions
 from briscola_client.arena.hand_ins.classroom import classroom_in
 from briscola_client.arena.hand_ins.hand_in import HandIn
+from briscola_client.arena.hand_ins.platforms import upload_at
 from briscola_client.arena.hand_ins.sources import text_of, used_by
 from briscola_client.arena.hand_ins.unpacking import Unpacker, is_litter
 from briscola_client.bots import check
@@ -67,22 +68,19 @@ class Field:
             return self._class_in(folder, word)
         if main and main.suffix.lower() in (".zip", ".ipynb"):
             self.classes.append(main)
+            entry = _examined(word, word, HandIn(((main, main.name),)))
             if main.suffix.lower() == ".zip":
                 unzipped = self._unzipped(main)
-                if alone or self._is_class(unzipped) or self._class_within(unzipped):
+                unzipped = self._only_folder_in(unzipped) or unzipped
+                if alone or not entry.has_bot or _has_other_bots(unzipped, main_file(str(unzipped)), self._out):
                     return self._class_in(unzipped, word)
-            return [_examined(word, word, HandIn(((main, main.name),)))]
+            return [entry]
         return [Entry(word, word)]
 
-    def _is_class(self, folder: Path) -> bool:
-        hand_ins = [] if main_file(str(folder)) else classroom_in(folder, self._out).hand_ins
-        return sum(_examined(name, name, hand_in).has_bot for name, hand_in in hand_ins) > 1
-
-    def _class_within(self, folder: Path) -> Path | None:
-        """Unzipping a download often puts the class one folder further down."""
+    def _only_folder_in(self, folder: Path) -> Path | None:
         hand_ins = classroom_in(folder, self._out).hand_ins
         inner = hand_ins[0][1].parts[0][0] if len(hand_ins) == 1 else None
-        return inner if inner and inner.is_dir() and self._is_class(inner) else None
+        return inner if inner and inner.is_dir() else None
 
     def _unzipped(self, archive: Path) -> Path:
         folder = Path(self._closing.enter_context(tempfile.TemporaryDirectory(prefix=".briscola-", dir=self._room)))
@@ -91,7 +89,8 @@ class Field:
 
     def _class_in(self, folder: Path, word: str) -> list[Entry]:
         self.classes.append(folder)
-        if inner := self._class_within(folder):
+        # Unzipping a platform's download often puts the class one folder further down.
+        if (inner := self._only_folder_in(folder)) and any(map(upload_at, inner.iterdir())):
             folder, word = inner, str(Path(word, inner.name))
         hand_ins, shared = classroom_in(folder, self._out)
         entries = [_examined(name, _spec(word, hand_in), hand_in) for name, hand_in in hand_ins]
@@ -144,12 +143,11 @@ def _spec(word: str, hand_in: HandIn) -> str:
     return f"./{spec}" if is_ambiguous else spec
 
 
-def _has_other_bots(folder: Path, main: Path, out: Path | None) -> bool:
-    """One other file with a bot in it is the main file's own, if that names it: `from strategy import choose`."""
-    others = [
-        hand_in.parts[0][0]
-        for name, hand_in in classroom_in(folder, out).hand_ins
-        if hand_in.parts[0][0] != main and _examined(name, name, hand_in).has_bot
-    ]
+def _has_other_bots(folder: Path, main: Path | None, out: Path | None) -> bool:
+    """Whether the folder is a class. One bot may be spread over two files, if one names the other."""
+    hand_ins = classroom_in(folder, out).hand_ins
+    bots = {hand_in.parts[0][0] for name, hand_in in hand_ins if _examined(name, name, hand_in).has_bot}
+    bots |= {main} if main else set()
     beside = [path for path in folder.iterdir() if not is_litter(path)]
-    return len(others) > 1 or not set(others) <= set(used_by(text_of(main), beside))
+    is_one_bot = any(bots - {one} <= set(used_by(text_of(one), beside)) for one in bots if one.is_file())
+    return len(bots) > 2 or (len(bots) == 2 and not is_one_bot)

@@ -1,6 +1,7 @@
 """A bot's process. Threads tend its three pipes, so nothing that it does can block a caller."""
 
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -19,6 +20,7 @@ from briscola_node.refusal import Refusal
 LONGEST_LINE = 1 << 14
 UNREAD_LINES = 256
 REMARKS_KEPT, REMARK_LENGTH = 10, 300
+_NAMES_ERROR = re.compile(rb"[\w.]*(Error|Exception)\b")
 
 # Windows has no sessions. There, a process group of its own keeps Ctrl-C from a bot.
 if sys.platform == "win32":
@@ -56,6 +58,7 @@ class Process:
         self._room = threading.Semaphore(UNREAD_LINES)
         self._ending = threading.Lock()
         self._remarks: deque[bytes] = deque(maxlen=REMARKS_KEPT)
+        self._error: deque[bytes] = deque(maxlen=1)
         self._marks = threading.Semaphore(0)
         self._remarking = threading.Thread(target=self._keep_remarks, args=(self._child.stderr,), daemon=True)
         self._remarking.start()
@@ -91,8 +94,10 @@ class Process:
         return None
 
     def remarks(self) -> list[str]:
-        """The last lines of standard error since the previous call."""
+        """The last lines of standard error since the previous call. A long stack trace keeps the line of its error."""
         lines = [self._remarks.popleft() for _ in range(len(self._remarks))]
+        if self._error and (error := self._error.pop()) not in lines and len(lines) == REMARKS_KEPT:
+            lines[0] = error
         return [line.decode(errors="replace").rstrip() for line in lines]
 
     def end(self, grace_s: float = 0) -> int | None:
@@ -139,3 +144,5 @@ class Process:
                     self._marks.release()
                 elif line.strip():
                     self._remarks.append(line[:REMARK_LENGTH])
+                    if _NAMES_ERROR.match(line):
+                        self._error.append(line[:REMARK_LENGTH])

@@ -6,6 +6,8 @@ import sys
 
 BRISCOLA = [sys.executable, "-m", "briscola_client", "--lang", "en"]
 ARENA = [*BRISCOLA, "arena"]
+# For a folder's contest whose test is not about the sandbox. Windows has none.
+IN_SANDBOX = ["--no-sandbox"] if sys.platform == "win32" else []
 FIRST = "def choose(view): return view.legal[0]"
 GREEDY = "from briscola_client.bots import built_in\nchoose = built_in('greedy')"
 
@@ -24,5 +26,13 @@ def figures(done):
 def folder_of(root, files):
     for name, text in files.items():
         (path := root / "class" / name).parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(text, encoding="utf-8")
+        path.write_bytes(text if isinstance(text, bytes) else text.encode())
     return "class"
+
+
+def lines_of(folder):
+    return [json.loads(line) for line in (folder / "games.jsonl").read_text().splitlines()]
+
+
+def by_name(report):
+    return {line["name"]: line for line in report["bots"]}

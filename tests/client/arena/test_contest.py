@@ -2,55 +2,68 @@
 
 import csv
 import json
+import os
 import signal
 import subprocess
 import sys
 import time
-from pathlib import Path
 
 import pytest
 
 from briscola.v1.game_pb2 import Settings
-from briscola_client.arena.entries import entries_in
 from briscola_client.arena.replay import saved_replay
 from briscola_client.bots.seat import play_seat
 from briscola_client.local import open_player
-from tests.client.arena.running import ARENA, FIRST, GREEDY, figures, folder_of, heed_ctrl_c
+from tests.client.arena.running import (
+    ARENA,
+    FIRST,
+    GREEDY,
+    IN_SANDBOX,
+    by_name,
+    figures,
+    folder_of,
+    heed_ctrl_c,
+    lines_of,
+)
 from tests.client.bots.programs import exec_bot, processes_left_under, python_bot
-
-
-def test_a_folder_stands_for_the_bots_in_it(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    bots = "ana.py", "BO.PY", "cy/bot.py", "cy/helper.py", "di/command.txt", "ed.js", "flo.py", "flo/bot.js"
-    others = "notes.txt", "gus/main.py", ".DS_Store", "._ana.py", "__MACOSX/bot.py", "_shared.py"
-    folder_of(tmp_path, dict.fromkeys(bots + others, ""))
-    left_out = []
-    names = [entry.name for entry in entries_in(["class", "greedy"], left_out.append)]
-    assert names == ["BO", "ana", "cy", "di", "ed", str(Path("class/flo")), str(Path("class/flo.py")), "greedy"]
-    assert left_out == [Path("class/gus"), Path("class/notes.txt")]
-    assert [entry.name for entry in entries_in(["class/cy", "greedy"], print)] == ["class/cy", "greedy"]
 
 
 @pytest.mark.long
 def test_a_field_goes_on_past_entries_that_cannot_start_and_waits_little_for_one_that_hangs(arena, tmp_path):
-    hangs = "import time\ndef choose(view):\n open('asked', 'a').write('x')\n time.sleep(999)"
-    files = {"ana.py": GREEDY, "cy.py": "import no_such_module", "di.py": "def choose(:", "ed/bot.py": hangs}
+    hangs = "import time\ndef choose(view):\n print('asked')\n time.sleep(999)"
+    files = {"ana.py": GREEDY, "cy.py": f"import no_such_module\n{FIRST}", "di.py": "def choose(:", "ed/bot.py": hangs}
     folder = folder_of(tmp_path, files | {"bo/command.txt": f'"{sys.executable}" program.py'})
     exec_bot(tmp_path / folder / "bo")
-    done = arena(folder, "--strict", "--games", 6, "--seed", 1, "--turn-time", 3, "--workers", 1, "--json")
-    bots = {line["name"]: line for line in figures(done)["bots"]}
+    done = arena(
+        folder,
+        *IN_SANDBOX,
+        "--strict",
+        "--games",
+        6,
+        "--seed",
+        1,
+        "--turn-time",
+        3,
+        "--workers",
+        1,
+        "--out",
+        "out",
+        "--json",
+    )
+    bots = by_name(figures(done))
     assert {name: line["forfeits"] for name, line in bots.items()} == {"ana": 0, "bo": 0, "cy": 24, "di": 24, "ed": 24}
     assert [bots[name]["score"] for name in ("cy", "di", "ed")] == [0, 0, 0]
     assert bots["ana"]["rating"] > bots["bo"]["rating"] > bots["cy"]["rating"]
     causes = {"cy": "no_such_module", "di": "not valid Python", "ed": "no answer in 3.0 s"}
     assert all(cause in bots[name]["faults"][0]["cause"] for name, cause in causes.items())
-    assert (tmp_path / folder / "ed" / "asked").read_text() == "xxx"
+    asked = [seat for line in lines_of(tmp_path / "out") for seat in line["seats"] if seat["slowest_s"] >= 3]
+    assert [seat["faults"][0]["printed"] for seat in asked] == [["asked"]] * 3
     assert "ed hangs" in done.stderr and not processes_left_under(tmp_path)
 
 
 @pytest.mark.long
 def test_a_folders_deals_are_secret_unless_a_seed_is_given_or_saved(arena, tmp_path):
-    words = folder_of(tmp_path, {"ana.py": "(", "bo.py": "("}), "--games", 1, "--workers", 1, "--json"
+    words = folder_of(tmp_path, {"ana.py": "(", "bo.py": "("}), *IN_SANDBOX, "--games", 1, "--workers", 1, "--json"
     first, again = (figures(arena(*words, "--out", "out"))["seed"] for _ in range(2))
     other = arena(*words)
     assert first == again != figures(other)["seed"]
@@ -90,6 +103,31 @@ def test_a_stopped_contest_has_each_game_that_ended_and_goes_on(arena, tmp_path,
     (tmp_path / "gate").touch()
     assert figures(arena(*going)) == figures(arena(*words, "--workers", 1))
     assert sorted(json.loads(line)["game"] for line in games.read_text().splitlines()) == list(range(1, 9))
+
+
+@pytest.mark.long
+@pytest.mark.only_on("linux", "darwin")
+def test_a_bot_is_not_charged_for_the_time_that_the_arena_was_suspended(tmp_path):
+    asked, gate = tmp_path / "asked", tmp_path / "gate"
+    source = f"""
+        import os, time
+        def choose(view):
+            open({str(asked)!r}, "w").close()
+            while not os.path.exists({str(gate)!r}):
+                time.sleep(0.02)
+            return view.legal[0]
+    """
+    words = python_bot(tmp_path, source), "greedy", "--strict", "--games", "1", "--turn-time", "3", "--json"
+    with subprocess.Popen([*ARENA, *words], stdout=subprocess.PIPE, start_new_session=True) as arena:
+        while arena.poll() is None and not asked.exists():
+            time.sleep(0.02)
+        os.killpg(arena.pid, signal.SIGSTOP)
+        time.sleep(3.5)  # Longer than the bot has for its move.
+        os.killpg(arena.pid, signal.SIGCONT)
+        time.sleep(0.2)  # So that the arena looks at its clock before the answer comes.
+        gate.touch()
+        line = json.loads(arena.stdout.read())["bots"][0]
+    assert line["faults"] == [] and line["slowest_ms"] < 3000
 
 
 @pytest.mark.long

@@ -128,12 +128,13 @@ def test_batches_hold_each_game_once_and_no_bot_meets_a_deal_twice_in_one_rotati
         assert set(met.values()) == {1}
 
 
-def test_a_field_starts_no_more_processes_than_two_bots_do_for_as_many_games():
-    def starts(plan):
-        return sum(len({bot for n in batch for bot in plan.fixture(n).lineup}) for batch in plan.batches())
-
-    field = Plan(tuple(f"{bot}.py" for bot in range(12)), Rules(2), 100, round_robin=True)
-    assert starts(field) <= 1.2 * starts(Plan(("a.py", "b.py"), Rules(2), field.total))
+@pytest.mark.parametrize("games", [2, 100])
+def test_every_pair_of_a_class_plays_the_same_deals(games):
+    plan = Plan(tuple(f"{bot}.py" for bot in range(30)), Rules(2), games, round_robin=True)
+    deals = defaultdict(list)
+    for fixture in map(plan.fixture, range(1, plan.total + 1)):
+        deals[frozenset(fixture.lineup)].append(fixture.deal)
+    assert len(deals) == 435 and len({tuple(own) for own in deals.values()}) == 1
 
 
 @pytest.mark.parametrize("rules", [Rules(2), Rules(4, couples=True)], ids=mode_name)

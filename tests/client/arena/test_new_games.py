@@ -14,7 +14,7 @@ from briscola_client.arena.scores import score_interval, summary
 from briscola_client.bots.bot import AbsentBot, Answer, BuiltInBot
 from briscola_node.refusal import Refusal
 from briscola_node.rules import Rules
-from tests.client.arena.running import FIRST, figures, folder_of
+from tests.client.arena.running import FIRST, IN_SANDBOX, figures, folder_of
 from tests.modes import CHIAMATA
 
 
@@ -84,14 +84,16 @@ def test_a_contest_is_saved_goes_on_and_opens_in_the_replay(briscola, arena, tmp
     names = json.loads(replayed.stdout)["match"]["names"]
     assert len(set(names)) == len(names)
     assert sum(frames[-1]["final_points"]) == 120
-    assert "other settings" in arena("greedy", "random", *flags, "--games", 3, "--out", "out").stderr
+    assert "other settings" in arena("greedy", "random", *flags, "--strict", "--out", "out").stderr
 
 
 @pytest.mark.long
 def test_a_folder_plays_chiamata_in_every_five_and_is_ranked_by_its_score_a_round(arena, tmp_path):
-    folder = folder_of(tmp_path, {"first.py": FIRST, "broken.py": "import torch_that_is_missing"})
+    folder = folder_of(tmp_path, {"first.py": FIRST, "broken.py": f"import torch_that_is_missing\n{FIRST}"})
     others = ("greedy", "easy", "random", "greedy")
-    done = arena(folder, *others, "--rules", "chiamata", "--games", 5, "--workers", 1, "--out", "out", "--csv")
+    done = arena(
+        folder, *others, *IN_SANDBOX, "--rules", "chiamata", "--games", 5, "--workers", 1, "--out", "out", "--csv"
+    )
     rows = list(csv.DictReader(done.stdout.splitlines()))
     scores = [float(row["round_score"]) for row in rows]
     assert scores == sorted(scores, reverse=True) and {row["games"] for row in rows} == {"25"}

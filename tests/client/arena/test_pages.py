@@ -45,11 +45,15 @@ def test_a_saved_game_opens_in_the_terminals_replay(briscola, results):
 
 
 @pytest.mark.long
-async def test_the_report_fits_a_phone_and_passes_axe(browser, results):
+async def test_the_report_fits_a_phone_passes_axe_and_opens_a_worst_game(browser, results):
     page = await browser.open((results / "report.html").as_uri(), PHONE, bypass_csp=True)
     await expect(page.get_by_role("rowheader", name=NAMES[0]).first).to_be_visible()
     assert await page.evaluate("document.documentElement.scrollWidth <= document.documentElement.clientWidth")
     assert await serious_faults(page) == []
+    await page.get_by_role("link", name="Game ").first.click()
+    await expect(page.locator(".game:visible tbody tr")).to_have_count(20)
+    await expect(page.locator(".game:visible")).to_be_in_viewport()
+    assert await page.evaluate("document.documentElement.scrollWidth <= document.documentElement.clientWidth")
 
 
 @pytest.mark.long

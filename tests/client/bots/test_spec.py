@@ -54,7 +54,7 @@ def test_a_folder_may_give_its_command_which_runs_there(tmp_path, form):
     assert move_of("ana", tmp_path) == "7o"
 
 
-def test_a_sandboxs_command_can_start_the_runner_of_python_files_itself(tmp_path):
+def test_a_command_can_start_the_runner_of_python_files_itself(tmp_path):
     python_bot(tmp_path, "def choose(view): return view.legal[1]")
     (tmp_path / "command.txt").write_text(f'"{sys.executable}" -m briscola_client.bots.script bot.py --seeded')
     assert move_of(".", tmp_path) == "7o"

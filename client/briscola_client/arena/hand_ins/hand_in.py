@@ -51,7 +51,7 @@ class HandIn:
                 archive.unlink()
         raise Refusal(
             "No bot was found in it. A bot is a Python file or notebook with a function choose(view), "
-            "a bot.js, or a command.txt. It has: {files}",
+            "JavaScript that reads standard input, or a command.txt. It has: {files}",
             Code.BAD_BOT,
             files=", ".join(path.relative_to(folder).as_posix() for path in _files(folder)[:5]) or "-",
         )

@@ -27,23 +27,19 @@ _MOST_LINKS = 10
 
 
 def system_for(program: Path, hidden: Sequence[Path]) -> tuple[Path, ...]:
-    """What a process that runs this program may read. No path in it lies within another, or within a hidden one."""
+    """What a process that runs this program may read. No path in it lies within another."""
     home = Path(os.path.realpath(os.path.expanduser("~")))  # noqa: PTH111 - Path.home raises if there is none.
+    # The entry chose the program, so that opens nothing hidden. The teacher's own Python may lie in the class's folder.
+    its_own = [path for path in _with_links_followed(_installation(program)) if not lies_in(path.resolve(), hidden)]
     kept: list[Path] = []
-    for path in sorted({*_everybodys(os.environ.get("PATH", "")), *_with_links_followed(_installation(program))}):
-        real = Path(os.path.realpath(path))
-        if not home.is_relative_to(real) and not lies_in(path, kept) and not _is_private(real, hidden):
+    for path in sorted({*_everybodys(os.environ.get("PATH", "")), *its_own}):
+        if not lies_in(path, kept) and (real := path.resolve()) not in hidden and not home.is_relative_to(real):
             kept.append(path)
     return tuple(kept)
 
 
 def lies_in(path: Path, folders: Iterable[Path]) -> bool:
     return any(path.parts[: len(folder.parts)] == folder.parts for folder in folders)
-
-
-def _is_private(path: Path, hidden: Sequence[Path]) -> bool:
-    """The interpreter that runs Briscola is not, even if it is a virtual environment in the class's folder."""
-    return lies_in(path, hidden) and not (sys.prefix != sys.base_prefix and lies_in(path, [Path(sys.prefix).resolve()]))
 
 
 @cache
