@@ -37,7 +37,7 @@ def cost_of(root: Path, games: int, total: int, *flags: str) -> Cost:
     command = [sys.executable, "-m", "briscola_client", "arena", root / "bots", "--home", root / "home", *flags]
     command += ["--games", str(games), "--workers", "1", "--strict", "--turn-time", "60", "--seed", "1", "--out", out]
     started, looks = time.monotonic(), []
-    arena = psutil.Popen(command, stdout=subprocess.DEVNULL)
+    arena = psutil.Popen(list(map(str, command)), stdout=subprocess.DEVNULL)
     while not (ended := os.wait4(arena.pid, os.WNOHANG))[0]:
         with suppress(psutil.Error):
             looks.append(sum(one.memory_info().rss for one in [arena, *arena.children(recursive=True)]) / 1e6)
@@ -68,7 +68,8 @@ def main() -> None:
         print(
             f"{name}: {cost.processor_ms:.2f} ms of processor and {cost.wall_ms:.2f} of wall time a game; {memory} MB"
         )
-    print(f"The sandbox costs {safe.processor_ms / bare.processor_ms:.2f} times as much; the target is {TARGET}.")
+    processor, wall = safe.processor_ms / bare.processor_ms, safe.wall_ms / bare.wall_ms
+    print(f"The sandbox costs {processor:.2f} times the processor and {wall:.2f} the wall time. The target: {TARGET}.")
 
 
 if __name__ == "__main__":

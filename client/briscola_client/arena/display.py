@@ -96,7 +96,9 @@ def _standings(report: dict[str, Any], *, rated: bool, brief: bool = False) -> T
     ]
     grid = _grid(*(title for title, shown, _cell in columns if shown))
     for line in (report["bots"][bot] for bot in ranked(report)):
-        cells = (str(cell(line)) if line["games"] else "-" for _title, shown, cell in columns if shown)
+        cells = [str(cell(line)) if line["games"] else "-" for _title, shown, cell in columns if shown]
+        if wording.has_no_bot(line):
+            cells[chiamata] = f"{0:.1%}"  # Its score.
         grid.add_row(Text(printable(line["name"])), *cells)
     return grid
 

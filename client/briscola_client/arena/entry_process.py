@@ -21,7 +21,7 @@ from briscola_client.arena.sandbox.system import lies_in, system_for
 from briscola_client.bots.process import Process
 from briscola_node.refusal import Code, Refusal
 
-_SIGNALLED = 128  # bubblewrap exits with this plus the number of the signal that killed its program.
+_SIGNALLED = 128  # A cell's shell exits with this plus the number of the signal that killed its program.
 
 
 @dataclass(frozen=True)

@@ -50,7 +50,8 @@ def reading(path: Path, place: int) -> Iterator[None]:
 
 def _damaged(path: Path, place: int) -> Refusal:
     return Refusal(
-        "Line {line} of {path} is damaged or was edited. Delete that line, and its game will be played again.",
+        "Line {line} of {path} is damaged, or it or contest.json was edited. "
+        "Undo that, or delete the line and its game will be played again.",
         Code.DAMAGED,
         line=place,
         path=path,

@@ -86,8 +86,8 @@ def agreed(folder: Path, plan: Plan) -> tuple[Settings, list[int]]:
         )
     roster = settings["bots"]
     wanted = [{"name": name, "version": _version(plan, bot)} for bot, name in enumerate(plan.names)]
-    if settings["format"] == 1:
-        _upgrade(roster, plan, wanted)
+    if earlier := roster[: first_format(settings)["bots"]]:
+        _upgrade(earlier, plan, wanted)
     if roster and {bot["name"] for bot in roster}.isdisjoint(plan.names):
         raise Refusal(
             "{folder} holds a contest among other bots. Give another --out.", Code.BAD_SETTINGS, folder=folder

@@ -1,13 +1,13 @@
 """A bot at a real table. It thinks in a thread, so the node's networking never waits for it."""
 
 import asyncio
-import time
 from collections.abc import Callable
 from contextlib import aclosing, suppress
 from pathlib import Path
 
 from briscola.v1.events_pb2 import Event, Turn
 from briscola_client.bots.bot import Answer, Bot
+from briscola_client.bots.clock import awake_s
 from briscola_client.bots.holding import Holding
 from briscola_client.bots.program import open_bot
 from briscola_client.language import _, printable, render
@@ -68,7 +68,7 @@ async def drive(seat: Seat, bot: Bot, answered: Callable[[Answer], None]) -> lis
         async with aclosing(seat.events()) as stream:
             async for event in stream:
                 events.append(event)
-                arrivals.put_nowait((event, time.monotonic()))
+                arrivals.put_nowait((event, awake_s()))
 
     async def signal(words: list[str]) -> None:
         for word in words:
@@ -89,7 +89,7 @@ async def drive(seat: Seat, bot: Bot, answered: Callable[[Answer], None]) -> lis
             # A turn that comes again, after a reconnection, gets the same move without troubling the bot.
             turn = event.turn
             if turn.id not in answers:
-                answer = await asyncio.to_thread(bot.ask, _with_time_left(turn, time.monotonic() - arrived))
+                answer = await asyncio.to_thread(bot.ask, _with_time_left(turn, awake_s() - arrived))
                 answered(answer)
                 answers[turn.id] = answer
                 await signal(answer.signals)

@@ -125,7 +125,7 @@ def run(options: ArenaOptions, parser: argparse.ArgumentParser) -> int:
             parser.error(_("Name at least two bots."))
         plan = _plan(options, entries, _sandbox(options, field))
         has_secret_seed = options.seed is None and _has_folder(players)
-        if options.show and has_secret_seed and _saved_seed(options) is None:
+        if options.show and has_secret_seed and _saved(options, "seed") is None:
             parser.error(_("To see a game of a folder's contest again, give its --seed or its --out."))
         bench = Bench(broken_among(players, tolerant=plan.strict or plan.round_robin))
         if options.show:
@@ -152,7 +152,7 @@ def _show_game(options: ArenaOptions, plan: Plan, number: int, bench: Bench) -> 
     from briscola_client.arena.saved import open_saved
 
     planned = number
-    if options.out and _saved_seed(options) is not None:
+    if options.out and _saved(options, "seed") is not None:
         with open_saved(options.out, plan) as saved:
             deque(saved.earlier(), maxlen=0)
             plan, planned = saved.plan, saved.planned_as(number)
@@ -232,14 +232,14 @@ def _plan(options: ArenaOptions, everybody: Sequence[Entry], sandbox: Sandbox | 
     rules = Rules(seats, options.couples, name=options.rules, signals=options.signals)
     if not round_robin and not rules.couples:
         entries = [*entries, *[entries[-1]] * (seats - len(entries))]
-    seed = options.seed if options.seed is not None else _saved_seed(options)
+    seed = options.seed if options.seed is not None else _saved(options, "seed")
     if seed is None:
         # A bot could work the deals out from a seed that everybody knows, and a folder's bots are other people's.
         seed = secrets.randbits(SEED_BITS) if _has_folder(entries) else 0
     return Plan(
         tuple(entry.spec for entry in entries),
         rules,
-        options.games or (SEQUENTIAL_GAMES if sequential else GAMES),
+        options.games or _saved(options, "games") or (SEQUENTIAL_GAMES if sequential else GAMES),
         seed=seed,
         round_robin=round_robin or (sequential and len(entries) > 2),
         gauntlet=options.gauntlet,
@@ -262,11 +262,11 @@ def _has_folder(entries: Sequence[Entry]) -> bool:
     return any(entry.hand_in for entry in entries)
 
 
-def _saved_seed(options: ArenaOptions) -> int | None:
+def _saved(options: ArenaOptions, flag: str) -> int | None:
     from briscola_client.arena.settings import saved_settings
 
     settings = saved_settings(options.out) if options.out else None
-    return int(settings["seed"]) if settings else None
+    return int(settings[flag]) if settings else None
 
 
 def _tell(sentence: str) -> None:

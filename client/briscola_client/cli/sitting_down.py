@@ -20,6 +20,7 @@ from briscola_client.cli.options import (
 from briscola_client.cli.practice import HomePlayer
 from briscola_client.cli.tables import choose_table
 from briscola_client.player import Player, Seat
+from briscola_node.game.settings import with_defaults
 from briscola_node.refusal import Code, Refusal
 
 
@@ -56,6 +57,8 @@ async def host(player: HomePlayer, options: HostOptions, name: str) -> Seat:
     if options.stand_in:
         settings.stand_in = options.stand_in
     bots, is_built_in = min(options.bots, 1000), built_in_name(options.against)
+    if not is_built_in and bots > (room := with_defaults(settings).seats - (not options.no_seat)):
+        raise Refusal("This table has room for {most} bots, not {bots}.", Code.TABLE_FULL, most=room, bots=bots)
     table = await player.create_table(
         name,
         settings,

@@ -80,7 +80,7 @@ def _handout(bot: str) -> str:
         f"## {_('What your bot sees')}",
         "\n".join(["| `view` | |", "| --- | --- |", *(f"| {field} | {holds} |" for field, holds in fields.items())]),
         f"## {_('Try it')}",
-        "\n".join(["```sh", *(f"{line:52}  # {does}" for line, does in commands.items()), "```"]),
+        "\n".join(["```sh", *(f"{line:53}  # {does}" for line, does in commands.items()), "```"]),
         _("First beat `easy`, then `greedy`, then `expert`. It helps to count the trumps that have been played."),
         f"## {_('Hand it in')}",
         _(

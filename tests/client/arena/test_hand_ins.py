@@ -102,12 +102,12 @@ def test_the_bot_is_found_in_a_hand_in_as_students_make_it(entries, files, name,
         ({"eva/a/bot.py": FIRST, "eva/b/bot.py": FIRST}, "not clear which file is the bot: a/bot.py, b/bot.py"),
         ({"eva/mine.py": FIRST, "eva/old/bot.py": FIRST}, "not clear"),
         ({"eva.zip": zipped({"bot.py": FIRST})[:-30]}, "eva.zip cannot be unpacked"),
+        ({"eva.zip": zipped({"a/" * 900 + "bot.py": FIRST})}, "more than 50 deep"),
         ({"eva.ipynb": "[]"}, "is not a notebook"),
         ({"eva.zip": zipped({"bot.py": FIRST, "../../../out.py": ""})}, "leaves its folder: ../../../out.py"),
         ({"eva.zip": zipped({"bot.py": FIRST, "a\\..\\..\\out.py": ""})}, "leaves its folder"),
         ({"eva.zip": zipped({"bot.py": FIRST, "/out.py": ""})}, "leaves its folder"),
         ({"eva.zip": zipped({"bot.py": FIRST, "C:/out.py": ""})}, "leaves its folder"),
-        ({"eva.zip": zipped(dict.fromkeys(map(str, range(MOST_FILES + 1)), ""))}, f"more than {MOST_FILES} files"),
     ],
     ids=lambda value: value[:20] if isinstance(value, str) else "",
 )
@@ -116,6 +116,12 @@ def test_a_hand_in_that_cannot_play_says_why(entries, files, cause):
     assert (eva.name, eva.has_bot) == ("eva", False)
     with pytest.raises(Refusal, match=cause):
         raise eva.cause
+
+
+@pytest.mark.parametrize("files, digits, cause", [(MOST_FILES + 1, 1, "10000 files"), (300, 60_000, "is 16 MiB")])
+def test_a_zip_with_too_long_a_list_of_files_is_refused(entries, files, digits, cause):
+    packed = zipped({f"{number:0{digits}}": "" for number in range(files)})
+    assert cause in str(entries({"eva.zip": packed})["eva"].cause)
 
 
 def test_a_zip_that_would_unpack_past_the_limit_is_refused_by_what_it_declares(entries):
@@ -149,10 +155,15 @@ def test_helpers_and_data_are_shared_and_nothing_else_is(entries, told):
     bots = {"ana.py": f"import statistics, utils\n{FIRST}", "flo.py": FIRST, "flo/bot.py": FIRST, "statistics.py": ""}
     shared = {"utils.py": "import deep", "deep.py": "", "_common.py": "", "weights.json": ""}
     hidden = ".git/config", "__MACOSX/bot.py", "__pycache__/a.pyc", "results/x", "_old/contest.json", "_old/games.jsonl"
+    hidden += "_random.py", "numpy.so", "package.json"  # Each would change how a classmate's bot loads.
     found = entries(bots | shared | dict.fromkeys(hidden, ""), "class", "greedy")
     assert list(found) == ["ana", str(Path("class/flo")), str(Path("class/flo.py")), "statistics", "greedy"]
     assert {path.name for path in found["ana"].hand_in.shared} == set(shared) and not found["statistics"].has_bot
     assert told == ["These are no entries, and every entry may read them: deep.py, utils.py, weights.json"]
+
+
+def test_a_classmate_who_is_only_mentioned_is_not_taken_for_a_helper(entries):
+    assert list(entries({"ana.py": f'"""Ideas from eva."""\n{FIRST}', "eva.py": ""})) == ["ana", "eva"]
 
 
 def test_namesakes_on_a_platform_are_told_apart_by_their_numbers(entries):

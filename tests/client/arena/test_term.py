@@ -92,7 +92,7 @@ def test_a_folder_of_release_7764bd0_opens_whole_and_goes_on(arena, briscola, tm
     (tmp_path / "entries" / "ana.py").write_text(GREEDY)
     later = figures(arena(*words, "--games", 8))
     assert (later["games"], len(lines_of(out)), lines_of(out)[:36]) == (80, 80, old_lines)
-    assert figures(arena(*words, "--games", 8)) == later
+    assert figures(arena(*words)) == later
 
 
 @pytest.mark.parametrize("flags", [[], ["--js"]], ids=["Python", "JavaScript"])

@@ -57,6 +57,10 @@ async def test_the_bot_takes_up_a_rematch(owner, tmp_path):
             seat = seat if is_last else await seat.rematch()
 
 
-def test_a_bot_that_cannot_start_is_refused_before_the_deal(nodes):
-    node = nodes.start("Ana", "play", "--against", "missing.py")
-    assert (node.exit(), node.events) == (1, []) and "Cannot read the bot missing.py" in node.errors()
+@pytest.mark.parametrize(
+    "words, advice",
+    [("play --against missing.py", "Cannot read the bot missing.py"), ("host --bots 2 --against BOT", "room for 1")],
+)
+def test_a_mistake_is_refused_before_the_deal(nodes, tmp_path, words, advice):
+    node = nodes.start("Ana", *(python_bot(tmp_path, LAST) if word == "BOT" else word for word in words.split()))
+    assert (node.exit(), node.events) == (1, []) and advice in node.errors()

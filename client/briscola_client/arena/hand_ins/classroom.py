@@ -24,6 +24,7 @@ _WORK = (
     *(".zip", ".rar", ".7z", ".tar", ".tgz", ".tar.gz", ".tar.xz", ".tar.bz2"),
     *(".pdf", ".doc", ".docx", ".odt", ".rtf", ".pages", ".html", ".url", ".lnk"),
 )
+_NODE_MODULES = "node_modules"
 
 
 class Classroom(NamedTuple):
@@ -35,7 +36,7 @@ def classroom_in(folder: Path, out: Path | None = None) -> Classroom:
     work: dict[tuple[str, str], list[tuple[Path, str]]] = defaultdict(list)
     shared, numbers = [], {}
     for path in _contents(folder, out):
-        if path.name.startswith("_"):
+        if path.name.startswith("_") or path.name == _NODE_MODULES:
             shared.append(path)
         elif upload := upload_at(path):
             key = upload.student, upload.number
@@ -49,6 +50,7 @@ def classroom_in(folder: Path, out: Path | None = None) -> Classroom:
             work[composed(path.stem), path.name].append((path, f"{path.stem}.py"))
         else:
             shared.append(path)
+    shared = [path for path in shared if not _would_meddle(path)]
     helpers = _helpers([HandIn(tuple(parts)) for parts in work.values()], shared)
     everybodys = tuple(sorted([*shared, *helpers]))
     work = {key: parts for key, parts in work.items() if parts[0][0] not in helpers}
@@ -111,10 +113,18 @@ def _may_be_helper(path: Path) -> bool:
     return False
 
 
+def _would_meddle(path: Path) -> bool:
+    """Whether, beside an entry that never asked for it, the file would change how that entry loads."""
+    if path.name == "package.json":
+        return not path.with_name(_NODE_MODULES).is_dir()  # With that, it is the teacher's own.
+    is_module = path.is_dir() or path.suffix.lower() in (*PYTHON, ".pyc", ".so", ".pyd")
+    return is_module and _is_installed(path.name.partition(".")[0])
+
+
 def _is_installed(name: str) -> bool:
     """Whoever imports `statistics` means Python's own, whatever a classmate has called a file."""
     if name in sys.stdlib_module_names or name in sys.modules:
         return True
     spec = find_spec(name) if name.isidentifier() else None
     # Under `python -m`, the working folder is searched too, and that may be the class's.
-    return bool(spec and spec.origin and Path(spec.origin).parent != Path.cwd())
+    return bool(spec and spec.origin and Path.cwd() not in Path(spec.origin).parents[:2])

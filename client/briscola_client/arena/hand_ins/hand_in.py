@@ -47,7 +47,7 @@ class HandIn:
                 return Unpacked(folder, main)
             # Only now, because a zip beside a bot is that bot's data, or an older copy of it.
             for archive in _files(folder, ".zip"):
-                unpacker.unzip(archive, archive.with_suffix(""))
+                unpacker.unzip(archive, archive.with_name(archive.stem.strip(".") or "zip"))
                 archive.unlink()
         raise Refusal(
             "No bot was found in it. A bot is a Python file or notebook with a function choose(view), "
@@ -63,7 +63,7 @@ class HandIn:
         beside = used_by(unpacked.code(), self.shared) if self.parts[0][0].is_dir() else self.shared
         for folder, paths in ((scratch, self.shared), (unpacked.main.parent, beside)):
             for path in paths:
-                if not (folder / path.name).exists():
+                if not ((folder / path.name).exists() or (path.suffix in PYTHON and (folder / path.stem).is_dir())):
                     _share(path, folder / path.name)
         return unpacked
 

@@ -1,5 +1,6 @@
 """What can be told about a student's code without running it."""
 
+import codecs
 import re
 import symtable
 import warnings
@@ -29,7 +30,7 @@ def is_code(path: Path) -> bool:
 
 def text_of(path: Path) -> bytes:
     with path.open("rb") as file:
-        return file.read(LONGEST_SOURCE)
+        return file.read(LONGEST_SOURCE).removeprefix(codecs.BOM_UTF8)
 
 
 def likeness(path: Path) -> Likeness:
@@ -55,7 +56,11 @@ def likeness(path: Path) -> Likeness:
 
 def imports(text: bytes, module: Path) -> bool:
     name = re.escape(module.stem.encode(errors="replace"))
-    return bool(re.search(rb"\b(?:import|from|require)\b[^\n#]{0,200}?\b" + name + rb"\b", text))
+    forms = (
+        rb"(?:^|[;:])[ \t]*(?:import +(?:[\w. ]+, *)*NAME\b|from +\.?NAME +import\b)",  # Python
+        rb"""(?:require|import|from)\s*\(?\s*["']\.\.?/NAME["'.]""",  # JavaScript
+    )
+    return any(re.search(form.replace(b"NAME", name), text, re.MULTILINE) for form in forms)
 
 
 def used_by(text: bytes, others: Iterable[Path]) -> list[Path]:
@@ -95,6 +100,6 @@ def main_among(files: Iterable[Path], folder: Path) -> Path | None:
         raise Refusal(
             "It is not clear which file is the bot: {files}. Keep one, or put the bot at the top as bot.py or bot.js.",
             Code.BAD_BOT,
-            files=", ".join(path.relative_to(folder).as_posix() for path in best[:5]),
+            files=", ".join(path.relative_to(folder).as_posix() for path in sorted(best)[:5]),
         )
     return best[0]

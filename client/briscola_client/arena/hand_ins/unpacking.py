@@ -1,19 +1,21 @@
 """Copies a student's files and zips into a folder, within limits and never to or from outside it."""
 
+import io
 import lzma
 import os
 import shutil
 import zipfile
 import zlib
 from collections.abc import Iterator
-from pathlib import Path, PurePosixPath, PureWindowsPath
+from pathlib import Path, PurePath, PurePosixPath, PureWindowsPath
 from typing import IO
 
 from briscola_client.arena.folder import holds_contest
 from briscola_node.files import TooLarge, unreadable
 from briscola_node.refusal import Code, Refusal
 
-MOST_BYTES, MOST_FILES = 256 << 20, 10_000
+MOST_BYTES, MOST_FILES, MOST_DEPTH = 256 << 20, 10_000, 50
+LONGEST_INDEX = 16 << 20  # A zip's list of its files.
 # What tools and systems leave among a student's files. It is neither copied nor counted.
 _LITTER = {"__macosx", "__pycache__", ".ds_store", "thumbs.db", "desktop.ini", ".git", ".ipynb_checkpoints"}
 _VENV = "pyvenv.cfg"
@@ -40,6 +42,15 @@ def files_in(folder: Path) -> Iterator[Path]:
                     waiting.append(path)
 
 
+class _ZipOnDisk(io.BufferedReader):
+    """zipfile reads a zip's whole index at once, and would take minutes and gigabytes over one of millions of files."""
+
+    def read(self, size: int | None = -1, /) -> bytes:
+        if size and size > LONGEST_INDEX:
+            raise TooLarge(LONGEST_INDEX)
+        return super().read(size)
+
+
 class Unpacker:
     """Counts all that it is asked to write, and refuses before it writes what would pass a limit."""
 
@@ -54,7 +65,7 @@ class Unpacker:
                 inside = path.relative_to(source)
                 if path.is_symlink() and not Path(os.path.realpath(path)).is_relative_to(source.resolve()):
                     raise self._leaves(inside.as_posix())
-                self._count(path.stat().st_size if path.is_file() else 0)
+                self._count(inside, path.stat().st_size if path.is_file() else 0)
                 if path.is_file():
                     with path.open("rb") as file:
                         _write(file, target / inside)
@@ -67,7 +78,7 @@ class Unpacker:
         try:
             if archive.stat().st_size > self._most_bytes:
                 raise TooLarge(self._most_bytes)
-            with zipfile.ZipFile(archive) as packed:
+            with _ZipOnDisk(io.FileIO(archive)) as on_disk, zipfile.ZipFile(on_disk) as packed:
                 for member, inside in self._members(packed):
                     if member.filename.endswith(("/", "\\")):
                         (target / inside).mkdir(parents=True, exist_ok=True)
@@ -86,17 +97,21 @@ class Unpacker:
     def _members(self, packed: zipfile.ZipFile) -> list[tuple[zipfile.ZipInfo, PurePosixPath]]:
         # Some tools on Windows write backslashes.
         members = [(member, PurePosixPath(member.filename.replace("\\", "/"))) for member in packed.infolist()]
-        venvs = {inside.parent for _, inside in members if inside.name == _VENV and inside.parent.name}
+        venvs = {inside.parent.parts for _, inside in members if inside.name == _VENV and inside.parent.name}
         kept = []
         for member, inside in members:
             if inside.is_absolute() or any(part == ".." or PureWindowsPath(part).drive for part in inside.parts):
                 raise self._leaves(member.filename)
-            if not any(map(_is_litter_name, inside.parts)) and venvs.isdisjoint([inside, *inside.parents]):
-                self._count(member.file_size)
+            if not any(map(_is_litter_name, inside.parts)) and venvs.isdisjoint(
+                inside.parts[:depth] for depth in range(MOST_DEPTH)
+            ):
+                self._count(inside, member.file_size)
                 kept.append((member, inside))
         return kept
 
-    def _count(self, size: int) -> None:
+    def _count(self, path: PurePath, size: int) -> None:
+        if len(path.parts) > MOST_DEPTH:
+            raise Refusal("{name} has folders more than {most} deep.", Code.BAD_BOT, name=self._name, most=MOST_DEPTH)
         self._bytes += size
         self._files += 1
         if self._bytes > self._most_bytes:

@@ -14,10 +14,13 @@ from briscola_client.arena.sandbox.system import lies_in
 TEMPORARY = Path("/tmp")
 # The guard looks only now and then. These limits of the kernel's hold off a sudden burst until it does.
 _MOST_THREADS = 4096
+# The shell stays, as the cell's first process. bubblewrap's own would be left for the system to reap, which the first
+# process of a container may never do.
 _SET_UP = f"""
 ulimit -c 0; ulimit -d "$1"; ulimit -f "$2"
 {{ ulimit -u {_MOST_THREADS} || ulimit -p {_MOST_THREADS}; }} 2>/dev/null  # bash has one flag for it, and dash another.
-cp -RP /handed-in/. "$3" && cd "$4" && shift 4 && exec "$@"
+cp -RP /handed-in/. "$3" && cd "$4" && shift 4 && "$@"
+exit $?
 """
 
 
@@ -34,7 +37,7 @@ def programs() -> list[str]:
 def command(program: str, cell: Cell, words: list[str]) -> list[str]:
     sandbox = cell.sandbox
     flags: list[object] = ["--unshare-all", "--unshare-user", "--disable-userns", "--cap-drop", "ALL"]
-    flags += ["--die-with-parent", "--proc", "/proc", "--dev", "/dev"]
+    flags += ["--die-with-parent", "--as-pid-1", "--proc", "/proc", "--dev", "/dev"]
     for folder in (TEMPORARY, "/dev/shm"):
         flags += ["--size", sandbox.disk, "--tmpfs", folder]
     # Outer paths come first, so that a folder can be hidden within a readable one, and a file shown within that.

@@ -32,11 +32,17 @@ class Cell:
 
     def environment(self, temporary: Path) -> dict[str, str]:
         passed_on = {name: value for name, value in os.environ.items() if name.startswith(_PASSED_ON)}
-        return passed_on | {
-            "HOME": str(temporary),
-            "TMPDIR": str(temporary),
-            "USER": "entry",
-            "PYTHONUSERBASE": site.getuserbase(),  # For packages that were installed with pip --user.
-            # Java sizes its heap by the machine's memory, and would let its garbage grow past the limit.
-            "JAVA_TOOL_OPTIONS": f"-Xmx{self.sandbox.memory * 2 // 3 // MIB}m",
-        }
+        # The arena has a worker on every core already. On a large machine, a thread for each would use up the memory.
+        one_thread = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+        return (
+            one_thread
+            | passed_on
+            | {
+                "HOME": str(temporary),
+                "TMPDIR": str(temporary),
+                "USER": "entry",
+                "PYTHONUSERBASE": site.getuserbase(),  # For packages that were installed with pip --user.
+                # Java sizes its heap by the machine's memory, and would let its garbage grow past the limit.
+                "JAVA_TOOL_OPTIONS": f"-Xmx{self.sandbox.memory * 2 // 3 // MIB}m",
+            }
+        )

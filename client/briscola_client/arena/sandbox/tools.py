@@ -34,8 +34,8 @@ def tool() -> Tool:
         if not (cause := _fault_in(candidate)):
             return candidate
     raise Refusal(
-        "This system has no sandbox for a folder's entries ({cause}). Use Linux or macOS, "
-        "or add --no-sandbox if you trust every author with all your files.",
+        "This system has no sandbox for a folder's entries ({cause}). That takes macOS, or Linux with user namespaces. "
+        "If you trust every author with all your files, add --no-sandbox.",
         Code.NOT_ALLOWED,
         cause=cause,
     )
