@@ -48,7 +48,7 @@ def entry_words() -> dict[str, Any]:
         "yardsticks": _("Against the built-in bots"),
         "score": _("Score"),
         "worst_games": _("Worst games"),
-        "trick_columns": [_("Trick"), _("Trump"), _("Its cards"), _("Moves"), _("Its points"), _("The others'")],
+        "trick_columns": [_("Trick"), _("Trumps"), _("Its cards"), _("Moves"), _("Its points"), _("The others'")],
         "about_tricks": _("Its own moves are underlined. A card is its rank and its suit: Ao is the Ace of coins."),
     }
 

@@ -80,7 +80,7 @@ def test_an_entry_cannot_open_the_results_a_classmate_or_a_file_of_notes(ask, ei
 
 
 @sandboxed
-@pytest.mark.parametrize("code", ["open('../zoe/bot.py')", "import yan"])
+@pytest.mark.parametrize("code", ["open('../zoe/bot.py')", "open(os.path.abspath('../yan.py'))", "import yan"])
 def test_nor_by_a_relative_path_or_an_import(ask, code):
     assert denied(ask({"ana.py" if "import" in code else "ana/bot.py": trying(code)})).startswith("the file")
 

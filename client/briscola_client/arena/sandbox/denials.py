@@ -49,7 +49,9 @@ def denial(cell: Cell, origin: Path, lines: Sequence[str]) -> Fault | None:
 
 def _is_kept_from(cell: Cell, origin: Path, path: str) -> bool:
     """Whether the file would have been there without the sandbox, or could have been made."""
-    if Path(path).is_absolute():
-        is_shown = lies_in(Path(path), [cell.scratch, *cell.system]) and not lies_in(Path(path), cell.sandbox.hidden)
+    if lies_in(Path(path), [cell.scratch]):
+        path = os.path.relpath(path, cell.folder)
+    elif Path(path).is_absolute():
+        is_shown = lies_in(Path(path), cell.system) and not lies_in(Path(path), cell.sandbox.hidden)
         return not is_shown and os.path.exists(Path(path).parent)  # noqa: PTH110 - It never raises.
     return any(os.path.exists(start / path) for start in (origin, Path())) and not os.path.exists(cell.folder / path)  # noqa: PTH110
