@@ -23,6 +23,14 @@ from briscola_node.refusal import Code, Refusal
 
 _SIGNALLED = 128  # A cell's shell exits with this plus the number of the signal that killed its program.
 
+_scratches: set[Path] = set()
+
+
+def remove_scratches() -> None:
+    """For a worker that is about to exit at once, perhaps in the middle of a launch."""
+    for scratch in list(_scratches):
+        _remove(scratch)
+
 
 @dataclass(frozen=True)
 class EntryLauncher:
@@ -39,6 +47,7 @@ class EntryLauncher:
 
     def launch(self, flags: Sequence[str], variables: Mapping[str, str]) -> Process:
         scratch = Path(tempfile.mkdtemp(prefix="briscola-entry-")).resolve()
+        _scratches.add(scratch)
         try:
             command = self.hand_in.lay_out(scratch).command()
             words = [*command.words, *flags]
@@ -119,3 +128,4 @@ class _InCell(_InScratch):
 def _remove(scratch: Path) -> None:
     with suppress(RecursionError):  # An entry can nest folders deeper than rmtree goes.
         shutil.rmtree(scratch, ignore_errors=True)
+    _scratches.discard(scratch)

@@ -19,6 +19,7 @@ from typing import TYPE_CHECKING, Any, Protocol
 
 from briscola_client.arena.batch import Ended, play_batch
 from briscola_client.arena.bench import Bench
+from briscola_client.arena.entry_process import remove_scratches
 from briscola_client.arena.plan import Plan
 from briscola_client.arena.result import Result
 from briscola_client.bots.process import end_all
@@ -124,6 +125,7 @@ def _start_worker(lifeline: _ConnectionBase, games: multiprocessing.SimpleQueue[
     def leave(*_: object) -> None:
         _not_leaving.acquire(timeout=1)
         end_all()
+        remove_scratches()
         os._exit(1)
 
     def watch() -> None:
