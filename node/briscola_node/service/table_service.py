@@ -24,6 +24,7 @@ class TableService:
 
     def __init__(self, identity: Identity) -> None:
         self._greeter = Greeter(identity)
+        self.interceptors = [self._greeter.unproven]
         self._sessions: Iterable[Session] = ()
         self._tables: Iterable[LastingTable] = ()
 
@@ -52,7 +53,7 @@ class TableService:
             except Refusal as refusal:
                 await context.write(packed(Envelope(refusal=refusal.text)))
                 return
-            link, welcome = Link(hello.key, context, features=hello.features), table.welcome()
+            link, welcome = Link(hello.key, context), table.welcome()
             watching, welcome.lasting = (
                 hello.purpose == Hello.PURPOSE_WATCH,
                 isinstance(table, LastingTable) and hello.lasting,
