@@ -1,10 +1,11 @@
-"""Finds the tool that makes cells on this machine, by trying it."""
+"""The tool that makes cells on this machine. It is tried before it is trusted."""
 
+import shutil
 import subprocess
 import sys
 import tempfile
 from collections.abc import Callable
-from functools import cache, partial
+from functools import cache
 from pathlib import Path
 
 from briscola_client.arena.sandbox import bubblewrap, seatbelt
@@ -28,21 +29,36 @@ sys.exit("it lets a program read outside it")
 
 @cache
 def tool() -> Tool:
-    """Raises a Refusal if none here both runs a program and keeps a file from it."""
-    cause = sys.platform
-    for candidate in _candidates():
-        if not (cause := _fault_in(candidate)):
-            return candidate
-    raise Refusal(
-        "This system has no sandbox for a folder's entries ({cause}). That takes macOS, or Linux with user namespaces. "
-        "If you trust every author with all your files, add --no-sandbox.",
-        Code.NOT_ALLOWED,
-        cause=cause,
-    )
+    """Raises a Refusal unless it both runs a program and keeps a file from it."""
+    system = sys.platform
+    if system == "linux":
+        if not shutil.which(bubblewrap.PROGRAM):
+            raise Refusal(
+                "A folder's entries run in a sandbox, which needs bubblewrap. Install that package, as with "
+                "`sudo apt install bubblewrap`. Or, if you trust every author with all your files, add --no-sandbox.",
+                Code.NOT_ALLOWED,
+            )
+        if cause := _fault_in(with_bubblewrap):
+            raise Refusal(
+                "bubblewrap cannot make a sandbox for a folder's entries ({cause}). It must be version 0.8 or later, "
+                "and be allowed user namespaces: see docs/contests.md. "
+                "Or, if you trust every author with all your files, add --no-sandbox.",
+                Code.NOT_ALLOWED,
+                cause=cause,
+            )
+        return with_bubblewrap
+    if cause := _fault_in(with_seatbelt) if system == "darwin" else system:
+        raise Refusal(
+            "This system has no sandbox for a folder's entries ({cause}). That takes macOS, or Linux with bubblewrap. "
+            "If you trust every author with all your files, add --no-sandbox.",
+            Code.NOT_ALLOWED,
+            cause=cause,
+        )
+    return with_seatbelt
 
 
-def with_bubblewrap(program: str, cell: Cell, words: list[str]) -> tuple[list[str], dict[str, str]]:
-    return bubblewrap.command(program, cell, words), cell.environment(bubblewrap.TEMPORARY)
+def with_bubblewrap(cell: Cell, words: list[str]) -> tuple[list[str], dict[str, str]]:
+    return bubblewrap.command(cell, words), cell.environment(bubblewrap.TEMPORARY)
 
 
 def with_seatbelt(cell: Cell, words: list[str]) -> tuple[list[str], dict[str, str]]:
@@ -50,12 +66,6 @@ def with_seatbelt(cell: Cell, words: list[str]) -> tuple[list[str], dict[str, st
     readable = [*cell.system, *cell.shared]
     covered = [path for path in cell.sandbox.hidden if lies_in(path, readable) and not lies_in(cell.scratch, [path])]
     return seatbelt.command(cell.scratch, readable, covered, cell.sandbox.disk, words), cell.environment(temporary)
-
-
-def _candidates() -> list[Tool]:
-    if sys.platform == "linux":
-        return [partial(with_bubblewrap, program) for program in bubblewrap.programs()]
-    return [with_seatbelt] if sys.platform == "darwin" else []
 
 
 def _fault_in(candidate: Tool) -> str:
