@@ -66,6 +66,7 @@ class Contest:
         if revived := [bot for bot in dead if bot in running]:
             for bot in revived:
                 self._saved.start_afresh(bot)
+            self.plan = self._saved.plan
             self._count_saved_games()
         return revived
 

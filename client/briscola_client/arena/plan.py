@@ -5,10 +5,12 @@ from __future__ import annotations
 import hashlib
 import math
 import random
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, reduce
 from itertools import combinations
+from operator import xor
 from pathlib import Path
 
 from briscola_client.arena.entry_process import EntryLauncher
@@ -18,6 +20,9 @@ from briscola_node.rules import Card, Rules
 
 MOST_TABLES = 100_000
 FIRST_LOOK = 16  # The deals in a sequential test's first batches.
+SAME_DEALS_FROM = 100  # Games at each table. With fewer, tables are staggered: see `Plan._stagger`.
+# Where a staggered table starts, in quarters of those games. Neighbours in pairs are half apart, so they overlap last.
+_QUARTERS = (0, 2, 1, 3)
 
 
 @dataclass(frozen=True)
@@ -50,6 +55,7 @@ class Plan:
     hand_ins: Mapping[int, EntryLauncher] = field(default_factory=dict)  # The bots that came from a class's folder.
     without_bot: tuple[tuple[str, Refusal], ...] = ()  # The hand-ins that do not play, each with its name and why.
     first_deals: Mapping[tuple[int, ...], int] = field(default_factory=dict)  # By table, where that is not 0.
+    places: tuple[int, ...] = ()  # A number for each bot that stays when others join. Without these, its index.
 
     def __post_init__(self) -> None:
         count = len(self.bots)
@@ -104,36 +110,36 @@ class Plan:
         bots = self.tables[table]
         rotation = game % len(bots)
         lineup = tuple(bots[(seat + rotation) % len(bots)] for seat in range(self.rules.seats))
-        return Fixture(number, self._first_deal(bots) + game // self.games_a_deal, lineup, rotation)
+        return Fixture(number, self._deal(bots, game // self.games_a_deal), lineup, rotation)
 
     def find(self, lineup: tuple[int, ...], deal: int) -> Fixture | None:
         """The game with these bots in these seats on this deal, if the plan has one."""
         bots = tuple(sorted(set(lineup)))
-        game = (deal - self._first_deal(bots)) * self.games_a_deal + bots.index(lineup[0]) % self.games_a_deal
+        nth = deal - self._first_deal(bots)
+        if stagger := self._stagger(bots):
+            nth = (nth - stagger) % self._common_deals
+        game = nth * self.games_a_deal + bots.index(lineup[0]) % self.games_a_deal
         if bots not in self._table_numbers or not 0 <= game < self.games:
             return None
         fixture = self.fixture(self._table_numbers[bots] * self.games + game + 1)
-        return fixture if fixture.lineup == lineup else None
+        return fixture if (fixture.lineup, fixture.deal) == (lineup, deal) else None
 
     def deck(self, fixture: Fixture) -> list[Card]:
         return shuffled(self.rules, self.seed, fixture.deal)
 
     def batches(self) -> Iterator[list[int]]:
-        """Runs of game numbers at one table, each for freshly started bots.
+        """Runs of game numbers, each for freshly started bots.
 
-        All tables play the same deals, so a process that went on to another table would know its cards already.
         Batches do not depend on the worker count, so even a bot with a memory plays the same with any.
         """
         rotations = range(self._rotations)
         # A sequential test needs each deal's games together. Otherwise a batch has one rotation, and fewer processes.
         shares = [rotations] if self.margin else [range(rotation, rotation + 1) for rotation in rotations]
-        # Neighbours come first, so that every bot soon has a score.
-        tables = sorted(range(len(self.tables)), key=lambda table: self.tables[table][-1] - self.tables[table][0])
         for deals in self._runs_of_deals():
-            for table in tables:
+            for tables in self._groups():
                 for share in shares:
                     games = [deal * len(rotations) + rotation for deal in deals for rotation in share]
-                    if numbers := [table * self.games + game + 1 for game in games if game < self.games]:
+                    if numbers := [t * self.games + game + 1 for game in games if game < self.games for t in tables]:
                         yield numbers
 
     @property
@@ -152,8 +158,69 @@ class Plan:
     def _first_deal(self, bots: tuple[int, ...]) -> int:
         return self.first_deals.get(bots, 0) + self.network
 
+    @property
+    def _deals(self) -> int:
+        """At each table."""
+        return math.ceil(self.games / self._rotations)
+
+    @property
+    def _common_deals(self) -> int:
+        return SAME_DEALS_FROM // self._rotations
+
+    @property
+    def _is_common(self) -> bool:
+        return self.games >= self._common_deals * self._rotations
+
+    def _place(self, bot: int) -> int:
+        return self.places[bot] if self.places else bot
+
+    def _deal(self, bots: tuple[int, ...], nth: int) -> int:
+        stagger = self._stagger(bots)
+        return self._first_deal(bots) + ((nth + stagger) % self._common_deals if stagger else nth)
+
+    def _stagger(self, bots: tuple[int, ...]) -> int:
+        """How far into the common deals this table starts. It goes round, so more games only fill in the rest.
+
+        Starting a process costs as much as ten games. One that has other deals at each table can play at several.
+        """
+        if not self.round_robin or self.network or self.margin or self._is_common:
+            return 0
+        places = set(map(self._place, bots))
+        # Three bots are too few to share processes, and a built-in bot has none.
+        if max(places) < 3 or all(built_in_name(self.bots[bot]) for bot in bots):
+            return 0
+        # Against a block of rivals, an exclusive or gives a bot each quarter once. The first table gets the first.
+        quarter = _QUARTERS[reduce(xor, [*places, *range(len(bots))]) % len(_QUARTERS)]
+        return self._common_deals * quarter // len(_QUARTERS)
+
+    def _groups(self) -> Iterator[list[int]]:
+        """The tables that share their bots' processes. In a group, no bot has the same deal at two tables."""
+        # Bots meet in blocks, as large as their deals allow, but small enough to keep several workers busy.
+        fitting = min(self._common_deals // self._deals, len(self.bots) // 2)
+        size = max(size for size in (1, 2, len(_QUARTERS)) if size <= max(fitting, 1))
+        if self.network or all(map(built_in_name, self.bots)):
+            size = 1
+        blocks = defaultdict(list)
+        for table, bots in enumerate(self.tables):
+            blocks[tuple(bot // size for bot in bots)].append(table)
+        # Neighbours come first, so that every bot soon has a score.
+        for key in sorted(blocks, key=lambda key: key[-1] - key[0]):
+            yield from self._without_repeats(blocks[key]) if size > 1 else [blocks[key]]
+
+    def _without_repeats(self, tables: list[int]) -> list[list[int]]:
+        groups: list[tuple[list[int], set[tuple[int, int]]]] = []
+        for table in tables:
+            bots = self.tables[table]
+            dealt = {(bot, self._deal(bots, nth)) for nth in range(self._deals) for bot in bots}
+            group = next((group for group in groups if group[1].isdisjoint(dealt)), None)
+            if group is None:
+                groups.append(group := ([], set()))
+            group[0].append(table)
+            group[1].update(dealt)
+        return [members for members, _dealt in groups]
+
     def _runs_of_deals(self) -> Iterator[range]:
-        deals = math.ceil(self.games / self._rotations)
+        deals = self._deals
         # The games that one process should play. More makes start-up cheaper, and fewer keeps more workers busy.
         has_processes = not all(map(built_in_name, self.bots))
         stint = max(2 * math.isqrt(self.total if has_processes else self.games), 4)

@@ -7,7 +7,6 @@ game a number of its own, which never changes: the lowest that is free, in the o
 from __future__ import annotations
 
 import json
-import os
 import time
 from array import array
 from bisect import bisect_left
@@ -25,7 +24,7 @@ from briscola_client.arena.folder import GAMES
 from briscola_client.arena.plan import Plan, shuffled
 from briscola_client.arena.result import Result
 from briscola_client.arena.settings import Settings, agreed, first_format, may_lack_seal, save_settings, saved_rules
-from briscola_node.files import unreadable, unwritable
+from briscola_node.files import sync, unreadable, unwritable
 from briscola_node.refusal import Code, Refusal
 
 SYNC_EVERY_S = 1.0
@@ -38,7 +37,7 @@ class Saved:
         self._folder, self._path, self._file = folder, folder / GAMES, file
         self._settings, self._places = settings, places
         self._synced = time.monotonic()
-        self.plan = replace(plan, first_deals=self._deals_of_format_1(plan))
+        self._take_in(plan)
         # As `earlier` found them: the folder's number for each of the plan's games, and both kinds of number in order.
         self._numbers: dict[int, int] = {}
         self._planned = self._taken = array("q")
@@ -92,7 +91,7 @@ class Saved:
             self._file.write(json.dumps(line, separators=(",", ":")).encode() + b"\n")
             self._file.flush()
             if time.monotonic() - self._synced > SYNC_EVERY_S:
-                os.fsync(self._file.fileno())
+                sync(self._file.fileno())
                 self._synced = time.monotonic()
         return result
 
@@ -102,6 +101,13 @@ class Saved:
         roster.append(dict(roster[self._places[bot]]))
         roster[self._places[bot]]["set_aside"] = True
         self._places[bot] = len(roster) - 1
+        self._take_in(self.plan)
+
+    def _take_in(self, plan: Plan) -> None:
+        """Each table keeps the deals that it had before, whoever has joined since."""
+        # Format 1 staggered its tables in another way, so no table of such a folder is staggered again.
+        places = (0,) * len(self._places) if first_format(self._settings)["games"] else tuple(self._places)
+        self.plan = replace(plan, places=places, first_deals=self._deals_of_format_1(plan))
 
     def _games(self) -> Iterator[tuple[int, dict[str, Any], Result]]:
         self._file.seek(0)

@@ -107,7 +107,7 @@ def test_a_bot_may_resign_and_offer_or_accept_a_draw(tmp_path):
     assert (offering["points"] + declining["points"], offering["faults"]) == (120, [])
 
 
-@pytest.mark.parametrize("games", [1, 7, 100])
+@pytest.mark.parametrize("games", [1, 7, 24, 50, 99, 100])
 @pytest.mark.parametrize(
     "bots, rules, options",
     [
@@ -117,6 +117,7 @@ def test_a_bot_may_resign_and_offer_or_accept_a_draw(tmp_path):
         (12, Rules(2), {"round_robin": True}),
         (12, Rules(2), {"round_robin": True, "gauntlet": True}),
         (7, Rules(3), {"round_robin": True}),
+        (9, Rules(2), {"round_robin": True, "places": (8, 0, 4, 12, 1, 2, 16, 3, 5)}),
     ],
 )
 def test_batches_hold_each_game_once_and_no_bot_meets_a_deal_twice_in_one_rotation(bots, rules, options, games):
@@ -126,9 +127,26 @@ def test_batches_hold_each_game_once_and_no_bot_meets_a_deal_twice_in_one_rotati
     for batch in batches:
         met = Counter((bot, fixture.rotation, fixture.deal) for fixture in batch for bot in set(fixture.lineup))
         assert set(met.values()) == {1}
+        assert all(plan.find(fixture.lineup, fixture.deal) == fixture for fixture in batch)
 
 
-@pytest.mark.parametrize("games", [2, 100])
+def test_a_small_contest_starts_few_processes():
+    plan = Plan(tuple(f"{bot}.py" for bot in range(8)), Rules(2), 10, round_robin=True)
+    started = sum(len({bot for number in batch for bot in plan.fixture(number).lineup}) for batch in plan.batches())
+    assert started <= 48  # A table at a time, it would be 112.
+
+
+@pytest.mark.parametrize("seats", [2, 3])
+def test_more_games_keep_all_that_fewer_played(seats):
+    earlier = set()
+    for games in (1, 10, 31, 98, 99, 100, 130):
+        plan = Plan(tuple(f"{bot}.py" for bot in range(5)), Rules(seats), games, round_robin=True)
+        played = {(fixture.deal, fixture.lineup) for fixture in map(plan.fixture, range(1, plan.total + 1))}
+        assert earlier < played and len(played) == plan.total
+        earlier = played
+
+
+@pytest.mark.parametrize("games", [100, 101])
 def test_every_pair_of_a_class_plays_the_same_deals(games):
     plan = Plan(tuple(f"{bot}.py" for bot in range(30)), Rules(2), games, round_robin=True)
     deals = defaultdict(list)

@@ -45,7 +45,7 @@ def test_each_hand_in_has_a_row_in_every_report_and_a_page_that_names_no_classma
 def test_entries_with_the_same_code_score_the_same_even_by_chance(arena, tmp_path):
     lucky = "import random\ndef choose(view): return random.choice(view.legal)"
     folder = folder_of(tmp_path, {"ana.py": lucky, "bo.py": FIRST, "cy.py": lucky})
-    bots = by_name(figures(arena(folder, "random", *IN_SANDBOX, "--games", 10, "--json")))
+    bots = by_name(figures(arena(folder, "random", *IN_SANDBOX, "--games", 100, "--json")))
     assert (bots["ana"]["score"], bots["ana"]["points"]) == (bots["cy"]["score"], bots["cy"]["points"])
 
 
