@@ -28,7 +28,7 @@ def write_reports(folder: Path, contest: Contest, report: dict[str, Any]) -> Non
     # Excel needs the mark to read UTF-8.
     write_whole(folder / SHEET, as_csv(report, decimal_comma=get_language() != "en").encode("utf-8-sig"))
     tally, order = contest.tally, ranked(report)
-    points = [record.points for record in tally.bots] + [Counter() for _ in contest.plan.without_bot]
+    points = tally.points + [Counter() for _ in contest.plan.without_bot]
     bots: list[dict[str, Any]] = [
         section | {"against": [report["crosstable"][bot][rival] for rival in order], "bars": _bars(points[bot])}
         for bot, section in zip(order, entry_sections(tally, report), strict=True)

@@ -113,7 +113,7 @@ def _line(plan: Plan, name: str, record: Record) -> dict[str, Any]:
         "ms_per_move": round(1000 * record.thought_s / max(record.timed_moves, 1), 4),
         "slowest_ms": round(1000 * record.slowest_s, 4),
         "games": record.games,
-        "points": _mean(record.points, 2) or 0.0,
+        "points": round(record.points / max(record.games_with_points, 1), 2),
         "worst_game": record.worst_game[1] if record.worst_game else record.first_game,
         "forfeits": record.forfeits,
         "faults": sorted(map(dict, record.faults.values()), key=lambda fault: fault["first_game"]),

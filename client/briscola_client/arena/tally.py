@@ -1,5 +1,7 @@
 """Running totals. A game is counted and let go, so a long contest takes hardly more memory than a short one."""
 
+from __future__ import annotations
+
 from array import array
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -18,14 +20,15 @@ class Deals:
 
     def __init__(self, games_a_deal: int) -> None:
         self._games_a_deal = games_a_deal
-        self._open: dict[int, list[float]] = {}
+        self._open: dict[int, array[float]] = {}
         self._whole: Counter[tuple[float, ...]] = Counter()
 
     def add(self, deal: int, figure: float) -> None:
-        figures = self._open.setdefault(deal, [])
+        figures = self._open.setdefault(deal, array("d"))
         figures.append(figure)
         if len(figures) == self._games_a_deal:
             self._whole[tuple(sorted(self._open.pop(deal)))] += 1
+            self._open = self._open or {}  # A dict that has been emptied keeps its room.
 
     def all(self) -> list[Sequence[float]]:
         return [*self._whole.elements(), *self._open.values()]
@@ -41,8 +44,8 @@ class Record:
         self.shares, self.round_scores = Deals(games_a_deal), Deals(games_a_deal)
         self.faults: dict[str, dict[str, Any]] = {}
         self.first_game = 0
-        # A game that anybody forfeited tells nothing about points, and is left out of these three.
-        self.points: Counter[int] = Counter()
+        # A game that anybody forfeited tells nothing about points, and is left out of these.
+        self.points = self.games_with_points = 0
         self.worst_game: tuple[int, int] | None = None  # How it did, and the game's number.
         self.worst: list[tuple[tuple[int, int], Result]] = []
 
@@ -63,7 +66,8 @@ class Record:
             for fault in showing.faults:
                 self._count_fault(fault, result.number, showing.printed.get(fault.template, []))
         if not any(showing.forfeited for showing in result.seats):
-            self.points[own[0].points] += 1
+            self.points += own[0].points
+            self.games_with_points += 1
             rank = own[0].round_score if chiamata else own[0].points, result.number
             self.worst_game = min(self.worst_game or rank, rank)
             self.worst = sorted([*self.worst, (rank, result)], key=lambda kept: kept[0])[: self._worst_kept]
@@ -87,7 +91,8 @@ class Tally:
         self.bots = [Record(bot, tables_of[bot] * plan.games_a_deal, WORST_GAMES) for bot in range(len(plan.bots))]
         self.tables: dict[int, list[Record]] = {}
         self.met: dict[tuple[int, int], Counter[float]] = defaultdict(Counter)  # A bot's shares against a rival.
-        self.duels = array("d")  # Four figures each, as `ratings` takes them.
+        self.points: list[Counter[int]] = [Counter() for _ in plan.bots]  # How often each bot took how many.
+        self.duels = array("f")  # Four figures each, as `ratings` takes them. A deal's number is exact up to 2**24.
 
     def count(self, result: Result) -> None:
         plan, lineup = self.plan, result.fixture.lineup
@@ -100,6 +105,9 @@ class Tally:
             records += self.tables[table]
         for record in records:
             record.count(result, chiamata=plan.rules.chiamata)
+        if not any(showing.forfeited for showing in result.seats):
+            for bot in set(lineup):
+                self.points[bot][result.seats[lineup.index(bot)].points] += 1
         shares = {bot: showing.share for bot, showing in zip(lineup, result.seats, strict=True)}
         for bot, rival in self._rivals(permutations(shares, 2), lineup):
             self.met[bot, rival][shares[bot]] += 1
