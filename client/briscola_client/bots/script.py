@@ -17,7 +17,8 @@ from typing import Any
 from briscola.v1.events_pb2 import Event, Turn
 from briscola_client.bots import dice
 from briscola_client.bots.signals import MOST_SIGNALS
-from briscola_client.bots.spec import END_OF_REMARKS
+from briscola_client.bots.spec import END_OF_REMARKS, LONGEST_SOURCE
+from briscola_node.files import read_whole
 
 
 def main(path: str, *, seeded: bool, hexadecimal: bool) -> None:
@@ -93,7 +94,7 @@ def _load(path: str) -> tuple[Callable[[Turn], object], Callable[[Turn], Any] | 
     sys.modules.update(dict.fromkeys(("__main__", "__mp_main__", "__bot__"), module))
     module.__file__ = path
     try:
-        exec(compile(Path(path).read_bytes(), path, "exec"), vars(module))
+        exec(compile(read_whole(Path(path), LONGEST_SOURCE), path, "exec"), vars(module))
     except Exception as error:
         sys.exit(_describe(error, path))
     choose: Callable[[Turn], object] | None = getattr(module, "choose", None)

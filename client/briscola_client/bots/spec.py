@@ -76,8 +76,7 @@ def command_for(spec: str, folder: Path = Path()) -> Command:
         if file.suffix.lower() in PYTHON:
             return Command(_python(file, spec), folder if file == named else named)
         if file.suffix.lower() in JAVASCRIPT:
-            if file.stat().st_size > LONGEST_SOURCE:
-                raise TooLarge(LONGEST_SOURCE)
+            read_whole(file, LONGEST_SOURCE)
             return _program(["node", str(file)], file.parent)
         if file != named:
             return _program(_split(_command_in(file)), named)
@@ -102,8 +101,7 @@ def _python(file: Path, spec: str) -> list[str]:
 
 
 def _command_in(file: Path) -> str:
-    with file.open(encoding="utf-8-sig", errors="replace") as stream:
-        text = stream.read(LONGEST_COMMAND + 1)
+    text = read_whole(file, LONGEST_SOURCE).decode("utf-8-sig", errors="replace")
     lines = [line for line in map(str.strip, text.splitlines()) if line and not line.startswith("#")]
     if len(lines) != 1 or len(text) > LONGEST_COMMAND or "\0" in text:
         raise Refusal('{file} must be UTF-8 text with one command, such as "java Bot".', Code.BAD_BOT, file=file.name)

@@ -12,6 +12,7 @@ import pytest
 from briscola_client.arena.entries import Field
 from briscola_client.arena.hand_ins.unpacking import MOST_BYTES, MOST_FILES
 from briscola_client.bots import check
+from briscola_client.bots.spec import LONGEST_SOURCE
 from briscola_node.refusal import Refusal
 from tests.client.arena.running import FIRST, folder_of
 
@@ -212,3 +213,24 @@ def test_every_file_of_an_entry_and_each_shared_one_that_it_uses_counts_towards_
     assert changed_by({"di.zip": zipped({"bot.py": FIRST, "data": "2"})}) == ["di"]
     litter = {"notes.txt": "", "ana/.DS_Store": "", "di.zip": zipped({"data": "2", "bot.py": FIRST})}
     assert changed_by(litter | {"cy.ipynb": notebook(FIRST, outputs=[{"output_type": "stream", "text": "hi"}])}) == []
+
+
+@pytest.mark.parametrize(
+    "litter", [("pyvenv.cfg", "lib/site/bot.py"), ("contest.json", "games.jsonl", "reports/a.html")]
+)
+def test_a_bot_plays_from_a_folder_that_is_also_an_environment_or_holds_results(entries, litter):
+    files = {"mine.py": FIRST} | dict.fromkeys(litter, FIRST)
+    in_zip = zipped({f"work/{name}": text for name, text in files.items()})
+    found = entries(
+        {f"ana/{name}": text for name, text in files.items()}
+        | {"bo.zip": in_zip, "cy.py": FIRST}
+        | {f"only-litter/{name}": "" for name in litter}
+    )
+    assert {name: entry.cause for name, entry in found.items()} == dict.fromkeys(("ana", "bo", "cy"))
+    assert found["ana"].version == entries({"di/mine.py": FIRST})["di"].version
+
+
+def test_a_bots_file_over_the_limit_is_told_so_but_another_file_may_be_larger(entries):
+    large = FIRST + "\n" * LONGEST_SOURCE
+    found = entries({"ana/mine.py": large, "bo/mine.py": FIRST, "bo/weights.py": large, "bo/library.jar": large})
+    assert "too large" in str(found["ana"].cause) and found["bo"].cause is None

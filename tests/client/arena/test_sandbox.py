@@ -131,7 +131,7 @@ def test_an_entry_may_write_but_its_next_process_finds_no_note(ask, tmp_path):
 def test_nor_in_the_times_mode_or_attributes_of_a_file(ask, tmp_path, change):
     for name in ("results/contest.json", "class/table.bin"):
         files = {"table.bin": b"\0" * 2 * MIB, "ana/bot.py": trying(f"os.{change}", f"PATH = '{tmp_path / name}'")}
-        assert denied(ask(files)).startswith("the file")
+        assert any(words in str(ask(files).fault) for words in ("No such file", "Read-only file system"))
         assert (about := (tmp_path / name).stat()).st_mtime > 1 and not about.st_mode & 0o100
 
 

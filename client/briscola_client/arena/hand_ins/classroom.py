@@ -13,7 +13,7 @@ from briscola_client.arena.hand_ins.hand_in import HandIn
 from briscola_client.arena.hand_ins.platforms import composed, upload_at
 from briscola_client.arena.hand_ins.sources import CODE, Likeness, imports, likeness, text_of
 from briscola_client.arena.hand_ins.unpacking import is_litter
-from briscola_client.bots.spec import JAVASCRIPT, PYTHON
+from briscola_client.bots.spec import JAVASCRIPT, LONGEST_SOURCE, PYTHON
 from briscola_node.files import unreadable
 from briscola_node.refusal import Refusal
 
@@ -109,7 +109,8 @@ def _may_be_helper(path: Path) -> bool:
     if path.suffix.lower() not in (*PYTHON, *JAVASCRIPT) or not path.is_file():
         return False
     with suppress(OSError):
-        return likeness(path) is Likeness.NONE and not _is_installed(path.stem)
+        is_no_bot = path.stat().st_size > LONGEST_SOURCE or likeness(path) is Likeness.NONE
+        return is_no_bot and not _is_installed(path.stem)
     return False
 
 

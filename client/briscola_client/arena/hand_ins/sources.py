@@ -9,6 +9,7 @@ from enum import IntEnum
 from pathlib import Path
 
 from briscola_client.bots.spec import JAVASCRIPT, LONGEST_SOURCE, MAIN_FILES, PYTHON
+from briscola_node.files import TooLarge, read_whole
 from briscola_node.refusal import Code, Refusal
 
 CODE = (*PYTHON, *JAVASCRIPT, ".java", ".class", ".jar", ".sh", ".rb", ".pl", ".php", ".lua", ".r", ".jl", ".ts")
@@ -19,7 +20,7 @@ class Likeness(IntEnum):
     """How much a file looks like a bot."""
 
     NONE = 0
-    UNREADABLE = 1  # Python that does not compile. Its author needs to be told that, rather than "no bot".
+    UNREADABLE = 1  # It is too large, or does not compile. Its author needs to be told that, rather than "no bot".
     BORROWED = 2  # It imports a `choose`, as a test or a training script also does.
     OWN = 3
 
@@ -29,13 +30,18 @@ def is_code(path: Path) -> bool:
 
 
 def text_of(path: Path) -> bytes:
-    with path.open("rb") as file:
-        return file.read(LONGEST_SOURCE).removeprefix(codecs.BOM_UTF8)
+    """Nothing, if it is too large to be a bot's own file. It may be a library, or a table of weights."""
+    try:
+        return read_whole(path, LONGEST_SOURCE).removeprefix(codecs.BOM_UTF8)
+    except TooLarge:
+        return b""
 
 
 def likeness(path: Path) -> Likeness:
     if path.name.lower() in _COMMANDS:
         return Likeness.OWN
+    if path.suffix.lower() in (*PYTHON, *JAVASCRIPT) and path.stat().st_size > LONGEST_SOURCE:
+        return Likeness.UNREADABLE
     if path.suffix.lower() in JAVASCRIPT:
         reads_input = re.search(rb"stdin|readline|read\w*Sync\(\s*0", text_of(path))
         return Likeness.OWN if reads_input or path.name.lower() in MAIN_FILES else Likeness.NONE

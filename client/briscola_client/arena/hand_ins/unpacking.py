@@ -7,10 +7,12 @@ import shutil
 import zipfile
 import zlib
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path, PurePath, PurePosixPath, PureWindowsPath
 from typing import IO
 
-from briscola_client.arena.folder import holds_contest
+from briscola_client.arena import folder as results
+from briscola_client.arena.hand_ins.sources import is_code
 from briscola_node.files import TooLarge, unreadable
 from briscola_node.refusal import Code, Refusal
 
@@ -19,12 +21,26 @@ LONGEST_INDEX = 16 << 20  # A zip's list of its files.
 # What tools and systems leave among a student's files. It is neither copied nor counted.
 _LITTER = {"__macosx", "__pycache__", ".ds_store", "thumbs.db", "desktop.ini", ".git", ".ipynb_checkpoints"}
 _VENV = "pyvenv.cfg"
+_OF_VENV = ("bin", "scripts", "lib", "lib64", "include", "share")
 _BAD_ZIP = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, RuntimeError, ValueError)
 
 
 def is_litter(path: Path) -> bool:
-    """A virtual environment works only on its author's computer. A contest's results are nobody's to copy."""
-    return _is_litter_name(path.name) or os.path.exists(path / _VENV) or holds_contest(path)  # noqa: PTH110
+    """A virtual environment works only on its author's computer. A contest's results are nobody's to copy.
+
+    Either may have been made in the very folder that holds a bot. Then only their own files are litter.
+    """
+    if _is_litter_name(path.name) or (path.name in results.NAMES and results.holds_contest(path.parent)):
+        return True
+    if path.name.lower() in (_VENV, *_OF_VENV) and os.path.exists(path.parent / _VENV):  # noqa: PTH110
+        return True
+    return (os.path.exists(path / _VENV) or results.holds_contest(path)) and not _holds_work(path)  # noqa: PTH110
+
+
+def _holds_work(folder: Path) -> bool:
+    with suppress(OSError):
+        return any(is_code(path) or path.suffix.lower() == ".ipynb" for path in folder.iterdir())
+    return False
 
 
 def _is_litter_name(name: str) -> bool:
@@ -97,14 +113,14 @@ class Unpacker:
     def _members(self, packed: zipfile.ZipFile) -> list[tuple[zipfile.ZipInfo, PurePosixPath]]:
         # Some tools on Windows write backslashes.
         members = [(member, PurePosixPath(member.filename.replace("\\", "/"))) for member in packed.infolist()]
-        venvs = {inside.parent.parts for _, inside in members if inside.name == _VENV and inside.parent.name}
+        venvs = {inside.parent.parts for _, inside in members if inside.name == _VENV}
         kept = []
         for member, inside in members:
             if inside.is_absolute() or any(part == ".." or PureWindowsPath(part).drive for part in inside.parts):
                 raise self._leaves(member.filename)
-            if not any(map(_is_litter_name, inside.parts)) and venvs.isdisjoint(
-                inside.parts[:depth] for depth in range(MOST_DEPTH)
-            ):
+            parts = inside.parts[: MOST_DEPTH + 1]
+            is_of_venv = any(part.lower() in _OF_VENV and parts[:depth] in venvs for depth, part in enumerate(parts))
+            if not (is_of_venv or any(map(_is_litter_name, parts))):
                 self._count(inside, member.file_size)
                 kept.append((member, inside))
         return kept
