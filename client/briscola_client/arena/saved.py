@@ -43,7 +43,7 @@ class Saved:
         self._planned = self._taken = array("q")
         self.set_aside: set[str] = set()  # The bots that have games of a version that no longer takes part.
 
-    def earlier(self) -> Iterator[Result]:
+    def earlier(self, *, only_to_look: bool = False) -> Iterator[Result]:
         """The saved games that count, each once. Read them to the end before adding any."""
         bots = {place: bot for bot, place in enumerate(self._places)}
         self._numbers, taken, self.set_aside = {}, array("q"), set()
@@ -60,9 +60,10 @@ class Saved:
                 self._numbers[fixture.number] = result.number
                 yield replace(result, fixture=fixture)
         self._planned, self._taken = array("q", sorted(self._numbers)), array("q", sorted(set(taken)))
-        with self._writing():
-            self._file.truncate()
-        save_settings(self._folder, self._settings)
+        if not only_to_look:
+            with self._writing():
+                self._file.truncate()
+            save_settings(self._folder, self._settings)
 
     def number_of(self, planned: int) -> int:
         """The folder's number for a game of the plan, played or not."""

@@ -154,7 +154,7 @@ def _show_game(options: ArenaOptions, plan: Plan, number: int, bench: Bench) -> 
     planned = number
     if options.out and _saved(options, "seed") is not None:
         with open_saved(options.out, plan) as saved:
-            deque(saved.earlier(), maxlen=0)
+            deque(saved.earlier(only_to_look=True), maxlen=0)
             plan, planned = saved.plan, saved.planned_as(number)
     game = review(plan, planned, bench) | {"game": number}
     if options.json:

@@ -65,7 +65,9 @@ def test_a_mended_helper_or_a_package_installed_since_plays_that_entry_again(are
     monkeypatch.setenv("PYTHONPATH", str(tmp_path / "packages"))
     assert forfeits_and_lines() == forfeits_and_lines() == ([0, 0], 12, 24)
     last = lines_of(tmp_path / "out")[-1]
-    shown = figures(arena(*words, "--show", last["game"], "--json"))
+    settings = (tmp_path / "out" / "contest.json").read_bytes()
+    shown = figures(arena(*words, "--show", last["game"], "--games", 4, "--json"))
+    assert (tmp_path / "out" / "contest.json").read_bytes() == settings
     assert (shown["game"], shown["points"]) == (last["game"], [seat["points"] for seat in last["seats"]])
 
 
