@@ -68,6 +68,14 @@ class Evidence:
     def forked(self) -> bool:
         return any(len(proof.actions) == 2 for _, proof in self.proofs.values())
 
+    def never_began_for(self, members: Iterable[int]) -> bool:
+        """Whether one of these has signed no action or stop, and so may never have had the whole charter.
+
+        Such a node leaves with no record, so it would not pay the stake that an absence gives to the others.
+        """
+        signers = {self.charter.holders[seat] for seat in (*self.transcript.last_steps, *self.stops)}
+        return not signers.issuperset(members)
+
     def held_stops(self) -> list[HeldStop]:
         """Causes first: an answer is good only where its cause is known."""
         return sorted((held for both in self.stops.values() for held in both), key=_precedence)

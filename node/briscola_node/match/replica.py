@@ -376,6 +376,7 @@ class Replica:
             behind=self.relay.behind(self._now),
             gone=self.presence.gone_before(self.transcript.step),
             held=self.pausing.holding,
+            voted_against=self.witness.vote.against if self.witness else (),
             pause=self.pausing.to_tell(self._now),
             overdue=self.question.seats,
             deserted=bool(self.absence.deserted(self._now)),

@@ -496,6 +496,7 @@ class Status(_message.Message):
     DESERTED_FIELD_NUMBER: _builtins.int
     HANDOVERS_FIELD_NUMBER: _builtins.int
     GAVE_UP_FIELD_NUMBER: _builtins.int
+    VOTED_AGAINST_FIELD_NUMBER: _builtins.int
     step: _builtins.int
     """The open step (0 until the charter is signed), the hash of those before, and the seats that have acted in it."""
     head: _builtins.bytes
@@ -547,6 +548,10 @@ class Status(_message.Message):
     def handovers(self) -> _containers.RepeatedCompositeFieldContainer[_transcript_pb2.Signed]:
         """The last Handover of each seat that has changed hands."""
 
+    @_builtins.property
+    def voted_against(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """The seats that the sender has voted against, while it does not know that nobody has ended the match on that vote."""
+
     def __init__(
         self,
         *,
@@ -567,10 +572,11 @@ class Status(_message.Message):
         deserted: _builtins.bool = ...,
         handovers: _abc.Iterable[_transcript_pb2.Signed] | None = ...,
         gave_up: _builtins.bool = ...,
+        voted_against: _abc.Iterable[_builtins.int] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["notices", b"notices", "vote", b"vote"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["acted", b"acted", "asking", b"asking", "behind", b"behind", "deserted", b"deserted", "elected", b"elected", "ended", b"ended", "gave_up", b"gave_up", "gone", b"gone", "handovers", b"handovers", "head", b"head", "hears", b"hears", "held", b"held", "notices", b"notices", "overdue", b"overdue", "pause", b"pause", "step", b"step", "vote", b"vote"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["acted", b"acted", "asking", b"asking", "behind", b"behind", "deserted", b"deserted", "elected", b"elected", "ended", b"ended", "gave_up", b"gave_up", "gone", b"gone", "handovers", b"handovers", "head", b"head", "hears", b"hears", "held", b"held", "notices", b"notices", "overdue", b"overdue", "pause", b"pause", "step", b"step", "vote", b"vote", "voted_against", b"voted_against"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

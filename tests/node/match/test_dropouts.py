@@ -53,7 +53,9 @@ def test_each_peer_dies_for_good_in_each_phase_and_the_rest_reach_one_ending(sta
     finish(world)
     assert outcome(first) == outcome(second)
     evidence = first.replica.evidence
-    if evidence.only_seeds_left and ending_by_seeds(evidence).winners != absent_ending(evidence, [member]).winners:
+    if phase in (Phase.COMMIT, Phase.SHUFFLE) and member not in evidence.transcript.last_steps:
+        assert outcome(first) == ("abandoned", (), ()), "the match may never have begun at the dead node"
+    elif evidence.only_seeds_left and ending_by_seeds(evidence).winners != absent_ending(evidence, [member]).winners:
         assert outcome(first) == ("abandoned", (), ()), "the dead node may have had the true result"
     else:
         assert outcome(first)[:2] == ("absent", (member,))

@@ -291,3 +291,20 @@ def test_people_are_not_left_waiting_for_a_node_that_has_ended_the_match(stage, 
     world.run_until(lambda: all(node.verdict for node in world.nodes), within_s=30)
 
     assert {node.verdict.ending.absent for node in world.nodes[:2]} == {() if paused else (2,)}
+
+
+def test_a_node_that_finds_one_voter_playing_still_believes_the_other_that_had_ended(stage):
+    world = stage(holders=(0, 1, 0, 2), couples=True, tick_s=0.26)
+    ana, bo, cy = world.nodes
+    pause_at(world, 0)
+    world.network.loses = lambda a, b, envelope: a == 1 and bool(envelope.status.notices.missing)
+    kill(ana, 6)
+    world.run_until(lambda: bo.verdict)
+    world.cut([1], [0, 2])
+    world.decide = world.paused[1]
+
+    finish(world)
+
+    assert outcome(bo) == ("absent", (0, 2), (1, 3))
+    assert outcome(ana) == outcome(cy) == NO_RESULT
+    assert improved(recorded(ana), recorded(bo)).ending == bo.verdict.ending

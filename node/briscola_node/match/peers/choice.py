@@ -65,9 +65,9 @@ class Choice:
         settings, holders = self._charter.settings, self._charter.holders
         if self._answer and not question.allows(self._answer):
             self._answer = None
-        # There is nothing to wait for if a node has ended the match, or if we hear it and it does not act.
+        # There is nothing to wait for if a node has ended the match or never began it, or if it stalls.
         members = {holders[seat] for seat in question.seats}
-        ended = not members.isdisjoint(self._presence.ended_at)
+        ended = not members.isdisjoint(self._presence.ended_at) or self._evidence.never_began_for(members)
         lost = members <= self._presence.lost
         if settings.stand_in and question.can_go_on:
             answer: Answer | None = Answer.GO_ON

@@ -15,14 +15,15 @@ _SHORTEST_OUTAGE_S = 0.001  # A restart is an outage even if the clock says that
 class TimeAway:
     """An outage lasts until we know that the match was not ended without us.
 
-    That is when the members that we have found playing hold, with us, more than half the seats. Until then we claim
-    nobody's absence, and we take the others' word for ours.
+    That is when the members that we have found playing hold, with us, more than half the seats. One whose vote against
+    us may have ended the match counts only once we have found them all. Until then we claim nobody's absence, and we
+    take the others' word for ours.
     """
 
     def __init__(self, charter: CheckedCharter, me: int, emit: Emit) -> None:
         self._charter, self._me, self._emit = charter, me, emit
         self._began_at: float | None = None
-        self._found: set[int] = set()
+        self._found: dict[int, bool] = {}  # By member: whether a vote against us still binds it.
         self._trust_from = self._saved_s = 0.0
 
     @property
@@ -40,13 +41,14 @@ class TimeAway:
         """What arrives in the next `stale_s` may have been sent long ago."""
         if len(self._charter.members) > 1:
             self._began_at = now - max(away_s, self.lasted_s(now), _SHORTEST_OUTAGE_S)
-            self._found, self._trust_from = {self._me}, now + stale_s
+            self._found, self._trust_from = {self._me: False}, now + stale_s
             self._save(now)
 
-    def find_playing(self, member: int, now: float) -> None:
+    def find_playing(self, member: int, now: float, *, bound: bool) -> None:
         if self.under_way and now >= self._trust_from:
-            self._found.add(member)
-            if 2 * sum(holder in self._found for holder in self._charter.holders) > self._charter.seats:
+            self._found[member], holders = bound, self._charter.holders
+            free = sum(not self._found.get(holder, True) for holder in holders)
+            if 2 * free > len(holders) or self._found.keys() >= set(holders):
                 self._began_at = None
                 self._save(now)
 

@@ -33,6 +33,11 @@ class OwnVote:
     def restore(self, signed: Signed) -> None:
         self._bind(Missing.FromString(signed.payload))
 
+    @property
+    def against(self) -> Sequence[int]:
+        """The seats accused by the vote that binds us, if one does."""
+        return self._binding.accused if self._users else ()
+
     def is_free_for(self, accused: Sequence[int]) -> bool:
         """Whether we may vote against these seats now."""
         return not self._users or _question(self._binding) == _question(self._vote(accused))

@@ -42,7 +42,8 @@ class Witness:
 
     def hear(self, member: int, status: Status, now: float) -> None:
         if not status.ended and self.me in status.hears:
-            self.away.find_playing(member, now)
+            against_us = any(seat in status.voted_against for seat in self._charter.seats_of(self.me))
+            self.away.find_playing(member, now, bound=against_us)
             self.vote.find_playing(member, now)
         evidence, transcript = self._evidence, self._evidence.transcript
         stops, proofs = status.notices.stops, status.notices.proofs
@@ -117,9 +118,11 @@ class Witness:
         )
 
     def may_accuse(self, accused: Sequence[int], now: float) -> bool:
-        """False if the match may have had another ending already, or if these seats have a right to be away."""
+        """False if the match may have had another ending already, or if these seats may rightly be away."""
         evidence, members = self._evidence, self._holders(accused)
         if self.away.under_way or not self.vote.is_free_for(accused) or not members.isdisjoint(self._pausing.excused):
+            return False
+        if evidence.never_began_for(members):
             return False
         if evidence.only_seeds_left and not all(self._stalls(member, now) for member in members):
             # A lost node may have had every other seed, and with them the true result. We must not contradict that.
