@@ -71,7 +71,7 @@ class Absence:
 
     def review(self, now: float, *, resigning: bool) -> Verdict | None:
         """Vote, or withdraw our vote, and give the ending if it has come to that."""
-        if verdict := self._follow_the_ended(now):
+        if self._reports.first_at is not None and (verdict := self._follow_the_ended(now)):
             return verdict
         presence, unsigned, deserted = self._presence, self._catch_up.under_way, self.deserted(now)
         if resigning and self._choice.attended and presence.alone and (unsigned or self._evidence.stopping):
