@@ -6,7 +6,6 @@ import re
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Self
 
-from briscola_node.refusal_codes import CODES_OF_RELEASE_1
 from briscola_node.refusal_codes import Code as Code
 
 if TYPE_CHECKING:
@@ -37,7 +36,7 @@ def code_of(text: Text) -> Code:
     try:
         return Code(text.code)
     except ValueError:
-        return CODES_OF_RELEASE_1.get(text.id, Code.UNKNOWN)
+        return Code.UNKNOWN
 
 
 class Refusal(Exception):

@@ -54,23 +54,3 @@ class Code(StrEnum):
     INTERNAL = auto()
     # From a node that sent no code, or one that is newer than this program.
     UNKNOWN = auto()
-
-
-# Nodes of release 1.0 send a sentence and no code. These are the ones that they send to another node.
-CODES_OF_RELEASE_1 = {
-    "That table is no longer open.": Code.TABLE_CLOSED,
-    "The host closed the table.": Code.TABLE_CLOSED,
-    "The table is full.": Code.TABLE_FULL,
-    "That table is full, and its match has started. You can follow it with: briscola watch": Code.MATCH_STARTED,
-    "That table is private. Ask its host for the invite.": Code.TABLE_PRIVATE,
-    "{name} has that seat.": Code.SEAT_TAKEN,
-    "{name} has a partner already.": Code.SEAT_TAKEN,
-    "You have a seat in that match already. Return to it with: briscola resume": Code.ALREADY_SEATED,
-    "A node with your identity is at that table already. Give this one another --home.": Code.ALREADY_SEATED,
-    "The host removed you from the table.": Code.REMOVED,
-    "That node has too many callers just now. Try again in a moment.": Code.BUSY,
-    "That table has as many watchers as it can take ({most}).": Code.BUSY,
-    "Too many messages: the limit is {most} a second.": Code.TOO_FAST,
-    "You took no seat in time.": Code.TOO_SLOW,
-    "You fell too far behind the table.": Code.TOO_SLOW,
-}

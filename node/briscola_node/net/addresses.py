@@ -56,10 +56,7 @@ def guest_hosts(listen_host: str) -> list[str]:
 
 
 def public_addresses(typed: str, own_port: int) -> tuple[str, ...]:
-    """The HOST[:PORT] that a host says friends elsewhere can call. It blocks, to look a name up.
-
-    A name comes with its number, because nodes of release 1.0 read only numbers in an invite.
-    """
+    """The HOST[:PORT] that a host says friends elsewhere can call. It blocks, to check that a name exists."""
     text = re.sub(r"(?i)^https?://", "", typed[:300].strip().strip("\"'")).rstrip("/")
     host, port = split_address(text, own_port)
     ip = numeric(host)
@@ -69,8 +66,8 @@ def public_addresses(typed: str, own_port: int) -> tuple[str, ...]:
         return (join_address(str(ip), port),)
     if re.fullmatch(r"[\d.]+", host):  # The system would read 203.0.113 as 203.0.0.113.
         raise not_an_address(typed)
-    number = look_up(host)
-    return join_address(host.encode("idna").decode().lower(), port), join_address(number, port)
+    look_up(host)
+    return (join_address(host.encode("idna").decode().lower(), port),)
 
 
 def look_up(name: str) -> str:

@@ -5,7 +5,7 @@ a private table's secret, and a checksum. The header is the format (2 bits), whe
 bit, and the numbers of IPv4 and IPv6 addresses (2 each).
 
 That part holds only numbers, and one port. Names, and addresses with another port, follow a "9", which base 32 does
-not use: their text and its checksum, in base 32 again. Release 1.0 reads the first part and ignores the second.
+not use: their text and its checksum, in base 32 again.
 """
 
 from __future__ import annotations

@@ -40,7 +40,6 @@ class Sessions:
         self._followers: list[Sessions] = []
         self._other_stakes: Callable[[], int] = lambda: 0
         self._other_ids: Callable[[], Iterable[bytes]] = tuple
-        self._answer_rematch: Callable[[Session, bytes, RematchCall], None] = lambda session, caller, call: None
 
     def __iter__(self) -> Iterator[Session]:
         return iter(list(self._rematches))
@@ -62,14 +61,9 @@ class Sessions:
         in_lobbies = sum(s.settings.stakes.stake for s in lobbies for chair in s.chairs if chair.stakes_chips)
         return in_lobbies + self._other_stakes() + await self._parts.storage.staked()
 
-    def count_in(
-        self,
-        stakes: Callable[[], int],
-        table_ids: Callable[[], Iterable[bytes]],
-        answer_rematch: Callable[[Session, bytes, RematchCall], None],
-    ) -> None:
-        """The node's lasting tables hold chips and ids too, and answer a released member that wants a rematch."""
-        self._other_stakes, self._other_ids, self._answer_rematch = stakes, table_ids, answer_rematch
+    def count_in(self, stakes: Callable[[], int], table_ids: Callable[[], Iterable[bytes]]) -> None:
+        """The node's lasting tables hold chips and ids too."""
+        self._other_stakes, self._other_ids = stakes, table_ids
 
     @contextlib.asynccontextmanager
     async def staking(self, settings: Settings) -> AsyncIterator[None]:
@@ -208,9 +202,7 @@ class Sessions:
     # What sessions tell their registry.
 
     def rematch_called(self, session: Session, caller: bytes, call: RematchCall) -> None:
-        if session.of_lasting_table:
-            self._answer_rematch(session, caller, call)
-        elif session in self._rematches:
+        if session in self._rematches and not session.of_lasting_table:
             self._rematches[session].hear(caller, call)
 
     def chair_dropped(self, chair: Chair) -> None:

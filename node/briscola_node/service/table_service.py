@@ -54,17 +54,12 @@ class TableService:
                 await context.write(packed(Envelope(refusal=refusal.text)))
                 return
             link, welcome = Link(hello.key, context), table.welcome()
-            watching, welcome.lasting = (
-                hello.purpose == Hello.PURPOSE_WATCH,
-                isinstance(table, LastingTable) and hello.lasting,
-            )
+            watching, welcome.lasting = hello.purpose == Hello.PURPOSE_WATCH, isinstance(table, LastingTable)
             link.send(LinkResponse(welcome=welcome).SerializeToString())
             if isinstance(table, Session):
                 await (table.carry_watcher if watching else table.carry)(link)
-            elif hello.lasting:
-                await table.wires.carry(link)
             else:
-                await table.released.carry(link, watching=watching)
+                await table.wires.carry(link)
 
     def _find(self, hello: Hello) -> Session | LastingTable:
         sessions = [session for session in self._sessions if _is_asked_for(session, hello)]
@@ -77,24 +72,18 @@ class TableService:
             raise Refusal("That table is private. Ask its host for the invite.", Code.TABLE_PRIVATE)
         if tables:
             return tables[-1]
-        # A released member names no match, so at a lasting table it gets the newest one that it is in.
-        own = [one for one in sessions if any(member.key == hello.key for member in one.seating.members)]
-        returning = hello.purpose == Hello.PURPOSE_RETURN and own and own[-1].of_lasting_table
-        return own[-1] if returning else next((one for one in sessions if not one.started), sessions[-1])
+        return next((one for one in sessions if not one.started), sessions[-1])
 
 
 def _is_wanted(table: LastingTable, hello: Hello) -> bool:
     """Whether the caller wants this table itself, and not one of its matches."""
-    if not table.table_id.startswith(hello.table_id) or hello.match_id or hello.purpose == Hello.PURPOSE_RETURN:
-        return False
-    playing = table.match is not None and not table.match.watching
-    return hello.lasting or hello.purpose != Hello.PURPOSE_WATCH or not playing
+    return hello.lasting and table.table_id.startswith(hello.table_id)
 
 
 def _is_asked_for(session: Session, hello: Hello) -> bool:
     if not (session.answers and session.table_id.startswith(hello.table_id)):
         return False
-    if session.of_lasting_table and (hello.lasting or hello.match_id not in (b"", session.match_id)):
+    if session.of_lasting_table and (hello.lasting or hello.match_id != session.match_id):
         return False
     # An ended table answers only those who come back to learn the ending. A watcher that has been here gives the
     # table's whole id, of which an invite holds just the start.

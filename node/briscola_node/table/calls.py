@@ -9,7 +9,8 @@ from __future__ import annotations
 
 from hashlib import sha256
 
-from briscola.v1.keeping_pb2 import Agreement, CallEnded, TablePerson, TableState
+from briscola.v1.keeping_pb2 import CallEnded, TablePerson, TableState
+from briscola.v1.table_link_pb2 import Agreement
 from briscola.v1.transcript_pb2 import Charter, Seat
 from briscola_node import limits
 from briscola_node.match.charter import well_seated
@@ -102,7 +103,7 @@ def end(state: TableState, node: bytes, ended: CallEnded, salt: bytes) -> None:
         call(state, salt)
         state.call.after.CopyFrom(ended)
     else:
-        _finish(state)
+        state.ClearField("call")
         seating.rotate(state, ended.winners)
 
 
@@ -116,22 +117,13 @@ def review(state: TableState, salt: bytes) -> None:
             if left or state.call.members[:1] != [state.keeper] or any(n.away or n.key not in here for n in members):
                 state.ClearField("call")
         else:
-            members = [node for node in members if not node.released]
             out = [node for node in members if node.key not in here or node.news.dropped == state.call.id]
             if out and all(node.away or node in out for node in members):
                 state.progress += 1
-                _finish(state)
+                state.ClearField("call")
     seating.tidy_up(state)
     if state.options.start == "full" and not state.closed and obstacle(state) is None:
         call(state, salt)
-
-
-def _finish(state: TableState) -> None:
-    state.ClearField("call")
-    released = {node.key for node in state.nodes if node.released}
-    for person in state.people:
-        if person.node in released and not person.left:  # Such a node joins again for its next match.
-            person.left, person.since = True, state.version
 
 
 def _fill_lost_seats(state: TableState, ended: CallEnded) -> None:

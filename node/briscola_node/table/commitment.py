@@ -10,17 +10,20 @@ What holds throughout:
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from enum import Enum, auto
 from typing import NamedTuple
 
 from briscola.v1.game_pb2 import Settings
-from briscola.v1.keeping_pb2 import Agreement, CallEnded, NodeNews, OwnMatch, TableRequest, TableState
+from briscola.v1.keeping_pb2 import CallEnded, NodeNews, OwnMatch, TableState
+from briscola.v1.table_link_pb2 import Agreement, TableRequest
 from briscola.v1.transcript_pb2 import Charter, Seat
 from briscola_node import limits
 from briscola_node.match.charter import CheckedCharter
+from briscola_node.match.peers.choice import Question
 from briscola_node.refusal import Refusal
 from briscola_node.table.calls import draw_up
+from briscola_node.table.choosing import Choosing, as_news
 from briscola_node.table.party import Party
 from briscola_node.table.state import by_seat, has_stake
 
@@ -48,7 +51,7 @@ class Commitment:
         self._node, self._table_id, self._party, self._new_seat = node, table_id, party, new_seat
         self.match = stored or OwnMatch()
         self.part = Part.PLAYING if self.match.call else Part.NONE
-        self.overdue: tuple[int, ...] = ()
+        self.choosing = Choosing()
         self._promise: _Promise | None = None
         self._ended: CallEnded | None = None
         self._interrupted_at = 0.0
@@ -60,17 +63,16 @@ class Commitment:
 
     # From the match.
 
-    def note_overdue(self, seats: Sequence[int]) -> None:
-        self.overdue = tuple(seats)
-
     def note_end(self, ended: CallEnded, now: float) -> None:
         if ended.call == self.match.call and self.part is Part.PLAYING:
             self.part = Part.INTERRUPTED if ended.lost else Part.NONE
-            self._ended, self._interrupted_at, self.overdue = ended, now, ()
+            self._ended, self._interrupted_at = ended, now
+            self.choosing.note(Question())
 
     def note_loss(self, *, begun: bool) -> None:
         """The match has stopped here with no ending."""
-        self.part, self.overdue = Part.NONE, ()
+        self.part = Part.NONE
+        self.choosing.note(Question())
         if not begun:
             self._party.refund()
 
@@ -119,7 +121,9 @@ class Commitment:
         call = state.call
         ours = call.id == self.match.call and (self.part is not Part.NONE or self._ended)
         dropped = call.charter and self._node in call.members and not ours
-        return NodeNews(overdue=self.overdue if ours else (), dropped=call.id if dropped else b"")
+        news = as_news(self.choosing.question if ours else Question())
+        news.dropped = call.id if dropped else b""
+        return news
 
     def wishes(self, state: TableState, keeping: bool) -> Iterator[TableRequest]:
         call = state.call

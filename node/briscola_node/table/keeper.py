@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from briscola.v1.keeping_pb2 import TableRequest, TableState
+from briscola.v1.keeping_pb2 import TableState
+from briscola.v1.table_link_pb2 import TableRequest
 from briscola_node import limits
-from briscola_node.table import calls, orders
-from briscola_node.table.state import by_seat, has_open_choice, heirs, node_with, overdue
+from briscola_node.table import calls, choosing, orders
+from briscola_node.table.editions import decided_on
+from briscola_node.table.state import heirs, node_with
 
 
 class Keeper:
@@ -21,20 +23,18 @@ class Keeper:
     def take_over(self, state: TableState, node: bytes) -> TableState:
         draft = _draft(state)
         draft.keeper = node
-        for entry in draft.nodes:
-            entry.away |= entry.released  # It had a link only to the keeper that it came by.
         return draft
 
-    def order(self, state: TableState, node: bytes, request: TableRequest, *, released: bool = False) -> TableState:
+    def order(self, state: TableState, node: bytes, request: TableRequest) -> TableState:
         """Raises Refusal."""
         draft = _draft(state)
         orders.carry_out(draft, node, request, self._table_id, self._salt)
         if entry := node_with(draft, node):
-            entry.away, entry.released = False, released
+            entry.away = False
         return self._finished(state, draft)
 
     def review(self, state: TableState, is_present: Callable[[bytes], bool], now: float) -> TableState:
-        away = [n.away if n.released else not (n.key == state.keeper or is_present(n.key)) for n in state.nodes]
+        away = [not (n.key == state.keeper or is_present(n.key)) for n in state.nodes]
         starting = state.call.id and not state.call.charter
         if state is self._settled and not starting and away == [node.away for node in state.nodes]:
             return state
@@ -65,17 +65,14 @@ class Keeper:
 
     def _finished(self, state: TableState, draft: TableState) -> TableState:
         calls.review(draft, self._salt)
-        if (draft.call.chosen or draft.call.choice.wait) and not overdue(draft):
-            # They are back, or the match is ending. Who was to stand in is kept for the second case.
-            draft.call.chosen = False
-            draft.call.choice.ClearField("wait")
+        choosing.review(draft)
         draft.version = state.version
         if draft == state:
             self._settled = state
             return state
         self._settled = draft
         draft.version += 1
-        draft.edition += _decided_on(draft) != _decided_on(state)
+        draft.edition += decided_on(draft) != decided_on(state)
         if draft.settings != state.settings:
             draft.settings_edition = draft.edition
         return draft
@@ -86,9 +83,3 @@ def _draft(state: TableState) -> TableState:
     draft.CopyFrom(state)
     draft.version += 1
     return draft
-
-
-def _decided_on(state: TableState) -> object:
-    """What a person looks at before asking for a change."""
-    seats = {seat: person.id for seat, person in by_seat(state).items()}
-    return seats, state.settings, state.call.id, has_open_choice(state)

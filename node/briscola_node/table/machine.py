@@ -6,32 +6,29 @@ of `drain`. Nothing that another node sends raises an exception.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import NamedTuple
 
-from briscola.v1.evening_pb2 import Change
+from briscola.v1.evening_pb2 import Change, Choice
 from briscola.v1.game_pb2 import Text
-from briscola.v1.keeping_pb2 import (
-    CallEnded,
-    Keeping,
-    OwnMatch,
-    Pulse,
-    StoredTable,
-    TableAnswer,
-    TablePerson,
-    TableRequest,
-    TableState,
-)
+from briscola.v1.keeping_pb2 import CallEnded, OwnMatch, StoredTable, TablePerson, TableState
+from briscola.v1.table_link_pb2 import Keeping, Pulse, TableAnswer, TableRequest
 from briscola.v1.transcript_pb2 import Seat, Signed
 from briscola_node import limits
 from briscola_node.match.charter import CheckedCharter
+from briscola_node.match.peers import choice
 from briscola_node.refusal import Code, Refusal
 from briscola_node.table import orders
 from briscola_node.table import state as ask
+from briscola_node.table.choosing import Choosing, anybody_can_answer, is_person
 from briscola_node.table.commitment import Commitment, Part
+from briscola_node.table.editions import Editions
 from briscola_node.table.keeper import Keeper
 from briscola_node.table.party import Acceptance, Party
 from briscola_node.table.succession import Role, Succession
+
+# A script's node waits for the people at other nodes through a change of keeper, which takes less than this.
+_KEEPER_GAP_S = 6.0
 
 
 class Send(NamedTuple):
@@ -96,6 +93,9 @@ class TableMachine:
         self._told: set[bytes] = set()  # The nodes that have had our state since the last pulse.
         self._whereabouts = Signed()
         self._numbers = 0
+        self._editions = Editions(self.state)
+        # As it was when we signed, so that a keeper cannot have a match ended by calling its table a series.
+        self._asks_people = self.state.options.start == "host"
         self._announced: tuple[TableState, Role] = self.state, self._succession.role
         self._now = self._pulsed_at = now
         if self.state.keeper == self.node and not self.state.version:  # We have just created it.
@@ -139,15 +139,29 @@ class TableMachine:
     @property
     def attended(self) -> bool:
         """Whether there are people to ask before our match is ended for a seat's absence."""
-        state = self.state
-        choosers = (person for person in state.people if ask.may_choose(state, person))
-        return state.options.start == "host" and state.call.id == self.match.call and any(choosers)
+        state, playing = self.state, self._commitment.playing
+        if not self._asks_people:
+            return False
+        if any(person.id in playing and is_person(person) for person in self._party.people.values()):
+            return True
+        at_table = state.call.id == self.match.call and self.searching_s < _KEEPER_GAP_S
+        return at_table and anybody_can_answer(state)
 
     @property
-    def goes_on(self) -> bool | None:
-        """What the people have chosen for our match: to go on, or to take the win. None while they wait."""
-        call = self.state.call
-        return not call.choice.take_win if call.id == self.match.call and call.chosen else None
+    def choosing(self) -> Choosing:
+        return self._commitment.choosing
+
+    @property
+    def answer(self) -> choice.Answer | None:
+        """What the people have chosen for our match. None while they wait."""
+        return self.choosing.answer(self.state, self.match)
+
+    @property
+    def edition(self) -> int:
+        return self._editions.latest
+
+    def choice_for(self, person: str) -> Choice | None:
+        return self.choosing.choice_for(self.state, person, self._seat_of(person), has_keeper=self._has_keeper)
 
     def may_send_us_away(self, node: bytes) -> bool:
         """The keeper may. So may an earlier heir, who can have been keeping the table while we were cut off."""
@@ -197,13 +211,6 @@ class TableMachine:
                 self._hear_answer(message.answer)
         self._review()
 
-    def speak_for(self, node: bytes, request: TableRequest, now: float) -> Text | None:
-        """As the keeper, take a request on behalf of a node that knows nothing of lasting tables. Gives any refusal."""
-        self._advance(now)
-        answer = self._order(node, request, released=True) if self.keeping else None
-        self._review()
-        return answer.refusal if answer and answer.HasField("refusal") else None
-
     # From our own people.
 
     def arrive(self, person: TablePerson, now: float, *, accepting: bool, new: bool = True) -> None:
@@ -238,8 +245,10 @@ class TableMachine:
         if ready and person in self._commitment.playing:
             raise Refusal("A match is in play. Wait for its end.", Code.MATCH_STARTED)
         # With a stake, the partners matter as much as the settings.
-        needed = self.state.edition if ask.has_stake(self.state) and self.state.settings.couples else None
-        if ready and edition is not None and edition < (needed or self.state.settings_edition):
+        needed = (
+            self.edition if ask.has_stake(self.state) and self.state.settings.couples else self._editions.of_settings
+        )
+        if ready and edition is not None and edition < needed:
             raise orders.stale()
         self._party.accept(person, self._party.shown_to(person, self.state) if ready else None)
         self._review()
@@ -251,7 +260,18 @@ class TableMachine:
         request = TableRequest(number=self._numbers, person=person, change=change)
         seated = any(one.id == person for one in ask.by_seat(self.state).values())
         acceptance = self._party.shown_to(person, self.state) if change.start and seated else None
-        self._asked[self._numbers] = _Asked(request, now, acceptance)
+        seat = self._seat_of(person) if change.HasField("choose") else None
+        try:
+            if change.HasField("edition"):
+                if change.edition != self.edition:
+                    raise orders.stale()
+                request.change.edition = self.state.edition
+            if seat is not None and self.choosing.take(seat, change.choose, has_keeper=self._has_keeper):
+                self._answers.append(Answer(self._numbers, None))
+            else:
+                self._asked[self._numbers] = _Asked(request, now, acceptance)
+        except Refusal as refusal:
+            self._answers.append(Answer(self._numbers, refusal.text))
         self._review()
         return self._numbers
 
@@ -279,10 +299,10 @@ class TableMachine:
 
     # From our match, and from the clock.
 
-    def note_overdue(self, seats: Sequence[int], now: float) -> None:
+    def note_question(self, question: choice.Question, now: float) -> None:
         self._advance(now)
-        if tuple(seats) != self._commitment.overdue:
-            self._commitment.note_overdue(seats)
+        if question != self.choosing.question:
+            self.choosing.note(question)
             self._review()
 
     def note_end(self, ended: CallEnded, now: float) -> None:
@@ -317,6 +337,17 @@ class TableMachine:
         self._review(repeated=True)
 
     # The rest is private.
+
+    @property
+    def _has_keeper(self) -> bool:
+        """Whether there is a keeper that still has our match, and so could seat a stand-in."""
+        return self.in_touch and self.state.call.id == self.match.call
+
+    def _seat_of(self, person: str) -> int | None:
+        """In our own match, if this is somebody at a screen."""
+        own = self._party.people.get(person)
+        seats = self.match.seats.items() if own and is_person(own) and self.part is Part.PLAYING else ()
+        return next((seat for seat, one in seats if one == person), None)
 
     def _advance(self, now: float) -> None:
         """Every input begins here. After a sleep, the others may have gone on without us."""
@@ -357,10 +388,10 @@ class TableMachine:
             self._effects.append(Send(node, self._pulse(with_state=True)))
         return not self.in_touch or before != (succession.follows_us(node, self._now), succession.hears_keeper(ours))
 
-    def _order(self, node: bytes, request: TableRequest, *, released: bool = False) -> TableAnswer | None:
+    def _order(self, node: bytes, request: TableRequest) -> TableAnswer | None:
         answer = TableAnswer(number=request.number)
         try:
-            self._set_state(self._keeper.order(self.state, node, request, released=released))
+            self._set_state(self._keeper.order(self.state, node, request))
         except Refusal as refusal:
             answer.refusal.CopyFrom(refusal.text)
             answer.person = request.arrival.person.id[:100]
@@ -408,6 +439,7 @@ class TableMachine:
             self._announce()
             self._succession.become(Role.SEARCHING, self._now)
         self._announce()
+        self._editions.note(self.state, self.choosing.question.seats)
         self._effects += self._answers
         self._answers.clear()
 
@@ -426,6 +458,7 @@ class TableMachine:
         commitment = self._commitment
         if self.in_touch:
             if charter := commitment.sign(self.state):
+                self._asks_people = self.state.options.start == "host"
                 self._answers.append(Begin(charter, commitment.match))
             for person, why in list(self._party.review(self.state, commitment.playing)):
                 self._dismiss(person, why.text)

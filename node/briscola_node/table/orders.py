@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from briscola.v1.evening_pb2 import Change, Choose, Place
-from briscola.v1.keeping_pb2 import NodeNews, TablePerson, TableRequest, TableState
+from briscola.v1.evening_pb2 import Change, Place
+from briscola.v1.keeping_pb2 import NodeNews, TablePerson, TableState
+from briscola.v1.table_link_pb2 import TableRequest
 from briscola_node import limits
 from briscola_node.game.settings import rules_of
 from briscola_node.refusal import Code, Refusal
-from briscola_node.table import calls, seating
+from briscola_node.table import calls, choosing, seating
 from briscola_node.table import state as ask
 from briscola_node.table.lobby import Wish, check_seat
 
@@ -94,7 +95,7 @@ def _change(draft: TableState, asker: TablePerson, change: Change, salt: bytes) 
         case "remove":
             _remove(draft, asker, _named(draft, change.remove), hosting)
         case "choose":
-            _choose(draft, asker, change.choose)
+            choosing.order(draft, asker, change.choose)
         case "close" if change.close:
             if any(not node.away and node.key in draft.call.members for node in draft.nodes):
                 raise Refusal("A match is in play. Wait for its end.", Code.MATCH_STARTED)
@@ -143,24 +144,6 @@ def _remove(draft: TableState, asker: TablePerson, person: TablePerson, hosting:
         for one in draft.people:
             if one.node == person.node and not one.left:
                 seating.depart(draft, one)
-
-
-def _choose(draft: TableState, asker: TablePerson, choice: Choose) -> None:
-    if not ask.has_open_choice(draft):
-        raise Refusal("There is nothing to choose any more.", Code.STALE_TABLE)
-    if not ask.may_choose(draft, asker):
-        raise Refusal("Only the host and those who are playing may choose.", Code.NOT_ALLOWED)
-    if not (choice.wait or choice.take_win or choice.bot or choice.person):
-        raise Refusal("Say what to change at the table.", Code.BAD_REQUEST)
-    if choice.bot and choice.bot.lower() not in calls.STAND_INS:
-        raise Refusal("A stand-in is one of the built-in bots.", Code.BAD_BOT)
-    if choice.person and choice.person not in [person.id for person in ask.substitutes(draft)]:
-        raise Refusal("That person is not on the bench, or is away.", Code.NOT_FOUND)
-    old = next((node for node in draft.nodes if node.released and node.key in draft.call.members), None)
-    if old and (choice.bot or choice.person):
-        raise Refusal("{name} has an older Briscola, so this match cannot go on.", Code.NEEDS_UPDATE, name=old.name)
-    draft.call.choice.CopyFrom(choice)
-    draft.call.chosen = not choice.wait
 
 
 def _only_the_host() -> Refusal:

@@ -10,7 +10,8 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from briscola.v1.game_pb2 import Settings
-from briscola.v1.keeping_pb2 import Arrival, TablePerson, TableRequest, TableState
+from briscola.v1.keeping_pb2 import TablePerson, TableState
+from briscola.v1.table_link_pb2 import Arrival, TableRequest
 from briscola_node.names import is_numbered
 from briscola_node.refusal import Code, Refusal
 from briscola_node.table.state import has_stake, must_be_ready, partners_of, removed_by_host

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Collection
 
-from briscola.v1.keeping_pb2 import Arrival, TablePerson, TableState
+from briscola.v1.keeping_pb2 import TablePerson, TableState
+from briscola.v1.table_link_pb2 import Arrival
 from briscola_node import limits
 from briscola_node.game.settings import rules_of
 from briscola_node.names import is_numbered, unique_name

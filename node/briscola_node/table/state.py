@@ -87,7 +87,7 @@ def heirs(state: TableState) -> list[bytes]:
         else:
             continue
         ranks[person.node] = min(rank, ranks.get(person.node, rank))
-    return sorted((node.key for node in state.nodes if node.key in ranks and not node.released), key=ranks.__getitem__)
+    return sorted((node.key for node in state.nodes if node.key in ranks), key=ranks.__getitem__)
 
 
 def must_be_ready(state: TableState, person: TablePerson) -> bool:
@@ -117,24 +117,6 @@ def obstacle(state: TableState, starter: str = "") -> Refusal | None:
         if must_be_ready(state, person) and not person.ready and person.id != starter:
             return Refusal("{name} is not ready yet.", Code.NOT_READY, name=person.name)
     return None
-
-
-def overdue(state: TableState) -> list[int]:
-    """The seats whose grace has run out, by the word of the match's members that are present."""
-    members = (node for node in state.nodes if not node.away and node.key in state.call.members)
-    return sorted({seat for node in members for seat in node.news.overdue if seat < state.settings.seats})
-
-
-def has_open_choice(state: TableState) -> bool:
-    asked = not (has_stake(state) or state.settings.stand_in or state.call.chosen)
-    return bool(state.call.charter) and asked and bool(overdue(state))
-
-
-def may_choose(state: TableState, person: TablePerson) -> bool:
-    """Whether the person has a say when a node is lost: the host does, and so does anybody who is still playing."""
-    if person.left or not person.lasting or person.kind in ("bot", "watcher") or is_away(state, person):
-        return False
-    return person.seat not in overdue(state) if person.HasField("seat") else person == host_of(state)
 
 
 def substitutes(state: TableState) -> list[TablePerson]:

@@ -14,7 +14,8 @@ from __future__ import annotations
 from enum import Enum, auto
 from typing import NamedTuple
 
-from briscola.v1.keeping_pb2 import Pulse, TableState
+from briscola.v1.keeping_pb2 import TableState
+from briscola.v1.table_link_pb2 import Pulse
 from briscola_node import limits
 from briscola_node.table.state import heirs
 

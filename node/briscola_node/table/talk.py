@@ -12,17 +12,11 @@ from briscola.v1.transcript_pb2 import Signed
 from briscola_node import limits
 from briscola_node.signing import Signer, bare
 from briscola_node.table.gossip import Gossip
-from briscola_node.table.state import id_prefix
 
 
 def voice_of(person: str) -> bytes:
     """What stands for a person where a message has room only for a seat's key."""
     return sha256(b"briscola/1/person\0" + person.encode()).digest()
-
-
-def released_id(node: bytes, seat_key: bytes) -> str:
-    """The id of a person at a released node, which knows its people by their seats' keys."""
-    return id_prefix(node) + seat_key[:4].hex()
 
 
 class Talk:
@@ -50,7 +44,7 @@ class Talk:
         def speaker(chat: Chat) -> Said | None:
             for person in state.people:
                 known = person.node == chat.node and person.kind != "watcher" and not person.removed
-                if known and (chat.seat == voice_of(person.id) or person.id == released_id(chat.node, chat.seat)):
+                if known and chat.seat == voice_of(person.id):
                     return Said(name=person.name, person=person.id)
             return None
 

@@ -6,16 +6,19 @@ from briscola.v1.evening_pb2 import Evening, Person
 from briscola.v1.events_pb2 import Lobby
 from briscola.v1.game_pb2 import Occupant
 from briscola.v1.keeping_pb2 import TablePerson, TableState
+from briscola.v1.transcript_pb2 import Charter
 from briscola_node.game.settings import rules_of
 from briscola_node.game.view import sides
 from briscola_node.table import state as ask
+from briscola_node.table.machine import TableMachine
 from briscola_node.table.score import Score
 
 
-def evening(state: TableState, score: Score, node: bytes, *, in_touch: bool, playing: bool) -> Evening:
+def evening(machine: TableMachine, score: Score, *, playing: bool) -> Evening:
     """What all the clients of one node share. `playing` says that a match has yet to end on their screens."""
+    state, node, in_touch = machine.state, machine.node, machine.in_touch
     names, host = {entry.key: entry.name for entry in state.nodes}, ask.host_of(state)
-    view = Evening(edition=state.edition, settings=state.settings, options=state.options, matches=score.matches)
+    view = Evening(edition=machine.edition, settings=state.settings, options=state.options, matches=score.matches)
     view.sides.extend(sides(rules_of(state.settings)))
     if in_touch:
         view.keeper, view.host = names[state.keeper], host.id if host else ""
@@ -40,22 +43,26 @@ def evening(state: TableState, score: Score, node: bytes, *, in_touch: bool, pla
     ids = {(person.node, person.name): person.id for person in (*seated, *ask.bench(state), *gone)}
     for line in score.lines:
         view.score.add(name=line.name, played=line.played, won=line.won, person=ids.get((line.node, line.name), ""))
-    if ask.has_open_choice(state):
-        lost = ask.overdue(state)
-        view.choice.seats.extend(lost)
-        view.choice.names.extend(person.name for person in seated if person.seat in lost)
-        view.choice.waiting = state.call.choice.wait
-        view.choice.bench.extend(person.id for person in ask.substitutes(state))
     return view
 
 
-def evening_for(shared: Evening, state: TableState, person: str) -> Evening:
+def evening_for(shared: Evening, machine: TableMachine, person: str) -> Evening:
     view = Evening()
     view.CopyFrom(shared)
     view.you = person
-    if view.HasField("choice") and (own := ask.person_with(state, person)):
-        view.choice.yours = ask.may_choose(state, own)
+    if choice := machine.choice_for(person):
+        view.choice.CopyFrom(choice)
+        view.choice.names.extend(_names_in_match(machine)[seat] for seat in choice.seats)
     return view
+
+
+def _names_in_match(machine: TableMachine) -> dict[int, str]:
+    """By seat. If the table has gone on to another match, those of ours are only in its charter."""
+    names = {seat: person.name for seat, person in ask.by_seat(machine.state).items()}
+    if not machine.choosing.question.seats:
+        return names
+    signed = {number: seat.name for number, seat in enumerate(Charter.FromString(machine.match.charter).seats)}
+    return signed | names if machine.state.call.id == machine.match.call else names | signed
 
 
 def occupant(state: TableState, person: TablePerson) -> Occupant:

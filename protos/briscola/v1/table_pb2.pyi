@@ -4,8 +4,8 @@ isort:skip_file
 How nodes talk to each other. Always over TLS."""
 
 from briscola.v1 import game_pb2 as _game_pb2
-from briscola.v1 import keeping_pb2 as _keeping_pb2
 from briscola.v1 import player_pb2 as _player_pb2
+from briscola.v1 import table_link_pb2 as _table_link_pb2
 from briscola.v1 import transcript_pb2 as _transcript_pb2
 from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
@@ -153,7 +153,7 @@ class Hello(_message.Message):
     lasting: _builtins.bool
     """The caller wants the table itself if it is a lasting one, and not one of its matches."""
     match_id: _builtins.bytes
-    """Which of the table's matches it returns to or watches. Empty for the newest."""
+    """Which of the table's matches it returns to or watches."""
     def __init__(
         self,
         *,
@@ -259,7 +259,7 @@ class Envelope(_message.Message):
         """Of a SealedSignal."""
 
     @_builtins.property
-    def keeping(self) -> _keeping_pb2.Keeping: ...
+    def keeping(self) -> _table_link_pb2.Keeping: ...
     def __init__(
         self,
         *,
@@ -275,7 +275,7 @@ class Envelope(_message.Message):
         whereabouts: _transcript_pb2.Signed | None = ...,
         rematch: Global___RematchCall | None = ...,
         signal: _transcript_pb2.Signed | None = ...,
-        keeping: _keeping_pb2.Keeping | None = ...,
+        keeping: _table_link_pb2.Keeping | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["actions", b"actions", "chat", b"chat", "keeping", b"keeping", "kind", b"kind", "refusal", b"refusal", "rematch", b"rematch", "seating", b"seating", "signal", b"signal", "sit", b"sit", "stand", b"stand", "start", b"start", "status", b"status", "unseated", b"unseated", "whereabouts", b"whereabouts"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...

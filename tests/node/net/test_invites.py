@@ -100,7 +100,7 @@ def test_any_address_can_be_put_in_an_invite_that_had_no_room_for_it():
         ("203.0.113.7", ("203.0.113.7:7",)),
         (" http://203.0.113.7:5000/\n", ("203.0.113.7:5000",)),
         ("2001:DB8::1", ("[2001:db8::1]:7",)),
-        ("LocalHost:5000", ("localhost:5000", "127.0.0.1:5000")),
+        ("LocalHost:5000", ("localhost:5000",)),
     ],
 )
 def test_a_public_address_takes_the_nodes_own_port_unless_it_names_one(typed, addresses):

@@ -6,7 +6,7 @@ import pytest
 
 from briscola.v1.events_pb2 import Event, Said
 from briscola.v1.game_pb2 import Settings
-from briscola.v1.keeping_pb2 import Keeping
+from briscola.v1.table_link_pb2 import Keeping
 from briscola.v1.table_pb2 import Chat, Envelope
 from briscola_client.local import open_player
 from briscola_node import limits

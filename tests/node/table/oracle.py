@@ -1,6 +1,7 @@
 """What a node's people have seen and said, written down apart from the node, to hold its signatures against."""
 
 from briscola.v1.keeping_pb2 import StoredScore
+from briscola_node.match.peers.choice import Answer
 from briscola_node.table import state as ask
 from briscola_node.table import view
 from briscola_node.table.score import Score
@@ -13,10 +14,11 @@ class Oracle:
         self._spent = {}
         self._signed = set()
         self._checked = None
+        self.has_voided = False
 
     def screen(self):
         machine = self._node.machine
-        return view.evening(machine.state, Score(StoredScore()), machine.node, in_touch=True, playing=False)
+        return view.evening(machine, Score(StoredScore()), playing=False)
 
     def says_yes(self, person):
         screen = self.screen()
@@ -34,6 +36,7 @@ class Oracle:
         assert charter.match_id not in self._signed, "It signed one charter twice."
         assert node.match is None, "It signed a charter while it was in a match."
         self._signed.add(charter.match_id)
+        self.has_voided = False
         shown = {person.seat: person for person in screen.people if person.HasField("seat")}
         held = charter.seats_of(charter.member_with(node.key))
         assert set(held) == set(own.seats) == {seat for seat, person in shown.items() if person.local}
@@ -56,6 +59,13 @@ class Oracle:
                 assert any(fits), "A player was moved into a stake."
             elif not mine.lasting and mine.kind != "bot":
                 assert yeses, "A script was dealt into a match that it had not asked for."
+
+    def check_answer(self, answer, question, charter):
+        assert answer is None or question.allows(answer), "It carried out an answer that its question does not allow."
+        if answer is Answer.VOID and charter.settings.room:
+            assert self.has_voided, "A staked match was voided on another's word."
+        if answer is Answer.TAKE_WIN:
+            assert set(question.winners) & set(self._node.machine.match.seats), "It took a win for its rivals."
 
     def check_state(self):
         machine = self._node.machine

@@ -123,10 +123,14 @@ def rearrange(world, node):
 
 def choose(world, node):
     for other in world.nodes:
-        if other.up and ask.has_open_choice(state := other.machine.state):
-            bench = [Choose(person=person.id) for person in ask.bench(state)]
-            choices = [Choose(wait=True), Choose(take_win=True), Choose(bot="random"), Choose(bot="greedy"), *bench]
-            _ask(other, Change(choose=world.random.choice(choices)))
+        for person in other.machine.people if other.up else ():
+            if other.up and other.machine.choice_for(person.id):
+                bench = [Choose(person=one.id) for one in ask.bench(other.machine.state)]
+                choices = [Choose(wait=True), Choose(take_win=True), Choose(void=True), Choose(bot="random"), *bench]
+                choice = world.random.choice(choices)
+                other.oracle.has_voided |= choice.void
+                other.open_requests.add(other.machine.request(person.id, Change(choose=choice), world.now))
+                other.drain()
 
 
 def give_a_seat(world, node):

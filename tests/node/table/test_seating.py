@@ -3,7 +3,8 @@
 import pytest
 
 from briscola.v1.evening_pb2 import Change, Place, TableOptions
-from briscola.v1.keeping_pb2 import Arrival, TablePerson, TableRequest, TableState
+from briscola.v1.keeping_pb2 import TablePerson, TableState
+from briscola.v1.table_link_pb2 import Arrival, TableRequest
 from briscola_node import limits
 from briscola_node.refusal import Code, Refusal
 from briscola_node.table import seating

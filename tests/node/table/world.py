@@ -8,9 +8,11 @@ from collections import deque
 from dataclasses import dataclass, field
 from random import Random
 
-from briscola.v1.keeping_pb2 import CallEnded, Keeping, StoredTable, TablePerson, TableState
+from briscola.v1.keeping_pb2 import CallEnded, StoredTable, TablePerson, TableState
+from briscola.v1.table_link_pb2 import Keeping
 from briscola.v1.transcript_pb2 import Charter, Continuation, Seat
 from briscola_node import versions
+from briscola_node.match.peers.choice import Answer, Question
 from briscola_node.table import machine as effects
 from briscola_node.table import state as ask
 from briscola_node.table.commitment import Part
@@ -224,6 +226,15 @@ class World:
         else:
             match.missing_s = 0
 
+    def _question(self, match, node, lost):
+        """There is evidence against nodes that have stopped, and none against those that sleep or are cut off."""
+        charter = match.charter
+        if not (lost and node.machine.match.seats):
+            return Question()
+        proved = all(self.by_key[charter.member_keys[charter.holders[seat]]].machine is None for seat in lost)
+        winners = tuple(seat for seat in range(charter.seats) if set(charter.rules.side(seat)).isdisjoint(lost))
+        return Question(tuple(lost), proved, winners if proved else (), not charter.settings.room)
+
     def _report(self, node, match):
         machine, charter = node.machine, match.charter
         if len(match.signed) < len(charter.member_keys):
@@ -233,10 +244,12 @@ class World:
                 machine.note_loss(self.now, begun=False)
         elif match.ending is None:
             lost = self.lost_seats(match, node) if match.missing_s > GRACE_S and not match.paused else []
-            machine.note_overdue(lost, self.now)
-            asks = machine.attended and not (charter.settings.room or charter.settings.stand_in)
-            if lost and (not asks or machine.goes_on is not None):
-                goes_on = (charter.settings.stand_in or machine.goes_on) and len(lost) < charter.seats
+            question = self._question(match, node, lost)
+            machine.note_question(question, self.now)
+            asks = machine.attended and not (charter.settings.stand_in or (charter.settings.room and question.proved))
+            if question.seats and (not asks or machine.answer):
+                node.oracle.check_answer(machine.answer, question, charter)
+                goes_on = question.can_go_on and (charter.settings.stand_in or machine.answer is Answer.GO_ON)
                 match.ending = _interrupted(match, lost) if goes_on else CallEnded(call=match.call)
                 self.count("chosen", asks)
         else:

@@ -11,6 +11,7 @@ from briscola_node.refusal import Refusal
 from briscola_node.service.lasting.place import Place
 from briscola_node.service.lasting.table_match import TableMatch
 from briscola_node.table import view
+from briscola_node.table.machine import TableMachine
 from briscola_node.table.state import by_seat
 
 
@@ -55,11 +56,12 @@ class Audience:
         self,
         table: TableReached,
         evening: Evening,
-        state: TableState,
+        machine: TableMachine,
         arrived: Collection[str],
         greet: Callable[[Place], None],
     ) -> None:
         """A place is shown nothing until it has arrived. Then `greet` follows its first `table`."""
+        state = machine.state
         for place in self._present():
             # A script is told of its table once, and of nothing new after its match.
             scripted = not place.person.lasting and place.log.latest("seated").HasField("seated")
@@ -70,7 +72,7 @@ class Audience:
                 self._greeted.add(place)
                 greet(place)
             if place.person.lasting:
-                place.show_state(Event(evening=view.evening_for(evening, state, place.id)))
+                place.show_state(Event(evening=view.evening_for(evening, machine, place.id)))
             if evening.state != "playing" and state.options.start != "league":
                 place.show_state(Event(lobby=view.lobby_for(state, place.id)))
         if evening.state != "playing":

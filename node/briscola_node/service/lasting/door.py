@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from briscola.v1.keeping_pb2 import Keeping
+from briscola.v1.table_link_pb2 import Keeping
 from briscola.v1.table_pb2 import Envelope, Hello
 from briscola_node import limits
 from briscola_node.net import clock

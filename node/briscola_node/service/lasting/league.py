@@ -7,7 +7,8 @@ from dataclasses import replace
 
 from briscola.v1.evening_pb2 import Summoned
 from briscola.v1.events_pb2 import Event, Standings
-from briscola.v1.keeping_pb2 import Keeping, Summons, TablePerson
+from briscola.v1.keeping_pb2 import TablePerson
+from briscola.v1.table_link_pb2 import Keeping, Summons
 from briscola.v1.table_pb2 import Envelope
 from briscola_node import limits
 from briscola_node.names import tidy

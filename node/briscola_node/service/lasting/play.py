@@ -8,7 +8,7 @@ from collections.abc import Callable
 
 from briscola.v1.keeping_pb2 import OwnMatch, TablePerson
 from briscola_node.match.charter import CheckedCharter
-from briscola_node.match.peers.choice import Answer
+from briscola_node.match.peers.choice import Question
 from briscola_node.match.verdict import Verdict
 from briscola_node.net import clock
 from briscola_node.refusal import Code, Refusal
@@ -19,7 +19,7 @@ from briscola_node.service.sessions import Sessions
 from briscola_node.table.commitment import Part
 from briscola_node.table.machine import TableMachine
 
-# How long we stay with a match that the table has left behind, and of which we hear nothing more.
+# How long we watch a match that the table has left behind, and of which we hear nothing more.
 OUTLIVED_S = 5.0
 
 
@@ -50,10 +50,9 @@ class Play:
     def is_unfinished(self, first_id: bytes) -> bool:
         return self.match is not None and self.match.charter.first_id == first_id
 
-    def begin(self, charter: CheckedCharter, own: OwnMatch) -> TableMatch:
+    def begin(self, charter: CheckedCharter, own: OwnMatch) -> None:
         match = self._new_match(own.call, charter, own)
         self._replace(match.begin(self._wires.whereabouts, self._on_news, attended=self._machine.attended))
-        return match
 
     async def resume(self, hint: str) -> None:
         """Take up the stored match. If the journal does not have it, it has ended or never began."""
@@ -117,23 +116,16 @@ class Play:
         asyncio.get_running_loop().call_soon(self._changed)
 
     def _review_play(self, match: TableMatch) -> None:
-        machine, state = self._machine, self._machine.state
-        outlived = machine.in_touch and state.call.id != match.call
-        if not match.watching:
-            match.driver.attend(machine.attended or (outlived and self._has_screen(match)))
-            machine.note_overdue(match.driver.question.seats, clock.now())
-            if match.driver.question.seats and (goes_on := machine.goes_on) is not None:
-                match.driver.stop_waiting(Answer.GO_ON if goes_on else Answer.TAKE_WIN)
-            # If a member is at the table and not in the match, the match has ended without us.
-            here = (node for node in state.nodes if not node.away and node.key != machine.node)
-            outlived &= not (match.driver.has_company or match.charter.settings.room)
-            outlived &= any(node.key in match.charter.member_keys for node in here)
-        if match.outlived_for_s(outlived) > OUTLIVED_S:
-            match.session.close(_gone_on())
-
-    def _has_screen(self, match: TableMatch) -> bool:
-        """Without the table's call nobody can be asked. But a person who finds no member at all loses nothing yet."""
-        return not match.session.links and any(person.lasting for person in self._machine.people)
+        """Our own match goes on whatever the table does. It ends from another member's record, or as its people say."""
+        machine, driver = self._machine, match.driver
+        if match.watching:
+            if match.outlived_for_s(machine.in_touch and machine.state.call.id != match.call) > OUTLIVED_S:
+                match.session.close()
+            return
+        driver.attend(machine.attended)
+        machine.note_question(driver.question if match.has_seats else Question(), clock.now())
+        if answer := machine.answer:
+            driver.stop_waiting(answer)
 
     def _review_end(self, match: TableMatch) -> None:
         machine, verdict = self._machine, match.session.verdict

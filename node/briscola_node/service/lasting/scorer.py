@@ -7,7 +7,8 @@ import contextlib
 from collections.abc import Callable
 from pathlib import Path
 
-from briscola.v1.keeping_pb2 import Counted, Keeping, StoredTable
+from briscola.v1.keeping_pb2 import StoredTable
+from briscola.v1.table_link_pb2 import Counted, Keeping
 from briscola.v1.table_pb2 import Envelope
 from briscola_node import limits
 from briscola_node.match.record import read_record

@@ -30,7 +30,6 @@ from briscola_node.service.lasting.files import TableFiles
 from briscola_node.service.lasting.league import League
 from briscola_node.service.lasting.place import Place
 from briscola_node.service.lasting.play import Play
-from briscola_node.service.lasting.released import ReleasedCallers
 from briscola_node.service.lasting.scorer import Scorer
 from briscola_node.service.lasting.table_match import TableMatch
 from briscola_node.service.lasting.wires import Wires
@@ -74,9 +73,8 @@ class LastingTable:
         self.wires = Wires(parts, stored, lambda: machine.wanted_links)
         self.audience = Audience(registry.place_dropped)
         self.league = League(machine, self.wires, self.audience)
-        self.released = ReleasedCallers(machine, self.settle, lambda line, node: self._chat.hear(line, node))
         links, talk = self.wires.links, Talk(stored.table_id, parts.signer, stored.chat, stored.state)
-        self._chat: TableChat = TableChat(talk, machine, links, self.audience, self.released)
+        self._chat = TableChat(talk, machine, links, self.audience)
         self._play = Play(parts, sessions, machine, self.wires, self.settle, self._count, self._lose_match)
         self._scorer = Scorer(files.home, stored, links, self._tasks, self._play.is_unfinished, self.settle)
         self._door = Door(machine, links, self._chat, self._scorer, self.league, self.settle, self._refused_by)
@@ -168,7 +166,6 @@ class LastingTable:
         while self._answers:
             self._answers.popitem()[1].set_result(Refusal("You have left this table.", Code.LEFT_TABLE).text)
         self._play.close()
-        self.released.close()
         self.wires.close()
         self._tasks.cancel()
         self._parts.finder.withdraw(self.table_id)
@@ -196,7 +193,7 @@ class LastingTable:
             raise peers_refusal(refusal)
 
     def say(self, place: Place, text: str) -> None:
-        self._chat.say(place, text, self.match)
+        self._chat.say(place, text)
 
     # From other nodes.
 
@@ -206,8 +203,6 @@ class LastingTable:
     def admit(self, hello: Hello) -> None:
         """Raise Refusal unless the caller may link to this table."""
         self._door.admit(hello)
-        if not hello.lasting:
-            self.released.admit(hello.key, watching=hello.purpose == Hello.PURPOSE_WATCH)
 
     def advertise(self) -> None:
         """Bring what the nodes and the LAN know of us up to date."""
@@ -236,8 +231,6 @@ class LastingTable:
                 self._show()
                 self._follow()
                 self._play.review()
-                if not self.machine.has_effects:
-                    self.released.review()
                 if state is self.state and not self.machine.has_effects:
                     break
             if not self.closed and self.state.keeper:
@@ -262,9 +255,7 @@ class LastingTable:
                     self.audience.drop(place, peers_refusal(why))
             case effects.Begin(charter, own):
                 self._show()  # A script is shown the full lobby before the match.
-                match = self._play.begin(charter, own)
-                match.listen(self._chat.hear_in_match)
-                self.released.hand_to(match.session)
+                self._play.begin(charter, own)
 
     def _learn(self) -> None:
         if self.state is not self._known:
@@ -285,13 +276,23 @@ class LastingTable:
         machine, state, score = self.machine, self.state, self._scorer.score
         arrived = [place.id for place in self.audience if machine.has_arrived(place.id)]
         whereabouts = self._parts.location.whereabouts
-        shown = state, machine.in_touch, machine.keeping, self.match is None, score.matches, arrived, whereabouts
+        shown = (
+            state,
+            machine.in_touch,
+            machine.keeping,
+            machine.edition,
+            machine.choosing.shown,
+            self.match is None,
+            score.matches,
+            arrived,
+            whereabouts,
+        )
         if shown == self._shown or not state.keeper:
             return
         self._shown, invite = shown, self.invite
-        self._evening = view.evening(state, score, machine.node, in_touch=machine.in_touch, playing=bool(self.match))
+        self._evening = view.evening(machine, score, playing=bool(self.match))
         self._evening.invite, self._evening.table_id = str(invite), self.table_id.hex()
-        self.audience.show_table(table_reached(self.welcome(), invite), self._evening, state, arrived, self._greet)
+        self.audience.show_table(table_reached(self.welcome(), invite), self._evening, machine, arrived, self._greet)
         self._announce()
         self._save()
 

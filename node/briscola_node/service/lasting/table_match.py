@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping
 from typing import Self
 
-from briscola.v1.events_pb2 import Autopilot, Event, Said
+from briscola.v1.events_pb2 import Autopilot
 from briscola.v1.journal_pb2 import SavedChair
 from briscola.v1.keeping_pb2 import CallEnded, TablePerson
 from briscola.v1.table_pb2 import Welcome
@@ -16,7 +16,6 @@ from briscola_node.net import clock
 from briscola_node.net.invite import Invite
 from briscola_node.service.chair import Chair
 from briscola_node.service.driver import Driver, begin_match, resume_match
-from briscola_node.service.event_log import Shown
 from briscola_node.service.parts import NodeParts
 from briscola_node.service.session import Session
 from briscola_node.service.sessions import Sessions
@@ -62,6 +61,10 @@ class TableMatch:
         return self.session.watching
 
     @property
+    def has_seats(self) -> bool:
+        return bool(self._seats)
+
+    @property
     def begun(self) -> bool:
         return self._public.log.latest("seated").HasField("seated")
 
@@ -97,15 +100,6 @@ class TableMatch:
 
     def set_autopilot(self, seat: int, autopilot: Autopilot) -> None:
         self.session.set_autopilot(self._seats[seat], autopilot)
-
-    def listen(self, hear: Callable[[Said], None]) -> None:
-        """Hear the chat that travels on the match's own links, which is all that a released node knows of."""
-
-        def follow(shown: Shown) -> None:
-            if shown.kind == "said":
-                hear(Event.FromString(shown.data).said)
-
-        self._public.add_follower(follow)
 
     def ended(self) -> CallEnded:
         """What the keeper is told, once the match has a verdict."""

@@ -10,7 +10,7 @@ from collections.abc import AsyncIterator, Iterator
 from briscola.v1.evening_pb2 import TableOptions
 from briscola.v1.game_pb2 import Settings
 from briscola.v1.keeping_pb2 import StoredTable, TableState
-from briscola.v1.table_pb2 import Envelope, Hello, RematchCall
+from briscola.v1.table_pb2 import Hello
 from briscola_node import limits
 from briscola_node.match.charter import CheckedCharter
 from briscola_node.net.dial import dial_or_search
@@ -36,7 +36,7 @@ class Tables:
         self._retired: deque[Place] = deque(maxlen=_RETIRED_PLACES)
         self._followers: list[Tables] = []
         self._opening = asyncio.Lock()  # Two copies of one table could play two copies of its match.
-        sessions.count_in(self._stakes, self._open.keys, self._answer_rematch)
+        sessions.count_in(self._stakes, self._open.keys)
 
     def __iter__(self) -> Iterator[LastingTable]:
         return iter(list(self._open.values()))
@@ -152,12 +152,6 @@ class Tables:
             for person in table.machine.people
             if person.kind == "player" and not person.resting and table.machine.is_ready(person.id)
         )
-
-    def _answer_rematch(self, session: Session, caller: bytes, call: RematchCall) -> None:
-        """A released member that wants another match is sent to the table that it is at."""
-        table = self._open.get(session.table_id)
-        if table and table.machine.keeping and not call.invite:
-            session.links.send(caller, Envelope(rematch=RematchCall(name=call.name[:100], invite=str(table.invite))))
 
     # What tables tell their registry.
 
