@@ -19,6 +19,7 @@ from briscola_node.net.link import METHOD, packed
 from briscola_node.net.tls import reach
 from briscola_node.refusal import Refusal
 from briscola_node.signing import Signer
+from briscola_node.versions import LINK_VERSION
 from tests.seats import play_out, seen, session_of, until
 
 
@@ -58,15 +59,15 @@ async def watcher(invite):
 
 async def test_a_caller_of_another_version_is_told_both_versions(match):
     async with call(match[2].invite) as (stream, _):
-        await stream.write(LinkRequest(hello=Hello(protocol_version=7)).SerializeToString())
-        assert "version 7 and the other version 1" in await refusal_on(stream)
+        await stream.write(LinkRequest(hello=Hello(protocol_version=1)).SerializeToString())
+        assert "version 1 and the other version 2. Update" in await refusal_on(stream)
 
 
 async def test_a_host_of_another_version_is_refused_with_both_versions(match, owner, monkeypatch):
     cy = await owner("Cy")
     with monkeypatch.context() as patch:
-        patch.setattr("briscola_node.net.answer.versions", SimpleNamespace(LINK_VERSION=2, FEATURES=()))
-        with pytest.raises(Refusal, match="version 2 and the other version 1"):
+        patch.setattr("briscola_node.net.answer.versions", SimpleNamespace(LINK_VERSION=1))
+        with pytest.raises(Refusal, match="version 1 and the other version 2. Update"):
             await cy.join_table(match[2].invite, "Cy")
 
 
@@ -76,7 +77,7 @@ async def test_a_caller_cannot_borrow_a_members_key(match):
         signer = bo.service.node.identity.signer
         # Bo's real answer to this nonce, but given to a node with another certificate.
         signature = signer.signature("caller", bytes(32) + first.challenge.nonce)
-        hello = Hello(protocol_version=1, key=signer.key, signature=signature, purpose=Hello.PURPOSE_RETURN)
+        hello = Hello(protocol_version=LINK_VERSION, key=signer.key, signature=signature, purpose=Hello.PURPOSE_RETURN)
         await stream.write(LinkRequest(hello=hello).SerializeToString())
         assert "signature is wrong" in await refusal_on(stream)
 

@@ -86,7 +86,8 @@ class Wires:
             link.close()
         else:
             self._listener.linked(link, invited=invited)
-        await link.run(self._listener.hear, self._unlinked)
+            self._parts.records.meet(link)
+        await link.run(self._hear, self._unlinked)
 
     def call_wanted(self) -> None:
         for node in self._wanted():
@@ -98,6 +99,10 @@ class Wires:
         self._closed = True
         self._tasks.cancel()
         self.links.close_all(None)
+
+    def _hear(self, link: Link, envelope: Envelope) -> None:
+        if not self._parts.records.hear(link, envelope):
+            self._listener.hear(link, envelope)
 
     def _unlinked(self, link: Link) -> None:
         self.links.remove(link)
