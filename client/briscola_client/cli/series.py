@@ -7,6 +7,7 @@ from contextlib import aclosing, suppress
 
 from briscola.v1.evening_pb2 import Summoned
 from briscola.v1.events_pb2 import Event
+from briscola.v1.game_pb2 import Settings
 from briscola_client.backlog import Output
 from briscola_client.cli import sitting_down
 from briscola_client.cli.options import HostOptions, JoinOptions
@@ -32,6 +33,10 @@ _WORTH_A_WORD = (
 )
 
 
+class _OtherStake(Refusal):
+    """It ends the series, because joining again would accept the stake."""
+
+
 async def play_series(player: Player, options: HostOptions | JoinOptions, name: str, output: Output) -> None:
     if isinstance(options, JoinOptions) and options.invite:
         read_invite(options.invite)  # A mistyped one would be waited for, for ever.
@@ -52,6 +57,7 @@ class _Series:
         self._player, self._options, self._name, self._output = player, options, name, output
         self._matches = Unattended(options)
         self._league_over = False
+        self._stake: tuple[str, int] | None = None  # The room and the stake of the first table that we sat at.
 
     @property
     def done(self) -> bool:
@@ -74,7 +80,7 @@ class _Series:
         try:
             await self._stay(table)
         except Refusal as why:
-            if self._matches.in_play:
+            if self._matches.in_play or isinstance(why, _OtherStake):
                 raise
             if why.code not in (Code.TABLE_FULL, Code.MATCH_STARTED):
                 _say_waiting(why)
@@ -90,9 +96,11 @@ class _Series:
                 match event.WhichOneof("kind"):
                     case "evening":
                         lasting = True
-                        if event.evening.options.start == "league" and not entered:
-                            entered = True
-                            await table.set_ready()
+                        self._check_stake(event.evening.settings)
+                        if event.evening.HasField("takeover"):
+                            await self._get_ready(table, event.evening.edition)
+                        elif event.evening.options.start == "league" and not entered:
+                            entered = await _enter_league(table, event.evening.edition)
                         elif _awaits_us(event):
                             await self._get_ready(table, event.evening.edition)
                     case "summoned":
@@ -103,6 +111,13 @@ class _Series:
                         return
                 if self.done:
                     return
+
+    def _check_stake(self, settings: Settings) -> None:
+        """Whoever started the series accepted the stake that its first table had, and nobody is here to accept more."""
+        stake = settings.room, settings.stakes.stake
+        self._stake = self._stake or stake
+        if settings.room and stake != self._stake and isinstance(self._options, JoinOptions):
+            raise _OtherStake("The host has changed the settings. Join again to accept them.", Code.NOT_AGREED)
 
     async def _get_ready(self, table: Seat, edition: int) -> None:
         # Between matches waiting costs nothing, so a slow reader holds up the series and loses no line.
@@ -139,6 +154,17 @@ class _Series:
             if refusal.code is not Code.ALREADY_SEATED:
                 raise
             return await self._player.resume()  # This node has restarted in the middle of the match.
+
+
+async def _enter_league(table: Seat, edition: int) -> bool:
+    """False if the settings have changed since that edition."""
+    try:
+        await table.set_ready(edition=edition)
+    except Refusal as refusal:
+        if refusal.code is not Code.STALE_TABLE:
+            raise
+        return False
+    return True
 
 
 def _awaits_us(event: Event) -> bool:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from briscola.v1 import player_pb2 as pb
 from briscola.v1.evening_pb2 import TableOptions
+from briscola.v1.events_pb2 import Event
 from briscola.v1.keeping_pb2 import StoredTable, TablePerson, TableState
 from briscola_node.match.charter import CheckedCharter
 from briscola_node.names import checked_name
@@ -22,6 +23,7 @@ from briscola_node.service.wanted import checked_settings, default_name
 from briscola_node.store.home import new_token
 from briscola_node.table import state as ask
 from briscola_node.table.calls import bot_name
+from briscola_node.table.party import settings_changed
 
 
 class Entrance:
@@ -67,16 +69,21 @@ class Entrance:
 
     async def join(self, request: pb.JoinTableRequest) -> Client:
         invite, bot = read_invite(request.invite), "" if request.watch else request.bot
-        name = "" if request.watch else bot_name(bot) if bot else await self._name(request.name)
+        name = bot_name(bot) if bot else await self._name(request.name)
         if bot:
             await self._parts.bots.load(bot)
         already = list(self._tables)
         table = await self._tables.reach(invite, watch=request.watch)
         if isinstance(table, LastingTable):
             return await self._join_lasting(table, request, name, restored=table not in already)
+        if not all(one.league.allows(invite, table.settings) for one in self._tables):
+            table.close_if_unwanted()
+            raise settings_changed()
         # The home has one player. A second client of the owner's sits as a guest.
         kind = "bot" if bot else "guest" if any(chair.stakes_chips for chair in table.chairs) else "player"
-        chair = Chair.new(self._parts.signer, name, kind, owner=True, seated=not request.watch, bot=bot)
+        chair = Chair.new(
+            self._parts.signer, "" if request.watch else name, kind, owner=True, seated=not request.watch, bot=bot
+        )
         return await self.at_chair(table, chair).sit_down(seat_in(request), request.partner)
 
     async def resume(self, request: pb.ResumeTableRequest) -> Client:
@@ -87,6 +94,15 @@ class Entrance:
             known = [*(stored.table_id for stored in await self._tables.stored()), *(t.table_id for t in self._tables)]
             if named := [table_id for table_id in known if table_id.hex().startswith(request.table_id.lower())]:
                 return await self._resume_table(named[-1], hint, request.lasting)
+            unreadable = await self._tables.unreadable()
+            if paths := [
+                path for table_id, path in unreadable.items() if table_id.startswith(request.table_id.lower())
+            ]:
+                raise Refusal(
+                    "The table's file {path} cannot be read. To return to that table, join it with its invite.",
+                    Code.DAMAGED,
+                    path=paths[0],
+                )
             if request.table_id:
                 raise Refusal("That table is no longer open.", Code.TABLE_CLOSED)
         damage = None
@@ -138,7 +154,16 @@ class Entrance:
         session = await self._sessions.resume(match_id, hint, attended=lasting)
         if session.closed:
             raise session.why or Refusal("That table is no longer open.", Code.TABLE_CLOSED)
-        return self.at_chair(session, max(session.chairs, key=lambda chair: chair.owner))
+        chair = max(session.chairs, key=lambda chair: chair.owner)
+        if path := (await self._tables.unreadable()).get(session.table_id.hex()):
+            why = Refusal(
+                "The table's file {path} cannot be read, so only this match goes on. "
+                "To return to the table afterwards, join it with its invite.",
+                Code.DAMAGED,
+                path=path,
+            )
+            chair.show(Event(refused=why.refused))
+        return self.at_chair(session, chair)
 
     async def _resume_table(self, table_id: bytes, hint: str, lasting: bool) -> Client:
         table = await self._tables.resume(table_id, hint, lasting=lasting)
@@ -168,7 +193,7 @@ def seat_in(request: pb.CreateTableRequest | pb.JoinTableRequest | pb.AddBotRequ
 def _describe_state(table_id: bytes, state: TableState) -> pb.OpenTable:
     keeper = ask.node_with(state, state.keeper)
     told = pb.OpenTable(table_id=table_id.hex(), host=keeper.name if keeper else "", settings=state.settings)
-    told.names.extend(person.name for person in state.people if person.name and not person.left)
+    told.names.extend(person.name for person in state.people if person.kind != "watcher" and not person.left)
     told.lasting = True
     return told
 

@@ -14,7 +14,9 @@ from briscola_node.signing import parse
 from briscola_node.table.state import is_sound
 
 FOLDER, SUFFIX = "tables", ".table"
-_HEADER = b"briscola table 1\n"
+_HEADER = b"briscola table 2\n"
+# Format 1 has no result for each match and no listeners for the chat. Those fields are simply empty.
+_HEADERS = (b"briscola table 1\n", _HEADER)
 _DIGEST_SIZE = sha256().digest_size
 # A table is forgotten so long after the node was last there, unless a match is unfinished at it.
 KEPT_S = 2 * 24 * 3600
@@ -50,9 +52,19 @@ def read_tables(home: Path, node: bytes) -> list[StoredTable]:
     return kept
 
 
+def unreadable_tables(home: Path) -> dict[str, Path]:
+    """The files that are damaged or of a later format, by their tables' ids in hexadecimal."""
+    found = {}
+    for path in sorted((home / FOLDER).glob(f"*{SUFFIX}")):
+        with contextlib.suppress(OSError), path.open("rb") as file:
+            if _read(file.read(limits.MESSAGE_BYTES)) is None:
+                found[path.stem] = path
+    return found
+
+
 def _read(data: bytes) -> StoredTable | None:
     digest, body = data[len(_HEADER) :][:_DIGEST_SIZE], data[len(_HEADER) + _DIGEST_SIZE :]
-    if not data.startswith(_HEADER) or sha256(body).digest() != digest:
+    if not data.startswith(_HEADERS) or sha256(body).digest() != digest:
         return None
     table = parse(StoredTable, body, limits.MESSAGE_BYTES)
     return table if table and is_sound(table.state) else None

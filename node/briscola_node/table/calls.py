@@ -81,6 +81,8 @@ def agree(state: TableState, node: bytes, agreement: Agreement, table_id: bytes)
         return
     now.charter = charter.SerializeToString()
     del now.agreed[:], now.seats[:]
+    for entry in state.nodes:
+        entry.played |= entry.key in now.members
     state.progress += 1
     for person in state.people:
         person.ready &= not (person.HasField("seat") or (person.owner and person.node == now.members[0]))

@@ -5,6 +5,7 @@ What holds throughout:
 - We agree only to the seats and settings of the state that our people are shown, and only with their yes.
 - We sign only the charter that we agreed to, with the keys that we made for it. Those keys are never stored and never
   used again, so an old charter cannot be brought back.
+- We go on with a match only from the ending that we saw of it. Somebody who saw none is asked to accept its score.
 - We are in one match at a time, and no word of the keeper's takes us out of it.
 """
 
@@ -14,8 +15,9 @@ from collections.abc import Callable, Iterator
 from enum import Enum, auto
 from typing import NamedTuple
 
+from briscola.v1.evening_pb2 import Takeover
 from briscola.v1.game_pb2 import Settings
-from briscola.v1.keeping_pb2 import CallEnded, NodeNews, OwnMatch, TableState
+from briscola.v1.keeping_pb2 import CallEnded, NodeNews, OwnMatch, TablePerson, TableState
 from briscola.v1.table_link_pb2 import Agreement, TableRequest
 from briscola.v1.transcript_pb2 import Charter, Seat
 from briscola_node import limits
@@ -54,6 +56,8 @@ class Commitment:
         self.choosing = Choosing()
         self._promise: _Promise | None = None
         self._ended: CallEnded | None = None
+        self._watched: CallEnded | None = None  # The last match that we followed to its end, without a part in it.
+        self._takeovers: dict[str, tuple[Charter | None, bool]] = {}  # What each newcomer was shown, and the answer.
         self._interrupted_at = 0.0
 
     @property
@@ -69,6 +73,9 @@ class Commitment:
             self._ended, self._interrupted_at = ended, now
             self.choosing.note(Question())
 
+    def note_watched(self, ended: CallEnded) -> None:
+        self._watched = ended
+
     def note_loss(self, *, begun: bool) -> None:
         """The match has stopped here with no ending."""
         self.part = Part.NONE
@@ -78,6 +85,22 @@ class Commitment:
 
     def give(self, seat: int, person: str) -> None:
         self.match.seats[seat] = person
+
+    # From a newcomer to a match that goes on.
+
+    def takeover_for(self, person: str, state: TableState) -> Takeover | None:
+        """The seat and the score that this person has yet to accept."""
+        call = state.call
+        if call.charter or not call.HasField("after") or not self._free_for(state):
+            return None
+        seat = next((seat for seat, one in self._unasked(state).items() if one.id == person), None)
+        if seat is None or not self._may_agree(state, keeping=False):
+            return None
+        cited = call.after.rest.continues
+        return Takeover(seat=seat, rounds_won=cited.rounds_won, totals=cited.totals)
+
+    def answer_takeover(self, person: str, state: TableState, *, accepted: bool) -> None:
+        self._takeovers[person] = draw_up(state, self._table_id), accepted
 
     # From the state.
 
@@ -110,6 +133,9 @@ class Commitment:
         # Somebody may have left, or taken back a yes, while we were out of touch.
         if not (self._free_for(state) and self._may_agree(state, keeping=call.members[0] == self._node)):
             return None
+        if self._unasked(state):
+            return None
+        self._takeovers.clear()
         seats = {seat: person.id for seat, person in by_seat(state).items() if person.node == self._node}
         self.match, self.part = OwnMatch(call=call.id, charter=call.charter, seats=seats), Part.PLAYING
         self._ended = None
@@ -137,7 +163,7 @@ class Commitment:
             if terms is None or not self._may_agree(state, keeping):
                 self._promise = None
                 yield TableRequest(decline=call.id)
-            elif self._node not in call.agreed:
+            elif self._node not in call.agreed and not self._unasked(state):
                 yield TableRequest(agreement=self._agreement(state, terms))
 
     def _replacements(self, state: TableState) -> Iterator[TableRequest]:
@@ -155,15 +181,42 @@ class Commitment:
         own = {seat: person for seat, person in by_seat(state).items() if person.node == self._node}
         kept: dict[int, str] = {}
         if state.call.HasField("after"):
-            after = state.call.after
-            if has_stake(state) or not _same_but_for_features(after.rest.settings, state.settings):
+            if not self._may_go_on(state, own):
                 return False
-            if self.part is Part.INTERRUPTED and self._ended:
-                if (after.lost, after.rest) != (self._ended.lost, self._ended.rest):
-                    return False
+            if self.part is Part.INTERRUPTED:
                 kept = dict(self.match.seats)
         new = (person for seat, person in own.items() if kept.get(seat) != person.id)
         return (bool(own) or keeping) and all(self._party.agrees(person, state) for person in new)
+
+    def _seen(self, call: bytes) -> CallEnded | None:
+        return next((ended for ended in (self._ended, self._watched) if ended and ended.call == call), None)
+
+    def _may_go_on(self, state: TableState, own: dict[int, TablePerson]) -> bool:
+        after, seen, seated = state.call.after, self._seen(state.call.after.call), by_seat(state)
+        if has_stake(state) or not _same_but_for_features(after.rest.settings, state.settings):
+            return False
+        if not after.lost or after.lost != after.rest.continues.replaced:
+            return False
+        if seen and (after.lost, after.rest) != (seen.lost, seen.rest):
+            return False
+        if self.part is Part.INTERRUPTED:
+            before = Charter.FromString(self.match.charter)
+            holders = {number: before.members[seat.member].key for number, seat in enumerate(before.seats)}
+            return all(seat in after.lost or holders.get(seat) == person.node for seat, person in seated.items())
+        # We had no seat in the match, so ours must be lost ones, which take the names of their new players.
+        named = {number for number, seat in enumerate(after.rest.seats) if seat.name}
+        if not all(seat in after.lost and seat not in named for seat in own):
+            return False
+        terms = draw_up(state, self._table_id)
+        return not any(self._takeovers.get(person.id) == (terms, False) for person in own.values())
+
+    def _unasked(self, state: TableState) -> dict[int, TablePerson]:
+        """By seat, our people who would have only the others' word for a match's score, and have not accepted it."""
+        if not state.call.HasField("after") or self._seen(state.call.after.call):
+            return {}
+        accepted = draw_up(state, self._table_id), True
+        own = ((seat, one) for seat, one in by_seat(state).items() if one.node == self._node and one.kind != "bot")
+        return {seat: person for seat, person in own if self._takeovers.get(person.id) != accepted}
 
     def _agreement(self, state: TableState, terms: Charter) -> Agreement:
         if not (self._promise and (self._promise.agreement.call, self._promise.terms) == (state.call.id, terms)):

@@ -10,7 +10,7 @@ from briscola_node.table.state import by_seat
 def decided_on(state: TableState) -> object:
     """What a person looks at before asking for a change."""
     seats = {seat: person.id for seat, person in by_seat(state).items()}
-    return seats, state.settings, state.call.id, choosing.is_open(state)
+    return seats, state.settings, state.call.id, state.call.after, choosing.is_open(state)
 
 
 class Editions:

@@ -11,6 +11,9 @@ from briscola_node.table import calls, choosing, orders
 from briscola_node.table.editions import decided_on
 from briscola_node.table.state import heirs, node_with
 
+# A newcomer to a match may have to read its score and accept it. The members stop waiting after limits.CONTINUE_S.
+TAKEOVER_S = 45.0
+
 
 class Keeper:
     """Makes new states from old ones, which it never changes. It gives the old one back if nothing differs."""
@@ -44,7 +47,7 @@ class Keeper:
         if starting:
             if self._starting[0] != draft.call.id:
                 self._starting = draft.call.id, now
-            elif now - self._starting[1] > limits.CALL_S:
+            elif now - self._starting[1] > (TAKEOVER_S if draft.call.HasField("after") else limits.CALL_S):
                 draft.ClearField("call")
         return self._finished(state, draft)
 

@@ -6,10 +6,10 @@ of `drain`. Nothing that another node sends raises an exception.
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from briscola.v1.evening_pb2 import Change, Choice
+from briscola.v1.evening_pb2 import Change, Choice, Takeover
 from briscola.v1.game_pb2 import Text
 from briscola.v1.keeping_pb2 import CallEnded, OwnMatch, StoredTable, TablePerson, TableState
 from briscola.v1.table_link_pb2 import Keeping, Pulse, TableAnswer, TableRequest
@@ -24,7 +24,7 @@ from briscola_node.table.choosing import Choosing, anybody_can_answer, is_person
 from briscola_node.table.commitment import Commitment, Part
 from briscola_node.table.editions import Editions
 from briscola_node.table.keeper import Keeper
-from briscola_node.table.party import Acceptance, Party
+from briscola_node.table.party import Acceptance, Party, is_shown_as
 from briscola_node.table.succession import Role, Succession
 
 # A script's node waits for the people at other nodes through a change of keeper, which takes less than this.
@@ -163,6 +163,16 @@ class TableMachine:
     def choice_for(self, person: str) -> Choice | None:
         return self.choosing.choice_for(self.state, person, self._seat_of(person), has_keeper=self._has_keeper)
 
+    def takeover_for(self, person: str) -> Takeover | None:
+        return self._commitment.takeover_for(person, self.state)
+
+    def players(self) -> Iterator[tuple[int, str, str]]:
+        """Each of our seats in the match, with the name and kind of whoever has it now."""
+        for seat, person in self.match.seats.items():
+            if own := self._party.people.get(person):
+                shown = ask.person_with(self.state, person)
+                yield seat, shown.name if shown and is_shown_as(own, shown) else own.name, own.kind
+
     def may_send_us_away(self, node: bytes) -> bool:
         """The keeper may. So may an earlier heir, who can have been keeping the table while we were cut off."""
         order = ask.heirs(self.state)
@@ -242,6 +252,12 @@ class TableMachine:
     def set_ready(self, person: str, ready: bool, edition: int | None, now: float) -> None:
         """Raises Refusal. It needs no keeper, since a yes is between the person and this node."""
         self._advance(now)
+        if self.takeover_for(person):
+            if edition not in (None, self.edition):
+                raise orders.stale()
+            self._commitment.answer_takeover(person, self.state, accepted=ready)
+            self._review()
+            return
         if ready and person in self._commitment.playing:
             raise Refusal("A match is in play. Wait for its end.", Code.MATCH_STARTED)
         # With a stake, the partners matter as much as the settings.
@@ -308,6 +324,11 @@ class TableMachine:
     def note_end(self, ended: CallEnded, now: float) -> None:
         self._advance(now)
         self._commitment.note_end(ended, now)
+        self._review()
+
+    def note_watched(self, ended: CallEnded, now: float) -> None:
+        self._advance(now)
+        self._commitment.note_watched(ended)
         self._review()
 
     def note_loss(self, now: float, *, begun: bool) -> None:

@@ -92,7 +92,7 @@ class Party:
     def agrees(self, seated: TablePerson, state: TableState) -> bool:
         """Whether the seated person is one of ours, is shown as we said, and may be dealt in."""
         own = self.people.get(seated.id)
-        if own is None or not _is_shown_as(own, seated):
+        if own is None or not is_shown_as(own, seated):
             return False
         return self.is_ready(own.id, state) or not must_be_ready(state, own)
 
@@ -125,7 +125,7 @@ class Party:
                 if not own.stand_in and (own.lasting or own.id not in playing or state.HasField("call")):
                     yield TableRequest(arrival=Arrival(person=own, or_any=own.id not in self._newcomers))
                 continue
-            if not (_is_shown_as(own, person) or state.HasField("call")):
+            if not (is_shown_as(own, person) or state.HasField("call")):
                 yield TableRequest(person=own.id, depart=True)  # And then the person arrives afresh.
                 continue
             ready = own.ready or (person.ready and state.options.start == "league")
@@ -136,7 +136,7 @@ class Party:
             yield TableRequest(person=stranger, depart=True)
 
 
-def _is_shown_as(own: TablePerson, shown: TablePerson) -> bool:
+def is_shown_as(own: TablePerson, shown: TablePerson) -> bool:
     return own.kind == shown.kind and is_numbered(shown.name, own.name)
 
 

@@ -1,62 +1,157 @@
-"""The evening's score: a fold over the matches whose records this node has verified, or has followed itself."""
+"""The evening's score: a fold over the best endings that this node knows of the matches that the table called."""
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable, Sequence
 
-from briscola.v1.keeping_pb2 import StoredScore, StoredScoreLine
-from briscola.v1.transcript_pb2 import Charter
+from briscola.v1.keeping_pb2 import StoredResult, StoredScore, StoredScoreLine
 from briscola_node import limits
+from briscola_node.match.better import Strength, convinces_anybody, strength
+from briscola_node.match.continuation import lost_seats
+from briscola_node.match.verdict import Verdict
 
 SHORT_ID = 8  # Bytes of a match's id that are enough to ask another node for it.
+# So many of the latest matches keep a result of their own, which better evidence can replace. Older ones are summed.
+OPEN_RESULTS = 100
+BEST_RANK = 2 * Strength.PROOF + 1
+
+_Sums = dict[tuple[bytes, str], tuple[int, int]]  # Matches played and won, by node and name.
+
+
+def has_all_parts(verdict: Verdict) -> bool:
+    return len(verdict.earlier) == verdict.charter.message.continues.parts
+
+
+def result_of(verdict: Verdict) -> StoredResult:
+    charter, ending, shown = verdict.charter, verdict.ending, strength(verdict)
+    result = StoredResult(
+        parts=[part.charter.match_id for part in (*verdict.earlier, verdict)],
+        rank=2 * shown + convinces_anybody(verdict),
+        final=shown is not Strength.NOTHING and not lost_seats(verdict.evidence, ending),
+    )
+    for seat, player in enumerate(verdict.players if ending.reason != "abandoned" else ()):
+        node = charter.member_keys[charter.holders[seat]]
+        result.lines.add(node=node, name=player.name, played=1, won=int(seat in ending.winners))
+    return result
 
 
 class Score:
-    """Each person's matches and wins, by node and name. A match is counted once, in whichever order they come."""
+    """Each person's matches and wins. They depend on which endings are known, and not on the order in which they came.
+
+    `changes` rises whenever `stored` would give something new.
+    """
 
     def __init__(self, stored: StoredScore) -> None:
-        self.matches = stored.matches
-        self._lines = {(line.node, line.name): (line.played, line.won) for line in stored.lines}
-        self._counted = {ids[:SHORT_ID]: ids[SHORT_ID:] for ids in stored.counted}  # The id of each one's record.
-
-    @property
-    def lines(self) -> list[StoredScoreLine]:
-        """Best first."""
-        order = sorted(self._lines.items(), key=lambda line: (-line[1][1], line[1][0], line[0][1]))
-        return [StoredScoreLine(node=node, name=name, played=played, won=won) for (node, name), (played, won) in order]
+        self._old: _Sums = {(line.node, line.name): (line.played, line.won) for line in stored.lines}
+        self._old_matches = stored.matches
+        # The id of each old match's record, by the short id of its first part.
+        self._old_ids = {ids[:SHORT_ID]: ids[SHORT_ID:] for ids in stored.counted}
+        self._results = {one.parts[-1][:SHORT_ID]: one for one in stored.results if one.parts}
+        self.called = dict.fromkeys(stored.called)  # Those with no result yet, oldest first.
+        self.changes = 0
+        self._sum_up()
 
     @property
     def whole(self) -> bool:
         """Whether we still know every match that we have counted, and so can tell a new one from an old."""
-        return self.matches == len(self._counted)
+        return self._old_matches == sum(map(bool, self._old_ids.values()))
 
-    def count(self, first_id: bytes, match_id: bytes, charter: Charter, winners: Collection[int]) -> bool:
-        """Returns whether the match was new. One that was continued is known by the id of its first part."""
-        if first_id[:SHORT_ID] in self._counted:
+    def note_call(self, match_id: bytes) -> None:
+        """We have seen the table call this match."""
+        if (short := match_id[:SHORT_ID]) not in self._results and short not in self.called:
+            self.called[short] = None
+            if len(self.called) > 2 * limits.SCORE_MATCHES:
+                del self.called[next(iter(self.called))]
+            self.changes += 1
+
+    def hear_calls(self, short_ids: Iterable[bytes]) -> None:
+        """Take the word of a node that may have kept the table. However long its list, it pushes out no other call."""
+        known = self.ranks()
+        for short in short_ids:
+            if len(short) == SHORT_ID and short not in known and len(self.called) < limits.SCORE_MATCHES:
+                self.note_call(short)
+
+    def was_called(self, match_id: bytes) -> bool:
+        return match_id[:SHORT_ID] in self.called or match_id[:SHORT_ID] in self._results
+
+    def count(self, result: StoredResult) -> bool:
+        """Returns whether it is better than what we knew of that charter."""
+        short = result.parts[-1][:SHORT_ID]
+        known = self._results.get(short)
+        if result.parts[0][:SHORT_ID] in self._old_ids or (known and known.rank >= result.rank):
             return False
-        self._counted[first_id[:SHORT_ID]] = match_id
-        self.matches += 1
-        for number, seat in enumerate(charter.seats):
-            who = charter.members[seat.member].key, seat.name
-            played, won = self._lines.get(who, (0, 0))
-            self._lines[who] = played + 1, won + (number in winners)
-        if len(self._counted) > limits.SCORE_MATCHES:
-            del self._counted[next(iter(self._counted))]
-        while len(self._lines) > limits.SCORE_LINES:
-            del self._lines[min(self._lines, key=self._lines.__getitem__)]
+        self._results[short] = result
+        self.called.pop(short, None)
+        if len(self._results) > OPEN_RESULTS:
+            self._close_oldest()
+        self.changes += 1
+        self._sum_up()
         return True
 
-    def short_ids(self) -> list[bytes]:
-        return list(self._counted)
+    def ranks(self) -> dict[bytes, int]:
+        """By short id, for every charter of which we know an ending."""
+        old = {match_id[:SHORT_ID]: BEST_RANK for match_id in self._old_ids.values() if match_id}
+        return old | {short: result.rank for short, result in self._results.items()}
 
-    def lacks_any(self, short_ids: Iterable[bytes]) -> bool:
-        return any(short not in self._counted for short in short_ids)
-
-    def beyond(self, short_ids: Iterable[bytes]) -> list[bytes]:
-        """The ids of the matches that we count and another node does not."""
-        theirs = set(short_ids)
-        return [match_id for short, match_id in self._counted.items() if short not in theirs]
+    def unproved(self) -> list[bytes]:
+        return [result.parts[-1] for result in self._results.values() if result.rank < BEST_RANK]
 
     def stored(self) -> StoredScore:
-        counted = [short + match_id for short, match_id in self._counted.items()]
-        return StoredScore(lines=self.lines, matches=self.matches, counted=counted)
+        return StoredScore(
+            lines=_lines(self._old),
+            matches=self._old_matches,
+            counted=[short + match_id for short, match_id in self._old_ids.items()],
+            results=self._results.values(),
+            called=self.called,
+        )
+
+    def whole_ids(self) -> dict[bytes, bytes]:
+        """By short id."""
+        ids = (*self._old_ids.values(), *(result.parts[-1] for result in self._results.values()))
+        return {match_id[:SHORT_ID]: match_id for match_id in ids if match_id}
+
+    def _by_match(self) -> dict[bytes, list[StoredResult]]:
+        matches: dict[bytes, list[StoredResult]] = {}
+        for result in self._results.values():
+            matches.setdefault(result.parts[0], []).append(result)
+        return matches
+
+    def _sum_up(self) -> None:
+        counted = [result for results in self._by_match().values() if (result := _that_counts(results))]
+        self.matches = self._old_matches + len(counted)
+        self.lines = _lines(_added(self._old, counted))  # Best first.
+
+    def _close_oldest(self) -> None:
+        first_id, results = next(iter(self._by_match().items()))
+        for result in results:
+            del self._results[result.parts[-1][:SHORT_ID]]
+        counted = _that_counts(results)
+        self._old_ids[first_id[:SHORT_ID]] = counted.parts[-1] if counted else b""
+        if counted:
+            self._old, self._old_matches = _added(self._old, [counted]), self._old_matches + 1
+        if len(self._old_ids) > limits.SCORE_MATCHES - OPEN_RESULTS:
+            del self._old_ids[next(iter(self._old_ids))]
+
+
+def _that_counts(results: Sequence[StoredResult]) -> StoredResult | None:
+    """Of one match's endings. If both halves of a split went on with stand-ins, two are left, and neither counts."""
+    final = {result.parts[-1] for result in results if result.final}
+    possible = [result for result in results if final.isdisjoint(result.parts[:-1])]
+    continued = {part for result in possible for part in result.parts[:-1]}
+    last = [result for result in possible if result.parts[-1] not in continued]
+    return last[0] if len(last) == 1 and last[0].lines else None
+
+
+def _added(sums: _Sums, results: Iterable[StoredResult]) -> _Sums:
+    sums = dict(sums)
+    for line in (line for result in results for line in result.lines):
+        played, won = sums.get((line.node, line.name), (0, 0))
+        sums[line.node, line.name] = played + line.played, won + line.won
+    while len(sums) > limits.SCORE_LINES:
+        del sums[min(sums, key=lambda who: (sums[who], who))]
+    return sums
+
+
+def _lines(sums: _Sums) -> list[StoredScoreLine]:
+    order = sorted(sums.items(), key=lambda line: (-line[1][1], line[1][0], line[0][1], line[0][0]))
+    return [StoredScoreLine(node=node, name=name, played=played, won=won) for (node, name), (played, won) in order]

@@ -21,6 +21,9 @@ def arrive(state: TableState, node: bytes, arrival: Arrival) -> None:
     """Give a newcomer a seat, or else a place on the bench. One who is here already keeps the place."""
     wanted = arrival.person
     person = enter(state, node, wanted)
+    if not any(one.name and one.node == node for one in state.people):
+        # Only a television has no name, and it comes with somebody who has. Nobody listens unseen.
+        raise Refusal("The request for a seat is malformed.", Code.BAD_MESSAGE)
     if person.HasField("seat") or person.kind == "watcher":
         pass
     elif state.options.start == "league" or wanted.resting:

@@ -16,7 +16,7 @@ from briscola_node.signing import KEY_SIZE
 STARTS = ("host", "full", "league")
 ROTATIONS = ("keep", "winners_stay", "rotate_partners", "take_turns")
 MOST_PEOPLE = 2 * (limits.BENCH + limits.WATCHERS)  # With room for the seats and for those who have left.
-_ID_CHARACTERS = 24
+ID_CHARACTERS = 24
 
 
 def checked_options(wanted: TableOptions) -> TableOptions:
@@ -71,12 +71,14 @@ def host_of(state: TableState) -> TablePerson | None:
 def heirs(state: TableState) -> list[bytes]:
     """The nodes that may keep the table, in their order: the creator, those whose owner is here, then the rest.
 
-    A script that has joined has nobody to press Start, so it keeps a table only to see a stand-in seated.
+    A script that has joined has nobody to press Start, so it keeps a table only to see a stand-in seated. Where
+    anybody can come, a node is no heir until it has been dealt into a match.
     """
+    strangers = {node.key for node in state.nodes if state.open_to_strangers and not node.played} - {state.creator}
     ranks: dict[bytes, int] = {}
     screens, stand_in = state.options.start == "host", bool(state.settings.stand_in) and state.HasField("call")
     for person in state.people:
-        if person.left or person.kind == "watcher":
+        if person.left or person.kind == "watcher" or person.node in strangers:
             continue
         if screens and person.lasting and person.kind != "bot":
             rank = (0 if person.node == state.creator else 1) if person.owner else 2
@@ -136,10 +138,10 @@ def is_sound_person(person: TablePerson) -> bool:
     return (
         person.kind in (*KINDS, "watcher")
         and person.id.startswith(id_prefix(person.node))
-        and len(person.id) <= _ID_CHARACTERS
+        and len(person.id) <= ID_CHARACTERS
         and person.id.isascii()
         and person.id.isalnum()
-        and (person.kind == "watcher") == (not person.name)
+        and (person.kind == "watcher" or bool(person.name))
         and _is_name(person.name)
         and _is_name(person.autopilot)
         and len(person.partner) <= 4 * limits.NAME_CHARACTERS

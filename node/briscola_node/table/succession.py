@@ -109,7 +109,8 @@ class Succession:
 
 def _standing(state: TableState) -> tuple[int, int, int, bytes]:
     """The keeper with more nodes wins, then the one that has seen more play, then the earlier heir."""
-    order, present = heirs(state), sum(bool(node.name) and not node.away for node in state.nodes)
+    order, playing = heirs(state), {person.node for person in state.people if person.kind != "watcher"}
+    present = sum(not node.away and node.key in {state.keeper, *playing} for node in state.nodes)
     place = order.index(state.keeper) if state.keeper in order else len(order)
     return present, state.progress, -place, state.keeper
 

@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 from collections import deque
+from collections.abc import Set
 from hashlib import sha256
+from typing import NamedTuple
 
 from briscola.v1.events_pb2 import Said
-from briscola.v1.keeping_pb2 import ChatHistory, TableState
+from briscola.v1.keeping_pb2 import ChatHistory, Listeners, StoredTable, TableState
 from briscola.v1.table_pb2 import Chat
 from briscola.v1.transcript_pb2 import Signed
 from briscola_node import limits
 from briscola_node.signing import Signer, bare
 from briscola_node.table.gossip import Gossip
+from briscola_node.table.state import ID_CHARACTERS, MOST_PEOPLE
 
 
 def voice_of(person: str) -> bytes:
@@ -19,27 +22,44 @@ def voice_of(person: str) -> bytes:
     return sha256(b"briscola/1/person\0" + person.encode()).digest()
 
 
+class _Line(NamedTuple):
+    signed: Signed
+    said: Said
+    listeners: Listeners
+
+
 class Talk:
-    """Checks lines, and keeps the latest for whoever comes later."""
+    """Checks lines, and keeps the latest for those who were away. Nobody gets a line from before they first came."""
 
-    def __init__(self, table_id: bytes, signer: Signer, stored: ChatHistory, state: TableState) -> None:
-        self._gossip = Gossip(table_id, signer)
-        self._lines: deque[tuple[Signed, Said]] = deque(maxlen=limits.CHAT_LINES)
-        for line in stored.lines:
-            self.hear(line, state, None)
+    def __init__(self, signer: Signer, stored: StoredTable) -> None:
+        self._gossip = Gossip(stored.table_id, signer)
+        self._lines: deque[_Line] = deque(maxlen=limits.CHAT_LINES)
+        ours = Listeners(people=[person.id for person in stored.people])
+        for number, line in enumerate(stored.chat.lines):
+            listeners = stored.chat.listeners[number] if number < len(stored.chat.listeners) else ours
+            self.hear(line, stored.state, None, listeners=listeners)
 
-    @property
-    def said(self) -> list[Said]:
-        return [said for _, said in self._lines]
+    def said_to(self, person: str) -> list[Said]:
+        return [line.said for line in self._lines if person in line.listeners.people]
 
-    def history(self) -> ChatHistory:
-        return ChatHistory(lines=[signed for signed, _ in self._lines])
+    def history(self, people: Set[str] | None = None) -> ChatHistory:
+        """The lines that any of these people may hear, or else all."""
+        lines = [line for line in self._lines if people is None or not people.isdisjoint(line.listeners.people)]
+        return ChatHistory(lines=[line.signed for line in lines], listeners=[line.listeners for line in lines])
 
     def sign(self, person: str, text: str, serial: int) -> Signed:
         return self._gossip.say(voice_of(person), text, serial)
 
-    def hear(self, signed: Signed, state: TableState, now: float | None, *, own: bool = False) -> Said | None:
-        """The line, if it is new and good. One from a history has no `now`, and no limit on its rate."""
+    def hear(
+        self,
+        signed: Signed,
+        state: TableState,
+        now: float | None,
+        *,
+        own: bool = False,
+        listeners: Listeners | None = None,
+    ) -> Said | None:
+        """The line, if it is new and good. One from a history has `listeners`, and no `now` or limit on its rate."""
 
         def speaker(chat: Chat) -> Said | None:
             for person in state.people:
@@ -49,5 +69,7 @@ class Talk:
             return None
 
         if said := self._gossip.hear_line(signed, speaker, now, own=own):
-            self._lines.append((bare(signed), said))
+            ids = listeners.people[:MOST_PEOPLE] if listeners else [one.id for one in state.people if not one.removed]
+            kept = Listeners(people=[one for one in ids if len(one) <= ID_CHARACTERS])
+            self._lines.append(_Line(bare(signed), said, kept))
         return said

@@ -50,6 +50,8 @@ def evening_for(shared: Evening, machine: TableMachine, person: str) -> Evening:
     view = Evening()
     view.CopyFrom(shared)
     view.you = person
+    if takeover := machine.takeover_for(person):
+        view.takeover.CopyFrom(takeover)
     if choice := machine.choice_for(person):
         view.choice.CopyFrom(choice)
         view.choice.names.extend(_names_in_match(machine)[seat] for seat in choice.seats)

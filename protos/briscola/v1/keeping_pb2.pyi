@@ -42,6 +42,7 @@ class TableState(_message.Message):
     CALL_FIELD_NUMBER: _builtins.int
     REMOVED_FIELD_NUMBER: _builtins.int
     CLOSED_FIELD_NUMBER: _builtins.int
+    OPEN_TO_STRANGERS_FIELD_NUMBER: _builtins.int
     version: _builtins.int
     """Rises with every change."""
     keeper: _builtins.bytes
@@ -53,6 +54,8 @@ class TableState(_message.Message):
     progress: _builtins.int
     """How many matches have begun, plus how many have ended."""
     closed: _builtins.bool
+    open_to_strangers: _builtins.bool
+    """Anybody who finds the table can come, with no invite."""
     @_builtins.property
     def nodes(self) -> _containers.RepeatedCompositeFieldContainer[Global___TableNode]:
         """In order of arrival, as are the people."""
@@ -87,10 +90,11 @@ class TableState(_message.Message):
         call: Global___MatchCall | None = ...,
         removed: _abc.Iterable[_builtins.bytes] | None = ...,
         closed: _builtins.bool = ...,
+        open_to_strangers: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["call", b"call", "options", b"options", "settings", b"settings"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["call", b"call", "closed", b"closed", "creator", b"creator", "edition", b"edition", "keeper", b"keeper", "nodes", b"nodes", "options", b"options", "people", b"people", "progress", b"progress", "removed", b"removed", "settings", b"settings", "settings_edition", b"settings_edition", "version", b"version"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["call", b"call", "closed", b"closed", "creator", b"creator", "edition", b"edition", "keeper", b"keeper", "nodes", b"nodes", "open_to_strangers", b"open_to_strangers", "options", b"options", "people", b"people", "progress", b"progress", "removed", b"removed", "settings", b"settings", "settings_edition", b"settings_edition", "version", b"version"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -104,10 +108,13 @@ class TableNode(_message.Message):
     NAME_FIELD_NUMBER: _builtins.int
     AWAY_FIELD_NUMBER: _builtins.int
     NEWS_FIELD_NUMBER: _builtins.int
+    PLAYED_FIELD_NUMBER: _builtins.int
     key: _builtins.bytes
     name: _builtins.str
-    """That of its first person. A node with only watchers has none."""
+    """That of its first person."""
     away: _builtins.bool
+    played: _builtins.bool
+    """It has been a member of one of the table's matches."""
     @_builtins.property
     def news(self) -> Global___NodeNews: ...
     def __init__(
@@ -117,10 +124,11 @@ class TableNode(_message.Message):
         name: _builtins.str = ...,
         away: _builtins.bool = ...,
         news: Global___NodeNews | None = ...,
+        played: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["news", b"news"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["away", b"away", "key", b"key", "name", b"name", "news", b"news"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["away", b"away", "key", b"key", "name", b"name", "news", b"news", "played", b"played"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -346,26 +354,54 @@ class ChatHistory(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     LINES_FIELD_NUMBER: _builtins.int
+    LISTENERS_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def lines(self) -> _containers.RepeatedCompositeFieldContainer[_transcript_pb2.Signed]:
         """Of a Chat each, whose `seat` is a hash of the speaker's id."""
+
+    @_builtins.property
+    def listeners(self) -> _containers.RepeatedCompositeFieldContainer[Global___Listeners]:
+        """One for each line. Format 1 has none, and its lines are only for those at the node that stored them."""
 
     def __init__(
         self,
         *,
         lines: _abc.Iterable[_transcript_pb2.Signed] | None = ...,
+        listeners: _abc.Iterable[Global___Listeners] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["lines", b"lines"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["lines", b"lines", "listeners", b"listeners"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___ChatHistory: _TypeAlias = ChatHistory  # noqa: Y015
 
 @_typing.final
+class Listeners(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PEOPLE_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def people(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The ids of those who had come to the table when the line was said."""
+
+    def __init__(
+        self,
+        *,
+        people: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["people", b"people"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Listeners: _TypeAlias = Listeners  # noqa: Y015
+
+@_typing.final
 class StoredTable(_message.Message):
-    """The rest never leaves the home. The file is "briscola table 1\\n", the SHA-256 of this message, and this message."""
+    """The rest never leaves the home. The file is "briscola table 2\\n", the SHA-256 of this message, and this message."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -514,12 +550,24 @@ class StoredScore(_message.Message):
     LINES_FIELD_NUMBER: _builtins.int
     MATCHES_FIELD_NUMBER: _builtins.int
     COUNTED_FIELD_NUMBER: _builtins.int
+    RESULTS_FIELD_NUMBER: _builtins.int
+    CALLED_FIELD_NUMBER: _builtins.int
     matches: _builtins.int
     @_builtins.property
-    def lines(self) -> _containers.RepeatedCompositeFieldContainer[Global___StoredScoreLine]: ...
+    def lines(self) -> _containers.RepeatedCompositeFieldContainer[Global___StoredScoreLine]:
+        """The sums of the matches that are too old to have a result of their own below. Format 1 has only these three."""
+
     @_builtins.property
     def counted(self) -> _containers.RepeatedScalarFieldContainer[_builtins.bytes]:
-        """For each of the latest matches that it counts: the bytes that Counted has, and then the id of its record."""
+        """For each of the latest matches that it counts: eight bytes of its first part's id, and then the id of its record."""
+
+    @_builtins.property
+    def results(self) -> _containers.RepeatedCompositeFieldContainer[Global___StoredResult]:
+        """Oldest first."""
+
+    @_builtins.property
+    def called(self) -> _containers.RepeatedScalarFieldContainer[_builtins.bytes]:
+        """The matches that the table has called and of which we have no ending, by the first eight bytes of their ids."""
 
     def __init__(
         self,
@@ -527,14 +575,54 @@ class StoredScore(_message.Message):
         lines: _abc.Iterable[Global___StoredScoreLine] | None = ...,
         matches: _builtins.int = ...,
         counted: _abc.Iterable[_builtins.bytes] | None = ...,
+        results: _abc.Iterable[Global___StoredResult] | None = ...,
+        called: _abc.Iterable[_builtins.bytes] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["counted", b"counted", "lines", b"lines", "matches", b"matches"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["called", b"called", "counted", b"counted", "lines", b"lines", "matches", b"matches", "results", b"results"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___StoredScore: _TypeAlias = StoredScore  # noqa: Y015
+
+@_typing.final
+class StoredResult(_message.Message):
+    """The best ending that a node knows of one charter."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PARTS_FIELD_NUMBER: _builtins.int
+    RANK_FIELD_NUMBER: _builtins.int
+    FINAL_FIELD_NUMBER: _builtins.int
+    LINES_FIELD_NUMBER: _builtins.int
+    rank: _builtins.int
+    """How good its evidence is. Higher is better."""
+    final: _builtins.bool
+    """No later part can take its place."""
+    @_builtins.property
+    def parts(self) -> _containers.RepeatedScalarFieldContainer[_builtins.bytes]:
+        """The ids of the match's parts, of which the last is this charter's."""
+
+    @_builtins.property
+    def lines(self) -> _containers.RepeatedCompositeFieldContainer[Global___StoredScoreLine]:
+        """By seat, whoever finished the match. Empty if it was abandoned."""
+
+    def __init__(
+        self,
+        *,
+        parts: _abc.Iterable[_builtins.bytes] | None = ...,
+        rank: _builtins.int = ...,
+        final: _builtins.bool = ...,
+        lines: _abc.Iterable[Global___StoredScoreLine] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["final", b"final", "lines", b"lines", "parts", b"parts", "rank", b"rank"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___StoredResult: _TypeAlias = StoredResult  # noqa: Y015
 
 @_typing.final
 class StoredScoreLine(_message.Message):

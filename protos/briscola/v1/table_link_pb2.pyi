@@ -37,8 +37,7 @@ class Keeping(_message.Message):
     RECORD_FIELD_NUMBER: _builtins.int
     SUMMONS_FIELD_NUMBER: _builtins.int
     STANDINGS_FIELD_NUMBER: _builtins.int
-    record: _builtins.bytes
-    """A record's file, for a node whose score lacks that match."""
+    WANTED_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def pulse(self) -> Global___Pulse: ...
     @_builtins.property
@@ -52,11 +51,15 @@ class Keeping(_message.Message):
     @_builtins.property
     def counted(self) -> Global___Counted: ...
     @_builtins.property
+    def record(self) -> Global___GivenRecord: ...
+    @_builtins.property
     def summons(self) -> Global___Summons:
         """These two are from a league's keeper."""
 
     @_builtins.property
     def standings(self) -> _events_pb2.Standings: ...
+    @_builtins.property
+    def wanted(self) -> Global___WantedRecords: ...
     def __init__(
         self,
         *,
@@ -65,15 +68,16 @@ class Keeping(_message.Message):
         answer: Global___TableAnswer | None = ...,
         history: _keeping_pb2.ChatHistory | None = ...,
         counted: Global___Counted | None = ...,
-        record: _builtins.bytes = ...,
+        record: Global___GivenRecord | None = ...,
         summons: Global___Summons | None = ...,
         standings: _events_pb2.Standings | None = ...,
+        wanted: Global___WantedRecords | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["answer", b"answer", "counted", b"counted", "history", b"history", "kind", b"kind", "pulse", b"pulse", "record", b"record", "request", b"request", "standings", b"standings", "summons", b"summons"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["answer", b"answer", "counted", b"counted", "history", b"history", "kind", b"kind", "pulse", b"pulse", "record", b"record", "request", b"request", "standings", b"standings", "summons", b"summons", "wanted", b"wanted"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["answer", b"answer", "counted", b"counted", "history", b"history", "kind", b"kind", "pulse", b"pulse", "record", b"record", "request", b"request", "standings", b"standings", "summons", b"summons"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["answer", b"answer", "counted", b"counted", "history", b"history", "kind", b"kind", "pulse", b"pulse", "record", b"record", "request", b"request", "standings", b"standings", "summons", b"summons", "wanted", b"wanted"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["pulse", "request", "answer", "history", "counted", "record", "summons", "standings"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["pulse", "request", "answer", "history", "counted", "record", "summons", "standings", "wanted"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
@@ -284,29 +288,83 @@ Global___TableAnswer: _TypeAlias = TableAnswer  # noqa: Y015
 
 @_typing.final
 class Counted(_message.Message):
-    """The matches that the sender's score counts, each by the first eight bytes of its first part's id."""
+    """What the sender's score knows. Here and below, a match is named by the first eight bytes of its charter's id."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
     MATCHES_FIELD_NUMBER: _builtins.int
-    REPLY_FIELD_NUMBER: _builtins.int
-    reply: _builtins.bool
-    """Sent because of the reader's own list, so it needs no list in return."""
+    RANKS_FIELD_NUMBER: _builtins.int
+    CALLED_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def matches(self) -> _containers.RepeatedScalarFieldContainer[_builtins.bytes]: ...
+    @_builtins.property
+    def ranks(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """For each of them, as in StoredResult."""
+
+    @_builtins.property
+    def called(self) -> _containers.RepeatedScalarFieldContainer[_builtins.bytes]:
+        """As in StoredScore."""
+
+    def __init__(
+        self,
+        *,
+        matches: _abc.Iterable[_builtins.bytes] | None = ...,
+        ranks: _abc.Iterable[_builtins.int] | None = ...,
+        called: _abc.Iterable[_builtins.bytes] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["called", b"called", "matches", b"matches", "ranks", b"ranks"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Counted: _TypeAlias = Counted  # noqa: Y015
+
+@_typing.final
+class WantedRecords(_message.Message):
+    """Asks for the record of the first of these matches that the reader has."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    MATCHES_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def matches(self) -> _containers.RepeatedScalarFieldContainer[_builtins.bytes]: ...
     def __init__(
         self,
         *,
         matches: _abc.Iterable[_builtins.bytes] | None = ...,
-        reply: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["matches", b"matches", "reply", b"reply"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["matches", b"matches"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
-Global___Counted: _TypeAlias = Counted  # noqa: Y015
+Global___WantedRecords: _TypeAlias = WantedRecords  # noqa: Y015
+
+@_typing.final
+class GivenRecord(_message.Message):
+    """Empty if the sender has none of those that were wanted."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    MATCH_FIELD_NUMBER: _builtins.int
+    FILE_FIELD_NUMBER: _builtins.int
+    match: _builtins.bytes
+    file: _builtins.bytes
+    def __init__(
+        self,
+        *,
+        match: _builtins.bytes = ...,
+        file: _builtins.bytes = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["file", b"file", "match", b"match"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GivenRecord: _TypeAlias = GivenRecord  # noqa: Y015
 
 @_typing.final
 class Summons(_message.Message):

@@ -24,110 +24,58 @@ _sym_db = _symbol_database.Default()
 
 from briscola.v1 import game_pb2 as briscola_dot_v1_dot_game__pb2
 from briscola.v1 import player_pb2 as briscola_dot_v1_dot_player__pb2
-<<<<<<< HEAD
+from briscola.v1 import swap_pb2 as briscola_dot_v1_dot_swap__pb2
 from briscola.v1 import table_link_pb2 as briscola_dot_v1_dot_table__link__pb2
 from briscola.v1 import transcript_pb2 as briscola_dot_v1_dot_transcript__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17\x62riscola/v1/table.proto\x12\x0b\x62riscola.v1\x1a\x16\x62riscola/v1/game.proto\x1a\x18\x62riscola/v1/player.proto\x1a\x1c\x62riscola/v1/table_link.proto\x1a\x1c\x62riscola/v1/transcript.proto\"e\n\x0bLinkRequest\x12#\n\x05hello\x18\x01 \x01(\x0b\x32\x12.briscola.v1.HelloH\x00\x12)\n\x08\x65nvelope\x18\x02 \x01(\x0b\x32\x15.briscola.v1.EnvelopeH\x00\x42\x06\n\x04kind\"\x97\x01\n\x0cLinkResponse\x12+\n\tchallenge\x18\x01 \x01(\x0b\x32\x16.briscola.v1.ChallengeH\x00\x12)\n\x08\x65nvelope\x18\x02 \x01(\x0b\x32\x15.briscola.v1.EnvelopeH\x00\x12\'\n\x07welcome\x18\x03 \x01(\x0b\x32\x14.briscola.v1.WelcomeH\x00\x42\x06\n\x04kind\"T\n\tChallenge\x12\x18\n\x10protocol_version\x18\x01 \x01(\r\x12\r\n\x05nonce\x18\x02 \x01(\x0c\x12\x0b\n\x03key\x18\x03 \x01(\x0c\x12\x11\n\tsignature\x18\x04 \x01(\x0c\"\x90\x02\n\x05Hello\x12\x18\n\x10protocol_version\x18\x01 \x01(\r\x12\x0b\n\x03key\x18\x02 \x01(\x0c\x12\x11\n\tsignature\x18\x03 \x01(\x0c\x12+\n\x07purpose\x18\x04 \x01(\x0e\x32\x1a.briscola.v1.Hello.Purpose\x12\x10\n\x08table_id\x18\x05 \x01(\x0c\x12\x0e\n\x06secret\x18\x06 \x01(\x0c\x12\x0f\n\x07lasting\x18\x08 \x01(\x08\x12\x10\n\x08match_id\x18\t \x01(\x0c\"[\n\x07Purpose\x12\x17\n\x13PURPOSE_UNSPECIFIED\x10\x00\x12\x10\n\x0cPURPOSE_JOIN\x10\x01\x12\x11\n\rPURPOSE_WATCH\x10\x02\x12\x12\n\x0ePURPOSE_RETURN\x10\x03\"t\n\x07Welcome\x12\x10\n\x08table_id\x18\x01 \x01(\x0c\x12\'\n\x08settings\x18\x02 \x01(\x0b\x32\x15.briscola.v1.Settings\x12\x0c\n\x04host\x18\x03 \x01(\t\x12\x0f\n\x07private\x18\x04 \x01(\x08\x12\x0f\n\x07lasting\x18\x05 \x01(\x08\"\x81\x04\n\x08\x45nvelope\x12$\n\x07refusal\x18\x01 \x01(\x0b\x32\x11.briscola.v1.TextH\x00\x12\x1f\n\x03sit\x18\x02 \x01(\x0b\x32\x10.briscola.v1.SitH\x00\x12\x0f\n\x05stand\x18\x03 \x01(\x0cH\x00\x12\'\n\x07seating\x18\x04 \x01(\x0b\x32\x14.briscola.v1.SeatingH\x00\x12)\n\x08unseated\x18\x05 \x01(\x0b\x32\x15.briscola.v1.UnseatedH\x00\x12#\n\x05start\x18\x06 \x01(\x0b\x32\x12.briscola.v1.StartH\x00\x12\'\n\x07\x61\x63tions\x18\x07 \x01(\x0b\x32\x14.briscola.v1.ActionsH\x00\x12%\n\x06status\x18\x08 \x01(\x0b\x32\x13.briscola.v1.StatusH\x00\x12#\n\x04\x63hat\x18\t \x01(\x0b\x32\x13.briscola.v1.SignedH\x00\x12*\n\x0bwhereabouts\x18\n \x01(\x0b\x32\x13.briscola.v1.SignedH\x00\x12+\n\x07rematch\x18\x0b \x01(\x0b\x32\x18.briscola.v1.RematchCallH\x00\x12%\n\x06signal\x18\x0c \x01(\x0b\x32\x13.briscola.v1.SignedH\x00\x12\'\n\x07keeping\x18\x10 \x01(\x0b\x32\x14.briscola.v1.KeepingH\x00\x42\x06\n\x04kind\"e\n\x03Sit\x12\x1f\n\x04seat\x18\x01 \x01(\x0b\x32\x11.briscola.v1.Seat\x12\x13\n\x06wanted\x18\x02 \x01(\rH\x00\x88\x01\x01\x12\x0f\n\x07partner\x18\x03 \x01(\t\x12\x0c\n\x04node\x18\x04 \x01(\tB\t\n\x07_wanted\"Q\n\x07Seating\x12$\n\x07members\x18\x01 \x03(\x0b\x32\x13.briscola.v1.Member\x12 \n\x05seats\x18\x02 \x03(\x0b\x32\x11.briscola.v1.Seat\"7\n\x08Unseated\x12\x0b\n\x03key\x18\x01 \x01(\x0c\x12\x1e\n\x03why\x18\x02 \x01(\x0b\x32\x11.briscola.v1.Text\"C\n\x05Start\x12\x0f\n\x07\x63harter\x18\x01 \x01(\x0c\x12)\n\x0c\x65ndorsements\x18\x02 \x03(\x0b\x32\x13.briscola.v1.Signed\"X\n\x07\x41\x63tions\x12$\n\x07\x61\x63tions\x18\x01 \x03(\x0b\x32\x13.briscola.v1.Signed\x12\'\n\x05state\x18\x02 \x01(\x0b\x32\x18.briscola.v1.PublicState\"\x84\x01\n\x0bPublicState\x12\x0c\n\x04step\x18\x01 \x01(\r\x12\x0c\n\x04head\x18\x02 \x01(\x0c\x12\r\n\x05round\x18\x03 \x01(\r\x12\r\n\x05trump\x18\x04 \x01(\t\x12\r\n\x05trick\x18\x05 \x03(\t\x12\x0e\n\x06points\x18\x06 \x03(\r\x12\r\n\x05stock\x18\x07 \x01(\r\x12\r\n\x05owing\x18\x08 \x03(\r\"\xfd\x02\n\x06Status\x12\x0c\n\x04step\x18\x01 \x01(\r\x12\x0c\n\x04head\x18\x02 \x01(\x0c\x12\r\n\x05\x61\x63ted\x18\x03 \x03(\r\x12\x0e\n\x06\x61sking\x18\x04 \x01(\x08\x12\r\n\x05hears\x18\x05 \x03(\r\x12$\n\x07\x65lected\x18\x06 \x03(\x0b\x32\x13.briscola.v1.Signed\x12!\n\x04vote\x18\x07 \x01(\x0b\x32\x13.briscola.v1.Signed\x12%\n\x07notices\x18\x08 \x01(\x0b\x32\x14.briscola.v1.Notices\x12\r\n\x05\x65nded\x18\t \x01(\x08\x12\x0e\n\x06\x62\x65hind\x18\n \x03(\r\x12\x0c\n\x04gone\x18\x0b \x03(\r\x12\x0c\n\x04held\x18\x0c \x01(\x08\x12\"\n\x05pause\x18\r \x03(\x0b\x32\x13.briscola.v1.Signed\x12\x0f\n\x07overdue\x18\x0e \x03(\r\x12\x10\n\x08\x64\x65serted\x18\x0f \x01(\x08\x12&\n\thandovers\x18\x10 \x03(\x0b\x32\x13.briscola.v1.Signed\x12\x0f\n\x07gave_up\x18\x11 \x01(\x08\"I\n\x04Vote\x12\x10\n\x08match_id\x18\x01 \x01(\x0c\x12\x0e\n\x06member\x18\x02 \x01(\r\x12\x0c\n\x04term\x18\x03 \x01(\r\x12\x11\n\tcandidate\x18\x04 \x01(\r\"R\n\x04\x43hat\x12\x10\n\x08table_id\x18\x01 \x01(\x0c\x12\x0c\n\x04node\x18\x02 \x01(\x0c\x12\x0c\n\x04seat\x18\x03 \x01(\x0c\x12\x0e\n\x06serial\x18\x04 \x01(\x04\x12\x0c\n\x04text\x18\x05 \x01(\t\"X\n\x0bWhereabouts\x12\x0c\n\x04node\x18\x01 \x01(\x0c\x12\x0e\n\x06serial\x18\x02 \x01(\x04\x12\x11\n\taddresses\x18\x03 \x03(\t\x12\x18\n\x10\x63\x65rtificate_hash\x18\x04 \x01(\x0c\"+\n\x0bRematchCall\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0e\n\x06invite\x18\x02 \x01(\t\"\x11\n\x0f\x44\x65scribeRequest\"R\n\x10\x44\x65scribeResponse\x12\x18\n\x10protocol_version\x18\x01 \x01(\r\x12$\n\x06tables\x18\x02 \x03(\x0b\x32\x14.briscola.v1.Listing2\x91\x01\n\x05Table\x12?\n\x04Link\x12\x18.briscola.v1.LinkRequest\x1a\x19.briscola.v1.LinkResponse(\x01\x30\x01\x12G\n\x08\x44\x65scribe\x12\x1c.briscola.v1.DescribeRequest\x1a\x1d.briscola.v1.DescribeResponseb\x06proto3')
-=======
-from briscola.v1 import swap_pb2 as briscola_dot_v1_dot_swap__pb2
-from briscola.v1 import transcript_pb2 as briscola_dot_v1_dot_transcript__pb2
-
-
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17\x62riscola/v1/table.proto\x12\x0b\x62riscola.v1\x1a\x16\x62riscola/v1/game.proto\x1a\x19\x62riscola/v1/keeping.proto\x1a\x18\x62riscola/v1/player.proto\x1a\x16\x62riscola/v1/swap.proto\x1a\x1c\x62riscola/v1/transcript.proto\"e\n\x0bLinkRequest\x12#\n\x05hello\x18\x01 \x01(\x0b\x32\x12.briscola.v1.HelloH\x00\x12)\n\x08\x65nvelope\x18\x02 \x01(\x0b\x32\x15.briscola.v1.EnvelopeH\x00\x42\x06\n\x04kind\"\x97\x01\n\x0cLinkResponse\x12+\n\tchallenge\x18\x01 \x01(\x0b\x32\x16.briscola.v1.ChallengeH\x00\x12)\n\x08\x65nvelope\x18\x02 \x01(\x0b\x32\x15.briscola.v1.EnvelopeH\x00\x12\'\n\x07welcome\x18\x03 \x01(\x0b\x32\x14.briscola.v1.WelcomeH\x00\x42\x06\n\x04kind\"T\n\tChallenge\x12\x18\n\x10protocol_version\x18\x01 \x01(\r\x12\r\n\x05nonce\x18\x02 \x01(\x0c\x12\x0b\n\x03key\x18\x03 \x01(\x0c\x12\x11\n\tsignature\x18\x04 \x01(\x0c\"\x90\x02\n\x05Hello\x12\x18\n\x10protocol_version\x18\x01 \x01(\r\x12\x0b\n\x03key\x18\x02 \x01(\x0c\x12\x11\n\tsignature\x18\x03 \x01(\x0c\x12+\n\x07purpose\x18\x04 \x01(\x0e\x32\x1a.briscola.v1.Hello.Purpose\x12\x10\n\x08table_id\x18\x05 \x01(\x0c\x12\x0e\n\x06secret\x18\x06 \x01(\x0c\x12\x0f\n\x07lasting\x18\x08 \x01(\x08\x12\x10\n\x08match_id\x18\t \x01(\x0c\"[\n\x07Purpose\x12\x17\n\x13PURPOSE_UNSPECIFIED\x10\x00\x12\x10\n\x0cPURPOSE_JOIN\x10\x01\x12\x11\n\rPURPOSE_WATCH\x10\x02\x12\x12\n\x0ePURPOSE_RETURN\x10\x03\"t\n\x07Welcome\x12\x10\n\x08table_id\x18\x01 \x01(\x0c\x12\'\n\x08settings\x18\x02 \x01(\x0b\x32\x15.briscola.v1.Settings\x12\x0c\n\x04host\x18\x03 \x01(\t\x12\x0f\n\x07private\x18\x04 \x01(\x08\x12\x0f\n\x07lasting\x18\x05 \x01(\x08\"\xa4\x04\n\x08\x45nvelope\x12$\n\x07refusal\x18\x01 \x01(\x0b\x32\x11.briscola.v1.TextH\x00\x12\x1f\n\x03sit\x18\x02 \x01(\x0b\x32\x10.briscola.v1.SitH\x00\x12\x0f\n\x05stand\x18\x03 \x01(\x0cH\x00\x12\'\n\x07seating\x18\x04 \x01(\x0b\x32\x14.briscola.v1.SeatingH\x00\x12)\n\x08unseated\x18\x05 \x01(\x0b\x32\x15.briscola.v1.UnseatedH\x00\x12#\n\x05start\x18\x06 \x01(\x0b\x32\x12.briscola.v1.StartH\x00\x12\'\n\x07\x61\x63tions\x18\x07 \x01(\x0b\x32\x14.briscola.v1.ActionsH\x00\x12%\n\x06status\x18\x08 \x01(\x0b\x32\x13.briscola.v1.StatusH\x00\x12#\n\x04\x63hat\x18\t \x01(\x0b\x32\x13.briscola.v1.SignedH\x00\x12*\n\x0bwhereabouts\x18\n \x01(\x0b\x32\x13.briscola.v1.SignedH\x00\x12+\n\x07rematch\x18\x0b \x01(\x0b\x32\x18.briscola.v1.RematchCallH\x00\x12%\n\x06signal\x18\x0c \x01(\x0b\x32\x13.briscola.v1.SignedH\x00\x12\'\n\x07keeping\x18\x10 \x01(\x0b\x32\x14.briscola.v1.KeepingH\x00\x12!\n\x04swap\x18\x11 \x01(\x0b\x32\x11.briscola.v1.SwapH\x00\x42\x06\n\x04kind\"e\n\x03Sit\x12\x1f\n\x04seat\x18\x01 \x01(\x0b\x32\x11.briscola.v1.Seat\x12\x13\n\x06wanted\x18\x02 \x01(\rH\x00\x88\x01\x01\x12\x0f\n\x07partner\x18\x03 \x01(\t\x12\x0c\n\x04node\x18\x04 \x01(\tB\t\n\x07_wanted\"Q\n\x07Seating\x12$\n\x07members\x18\x01 \x03(\x0b\x32\x13.briscola.v1.Member\x12 \n\x05seats\x18\x02 \x03(\x0b\x32\x11.briscola.v1.Seat\"7\n\x08Unseated\x12\x0b\n\x03key\x18\x01 \x01(\x0c\x12\x1e\n\x03why\x18\x02 \x01(\x0b\x32\x11.briscola.v1.Text\"C\n\x05Start\x12\x0f\n\x07\x63harter\x18\x01 \x01(\x0c\x12)\n\x0c\x65ndorsements\x18\x02 \x03(\x0b\x32\x13.briscola.v1.Signed\"X\n\x07\x41\x63tions\x12$\n\x07\x61\x63tions\x18\x01 \x03(\x0b\x32\x13.briscola.v1.Signed\x12\'\n\x05state\x18\x02 \x01(\x0b\x32\x18.briscola.v1.PublicState\"\x84\x01\n\x0bPublicState\x12\x0c\n\x04step\x18\x01 \x01(\r\x12\x0c\n\x04head\x18\x02 \x01(\x0c\x12\r\n\x05round\x18\x03 \x01(\r\x12\r\n\x05trump\x18\x04 \x01(\t\x12\r\n\x05trick\x18\x05 \x03(\t\x12\x0e\n\x06points\x18\x06 \x03(\r\x12\r\n\x05stock\x18\x07 \x01(\r\x12\r\n\x05owing\x18\x08 \x03(\r\"\xfd\x02\n\x06Status\x12\x0c\n\x04step\x18\x01 \x01(\r\x12\x0c\n\x04head\x18\x02 \x01(\x0c\x12\r\n\x05\x61\x63ted\x18\x03 \x03(\r\x12\x0e\n\x06\x61sking\x18\x04 \x01(\x08\x12\r\n\x05hears\x18\x05 \x03(\r\x12$\n\x07\x65lected\x18\x06 \x03(\x0b\x32\x13.briscola.v1.Signed\x12!\n\x04vote\x18\x07 \x01(\x0b\x32\x13.briscola.v1.Signed\x12%\n\x07notices\x18\x08 \x01(\x0b\x32\x14.briscola.v1.Notices\x12\r\n\x05\x65nded\x18\t \x01(\x08\x12\x0e\n\x06\x62\x65hind\x18\n \x03(\r\x12\x0c\n\x04gone\x18\x0b \x03(\r\x12\x0c\n\x04held\x18\x0c \x01(\x08\x12\"\n\x05pause\x18\r \x03(\x0b\x32\x13.briscola.v1.Signed\x12\x0f\n\x07overdue\x18\x0e \x03(\r\x12\x10\n\x08\x64\x65serted\x18\x0f \x01(\x08\x12&\n\thandovers\x18\x10 \x03(\x0b\x32\x13.briscola.v1.Signed\x12\x0f\n\x07gave_up\x18\x11 \x01(\x08\"I\n\x04Vote\x12\x10\n\x08match_id\x18\x01 \x01(\x0c\x12\x0e\n\x06member\x18\x02 \x01(\r\x12\x0c\n\x04term\x18\x03 \x01(\r\x12\x11\n\tcandidate\x18\x04 \x01(\r\"R\n\x04\x43hat\x12\x10\n\x08table_id\x18\x01 \x01(\x0c\x12\x0c\n\x04node\x18\x02 \x01(\x0c\x12\x0c\n\x04seat\x18\x03 \x01(\x0c\x12\x0e\n\x06serial\x18\x04 \x01(\x04\x12\x0c\n\x04text\x18\x05 \x01(\t\"X\n\x0bWhereabouts\x12\x0c\n\x04node\x18\x01 \x01(\x0c\x12\x0e\n\x06serial\x18\x02 \x01(\x04\x12\x11\n\taddresses\x18\x03 \x03(\t\x12\x18\n\x10\x63\x65rtificate_hash\x18\x04 \x01(\x0c\"+\n\x0bRematchCall\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0e\n\x06invite\x18\x02 \x01(\t\"\x11\n\x0f\x44\x65scribeRequest\"R\n\x10\x44\x65scribeResponse\x12\x18\n\x10protocol_version\x18\x01 \x01(\r\x12$\n\x06tables\x18\x02 \x03(\x0b\x32\x14.briscola.v1.Listing2\x91\x01\n\x05Table\x12?\n\x04Link\x12\x18.briscola.v1.LinkRequest\x1a\x19.briscola.v1.LinkResponse(\x01\x30\x01\x12G\n\x08\x44\x65scribe\x12\x1c.briscola.v1.DescribeRequest\x1a\x1d.briscola.v1.DescribeResponseb\x06proto3')
->>>>>>> meeting
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17\x62riscola/v1/table.proto\x12\x0b\x62riscola.v1\x1a\x16\x62riscola/v1/game.proto\x1a\x18\x62riscola/v1/player.proto\x1a\x16\x62riscola/v1/swap.proto\x1a\x1c\x62riscola/v1/table_link.proto\x1a\x1c\x62riscola/v1/transcript.proto\"e\n\x0bLinkRequest\x12#\n\x05hello\x18\x01 \x01(\x0b\x32\x12.briscola.v1.HelloH\x00\x12)\n\x08\x65nvelope\x18\x02 \x01(\x0b\x32\x15.briscola.v1.EnvelopeH\x00\x42\x06\n\x04kind\"\x97\x01\n\x0cLinkResponse\x12+\n\tchallenge\x18\x01 \x01(\x0b\x32\x16.briscola.v1.ChallengeH\x00\x12)\n\x08\x65nvelope\x18\x02 \x01(\x0b\x32\x15.briscola.v1.EnvelopeH\x00\x12\'\n\x07welcome\x18\x03 \x01(\x0b\x32\x14.briscola.v1.WelcomeH\x00\x42\x06\n\x04kind\"T\n\tChallenge\x12\x18\n\x10protocol_version\x18\x01 \x01(\r\x12\r\n\x05nonce\x18\x02 \x01(\x0c\x12\x0b\n\x03key\x18\x03 \x01(\x0c\x12\x11\n\tsignature\x18\x04 \x01(\x0c\"\x90\x02\n\x05Hello\x12\x18\n\x10protocol_version\x18\x01 \x01(\r\x12\x0b\n\x03key\x18\x02 \x01(\x0c\x12\x11\n\tsignature\x18\x03 \x01(\x0c\x12+\n\x07purpose\x18\x04 \x01(\x0e\x32\x1a.briscola.v1.Hello.Purpose\x12\x10\n\x08table_id\x18\x05 \x01(\x0c\x12\x0e\n\x06secret\x18\x06 \x01(\x0c\x12\x0f\n\x07lasting\x18\x08 \x01(\x08\x12\x10\n\x08match_id\x18\t \x01(\x0c\"[\n\x07Purpose\x12\x17\n\x13PURPOSE_UNSPECIFIED\x10\x00\x12\x10\n\x0cPURPOSE_JOIN\x10\x01\x12\x11\n\rPURPOSE_WATCH\x10\x02\x12\x12\n\x0ePURPOSE_RETURN\x10\x03\"t\n\x07Welcome\x12\x10\n\x08table_id\x18\x01 \x01(\x0c\x12\'\n\x08settings\x18\x02 \x01(\x0b\x32\x15.briscola.v1.Settings\x12\x0c\n\x04host\x18\x03 \x01(\t\x12\x0f\n\x07private\x18\x04 \x01(\x08\x12\x0f\n\x07lasting\x18\x05 \x01(\x08\"\xa4\x04\n\x08\x45nvelope\x12$\n\x07refusal\x18\x01 \x01(\x0b\x32\x11.briscola.v1.TextH\x00\x12\x1f\n\x03sit\x18\x02 \x01(\x0b\x32\x10.briscola.v1.SitH\x00\x12\x0f\n\x05stand\x18\x03 \x01(\x0cH\x00\x12\'\n\x07seating\x18\x04 \x01(\x0b\x32\x14.briscola.v1.SeatingH\x00\x12)\n\x08unseated\x18\x05 \x01(\x0b\x32\x15.briscola.v1.UnseatedH\x00\x12#\n\x05start\x18\x06 \x01(\x0b\x32\x12.briscola.v1.StartH\x00\x12\'\n\x07\x61\x63tions\x18\x07 \x01(\x0b\x32\x14.briscola.v1.ActionsH\x00\x12%\n\x06status\x18\x08 \x01(\x0b\x32\x13.briscola.v1.StatusH\x00\x12#\n\x04\x63hat\x18\t \x01(\x0b\x32\x13.briscola.v1.SignedH\x00\x12*\n\x0bwhereabouts\x18\n \x01(\x0b\x32\x13.briscola.v1.SignedH\x00\x12+\n\x07rematch\x18\x0b \x01(\x0b\x32\x18.briscola.v1.RematchCallH\x00\x12%\n\x06signal\x18\x0c \x01(\x0b\x32\x13.briscola.v1.SignedH\x00\x12\'\n\x07keeping\x18\x10 \x01(\x0b\x32\x14.briscola.v1.KeepingH\x00\x12!\n\x04swap\x18\x11 \x01(\x0b\x32\x11.briscola.v1.SwapH\x00\x42\x06\n\x04kind\"e\n\x03Sit\x12\x1f\n\x04seat\x18\x01 \x01(\x0b\x32\x11.briscola.v1.Seat\x12\x13\n\x06wanted\x18\x02 \x01(\rH\x00\x88\x01\x01\x12\x0f\n\x07partner\x18\x03 \x01(\t\x12\x0c\n\x04node\x18\x04 \x01(\tB\t\n\x07_wanted\"Q\n\x07Seating\x12$\n\x07members\x18\x01 \x03(\x0b\x32\x13.briscola.v1.Member\x12 \n\x05seats\x18\x02 \x03(\x0b\x32\x11.briscola.v1.Seat\"7\n\x08Unseated\x12\x0b\n\x03key\x18\x01 \x01(\x0c\x12\x1e\n\x03why\x18\x02 \x01(\x0b\x32\x11.briscola.v1.Text\"C\n\x05Start\x12\x0f\n\x07\x63harter\x18\x01 \x01(\x0c\x12)\n\x0c\x65ndorsements\x18\x02 \x03(\x0b\x32\x13.briscola.v1.Signed\"X\n\x07\x41\x63tions\x12$\n\x07\x61\x63tions\x18\x01 \x03(\x0b\x32\x13.briscola.v1.Signed\x12\'\n\x05state\x18\x02 \x01(\x0b\x32\x18.briscola.v1.PublicState\"\x84\x01\n\x0bPublicState\x12\x0c\n\x04step\x18\x01 \x01(\r\x12\x0c\n\x04head\x18\x02 \x01(\x0c\x12\r\n\x05round\x18\x03 \x01(\r\x12\r\n\x05trump\x18\x04 \x01(\t\x12\r\n\x05trick\x18\x05 \x03(\t\x12\x0e\n\x06points\x18\x06 \x03(\r\x12\r\n\x05stock\x18\x07 \x01(\r\x12\r\n\x05owing\x18\x08 \x03(\r\"\xfd\x02\n\x06Status\x12\x0c\n\x04step\x18\x01 \x01(\r\x12\x0c\n\x04head\x18\x02 \x01(\x0c\x12\r\n\x05\x61\x63ted\x18\x03 \x03(\r\x12\x0e\n\x06\x61sking\x18\x04 \x01(\x08\x12\r\n\x05hears\x18\x05 \x03(\r\x12$\n\x07\x65lected\x18\x06 \x03(\x0b\x32\x13.briscola.v1.Signed\x12!\n\x04vote\x18\x07 \x01(\x0b\x32\x13.briscola.v1.Signed\x12%\n\x07notices\x18\x08 \x01(\x0b\x32\x14.briscola.v1.Notices\x12\r\n\x05\x65nded\x18\t \x01(\x08\x12\x0e\n\x06\x62\x65hind\x18\n \x03(\r\x12\x0c\n\x04gone\x18\x0b \x03(\r\x12\x0c\n\x04held\x18\x0c \x01(\x08\x12\"\n\x05pause\x18\r \x03(\x0b\x32\x13.briscola.v1.Signed\x12\x0f\n\x07overdue\x18\x0e \x03(\r\x12\x10\n\x08\x64\x65serted\x18\x0f \x01(\x08\x12&\n\thandovers\x18\x10 \x03(\x0b\x32\x13.briscola.v1.Signed\x12\x0f\n\x07gave_up\x18\x11 \x01(\x08\"I\n\x04Vote\x12\x10\n\x08match_id\x18\x01 \x01(\x0c\x12\x0e\n\x06member\x18\x02 \x01(\r\x12\x0c\n\x04term\x18\x03 \x01(\r\x12\x11\n\tcandidate\x18\x04 \x01(\r\"R\n\x04\x43hat\x12\x10\n\x08table_id\x18\x01 \x01(\x0c\x12\x0c\n\x04node\x18\x02 \x01(\x0c\x12\x0c\n\x04seat\x18\x03 \x01(\x0c\x12\x0e\n\x06serial\x18\x04 \x01(\x04\x12\x0c\n\x04text\x18\x05 \x01(\t\"X\n\x0bWhereabouts\x12\x0c\n\x04node\x18\x01 \x01(\x0c\x12\x0e\n\x06serial\x18\x02 \x01(\x04\x12\x11\n\taddresses\x18\x03 \x03(\t\x12\x18\n\x10\x63\x65rtificate_hash\x18\x04 \x01(\x0c\"+\n\x0bRematchCall\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0e\n\x06invite\x18\x02 \x01(\t\"\x11\n\x0f\x44\x65scribeRequest\"R\n\x10\x44\x65scribeResponse\x12\x18\n\x10protocol_version\x18\x01 \x01(\r\x12$\n\x06tables\x18\x02 \x03(\x0b\x32\x14.briscola.v1.Listing2\x91\x01\n\x05Table\x12?\n\x04Link\x12\x18.briscola.v1.LinkRequest\x1a\x19.briscola.v1.LinkResponse(\x01\x30\x01\x12G\n\x08\x44\x65scribe\x12\x1c.briscola.v1.DescribeRequest\x1a\x1d.briscola.v1.DescribeResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'briscola.v1.table_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-<<<<<<< HEAD
-  _globals['_LINKREQUEST']._serialized_start=150
-  _globals['_LINKREQUEST']._serialized_end=251
-  _globals['_LINKRESPONSE']._serialized_start=254
-  _globals['_LINKRESPONSE']._serialized_end=405
-  _globals['_CHALLENGE']._serialized_start=407
-  _globals['_CHALLENGE']._serialized_end=491
-  _globals['_HELLO']._serialized_start=494
-  _globals['_HELLO']._serialized_end=766
-  _globals['_HELLO_PURPOSE']._serialized_start=675
-  _globals['_HELLO_PURPOSE']._serialized_end=766
-  _globals['_WELCOME']._serialized_start=768
-  _globals['_WELCOME']._serialized_end=884
-  _globals['_ENVELOPE']._serialized_start=887
-  _globals['_ENVELOPE']._serialized_end=1400
-  _globals['_SIT']._serialized_start=1402
-  _globals['_SIT']._serialized_end=1503
-  _globals['_SEATING']._serialized_start=1505
-  _globals['_SEATING']._serialized_end=1586
-  _globals['_UNSEATED']._serialized_start=1588
-  _globals['_UNSEATED']._serialized_end=1643
-  _globals['_START']._serialized_start=1645
-  _globals['_START']._serialized_end=1712
-  _globals['_ACTIONS']._serialized_start=1714
-  _globals['_ACTIONS']._serialized_end=1802
-  _globals['_PUBLICSTATE']._serialized_start=1805
-  _globals['_PUBLICSTATE']._serialized_end=1937
-  _globals['_STATUS']._serialized_start=1940
-  _globals['_STATUS']._serialized_end=2321
-  _globals['_VOTE']._serialized_start=2323
-  _globals['_VOTE']._serialized_end=2396
-  _globals['_CHAT']._serialized_start=2398
-  _globals['_CHAT']._serialized_end=2480
-  _globals['_WHEREABOUTS']._serialized_start=2482
-  _globals['_WHEREABOUTS']._serialized_end=2570
-  _globals['_REMATCHCALL']._serialized_start=2572
-  _globals['_REMATCHCALL']._serialized_end=2615
-  _globals['_DESCRIBEREQUEST']._serialized_start=2617
-  _globals['_DESCRIBEREQUEST']._serialized_end=2634
-  _globals['_DESCRIBERESPONSE']._serialized_start=2636
-  _globals['_DESCRIBERESPONSE']._serialized_end=2718
-  _globals['_TABLE']._serialized_start=2721
-  _globals['_TABLE']._serialized_end=2866
-=======
-  _globals['_LINKREQUEST']._serialized_start=171
-  _globals['_LINKREQUEST']._serialized_end=272
-  _globals['_LINKRESPONSE']._serialized_start=275
-  _globals['_LINKRESPONSE']._serialized_end=426
-  _globals['_CHALLENGE']._serialized_start=428
-  _globals['_CHALLENGE']._serialized_end=512
-  _globals['_HELLO']._serialized_start=515
-  _globals['_HELLO']._serialized_end=787
-  _globals['_HELLO_PURPOSE']._serialized_start=696
-  _globals['_HELLO_PURPOSE']._serialized_end=787
-  _globals['_WELCOME']._serialized_start=789
-  _globals['_WELCOME']._serialized_end=905
-  _globals['_ENVELOPE']._serialized_start=908
-  _globals['_ENVELOPE']._serialized_end=1456
-  _globals['_SIT']._serialized_start=1458
-  _globals['_SIT']._serialized_end=1559
-  _globals['_SEATING']._serialized_start=1561
-  _globals['_SEATING']._serialized_end=1642
-  _globals['_UNSEATED']._serialized_start=1644
-  _globals['_UNSEATED']._serialized_end=1699
-  _globals['_START']._serialized_start=1701
-  _globals['_START']._serialized_end=1768
-  _globals['_ACTIONS']._serialized_start=1770
-  _globals['_ACTIONS']._serialized_end=1858
-  _globals['_PUBLICSTATE']._serialized_start=1861
-  _globals['_PUBLICSTATE']._serialized_end=1993
-  _globals['_STATUS']._serialized_start=1996
-  _globals['_STATUS']._serialized_end=2377
-  _globals['_VOTE']._serialized_start=2379
-  _globals['_VOTE']._serialized_end=2452
-  _globals['_CHAT']._serialized_start=2454
-  _globals['_CHAT']._serialized_end=2536
-  _globals['_WHEREABOUTS']._serialized_start=2538
-  _globals['_WHEREABOUTS']._serialized_end=2626
-  _globals['_REMATCHCALL']._serialized_start=2628
-  _globals['_REMATCHCALL']._serialized_end=2671
-  _globals['_DESCRIBEREQUEST']._serialized_start=2673
-  _globals['_DESCRIBEREQUEST']._serialized_end=2690
-  _globals['_DESCRIBERESPONSE']._serialized_start=2692
-  _globals['_DESCRIBERESPONSE']._serialized_end=2774
-  _globals['_TABLE']._serialized_start=2777
-  _globals['_TABLE']._serialized_end=2922
->>>>>>> meeting
+  _globals['_LINKREQUEST']._serialized_start=174
+  _globals['_LINKREQUEST']._serialized_end=275
+  _globals['_LINKRESPONSE']._serialized_start=278
+  _globals['_LINKRESPONSE']._serialized_end=429
+  _globals['_CHALLENGE']._serialized_start=431
+  _globals['_CHALLENGE']._serialized_end=515
+  _globals['_HELLO']._serialized_start=518
+  _globals['_HELLO']._serialized_end=790
+  _globals['_HELLO_PURPOSE']._serialized_start=699
+  _globals['_HELLO_PURPOSE']._serialized_end=790
+  _globals['_WELCOME']._serialized_start=792
+  _globals['_WELCOME']._serialized_end=908
+  _globals['_ENVELOPE']._serialized_start=911
+  _globals['_ENVELOPE']._serialized_end=1459
+  _globals['_SIT']._serialized_start=1461
+  _globals['_SIT']._serialized_end=1562
+  _globals['_SEATING']._serialized_start=1564
+  _globals['_SEATING']._serialized_end=1645
+  _globals['_UNSEATED']._serialized_start=1647
+  _globals['_UNSEATED']._serialized_end=1702
+  _globals['_START']._serialized_start=1704
+  _globals['_START']._serialized_end=1771
+  _globals['_ACTIONS']._serialized_start=1773
+  _globals['_ACTIONS']._serialized_end=1861
+  _globals['_PUBLICSTATE']._serialized_start=1864
+  _globals['_PUBLICSTATE']._serialized_end=1996
+  _globals['_STATUS']._serialized_start=1999
+  _globals['_STATUS']._serialized_end=2380
+  _globals['_VOTE']._serialized_start=2382
+  _globals['_VOTE']._serialized_end=2455
+  _globals['_CHAT']._serialized_start=2457
+  _globals['_CHAT']._serialized_end=2539
+  _globals['_WHEREABOUTS']._serialized_start=2541
+  _globals['_WHEREABOUTS']._serialized_end=2629
+  _globals['_REMATCHCALL']._serialized_start=2631
+  _globals['_REMATCHCALL']._serialized_end=2674
+  _globals['_DESCRIBEREQUEST']._serialized_start=2676
+  _globals['_DESCRIBEREQUEST']._serialized_end=2693
+  _globals['_DESCRIBERESPONSE']._serialized_start=2695
+  _globals['_DESCRIBERESPONSE']._serialized_end=2777
+  _globals['_TABLE']._serialized_start=2780
+  _globals['_TABLE']._serialized_end=2925
 # @@protoc_insertion_point(module_scope)

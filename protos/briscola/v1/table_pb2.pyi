@@ -5,11 +5,8 @@ How nodes talk to each other. Always over TLS."""
 
 from briscola.v1 import game_pb2 as _game_pb2
 from briscola.v1 import player_pb2 as _player_pb2
-<<<<<<< HEAD
-from briscola.v1 import table_link_pb2 as _table_link_pb2
-=======
 from briscola.v1 import swap_pb2 as _swap_pb2
->>>>>>> meeting
+from briscola.v1 import table_link_pb2 as _table_link_pb2
 from briscola.v1 import transcript_pb2 as _transcript_pb2
 from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
@@ -264,13 +261,9 @@ class Envelope(_message.Message):
         """Of a SealedSignal."""
 
     @_builtins.property
-<<<<<<< HEAD
     def keeping(self) -> _table_link_pb2.Keeping: ...
-=======
-    def keeping(self) -> _keeping_pb2.Keeping: ...
     @_builtins.property
     def swap(self) -> _swap_pb2.Swap: ...
->>>>>>> meeting
     def __init__(
         self,
         *,
@@ -286,12 +279,8 @@ class Envelope(_message.Message):
         whereabouts: _transcript_pb2.Signed | None = ...,
         rematch: Global___RematchCall | None = ...,
         signal: _transcript_pb2.Signed | None = ...,
-<<<<<<< HEAD
         keeping: _table_link_pb2.Keeping | None = ...,
-=======
-        keeping: _keeping_pb2.Keeping | None = ...,
         swap: _swap_pb2.Swap | None = ...,
->>>>>>> meeting
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["actions", b"actions", "chat", b"chat", "keeping", b"keeping", "kind", b"kind", "refusal", b"refusal", "rematch", b"rematch", "seating", b"seating", "signal", b"signal", "sit", b"sit", "stand", b"stand", "start", b"start", "status", b"status", "swap", b"swap", "unseated", b"unseated", "whereabouts", b"whereabouts"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...

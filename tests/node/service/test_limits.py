@@ -67,7 +67,7 @@ async def test_a_host_of_another_version_is_refused_with_both_versions(match, ow
     cy = await owner("Cy")
     with monkeypatch.context() as patch:
         patch.setattr("briscola_node.net.answer.versions", SimpleNamespace(LINK_VERSION=1))
-        with pytest.raises(Refusal, match="version 1 and the other version 2. Update"):
+        with pytest.raises(Refusal, match=r"version 1 and the other version 2\. Update"):
             await cy.join_table(match[2].invite, "Cy")
 
 

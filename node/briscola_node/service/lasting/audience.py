@@ -47,9 +47,9 @@ class Audience:
             self.last_refusal = why
             self._retire(place)
 
-    def show(self, event: Event, *, scripts_too: bool = True) -> None:
+    def show(self, event: Event, *, scripts_too: bool = True, only: Collection[str] | None = None) -> None:
         for place in self._present():
-            if place in self._greeted and (scripts_too or place.person.lasting):
+            if place in self._greeted and (scripts_too or place.person.lasting) and (only is None or place.id in only):
                 place.show(event)
 
     def show_table(

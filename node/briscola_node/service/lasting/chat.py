@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import time
+from collections.abc import Collection
 
 from briscola.v1.events_pb2 import Event
 from briscola.v1.keeping_pb2 import ChatHistory
@@ -27,27 +28,39 @@ class TableChat:
     def history(self) -> ChatHistory:
         return self._talk.history()
 
+    def history_for(self, node: bytes) -> ChatHistory:
+        return self._talk.history({person.id for person in self._machine.state.people if person.node == node})
+
     def retell(self, place: Place) -> None:
-        for said in self._talk.said:
+        for said in self._talk.said_to(place.id):
             place.show(Event(said=said))
 
     def say(self, place: Place, text: str) -> None:
         if place.person.kind == "watcher":
             raise Refusal("Watchers cannot chat.", Code.NOT_ALLOWED)
-        if not self._take(self._talk.sign(place.id, text, time.time_ns()), None, clock.now(), own=True):
+        if not self._take(self._talk.sign(place.id, text, time.time_ns()), None, own=True):
             raise Refusal("You are chatting too fast. Wait a moment.", Code.TOO_FAST)
 
     def hear(self, signed: Signed, source: bytes | None = None) -> None:
-        self._take(signed, source, clock.now(), own=False)
+        self._take(signed, source, own=False)
 
     def hear_history(self, history: ChatHistory, source: bytes) -> None:
-        for signed in history.lines[: limits.CHAT_LINES]:
-            self._take(signed, source, None, own=False)
+        for signed, listeners in zip(history.lines[: limits.CHAT_LINES], history.listeners, strict=False):
+            if said := self._talk.hear(signed, self._machine.state, None, listeners=listeners):
+                self._audience.show(Event(said=said), scripts_too=False, only=listeners.people)
+                self._pass_on(signed, source, listeners.people)
 
-    def _take(self, signed: Signed, source: bytes | None, now: float | None, *, own: bool) -> bool:
-        said = self._talk.hear(signed, self._machine.state, now, own=own)
-        if said:
-            self._audience.show(Event(said=said), scripts_too=now is not None)
-            if own or self._machine.keeping:
-                self._links.send_all(Envelope(chat=signed), but=source)
+    def _take(self, signed: Signed, source: bytes | None, *, own: bool) -> bool:
+        state = self._machine.state
+        if said := self._talk.hear(signed, state, clock.now(), own=own):
+            self._audience.show(Event(said=said))
+            self._pass_on(signed, source, [person.id for person in state.people if not person.left])
         return said is not None
+
+    def _pass_on(self, signed: Signed, source: bytes | None, listeners: Collection[str]) -> None:
+        """A node that is linked, and has nobody at the table, hears nothing."""
+        state = self._machine.state
+        if source is None or self._machine.keeping:
+            nodes = {state.keeper, *(person.node for person in state.people if person.id in listeners)}
+            for node in nodes - {source}:
+                self._links.send(node, Envelope(chat=signed))

@@ -66,8 +66,8 @@ class Door:
         self._histories.add(link)
         self._machine.link(link.peer, clock.now(), invited=invited)
         self._changed()
-        link.send(Envelope(keeping=Keeping(history=self._chat.history())))
-        self._scorer.compare(link.peer)
+        link.send(Envelope(keeping=Keeping(history=self._chat.history_for(link.peer))))
+        self._scorer.meet(link.peer)
 
     def unlinked(self, link: Link) -> None:
         self._histories.discard(link)
@@ -92,10 +92,8 @@ class Door:
             case "history" if link in self._histories:
                 self._histories.remove(link)
                 self._chat.hear_history(message.history, node)
-            case "counted":
-                self._scorer.hear_list(node, message.counted)
-            case "record":
-                self._scorer.hear_record(node, message.record)
+            case "counted" | "wanted" | "record":
+                self._scorer.hear(node, message)
             case "summons" | "standings":
                 self._league.hear(node, message)
             case None if envelope.HasField("chat"):

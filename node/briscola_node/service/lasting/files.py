@@ -10,7 +10,7 @@ from pathlib import Path
 from briscola.v1.keeping_pb2 import StoredTable
 from briscola_node.refusal import Refusal
 from briscola_node.service.threads import Worker
-from briscola_node.store.tables import drop_table, read_tables, write_table
+from briscola_node.store.tables import drop_table, read_tables, unreadable_tables, write_table
 
 CLOSE_S = 2.0
 
@@ -26,6 +26,9 @@ class TableFiles:
     async def read(self) -> list[StoredTable]:
         """Oldest first. It follows every write that was begun before."""
         return await self._disk.run(lambda: read_tables(self.home, self._node))
+
+    async def unreadable(self) -> dict[str, Path]:
+        return await self._disk.run(lambda: unreadable_tables(self.home))
 
     def save(self, table_id: bytes, table: StoredTable | None) -> None:
         """With None the table is forgotten."""

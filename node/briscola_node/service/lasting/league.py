@@ -7,12 +7,13 @@ from dataclasses import replace
 
 from briscola.v1.evening_pb2 import Summoned
 from briscola.v1.events_pb2 import Event, Standings
+from briscola.v1.game_pb2 import Settings
 from briscola.v1.keeping_pb2 import TablePerson
 from briscola.v1.table_link_pb2 import Keeping, Summons
 from briscola.v1.table_pb2 import Envelope
 from briscola_node import limits
 from briscola_node.names import tidy
-from briscola_node.net.invite import SECRET_SIZE
+from briscola_node.net.invite import SECRET_SIZE, Invite
 from briscola_node.refusal import Code, Refusal
 from briscola_node.service.lasting.audience import Audience
 from briscola_node.service.lasting.place import Place
@@ -29,6 +30,7 @@ class League:
         self._machine, self._wires, self._audience = machine, wires, audience
         self._open: list[tuple[Session, bytes, Summons]] = []  # With the node that each summons is for.
         self.standings: Standings | None = None
+        self._summoned: dict[bytes, str] = {}  # Whom we have told of each side table, by its secret.
 
     def check_host(self, place: Place) -> None:
         host = host_of(self._machine.state)
@@ -39,6 +41,13 @@ class League:
             or host.id != place.id
         ):
             raise Refusal("Only the host of a league can do that.", Code.NOT_ALLOWED)
+
+    def allows(self, invite: Invite, settings: Settings) -> bool:
+        """False if a summons leads to a stake other than the one that its person accepted by entering the league."""
+        person = self._summoned.get(invite.secret)
+        if person is None or not (settings.room or settings.stakes.ByteSize()):
+            return True
+        return settings == self._machine.state.settings and self._machine.is_ready(person)
 
     def pick(self, ids: Sequence[str]) -> list[TablePerson]:
         """The people for a side match, by seat. Raises Refusal."""
@@ -84,6 +93,7 @@ class League:
         if sound and invite and (place := self._audience.get(summons.person)):
             # Only the table is taken from the summons. We dial no address but those that we dial anyway.
             side = replace(invite, tag=summons.table_id, secret=summons.secret)
+            self._summoned = dict([*self._summoned.items(), (side.secret, place.id)][-limits.SCORE_MATCHES :])
             place.show(Event(summoned=Summoned(invite=str(side), seat=summons.seat)))
 
     def _show(self, standings: Standings) -> None:

@@ -38,17 +38,19 @@ class Play:
         changed: Callable[[], None],
         finished: Callable[[Verdict], object],
         lost: Callable[[list[str], Refusal], None],
+        leave: Callable[[Refusal], None],
     ) -> None:
-        """`lost` gets our people in a match that has stopped here with no ending, and why it has."""
+        """`lost` gets our people in a match that has stopped here with no ending, and why. `leave` closes the table."""
         self._parts, self._sessions, self._machine, self._wires = parts, sessions, machine, wires
-        self._changed, self._finished, self._lost = changed, finished, lost
+        self._changed, self._finished, self._lost, self._leave = changed, finished, lost, leave
         self.match: TableMatch | None = None
         self._reported = False  # Whether the machine has been told of the match's verdict.
         self._done: bytes = b""  # The last call that we have seen to its end, or cannot watch.
         self._watch_after = 0.0
+        self._closed = False
 
-    def is_unfinished(self, first_id: bytes) -> bool:
-        return self.match is not None and self.match.charter.first_id == first_id
+    def is_unfinished(self, short_id: bytes) -> bool:
+        return self.match is not None and self.match.charter.match_id.startswith(short_id)
 
     def begin(self, charter: CheckedCharter, own: OwnMatch) -> None:
         match = self._new_match(own.call, charter, own)
@@ -77,11 +79,11 @@ class Play:
         # We first see the last match to its end, which may still be on its way to us.
         free = match is None or (match.interrupted and match.call == call.after.call)
         others = call.charter and call.id != self._done and self._machine.node not in call.members
-        if free and others and clock.now() >= self._watch_after:
+        if free and others and not self._closed and clock.now() >= self._watch_after:
             self._watch(call.id, call.charter)
 
     def close(self) -> None:
-        match, self.match = self.match, None
+        match, self.match, self._closed = self.match, None, True
         if match:
             if match.interrupted and not match.session.closed:
                 match.driver.end_here()
@@ -122,6 +124,8 @@ class Play:
             if match.outlived_for_s(machine.in_touch and machine.state.call.id != match.call) > OUTLIVED_S:
                 match.session.close()
             return
+        for seat, name, kind in machine.players():
+            match.name_player(seat, name, kind)
         driver.attend(machine.attended)
         machine.note_question(driver.question if match.has_seats else Question(), clock.now())
         if answer := machine.answer:
@@ -131,8 +135,7 @@ class Play:
         machine, verdict = self._machine, match.session.verdict
         if verdict and not self._reported:
             self._reported = True
-            if not match.watching:
-                machine.note_end(match.ended(), clock.now())
+            (machine.note_watched if match.watching else machine.note_end)(match.ended(), clock.now())
         if verdict and not verdict.goes_on:
             if match.went_on_without_us:
                 self._lost([], _gone_on())
@@ -154,6 +157,10 @@ class Play:
     def _review_loss(self, match: TableMatch) -> None:
         if not match.watching:
             why = match.session.why or Refusal("That table is no longer open.", Code.TABLE_CLOSED)
+            if why.code is Code.FILE_ERROR:
+                # The match is still in its journal, and only a node that returns to the table can take it up again.
+                self._leave(why)
+                return
             people = list(self._machine.match.seats.values())
             self._machine.note_loss(clock.now(), begun=match.begun)
             self._lost(people, why)

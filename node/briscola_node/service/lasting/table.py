@@ -73,12 +73,13 @@ class LastingTable:
         self.wires = Wires(parts, stored, lambda: machine.wanted_links)
         self.audience = Audience(registry.place_dropped)
         self.league = League(machine, self.wires, self.audience)
-        links, talk = self.wires.links, Talk(stored.table_id, parts.signer, stored.chat, stored.state)
+        links, talk = self.wires.links, Talk(parts.signer, stored)
         self._chat = TableChat(talk, machine, links, self.audience)
-        self._play = Play(parts, sessions, machine, self.wires, self.settle, self._count, self._lose_match)
+        self._play = Play(parts, sessions, machine, self.wires, self.settle, self._count, self._lose_match, self.close)
         self._scorer = Scorer(files.home, stored, links, self._tasks, self._play.is_unfinished, self.settle)
         self._door = Door(machine, links, self._chat, self._scorer, self.league, self.settle, self._refused_by)
         self.wires.listen(self._door)
+        self._stop_counting: Callable[[], None] = lambda: None
         self._answers: dict[int, asyncio.Future[Text | None]] = {}
         self._settled = asyncio.Event()
         self._started = self._settling = False
@@ -121,12 +122,14 @@ class LastingTable:
 
     async def start(self, hint: str = "") -> None:
         """Take up the stored match, if there is one, and begin. `hint` is an address of one of the nodes."""
+        self._stop_counting = self._parts.records.on_change(self._scorer.count_replaced)
         self.wires.take_hint(hint)
         if self.state.keeper:
             self.wires.learn(self.state)
         if self.machine.part is not Part.NONE:
             await self._play.resume(hint)
         self._started = True
+        self._scorer.start()
         self.advertise()
         self._tasks.spawn(self._keep_time())
         self.machine.tick(clock.now())
@@ -165,6 +168,7 @@ class LastingTable:
             self.audience.drop(place, None if done else why or Refusal("You have left this table.", Code.LEFT_TABLE))
         while self._answers:
             self._answers.popitem()[1].set_result(Refusal("You have left this table.", Code.LEFT_TABLE).text)
+        self._stop_counting()
         self._play.close()
         self.wires.close()
         self._tasks.cancel()
@@ -230,7 +234,10 @@ class LastingTable:
                 state = self.state
                 self._show()
                 self._follow()
+                match = self.match
                 self._play.review()
+                if match is not self.match:
+                    self._scorer.review()
                 if state is self.state and not self.machine.has_effects:
                     break
             if not self.closed and self.state.keeper:
@@ -262,6 +269,7 @@ class LastingTable:
             if self.state.call.id != self._known.call.id:
                 self._door.note_new_call()
             self._known = self.state
+            self._scorer.learn(self.state)
             self.wires.learn(self.state)
             if self.match:
                 self.match.learn(self.wires.whereabouts)
@@ -278,12 +286,13 @@ class LastingTable:
         whereabouts = self._parts.location.whereabouts
         shown = (
             state,
+            [machine.takeover_for(person) for person in arrived],
             machine.in_touch,
             machine.keeping,
             machine.edition,
             machine.choosing.shown,
             self.match is None,
-            score.matches,
+            score.changes,
             arrived,
             whereabouts,
         )
@@ -366,7 +375,7 @@ class LastingTable:
         return Seat(key=self._parts.signer.for_seat(nonce).key, nonce=nonce)
 
     def _count(self, verdict: Verdict) -> None:
-        self._scorer.count(verdict)
+        self._scorer.count(verdict, in_touch=self.machine.in_touch)
 
     def _lose_match(self, people: list[str], why: Refusal) -> None:
         for place in self.audience:

@@ -47,6 +47,7 @@ class TableMatch:
             parts, sessions, welcome, invite, parts.signer.key, watching=people is None, came_by=tuple(came_by)
         )
         self._seats: dict[int, Chair] = {}
+        self._players: dict[int, tuple[str, str]] = {}  # What the match has been told since this node started.
         for number, person in (people or {}).items():
             seat, bot = charter.message.seats[number], person.autopilot if person.kind == "bot" else ""
             self._seats[number] = self._add_chair(seat.name, seat.kind, owner=person.owner, nonce=seat.nonce, bot=bot)
@@ -100,6 +101,12 @@ class TableMatch:
 
     def set_autopilot(self, seat: int, autopilot: Autopilot) -> None:
         self.session.set_autopilot(self._seats[seat], autopilot)
+
+    def name_player(self, seat: int, name: str, kind: str) -> None:
+        """Have the record credit whoever has one of our seats now."""
+        if self.charter.message.seats[seat].kind != "player" and self._players.get(seat) != (name, kind) and self.begun:
+            self._players[seat] = name, kind
+            self.driver.give_seat(seat, name, kind)
 
     def ended(self) -> CallEnded:
         """What the keeper is told, once the match has a verdict."""

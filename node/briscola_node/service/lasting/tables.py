@@ -6,6 +6,7 @@ import asyncio
 import contextlib
 from collections import deque
 from collections.abc import AsyncIterator, Iterator
+from pathlib import Path
 
 from briscola.v1.evening_pb2 import TableOptions
 from briscola.v1.game_pb2 import Settings
@@ -22,6 +23,8 @@ from briscola_node.service.lasting.table import LastingTable
 from briscola_node.service.parts import NodeParts
 from briscola_node.service.session import Session
 from briscola_node.service.sessions import Sessions
+from briscola_node.service.threads import in_thread
+from briscola_node.service.wanted import default_name
 
 # So many places outlive their tables, so that a client that was not listening can still learn why its table closed.
 _RETIRED_PLACES = 16
@@ -53,6 +56,9 @@ class Tables:
         """Those that are not open, oldest first."""
         return [stored for stored in await self._files.read() if stored.table_id not in self._open]
 
+    async def unreadable(self) -> dict[str, Path]:
+        return await self._files.unreadable()
+
     def add_follower(self, follower: Tables) -> None:
         """Whenever we leave a table, another node in this process leaves it too."""
         self._followers.append(follower)
@@ -65,6 +71,7 @@ class Tables:
         """Create a table, at which nobody is yet. If `after` is an invite of ours, it is good for this table too."""
         node, (table_id, secret) = self._parts.signer.key, self._sessions.new_table_id(private=private, after=after)
         state = TableState(keeper=node, creator=node, settings=settings, options=options)
+        state.open_to_strangers = not private
         state.nodes.add(key=node, name=host)
         return await self._start(StoredTable(node=node, table_id=table_id, secret=secret, state=state))
 
@@ -135,6 +142,8 @@ class Tables:
             self._parts.location.publish(stored.public_addresses)
         for person in (*stored.people, *(client.person for client in stored.clients)):
             person.lasting = lasting if person.owner and lasting is not None else person.lasting
+            if person.owner and not person.name:  # A watcher in a file of format 1.
+                person.name = await in_thread(lambda: default_name(self._files.home))
         table = LastingTable(self._parts, self._sessions, self._files, self, stored)
         people = {person.id: person for person in table.machine.people}
         for client in stored.clients:
