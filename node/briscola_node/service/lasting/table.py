@@ -82,7 +82,7 @@ class LastingTable:
         self._stop_counting: Callable[[], None] = lambda: None
         self._answers: dict[int, asyncio.Future[Text | None]] = {}
         self._settled = asyncio.Event()
-        self._started = self._settling = False
+        self._started = self._settling = self._has_had_keeper = False
         self._known, self._saved = TableState(), StoredTable()
         self._shown: object = None
         self._evening = Evening()
@@ -101,7 +101,10 @@ class LastingTable:
 
     @property
     def invite(self) -> Invite:
-        invite = self.wires.way_to(self.state.keeper) or self.wires.way_to(self.wires.via)
+        """The keeper's. A node that has returned and found no keeper yet gives its own, by which others can find it."""
+        self._has_had_keeper |= self.machine.in_touch
+        ways = (self.state.keeper, self.wires.via) if self._has_had_keeper else ()
+        invite = next(filter(None, map(self.wires.way_to, ways)), None)
         return invite or self._parts.location.invite(self.table_id, self._secret)
 
     @property
