@@ -45,7 +45,10 @@ async def test_one_ticket_and_one_chat_last_through_matches_and_a_watcher_follow
         assert table.invite == host.invite
     latecomer = await join(owner, host, "Cy")
     assert score_in(await evening(latecomer, lambda table: table.matches == 2)) == score_in(table)
-    assert (await seen(latecomer, "said", lambda said: said.name == "Ana")).text == "between"
+    assert person_in(table, "Tv").kind == "watcher"
+    phone = await host.add_guest("Di")
+    await host.say("welcome")
+    assert [(await seen(seat, "said")).text for seat in (latecomer, phone)] == ["welcome"] * 2
 
 
 async def test_a_newcomer_takes_only_the_seat_of_the_guest_who_left_and_everybody_is_told(owner):

@@ -1,20 +1,21 @@
 """A lasting table's keeper is believed about nothing that matters, and neither is its file."""
 
-from pathlib import Path
+import asyncio
 
 import pytest
 
+from briscola.v1.evening_pb2 import Change, GiveSeat, TableOptions
 from briscola.v1.events_pb2 import Event, Said
 from briscola.v1.game_pb2 import Settings
-from briscola.v1.table_link_pb2 import Keeping
 from briscola.v1.table_pb2 import Chat, Envelope
 from briscola_client.local import open_player
 from briscola_node import limits
-from briscola_node.refusal import Refusal
+from briscola_node.net.invite import read_invite
+from briscola_node.refusal import Code, Refusal
 from briscola_node.service.event_log import EventLog, Shown
-from briscola_node.service.lasting import scorer
+from briscola_node.store.journal import Journal
 from briscola_node.table.talk import voice_of
-from tests.evenings import Listener, evening, play_match, score_in
+from tests.evenings import Listener, evening, person_in, score_in
 from tests.seats import play_out, seen, until
 
 
@@ -23,30 +24,91 @@ def table_of(player):
     return table
 
 
-async def test_a_keeper_cannot_change_the_score_with_a_forged_foreign_or_repeated_record(owner, monkeypatch):
+async def test_a_player_who_returns_gets_what_was_said_meanwhile_and_nothing_from_before(owner, tmp_path):
+    host = await (await owner("Ana")).create_table("Ana", lasting=True)
+    await host.say("before")
+    async with open_player(tmp_path / "Bo") as player:
+        bo = await player.join_table(host.invite, "Bo", lasting=True)
+        await host.say("with Bo")
+        await seen(bo, "said")
+    await evening(host, lambda table: person_in(table, "Bo").away)
+    await host.say("meanwhile")
+
+    async with open_player(tmp_path / "Bo") as player:
+        listener = Listener(await player.resume(lasting=True))
+        await listener.wait("said", 2)
+        assert [said.text for said in listener.seen("said")] == ["with Bo", "meanwhile"]
+
+
+async def test_a_node_that_links_and_brings_nobody_hears_no_chat(owner):
+    host, eve = await (await owner("Ana")).create_table("Ana", lasting=True), await owner("Eve")
+    await host.say("before")
+    table, heard = await eve.service.node.tables.reach(read_invite(host.invite), watch=True), []
+    table._chat.hear = lambda signed, source: heard.append(signed)
+    await host.say("while she is linked")
+    await host.add_guest("Bo")
+
+    await until(lambda: len(table.state.people) == 2)
+    assert (heard, list(table._chat.history().lines)) == ([], [])
+
+
+async def test_a_summons_to_a_room_is_refused_at_a_friendly_league(owner):
     ana, bo = await owner("Ana"), await owner("Bo")
-    foreign = (await play_out(await ana.create_table("Ana", bots=["random"])))[-1].match_ended.record
-    host = await ana.create_table("Ana", bots=["random"], lasting=True)
-    true = (await play_match(host, Listener(host))).record
-    latecomer = await bo.join_table(host.invite, "Bo", lasting=True)
-    score = score_in(await evening(latecomer, lambda table: table.matches == 1))
+    host = await ana.create_table("Ana", lasting=True, no_seat=True, options=TableOptions(start="league"))
+    entrant = await bo.join_table(host.invite, "Bo", lasting=True)
+    await entrant.set_ready()
+    room = await ana.create_table("Ana", Settings(room="passport"), private=True)
+    (side,) = ana.service.node.sessions
+    table_of(ana).league.summon(side, table_of(bo).machine.people)
 
-    verify, done = scorer.Scorer._verify, []
+    with pytest.raises(Refusal) as refusal:
+        await bo.join_table((await seen(entrant, "summoned")).invite, "Bo")
+    assert refusal.value.code is Code.NOT_AGREED
+    assert not side.started
+    await room.leave()
 
-    async def noted(*args):
-        await verify(*args)
-        done.append(True)
 
-    monkeypatch.setattr(scorer.Scorer, "_verify", noted)
-    forged = bytearray(Path(true).read_bytes())
-    forged[len(forged) // 2] ^= 1
-    lies = [bytes(forged), *(Path(path).read_bytes() for path in (foreign, true))]
-    for count, data in enumerate(lies, 1):
-        table_of(bo)._scorer.compare(table_of(ana).machine.node)
-        table_of(ana).wires.links.send_all(Envelope(keeping=Keeping(record=data)))
-        await until(lambda count=count: len(done) == count)
+async def test_a_series_ends_when_its_table_moves_to_a_room(owner, nodes):
+    host = await (await owner("Ana")).create_table("Ana", Settings(seats=3), lasting=True)
+    series = nodes.start("Bo", "join", host.invite, "--bot", "random", "--matches", 0)
+    await evening(host, lambda table: len(table.people) == 2)
+    await asyncio.to_thread(series.wait, "evening")
+    await host.set_settings(Settings(seats=3, room="passport"))
 
-    assert score_in(await evening(latecomer)) == score == score_in(await evening(host))
+    assert await asyncio.to_thread(series.exit) == 1
+    assert not person_in(await evening(host, lambda table: person_in(table, "Bo").left), "Bo").ready
+
+
+async def test_a_full_disk_closes_the_table_with_one_message_and_resume_then_works(tmp_path, monkeypatch):
+    full = Refusal("The disk is full.", Code.FILE_ERROR)
+
+    def fail(*_):
+        raise full
+
+    async with open_player(tmp_path) as ana:
+        host = await ana.create_table("Ana", Settings(turn_time_ms=0), bots=["random"], lasting=True)
+        await host.start()
+        await seen(host, "turn")
+        with monkeypatch.context() as patch:
+            patch.setattr(Journal, "append", fail)
+            listener = Listener(host)
+            assert (await listener.wait("closed")).code == Code.FILE_ERROR
+            assert listener.seen("refused") == []
+    async with open_player(tmp_path) as ana:
+        again = await ana.resume(lasting=True)
+        assert (await Listener(again).wait("match_ended")).reason == "played"
+        await evening(again, lambda table: table.matches == 1)
+
+
+async def test_the_score_credits_the_guest_who_finished_the_match(owner):
+    host = await (await owner("Ana")).create_table("Ana", Settings(turn_time_ms=0), lasting=True)
+    _, cy = await host.add_guest("Bo"), await host.add_guest("Cy")
+    await host.start()
+    await seen(host, "round_started")
+    await host.arrange(Change(give_seat=GiveSeat(seat=1, person=(await evening(cy)).you)))
+    Listener(host), Listener(cy)
+
+    assert set(score_in(await evening(host, lambda table: table.matches == 1))) == {"Ana", "Cy"}
 
 
 async def test_a_keeper_cannot_put_words_in_anothers_mouth(owner):
@@ -70,17 +132,21 @@ async def test_a_table_whose_file_cannot_be_read_is_left_alone_and_its_match_is_
         await seen(host, "turn")
     (path,) = (tmp_path / "tables").iterdir()
     whole = path.read_bytes()
-    assert whole.startswith(b"briscola table 1\n")
+    assert whole.startswith(b"briscola table 2\n")
     harmed = {
         "a flipped bit": whole[:-1] + bytes([whole[-1] ^ 1]),
-        "a later format": whole.replace(b"table 1", b"table 2"),
+        "a later format": whole.replace(b"table 2", b"table 3"),
         "cut off": whole[:60],
     }[harm]
     path.write_bytes(harmed)
 
     async with open_player(tmp_path) as ana:
         assert await ana.open_tables() == []
-        assert (await play_out(await ana.resume(lasting=True)))[-1].match_ended.reason == "played"
+        events = await play_out(await ana.resume(lasting=True))
+        assert events[-1].match_ended.reason == "played"
+        assert [event.refused.code for event in events if event.HasField("refused")] == [Code.DAMAGED]
+        with pytest.raises(Refusal, match="join it with its invite"):
+            await ana.resume(lasting=True)
     assert path.read_bytes() == harmed
 
 

@@ -6,7 +6,6 @@ import pytest
 
 from briscola.v1.game_pb2 import Settings
 from briscola_node import versions
-from briscola_node.service import session
 from tests.nodes import LOOPBACK, run
 from tests.seats import play_out, session_of
 
@@ -26,10 +25,8 @@ async def test_nodes_that_have_the_feature_play_and_watch(owner):
     assert [events[-1].match_ended.reason for events in told] == ["played"] * 3
 
 
-@pytest.mark.parametrize(("command", "host_checks"), [("join", True), ("watch", True), ("join", False)])
-async def test_a_node_that_lacks_it_is_told_which_and_gets_no_seat(owner, tmp_path, monkeypatch, command, host_checks):
-    if not host_checks:
-        monkeypatch.setattr(session, "check_features", lambda required, supported: None)
+@pytest.mark.parametrize("command", ["join", "watch"])
+async def test_a_node_that_lacks_it_is_told_which_and_gets_no_seat(owner, tmp_path, command):
     ana = await owner("Ana")
     host = await ana.create_table("Ana", NEEDS_SIGNALS)
     result = await asyncio.to_thread(run, command, host.invite, "--json", "--home", tmp_path / "Bo", *LOOPBACK)

@@ -4,11 +4,13 @@ import contextlib
 
 from google.protobuf.message import DecodeError
 
+from briscola.v1.evening_pb2 import Choose
 from briscola.v1.game_pb2 import Settings
-from briscola.v1.keeping_pb2 import MatchCall
-from briscola.v1.transcript_pb2 import Charter
+from briscola.v1.keeping_pb2 import CallEnded, MatchCall
+from briscola.v1.transcript_pb2 import Charter, Continuation
 from briscola_node.game.settings import with_defaults
 from briscola_node.store.rooms import stakes_for
+from briscola_node.versions import CHARTER_WITH_FEATURES, CONTINUED
 
 
 def settings(**wanted):
@@ -77,6 +79,36 @@ def replays_an_old_call(state, random, past):
         state.call.CopyFrom(MatchCall.FromString(random.choice(past)))
 
 
+def continues_what_was_never_played(state, random, past):
+    if state.HasField("call") and not state.call.HasField("after"):
+        seats = state.settings.seats
+        lost = list(range(1, seats))
+        cited = Continuation(match_id=b"m" * 32, first_id=b"m" * 32, parts=1, round=1, replaced=lost)
+        cited.rounds_won.extend([0] * seats)
+        rest = Charter(protocol_version=CHARTER_WITH_FEATURES, settings=state.settings, continues=cited)
+        rest.settings.requires.append(CONTINUED)
+        state.call.after.CopyFrom(CallEnded(call=b"never123", lost=lost, rest=rest))
+        if state.call.charter:
+            charter = Charter.FromString(state.call.charter)
+            charter.ClearField("settings")
+            charter.MergeFrom(rest)
+            state.call.charter = charter.SerializeToString()
+
+
+def adds_a_stake_under_the_old_edition(state, random, past):
+    if state.version > 8:
+        _raise_stake(state.settings)
+        _in_charter(lambda charter, random: _raise_stake(charter.settings))(state, random, past)
+    state.edition = state.settings_edition = 1
+
+
+def answers_for_everybody(state, random, past):
+    for node in state.nodes:
+        if node.news.overdue:
+            state.call.chosen, state.call.chosen_about[:] = True, node.news.overdue
+            state.call.choice.CopyFrom(random.choice((Choose(void=True), Choose(take_win=True))))
+
+
 def drops_the_call(state, random, past):
     state.ClearField("call")
 
@@ -107,6 +139,9 @@ LIES = [
     shows_other_seats_with_the_charter,
     renames_everybody,
     replays_an_old_call,
+    continues_what_was_never_played,
+    adds_a_stake_under_the_old_edition,
+    answers_for_everybody,
     drops_the_call,
     calls_again_during_the_match,
     removes_everybody,

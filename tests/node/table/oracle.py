@@ -13,6 +13,7 @@ class Oracle:
         self._yes = {}  # By person: the settings that were on the screen, and the partners.
         self._spent = {}
         self._signed = set()
+        self._takeovers = {}
         self._checked = None
         self.has_voided = False
 
@@ -20,8 +21,11 @@ class Oracle:
         machine = self._node.machine
         return view.evening(machine, Score(StoredScore()), playing=False)
 
-    def says_yes(self, person):
-        screen = self.screen()
+    def says_yes(self, person, screen=None, takeover=None):
+        if takeover:
+            self._takeovers[person] = takeover
+            return
+        screen = screen or self.screen()
         self._yes.setdefault(person, []).append((screen.settings, _partners(screen, person)))
 
     def restarted(self):
@@ -44,6 +48,7 @@ class Oracle:
         if charter.message.HasField("continues"):
             assert not (charter.settings.room or charter.settings.stakes.stake), "A continued match has a stake."
             assert (charter.settings.seats, charter.settings.rounds) == (screen.settings.seats, screen.settings.rounds)
+            self._check_continuation(charter, own)
             return
         assert charter.settings == screen.settings, "The settings are not those on the screen."
         assert list(charter.names) == [shown[seat].name for seat in range(charter.seats)], "Nor are the seats."
@@ -59,6 +64,17 @@ class Oracle:
                 assert any(fits), "A player was moved into a stake."
             elif not mine.lasting and mine.kind != "bot":
                 assert yeses, "A script was dealt into a match that it had not asked for."
+
+    def _check_continuation(self, charter, own):
+        cited, people = charter.message.continues, {person.id: person for person in self._node.machine.people}
+        if cited.match_id in self._signed:
+            assert not any(cited.rounds_won), "It went on from another score than its match had."
+            return
+        for seat, person in own.seats.items():
+            assert charter.names[seat].startswith(people[person].name), "A newcomer was renamed."
+            if people[person].kind != "bot":
+                shown = self._takeovers.get(person)
+                assert shown and (shown.seat, shown.rounds_won) == (seat, cited.rounds_won), "A newcomer was not asked."
 
     def check_answer(self, answer, question, charter):
         assert answer is None or question.allows(answer), "It carried out an answer that its question does not allow."

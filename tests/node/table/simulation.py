@@ -29,7 +29,7 @@ def simulate(seed):
     world = World(seed, NAMES[: 2 + seed % 3])
     random, creator = world.random, world.nodes[0]
     options = TableOptions(start=random.choice(("host", "host", "host", "full")), rotation=random.choice(ask.ROTATIONS))
-    world.create(creator, random.choice(SETTINGS), options)
+    world.create(creator, random.choice(SETTINGS), options, public=seed % 5 == 0)
     _arrive(creator, creator.person("Ana", lasting=True, resting=random.random() < 0.2))
     if seed % 4 == 3:
         world.honest, creator.lie = False, liar(random)
@@ -65,7 +65,7 @@ def join(world, node):
         if not (node.up and node.machine.in_touch):
             node.stop()
         elif world.random.random() < 0.1:
-            _arrive(node, node.person("", "watcher", owner=True, lasting=True))
+            _arrive(node, node.person(node.name, "watcher", owner=True, lasting=True))
         else:
             _arrive(node, node.person(node.name, lasting=world.random.random() < 0.8))
 
@@ -83,10 +83,14 @@ def somebody_leaves(world, node):
 
 
 def get_ready(world, node):
+    """Somebody who is slow says yes to the screen as it was at their last look."""
+    shown, node.last_screen = node.last_screen, node.oracle.screen() if node.machine.state.keeper else None
+    shown = shown if world.random.random() < 0.3 else None
     for person in node.machine.people:
         if person.kind != "watcher" and not node.machine.is_ready(person.id):
-            node.machine.set_ready(person.id, True, None, world.now)
-            node.oracle.says_yes(person.id)
+            takeover = node.machine.takeover_for(person.id)
+            node.machine.set_ready(person.id, True, shown and shown.edition, world.now)
+            node.oracle.says_yes(person.id, shown, takeover)
             node.drain()
 
 
@@ -124,6 +128,12 @@ def rearrange(world, node):
 def choose(world, node):
     for other in world.nodes:
         for person in other.machine.people if other.up else ():
+            if other.up and (takeover := other.machine.takeover_for(person.id)):
+                if accepts := world.random.random() < 0.8:
+                    other.oracle.says_yes(person.id, takeover=takeover)
+                other.machine.set_ready(person.id, accepts, None, world.now)
+                world.count("took over", accepts)
+                other.drain()
             if other.up and other.machine.choice_for(person.id):
                 bench = [Choose(person=one.id) for one in ask.bench(other.machine.state)]
                 choices = [Choose(wait=True), Choose(take_win=True), Choose(void=True), Choose(bot="random"), *bench]

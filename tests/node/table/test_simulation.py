@@ -26,8 +26,9 @@ def test_a_seed_gives_the_same_evening_each_time():
         (party.Party, "agrees", lambda self, seated, state: seated.id in self.people, "stake|script|renamed"),
         (commitment.Commitment, "_free_for", lambda self, state: True, "while it was in a match"),
         (succession.Succession, "should_take_over", lambda self, state, now: False, "did not come to rest"),
+        (commitment.Commitment, "_unasked", lambda self, state: {}, "newcomer was not asked"),
     ],
-    ids=["takes the keeper's word for a yes", "joins a second match", "never takes over"],
+    ids=["takes the keeper's word for a yes", "joins a second match", "never takes over", "asks no newcomer"],
 )
 def test_a_careless_node_is_caught(monkeypatch, owner, method, careless, caught):
     monkeypatch.setattr(owner, method, careless)

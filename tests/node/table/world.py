@@ -52,6 +52,7 @@ class Node:
             stored, lambda: Seat(key=random.randbytes(32), nonce=random.randbytes(16)), self.world.now
         )
         self.open_requests.clear()
+        self.last_screen = None
         self.sent_away = False
         self.oracle.restarted()
 
@@ -110,8 +111,9 @@ class World:
     def count(self, what, happened=True):
         self.counts[what] = self.counts.get(what, 0) + happened
 
-    def create(self, node, settings, options):
+    def create(self, node, settings, options, *, public=False):
         state = TableState(keeper=node.key, creator=node.key, settings=settings, options=options)
+        state.open_to_strangers = public
         state.nodes.add(key=node.key, name=node.name)
         node.boot(StoredTable(node=node.key, table_id=TABLE_ID, state=state))
 
