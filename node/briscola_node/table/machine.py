@@ -211,6 +211,8 @@ class TableMachine:
     def receive(self, node: bytes, message: Keeping, now: float) -> None:
         self._advance(now)
         match message.WhichOneof("kind"):
+            case _ if node not in self._succession.linked:
+                pass  # We have hung up, as after a sleep. What was still on its way tells of the table as it was.
             case "pulse" if not self._hear_pulse(node, message.pulse):
                 return
             case "request" if self.keeping:

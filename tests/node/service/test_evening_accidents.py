@@ -201,6 +201,29 @@ async def test_the_win_can_be_taken_and_the_lost_seat_is_held(laptops):
     table = await evening(bo.seat, lambda table: table.state == "between")
     assert (table.cannot_start.values["name"], score_in(table)) == ("Ana", {"Bo": (1, 1), "Ana": (1, 0)})
 
+    ana = await (await laptops.open("Ana")).resume(lasting=True)
+    latecomer = await (await laptops.open("Cy")).join_table(table.invite, "Cy", lasting=True)
+    for seat in (ana, latecomer):
+        assert score_in(await evening(seat, lambda table: table.matches)) == score_in(table)
+
+
+@pytest.mark.only_on("linux", "darwin")
+async def test_on_silence_a_staked_match_can_only_be_voided_and_the_sleeper_learns_it(laptops):
+    ana, bo = await gather(laptops, Settings(room="passport", grace_ms=3000), "Ana", "Bo")
+    await bo.set_ready()
+    await ana.start()
+    await seen(bo, "round_started")
+    laptops.processes["Ana"].send_signal(signal.SIGSTOP)
+    listener = Listener(bo)
+    choice = (await evening(bo, lambda table: table.choice.yours)).choice
+    assert (choice.names, choice.can_take_win, choice.can_go_on, choice.can_void) == (["Ana"], False, False, True)
+    await bo.choose(Choose(void=True))
+    assert (await listener.wait("match_ended")).reason == "abandoned"
+
+    laptops.processes["Ana"].send_signal(signal.SIGCONT)
+    assert (await seen(ana, "match_ended")).reason == "abandoned"
+    assert (await evening(ana, lambda table: table.state == "between")).matches == 0
+
 
 @pytest.mark.only_on("linux", "darwin")
 async def test_a_host_whose_lid_was_closed_learns_what_changed_and_is_the_host_again(laptops):

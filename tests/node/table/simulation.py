@@ -8,6 +8,7 @@ from briscola_node.refusal import Refusal
 from briscola_node.table import state as ask
 from briscola_node.table.commitment import Part
 from tests.node.table.lies import liar, settings
+from tests.node.table.scenes import forge
 from tests.node.table.world import TABLE_ID, World
 
 NAMES = ("Ana", "Bo", "Cy", "Di")
@@ -143,6 +144,18 @@ def choose(world, node):
                 other.drain()
 
 
+def call_another_match(world, node):
+    """A dishonest keeper walks out of its match, and starts the next while the others are still playing."""
+    start(world, node)
+    world.flush()
+    cheat = world.nodes[0]
+    if cheat.lie and cheat.up and cheat.match and cheat.machine.keeping:
+        cheat.match = None
+        cheat.machine.note_loss(world.now, begun=True)
+        forge(cheat, lambda state: state.ClearField("call"))
+        start(world, cheat)
+
+
 def give_a_seat(world, node):
     machine, random = node.machine, world.random
     bot = node.person("Random bot", "bot", autopilot="random", stand_in=True, lasting=True)
@@ -225,6 +238,7 @@ _ACTIONS = tuple(
         (start, 6),
         (rearrange, 4),
         (choose, 1),
+        (call_another_match, 0.5),
         (give_a_seat, 1),
         (pause, 1),
         (shut_down, 0.4),

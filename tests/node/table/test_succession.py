@@ -4,6 +4,7 @@ import pytest
 
 from briscola.v1.evening_pb2 import Change, TableOptions
 from briscola.v1.keeping_pb2 import StoredTable
+from briscola.v1.table_link_pb2 import Keeping, Pulse
 from briscola_node.table.state import ROTATIONS
 from tests.node.table.lies import settings
 from tests.node.table.world import TABLE_ID, World
@@ -70,3 +71,14 @@ def test_a_node_signs_nothing_for_a_player_who_left_while_the_charter_was_on_its
     world.run_for(3)
 
     assert bo.match is None
+
+
+def test_a_keeper_that_wakes_does_not_believe_the_pulses_that_waited_for_it(world):
+    ana, *others = world.nodes
+    ana.asleep = True
+    world.run_for(20)
+
+    for node in others:
+        ana.machine.receive(node.key, Keeping(pulse=Pulse(keeper=ana.key, in_touch=True)), world.now)
+
+    assert not ana.machine.keeping

@@ -73,7 +73,7 @@ class Scorer:
     def start(self) -> None:
         """Our records may have been replaced while we were away from the table."""
         for match_id in self.score.unproved():
-            self._tasks.spawn(self._count_own_record(match_id))
+            self._tasks.spawn(self._recount(match_id))
 
     def learn(self, state: TableState) -> None:
         before, self._state = self._state, state
@@ -92,7 +92,7 @@ class Scorer:
             return
         self.score.note_call(charter.match_id)
         if not has_all_parts(verdict):
-            self._tasks.spawn(self._count_own_record(charter.match_id))
+            self._tasks.spawn(self._recount(charter.match_id))
         elif verdict.keeper is not None or convinces_anybody(verdict) or self._are_away(verdict, in_touch):
             self._count(verdict)
 
@@ -190,6 +190,9 @@ class Scorer:
             self._ask(node, peer)
 
     # The score.
+
+    async def _recount(self, match_id: bytes) -> None:
+        await self._count_own_record(match_id)
 
     async def _count_own_record(self, match_id: bytes) -> bool:
         """Whether we have one with all of the match's parts."""
