@@ -157,10 +157,12 @@ async def test_a_node_whose_disk_is_stuck_past_the_grace_time_does_not_accuse_th
     guest = await players[1].join_table(host.invite, "Bo")
     await seen(host, "played")
     gate.shut()
-    assert (await seen(guest, "match_ended")).at_fault == [0]
+    # A stalled node sends no status, so the other has no evidence that it could have acted.
+    ending = await seen(guest, "match_ended")
+    assert (ending.reason, ending.at_fault) == ("abandoned", [])
     await heard_for(link_between(*players[::-1]), limits.POLL_S)
     gate.open()
-    assert 1 not in (await seen(host, "match_ended")).at_fault
+    assert (await seen(host, "match_ended")).at_fault == []
 
 
 async def test_a_stuck_ledger_holds_up_no_table_and_not_the_news_of_the_ending(owner, gate, monkeypatch):

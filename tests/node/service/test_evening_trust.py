@@ -68,6 +68,7 @@ async def test_a_summons_to_a_room_is_refused_at_a_friendly_league(owner):
     await room.leave()
 
 
+@pytest.mark.long
 async def test_a_series_ends_when_its_table_moves_to_a_room(owner, nodes):
     host = await (await owner("Ana")).create_table("Ana", Settings(seats=3), lasting=True)
     series = nodes.start("Bo", "join", host.invite, "--bot", "random", "--matches", 0)
