@@ -33,7 +33,7 @@ def progress(plan: Plan, done: int) -> Iterator[contest.Progress]:
                 if (bot, fault.template) not in told:
                     told.add((bot, fault.template))
                     values = {
-                        "number": result.fixture.number,
+                        "number": result.number,
                         "bot": printable(plan.names[bot]),
                         "cause": render(fault),
                     }
@@ -96,14 +96,16 @@ def _standings(report: dict[str, Any], *, rated: bool, brief: bool = False) -> T
     ]
     grid = _grid(*(title for title, shown, _cell in columns if shown))
     for line in (report["bots"][bot] for bot in ranked(report)):
-        cells = (str(cell(line)) if line["games"] else "-" for _title, shown, cell in columns if shown)
+        cells = [str(cell(line)) if line["games"] else "-" for _title, shown, cell in columns if shown]
+        if wording.has_no_bot(line):
+            cells[chiamata] = f"{0:.1%}"  # Its score.
         grid.add_row(Text(printable(line["name"])), *cells)
     return grid
 
 
 def _crosstable(report: dict[str, Any]) -> Table:
     """Each row's score, in percent, against the bot in each place."""
-    order = ranked(report)
+    order = [bot for bot in ranked(report) if not wording.has_no_bot(report["bots"][bot])]
     grid = _grid(*(str(place) for place in range(1, len(order) + 1)))
     for place, bot in enumerate(order, 1):
         scores = (report["crosstable"][bot][rival] for rival in order)

@@ -6,19 +6,23 @@ import hashlib
 import math
 import random
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, reduce
 from itertools import combinations
+from operator import xor
 from pathlib import Path
 
+from briscola_client.arena.entry_process import EntryLauncher
 from briscola_client.bots.spec import built_in_name
 from briscola_node.refusal import Code, Refusal
 from briscola_node.rules import Card, Rules
 
 MOST_TABLES = 100_000
-MOST_RIVALS = 6  # That one process meets. A worker then has at most twice as many running, for two seats.
 FIRST_LOOK = 16  # The deals in a sequential test's first batches.
+SAME_DEALS_FROM = 100  # Games at each table. With fewer, tables are staggered: see `Plan._stagger`.
+# Where a staggered table starts, in quarters of those games. Neighbours in pairs are half apart, so they overlap last.
+_QUARTERS = (0, 2, 1, 3)
 
 
 @dataclass(frozen=True)
@@ -48,6 +52,10 @@ class Plan:
     network: bool = False
     folder: Path = field(default_factory=Path.cwd)  # Where the bots' files and commands are looked for.
     labels: tuple[str, ...] = ()  # The bots' names, where these are not the words in `bots`.
+    hand_ins: Mapping[int, EntryLauncher] = field(default_factory=dict)  # The bots that came from a class's folder.
+    without_bot: tuple[tuple[str, Refusal], ...] = ()  # The hand-ins that do not play, each with its name and why.
+    first_deals: Mapping[tuple[int, ...], int] = field(default_factory=dict)  # By table, where that is not 0.
+    places: tuple[int, ...] = ()  # A number for each bot that stays when others join. Without these, its index.
 
     def __post_init__(self) -> None:
         count = len(self.bots)
@@ -100,75 +108,137 @@ class Plan:
             )
         table, game = divmod(number - 1, self.games)
         bots = self.tables[table]
-        deal, rotation = divmod(game, len(bots))
+        rotation = game % len(bots)
         lineup = tuple(bots[(seat + rotation) % len(bots)] for seat in range(self.rules.seats))
-        # Real nodes shuffle for themselves, and no seed can make them repeat a deal.
-        return Fixture(number, number if self.network else self._first_deals[table] + deal, lineup, rotation)
+        return Fixture(number, self._deal(bots, game // self.games_a_deal), lineup, rotation)
+
+    def find(self, lineup: tuple[int, ...], deal: int) -> Fixture | None:
+        """The game with these bots in these seats on this deal, if the plan has one."""
+        bots = tuple(sorted(set(lineup)))
+        nth = deal - self._first_deal(bots)
+        if stagger := self._stagger(bots):
+            nth = (nth - stagger) % self._common_deals
+        game = nth * self.games_a_deal + bots.index(lineup[0]) % self.games_a_deal
+        if bots not in self._table_numbers or not 0 <= game < self.games:
+            return None
+        fixture = self.fixture(self._table_numbers[bots] * self.games + game + 1)
+        return fixture if (fixture.lineup, fixture.deal) == (lineup, deal) else None
 
     def deck(self, fixture: Fixture) -> list[Card]:
-        deck = list(self.rules.deck)
-        random.Random(f"{self.seed}/{fixture.deal}").shuffle(deck)
-        return deck
+        return shuffled(self.rules, self.seed, fixture.deal)
 
     def batches(self) -> Iterator[list[int]]:
         """Runs of game numbers, each for freshly started bots.
 
-        They do not depend on the worker count, so even a bot with a memory plays the same with any.
+        Batches do not depend on the worker count, so even a bot with a memory plays the same with any.
         """
         rotations = range(self._rotations)
         # A sequential test needs each deal's games together. Otherwise a batch has one rotation, and fewer processes.
         shares = [rotations] if self.margin else [range(rotation, rotation + 1) for rotation in rotations]
         for deals in self._runs_of_deals():
-            for tables in self._groups:
+            for tables in self._groups():
                 for share in shares:
                     games = [deal * len(rotations) + rotation for deal in deals for rotation in share]
                     if numbers := [t * self.games + game + 1 for game in games if game < self.games for t in tables]:
                         yield numbers
 
     @property
+    def games_a_deal(self) -> int:
+        """At one table. Real nodes shuffle for themselves, and no seed can make them repeat a deal."""
+        return 1 if self.network else self._rotations
+
+    @property
     def _rotations(self) -> int:
         return len(self.tables[0])
+
+    @cached_property
+    def _table_numbers(self) -> dict[tuple[int, ...], int]:
+        return {bots: number for number, bots in enumerate(self.tables)}
+
+    def _first_deal(self, bots: tuple[int, ...]) -> int:
+        return self.first_deals.get(bots, 0) + self.network
 
     @property
     def _deals(self) -> int:
         """At each table."""
         return math.ceil(self.games / self._rotations)
 
-    @cached_property
-    def _stint(self) -> int:
-        """The games that one process should play. More makes start-up cheaper, and fewer keeps more workers busy."""
-        has_processes = not all(map(built_in_name, self.bots))
-        return max(2 * math.isqrt(self.total if has_processes else self.games), 4)
+    @property
+    def _common_deals(self) -> int:
+        return SAME_DEALS_FROM // self._rotations
 
-    @cached_property
-    def _rivals(self) -> int:
-        """How many bots one process meets: several, when one table has too few deals to fill its stint."""
-        wanted = 1 if all(map(built_in_name, self.bots)) else math.ceil(self._stint / self._deals - 0.25)
-        return max(min(wanted, len(self.bots) // 2, MOST_RIVALS), 1)
+    @property
+    def _is_common(self) -> bool:
+        return self.games >= self._common_deals * self._rotations
 
-    @cached_property
-    def _groups(self) -> list[list[int]]:
-        """The tables that share their bots' processes. Neighbours come first, so that every bot soon has a score."""
-        groups = defaultdict(list)
+    def _place(self, bot: int) -> int:
+        return self.places[bot] if self.places else bot
+
+    def _deal(self, bots: tuple[int, ...], nth: int) -> int:
+        stagger = self._stagger(bots)
+        return self._first_deal(bots) + ((nth + stagger) % self._common_deals if stagger else nth)
+
+    def _stagger(self, bots: tuple[int, ...]) -> int:
+        """How far into the common deals this table starts. It goes round, so more games only fill in the rest.
+
+        Starting a process costs as much as ten games. One that has other deals at each table can play at several.
+        """
+        if not self.round_robin or self.network or self.margin or self._is_common:
+            return 0
+        places = set(map(self._place, bots))
+        # Three bots are too few to share processes, and a built-in bot has none.
+        if max(places) < 3 or all(built_in_name(self.bots[bot]) for bot in bots):
+            return 0
+        # Against a block of rivals, an exclusive or gives a bot each quarter once. The first table gets the first.
+        quarter = _QUARTERS[reduce(xor, [*places, *range(len(bots))]) % len(_QUARTERS)]
+        return self._common_deals * quarter // len(_QUARTERS)
+
+    def _groups(self) -> Iterator[list[int]]:
+        """The tables that share their bots' processes. In a group, no bot has the same deal at two tables."""
+        # Bots meet in blocks, as large as their deals allow, but small enough to keep several workers busy.
+        fitting = min(self._common_deals // self._deals, len(self.bots) // 2)
+        size = max(size for size in (1, 2, len(_QUARTERS)) if size <= max(fitting, 1))
+        if self.network or all(map(built_in_name, self.bots)):
+            size = 1
+        blocks = defaultdict(list)
         for table, bots in enumerate(self.tables):
-            groups[tuple(bot // self._rivals for bot in bots)].append(table)
-        return [groups[blocks] for blocks in sorted(groups, key=lambda blocks: blocks[-1] - blocks[0])]
+            blocks[tuple(bot // size for bot in bots)].append(table)
+        # Neighbours come first, so that every bot soon has a score.
+        for key in sorted(blocks, key=lambda key: key[-1] - key[0]):
+            yield from self._without_repeats(blocks[key]) if size > 1 else [blocks[key]]
 
-    @cached_property
-    def _first_deals(self) -> dict[int, int]:
-        """By table. Tables play the same deals, unless they share processes: no process may see a deal twice."""
-        return {table: place * self._deals for group in self._groups for place, table in enumerate(group)}
+    def _without_repeats(self, tables: list[int]) -> list[list[int]]:
+        groups: list[tuple[list[int], set[tuple[int, int]]]] = []
+        for table in tables:
+            bots = self.tables[table]
+            dealt = {(bot, self._deal(bots, nth)) for nth in range(self._deals) for bot in bots}
+            group = next((group for group in groups if group[1].isdisjoint(dealt)), None)
+            if group is None:
+                groups.append(group := ([], set()))
+            group[0].append(table)
+            group[1].update(dealt)
+        return [members for members, _dealt in groups]
 
     def _runs_of_deals(self) -> Iterator[range]:
-        even = math.ceil(self._deals / max(round(self._deals * self._rivals / self._stint), 1))
+        deals = self._deals
+        # The games that one process should play. More makes start-up cheaper, and fewer keeps more workers busy.
+        has_processes = not all(map(built_in_name, self.bots))
+        stint = max(2 * math.isqrt(self.total if has_processes else self.games), 4)
+        even = math.ceil(deals / max(round(deals / stint), 1))
         first = 0
-        while first < self._deals:
+        while first < deals:
             # A sequential test may stop early, so its runs start short.
             size = max(2 * math.isqrt(first), FIRST_LOOK) if self.margin else even
-            yield range(first, min(first + size, self._deals))
+            yield range(first, min(first + size, deals))
             first += size
 
 
-def match_id(fixture: Fixture, face_up: Card) -> str:
+def shuffled(rules: Rules, seed: int, deal: int) -> list[Card]:
+    deck = list(rules.deck)
+    random.Random(f"{seed}/{deal}").shuffle(deck)
+    return deck
+
+
+def match_id(number: int, face_up: Card) -> str:
     """The id that bots are told, and may seed themselves from. It is made only of what every seat sees anyway."""
-    return hashlib.sha256(f"{fixture.number}/{face_up}".encode()).hexdigest()
+    return hashlib.sha256(f"{number}/{face_up}".encode()).hexdigest()

@@ -1,12 +1,13 @@
 """A bot at a real table. It thinks in a thread, so the node's networking never waits for it."""
 
 import asyncio
-import time
 from collections.abc import Callable
 from contextlib import aclosing, suppress
+from pathlib import Path
 
 from briscola.v1.events_pb2 import Event, Turn
 from briscola_client.bots.bot import Answer, Bot
+from briscola_client.bots.clock import awake_s
 from briscola_client.bots.holding import Holding
 from briscola_client.bots.program import open_bot
 from briscola_client.language import _, printable, render
@@ -17,7 +18,25 @@ from briscola_node.refusal import Refusal
 MARGIN_MS = 200
 
 
-async def play_seat(seat: Seat, spec: str, report: Callable[[str], None]) -> None:
+async def play_every_match(seat: Seat, spec: str, report: Callable[[str], None], folder: Path = Path()) -> None:
+    """At a lasting table one ticket sees many matches, and the bot starts afresh for each."""
+    # The first starts now, so that a slow program is up before the deal.
+    playing, used = asyncio.create_task(play_seat(seat, spec, report, folder)), False
+    try:
+        async with aclosing(seat.events(linger=True)) as events:
+            async for event in events:
+                if event.HasField("seated") and used:
+                    playing.cancel()
+                    await asyncio.gather(playing, return_exceptions=True)
+                    playing = asyncio.create_task(play_seat(seat, spec, report, folder))
+                used |= event.HasField("seated")
+        await playing
+    finally:
+        playing.cancel()
+        await asyncio.gather(playing, return_exceptions=True)
+
+
+async def play_seat(seat: Seat, spec: str, report: Callable[[str], None], folder: Path = Path()) -> None:
     """Let a bot decide for the seat until the match ends. Its faults and remarks go to `report`."""
     last_fault = None
 
@@ -33,7 +52,7 @@ async def play_seat(seat: Seat, spec: str, report: Callable[[str], None]) -> Non
                 report(printable(_("A cheap move was made for {bot}. {cause}", bot=spec, cause=cause)))
         last_fault = answer.fault
 
-    opening = asyncio.ensure_future(asyncio.to_thread(open_bot, spec))
+    opening = asyncio.ensure_future(asyncio.to_thread(open_bot, spec, folder))
     try:
         await drive(seat, await asyncio.shield(opening), pass_on)
     finally:
@@ -49,7 +68,7 @@ async def drive(seat: Seat, bot: Bot, answered: Callable[[Answer], None]) -> lis
         async with aclosing(seat.events()) as stream:
             async for event in stream:
                 events.append(event)
-                arrivals.put_nowait((event, time.monotonic()))
+                arrivals.put_nowait((event, awake_s()))
 
     async def signal(words: list[str]) -> None:
         for word in words:
@@ -70,7 +89,7 @@ async def drive(seat: Seat, bot: Bot, answered: Callable[[Answer], None]) -> lis
             # A turn that comes again, after a reconnection, gets the same move without troubling the bot.
             turn = event.turn
             if turn.id not in answers:
-                answer = await asyncio.to_thread(bot.ask, _with_time_left(turn, time.monotonic() - arrived))
+                answer = await asyncio.to_thread(bot.ask, _with_time_left(turn, awake_s() - arrived))
                 answered(answer)
                 answers[turn.id] = answer
                 await signal(answer.signals)
