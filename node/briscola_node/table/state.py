@@ -16,7 +16,7 @@ from briscola_node.signing import KEY_SIZE
 STARTS = ("host", "full", "league")
 ROTATIONS = ("keep", "winners_stay", "rotate_partners", "take_turns")
 MOST_PEOPLE = 2 * (limits.BENCH + limits.WATCHERS)  # With room for the seats and for those who have left.
-_ID_CHARACTERS = 24
+ID_CHARACTERS = 24
 
 
 def checked_options(wanted: TableOptions) -> TableOptions:
@@ -71,12 +71,14 @@ def host_of(state: TableState) -> TablePerson | None:
 def heirs(state: TableState) -> list[bytes]:
     """The nodes that may keep the table, in their order: the creator, those whose owner is here, then the rest.
 
-    A script that has joined has nobody to press Start, so it keeps a table only to see a stand-in seated.
+    A script that has joined has nobody to press Start, so it keeps a table only to see a stand-in seated. Where
+    anybody can come, a node is no heir until it has been dealt into a match.
     """
+    strangers = {node.key for node in state.nodes if state.open_to_strangers and not node.played} - {state.creator}
     ranks: dict[bytes, int] = {}
     screens, stand_in = state.options.start == "host", bool(state.settings.stand_in) and state.HasField("call")
     for person in state.people:
-        if person.left or person.kind == "watcher":
+        if person.left or person.kind == "watcher" or person.node in strangers:
             continue
         if screens and person.lasting and person.kind != "bot":
             rank = (0 if person.node == state.creator else 1) if person.owner else 2
@@ -87,7 +89,7 @@ def heirs(state: TableState) -> list[bytes]:
         else:
             continue
         ranks[person.node] = min(rank, ranks.get(person.node, rank))
-    return sorted((node.key for node in state.nodes if node.key in ranks and not node.released), key=ranks.__getitem__)
+    return sorted((node.key for node in state.nodes if node.key in ranks), key=ranks.__getitem__)
 
 
 def must_be_ready(state: TableState, person: TablePerson) -> bool:
@@ -119,24 +121,6 @@ def obstacle(state: TableState, starter: str = "") -> Refusal | None:
     return None
 
 
-def overdue(state: TableState) -> list[int]:
-    """The seats whose grace has run out, by the word of the match's members that are present."""
-    members = (node for node in state.nodes if not node.away and node.key in state.call.members)
-    return sorted({seat for node in members for seat in node.news.overdue if seat < state.settings.seats})
-
-
-def has_open_choice(state: TableState) -> bool:
-    asked = not (has_stake(state) or state.settings.stand_in or state.call.chosen)
-    return bool(state.call.charter) and asked and bool(overdue(state))
-
-
-def may_choose(state: TableState, person: TablePerson) -> bool:
-    """Whether the person has a say when a node is lost: the host does, and so does anybody who is still playing."""
-    if person.left or not person.lasting or person.kind in ("bot", "watcher") or is_away(state, person):
-        return False
-    return person.seat not in overdue(state) if person.HasField("seat") else person == host_of(state)
-
-
 def substitutes(state: TableState) -> list[TablePerson]:
     """Those on the bench who could take a lost seat."""
     return [person for person in bench(state) if person.lasting and not is_away(state, person)]
@@ -154,10 +138,10 @@ def is_sound_person(person: TablePerson) -> bool:
     return (
         person.kind in (*KINDS, "watcher")
         and person.id.startswith(id_prefix(person.node))
-        and len(person.id) <= _ID_CHARACTERS
+        and len(person.id) <= ID_CHARACTERS
         and person.id.isascii()
         and person.id.isalnum()
-        and (person.kind == "watcher") == (not person.name)
+        and (person.kind == "watcher" or bool(person.name))
         and _is_name(person.name)
         and _is_name(person.autopilot)
         and len(person.partner) <= 4 * limits.NAME_CHARACTERS

@@ -30,7 +30,6 @@ from briscola_node.service.lasting.files import TableFiles
 from briscola_node.service.lasting.league import League
 from briscola_node.service.lasting.place import Place
 from briscola_node.service.lasting.play import Play
-from briscola_node.service.lasting.released import ReleasedCallers
 from briscola_node.service.lasting.scorer import Scorer
 from briscola_node.service.lasting.table_match import TableMatch
 from briscola_node.service.lasting.wires import Wires
@@ -74,16 +73,16 @@ class LastingTable:
         self.wires = Wires(parts, stored, lambda: machine.wanted_links)
         self.audience = Audience(registry.place_dropped)
         self.league = League(machine, self.wires, self.audience)
-        self.released = ReleasedCallers(machine, self.settle, lambda line, node: self._chat.hear(line, node))
-        links, talk = self.wires.links, Talk(stored.table_id, parts.signer, stored.chat, stored.state)
-        self._chat: TableChat = TableChat(talk, machine, links, self.audience, self.released)
-        self._play = Play(parts, sessions, machine, self.wires, self.settle, self._count, self._lose_match)
+        links, talk = self.wires.links, Talk(parts.signer, stored)
+        self._chat = TableChat(talk, machine, links, self.audience)
+        self._play = Play(parts, sessions, machine, self.wires, self.settle, self._count, self._lose_match, self.close)
         self._scorer = Scorer(files.home, stored, links, self._tasks, self._play.is_unfinished, self.settle)
         self._door = Door(machine, links, self._chat, self._scorer, self.league, self.settle, self._refused_by)
         self.wires.listen(self._door)
+        self._stop_counting: Callable[[], None] = lambda: None
         self._answers: dict[int, asyncio.Future[Text | None]] = {}
         self._settled = asyncio.Event()
-        self._started = self._settling = False
+        self._started = self._settling = self._has_had_keeper = False
         self._known, self._saved = TableState(), StoredTable()
         self._shown: object = None
         self._evening = Evening()
@@ -102,7 +101,10 @@ class LastingTable:
 
     @property
     def invite(self) -> Invite:
-        invite = self.wires.way_to(self.state.keeper) or self.wires.way_to(self.wires.via)
+        """The keeper's. A node that has returned and found no keeper yet gives its own, by which others can find it."""
+        self._has_had_keeper |= self.machine.in_touch
+        ways = (self.state.keeper, self.wires.via) if self._has_had_keeper else ()
+        invite = next(filter(None, map(self.wires.way_to, ways)), None)
         return invite or self._parts.location.invite(self.table_id, self._secret)
 
     @property
@@ -123,12 +125,14 @@ class LastingTable:
 
     async def start(self, hint: str = "") -> None:
         """Take up the stored match, if there is one, and begin. `hint` is an address of one of the nodes."""
+        self._stop_counting = self._parts.records.on_change(self._scorer.count_replaced)
         self.wires.take_hint(hint)
         if self.state.keeper:
             self.wires.learn(self.state)
         if self.machine.part is not Part.NONE:
             await self._play.resume(hint)
         self._started = True
+        self._scorer.start()
         self.advertise()
         self._tasks.spawn(self._keep_time())
         self.machine.tick(clock.now())
@@ -167,8 +171,8 @@ class LastingTable:
             self.audience.drop(place, None if done else why or Refusal("You have left this table.", Code.LEFT_TABLE))
         while self._answers:
             self._answers.popitem()[1].set_result(Refusal("You have left this table.", Code.LEFT_TABLE).text)
+        self._stop_counting()
         self._play.close()
-        self.released.close()
         self.wires.close()
         self._tasks.cancel()
         self._parts.finder.withdraw(self.table_id)
@@ -196,7 +200,7 @@ class LastingTable:
             raise peers_refusal(refusal)
 
     def say(self, place: Place, text: str) -> None:
-        self._chat.say(place, text, self.match)
+        self._chat.say(place, text)
 
     # From other nodes.
 
@@ -206,8 +210,6 @@ class LastingTable:
     def admit(self, hello: Hello) -> None:
         """Raise Refusal unless the caller may link to this table."""
         self._door.admit(hello)
-        if not hello.lasting:
-            self.released.admit(hello.key, watching=hello.purpose == Hello.PURPOSE_WATCH)
 
     def advertise(self) -> None:
         """Bring what the nodes and the LAN know of us up to date."""
@@ -235,9 +237,10 @@ class LastingTable:
                 state = self.state
                 self._show()
                 self._follow()
+                match = self.match
                 self._play.review()
-                if not self.machine.has_effects:
-                    self.released.review()
+                if match is not self.match:
+                    self._scorer.review()
                 if state is self.state and not self.machine.has_effects:
                     break
             if not self.closed and self.state.keeper:
@@ -262,15 +265,14 @@ class LastingTable:
                     self.audience.drop(place, peers_refusal(why))
             case effects.Begin(charter, own):
                 self._show()  # A script is shown the full lobby before the match.
-                match = self._play.begin(charter, own)
-                match.listen(self._chat.hear_in_match)
-                self.released.hand_to(match.session)
+                self._play.begin(charter, own)
 
     def _learn(self) -> None:
         if self.state is not self._known:
             if self.state.call.id != self._known.call.id:
                 self._door.note_new_call()
             self._known = self.state
+            self._scorer.learn(self.state)
             self.wires.learn(self.state)
             if self.match:
                 self.match.learn(self.wires.whereabouts)
@@ -285,13 +287,24 @@ class LastingTable:
         machine, state, score = self.machine, self.state, self._scorer.score
         arrived = [place.id for place in self.audience if machine.has_arrived(place.id)]
         whereabouts = self._parts.location.whereabouts
-        shown = state, machine.in_touch, machine.keeping, self.match is None, score.matches, arrived, whereabouts
+        shown = (
+            state,
+            [machine.takeover_for(person) for person in arrived],
+            machine.in_touch,
+            machine.keeping,
+            machine.edition,
+            machine.choosing.shown,
+            self.match is None,
+            score.changes,
+            arrived,
+            whereabouts,
+        )
         if shown == self._shown or not state.keeper:
             return
         self._shown, invite = shown, self.invite
-        self._evening = view.evening(state, score, machine.node, in_touch=machine.in_touch, playing=bool(self.match))
+        self._evening = view.evening(machine, score, playing=bool(self.match))
         self._evening.invite, self._evening.table_id = str(invite), self.table_id.hex()
-        self.audience.show_table(table_reached(self.welcome(), invite), self._evening, state, arrived, self._greet)
+        self.audience.show_table(table_reached(self.welcome(), invite), self._evening, machine, arrived, self._greet)
         self._announce()
         self._save()
 
@@ -365,7 +378,7 @@ class LastingTable:
         return Seat(key=self._parts.signer.for_seat(nonce).key, nonce=nonce)
 
     def _count(self, verdict: Verdict) -> None:
-        self._scorer.count(verdict)
+        self._scorer.count(verdict, in_touch=self.machine.in_touch)
 
     def _lose_match(self, people: list[str], why: Refusal) -> None:
         for place in self.audience:

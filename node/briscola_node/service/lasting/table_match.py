@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping
 from typing import Self
 
-from briscola.v1.events_pb2 import Autopilot, Event, Said
+from briscola.v1.events_pb2 import Autopilot
 from briscola.v1.journal_pb2 import SavedChair
 from briscola.v1.keeping_pb2 import CallEnded, TablePerson
 from briscola.v1.table_pb2 import Welcome
@@ -16,7 +16,6 @@ from briscola_node.net import clock
 from briscola_node.net.invite import Invite
 from briscola_node.service.chair import Chair
 from briscola_node.service.driver import Driver, begin_match, resume_match
-from briscola_node.service.event_log import Shown
 from briscola_node.service.parts import NodeParts
 from briscola_node.service.session import Session
 from briscola_node.service.sessions import Sessions
@@ -48,6 +47,7 @@ class TableMatch:
             parts, sessions, welcome, invite, parts.signer.key, watching=people is None, came_by=tuple(came_by)
         )
         self._seats: dict[int, Chair] = {}
+        self._players: dict[int, tuple[str, str]] = {}  # What the match has been told since this node started.
         for number, person in (people or {}).items():
             seat, bot = charter.message.seats[number], person.autopilot if person.kind == "bot" else ""
             self._seats[number] = self._add_chair(seat.name, seat.kind, owner=person.owner, nonce=seat.nonce, bot=bot)
@@ -60,6 +60,10 @@ class TableMatch:
     @property
     def watching(self) -> bool:
         return self.session.watching
+
+    @property
+    def has_seats(self) -> bool:
+        return bool(self._seats)
 
     @property
     def begun(self) -> bool:
@@ -98,14 +102,11 @@ class TableMatch:
     def set_autopilot(self, seat: int, autopilot: Autopilot) -> None:
         self.session.set_autopilot(self._seats[seat], autopilot)
 
-    def listen(self, hear: Callable[[Said], None]) -> None:
-        """Hear the chat that travels on the match's own links, which is all that a released node knows of."""
-
-        def follow(shown: Shown) -> None:
-            if shown.kind == "said":
-                hear(Event.FromString(shown.data).said)
-
-        self._public.add_follower(follow)
+    def name_player(self, seat: int, name: str, kind: str) -> None:
+        """Have the record credit whoever has one of our seats now."""
+        if self.charter.message.seats[seat].kind != "player" and self._players.get(seat) != (name, kind) and self.begun:
+            self._players[seat] = name, kind
+            self.driver.give_seat(seat, name, kind)
 
     def ended(self) -> CallEnded:
         """What the keeper is told, once the match has a verdict."""
