@@ -1,0 +1,173 @@
+"""The promises that an evening must keep. They are judged by the homes' records and by what clients are told."""
+
+import traceback
+
+from briscola_node.match.record import read_record
+from briscola_node.store.home import RECORDS
+from briscola_node.store.rooms import STARTING_CHIPS
+from tests.joined.plan import Cut
+
+
+class Broken(AssertionError):
+    def __init__(self, check, what):
+        super().__init__(f"[{check}] {what}")
+        self.check = check
+
+
+def require(condition, check, what):
+    if not condition:
+        raise Broken(check, what)
+
+
+class Records:
+    """Reads each record as a home stores it, and holds it against all that the others count at that moment."""
+
+    def __init__(self, world):
+        self._world = world
+        self.counted = {}  # By match id, and then by laptop: the verdict.
+        self.ever = []  # Also those that were replaced.
+        self._conflict = None
+
+    def match_ids(self):
+        return set(self.counted)
+
+    def tally(self):
+        """A word for each record that was written, and for each that was of a continued match or was replaced."""
+        kept = sum(map(len, self.counted.values()))
+        words = [verdict.ending.reason for verdict in self.ever] + ["replaced"] * (len(self.ever) - kept)
+        return words + ["continued" for verdict in self.ever if verdict.charter.carried]
+
+    def note_file(self, path):
+        if path.parent.name != RECORDS or self._world.over:
+            return
+        laptop = next(laptop for laptop in self._world.laptops if laptop.folder == path.parent.parent)
+        self.ever.append(verdict := read_record(path.read_bytes()))
+        homes = self.counted.setdefault(verdict.charter.match_id, {})
+        homes[laptop] = verdict
+        self._world.tell(f"{laptop} RECORDS {path.name[:6]}: {_told(verdict)}")
+        if len({one.ending.winners for one in homes.values() if one.ending.reason != "abandoned"}) > 1:
+            self._conflict = self._conflict or Broken("winners", f"Two homes count different winners: {_all(homes)}")
+
+    def raise_conflict(self):
+        if self._conflict:
+            raise self._conflict
+
+
+def no_crash(world):
+    for error in world.timeline.crashes():
+        place = traceback.extract_tb(error.__traceback__)[-1:]
+        raise Broken("crash", f"{error!r} at {[f'{frame.filename}:{frame.lineno}' for frame in place]}") from error
+
+
+def agreement(world):
+    """Once everybody has met again."""
+    world.records.raise_conflict()
+    for laptop in world.laptops:
+        for person in laptop.people.values():
+            playing = not person.gone and (person.evening.state != "between" if person.evening else person.playing)
+            require(not playing, "unfinished", f"{laptop} is still in a match.")
+    for match_id, homes in world.records.counted.items():
+        require(len(set(map(_result, homes.values()))) == 1, "agreement", f"The homes disagree: {_all(homes)}")
+        verdict = next(iter(homes.values()))
+        # A member that never had every signature of the charter has no record. That will do if nothing came of it.
+        for laptop in world.laptops if verdict.ending.reason != "abandoned" else ():
+            holds = laptop in homes or _went_on_from(world, match_id, laptop)
+            require(
+                holds or laptop.key not in verdict.charter.member_keys, "agreement", f"{laptop} lacks {_all(homes)}"
+            )
+    if world.same_table:
+        _scores(world)
+
+
+def _scores(world):
+    evenings = {laptop: laptop.owner and laptop.owner.evening for laptop in world.laptops}
+    require(all(evenings.values()), "table", "Somebody has lost the table.")
+    scores = {
+        laptop: (evening.matches, sorted((line.name, line.played, line.won) for line in evening.score))
+        for laptop, evening in evenings.items()
+    }
+    first = scores[world.laptops[0]]
+    require(all(score == first for score in scores.values()), "score", f"The scores differ: {scores}")
+    verdicts = [next(iter(homes.values())) for homes in world.records.counted.values()]
+    if not any(verdict.charter.carried for verdict in verdicts):
+        results = [verdict.ending.winners for verdict in verdicts if verdict.ending.reason != "abandoned"]
+        wanted, found = (len(results), sum(map(len, results))), (first[0], sum(won for _, _, won in first[1]))
+        require(found == wanted, "score", f"The score has {found} matches and wins, and the records have {wanted}.")
+
+
+def ledgers(world):
+    chips = {}
+    for laptop in world.laptops:
+        profile, history = laptop.ask("GetProfile").profile, laptop.ask("ListHistory")
+        require(not laptop.ask("ListUnfinished").matches, "unfinished", f"{laptop} has a match to resume.")
+        require(not profile.chips_held, "unfinished", f"{laptop} has {profile.chips_held} chips at stake.")
+        listed = {match.match_id: (match.reason, tuple(match.winners)) for match in history.matches}
+        own = {key.hex(): homes[laptop].ending for key, homes in world.records.counted.items() if laptop in homes}
+        recorded = {match_id: (ending.reason, tuple(ending.winners)) for match_id, ending in own.items()}
+        require(listed == recorded and not history.problems, "ledger", f"{laptop} lists {listed}, not {recorded}.")
+        chips[laptop] = profile.chips - STARTING_CHIPS
+        settled = sum(match.settlement.chips for match in history.matches)
+        require(chips[laptop] == settled, "ledger", f"{laptop} has gained {chips[laptop]}, and lists {settled}.")
+    # A guest or a bot has no home, so the stake that it loses comes from nowhere, and a prize that it wins is gone.
+    charters = [next(iter(homes.values())).charter for homes in world.records.counted.values()]
+    homeless = sum(c.settings.stakes.stake for c in charters for seat in c.message.seats if seat.kind != "player")
+    require(sum(chips.values()) <= homeless, "chips", f"Chips were made: {chips}")
+
+
+def fair_endings(world):
+    """What the faults may not do to the first match, whatever the homes have agreed on since."""
+    plan, faults = world.plan, world.faults.happened
+    people = not any(home.script for home in plan.homes)
+    waited = people and not (world.stopped_waiting or world.resigned or plan.stakes == "stand_in")
+    for verdict in world.records.ever:
+        even = not verdict.charter.carried and _split_evenly(world, verdict.charter, faults)
+        require(not (even and verdict.ending.absent), "even cut", f"A cut decided an even match: {_told(verdict)}")
+        # In a room, evidence of an absence ends the match with no question asked.
+        if waited and (plan.stakes == "friendly" or even or not verdict.ending.absent):
+            excused = plan.stakes == "room" and not even and _was_found_absent(world, verdict)
+            played = verdict.ending.reason in ("played", "drawn")
+            require(played or excused, "waited", f"Everybody waited, and yet: {_told(verdict)}")
+
+
+def played_in_peace(world, match_ids):
+    for match_id in match_ids:
+        homes = world.records.counted[match_id]
+        require(not any(one.gave_up for one in homes.values()), "table", f"The next match went wrong: {_all(homes)}")
+
+
+def _was_found_absent(world, verdict):
+    return any(one.ending.absent for one in world.records.counted[verdict.charter.match_id].values())
+
+
+def _split_evenly(world, charter, faults):
+    """Whether every fault was a cut between the same two halves of the seats, with no member to break the tie."""
+    if not all(isinstance(fault, Cut) for fault in faults) or len(set(charter.holders)) < len(charter.member_keys):
+        return False
+    halves = set()
+    for cut in faults:
+        keys = [world.laptops[number].key for number in cut.side]
+        side = [charter.member_keys[holder] in keys for holder in charter.holders]
+        if len(set(side)) > 1:
+            halves.add(tuple(with_it == side[0] for with_it in side))
+    return len(halves) <= 1 and all(2 * sum(half) == len(half) for half in halves)
+
+
+def _went_on_from(world, match_id, laptop):
+    own = (homes[laptop] for homes in world.records.counted.values() if laptop in homes)
+    return any(part.charter.match_id == match_id for verdict in own for part in verdict.earlier)
+
+
+def _result(verdict):
+    return verdict.ending.reason, verdict.ending.winners, verdict.ending.standings
+
+
+def _told(verdict):
+    ending = verdict.ending
+    seats = {"winners": ending.winners, "absent": ending.absent, "resigned": ending.resigned, "fault": ending.at_fault}
+    flags = {"provisional": verdict.provisional, "was away": verdict.was_away, "left": verdict.keeper_left}
+    words = [f"{name} {list(held)}" for name, held in seats.items() if held] + [name for name in flags if flags[name]]
+    return ", ".join([f"{ending.reason} at step {ending.step}", *words])
+
+
+def _all(homes):
+    return "; ".join(f"{laptop}: {_told(verdict)}" for laptop, verdict in homes.items())
