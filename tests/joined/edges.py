@@ -13,15 +13,17 @@ from types import SimpleNamespace
 import pytest
 
 from briscola_node import files
+from briscola_node.deal.group import Group
 from briscola_node.match import record
 from briscola_node.net import clock, dial, tls
+from briscola_node.net.link import Link
 from briscola_node.rules import CARDS
 from briscola_node.service import driver, mesh, node, threads
 from briscola_node.service.lasting import table
 from briscola_node.store import identity
 from tests.joined.network import CALLING_FOR, MATCH
 from tests.joined.timeline import EPOCH
-from tests.simulation.standins import CHEAP_GROUP, CheapGroup, cheapened
+from tests.simulation.standins import CheapGroup, cheapened
 
 DISK_S = 0.001
 # No rule depends on how often a node looks at its clock, as long as its heartbeats leave on time.
@@ -33,6 +35,9 @@ _ON_REAL_TIME = ("briscola_node.files", "briscola_node.store.ledger", "briscola_
 class NodesGroup(CheapGroup):
     def close(self):
         pass
+
+
+_GROUP = NodesGroup(CARDS)
 
 
 class Worker:
@@ -100,6 +105,7 @@ def edges(timeline, network, chance, written):
         ("time", time, wall),
         ("secrets", secrets, seeded),
         ("in_thread", threads.in_thread, Worker().run),
+        ("Group", Group, lambda cards: _GROUP),
         ("Worker", threads.Worker, Worker),
         ("sqlite3", sqlite3, SimpleNamespace(**{**vars(sqlite3), "connect": connect})),
     ]
@@ -111,13 +117,14 @@ def edges(timeline, network, chance, written):
         patch.setattr(clock, "now", lambda: timeline.now)
         patch.setattr(driver, "TICK_S", MATCH_TICK_S)
         patch.setattr(table, "TICK_S", TABLE_TICK_S)
+        patch.setattr(Link, "__hash__", lambda link: 0)  # So that a set of links has the same order in every run.
         patch.setattr(dial, "reach", network.reach)
         patch.setattr(mesh, "dial", dial_for_match)
         patch.setattr(node, "serve", network.serve)
         patch.setattr(node, "stay_awake_while", let_sleep)
         patch.setattr(node, "hold_home", lambda home: contextlib.nullcontext())  # A killed node would keep the lock.
-        patch.setattr(node, "TwoCoreGroup", lambda: NodesGroup(CARDS))
-        patch.setattr(record.read_record, "__defaults__", (CHEAP_GROUP, *record.read_record.__defaults__[1:]))
+        patch.setattr(node, "TwoCoreGroup", lambda: _GROUP)
+        patch.setattr(record.read_record, "__defaults__", (_GROUP, *record.read_record.__defaults__[1:]))
         patch.setattr(tls, "server_credentials", lambda identity: None)
         patch.setattr(identity, "_new_identity", new_identity)
         patch.setattr(files, "sync", lambda descriptor: None)
