@@ -97,7 +97,7 @@ class World(logging.Handler):
         if plan.evening:
             self._until(lambda: host.owner.evening, 1, 0.01)
             self.table_id = host.owner.evening.table_id
-            checks.require(self._start_match(), "stuck", "The first match cannot be started.")
+            checks.require(self._until(self._start_match, 5, 0.05), "stuck", "The first match cannot be started.")
 
     def _join(self, laptop, invite):
         watch = laptop.home.role == "watcher" and not self.records.counted
