@@ -45,8 +45,13 @@ class Records:
         homes = self.counted.setdefault(verdict.charter.match_id, {})
         homes[laptop] = verdict
         self._world.tell(f"{laptop} RECORDS {path.name[:6]}: {_told(verdict)}")
-        if len({one.ending.winners for one in homes.values() if one.ending.reason != "abandoned"}) > 1:
-            self._conflict = self._conflict or Broken("winners", f"Two homes count different winners: {_all(homes)}")
+        try:
+            results = {one.ending.winners for one in homes.values() if one.ending.reason != "abandoned"}
+            require(len(results) < 2, "winners", f"Two homes count different winners: {_all(homes)}")
+            decided = verdict.ending.absent and _split_evenly(self._world, verdict.charter)
+            require(not decided, "even cut", f"A cut decided an evenly split match: {_all(homes)}")
+        except Broken as broken:  # We are inside the node's own write, which must not see it.
+            self._conflict = self._conflict or broken
 
     def raise_conflict(self):
         if self._conflict:
@@ -114,19 +119,16 @@ def ledgers(world):
     require(sum(chips.values()) <= homeless, "chips", f"Chips were made: {chips}")
 
 
-def fair_endings(world):
-    """What the faults may not do to the first match, whatever the homes have agreed on since."""
-    plan, faults = world.plan, world.faults.happened
-    people = not any(home.script for home in plan.homes)
-    waited = people and not (world.stopped_waiting or world.resigned or plan.stakes == "stand_in")
-    for verdict in world.records.ever:
-        even = not verdict.charter.carried and _split_evenly(world, verdict.charter, faults)
-        require(not (even and verdict.ending.absent), "even cut", f"A cut decided an even match: {_told(verdict)}")
+def played_out(world):
+    """If there were people at every node, and all of them only waited."""
+    plan = world.plan
+    if any(home.script for home in plan.homes) or world.stopped_waiting or world.resigned or plan.stakes == "stand_in":
+        return
+    for homes in world.records.counted.values():
         # In a room, evidence of an absence ends the match with no question asked.
-        if waited and (plan.stakes == "friendly" or even or not verdict.ending.absent):
-            excused = plan.stakes == "room" and not even and _was_found_absent(world, verdict)
-            played = verdict.ending.reason in ("played", "drawn")
-            require(played or excused, "waited", f"Everybody waited, and yet: {_told(verdict)}")
+        fair = ("played", "drawn", "absent") if plan.stakes == "room" else ("played", "drawn")
+        played = all(verdict.ending.reason in fair for verdict in homes.values())
+        require(played, "waited", f"Everybody waited, and yet: {_all(homes)}")
 
 
 def played_in_peace(world, match_ids):
@@ -135,12 +137,9 @@ def played_in_peace(world, match_ids):
         require(not any(one.gave_up for one in homes.values()), "table", f"The next match went wrong: {_all(homes)}")
 
 
-def _was_found_absent(world, verdict):
-    return any(one.ending.absent for one in world.records.counted[verdict.charter.match_id].values())
-
-
-def _split_evenly(world, charter, faults):
-    """Whether every fault was a cut between the same two halves of the seats, with no member to break the tie."""
+def _split_evenly(world, charter):
+    """Whether each fault so far was a cut between the same two halves of the seats, with no member to break the tie."""
+    faults = world.faults.happened
     if not all(isinstance(fault, Cut) for fault in faults) or len(set(charter.holders)) < len(charter.member_keys):
         return False
     halves = set()

@@ -59,7 +59,7 @@ class World(logging.Handler):
             self._play()
             self._meet()
             self._agree()
-            checks.fair_endings(self)
+            checks.played_out(self)
             if self.same_table:
                 self._play_another()
                 self._agree()
