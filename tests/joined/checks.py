@@ -2,6 +2,7 @@
 
 import traceback
 
+from briscola_node.match.continuation import lost_seats
 from briscola_node.match.record import read_record
 from briscola_node.store.home import RECORDS
 from briscola_node.store.rooms import STARTING_CHIPS
@@ -107,8 +108,8 @@ def ledgers(world):
         require(not laptop.ask("ListUnfinished").matches, "unfinished", f"{laptop} has a match to resume.")
         require(not profile.chips_held, "unfinished", f"{laptop} has {profile.chips_held} chips at stake.")
         listed = {match.match_id: (match.reason, tuple(match.winners)) for match in history.matches}
-        own = {key.hex(): homes[laptop].ending for key, homes in world.records.counted.items() if laptop in homes}
-        recorded = {match_id: (ending.reason, tuple(ending.winners)) for match_id, ending in own.items()}
+        own = {key.hex(): homes[laptop] for key, homes in world.records.counted.items() if laptop in homes}
+        recorded = {match_id: (verdict.ending.reason, _final_winners(verdict)) for match_id, verdict in own.items()}
         require(listed == recorded and not history.problems, "ledger", f"{laptop} lists {listed}, not {recorded}.")
         chips[laptop] = profile.chips - STARTING_CHIPS
         settled = sum(match.settlement.chips for match in history.matches)
@@ -154,6 +155,12 @@ def _split_evenly(world, charter):
 def _went_on_from(world, match_id, laptop):
     own = (homes[laptop] for homes in world.records.counted.values() if laptop in homes)
     return any(part.charter.match_id == match_id for verdict in own for part in verdict.earlier)
+
+
+def _final_winners(verdict):
+    """A home whose seats the others have filled holds only a part of the match, and cannot know who won it."""
+    replaced = set(lost_seats(verdict.evidence, verdict.ending)) & set(verdict.charter.seats_of(verdict.keeper))
+    return () if replaced else tuple(verdict.ending.winners)
 
 
 def _result(verdict):

@@ -91,7 +91,7 @@ class World(logging.Handler):
             "CreateTable", name=host.name, settings=settings, no_seat=no_seat, lasting=plan.evening
         ).ticket
         self._settle_in(host, ticket)
-        # A script's match starts with its last seat, so a watcher comes before that. The bench is for those who are late.
+        # A script's match starts with its last seat, so a watcher comes before that. The bench is for latecomers.
         for laptop in sorted(others, key=lambda laptop: ("watcher", "player", "bench").index(laptop.home.role)):
             self._settle_in(laptop, self._join(laptop, ticket.invite))
         if plan.evening:
