@@ -47,7 +47,8 @@ class Records:
         homes[laptop] = verdict
         self._world.tell(f"{laptop} RECORDS {path.name[:6]}: {_told(verdict)}")
         try:
-            results = {one.ending.winners for one in homes.values() if one.ending.reason != "abandoned"}
+            # A home that has stopped waiting and names no winner counts none yet. A draw is a result.
+            results = {one.ending.winners for one in homes.values() if one.ending.winners or not one.gave_up}
             require(len(results) < 2, "winners", f"Two homes count different winners: {_all(homes)}")
             decided = verdict.ending.absent and _split_evenly(self._world, verdict.charter)
             require(not decided, "even cut", f"A cut decided an evenly split match: {_all(homes)}")
@@ -78,9 +79,9 @@ def agreement(world):
         # A member that never had every signature of the charter has no record. That will do if nothing came of it.
         for laptop in world.laptops if verdict.ending.reason != "abandoned" else ():
             holds = laptop in homes or _went_on_from(world, match_id, laptop)
-            require(
-                holds or laptop.key not in verdict.charter.member_keys, "agreement", f"{laptop} lacks {_all(homes)}"
-            )
+            member = verdict.charter.member_with(laptop.key)
+            seats = member is not None and list(verdict.charter.seats_of(member))
+            require(holds or member is None, "agreement", f"{laptop}, with seats {seats}, lacks {_all(homes)}")
     if world.same_table:
         _scores(world)
 
