@@ -29,7 +29,7 @@ def tell(seed: int) -> bool:
 
 def sweep(seeds: range) -> bool:
     started, failed = time.process_time(), 0
-    faults, endings = Counter[str](), Counter[str]()
+    faults, endings, reach = Counter[str](), Counter[str](), Counter[str]()
     for done, seed in enumerate(seeds, 1):
         with staged(draw_plan(seed)) as world:
             try:
@@ -39,14 +39,15 @@ def sweep(seeds: range) -> bool:
                 print(f"seed {seed}: {type(error).__name__}: {error}", flush=True)
         faults.update(getattr(fault, "how", type(fault).__name__.lower()) for fault in world.faults.happened)
         endings.update(world.records.tally())
+        reach.update(world.records.reach())
         if done % 20 == 0:
             gc.collect()
         if done % 250 == 0:
             spent_s = time.process_time() - started
             print(f"{done} seeds, {failed} failed, {spent_s:.0f} s of CPU", file=sys.stderr, flush=True)
     print(f"{len(seeds)} seeds in {time.process_time() - started:.0f} s of CPU: {failed} failed")
-    print("faults:", ", ".join(f"{count} {what}" for what, count in faults.most_common()))
-    print("records:", ", ".join(f"{count} {what}" for what, count in endings.most_common()))
+    for title, tally in (("faults", faults), ("records", endings), ("seeds that a check applied to", reach)):
+        print(f"{title}:", ", ".join(f"{count} {what}" for what, count in tally.most_common()))
     return not failed
 
 

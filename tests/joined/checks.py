@@ -38,6 +38,17 @@ class Records:
         words = [verdict.ending.reason for verdict in self.ever] + ["replaced"] * (len(self.ever) - kept)
         return words + ["continued" for verdict in self.ever if verdict.charter.carried]
 
+    def reach(self):
+        """The checks that apply only to some runs, and that applied to this one."""
+        world, first = self._world, self.ever[0].charter if self.ever else None
+        applied = {
+            "waited": only_waited(world),
+            "even cut": first and world.faults.happened and _split_evenly(world, first),
+            "score": world.same_table,
+            "chips": world.plan.stakes == "room",
+        }
+        return [check for check in applied if applied[check]]
+
     def note_file(self, path):
         if path.parent.name != RECORDS or self._world.over:
             return
@@ -121,14 +132,17 @@ def ledgers(world):
     require(sum(chips.values()) <= homeless, "chips", f"Chips were made: {chips}")
 
 
-def played_out(world):
-    """If there were people at every node, and all of them only waited."""
+def only_waited(world):
+    """Whether there were people at every node, and none of them, nor a stand-in, ended the match early."""
     plan = world.plan
-    if any(home.script for home in plan.homes) or world.stopped_waiting or world.resigned or plan.stakes == "stand_in":
-        return
-    for homes in world.records.counted.values():
+    people = plan.stakes != "stand_in" and not any(home.script for home in plan.homes)
+    return people and not (world.stopped_waiting or world.resigned)
+
+
+def played_out(world):
+    for homes in world.records.counted.values() if only_waited(world) else ():
         # In a room, evidence of an absence ends the match with no question asked.
-        fair = ("played", "drawn", "absent") if plan.stakes == "room" else ("played", "drawn")
+        fair = ("played", "drawn", "absent") if world.plan.stakes == "room" else ("played", "drawn")
         played = all(verdict.ending.reason in fair for verdict in homes.values())
         require(played, "waited", f"Everybody waited, and yet: {_all(homes)}")
 

@@ -13,7 +13,7 @@ _NOT_TOLD = {"table", "lobby", "waiting", "turn", "drew", "stock_drawn", "trick_
 class Person:
     def __init__(self, laptop, ticket, is_owner):
         self._laptop, self._world, self._plan = laptop, laptop.world, laptop.world.plan
-        self.token, self.invite, self.is_owner = ticket.token, ticket.invite, is_owner
+        self.token, self.is_owner = ticket.token, is_owner
         self.seat = self.evening = self._told = None
         self.gone = self.playing = self.paused = self._deserted = self._overdue = self._deciding = False
         self.endings = self._cards = 0
@@ -27,11 +27,11 @@ class Person:
         self.gone = True
         self._exit_if_script()
 
-    def say(self, move, after_s=0.0, **fields):
-        self._laptop.spawn(self._call(after_s, "Send", move=move, **fields))
+    def say(self, move):
+        self._laptop.spawn(self._call("Send", move=move))
 
     def arrange(self, **change):
-        self._laptop.spawn(self._call(0, "Arrange", change=Change(**change)))
+        self._laptop.spawn(self._call("Arrange", change=Change(**change)))
 
     def go_on(self):
         if self.paused and self.seat is not None and self._world.faults.lets_go_on(self._laptop):
@@ -50,7 +50,6 @@ class Person:
                 last = self._cards == 40 - 40 % self._plan.seats
                 world.faults.reach(LAST_SEEDS if last else self._cards)
             case "round_started":
-                self.paused = False
                 world.faults.reach(0)
             case "turn":
                 self._laptop.spawn(self._move(event.turn))
@@ -98,7 +97,7 @@ class Person:
             world.tell(f"{self._laptop}: {move}")
             world.resigned |= move == "resign" and not world.encore
             world.faults.reach(LAST_SEEDS)
-        await self._call(0, "Send", move=move, turn=turn.id)
+        await self._call("Send", move=move, turn=turn.id)
 
     def _answer(self):
         """What this person would do about the wait just now. None is to wait."""
@@ -122,17 +121,15 @@ class Person:
             self._world.tell(f"{self._laptop} chooses: {answer}")
             self._world.stopped_waiting = True
             if answer in ("give_up", "resign"):
-                await self._call(0, "Send", move="resign")
+                await self._call("Send", move="resign")
             else:
                 bench = self.evening.choice.bench
                 stand_in = {"person": bench[0]} if bench else {"bot": "random"}
                 choose = Choose(**(stand_in if answer == "go_on" else {answer: True}))
-                await self._call(0, "Arrange", change=Change(choose=choose))
+                await self._call("Arrange", change=Change(choose=choose))
         self._deciding = False
 
-    async def _call(self, after_s, method, **fields):
-        if after_s:
-            await asyncio.sleep(after_s)
+    async def _call(self, method, **fields):
         try:
             await self._laptop.call(method, token=self.token, **fields)
         except Refusal as refusal:
