@@ -2,6 +2,7 @@
 
 import asyncio
 import contextvars
+import random
 from collections import deque
 from types import SimpleNamespace
 
@@ -13,7 +14,8 @@ from briscola_node.net.tls import REACH_S, NobodyListens, Unreached
 TABLE, MATCH = "table", "match"
 # Which of the two a task is calling for. A cut can hold up one and not the other.
 CALLING_FOR = contextvars.ContextVar("calling_for", default=TABLE)
-KEEPALIVE_S = 4.0, 5.5  # gRPC drops a connection whose pings get no answer for between these two times.
+PING_S = 1.5
+KEEPALIVE_S = 4.0, 4.0 + PING_S  # gRPC drops a connection whose pings get no answer for between these two times.
 
 
 class End:
@@ -60,7 +62,7 @@ class End:
     def send(self):
         if self._outbox and not self._sending:
             self._sending = True
-            self._network.timeline.after(self._network.delay_s(), self._arrive)
+            self._network.timeline.after(self._network.delay_s(self.laptop, self.other.laptop), self._arrive)
 
     def _arrive(self):
         self._sending = False
@@ -82,14 +84,15 @@ class CallingEnd(End):
 class Network:
     """A cut holds data up. If it ends in time the data arrives late, and otherwise the stream breaks."""
 
-    def __init__(self, timeline, chance, latency_s):
-        self.timeline, self._chance, self._latency_s = timeline, chance, latency_s
+    def __init__(self, timeline, seed, latency_s):
+        self.timeline, self._seed, self._latency_s = timeline, seed, latency_s
+        self._chances = {}
         self.laptops = {}  # By address.
         self._cuts = []  # Each is (from, to, kind).
         self._ends = []
 
-    def delay_s(self):
-        return self._latency_s * (0.5 + self._chance.random())
+    def delay_s(self, sender, receiver):
+        return self._latency_s * self._chance(sender, receiver).uniform(0.5, 1.5)
 
     def carries(self, sender, receiver, kind):
         return sender.online and receiver.online and (sender, receiver, kind) not in self._cuts
@@ -115,7 +118,8 @@ class Network:
         for end in self._ends:
             end.send()
             if not self._both_ways(end.laptop, end.other.laptop, end.kind):
-                end.timeout = end.timeout or self.timeline.after(self._chance.uniform(*KEEPALIVE_S), self._break, end)
+                patience_s = self._chance(end.laptop, end.other.laptop).uniform(*KEEPALIVE_S)
+                end.timeout = end.timeout or self.timeline.after(patience_s, self._break, end)
             elif end.timeout:
                 end.timeout.cancel()
                 end.timeout = None
@@ -134,7 +138,7 @@ class Network:
         """Stands for `net.tls.reach`. Like TCP, it tries once more after a second."""
         caller, callee, kind = asyncio.get_running_loop().owner, self.laptops[addresses[0]], CALLING_FOR.get()
         for wait_s in (1.0, REACH_S - 1.0):
-            await asyncio.sleep(2 * self.delay_s())
+            await asyncio.sleep(2 * self.delay_s(caller, callee))
             if self._both_ways(caller, callee, kind):
                 if callee.listener is None:
                     raise NobodyListens("Nothing listens there.")
@@ -158,7 +162,13 @@ class Network:
     def _both_ways(self, one, other, kind):
         return self.carries(one, other, kind) and self.carries(other, one, kind)
 
+    def _chance(self, sender, receiver):
+        """Each way has its own. A node may go through its peers in a set's order, which differs between processes."""
+        if (sender, receiver) not in self._chances:
+            self._chances[sender, receiver] = random.Random(f"{self._seed} {sender} {receiver}")
+        return self._chances[sender, receiver]
+
     def _break(self, end):
+        """The other end follows by its own timer, or when its next ping is answered with a reset."""
         end.time_out()
-        # If the way is open again before the other end's own timer, its next ping is answered with a reset.
-        self.timeline.after(self._chance.uniform(0, KEEPALIVE_S[1] - KEEPALIVE_S[0]), end.other.time_out)
+        self.timeline.after(self._chance(end.other.laptop, end.laptop).uniform(0, PING_S), end.other.time_out)

@@ -32,7 +32,7 @@ class World(logging.Handler):
         super().__init__(logging.ERROR)
         self.plan, self.telling, self.story = plan, telling, [str(plan)]
         self.chance, self.timeline = random.Random(f"run {plan.seed}"), Timeline()
-        self.network = Network(self.timeline, self.chance, plan.latency_s)
+        self.network = Network(self.timeline, plan.seed, plan.latency_s)
         self.laptops = [Laptop(self, n, NAMES[n], home, folder / NAMES[n]) for n, home in enumerate(plan.homes)]
         self.network.laptops = {laptop.address: laptop for laptop in self.laptops}
         self.faults, self.records = Faults(self), checks.Records(self)
