@@ -137,13 +137,21 @@ class World(logging.Handler):
 
     def _play(self):
         self.faults.reach(CHARTER)
-        self.timeline.run_for(0.25)
-        self._until(lambda: self.faults.quiet and not self._anybody_plays(), FINISH_S / 3)
-        self._until(lambda: self.faults.quiet, 1000)
+        self._sit_out_faults()
+        screens = [laptop.owner.evening for laptop in self.laptops if laptop.owner and laptop.owner.evening]
+        # A fault has called the match off before it began, so the host presses Start again.
+        called_off = screens and not self.records.counted and all(shown.state == "between" for shown in screens)
+        if called_off and self._until(self._start_match, MEET_S, 1.0):
+            self._sit_out_faults()
         self.faults.call_off()
         self.tell("THE FAULTS ARE OVER")
         everybody = all(laptop.owner and laptop.service for laptop in self.laptops)
         self._until(lambda: not self._anybody_plays(), FINISH_S if everybody else LOOK_S)
+
+    def _sit_out_faults(self):
+        self.timeline.run_for(0.25)
+        self._until(lambda: self.faults.quiet and not self._anybody_plays(), FINISH_S / 3)
+        self._until(lambda: self.faults.quiet, 1000)
 
     def _anybody_plays(self):
         owners = (laptop.owner for laptop in self.laptops if laptop.service and laptop.owner)
