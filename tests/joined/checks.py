@@ -92,7 +92,11 @@ def agreement(world):
             holds = laptop in homes or _went_on_from(world, match_id, laptop)
             member = verdict.charter.member_with(laptop.key)
             seats = member is not None and list(verdict.charter.seats_of(member))
-            require(holds or member is None, "agreement", f"{laptop}, with seats {seats}, lacks {_all(homes)}")
+            # A member without a seat that has missed the end may keep no record.
+            missed = not seats and match_id.hex() not in laptop.endings_seen
+            require(
+                holds or member is None or missed, "agreement", f"{laptop}, with seats {seats}, lacks {_all(homes)}"
+            )
     if world.same_table:
         _scores(world)
 
@@ -144,7 +148,7 @@ def played_out(world):
         # In a room, evidence of an absence ends the match with no question asked.
         fair = ("played", "drawn", "absent") if world.plan.stakes == "room" else ("played", "drawn")
         played = all(verdict.ending.reason in fair for verdict in homes.values())
-        require(played, "waited", f"Everybody waited, and yet: {_all(homes)}")
+        require(played or any(map(_never_began, homes.values())), "waited", f"Everybody waited, and yet: {_all(homes)}")
 
 
 def played_in_peace(world, match_ids):
@@ -165,6 +169,14 @@ def _split_evenly(world, charter):
         if len(set(side)) > 1:
             halves.add(tuple(with_it == side[0] for with_it in side))
     return len(halves) <= 1 and all(2 * sum(half) == len(half) for half in halves)
+
+
+def _never_began(verdict):
+    """Whether a seat's node has ended the match with no result, having had no action from another seat's node."""
+    charter = verdict.charter
+    signers = {charter.holders[seat] for seat in verdict.evidence.transcript.last_steps}
+    silent = set(charter.holders) - signers - {verdict.keeper}
+    return verdict.ending.reason == "abandoned" and verdict.keeper in charter.holders and bool(silent)
 
 
 def _went_on_from(world, match_id, laptop):

@@ -23,6 +23,7 @@ class Laptop:
         self.owner_left = False  # Whether the owner has left the table, and means to resume.
         self.process = self.service = self.listener = self.key = self.pin = self._main = self._done = None
         self.people = {}  # By token.
+        self.endings_seen = set()  # The ids of the matches whose end its owner was shown.
         folder.mkdir()
 
     def __repr__(self):

@@ -14,7 +14,7 @@ class Person:
     def __init__(self, laptop, ticket, is_owner):
         self._laptop, self._world, self._plan = laptop, laptop.world, laptop.world.plan
         self.token, self.is_owner = ticket.token, is_owner
-        self.seat = self.evening = self._told = None
+        self.seat = self.evening = self._told = self._match_id = None
         self.gone = self.playing = self.paused = self._deserted = self._overdue = self._deciding = False
         self.endings = self._cards = 0
 
@@ -44,7 +44,7 @@ class Person:
         match kind:
             case "seated":
                 self.seat = event.seated.seat if event.seated.HasField("seat") else None
-                self.playing, self._cards = True, 0
+                self.playing, self._cards, self._match_id = True, 0, event.seated.match_id
             case "played":
                 self._cards += 1
                 last = self._cards == 40 - 40 % self._plan.seats
@@ -73,6 +73,7 @@ class Person:
             case "match_ended":
                 self.playing = self.paused = self._deserted = self._overdue = False
                 self.endings += 1
+                self._laptop.endings_seen.add(self._match_id)
                 world.faults.reach(LAST_SEEDS)
                 self._exit_if_script()
         if kind in ("deserted", "grace_over", "evening") and not self._deciding and self._answer():

@@ -161,6 +161,12 @@ class World(logging.Handler):
         """Whoever ran a script comes to a screen now. Nobody gives up a match that is still unfinished."""
         self._until(lambda: not any(one.script and one.running for one in self.laptops), FINISH_S)
         for laptop in self.laptops:
+            # Without a seat, a node that has missed the end of a pause waits until its user stops it.
+            if laptop.script and (owner := laptop.owner) and owner.paused and owner.seat is None:
+                self.tell(f"{laptop} stops the script")
+                laptop.quit()
+                self._until(lambda laptop=laptop: not laptop.running, FINISH_S)
+        for laptop in self.laptops:
             checks.require(not (laptop.script and laptop.running), "stuck", f"{laptop}'s script never ends.")
             laptop.script = False
         self._start_nodes()

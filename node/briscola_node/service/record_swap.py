@@ -40,7 +40,7 @@ class Records:
         self._live: dict[bytes, _Live] = {}
         self._refused: dict[tuple[bytes, bytes], bytes] = {}  # By unfinished match and member: what could not end it.
         self._peers: dict[bytes, RecordPeer] = {}
-        self._survey_task: asyncio.Task[None] | None = None
+        self._needless_at_close = Tasks(tasks)
         self._closed = False
         self._callbacks: list[Callable[[Verdict], None]] = []
         self._surveyed = asyncio.Event()
@@ -49,13 +49,12 @@ class Records:
         storage.on_record(self._recorded)
 
     def start(self) -> None:
-        self._survey_task = self._tasks.spawn(self._survey())
+        self._needless_at_close.spawn(self._survey())
 
     def close(self) -> None:
         """A record that has come already is still weighed, for as long as the node waits for its tasks."""
         self._closed = True
-        if self._survey_task:
-            self._survey_task.cancel()
+        self._needless_at_close.cancel()
         self._surveyed.set()
 
     # For whoever runs links.
@@ -73,6 +72,12 @@ class Records:
         if asked := self._open_with(link.peer, but):
             # Not at once, so that the link's first message is its owner's.
             asyncio.get_running_loop().call_soon(link.send, Envelope(swap=Swap(asked=asked)))
+        if not self._closed:
+            self._needless_at_close.spawn(self._ask_again_after(link))
+
+    def open_members(self, but: bytes) -> set[bytes]:
+        """The nodes that may hold a better ending of one of our matches, but for this match."""
+        return {key for match_id, members in self._open.items() if match_id != but for key in members} - {self._key}
 
     def hear(self, link: Link, envelope: Envelope) -> bool:
         """True if the envelope was ours."""
@@ -177,6 +182,12 @@ class Records:
         for key, peer in self._peers.items():
             if asked := [match_id for match_id in self._open_with(key) if match_id in found]:
                 peer.tell(Swap(asked=asked))
+
+    async def _ask_again_after(self, link: Link) -> None:
+        """A question, an offer or a record may be lost with one link, while another to the same node stays open."""
+        await link.closed()
+        if (peer := self._peers.get(link.peer)) and (asked := self._open_with(link.peer)):
+            peer.tell(Swap(asked=asked))
 
     def _recorded(self, match_id: bytes) -> None:
         if not self._closed:

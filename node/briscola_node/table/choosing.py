@@ -150,7 +150,11 @@ def _questions(state: TableState) -> dict[bytes, Question]:
 
 
 def _question_for(state: TableState, person: TablePerson) -> Question:
-    """A host without a seat answers for the members only if they all miss the same seats."""
+    """A host without a seat answers for the members only if they all miss the same seats.
+
+    If most seats are missed and yet their nodes are here, it is those who ask that are cut off. To end the match for
+    them would only hand it to the others.
+    """
     questions = _questions(state)
     if not is_person(person):
         return Question()
@@ -158,6 +162,9 @@ def _question_for(state: TableState, person: TablePerson) -> Question:
         return questions.get(person.node, Question())
     asked = list(questions.values())
     if person != ask.host_of(state) or len({one.seats for one in asked}) != 1:
+        return Question()
+    here = {node.key for node in state.nodes if not node.away and node.news.dropped != state.call.id}
+    if 2 * sum(ask.by_seat(state)[seat].node in here for seat in asked[0].seats) > state.settings.seats:
         return Question()
     proved = [one for one in asked if one.proved]
     return (proved or asked)[0]._replace(can_go_on=all(one.can_go_on for one in asked))

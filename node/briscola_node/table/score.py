@@ -35,6 +35,12 @@ def result_of(verdict: Verdict) -> StoredResult:
     return result
 
 
+def same_result(one: Verdict, other: Verdict) -> bool:
+    """Whether two records of a charter differ, for the score, at most in whom they would convince."""
+    first, second = result_of(one), result_of(other)
+    return strength(one) is strength(other) and (first.final, first.lines) == (second.final, second.lines)
+
+
 class Score:
     """Each person's matches and wins. They depend on which endings are known, and not on the order in which they came.
 

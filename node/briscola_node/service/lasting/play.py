@@ -37,12 +37,17 @@ class Play:
         wires: Wires,
         changed: Callable[[], None],
         finished: Callable[[Verdict], object],
+        recount: Callable[[bytes], None],
         lost: Callable[[list[str], Refusal], None],
         leave: Callable[[Refusal], None],
     ) -> None:
-        """`lost` gets our people in a match that has stopped here with no ending, and why. `leave` closes the table."""
+        """`lost` gets our people in a match that has stopped here with no ending, and why. `leave` closes the table.
+
+        `recount` gets the id of a match that may have a record here, though `finished` has had no verdict of it.
+        """
         self._parts, self._sessions, self._machine, self._wires = parts, sessions, machine, wires
         self._changed, self._finished, self._lost, self._leave = changed, finished, lost, leave
+        self._recount = recount
         self.match: TableMatch | None = None
         self._reported = False  # Whether the machine has been told of the match's verdict.
         self._done: bytes = b""  # The last call that we have seen to its end, or cannot watch.
@@ -67,6 +72,8 @@ class Play:
                 match.learn(self._wires.whereabouts)
         if self.match is None:
             self._machine.note_loss(clock.now(), begun=True)
+            self._recount(charter.match_id)
+            self._recount_earlier_part(charter)
 
     def review(self) -> None:
         """Call it after every input to the machine, and on every tick."""
@@ -77,7 +84,7 @@ class Play:
                 self._review_play(match)
         call, match = self._machine.state.call, self.match
         # We first see the last match to its end, which may still be on its way to us.
-        free = match is None or (match.interrupted and match.call == call.after.call)
+        free = match is None or (match.interrupted and match.call == call.after.call and not match.has_seats)
         others = call.charter and call.id != self._done and self._machine.node not in call.members
         if free and others and not self._closed and clock.now() >= self._watch_after:
             self._watch(call.id, call.charter)
@@ -151,7 +158,9 @@ class Play:
             awaited = machine.part is Part.INTERRUPTED or machine.match.call != match.call
             if match.watching:
                 awaited = not machine.in_touch or match.call in (call.id, call.after.call)
-            if not (awaited or to_watch):
+            # Each half of a cut may have stopped to fill the other's seats. The keeper's half is the one that goes on.
+            match.passed_over |= bool(to_watch and call.charter and match.has_seats)
+            if match.passed_over or not (awaited or to_watch):
                 match.driver.end_here()
 
     def _review_loss(self, match: TableMatch) -> None:
@@ -164,9 +173,15 @@ class Play:
             people = list(self._machine.match.seats.values())
             self._machine.note_loss(clock.now(), begun=match.begun)
             self._lost(people, why)
+            self._recount_earlier_part(match.charter)
         self._replace(None)
         if match.watching:
             self._done, self._watch_after = b"", clock.now() + (0 if match.closing_since else OUTLIVED_S)
+
+    def _recount_earlier_part(self, charter: CheckedCharter) -> None:
+        """If this charter was to continue a match, that match has ended where it was interrupted."""
+        if earlier := charter.message.continues.match_id:
+            self._recount(earlier)
 
 
 def _gone_on() -> Refusal:

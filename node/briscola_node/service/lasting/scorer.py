@@ -23,7 +23,7 @@ from briscola_node.service.tasks import Tasks
 from briscola_node.service.threads import in_thread
 from briscola_node.store.home import record_path
 from briscola_node.store.results import read_record_file
-from briscola_node.table.score import SHORT_ID, Score, has_all_parts, result_of
+from briscola_node.table.score import SHORT_ID, Score, has_all_parts, result_of, same_result
 from briscola_node.table.state import heirs, node_with
 
 # After a match, the others get this long to finish it themselves before we send our list.
@@ -73,7 +73,7 @@ class Scorer:
     def start(self) -> None:
         """Our records may have been replaced while we were away from the table."""
         for match_id in self.score.unproved():
-            self._tasks.spawn(self._recount(match_id))
+            self._tasks.spawn(self.recount(match_id))
 
     def learn(self, state: TableState) -> None:
         before, self._state = self._state, state
@@ -92,9 +92,13 @@ class Scorer:
             return
         self.score.note_call(charter.match_id)
         if not has_all_parts(verdict):
-            self._tasks.spawn(self._recount(charter.match_id))
+            self._tasks.spawn(self.recount(charter.match_id))
         elif verdict.keeper is not None or convinces_anybody(verdict) or self._are_away(verdict, in_touch):
             self._count(verdict)
+
+    async def recount(self, match_id: bytes) -> None:
+        """Count what our own record of this match says, if we have one."""
+        await self._count_own_record(match_id)
 
     def count_replaced(self, verdict: Verdict) -> None:
         """Another member's evidence has changed our record. A part that was to go on is not the match's ending."""
@@ -181,7 +185,9 @@ class Scorer:
             match_id = theirs.charter.match_id
             wanted = self.score.was_called(match_id) and not self._is_unfinished(match_id[:SHORT_ID])
             # If we were a member, our own record decides, and the members' swap of records is what improves it.
-            wanted = wanted and not await self._count_own_record(match_id)
+            # Theirs can only bear ours out, as an absent node's own does. Those who were no members need that one.
+            if wanted and (ours := await self._count_own_record(match_id)):
+                wanted = same_result(ours, theirs)
             if wanted and convinces_anybody(theirs) and self._count(theirs):
                 self._passed_on[match_id[:SHORT_ID]] = data
                 self._passed_on = dict(list(self._passed_on.items())[-_PASSED_ON:])
@@ -191,14 +197,11 @@ class Scorer:
 
     # The score.
 
-    async def _recount(self, match_id: bytes) -> None:
-        await self._count_own_record(match_id)
-
-    async def _count_own_record(self, match_id: bytes) -> bool:
-        """Whether we have one with all of the match's parts."""
+    async def _count_own_record(self, match_id: bytes) -> Verdict | None:
+        """None unless we have one with all of the match's parts."""
         if verdict := await in_thread(lambda: _whole_verdict(self._own_file(match_id))):
             self._count(verdict)
-        return verdict is not None
+        return verdict
 
     def _own_file(self, match_id: bytes) -> bytes:
         """Empty for a match that we only watched. It blocks."""

@@ -75,7 +75,9 @@ class LastingTable:
         self.league = League(machine, self.wires, self.audience)
         links, talk = self.wires.links, Talk(parts.signer, stored)
         self._chat = TableChat(talk, machine, links, self.audience)
-        self._play = Play(parts, sessions, machine, self.wires, self.settle, self._count, self._lose_match, self.close)
+        self._play = Play(
+            parts, sessions, machine, self.wires, self.settle, self._count, self._recount, self._lose_match, self.close
+        )
         self._scorer = Scorer(files.home, stored, links, self._tasks, self._play.is_unfinished, self.settle)
         self._door = Door(machine, links, self._chat, self._scorer, self.league, self.settle, self._refused_by)
         self.wires.listen(self._door)
@@ -135,6 +137,7 @@ class LastingTable:
         self._scorer.start()
         self.advertise()
         self._tasks.spawn(self._keep_time())
+        self._tasks.spawn(self.wires.keep_visiting(self._to_swap_with))
         self.machine.tick(clock.now())
         self.settle()
 
@@ -380,9 +383,25 @@ class LastingTable:
     def _count(self, verdict: Verdict) -> None:
         self._scorer.count(verdict, in_touch=self.machine.in_touch)
 
+    def _recount(self, match_id: bytes) -> None:
+        async def when_written() -> None:
+            if await self._parts.storage.has_ended(match_id):
+                await self._scorer.recount(match_id)
+
+        self._tasks.spawn(when_written())
+
+    def _to_swap_with(self) -> list[bytes]:
+        """Those here who may hold a better ending of a past match. The keeper cannot pass a member's record on."""
+        match = self.match
+        in_play = match.charter.match_id if match and match.call == self.state.call.id else b""
+        members = self._parts.records.open_members(but=in_play)
+        return [node.key for node in self.state.nodes if node.key in members and not node.away]
+
     def _lose_match(self, people: list[str], why: Refusal) -> None:
+        """A script that has a seat, or has seen the match begin, would wait for its ending for ever."""
         for place in self.audience:
-            if place.id in people and not place.person.lasting:
+            waits = place.chair and place.log.latest("seated", "match_ended").HasField("seated")
+            if (place.id in people or waits) and not place.person.lasting:
                 self.machine.depart(place.id, clock.now())
                 self.audience.drop(place, why)
             elif place.chair and place.person.lasting:

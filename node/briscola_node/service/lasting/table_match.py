@@ -56,6 +56,7 @@ class TableMatch:
         seated = any(chair.owner for chair in self._seats.values())
         self._owners = self._public if seated else self._add_chair(welcome.host, "player", owner=True)
         self.closing_since: float | None = None  # Since when the table has gone on without this match.
+        self.passed_over = False  # Whether a charter goes on from this one with others in our seats.
 
     @property
     def watching(self) -> bool:
@@ -77,7 +78,8 @@ class TableMatch:
     def went_on_without_us(self) -> bool:
         """Whether the ending that we have is only that of a part, because others took our seats."""
         verdict = self.session.verdict
-        return bool(verdict and set(lost_seats(verdict.evidence, verdict.ending)) & self._seats.keys())
+        lost = lost_seats(verdict.evidence, verdict.ending) if verdict else ()
+        return self.passed_over or not self._seats.keys().isdisjoint(lost)
 
     def begin(self, whereabouts: Iterable[Signed], on_news: Callable[[], None], *, attended: bool) -> Self:
         self._sessions.add_match_of_table(self.session, on_news)

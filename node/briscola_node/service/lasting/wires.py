@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import asyncio
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from typing import Protocol
 
@@ -22,6 +22,7 @@ from briscola_node.table.gossip import Gossip
 FIRST_RETRY_S, LAST_RETRY_S = 0.1, 1.0
 # After this many failed calls a node is looked for on the LAN, in case both ends have moved.
 SEARCH_EVERY = 5
+VISIT_S = 3.0
 
 
 class Listener(Protocol):
@@ -94,6 +95,14 @@ class Wires:
             if node not in self._calling:
                 self._calling.add(node)
                 self._tasks.spawn(self._keep_calling(node))
+
+    async def keep_visiting(self, nodes: Callable[[], Collection[bytes]]) -> None:
+        """Link to these nodes too. The table does not depend on them, so they are called one at a time, and seldom."""
+        while True:
+            await asyncio.sleep(VISIT_S)
+            for node in nodes():
+                if node not in self.links and node not in self._calling and (invite := self.way_to(node)):
+                    await self._call(node, invite, searching=False)
 
     def close(self) -> None:
         self._closed = True
