@@ -67,6 +67,7 @@ class Plan:
     ends_at: int = 4  # The number of cards after which the players draw or resign.
     faults: tuple[Cut | Outage | Pause, ...] = ()
     meet_later: bool = False  # Whether they meet again at another table.
+    later_host: int | None = None  # Who opens that one, if it is not left to chance.
 
     @property
     def evening(self):

@@ -181,7 +181,8 @@ class World(logging.Handler):
                 if not laptop.ask("ListUnfinished").matches:
                     laptop.spawn(laptop.leave())
             self.timeline.run_for(0.1)
-            host = self.chance.choice(self.laptops)
+            chosen = self.plan.later_host
+            host = self.chance.choice(self.laptops) if chosen is None else self.laptops[chosen]
             host.listen(host.ask("CreateTable", name=host.name, lasting=True).ticket, owner=True)
             self.timeline.run_for(0.01)
             self.table_id = host.owner.evening.table_id

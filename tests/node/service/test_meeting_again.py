@@ -73,6 +73,29 @@ async def idle(heard, *players):
     await until(lambda: not any(records_of(player)._tasks._running for player in players))
 
 
+async def test_an_offer_that_is_lost_with_one_link_is_made_again_on_another(owner, homes, monkeypatch, heard):
+    game = Game().play(2).abandon()
+    game.save(homes[0], provisional=True)
+    game.resign(1).save(homes[1], 1)
+    fetch_offered, lost = record_peer.RecordPeer._fetch_offered, []
+
+    async def lose_the_link_first(peer):
+        if not lost:
+            await until(lambda: sum(bool(swap.offers) for swap in heard) == 2)
+            lost.extend(link for link, _ in peer._offered.values())
+            monkeypatch.setattr(Records, "meet", lambda *_: None)  # A new link would ask again by itself.
+            lost[0].close()
+        await fetch_offered(peer)
+
+    monkeypatch.setattr(record_peer.RecordPeer, "_fetch_offered", lose_the_link_first)
+    ana, bo = await owner("Ana"), await owner("Bo")
+    for _ in range(2):
+        await meet(bo, ana, watch=True)
+
+    assert (await comes_to(ana, "won")).reason == "resigned"
+    assert lost
+
+
 @pytest.mark.parametrize("how", ["plays", "watches", "in pieces"])
 async def test_a_proved_ending_replaces_a_void_one(owner, homes, monkeypatch, heard, how):
     if how == "in pieces":

@@ -71,6 +71,14 @@ def test_a_host_without_a_seat_takes_the_win_only_with_evidence_and_never_betwee
     assert (change(host, choose=Choose(take_win=True)), bo.machine.answer) == (None, Answer.TAKE_WIN)
 
 
+def test_a_host_without_a_seat_does_not_answer_for_one_who_is_cut_off_from_most_of_the_table():
+    _, host, bo, _, _ = in_a_match("Ana", "Bo", "Cy", "Di", host_sits=False, seats=3)
+    ask(bo, (1, 2))
+
+    assert (offered(host), offered(bo)) == (set(), {"void"})
+    assert change(host, choose=Choose(void=True)) == Code.NOT_ALLOWED
+
+
 @pytest.mark.parametrize("choice", [Choose(void=True), Choose(take_win=True)], ids=["void", "take the win"])
 def test_a_keepers_word_ends_no_staked_match(choice):
     def choose(state):
