@@ -156,7 +156,8 @@ SECTIONS = (
         (
             N_("A tied round goes to the tied side that played first in its first trick."),
             N_("On your turn you may offer a draw. If everybody accepts, the match ends drawn."),
-            N_("If your time runs out, a cheap card is played for you. If you resign or stay away too long, you lose."),
+            N_("If your time runs out, a cheap card is played for you. If you resign or walk away, you lose."),
+            N_("If a network fails and nobody can tell whose, the match waits, or ends with no result."),
         ),
     ),
     Section(

@@ -47,8 +47,11 @@ def profile_lines(profile: Profile) -> list[str]:
         modes = [(_(_MODES[mode.name]), mode.wins, mode.losses, mode.draws) for mode in profile.by_mode]
         lines += ["", *_columns([(_("Mode"), *score), *modes])]
     if profile.by_opponent:
-        met = [(player_name(one.name), one.ahead, one.behind, one.draws, _known_by(one)) for one in profile.by_opponent]
-        lines += ["", *_columns([(_("Opponent"), *score, _("Key")), *met])]
+        met = [
+            (player_name(one.name), one.ahead, one.behind, one.draws, one.voided, _known_by(one))
+            for one in profile.by_opponent
+        ]
+        lines += ["", *_columns([(_("Opponent"), *score, _("No result"), _("Key")), *met])]
     return lines
 
 

@@ -74,12 +74,14 @@ def _fields(verdict: Verdict) -> dict[str, object]:
     return {
         "match_id": verdict.charter.match_id.hex(),
         "names": verdict.charter.names,
+        "players": [player.name for player in verdict.players],
         "reason": ending.reason,
         "winners": ending.winners,
         "at_fault": ending.at_fault,
         "rounds_won": ending.rounds_won,
         "step": ending.step,
         "proved": _proved(verdict),
+        "provisional": verdict.provisional,
         "claimed_by": ending.claimed_by,
         "explanation": [render(text) for text in verdict.explanation],
         "totals": ending.totals,
@@ -109,23 +111,31 @@ def _replacements(verdict: Verdict) -> Iterator[str]:
             "The match began before this record does. Its score before round {round} is only claimed, by the players.",
             round=parts[0].charter.message.continues.round,
         )
+    yield from _handovers(parts[0])
     for before, after in pairwise(parts):
         cited = after.charter.message.continues
         for seat in cited.replaced:
-            old, new = (printable(part.charter.names[seat]) for part in (before, after))
+            old, new = printable(before.players[seat].name), printable(after.charter.names[seat])
             yield _(
                 "{old} was claimed to be absent in round {round}, and {new} took that seat.",
                 old=old,
                 round=cited.round,
                 new=new,
             )
+        yield from _handovers(after)
+
+
+def _handovers(part: Verdict) -> Iterator[str]:
+    for old, new in zip(part.charter.names, part.players, strict=True):
+        if new.name != old:
+            yield _("The seat of {old} was given to {new}.", old=printable(old), new=printable(new.name))
 
 
 def _lines(verdict: Verdict) -> list[str]:
     from briscola_client.phrases import terms
 
     ending, charter = verdict.ending, verdict.charter.message
-    lines = [f"{listed(map(printable, verdict.charter.names))}: {terms(charter.settings)}."]
+    lines = [f"{listed(printable(player.name) for player in verdict.players)}: {terms(charter.settings)}."]
     lines += _replacements(verdict)
     if pauses := _pauses(verdict):
         lines.append(_("Pauses, each signed by every seat: {count}.", count=pauses))
@@ -134,4 +144,6 @@ def _lines(verdict: Verdict) -> list[str]:
         lines.append(_("This result is proved by the players' own signatures."))
     elif not (ending.proved or ending.absent) and verdict.keeper is not None:
         lines.append(_("This ending is only claimed, by {name}.", name=printable(charter.members[verdict.keeper].name)))
+    if verdict.provisional:
+        lines.append(_("The record is provisional: another player's may replace it, if that holds better evidence."))
     return lines

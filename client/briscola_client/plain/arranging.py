@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from briscola.v1.evening_pb2 import Person
+from briscola.v1.evening_pb2 import Choose, Person
 from briscola_client.language import _
 from briscola_client.plain.settings import change_for
 from briscola_client.plain.vocabulary import folded, number_in
 from briscola_client.player import Refusal, Seat
-from briscola_client.view import evening
+from briscola_client.view import evening, lost_seats
 from briscola_client.view.table import TableView
 from briscola_node.refusal import Code
 
@@ -93,11 +93,37 @@ class Arranging:
         else:
             await self._seat.give_seat(seat, person=self._person_called(name.strip()).id)
 
-    async def do_choose(self, rest: str) -> None:
-        shown = self._evening
-        options = dict(enumerate(evening.options(shown), 1))
-        if not options:
+    @property
+    def _options(self) -> tuple[lost_seats.Option, ...]:
+        if (asked := lost_seats.question(self._shown())) is None or not asked.options:
             raise Refusal("There is nothing for you to choose now.", Code.NOT_ALLOWED)
+        return asked.options
+
+    async def do_choose(self, rest: str) -> None:
+        options = dict(enumerate(self._options, 1))
         if (number := number_in(rest)) not in options:
             raise Refusal("Type choose and a number from 1 to {most}.", Code.BAD_REQUEST, most=len(options))
-        await self._seat.choose(options[number].answer, edition=shown.table.edition)
+        await self._seat.arrange(options[number].change)
+
+    async def do_wait(self, rest: str) -> None:
+        # Whoever is not offered it is waiting already.
+        if self._options[0].change.choose.wait:
+            await self._answer(Choose(wait=True))
+        else:
+            self._write(_("The match waits."))
+
+    async def do_replace(self, name: str) -> None:
+        by_bot = folded(name) in ("", "bot")
+        await self._answer(Choose(bot=evening.STAND_IN) if by_bot else Choose(person=self._person_called(name).id))
+
+    async def do_win(self, rest: str) -> None:
+        await self._answer(Choose(take_win=True))
+
+    async def do_void(self, rest: str) -> None:
+        await self._answer(Choose(void=True))
+
+    async def _answer(self, answer: Choose) -> None:
+        change = next((option.change for option in self._options if option.change.choose == answer), None)
+        if change is None:
+            raise Refusal("That is not what you are being asked. Press Enter to hear it again.", Code.NOT_ALLOWED)
+        await self._seat.arrange(change)

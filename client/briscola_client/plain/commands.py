@@ -7,14 +7,13 @@ from collections.abc import Awaitable, Callable
 from briscola.v1.events_pb2 import Turn
 from briscola_client import howto
 from briscola_client.language import _, printable
-from briscola_client.plain import answers, descriptions
+from briscola_client.plain import answers, descriptions, gathering
 from briscola_client.plain.arranging import Arranging
 from briscola_client.plain.console import Console
 from briscola_client.plain.vocabulary import COMMANDS, command_in, command_like, folded, is_choice, number_in, yes_or_no
 from briscola_client.player import Refusal, Seat
-from briscola_client.view import aids, coaching, signals
+from briscola_client.view import aids, coaching, costs, evening, lost_seats, signals
 from briscola_client.view.feed import STAND_IN, Feed
-from briscola_client.view.narration import leaving_line
 from briscola_client.view.table import TableView
 from briscola_node.refusal import Code
 
@@ -31,6 +30,7 @@ def occasions(view: TableView) -> set[str]:
     shown = view.evening
     seated = view.seat is not None and view.started and not shown.between_matches
     between = shown.between_matches and not shown.is_league
+    options = asked.options if (asked := lost_seats.question(view)) else ()
     holds = {
         "always": True,
         "lobby": between or not view.started,
@@ -38,7 +38,7 @@ def occasions(view: TableView) -> set[str]:
         "hosting": between and shown.hosting,
         "evening": shown.lasts and not shown.is_league and not seated,
         "guests": any(person.kind == "guest" and shown.may_give(person) for person in shown.present),
-        "choice": shown.choice is not None,
+        "choice": bool(options),
         "match": view.round > 0 and not view.over,
         "seat": seated,
         "company": seated and not view.solo,
@@ -47,7 +47,7 @@ def occasions(view: TableView) -> set[str]:
         "signals": seated and view.settings.signals,
         "hints": seated and coaching.may_hint(view),
     }
-    return {when for when, true in holds.items() if true}
+    return {when for when, true in holds.items() if true} | set(map(gathering.verb_for, options))
 
 
 class Commands:
@@ -133,6 +133,8 @@ class Commands:
     def _open_turn(self) -> Turn:
         turn = self.view.turn
         self._need_cards()
+        if self.view.pause_awaits:
+            raise Refusal("The match is paused until everybody is back.", Code.PAUSED)
         if self.view.paused_by is not None:
             raise Refusal("The match is paused. Type continue to play on.", Code.NOT_YOUR_TURN)
         if not self._decides or self.view.autopilot.bot:
@@ -209,12 +211,16 @@ class Commands:
 
     async def _do_continue(self, rest: str) -> None:
         self._need_cards()
-        await self._seat.move("go_on")
+        if self.view.pause_awaits:
+            self._write(*self.reminder())
+        else:
+            await self._seat.move("go_on")
 
     async def _do_close(self, rest: str) -> None:
         if not self.view.evening.hosting:
             raise Refusal("Only the host of a lasting table can end its evening.", Code.NOT_ALLOWED)
-        self._write(_("End the evening for everybody? Type yes or no."))
+        free = evening.free_to_close_line(self.view.evening) if self.view.evening.between_matches else ""
+        self._write(f"{free} {_('End the evening for everybody? Type yes or no.')}".strip())
         self._if_confirmed = self._close
 
     async def _close(self) -> None:
@@ -245,11 +251,14 @@ class Commands:
 
     async def _do_resign(self, rest: str) -> None:
         self._need_cards()
-        if self.view.deserted:
-            self._write(_("Give up the match? Type yes or no."))
-        else:
-            self._write(_("Resign, and lose the match? Type yes or no."))
-        self._if_confirmed = lambda: self._seat.move("resign")
+        then = _("Give up the match? Type yes or no.") if self.view.deserted else _("Type yes or no.")
+        self._write(f"{costs.giving_up_line(self.view)} {then}")
+        self._confirm(lambda: self._seat.move("resign"), or_ask=self._do_resign)
+
+    def _confirm(self, deed: Callable[[], Awaitable[None]], or_ask: Callable[[str], Awaitable[None]]) -> None:
+        """Do the deed if the next line is a yes. But if it has come to cost more by then, ask again."""
+        asked = self.view
+        self._if_confirmed = lambda: or_ask("") if costs.have_risen(asked, self.view) else deed()
 
     async def _do_auto(self, rest: str) -> None:
         self._need_cards()
@@ -297,8 +306,8 @@ class Commands:
     async def _do_quit(self, rest: str) -> None:
         if self.view.in_play and not self.view.exercise:
             resume = _("The command briscola resume brings you back.")
-            self._write(f"{leaving_line(self.view)} {resume}", _("Leave the match? Type yes or no."))
-            self._if_confirmed = self._leave
+            self._write(f"{costs.leaving_line(self.view)} {resume}", _("Leave the match? Type yes or no."))
+            self._confirm(self._leave, or_ask=self._do_quit)
         else:
             await self._leave()
 

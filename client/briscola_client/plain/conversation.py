@@ -128,6 +128,9 @@ class Conversation:
                 self._remind_in(None)
                 self._shown_turn = None if view.turn is None else self._shown_turn
                 told += descriptions.way_out(view)
+            case "grace_over" if not view.evening.lasts:
+                self._remind_in(None)
+                told += gathering.choices(view)
             case "waiting" if view.turn is None:
                 self._remind_in(SLOW_S, lambda: descriptions.awaited(self._view))
             case "turn" | "autopilot":
@@ -148,8 +151,9 @@ class Conversation:
         if not before.evening.lasts and shown.between_matches:
             told += [] if shown.is_league else gathering.people(shown)
             told += self._commands.invitation() if shown.hosting else []
-        awaited = gathering.awaited(shown) or gathering.choices(shown)
-        if shown.choice is None:
+        choices = gathering.choices(self._view)
+        awaited = choices or gathering.awaited(shown)
+        if not choices:
             told += [line for line in awaited if line not in self._awaited]
         elif awaited != self._awaited:
             told += awaited

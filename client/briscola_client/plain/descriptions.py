@@ -6,7 +6,7 @@ from briscola_client.howto import SUITS
 from briscola_client.language import _, card_name, listed, ngettext, printable, the_card
 from briscola_client.phrases import player_name, points_phrase, stakes_line, terms
 from briscola_client.plain import gathering
-from briscola_client.view import chiamata, coaching, evening, interruptions, signals
+from briscola_client.view import chiamata, coaching, evening, interruptions, lost_seats, signals
 from briscola_client.view.narration import partner_cards_line, rounds_line, score
 from briscola_client.view.table import TableView, Trick
 from briscola_node.rules import POINTS
@@ -92,19 +92,21 @@ def way_out(view: TableView) -> list[str]:
         return [_("You can wait, type quit to resume later, or type resign to give up.")]
     if view.pause_asked and view.seat in view.pause_asked.awaited:
         return [_("Type pause to agree, or continue to refuse.")]
-    if view.paused_by is not None and view.in_play:
+    if view.may_go_on and view.in_play:
         return [_("Type continue to play on.")]
-    return gathering.choices(view.evening)
+    return gathering.choices(view)
 
 
 def awaited(view: TableView) -> list[str]:
+    if not view.deserted and (asked := lost_seats.question(view)):
+        return [asked.headline, *gathering.choices(view)]
     if view.over and view.exercise == "puzzle":
         return [_("Type rematch for the next puzzle, or quit to leave.")]
     if view.evening.lasts and (view.over or not view.started) and not view.held_up_by:
         return [] if view.closed else gathering.awaited(view.evening)
     if view.over:
         return [_("Type rematch to play again, or quit to leave.")] if view.seat is not None else []
-    if standstill := interruptions.standstill_line(view) or evening.question(view.evening):
+    if standstill := interruptions.standstill_line(view):
         return [standstill, *way_out(view)]
     if view.free_seats:
         return [ngettext("Waiting for {n} more player.", "Waiting for {n} more players.", len(view.free_seats))]

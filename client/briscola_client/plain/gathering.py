@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from briscola_client.language import _, ngettext
-from briscola_client.view import evening
+from briscola_client.plain.vocabulary import typed_word
+from briscola_client.view import evening, lost_seats
 from briscola_client.view.evening import EveningView, name_of
 from briscola_client.view.fold import sides_from
 from briscola_client.view.table import TableView
@@ -21,7 +22,8 @@ def people(shown: EveningView) -> list[str]:
 
 def bench(shown: EveningView) -> list[str]:
     names = ", ".join(_with(name_of(person), [evening.status(shown, person)]) for person in shown.bench)
-    return [_("On the bench: {names}.", names=names)] if names else []
+    lines = [_("On the bench: {names}.", names=names) if names else "", evening.watchers_line(shown)]
+    return [line for line in lines if line]
 
 
 def _with(name: str, notes: list[str]) -> str:
@@ -40,10 +42,22 @@ def awaited(shown: EveningView) -> list[str]:
     return [line for line in lines if line]
 
 
-def choices(shown: EveningView) -> list[str]:
-    """The answers to a lost player's absence, if the user may give one."""
-    options = [f"  {number}. {option.label}" for number, option in enumerate(evening.options(shown), 1)]
-    return [_("Type choose and a number:"), *options] if options else []
+def verb_for(option: lost_seats.Option) -> str:
+    """The command that gives this answer. Declining a seat has only its number."""
+    verbs = {"wait": "wait", "bot": "replace", "person": "replace", "take_win": "win", "void": "void"}
+    return "ready" if option.change.ready else verbs.get(option.change.choose.WhichOneof("kind") or "", "")
+
+
+def choices(view: TableView) -> list[str]:
+    """What there is to know about a lost player's seat and the answers, if the user may give one."""
+    if (asked := lost_seats.question(view)) is None or not asked.options:
+        return []
+    lines = [*asked.notes, _("Type choose and a number, or the words in brackets:")]
+    for number, option in enumerate(asked.options, 1):
+        person = view.evening.person(option.change.choose.person) if option.change.choose.person else None
+        words = f"{typed_word(verb_for(option))} {name_of(person) if person else ''}".strip()
+        lines.append(f"  {number}. {_with(option.label, [words])}")
+    return [*lines, _("To leave and resume later, type quit.")] if asked.may_leave else lines
 
 
 def standings(shown: EveningView, most: int | None = None) -> list[str]:

@@ -36,6 +36,10 @@ COMMANDS = (
     Command(N_("bench [NAME]"), N_("leave your seat and watch; on the bench, wait for a seat or stop"), "evening"),
     Command(N_("give NUMBER [NAME]"), N_("give a guest's seat to a bot, or to a guest on the bench"), "guests"),
     Command(N_("choose NUMBER"), N_("say what to do about a player who has not come back"), "choice"),
+    Command(N_("wait"), N_("go on waiting for that player"), "wait"),
+    Command(N_("replace [NAME]"), N_("go on with a bot in the empty seat, or with somebody from the bench"), "replace"),
+    Command(N_("win"), N_("take the win"), "win"),
+    Command(N_("void"), N_("end the match with no result"), "void"),
     Command(N_("bid RANK"), N_("bid a rank or, after the Two, a number of points"), "chiamata"),
     Command(N_("pass"), N_("drop out of the auction"), "chiamata"),
     Command(N_("call SUIT"), N_("name trumps, after winning the auction"), "chiamata"),
@@ -69,6 +73,11 @@ _PUNCTUATION = ".!?,:;)"
 
 def folded(text: str) -> str:
     return unaccented(text).casefold().strip()
+
+
+def typed_word(verb: str) -> str:
+    """A command's verb in the current language. Empty if there is no such command."""
+    return next((_(command.usage).split()[0] for command in COMMANDS if command.verb == verb), "")
 
 
 def command_in(line: str) -> tuple[str, str]:

@@ -69,6 +69,8 @@ def _at_the_seats(view: TableView) -> list[Key]:
     if shown.is_league:
         return [invite, chat]
     keys = [Key("enter", _("Seat")), Key("b", _("Bot")), chat, invite]
+    if shown.table.HasField("takeover"):
+        return [Key("r", _("Choose what to do")), *keys]
     if shown.hosting:
         return [Key("s", _("Start")), Key("t", _("Settings")), *keys]
     if shown.you and shown.you.HasField("seat"):
@@ -86,7 +88,7 @@ def _at_the_felt(sitting: Sitting) -> list[Key]:
         (Key("e", _("People")), view.evening.lasts and view.seat is None),
         (Key("v", _("Tricks")), view.round > 0 and not view.over),
         (Key("question_mark", _("Rules")), True),
-        (Key("p", _("Pause")), view.in_play and not view.solo),
+        (Key("p", _("Pause")), sitting.may_pause_or_go_on),
         (Key("o", _("Options")), True),
         (Key("b", _("Bot")), plays),
         (Key("l", _("Moves")), view.started),

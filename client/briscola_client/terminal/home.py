@@ -40,7 +40,7 @@ from briscola_client.terminal.past import HistoryScreen, ProgressScreen
 from briscola_client.terminal.setup import Setup, settings_of
 from briscola_client.terminal.table import TableScreen
 from briscola_client.terminal.welcome import wants_lesson
-from briscola_client.view.history import unfinished_line
+from briscola_client.view.history import giving_up_unfinished_line, unfinished_line
 
 LOOK_EVERY_S = 2.0
 
@@ -189,7 +189,8 @@ class HomeScreen(Screen[None]):
             await self._join_by_invite(explain=entry == "none")
         elif entry == "give up":
             answers = {"": _("Cancel"), "resign": _("Give up")}
-            if await ask(Choice(_("Give up"), _("Resign, and lose the match?"), answers)):
+            match = next((each for each in await player.unfinished() if each.match_id == which), None)
+            if match and await ask(Choice(_("Give up"), giving_up_unfinished_line(match), answers)):
                 await self._sit(self._resigned(which))
         elif entry in ("welcome", "learn"):
             if entry == "learn" or await wants_lesson(self.app, self.household):

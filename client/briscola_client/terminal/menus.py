@@ -19,9 +19,7 @@ from briscola_client.terminal.household import Household
 from briscola_client.terminal.options import Options
 from briscola_client.terminal.setup import Setup, bot_levels
 from briscola_client.terminal.sitting import Sitting
-from briscola_client.view import coaching, evening
-from briscola_client.view.interruptions import deserted_lines
-from briscola_client.view.narration import leaving_line
+from briscola_client.view import coaching, costs, evening, lost_seats
 
 
 class Menus:
@@ -36,10 +34,10 @@ class Menus:
     async def _choose(self, title: str, text: str, answers: dict[str, str], *, wide: bool = False) -> str | None:
         return await self._app.push_screen_wait(Choice(title, text, answers).set_class(wide, "wide"))
 
-    async def _pick(self, title: str, text: str, labels: list[str], *, back: bool = True) -> int | None:
+    async def _pick(self, title: str, text: str, labels: list[str], *, back: bool, wide: bool = False) -> int | None:
         """One of a list, by its place there. `back` puts a harmless answer first."""
         answers = {str(place): label for place, label in enumerate(labels)}
-        answer = await self._choose(title, text, {"": _("Back"), **answers} if back else answers)
+        answer = await self._choose(title, text, {"": _("Back"), **answers} if back else answers, wide=wide)
         return int(answer) if answer else None
 
     async def menu(self) -> str | None:
@@ -55,7 +53,7 @@ class Menus:
             ("o", _("Options"), True),
             ("?", _(howto.TITLE), True),
             ("b", _("Take my seat back") if sitting.bot_plays else _("Let a bot play for me"), plays),
-            ("p", _("Pause the match") if view.paused_by is None else _("Play on"), sitting.playing and not view.solo),
+            ("p", _("Play on") if view.may_go_on else _("Pause the match"), sitting.may_pause_or_go_on),
             ("d", _("Offer a draw"), plays and not view.chiamata),
             (
                 "q",
@@ -126,13 +124,13 @@ class Menus:
         if answer := await self._choose(_("The evening"), text, answers, wide=True):
             await self._arrange_person(shown, rows[int(answer)])
 
-    async def fill_empty_seat(self) -> None:
-        shown = self._sitting.view.evening
-        options, waiting = evening.options(shown), bool(shown.choice and shown.choice.waiting)
-        text = f"{evening.question(shown)} {_('If you go on, the round is dealt again, and rounds won are kept.')}"
-        place = await self._pick(_("An empty seat"), text, [option.label for option in options], back=waiting)
-        if place is not None:
-            await self._seat.choose(options[place].answer, edition=shown.table.edition)
+    async def answer_question(self) -> None:
+        if (asked := lost_seats.question(self._sitting.view)) is None:
+            return
+        text, labels = " ".join((asked.headline, *asked.notes)), [option.label for option in asked.options]
+        harmless_first = asked.options[0].change.choose.wait
+        if (place := await self._pick(asked.title, text, labels, back=not harmless_first, wide=True)) is not None:
+            await self._seat.arrange(asked.options[place].change)
 
     async def change_settings(self) -> None:
         shown = self._sitting.view.evening
@@ -156,7 +154,8 @@ class Menus:
         if not view.evening.lasts:
             text = _("The table closes for everybody.") if view.hosting else ""
         elif view.evening.hosting and view.evening.between_matches:
-            text = f"{_('The others can play on without you.')} {self._guests_line()}"
+            lines = _("The others can play on without you."), evening.free_to_close_line(view.evening)
+            text = " ".join(filter(None, (*lines, self._guests_line())))
             answers["close"] = _("End the evening for everybody")
         else:
             text = self._guests_line()
@@ -170,11 +169,15 @@ class Menus:
     async def _may_leave_match(self) -> bool:
         view = self._sitting.view
         answers = {"": _("Play on"), "leave": _("Leave, and resume later"), "resign": _("Resign, and lose")}
-        text = leaving_line(view)
+        lines = [costs.leaving_line(view), self._guests_line()]
         if view.deserted:
             answers |= {"": _("Wait"), "resign": _("Give up")}
-            text = " ".join(deserted_lines(view)[2:])
-        answer = await self._choose(_("Leave the match?"), f"{text} {self._guests_line()}".strip(), answers)
+            lines = [costs.safe_leaving_line(), costs.giving_up_line(view), self._guests_line()]
+        elif view.stake:
+            answers["resign"] = _("Resign, and lose {stake} chips", stake=view.stake)
+        answer = await self._choose(_("Leave the match?"), " ".join(filter(None, lines)), answers)
+        if answer and self._sitting.playing and costs.have_risen(view, self._sitting.view):
+            return await self._may_leave_match()
         if answer == "resign" and self._sitting.playing:
             await self._sitting.resign()
         return answer == "leave"

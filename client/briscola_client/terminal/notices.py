@@ -12,7 +12,7 @@ from briscola_client.terminal.painted import Key
 from briscola_client.terminal.palette import BRIGHT, FAINT, LIT, PLAIN, STRONG
 from briscola_client.terminal.plates import clock
 from briscola_client.terminal.sitting import Sitting
-from briscola_client.view import chiamata, evening, interruptions
+from briscola_client.view import chiamata, evening, interruptions, lost_seats
 from briscola_client.view.narration import last_tricks_line
 from briscola_client.view.results import result
 from briscola_client.view.table import TableView
@@ -21,6 +21,8 @@ from briscola_client.view.table import TableView
 def prompt(sitting: Sitting) -> str:
     """What is going on, in one line."""
     view = sitting.view
+    if asked_now := lost_seats.question(view):
+        return asked_now.headline
     if view.held_up_by:
         return interruptions.held_up_line(view)
     if view.evening.lasts and not view.closed and (view.over or not view.started):
@@ -69,7 +71,7 @@ def _awaited(sitting: Sitting) -> str:
 
 def notice(sitting: Sitting) -> Notice | None:
     view, outcome = sitting.view, result(sitting.view)
-    if outcome and view.over:
+    if outcome and view.over and not view.evening.table.HasField("takeover"):
         return scores.ending(view, outcome)
     if stopped := _standstill(view):
         return stopped
@@ -82,13 +84,13 @@ def _standstill(view: TableView) -> Notice | None:
     if view.deserted:
         title, *known = interruptions.deserted_lines(view)
         return Notice(title.rstrip("."), [(" ".join(known), PLAIN)], [Key("q", _("Leave, or give up"))])
-    if question := evening.question(view.evening):
-        if evening.options(view.evening):
-            return Notice(_("An empty seat"), [(question, STRONG)], [Key("enter", _("Choose what to do"))])
-        return Notice(_("An empty seat"), [(question, STRONG), (_("The players choose what to do."), PLAIN)], [])
+    if asked := lost_seats.question(view):
+        keys = [Key("enter", _("Choose what to do"))] * bool(asked.options) + [Key("q", _("Leave"))] * asked.may_leave
+        return Notice(asked.title, [(asked.headline, STRONG), (" ".join(asked.notes), PLAIN)], keys)
     if view.paused_by is not None:
         lines = [(interruptions.paused_line(view, view.paused_by), STRONG), (interruptions.pause_note(), PLAIN)]
-        return Notice(_("Paused"), lines, [Key("p", _("Play on"))] * view.in_play + [Key("q", _("Leave"))])
+        keys = [Key("p", _("Play on"))] * (view.in_play and view.may_go_on) + [Key("q", _("Leave"))]
+        return Notice(_("Paused"), lines, keys)
     return None
 
 

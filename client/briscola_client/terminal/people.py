@@ -32,13 +32,14 @@ class Deed(NamedTuple):
 
 
 def rows(view: EveningView) -> list[Row]:
-    """The seats, the bench, and those who have left, each with the matches won this evening."""
+    """The seats, the bench, the watchers and those who have left, each with the matches won this evening."""
     sides = TableView(sides=sides_from(view.table.sides))
     seated = [
         (f"{seat + 1}  {sides.side_name(sides.side_of(seat)) if sides.has_partners else ''}".strip(), seat, person)
         for seat, person in enumerate(view.seats)
     ]
-    places = [*seated, *((_("Bench"), None, each) for each in view.bench), *(("", None, each) for each in view.gone)]
+    others = [("", None, each) for each in (*view.watchers, *view.gone)]
+    places = [*seated, *((_("Bench"), None, each) for each in view.bench), *others]
     indent = max((cell_len(place) for place, _seat, _person in places), default=0)
     width = min(NAME_CHARACTERS, max((cell_len(name_of(each)) for *_place, each in places if each), default=0))
     return [
@@ -64,6 +65,8 @@ def deeds(view: EveningView, row: Row) -> list[Deed]:
     person = row.person
     if person and person.left:
         return []
+    if person and person.kind == "watcher":
+        return [_removing(person)] if view.hosting else []
     if view.between_matches:
         return _for_person(view, person) if person else _for_free_seat(view, row.seat)
     if person and view.may_give(person):
@@ -98,8 +101,12 @@ def _for_person(view: EveningView, person: Person) -> list[Deed]:
         seated = person.HasField("seat")
         found += [Deed(_("Move to the bench"), _move(person, None))] if seated else _on_the_bench(person)
     if not own and (view.hosting or (person.local and person.kind in ("guest", "bot"))):
-        found.append(Deed(_("Remove {name}", name=name_of(person)), Change(remove=person.id)))
+        found.append(_removing(person))
     return found
+
+
+def _removing(person: Person) -> Deed:
+    return Deed(_("Remove {name}", name=name_of(person)), Change(remove=person.id))
 
 
 def _on_the_bench(person: Person) -> list[Deed]:

@@ -68,6 +68,10 @@ class Sitting:
         return self.view.pause_asked is not None and self.view.seat in self.view.pause_asked.awaited
 
     @property
+    def may_pause_or_go_on(self) -> bool:
+        return self.playing and not (self.view.solo or self.view.pause_awaits)
+
+    @property
     def bot_plays(self) -> bool:
         return bool(self._feed.view.autopilot.bot)
 

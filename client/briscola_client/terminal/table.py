@@ -27,7 +27,7 @@ from briscola_client.terminal.pages import Guide, Story
 from briscola_client.terminal.painted import Key, KeyBar, Painted
 from briscola_client.terminal.review import open_review
 from briscola_client.terminal.sitting import Sitting
-from briscola_client.view import coaching, evening
+from briscola_client.view import coaching, lost_seats
 from briscola_node.limits import CHAT_CHARACTERS
 
 
@@ -143,6 +143,10 @@ class TableScreen(Screen[None]):
         elif not (self._press_at_the_seats(key) if self._lobby.display else self._press_at_the_felt(key)):
             self._press_anywhere(key)
 
+    @property
+    def _is_asked(self) -> bool:
+        return (asked := lost_seats.question(self.sitting.view)) is not None and bool(asked.options)
+
     def _press_anywhere(self, key: str) -> None:
         if key == "c" and not self.sitting.view.exercise:
             self._open_chat(True)
@@ -170,6 +174,8 @@ class TableScreen(Screen[None]):
             self._lobby.show_next_address()
         elif key == "s" and arranges:
             self._attempt(partial(seat.start, edition=shown.table.edition))
+        elif key == "r" and self._is_asked:
+            self._ask(self._menus.answer_question)
         elif key == "r" and arranges and shown.you:
             self._attempt(partial(seat.set_ready, not shown.you.ready, edition=shown.table.edition))
         elif key == "t" and arranges and shown.hosting:
@@ -185,8 +191,8 @@ class TableScreen(Screen[None]):
             self._attempt(partial(sitting.signal, keys.SIGNALS[key]))
         elif key in keys.STEPS:
             sitting.step_offer(keys.STEPS[key])
-        elif key == "enter" and evening.options(view.evening):
-            self._ask(self._menus.fill_empty_seat)
+        elif key == "enter" and self._is_asked:
+            self._ask(self._menus.answer_question)
         elif key == "enter" and view.match_ended and view.evening.lasts:
             sitting.put_result_away()
         elif key.isdecimal() or key in ("enter", "space"):
@@ -201,7 +207,7 @@ class TableScreen(Screen[None]):
             self._attempt(sitting.play_again)
         elif key == "r" and view.can_rematch:
             self._ask(self._rematch)
-        elif key == "p" and sitting.playing and not view.solo:
+        elif key == "p" and sitting.may_pause_or_go_on:
             self._attempt(sitting.pause_or_go_on)
         elif key == "n" and sitting.asked_to_pause:
             self._attempt(partial(sitting.seat.move, "go_on"))

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from briscola.v1.evening_pb2 import Choice, Choose, Evening, Person
+from briscola.v1.evening_pb2 import Choice, Evening, Person
 from briscola.v1.events_pb2 import Event, Standings
 from briscola.v1.game_pb2 import Settings
 from briscola_client.language import N_, _, listed, ngettext, render
@@ -41,13 +41,6 @@ class StandingRow(NamedTuple):
     score: str
     rating: str
     note: str
-
-
-class Option(NamedTuple):
-    """One answer to the question that a lost node raises. `Seat.choose` takes the answer."""
-
-    label: str
-    answer: Choose
 
 
 @dataclass(frozen=True, slots=True)
@@ -92,7 +85,7 @@ class EveningView:
 
     @property
     def present(self) -> list[Person]:
-        """Everybody with a name who has not left, whether seated or not."""
+        """Everybody who has come to play and has not left, whether seated or not."""
         return [person for person in self.table.people if not person.left and person.kind != "watcher"]
 
     @property
@@ -104,6 +97,11 @@ class EveningView:
     def bench(self) -> list[Person]:
         """Those who wait for a seat, in order, and then those who rest."""
         return sorted((person for person in self.present if not person.HasField("seat")), key=lambda one: one.resting)
+
+    @property
+    def watchers(self) -> list[Person]:
+        """A node's own television has no name, and is not among them."""
+        return [person for person in self.table.people if person.kind == "watcher" and person.name and not person.left]
 
     @property
     def gone(self) -> list[Person]:
@@ -155,7 +153,7 @@ def status(view: EveningView, person: Person) -> str:
     if person.away:
         return _("away")
     if not person.HasField("seat"):
-        return _("watching") if person.resting else _("waiting for a seat")
+        return _("watching") if person.resting or person.kind == "watcher" else _("waiting for a seat")
     if not view.between_matches:
         return _("a bot is playing") if person.autopilot and person.kind != "bot" else ""
     return _("ready") if person.ready and person.kind != "bot" else ""
@@ -224,27 +222,13 @@ def score_line(view: EveningView) -> str:
     )
 
 
-def question(view: EveningView) -> str:
-    """What is to be decided about seats whose grace time has run out. Usually nothing."""
-    if (choice := view.choice) is None:
-        return ""
-    names = listed(map(player_name, choice.names))
-    if choice.waiting:
-        return _("Still waiting for {names}.", names=names)
-    return ngettext("{names} has not come back.", "{names} have not come back.", len(choice.names), names=names)
+def watchers_line(view: EveningView) -> str:
+    return _("Watching: {names}.", names=listed(map(name_of, view.watchers))) if view.watchers else ""
 
 
-def options(view: EveningView) -> list[Option]:
-    """The answers that the viewer may give to `question`."""
-    if (choice := view.choice) is None or not choice.yours:
-        return []
-    bench = [person for person in map(view.person, choice.bench) if person]
-    return [
-        *([] if choice.waiting else [Option(_("Wait"), Choose(wait=True))]),
-        *(Option(_("Go on with {name}", name=name_of(person)), Choose(person=person.id)) for person in bench[:3]),
-        Option(_("Go on with a bot"), Choose(bot=STAND_IN)),
-        Option(_("Take the win"), Choose(take_win=True)),
-    ]
+def free_to_close_line(view: EveningView) -> str:
+    """An evening can be ended only between matches, when nothing is staked."""
+    return _("Ending the evening costs nobody any chips.") if view.settings.room else ""
 
 
 def league_line(view: EveningView) -> str:
@@ -273,7 +257,7 @@ def standing_rows(view: EveningView) -> list[StandingRow]:
 def news(before: EveningView, view: EveningView) -> list[str]:
     """What has changed between two views, a sentence to a line."""
     if not before.lasts:
-        return [line for line in (_own_place(view), score_line(view)) if line]
+        return [line for line in (_own_place(view), watchers_line(view), score_line(view)) if line]
     lines = [line for person in view.table.people if (line := _of_person(before, view, person))]
     if view.table.host != before.table.host and (host := view.person(view.table.host)):
         lines.append(
@@ -285,8 +269,6 @@ def news(before: EveningView, view: EveningView) -> list[str]:
         lines.append(_(ROTATIONS[view.rotation][1]))
     if view.table.matches != before.table.matches:
         lines.append(score_line(view))
-    if question(view) != question(before):
-        lines.append(question(view))
     return [line for line in lines if line]
 
 
@@ -299,7 +281,8 @@ def _own_place(view: EveningView) -> str:
 def _of_person(before: EveningView, view: EveningView, person: Person) -> str:
     was, name, own = before.person(person.id), name_of(person), person.id == view.table.you
     if person.kind == "watcher":
-        return ""
+        arrives = person in view.watchers and not own and (was is None or was.left)
+        return _("{name} is watching.", name=name) if arrives else ""
     if person.left:
         return _("{name} leaves the table.", name=name) if was and not was.left else ""
     if was is None or was.left or _seat_of(was) != _seat_of(person):

@@ -132,9 +132,10 @@ def _at_standstill(view: TableView, kind: str, event: events.Event, at_s: float)
         case "pause_asked":
             return replace(view, pause_asked=event.pause_asked)
         case "paused":
-            return replace(_settled(view), paused_by=event.paused.seat, pause_asked=None)
+            awaited = tuple(event.paused.awaited)
+            return replace(_settled(view), paused_by=event.paused.seat, pause_asked=None, pause_awaits=awaited)
         case "unpaused":
-            return replace(view, paused_by=None, pause_asked=None)
+            return replace(view, paused_by=None, pause_asked=None, pause_awaits=())
         case "grace_over":
             return replace(view, grace_over=tuple(event.grace_over.seats))
         case "deserted" if event.deserted.over:
@@ -142,10 +143,12 @@ def _at_standstill(view: TableView, kind: str, event: events.Event, at_s: float)
         case "deserted":
             return replace(view, deserted=event.deserted, waiting=view.waiting._replace(deadline_s=None))
         case "seat_replaced":
-            return _replaced(view, event.seat_replaced)
+            # The match goes on under a new charter, which knows nothing of a pause that the lost seat never ended.
+            over = event.seat_replaced.seat in view.pause_awaits
+            return _replaced(replace(view, paused_by=None, pause_awaits=()) if over else view, event.seat_replaced)
         case "match_ended" | "closed":
             view = replace(view, away={}, away_held={}, held_up_by=(), grace_over=(), deserted=None)
-            return replace(view, paused_by=None, pause_asked=None)
+            return replace(view, paused_by=None, pause_asked=None, pause_awaits=())
     return view
 
 

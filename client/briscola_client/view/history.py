@@ -11,17 +11,17 @@ from briscola.v1.profile_pb2 import PastMatch
 from briscola_client.language import N_, _, listed
 from briscola_client.phrases import terms
 from briscola_client.view.chiamata import signed
+from briscola_client.view.costs import resigning_line
 from briscola_client.view.fold import sides_from
 from briscola_client.view.replay import ending_of, view_of_match
 from briscola_client.view.results import place_of
 from briscola_client.view.table import Side, TableView
 
-_RESULTS = {"won": N_("Won"), "lost": N_("Lost"), "drawn": N_("Drawn"), "void": N_("Not counted")}
+_RESULTS = {"won": N_("Won"), "lost": N_("Lost"), "drawn": N_("Drawn"), "void": N_("No result")}
 _ENDINGS = {
     "resigned": N_("resignation"),
     "absent": N_("absence"),
     "cheating": N_("cheating"),
-    "abandoned": N_("abandoned"),
 }
 
 
@@ -36,7 +36,9 @@ def outcome(match: PastMatch) -> str:
     elif match.winners:
         words = _("Won by {names}", names=view.named(match.winners))
     else:
-        words = _("No winner")
+        words = _("No result") if match.reason == "abandoned" else _("No winner")
+    if match.reason == "abandoned" and match.result == "lost":
+        return f"{words} ({_('gave up')})"
     return f"{words} ({_(_ENDINGS[match.reason])})" if match.reason in _ENDINGS else words
 
 
@@ -68,6 +70,12 @@ def unfinished_facts(match: Unfinished) -> list[str]:
     """Whether it is paused, the score and the stake, as far as the match has them."""
     stake = _("stake {stake}", stake=match.settings.stakes.stake) if match.settings.room else ""
     return list(filter(None, (_("paused") if match.paused else "", short_score(unfinished_view(match)), stake)))
+
+
+def giving_up_unfinished_line(match: Unfinished) -> str:
+    """Whether the table is deserted is known only once the node is back at it, so both outcomes are told."""
+    stake = match.settings.stakes.stake if match.settings.room else 0
+    return f"{resigning_line(stake)} {_('If the table is deserted, the match ends with no result instead.')}"
 
 
 def unfinished_line(match: Unfinished) -> str:

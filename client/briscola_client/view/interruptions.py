@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from briscola_client.language import _, listed, ngettext, the_card
 from briscola_client.phrases import player_name
+from briscola_client.view import costs, lost_seats
 from briscola_client.view.table import TableView
 
 
@@ -13,11 +14,11 @@ def standstill_line(view: TableView) -> str:
         return ""
     if view.deserted:
         return _("Nobody else is at the table.")
+    if asked := lost_seats.question(view):
+        return asked.headline
     if view.held_up_by:
         return held_up_line(view)
-    if view.paused_by is not None:
-        return paused_line(view, view.paused_by)
-    return grace_over_line(view) if view.grace_over else ""
+    return paused_line(view, view.paused_by) if view.paused_by is not None else ""
 
 
 def held_up_line(view: TableView) -> str:
@@ -27,6 +28,13 @@ def held_up_line(view: TableView) -> str:
 
 
 def paused_line(view: TableView, seat: int) -> str:
+    if awaited := view.pause_awaits:
+        return ngettext(
+            "Play goes on when {names} is back.",
+            "Play goes on when {names} are back.",
+            len(awaited),
+            names=view.named(awaited),
+        )
     return _("You paused the match.") if seat == view.seat else _("{name} paused the match.", name=view.name(seat))
 
 
@@ -49,11 +57,6 @@ def unpaused_line(view: TableView, seat: int, *, declined: bool) -> str:
     return _("You end the pause.") if seat == view.seat else _("{name} ends the pause.", name=view.name(seat))
 
 
-def grace_over_line(view: TableView) -> str:
-    seats = view.grace_over
-    return ngettext("{names} has not come back.", "{names} have not come back.", len(seats), names=view.named(seats))
-
-
 def deserted_lines(view: TableView) -> list[str]:
     """What is known to somebody who came back and found nobody. Empty for anybody else."""
     if (deserted := view.deserted) is None:
@@ -63,11 +66,8 @@ def deserted_lines(view: TableView) -> list[str]:
         away = ngettext("You were away for {n} minute.", "You were away for {n} minutes.", minutes)
     else:
         away = _("You were away for {n} hours.", n=round(minutes / 60))
-    if deserted.may_have_ended:
-        cost = _("The others may have ended the match without you. Giving up counts as a loss.")
-    else:
-        cost = _("The match is still open. If you give up, nobody wins it.")
-    return [_("Nobody else is at the table."), away, cost, _("You lose nothing by waiting, or by resuming later.")]
+    comfort = _("You lose nothing by waiting, or by resuming later.")
+    return [_("Nobody else is at the table."), away, costs.giving_up_line(view), comfort]
 
 
 def played_for_label(by: str) -> str:

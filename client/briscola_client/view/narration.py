@@ -6,7 +6,7 @@ from briscola.v1 import events_pb2 as events
 from briscola_client.howto import SUITS
 from briscola_client.language import _, listed, ngettext, printable, the_card
 from briscola_client.phrases import player_name, points_phrase, seconds_phrase, stakes_line
-from briscola_client.view import chiamata, coaching, evening, interruptions
+from briscola_client.view import chiamata, coaching, evening, interruptions, lost_seats
 from briscola_client.view.fold import Moment
 from briscola_client.view.results import match_result, refusal_line, round_lines, round_result
 from briscola_client.view.signals import signal_line
@@ -18,7 +18,7 @@ def narrate(moment: Moment) -> list[str]:
     event, before, view = moment
     match moment.kind:
         case "evening":
-            return evening.news(before.evening, view.evening)
+            return [*evening.news(before.evening, view.evening), *_newly_asked(before, view)]
         case "lobby" if not view.evening.lasts:
             return _seating(before, view)
         case "seated" if not view.exercise:
@@ -88,19 +88,21 @@ def _interruption(moment: Moment) -> list[str]:
             return [_("{name} is away.", name=view.name(event.away.seat))]
         case "away" if not event.away.held and event.away.seat not in before.away.keys() - before.away_held:
             name, time = view.name(event.away.seat), seconds_phrase(event.away.time_left_ms)
-            return [_("{name} is away, and has {time} to come back.", name=name, time=time)]
+            return [_("{name} is away. The match waits {time} before anything is decided.", name=name, time=time)]
         case "back":
             return [_("{name} is back.", name=view.name(event.back.seat))]
         case "held_up" if view.held_up_by:
             return [interruptions.held_up_line(view)]
         case "pause_asked":
             return [interruptions.pause_asked_line(view)]
+        case "paused" if view.pause_awaits:
+            return [interruptions.paused_line(view, event.paused.seat)]
         case "paused":
             return [interruptions.paused_line(view, event.paused.seat), interruptions.pause_note()]
         case "unpaused":
             return [interruptions.unpaused_line(view, event.unpaused.seat, declined=event.unpaused.declined)]
-        case "grace_over" if view.grace_over and not view.evening.lasts:
-            return [interruptions.grace_over_line(view)]
+        case "grace_over":
+            return _newly_asked(before, view)
         case "deserted":
             return interruptions.deserted_lines(view) or [_("Somebody is back at the table.")]
         case "played_for":
@@ -116,6 +118,11 @@ def _interruption(moment: Moment) -> list[str]:
     return []
 
 
+def _newly_asked(before: TableView, view: TableView) -> list[str]:
+    was, asked = lost_seats.question(before), lost_seats.question(view)
+    return [asked.headline] if asked and not (was and was.headline == asked.headline) else []
+
+
 def score(view: TableView) -> str:
     """Each side's points: "Ana and Cy (70), Bo and Di (50)". They are in brackets, as a name may end in a number."""
     return ", ".join(f"{view.named(side)} ({view.points_of(side)})" for side in view.sides)
@@ -127,14 +134,6 @@ def rounds_line(view: TableView) -> str:
         return chiamata.totals_line(view)
     won = ", ".join(f"{view.named(side)} ({view.rounds_won_by(side)})" for side in view.sides)
     return _("Rounds won: {score}.", score=won)
-
-
-def leaving_line(view: TableView) -> str:
-    """What becomes of the match if the viewer leaves it now."""
-    if view.waits or view.paused_by is not None or view.deserted:
-        return _("The match will wait for you.")
-    grace = seconds_phrase(view.settings.grace_ms)
-    return _("If you leave, you have {time} to resume. After that you lose the match.", time=grace)
 
 
 def trick_line(view: TableView, taker: int, points: int) -> str:
@@ -225,6 +224,6 @@ def _match_end(view: TableView, ended: events.MatchEnded) -> list[str]:
         lines.append(
             ngettext("{names} won the match.", "{names} won the match together.", len(ended.winners), names=names)
         )
-    if view.seat in ended.winners or not lines:
+    if view.seat in ended.winners or not lines or ended.reason == "abandoned":
         lines.append(outcome.headline)
     return [*lines, *outcome.gains, *(round_lines(view) if len(view.rounds) > 1 else [])]

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from briscola.v1.events_pb2 import MatchEnded, Refused, RoundEnded
 from briscola_client.language import _, ngettext, printable, render
 from briscola_client.phrases import settlement_lines
-from briscola_client.view import chiamata, coaching
+from briscola_client.view import chiamata, coaching, costs
 from briscola_client.view.table import TableView
 
 
@@ -65,7 +65,7 @@ def match_result(view: TableView, ended: MatchEnded) -> Result:
         reasons += _round_reasons(view, view.round_ended)
     elif ended.reason == "drawn":
         reasons.append(_("The match was drawn by agreement."))
-    elif ended.reason == "abandoned":
+    elif ended.reason == "abandoned" and not _gave_up(view, ended):
         reasons.append(_("Too few players could be reached to finish the match."))
     return Result(_match_headline(view, ended), reasons, _gains(view, ended))
 
@@ -128,13 +128,26 @@ def _gains(view: TableView, ended: MatchEnded) -> list[str]:
     if not ended.HasField("settlement"):
         return lines
     stakes, chips = view.settings.stakes, ended.settlement.chips
+    if ended.reason == "abandoned":
+        return [_("It cost you {chips} chips.", chips=-chips) if chips else costs.stake_returns_line(view)]
     # First place also takes the prizes of those who forfeit, so a gain tells the prize better than the room's list.
     if place and (prize := chips + stakes.stake if chips >= 0 else stakes.prizes[place - 1]):
         lines.append(_("Your prize is {prize} chips, for a stake of {stake}.", prize=prize, stake=stakes.stake))
     return lines + settlement_lines(ended.settlement)
 
 
+def _gave_up(view: TableView, ended: MatchEnded) -> bool:
+    """Whether a match that nobody won is still lost for the viewer, whose side resigned it."""
+    own_side = () if view.seat is None else view.side_of(view.seat)
+    return ended.settlement.chips < 0 or any(seat in ended.resigned for seat in own_side)
+
+
 def _match_headline(view: TableView, ended: MatchEnded) -> str:
+    if ended.reason == "abandoned" and not _gave_up(view, ended):
+        return _("The match has no result.")
+    if ended.reason == "abandoned":
+        by_partner = view.seat not in ended.resigned and any(seat in ended.resigned for seat in view.partners)
+        return _("Your side gave up the match.") if by_partner else _("You gave up the match.")
     if not ended.winners:
         return _("The match is drawn.") if ended.reason == "drawn" else _("The match is over, with no winner.")
     if view.seat in ended.winners:

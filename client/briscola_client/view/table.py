@@ -111,6 +111,8 @@ class TableView:
     # The seat that paused the match, and a pause that not everybody has agreed to yet.
     paused_by: int | None = None
     pause_asked: PauseAsked | None = None
+    # Once somebody has called play again, the seats whose nodes are not back from the pause.
+    pause_awaits: tuple[int, ...] = ()
     # The seats whose grace has run out, while the people present choose what to do.
     grace_over: tuple[int, ...] = ()
     # Set while the viewer, who was away, finds nobody at the table.
@@ -202,6 +204,22 @@ class TableView:
         return bool(self.settings.room and own and own.kind == "player")
 
     @property
+    def stake(self) -> int:
+        """The chips that the viewer has on this match."""
+        return self.settings.stakes.stake if self.plays_for_chips else 0
+
+    @property
+    def seats_elsewhere(self) -> list[int]:
+        """The seats that other nodes than the viewer's hold."""
+        own = self.occupant(self.seat)
+        return [each.seat for each in self.occupants if own is None or each.node != own.node]
+
+    @property
+    def may_go_on(self) -> bool:
+        """Whether the match is paused, and nobody has called play again."""
+        return self.paused_by is not None and not self.pause_awaits
+
+    @property
     def seats(self) -> range:
         return range(self.settings.seats)
 
@@ -250,7 +268,7 @@ class TableView:
         return sum(self.points[seat] for seat in side) if self.points else 0
 
     def grace_left_s(self, seat: int, now_s: float) -> float | None:
-        """How long an absent seat still has to come back."""
+        """How long the match still waits for an absent seat before anything is decided."""
         return self.away_held.get(seat, max(0, self.away[seat] - now_s)) if seat in self.away else None
 
     def total_of(self, seat: int) -> int:

@@ -40,8 +40,8 @@ def evening_json(view: EveningView) -> Json | None:
         "takers": [_person(view, person) for person in view.takers],
         "matches": table.matches,
         "score": [row._asdict() for row in words.score_rows(view)],
-        "question": words.question(view),
-        "options": [{"label": label, "answer": as_dict(answer)} for label, answer in words.options(view)],
+        "watchers": words.watchers_line(view),
+        "free_to_close": words.free_to_close_line(view),
         "league": view.is_league,
         "standings": [row._asdict() for row in words.standing_rows(view)],
     }

@@ -7,7 +7,7 @@ from briscola.v1.profile_pb2 import PastMatch, Profile, Room
 from briscola_client.jsonform import as_dict
 from briscola_client.language import render
 from briscola_client.phrases import level_progress, player_name, progress_line, room_name, stakes_line, terms
-from briscola_client.view.history import facts, players, unfinished_facts, unfinished_view
+from briscola_client.view.history import facts, giving_up_unfinished_line, players, unfinished_facts, unfinished_view
 from briscola_client.view.replay import view_of_match
 from briscola_client.web.view_json import Json
 
@@ -41,6 +41,7 @@ def unfinished(match: Unfinished) -> Json:
         "terms": terms(match.settings),
         "at": match.played_at,
         "can_resign": view.seat is not None,
+        "giving_up": giving_up_unfinished_line(match),
     }
 
 

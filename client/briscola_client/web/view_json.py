@@ -8,9 +8,9 @@ from typing import Any
 
 from briscola_client.jsonform import as_dict
 from briscola_client.phrases import player_name, stakes_line
-from briscola_client.view import aids, chiamata, interruptions, signals
+from briscola_client.view import aids, chiamata, costs, interruptions, lost_seats, signals
 from briscola_client.view.fold import Moment
-from briscola_client.view.narration import last_tricks_line, leaving_line, narrate
+from briscola_client.view.narration import last_tricks_line, narrate
 from briscola_client.view.results import result, round_rows
 from briscola_client.view.table import Side, TableView, Trick
 from briscola_client.web.coaching_json import coaching_json
@@ -51,7 +51,9 @@ def view_json(view: TableView, *, guest: bool) -> Json:
         "match_id": view.match_id,
         "waits": view.waits,
         "solo": view.solo,
-        "leaving": leaving_line(view),
+        "leaving": costs.leaving_line(view),
+        "giving_up": costs.giving_up_line(view),
+        "question": _question(view),
         "stakes": stakes_line(view.settings.stakes) if view.plays_for_chips else "",
         "held_up": interruptions.standstill_line(view),
         "standstill": _standstill(view),
@@ -93,7 +95,7 @@ def _seat(view: TableView, seat: int) -> Json:
         "signals": [signals.signal(word)._asdict() for word in view.signalled.get(seat, ())],
         "hand": view.hand_of(seat),
         "away": seat in view.away or (not view.over and view.evening.is_away(seat)),
-        "away_ms": None if seat in view.away_held else _left_ms(view.away.get(seat)),
+        "away_ms": None if seat in view.away_held or view.grace_over else _left_ms(view.away.get(seat)),
         "played_for": view.played_for.get(seat, ""),
     }
 
@@ -130,14 +132,22 @@ def _trick(trick: Trick, played_for: Mapping[int, str]) -> Json:
 
 def _standstill(view: TableView) -> Json | None:
     if view.deserted:
-        headline, away, cost, comfort = interruptions.deserted_lines(view)
-        return {"kind": "deserted", "headline": headline, "details": [away, cost, comfort], "cost": cost}
+        headline, *details = interruptions.deserted_lines(view)
+        return {"kind": "deserted", "headline": headline, "details": details}
     if view.paused_by is None:
         return None
     details = [interruptions.pause_note()] if view.in_play else []
     if view.held_up_by:
         details.append(interruptions.held_up_line(view))
-    return {"kind": "paused", "headline": interruptions.paused_line(view, view.paused_by), "details": details}
+    kind = "paused" if view.may_go_on else "resuming"
+    return {"kind": kind, "headline": interruptions.paused_line(view, view.paused_by), "details": details}
+
+
+def _question(view: TableView) -> Json | None:
+    if (asked := lost_seats.question(view)) is None:
+        return None
+    options = [{"label": label, "change": as_dict(change)} for label, change in asked.options]
+    return {**asked._asdict(), "options": options}
 
 
 def _pause_asked(view: TableView) -> Json | None:

@@ -8,7 +8,8 @@ import { addToTable } from "../table/additions.js";
 import { item } from "../table/menu.js";
 import { _, ngettext } from "../words.js";
 import { Gathering, getReady } from "./gathering.js";
-import { alerts, showChoice, showOverview } from "./overview.js";
+import { alerts, showOverview } from "./overview.js";
+import { Asking } from "./question.js";
 import { scoreStrip } from "./score.js";
 import { arrange, known, whenChanged } from "./state.js";
 import { Television } from "./television.js";
@@ -43,7 +44,10 @@ const everybodyAsks = ({ can_start, matches, you, seats }) =>
   seats.some((person) => person?.kind !== "bot") &&
   seats.every((person) => person?.ready);
 
-const end = () => askFirst(_("End the evening"), _("Close the table for everybody?"), () => arrange({ close: true }));
+function end() {
+  const question = [_("Close the table for everybody?"), known.evening?.free_to_close].filter(Boolean).join(" ");
+  askFirst(_("End the evening"), question, () => arrange({ close: true }));
+}
 
 class EveningAddition {
   #table;
@@ -56,7 +60,7 @@ class EveningAddition {
   #view = null;
   // The match whose result has been read. It outlasts a reload.
   #seen = "";
-  #asked = false;
+  #asking = new Asking();
   /** @type {Record<string, {key: string, timer: number} | undefined>} */
   #timers = {};
 
@@ -173,10 +177,9 @@ class EveningAddition {
         return evening && button(own && h("b", own.won), open, "tonight", { "aria-label": label, title: label });
       });
     }
-    const asked = Boolean(evening?.options.length);
-    if (asked && !this.#asked) showChoice();
-    this.#asked = asked;
-    refill(banner, evening, () => evening && alerts(evening));
+    const { question } = view;
+    this.#asking.draw(question);
+    refill(banner, [evening, question], () => (question ? this.#asking.strip(question) : evening && alerts(evening)));
     refill(ending, [evening?.score, view.over], () => evening && view.over && scoreStrip(evening, MOST_ON_THE_SHEET));
     const state = [evening?.you?.seat, evening?.hosting, evening?.stake, view.match_id];
     refill(this.#buttons, state, () => evening && this.#waysOn(evening, view));

@@ -69,36 +69,12 @@ export function showOverview(view) {
   openDialog(_("The evening"), list, invite).addEventListener("close", whenChanged(draw));
 }
 
-/** What to do about a lost node's seats. The dialog closes by itself if they return, or somebody else chooses. */
-export function showChoice() {
-  const [question, deeds] = [h("p"), h(".deeds")];
-  const note = _("If you go on, the rounds won are kept, and this round is dealt again.");
-  const dialog = openDialog(_("What now?"), question, deeds, h("p.note", note));
-  const draw = () => {
-    const { evening } = known;
-    if (!evening?.options.length) return dialog.close();
-    question.textContent = evening.question;
-    refill(deeds, evening.options, () =>
-      evening.options.map(({ label, answer }) =>
-        deed(label, () => known.evening && arrange({ choose: answer }, known.evening)),
-      ),
-    );
-  };
-  dialog.addEventListener("close", whenChanged(draw));
-  draw();
-}
-
 /**
  * What needs the viewer's attention during a match, for the strip above the table.
  * @param {Evening} evening
  */
 export function alerts(evening) {
   if (evening.between) return [];
-  if (evening.question) {
-    return [
-      h(".alert", h("p", evening.question), evening.options.length > 0 && button(_("Choose"), showChoice, "small")),
-    ];
-  }
   const dropped = evening.seats.flatMap((person) => (person?.away && person.may_give ? person : []));
   const { you } = evening;
   const wait = () => arrange({ place: { wait: true } });

@@ -88,6 +88,7 @@ export function bench(evening) {
           people.map((person) => h("li", personTile(evening, person))),
         ),
       ),
-    evening.gone && h("p.gone-home", _("Gone home: {names}", { names: evening.gone })),
+    evening.watchers && h("p.aside", evening.watchers),
+    evening.gone && h("p.aside", _("Gone home: {names}", { names: evening.gone })),
   ];
 }

@@ -47,8 +47,8 @@ import { call } from "../link.js";
  * @property {Person[]} takers Those on the bench who can be given a guest's seat.
  * @property {number} matches
  * @property {ScoreRow[]} score
- * @property {string} question What is to be decided about a lost node's seats. Usually empty.
- * @property {{label: string, answer: object}[]} options
+ * @property {string} watchers Who is watching, in words. Often empty.
+ * @property {string} free_to_close That ending the evening costs nothing. Empty at a friendly table.
  * @property {boolean} league
  * @property {Standing[]} standings
  */

@@ -40,7 +40,7 @@ function roomsSection(rooms) {
 function unfinishedSection(matches, tables) {
   const resume = ({ match_id }) => call("ResumeTable", { match_id });
   const resign = async (match) => (await resume(match)) && call("Send", { move: "resign" });
-  const giveUp = (match) => askFirst(_("Give up"), _("Resign, and lose the match?"), () => resign(match));
+  const giveUp = (match) => askFirst(_("Give up"), match.giving_up, () => resign(match));
   const row = (match) =>
     h(
       "li",

@@ -39,9 +39,10 @@ function opponent({ name, key, kind, new_key }) {
 // With three or four sides, to finish ahead of somebody is to beat them, whoever won the match.
 const headToHead = (tally) => ({ ...tally, wins: tally.ahead, losses: tally.behind });
 
-function results(title, tallies, describe) {
-  const row = (tally) => [describe(tally), tally.wins, tally.losses, tally.draws];
-  return tallies.length > 0 && h("section.paper", grid([title, _("Wins"), _("Losses"), _("Draws")], tallies.map(row)));
+function results(title, tallies, describe, more = {}) {
+  const columns = { wins: _("Wins"), losses: _("Losses"), draws: _("Draws"), ...more };
+  const row = (tally) => [describe(tally), ...Object.keys(columns).map((column) => tally[column])];
+  return tallies.length > 0 && h("section.paper", grid([title, ...Object.values(columns)], tallies.map(row)));
 }
 
 export function profileScreen() {
@@ -61,7 +62,7 @@ export function profileScreen() {
       ),
       progress.element,
       results(_("Mode"), profile.by_mode, ({ name }) => capitalized(_(MODES[name] ?? name))),
-      results(_("Opponent"), profile.by_opponent.map(headToHead), opponent),
+      results(_("Opponent"), profile.by_opponent.map(headToHead), opponent, { voided: _("No result") }),
     );
   });
   return { element: h("div", backBar(_("Profile")), main), close: progress.close };

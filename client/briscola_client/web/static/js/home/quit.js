@@ -5,6 +5,7 @@ import { fill } from "../dom.js";
 import { known } from "../evening/state.js";
 import { call, disconnect } from "../link.js";
 import { showLinkState } from "../notices.js";
+import { askAtPrice } from "../table/price.js";
 import { _, ngettext } from "../words.js";
 import { messageScreen } from "./door.js";
 
@@ -26,7 +27,9 @@ export function askToQuit(view) {
         "Your {n} guests play through this computer, and cannot go on without it.",
         guests,
       ),
-    view?.in_play ? view.leaving : known.evening && _("The table and its score are kept for when you come back."),
+    !view?.in_play && known.evening && _("The table and its score are kept for when you come back."),
   ];
-  askFirst(_("Quit"), lines.filter(Boolean).join(" "), quit);
+  const question = lines.filter(Boolean).join(" ");
+  if (view?.in_play) askAtPrice(_("Quit"), view, (now) => `${question} ${now.leaving}`, quit);
+  else askFirst(_("Quit"), question, quit);
 }

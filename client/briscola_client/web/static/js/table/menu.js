@@ -1,7 +1,7 @@
 // The table's menu: all that is not playing a card.
 
 import { deckField } from "../decks.js";
-import { askFirst, closeDialog, openDialog } from "../dialog.js";
+import { closeDialog, openDialog } from "../dialog.js";
 import { button, h } from "../dom.js";
 import { guestWarning } from "../home/door.js";
 import { call } from "../link.js";
@@ -11,6 +11,7 @@ import { _, capitalized, terms } from "../words.js";
 import { invitation } from "./invitation.js";
 import { optionFields } from "./options.js";
 import { holder } from "./plate.js";
+import { askAtPrice, notePrices } from "./price.js";
 import { setAutopilot } from "./prompt.js";
 import { showScoreSheet } from "./score.js";
 import { giveUp, pause } from "./standstill.js";
@@ -22,10 +23,11 @@ import { ownSeat } from "./view.js";
 const DRAW_ITEM = "offer-draw";
 
 /**
- * Keep an open menu true as play goes on.
+ * Keep an open menu, and the questions that it leads to, true as play goes on.
  * @param {TableView} view
  */
 export function updateMenu(view) {
+  notePrices(view);
   document.getElementById(DRAW_ITEM)?.toggleAttribute("disabled", !view.turn?.can_offer_draw);
 }
 
@@ -75,8 +77,9 @@ function leave(view, additions) {
   const go = () => call("Leave");
   const notes = additions.map((addition) => addition.leaving?.(view)).filter(Boolean);
   if (additions.some((addition) => addition.exercise?.(view)) || (view.over && !notes.length)) return go();
-  const question = view.in_play ? [_("Leave the match?"), view.leaving] : [_("Leave this table?")];
-  return askFirst(_("Leave"), [...question, ...notes].join(" "), go);
+  /** @param {TableView} now */
+  const question = (now) => (now.in_play ? [_("Leave the match?"), now.leaving] : [_("Leave this table?")]);
+  return askAtPrice(_("Leave"), view, (now) => [...question(now), ...notes].join(" "), go);
 }
 
 /**

@@ -1,10 +1,10 @@
 // When play stands still: a pause, a pause that is asked for, and coming back to a table where nobody is.
 
-import { askFirst } from "../dialog.js";
 import { button, h, refill } from "../dom.js";
 import { call } from "../link.js";
 import { me } from "../me.js";
 import { _ } from "../words.js";
+import { askAtPrice } from "./price.js";
 
 /** @import { Gate } from "./gate.js" */
 /** @import { TableView } from "./view.js" */
@@ -33,7 +33,7 @@ export class Standstill {
     const isNew = shown && !this.sheet.firstChild;
     refill(this.sheet, shown, () => {
       if (!shown) return [];
-      const buttons = shown.kind === "paused" ? this.#paused() : this.#deserted(view);
+      const buttons = shown.kind === "deserted" ? this.#deserted(view) : this.#paused(shown.kind === "paused");
       return h(
         `section.paper.sheet.standstill.${shown.kind}`,
         { tabindex: -1, "aria-label": shown.headline },
@@ -56,8 +56,9 @@ export class Standstill {
   // A guest cannot resume a match, and has only to leave the page open.
   #later = () => !me.guest && this.#choice(_("Keep it for later"), () => call("Leave"));
 
-  #paused() {
-    return [this.#choice(_("Go on"), goOn, "primary"), this.#later()];
+  /** @param {boolean} mayGoOn False once somebody has said so. */
+  #paused(mayGoOn) {
+    return [mayGoOn && this.#choice(_("Go on"), goOn, "primary"), this.#later()];
   }
 
   /** @param {TableView} view */
@@ -71,8 +72,7 @@ export class Standstill {
 }
 
 /** @param {TableView} view */
-export function giveUp({ standstill }) {
-  const resign = () => call("Send", { move: "resign" });
-  if (standstill?.kind === "deserted") askFirst(_("Give up"), standstill.cost, resign);
-  else askFirst(_("Resign"), _("Resign, and lose the match?"), resign);
+export function giveUp(view) {
+  const verb = view.standstill?.kind === "deserted" ? _("Give up") : _("Resign");
+  askAtPrice(verb, view, (now) => now.giving_up, () => call("Send", { move: "resign" }));
 }

@@ -51,7 +51,7 @@
  */
 
 /** @typedef {{move: string, label: string, card: string, raises_points: boolean, note: string}} Offer */
-/** @typedef {{kind: "paused" | "deserted", headline: string, details: string[], cost: string}} Standstill */
+/** @typedef {{kind: "paused" | "resuming" | "deserted", headline: string, details: string[]}} Standstill */
 /** @typedef {{word: string, gesture: string, meaning: string}} Signal */
 /** @typedef {{allowed: boolean, all: Signal[], true: string[]}} Signals `true` are those that fit the viewer's cards. */
 /** @typedef {{title: string, cards: string[], gone: string[]}} Counted Trumps, Aces or Threes. */
@@ -59,6 +59,15 @@
 /** @typedef {{seat: number, card: string, by: string}} Play `by` says who played it, if the seat's player did not. */
 /** @typedef {{plays: Play[], taker: number | null, points: number}} Trick */
 /** @typedef {{bot: string, switch_at_once: boolean}} Autopilot */
+
+/**
+ * @typedef {object} Question What is to be decided about a lost node's seats.
+ * @property {string} title
+ * @property {string} headline
+ * @property {string[]} notes
+ * @property {{label: string, change: object}[]} options Empty if the viewer has no say.
+ * @property {boolean} may_leave Whether the viewer can leave instead, and lose nothing.
+ */
 
 /**
  * @typedef {object} Turn
@@ -98,6 +107,8 @@
  * @property {boolean} waits Whether the match waits for a viewer who leaves it.
  * @property {boolean} solo Whether the viewer is alone with their own bots.
  * @property {string} leaving What leaving would do, in words.
+ * @property {string} giving_up What resigning would do, in words.
+ * @property {Question | null} question
  * @property {string} stakes The viewer's stake and the prizes, in words. Empty if there are none.
  * @property {string} held_up Why the match cannot go on just now, in words. Usually empty.
  * @property {Standstill | null} standstill
