@@ -47,6 +47,8 @@ def leaving_line(view: TableView) -> str:
     """What becomes of the match if the viewer leaves it now."""
     if view.waits or view.may_go_on:
         return _("The match will wait for you.")
+    if leaving_is_safe(view) and view.evening.table.choice.can_take_win:
+        return _("You can resume another day, but the win may not be offered again.")
     if leaving_is_safe(view):
         return _joined(safe_leaving_line(), _won_elsewhere_line(view) if _outnumbered(view) else "")
     grace = seconds_phrase(view.settings.grace_ms)

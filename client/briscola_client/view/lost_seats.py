@@ -105,7 +105,7 @@ def _about_taking_over(view: TableView, takeover: Takeover) -> Question:
         _("A seat for you"),
         _("You are asked to take seat {seat}, in a match that has begun.", seat=takeover.seat + 1),
         (
-            _("Totals: {score}.", score=score) if takeover.totals else _("Rounds won: {score}.", score=score),
+            _("Score sheet: {score}.", score=score) if takeover.totals else _("Rounds won: {score}.", score=score),
             _("You did not see it played, so you have only the others' word for that score."),
         ),
         (

@@ -11,7 +11,7 @@ from briscola_client.plain.vocabulary import bid_in
 from briscola_client.view.evening import EveningView
 from briscola_node.refusal import Refusal
 from tests.client.terminal import positions
-from tests.client.view.script import ScriptedSeat
+from tests.client.view.script import ScriptedSeat, lost
 from tests.client.view.words import foreign_words
 from tests.seats import until
 
@@ -92,8 +92,33 @@ async def test_what_stops_the_play_is_told_with_what_can_be_typed(sit):
     seat.ask(1, "Ac")
     await ana.reads("Your turn")
     seat.tell(deserted={"away_ms": 3 * 3_600_000})
-    await ana.reads("(?s)away for 3 hours.*nobody wins it.*type resign to give up")
+    await ana.reads("(?s)away for 3 hours.*with no result.*type resign to give up")
     assert seat.moves == [("go_on", None)]
+
+
+async def test_each_answer_to_a_lost_node_has_a_word_that_works_only_when_it_is_offered(sit):
+    seat = ScriptedSeat()
+    seat.tell(away={"seat": 1})
+    seat.tell(evening=lost(can_void=True, can_go_on=True))
+    ana = sit(seat)
+    await ana.reads(r"(?s)whose network failed.*Go on with Cy \(replace Cy\).*no result \(void\).*type quit")
+    ana.type("win", "wait", "replace cy", "replace", "void", "quit")
+    await ana.reads("(?s)not what you are being asked.*You lose nothing by leaving")
+    assert [change.choose.WhichOneof("kind") for change in seat.changes] == ["wait", "person", "bot", "void"]
+
+
+async def test_a_yes_to_giving_up_for_nothing_does_not_resign_once_somebody_is_back(sit):
+    seat = ScriptedSeat(room="passport", stakes={"stake": 10, "prizes": [20, 0]})
+    seat.tell(deserted={"away_ms": 600_000})
+    ana = sit(seat)
+    await ana.reads("type resign to give up")
+    ana.type("resign")
+    await ana.reads("10 chips returns. Give up the match")
+    seat.tell(deserted={"over": True})
+    await ana.reads("Somebody is back")
+    ana.type("yes")
+    await ana.reads("Resign, and lose the match and your stake of 10 chips")
+    assert seat.moves == []
 
 
 async def test_a_league_tells_its_leaders_after_each_result_and_everybody_on_request(sit):

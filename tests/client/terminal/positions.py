@@ -160,7 +160,8 @@ def then(seat, **events):
     return seat
 
 
-CHOICE = {"seats": [1], "names": [NAMES[1]], "yours": True, "bench": ["4", "5"]}
+CHOICE = {"seats": [1], "names": [NAMES[1]], "yours": True, "bench": ["4", "5"], "can_go_on": True, "can_void": True}
+TAKEOVER = {"seat": 1, "rounds_won": [2, 1, 2, 1]}
 POSITIONS = {
     "two": lambda: in_play(2),
     "three": lambda: in_play(3),
@@ -175,6 +176,9 @@ POSITIONS = {
     "called": called,
     "paused": lambda: then(in_play(6, teams=True), paused={"seat": 2}),
     "lost_node": lambda: then(in_play(4), grace_over={"seats": [1]}, evening=evening("playing", choice=CHOICE)),
+    "resuming": lambda: then(in_play(6, teams=True), paused={"seat": 2, "awaited": [1, 3]}),
+    "takeover": lambda: at_the_seats(state="playing", takeover=TAKEOVER),
+    "no_result": lambda: then(in_play(2), match_ended={"reason": "abandoned"}),
     "deserted": lambda: then(in_play(2), deserted={"away_ms": 600_000, "may_have_ended": True}),
     "score_sheet": score_sheet,
     "won": lambda: then(ended(6, winner=0, teams=True), evening=evening(seats=6)),

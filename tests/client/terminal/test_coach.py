@@ -90,6 +90,6 @@ async def test_an_unfinished_match_shows_its_stake_and_can_be_given_up(player, h
     async with terminal(player, home=home) as screen:
         await screen.sees("Resume the match", "stake 10", "Give up")
         await screen.press("g")
-        await screen.sees("Resign, and lose the match?")
+        await screen.sees("Resign, and lose the match and your stake of 10")
         await screen.press("down", "enter")
         await screen.sees("You resigned.")

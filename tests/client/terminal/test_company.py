@@ -6,7 +6,7 @@ from briscola_client import preferences
 from briscola_client.terminal import gate
 from tests.client.terminal import positions
 from tests.client.terminal.screens import terminal
-from tests.client.view.script import ScriptedSeat
+from tests.client.view.script import ScriptedSeat, lost
 
 FROZEN = 10_000
 
@@ -186,6 +186,24 @@ async def test_what_stops_the_play_is_said_and_so_is_who_made_a_move(tmp_path):
         await t.sees("Nobody else is at the table", "10 minutes")
         assert "0:5" not in t.text
         await t.press("q")
-        await t.sees("counts as a loss", "Wait", "resume later")
+        await t.sees("no result", "Wait", "resume later")
         await t.click("Give up")
         await t.until(lambda: seat.moves[-1] == ("resign", None))
+
+
+async def test_a_pause_that_awaits_a_node_has_no_second_play_on_and_ends_with_no_result(tmp_path):
+    seat = ScriptedSeat(room="passport", stakes={"stake": 10, "prizes": [20, 0]})
+    async with terminal(None, seat, home=tmp_path) as t:
+        await t.sees("Trumps")
+        await t.press("q")
+        await t.sees("Resign, and lose 10 chips")
+        await t.press("escape")
+        seat.tell(paused={"seat": 1, "awaited": [1]})
+        await t.sees("Play goes on when Bo is back.")
+        await t.press("p")
+        assert "Play on" not in t.text
+        seat.tell(evening=lost(can_void=True))
+        await t.click("Choose what to do")
+        await t.click("End with no result")
+        await t.until(lambda: seat.changes)
+        assert seat.changes[0].choose.void and seat.moves == []

@@ -11,6 +11,7 @@ from briscola_client.language import _, set_language
 from briscola_client.terminal import cards, keys
 from briscola_client.terminal.dialogs import Chooser
 from briscola_client.terminal.layout import EDGES, Layout, RowLayout
+from briscola_client.view import lost_seats
 from tests.client.terminal.positions import BENCH, NAMES, POSITIONS
 from tests.client.terminal.screens import terminal
 from tests.client.view.words import foreign_words
@@ -28,9 +29,17 @@ AT_THE_FELT = [
     "calling",
     "called",
     "paused",
+    "resuming",
 ]
 # The keys that open a page or a dialog in each position.
-OPENED = {"couples": "vgemoqdl?", "called": "v", "seats": "btqm", "lost_node": ["enter"], "deserted": "q"}
+OPENED = {
+    "couples": "vgemoqdl?",
+    "called": "v",
+    "seats": "btqm",
+    "lost_node": ["enter", "q"],
+    "deserted": "q",
+    "takeover": "r",
+}
 
 
 def squeezed(text):
@@ -102,6 +111,21 @@ async def test_results_and_lists_have_every_name_whole_on_a_row_of_its_own(home,
             assert _("The deal was verified.") in t.text
         if position == "league":
             assert re.search(rf"12 {NAMES[5]}", t.text), t.text
+
+
+@pytest.mark.parametrize("language", ["en", "es", "it"])
+@pytest.mark.parametrize(("position", "key"), [("lost_node", "enter"), ("takeover", "r")])
+async def test_a_question_about_a_lost_seat_is_shown_whole_with_every_answer(home, position, key, language):
+    set_language(language)
+    seat = POSITIONS[position]()
+    async with terminal(None, seat, home=home) as t:
+        await t.settles(seat)
+        asked = lost_seats.question(t.view)
+        await t.press(key)
+        await t.until(lambda: t.app.screen is not t.table)
+        await t.sees(*(option.label for option in asked.options))
+        box = re.sub("[│┃|]", "", squeezed(t.text_of(t.app.screen.query_one(".box"))))
+        assert [line for line in (asked.headline, *asked.notes) if squeezed(line) not in box] == []
 
 
 @pytest.mark.parametrize("language", ["es", "it"])

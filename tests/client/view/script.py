@@ -30,6 +30,20 @@ def opening(*, seats=2, seat=0, names=NAMES, rounds=1, sides=None, cards=("Ac", 
     ]
 
 
+def lost(**choice):
+    """Ana's evening once Bo's grace time is over. Cy is on the bench."""
+    seated = [{"id": "ana", "name": "Ana", "seat": 0}, {"id": "bo", "name": "Bo", "seat": 1, "away": True}]
+    return {
+        "edition": 7,
+        "you": "ana",
+        "state": "playing",
+        "settings": {"seats": 2},
+        "sides": [{"seats": [0]}, {"seats": [1]}],
+        "people": [{"kind": "player", **person} for person in (*seated, {"id": "cy", "name": "Cy"})],
+        "choice": {"seats": [1], "names": ["Bo"], "yours": True, "bench": ["cy"], **choice},
+    }
+
+
 class ScriptedSeat:
     """Stands in for a node: a screen is told what the test says, and its moves are only noted."""
 
@@ -77,6 +91,8 @@ class ScriptedSeat:
         pass
 
     async def call(self, method, request):
+        if method == "Arrange":
+            return await self.arrange(request.change)
         assert method == "Send"
         await self.move(request.move, request.turn)
 

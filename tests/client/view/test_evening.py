@@ -1,6 +1,6 @@
 """What every screen says of a lasting table."""
 
-from briscola.v1.evening_pb2 import Choice, Choose, Evening, Person, ScoreLine
+from briscola.v1.evening_pb2 import Evening, Person, ScoreLine
 from briscola.v1.events_pb2 import Event, Standing, Standings
 from briscola.v1.game_pb2 import Settings
 from briscola_client.view import evening
@@ -73,15 +73,12 @@ def test_only_the_owner_of_a_guests_node_may_give_that_seat_away():
     assert not view(ANA, bo, state="playing", you="bo").may_give(bo)
 
 
-def test_a_lost_node_raises_a_question_that_can_still_be_answered_after_choosing_to_wait():
-    def asked(**fields):
-        return view(ANA, person("Cy"), state="playing", choice=Choice(names=["Bo"], bench=["cy"], **fields))
-
-    assert evening.question(asked()) == "Bo has not come back."
-    assert evening.options(asked()) == []
-    answers = [Choose(wait=True), Choose(person="cy"), Choose(bot="expert"), Choose(take_win=True)]
-    assert [option.answer for option in evening.options(asked(yours=True))] == answers
-    assert [option.answer for option in evening.options(asked(yours=True, waiting=True))] == answers[1:]
+def test_watchers_are_named_but_a_television_is_not():
+    before = view(ANA, person("", kind="watcher"))
+    after = view(ANA, person("", kind="watcher"), person("Di", kind="watcher"))
+    assert (evening.watchers_line(before), evening.watchers_line(after)) == ("", "Watching: Di.")
+    assert evening.news(before, after) == ["Di is watching."]
+    assert evening.news(after, after) == after.bench == []
 
 
 def test_standings_are_ready_to_print_and_a_name_stays_text():

@@ -136,7 +136,7 @@ def test_an_absent_seats_time_counts_down_only_while_it_is_not_held():
     assert ana.view.grace_left_s(1, 150) == 9
     ana.tell(150, away={"seat": 1, "time_left_ms": 9000})
     assert (ana.view.grace_left_s(1, 154), ana.view.grace_left_s(0, 154)) == (5, None)
-    assert ana.lines[-2:] == ["Bo is away.", "Bo is away, and has 9 seconds to come back."]
+    assert ana.lines[-2:] == ["Bo is away.", "Bo is away. The match waits 9 seconds before anything is decided."]
 
 
 @pytest.mark.parametrize("node_lost", [True, False])

@@ -5,10 +5,12 @@ from contextlib import aclosing
 import pytest
 
 from briscola.v1.game_pb2 import Settings
+from briscola.v1.profile_pb2 import PastMatch, Profile
+from briscola_client.cli.past import profile_lines
 from briscola_client.language import _, speaking
 from briscola_client.phrases import player_name, room_name, terms
 from briscola_client.view.feed import Feed
-from briscola_client.view.history import players, short_score
+from briscola_client.view.history import outcome, players, short_score
 from briscola_client.view.narration import narrate
 from briscola_client.view.replay import positions, view_of_match
 from briscola_client.view.results import result
@@ -52,6 +54,35 @@ def test_each_seat_at_fault_is_named_with_its_own_fault_in_everyday_words():
     assert (resigned, absent) == ("You resigned.", "Bo was away for too long.")
     assert cheated.startswith("Cy cheated.")
     assert not any("step" in line for line in ana.lines)
+
+
+@pytest.mark.parametrize(
+    ("ending", "headline", "last"),
+    [
+        ({"settlement": {}}, "The match has no result.", "Your stake of 10 chips returns."),
+        ({"resigned": [1], "at_fault": [1], "settlement": {}}, "The match has no result.", "10 chips returns."),
+        ({"resigned": [0], "at_fault": [0], "settlement": {"chips": -10}}, "You gave up the match.", "you 10 chips."),
+        ({"resigned": [2], "at_fault": [2], "settlement": {"chips": -10}}, "Your side gave up the match.", "10 chips."),
+        ({"settlement": {"chips": -10}}, "You gave up the match.", "It cost you 10 chips."),
+    ],
+)
+def test_an_abandoned_match_says_what_became_of_the_stake(ending, headline, last):
+    ana = Viewer(seats=4, sides=[[0, 2], [1, 3]], room="passport", stakes={"stake": 10, "prizes": [20, 0]})
+    ana.tell(match_ended={"reason": "abandoned", **ending})
+    assert result(ana.view).headline == headline and result(ana.view).details[-1].endswith(last)
+    assert ana.lines[-2:] == [headline, result(ana.view).details[-1]]
+
+
+def test_the_history_and_the_profile_tell_a_match_with_no_result_from_one_that_was_given_up():
+    def past(**fields):
+        return outcome(PastMatch(names=["Ana", "Bo"], sides=ranked(0, 1), reason="abandoned", **fields))
+
+    assert (past(seat=0, result="void"), past(), past(seat=0, result="lost")) == ("No result",) * 2 + (
+        "Lost (gave up)",
+    )
+    profile = Profile(next_level_points=1, by_opponent=[{"name": "Bo", "ahead": 1, "voided": 7, "key": "ab"}])
+    heading, row = profile_lines(profile)[-2:]
+    assert row[heading.index("No result")] == "7"
 
 
 @pytest.mark.parametrize("language", ["es", "it"])

@@ -18,6 +18,7 @@ LONG_NAMES = [
     "MariaAssuntaMontemaggior",
     "Bartolomeo Buonaventuras",
 ]
+ROOM = {"room": "passport", "stakes": {"stake": 10, "prizes": [28, 12, 0, 0]}}
 TEAMS = {4: [[0, 2], [1, 3]], 6: [[0, 2, 4], [1, 3, 5]]}
 
 
@@ -125,9 +126,10 @@ def match_over(seats, rounds=6, winners=(0,), **table):
     return scene
 
 
-def interrupted(seats=4, **event):
-    scene = midway(seats)
-    scene.tell(**event)
+def interrupted(settings=None, **events):
+    scene = midway(4, **settings or {})
+    for kind, event in events.items():
+        scene.tell(**{kind: event})
     return scene
 
 
@@ -160,7 +162,10 @@ SCENES = {
     "missing people": missing_people,
     "pause asked": lambda: interrupted(pause_asked={"seat": 1, "awaited": [0]}),
     "paused": lambda: interrupted(paused={"seat": 1}),
-    "deserted": lambda: interrupted(deserted={"away_ms": 600_000, "may_have_ended": True}),
+    "resuming": lambda: interrupted(paused={"seat": 1, "awaited": [1, 3]}),
+    "deserted": lambda: interrupted(ROOM, deserted={"away_ms": 600_000, "may_have_ended": True}),
+    "not come back": lambda: interrupted(ROOM, grace_over={"seats": [1]}, away={"seat": 1}),
+    "no result": lambda: interrupted(ROOM, match_ended={"reason": "abandoned", "settlement": {}}),
     "round over": lambda: round_over(4, teams=True),
     "chiamata's round over": lambda: round_over(5),
     "won": lambda: match_over(2, rounds=1),

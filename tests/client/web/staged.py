@@ -30,6 +30,7 @@ LONG_NAMES = [
     "Massimiliano Dell'Acquaa",
 ]
 FAMILY = ["Ana", "Nonna Lucia", "Bo", "Iñaki", "Carmen", "Niccolò", "Zoe", "Tío Paco"]
+WATCHER = "Gumersindo Villaescusa Z"
 
 
 class Staged:
@@ -78,7 +79,7 @@ def table(names, settings, *, you="0", free=(), matches=3, **changes):
         you=you,
         host="0",
         keeper=names[0],
-        people=[*people, Person(id="tv", kind="watcher")],
+        people=[*people, Person(id="tv", kind="watcher"), Person(id="far", name=WATCHER, kind="watcher")],
         settings=settings,
         sides=sides,
         score=score,

@@ -3,7 +3,7 @@
 import pytest
 from playwright.async_api import expect
 
-from briscola.v1.evening_pb2 import Choice
+from briscola.v1.evening_pb2 import Choice, Takeover
 from briscola.v1.game_pb2 import Settings
 from briscola_client.player import Player
 from briscola_client.web import serve
@@ -12,15 +12,23 @@ from tests.client.web.pages import DESKTOP, PHONE, SIDEWAYS, TELEVISION, serious
 from tests.client.web.staged import FAMILY, LONG_NAMES
 
 COUPLES = Settings(couples=True)
-LOST = Choice(seats=[3], names=LONG_NAMES[3:4], yours=True, bench=["4", "5"])
+LOST = {"seats": [3], "names": LONG_NAMES[3:4], "yours": True, "bench": ["4", "5"], "can_go_on": True}
+DOWN, SILENT = Choice(can_take_win=True, **LOST), Choice(can_void=True, **LOST)
+TAKEOVER = Takeover(seat=3, rounds_won=[2, 1, 2, 1])
 # By name: the events, and some words that the screen must show.
 SCENES = {
     "the host": (staged.table(LONG_NAMES, COUPLES), "Change partners"),
     "a guest in Chiamata": (staged.table(LONG_NAMES, Settings(rules="chiamata"), you="1"), "I am ready"),
     "the bench": (staged.table(LONG_NAMES, Settings(), you="4"), "2 people are ahead of you"),
     "a dead phone": (staged.match(LONG_NAMES, COUPLES, you="0"), "Give the seat away"),
-    "a lost node": (staged.match(LONG_NAMES, COUPLES, you="1", choice=LOST), "Take the win"),
-    "television, between": (staged.table(LONG_NAMES, Settings(seats=6), you="tv"), "The evening's score"),
+    "a lost node": (staged.match(LONG_NAMES, COUPLES, you="1", choice=DOWN), "Take the win"),
+    "a silent node": (staged.match(LONG_NAMES, COUPLES, you="0", choice=SILENT), "End with no result"),
+    "a takeover": (staged.table(LONG_NAMES, COUPLES, you="4", state="playing", takeover=TAKEOVER), "Take the seat"),
+    "television, a lost node": (
+        staged.match(LONG_NAMES, COUPLES, choice=Choice(seats=[3], names=LONG_NAMES[3:4])),
+        "has not come back",
+    ),
+    "television, between": (staged.table(LONG_NAMES, Settings(seats=6), you="tv"), f"Watching: {staged.WATCHER}."),
     "television, two": (staged.match(LONG_NAMES, Settings(rounds=3)), "Trumps: cups"),
     "television, six": (staged.match(LONG_NAMES, Settings(seats=6)), "Team B"),
     "television, league": (staged.league([*FAMILY, *LONG_NAMES]), "Matches played: 84 of 132."),

@@ -6,7 +6,7 @@ import pytest
 from playwright.async_api import expect
 
 from briscola.v1.game_pb2 import Settings
-from tests.client.view.script import ScriptedSeat
+from tests.client.view.script import ScriptedSeat, lost
 from tests.client.web.pages import PHONE, PLAYABLE, calmly, from_menu, press, skip_to, take_turn
 from tests.seats import until
 
@@ -76,8 +76,27 @@ async def test_whoever_finds_nobody_is_not_asked_to_play_and_may_wait_or_give_up
     await expect(page.locator(".prompt")).to_have_text("Nobody else is at the table.")
     await expect(page.locator(PLAYABLE)).to_have_count(0)
     await from_menu(page, "Resign")
-    await expect(page.locator("dialog[open]")).to_contain_text("If you give up, nobody wins it.")
-    await press(page, "Cancel")
+    await expect(page.locator("dialog[open]")).to_contain_text("If you give up, the match ends with no result.")
     seat.tell(deserted={"over": True})
+    await expect(page.locator(PLAYABLE)).to_have_count(1)
+    await press(page, "Give up")  # It would now be a loss, so it is asked again.
+    await expect(page.locator("dialog[open]")).to_contain_text("Resign, and lose the match?")
+    await press(page, "Cancel")
     await (await calmly(page.locator(PLAYABLE))).tap()
     await until(lambda: seat.moves == [("Ac", 1)])
+
+
+@pytest.mark.long
+async def test_a_pause_that_awaits_a_node_has_no_second_go_on_and_ends_with_no_result(browser, serving):
+    seat = ScriptedSeat(room="passport", stakes={"stake": 10, "prizes": [20, 0]})
+    seat.tell(paused={"seat": 1, "awaited": [1]})
+    page = await browser.open((await serving(seat)).url, PHONE)
+    await expect(page.locator(".standstill")).to_contain_text("Play goes on when Bo is back.")
+    await expect(page.locator(".standstill button")).to_have_text(["Keep it for later"])
+    seat.tell(evening=lost(can_void=True))
+    await expect(page.locator("dialog[open]")).to_contain_text("your stake of 10 chips returns")
+    await expect(page.locator(".deeds button")).to_have_text(["Wait", "End with no result", "Keep it for later"])
+    await press(page, "Close")
+    await press(page, "Choose")
+    await press(page, "End with no result")
+    await until(lambda: [(change.choose.void, change.edition) for change in seat.changes] == [(True, 7)])
