@@ -156,6 +156,7 @@ class Conversation:
         if not choices:
             told += [line for line in awaited if line not in self._awaited]
         elif awaited != self._awaited:
+            self._remind_in(None)
             told += awaited
         self._awaited = awaited
         return told

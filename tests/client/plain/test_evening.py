@@ -60,8 +60,8 @@ async def test_a_guests_seat_is_given_away_and_a_lost_players_is_filled_by_choic
     await ana.reads("Hard bot takes the seat of Cy")
     await bo.leave()
     ana.type("")  # If she is to lead, this repeats the question that was read past.
-    await ana.plays_until(r"(?P<number>\d)\. Take the win")
+    await ana.plays_until(r"\d\. Go on with a bot")
     ana.type("choose 9", "choose 1")
     await ana.reads("(?s)a number from 1 to.*Still waiting for Bo")
-    ana.type("choose " + (await ana.reads(r"(\d)\. Go on with a bot"))[1])
+    ana.type("replace")
     await ana.reads(f"(?s)The round is dealt again.*{TURN}")

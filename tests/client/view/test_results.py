@@ -77,9 +77,8 @@ def test_the_history_and_the_profile_tell_a_match_with_no_result_from_one_that_w
     def past(**fields):
         return outcome(PastMatch(names=["Ana", "Bo"], sides=ranked(0, 1), reason="abandoned", **fields))
 
-    assert (past(seat=0, result="void"), past(), past(seat=0, result="lost")) == ("No result",) * 2 + (
-        "Lost (gave up)",
-    )
+    assert past(seat=0, result="void") == past() == "No result"
+    assert past(seat=0, result="lost") == "Lost (gave up)"
     profile = Profile(next_level_points=1, by_opponent=[{"name": "Bo", "ahead": 1, "voided": 7, "key": "ab"}])
     heading, row = profile_lines(profile)[-2:]
     assert row[heading.index("No result")] == "7"

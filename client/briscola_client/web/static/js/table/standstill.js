@@ -74,5 +74,6 @@ export class Standstill {
 /** @param {TableView} view */
 export function giveUp(view) {
   const verb = view.standstill?.kind === "deserted" ? _("Give up") : _("Resign");
-  askAtPrice(verb, view, (now) => now.giving_up, () => call("Send", { move: "resign" }));
+  const resign = () => call("Send", { move: "resign" });
+  askAtPrice(verb, view, (now) => now.giving_up, resign);
 }
