@@ -49,10 +49,10 @@ def verb_for(option: lost_seats.Option) -> str:
 
 
 def choices(view: TableView) -> list[str]:
-    """What there is to know about a lost player's seat and the answers, if the user may give one."""
-    if (asked := lost_seats.question(view)) is None or not asked.options:
+    """What there is to know about a lost player's seat and the answers that the user may give."""
+    if (asked := lost_seats.question(view)) is None:
         return []
-    lines = [*asked.notes, _("Type choose and a number, or the words in brackets:")]
+    lines = [*asked.notes, *[_("Type choose and a number, or the words in brackets:")] * bool(asked.options)]
     for number, option in enumerate(asked.options, 1):
         person = view.evening.person(option.change.choose.person) if option.change.choose.person else None
         words = f"{typed_word(verb_for(option))} {name_of(person) if person else ''}".strip()

@@ -175,6 +175,8 @@ class Menus:
             lines = [costs.safe_leaving_line(), costs.giving_up_line(view), self._guests_line()]
         elif view.stake:
             answers["resign"] = _("Resign, and lose {stake} chips", stake=view.stake)
+        if view.grace_over:
+            answers[""] = _("Wait")
         answer = await self._choose(_("Leave the match?"), " ".join(filter(None, lines)), answers)
         if answer and self._sitting.playing and costs.have_risen(view, self._sitting.view):
             return await self._may_leave_match()

@@ -37,23 +37,26 @@ def question(view: TableView) -> Question | None:
     table = view.evening.table
     if table.HasField("takeover"):
         return _about_taking_over(view, table.takeover)
-    choice = view.evening.choice if view.evening.lasts else _without_a_table(view)
-    return _about_lost_seats(view, choice) if choice else None
+    if not view.evening.lasts:
+        return _without_a_table(view) if view.grace_over else None
+    return _about_lost_seats(view, choice) if (choice := view.evening.choice) else None
 
 
-def _without_a_table(view: TableView) -> Choice | None:
-    """A match that was resumed with no table around it has no bench, and nobody to draw up a new charter."""
-    if not view.grace_over:
-        return None
-    return Choice(names=map(view.name, view.grace_over), yours=view.in_play, can_void=True)
+def _without_a_table(view: TableView) -> Question:
+    """A match that was resumed with no table around it takes no answers. Its player can wait, leave or resign."""
+    headline = _not_back_line(list(map(view.name, view.grace_over)))
+    if not view.in_play:
+        return Question(_("An empty seat"), headline)
+    return Question(_("An empty seat"), headline, (costs.leaving_line(view),), may_leave=costs.leaving_is_safe(view))
+
+
+def _not_back_line(names: list[str]) -> str:
+    return ngettext("{names} has not come back.", "{names} have not come back.", len(names), names=listed(names))
 
 
 def _about_lost_seats(view: TableView, choice: Choice) -> Question:
-    names, title = listed(map(player_name, choice.names)), _("An empty seat")
-    if choice.waiting:
-        headline = _("Still waiting for {names}.", names=names)
-    else:
-        headline = ngettext("{names} has not come back.", "{names} have not come back.", len(choice.names), names=names)
+    names, title = list(map(player_name, choice.names)), _("An empty seat")
+    headline = _("Still waiting for {names}.", names=listed(names)) if choice.waiting else _not_back_line(names)
     if not choice.yours:
         return Question(title, headline, (_("The players choose what to do."),))
     own = view.occupant(view.seat)
@@ -81,13 +84,13 @@ def _why_no_win(view: TableView, choice: Choice) -> str:
 def _answers(view: TableView, choice: Choice) -> tuple[Option, ...]:
     bench = [person for person in map(view.evening.person, choice.bench) if person][:MOST_FROM_THE_BENCH]
     answers = [
-        (_("Wait"), Choose(wait=True), view.evening.lasts and not choice.waiting),
+        (_("Wait"), Choose(wait=True), not choice.waiting),
         *((_("Go on with {name}", name=name_of(each)), Choose(person=each.id), choice.can_go_on) for each in bench),
         (_("Go on with a bot"), Choose(bot=STAND_IN), choice.can_go_on),
         (_("Take the win"), Choose(take_win=True), choice.can_take_win),
         (_("End with no result"), Choose(void=True), choice.can_void),
     ]
-    edition = view.evening.table.edition if view.evening.lasts else None
+    edition = view.evening.table.edition
     return tuple(Option(label, Change(edition=edition, choose=answer)) for label, answer, given in answers if given)
 
 

@@ -63,7 +63,7 @@ def view_json(view: TableView, *, guest: bool) -> Json:
         "waiting": {
             "seats": view.waiting.seats,
             "what": view.waiting.what,
-            "left_ms": _left_ms(view.waiting.deadline_s),
+            "left_ms": None if view.grace_over else _left_ms(view.waiting.deadline_s),
         },
         "turn": _turn(view),
         "draw_offerer": view.draw_offerer,

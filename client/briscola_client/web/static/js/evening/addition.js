@@ -177,7 +177,9 @@ class EveningAddition {
         return evening && button(own && h("b", own.won), open, "tonight", { "aria-label": label, title: label });
       });
     }
-    const { question } = view;
+    // The television's caption has a question already, and its strip is only for somebody who can answer.
+    const captioned = this.#television.element.isConnected && !view.question?.options.length;
+    const question = captioned ? null : view.question;
     this.#asking.draw(question);
     refill(banner, [evening, question], () => (question ? this.#asking.strip(question) : evening && alerts(evening)));
     refill(ending, [evening?.score, view.over], () => evening && view.over && scoreStrip(evening, MOST_ON_THE_SHEET));
