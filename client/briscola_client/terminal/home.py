@@ -188,10 +188,7 @@ class HomeScreen(Screen[None]):
         elif entry in ("invite", "none"):
             await self._join_by_invite(explain=entry == "none")
         elif entry == "give up":
-            answers = {"": _("Cancel"), "resign": _("Give up")}
-            match = next((each for each in await player.unfinished() if each.match_id == which), None)
-            if match and await ask(Choice(_("Give up"), giving_up_unfinished_line(match), answers)):
-                await self._sit(self._resigned(which))
+            await self._give_up(which)
         elif entry in ("welcome", "learn"):
             if entry == "learn" or await wants_lesson(self.app, self.household):
                 await ask(TableScreen(self.household, sit_at(Lesson(), self.household.name)))
@@ -205,6 +202,13 @@ class HomeScreen(Screen[None]):
                 self.household.introduce(*answer)
         else:
             self.app.exit()
+
+    async def _give_up(self, match_id: str) -> None:
+        answers = {"": _("Cancel"), "resign": _("Give up")}
+        for match in await self.household.player.unfinished():
+            question = Choice(_("Give up"), giving_up_unfinished_line(match), answers)
+            if match.match_id == match_id and await self.app.push_screen_wait(question):
+                await self._sit(self._resigned(match_id))
 
     async def _resigned(self, match_id: str) -> Seat:
         seat = await self.household.player.resume(match_id)

@@ -19,6 +19,7 @@ LONG_NAMES = [
     "Bartolomeo Buonaventuras",
 ]
 ROOM = {"room": "passport", "stakes": {"stake": 10, "prizes": [28, 12, 0, 0]}}
+LOST = {"seats": [1], "names": LONG_NAMES[1:2], "yours": True}
 TEAMS = {4: [[0, 2], [1, 3]], 6: [[0, 2, 4], [1, 3, 5]]}
 
 
@@ -133,6 +134,13 @@ def interrupted(settings=None, **events):
     return scene
 
 
+def questioned(**question):
+    people = [{"id": str(seat), "name": LONG_NAMES[seat], "kind": "player", "seat": seat} for seat in range(4)]
+    sides = [{"seats": [seat]} for seat in range(4)]
+    evening = {"you": "0", "state": "playing", "people": people, "sides": sides, "settings": {"seats": 4}, **question}
+    return interrupted(ROOM, evening=evening, away={"seat": 1})
+
+
 def missing_people():
     scene = Scene(4).until(lambda turn: len(turn.seen) > 4 and turn.seat == 1)
     scene.tell(played_for={"seat": 1, "by": "clock"})
@@ -164,7 +172,8 @@ SCENES = {
     "paused": lambda: interrupted(paused={"seat": 1}),
     "resuming": lambda: interrupted(paused={"seat": 1, "awaited": [1, 3]}),
     "deserted": lambda: interrupted(ROOM, deserted={"away_ms": 600_000, "may_have_ended": True}),
-    "not come back": lambda: interrupted(ROOM, grace_over={"seats": [1]}, away={"seat": 1}),
+    "not come back": lambda: questioned(choice={**LOST, "can_void": True, "can_go_on": True}),
+    "takeover": lambda: questioned(takeover={"seat": 0, "rounds_won": [2, 1, 0, 0]}),
     "no result": lambda: interrupted(ROOM, match_ended={"reason": "abandoned", "settlement": {}}),
     "round over": lambda: round_over(4, teams=True),
     "chiamata's round over": lambda: round_over(5),

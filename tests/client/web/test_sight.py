@@ -16,6 +16,8 @@ DIALOGS = {
     "six's last cards": [".icon.menu", ".last button", ".signals .every", ".board .face-up"],
     "chiamata": [".table-foot button"],
     "deserted": [".choices button:last-child"],
+    "not come back": [".alert button"],
+    "takeover": [".alert button"],
 }
 NOTICE = """async (text) => {
   (await import("/js/notices.js")).notify(text, "news");
@@ -36,6 +38,8 @@ async def visit(browser, player, tmp_path):
                 async with serve(player, SCENES[name](), home=tmp_path / "ana", name="Ana") as served:
                     await page.goto(served.url)
                     await skip_to(page, READY)
+                    if await page.locator("dialog[open]").count():  # It is looked at among the scene's dialogs.
+                        await page.keyboard.press("Escape")
                     faults[name] = await look(page, name)
                     await page.goto("about:blank")
         return {name: found for name, found in faults.items() if found}
