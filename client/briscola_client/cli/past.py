@@ -42,16 +42,16 @@ def profile_lines(profile: Profile) -> list[str]:
         for room in profile.rooms
     ]
     lines += ["", *_columns([(_("Room"), _("Level"), _("Stake"), ""), *rooms])]
-    score = (_("Wins"), _("Losses"), _("Draws"))
+    score = (_("Wins"), _("Losses"), _("Draws"), _("No result"))
     if profile.by_mode:
-        modes = [(_(_MODES[mode.name]), mode.wins, mode.losses, mode.draws) for mode in profile.by_mode]
+        modes = [(_(_MODES[mode.name]), mode.wins, mode.losses, mode.draws, mode.voided) for mode in profile.by_mode]
         lines += ["", *_columns([(_("Mode"), *score), *modes])]
     if profile.by_opponent:
         met = [
             (player_name(one.name), one.ahead, one.behind, one.draws, one.voided, _known_by(one))
             for one in profile.by_opponent
         ]
-        lines += ["", *_columns([(_("Opponent"), *score, _("No result"), _("Key")), *met])]
+        lines += ["", *_columns([(_("Opponent"), *score, _("Key")), *met])]
     return lines
 
 

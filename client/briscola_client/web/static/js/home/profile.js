@@ -27,22 +27,26 @@ export function standing({ level, chips, chips_held, progress }) {
   ];
 }
 
-function opponent({ name, key, kind, new_key }) {
+// A phone has no room for a fifth column.
+const voidedNote = (count) => count > 0 && h("small", _("No result: {count}", { count }));
+
+const mode = ({ name, voided }) => h(".who", h("b", capitalized(_(MODES[name] ?? name))), voidedNote(voided));
+
+function opponent({ name, key, kind, new_key, voided }) {
   const short = key.slice(0, KEY_DIGITS);
   let note = short;
   if (kind === "bot") note = _("bot");
   else if (kind === "guest") note = _("guest of {key}", { key: short });
   else if (new_key) note = _("{key}: a new key for a name that you know", { key: short });
-  return h(".who", h("b", name), h(new_key ? "small.warning" : "small", note));
+  return h(".who", h("b", name), h(new_key ? "small.warning" : "small", note), voidedNote(voided));
 }
 
 // With three or four sides, to finish ahead of somebody is to beat them, whoever won the match.
 const headToHead = (tally) => ({ ...tally, wins: tally.ahead, losses: tally.behind });
 
-function results(title, tallies, describe, more = {}) {
-  const columns = { wins: _("Wins"), losses: _("Losses"), draws: _("Draws"), ...more };
-  const row = (tally) => [describe(tally), ...Object.keys(columns).map((column) => tally[column])];
-  return tallies.length > 0 && h("section.paper", grid([title, ...Object.values(columns)], tallies.map(row)));
+function results(title, tallies, describe) {
+  const row = (tally) => [describe(tally), tally.wins, tally.losses, tally.draws];
+  return tallies.length > 0 && h("section.paper", grid([title, _("Wins"), _("Losses"), _("Draws")], tallies.map(row)));
 }
 
 export function profileScreen() {
@@ -61,8 +65,8 @@ export function profileScreen() {
         profile.problems.map((problem) => h("p.warning", problem)),
       ),
       progress.element,
-      results(_("Mode"), profile.by_mode, ({ name }) => capitalized(_(MODES[name] ?? name))),
-      results(_("Opponent"), profile.by_opponent.map(headToHead), opponent, { voided: _("No result") }),
+      results(_("Mode"), profile.by_mode, mode),
+      results(_("Opponent"), profile.by_opponent.map(headToHead), opponent),
     );
   });
   return { element: h("div", backBar(_("Profile")), main), close: progress.close };
