@@ -33,6 +33,8 @@ def prompt(sitting: Sitting) -> str:
         return _("The match starts when every seat is taken.") if view.occupants else _("Reaching the table…")
     if sitting.headline:
         return sitting.headline
+    if view.pause_awaits:  # Their names may not fit this line, and the notice has them.
+        return _("The match is paused until everybody is back.")
     if standstill := interruptions.standstill_line(view):
         return standstill
     if asked := interruptions.pause_asked_line(view):

@@ -273,7 +273,7 @@ async def test_resigning_while_another_is_away_says_what_the_ending_waits_for(ow
         await theirs.leave()
         await t.sees("away ")
         await t.press("q")
-        await t.sees("you have 120 seconds")
+        await t.sees("You lose nothing by leaving")
         await t.click("Resign, and lose")
         await t.sees("cannot be checked without Bo")
         await bo.resume()
