@@ -63,13 +63,13 @@ class Room:
         selectors = [f"{PLAYABLE}, .prompt.asking button", SHEET, 1000 * PATIENCE_S]
         await asyncio.gather(*(self.pages[name].evaluate(PLAY_OUT, selectors) for name in set(names) - {"Di"}))
 
-    async def go_on(self, names, ending, dealt_in=None, *, winners_stay=False):
+    async def go_on(self, names, ending, *, winners_stay=False):
         """From the result back to the table, where every screen must show the score that the endings add up to.
 
-        A match counts for those who were dealt in, even if a seat has changed hands since.
+        A match counts for whoever finished each seat.
         """
         assert ending["reason"] == "played"
-        for seat, name in enumerate(dealt_in or names):
+        for seat, name in enumerate(names):
             self.played[name] += 1
             self.wins[name] += seat in ending["winners"]
         for seat, name in enumerate(names):
@@ -140,12 +140,12 @@ async def test_an_evening_of_four_matches_outlasts_a_dead_phone_a_killed_host_an
     await expect(television.locator(".broadcast .away")).to_contain_text("Cy")
     await press(desktop, "Give away the seat of Cy")
     await press(desktop, "Give it to Eva")
-    dealt_in, names = names, ["Eva" if name == "Cy" else name for name in names]
+    names = ["Eva" if name == "Cy" else name for name in names]
     await expect(television.locator(".broadcast .who b")).to_have_text(names)
     wifi.restore()
     await expect(pages["Cy"].locator(".alert")).to_contain_text(re.compile("bench|watching"))
     await room.play(names)
-    await room.go_on(names, await ending(2), dealt_in)
+    await room.go_on(names, await ending(2))
 
     # In the third, Ana's node is killed. She starts it again as she did at first, and touches nothing.
     await press(desktop, "Change the game")
