@@ -6,11 +6,12 @@ import asyncio
 from contextlib import aclosing, suppress
 
 from briscola.v1.evening_pb2 import Summoned
-from briscola.v1.events_pb2 import Event
 from briscola.v1.game_pb2 import Settings
 from briscola_client.backlog import Output
 from briscola_client.cli import sitting_down
+from briscola_client.cli.opponents import awaits_us
 from briscola_client.cli.options import HostOptions, JoinOptions
+from briscola_client.cli.practice import HomePlayer
 from briscola_client.cli.screens import report
 from briscola_client.cli.unattended import Unattended
 from briscola_client.language import _, render
@@ -37,7 +38,7 @@ class _OtherStake(Refusal):
     """It ends the series, because joining again would accept the stake."""
 
 
-async def play_series(player: Player, options: HostOptions | JoinOptions, name: str, output: Output) -> None:
+async def play_series(player: HomePlayer, options: HostOptions | JoinOptions, name: str, output: Output) -> None:
     if isinstance(options, JoinOptions) and options.invite:
         read_invite(options.invite)  # A mistyped one would be waited for, for ever.
     elif isinstance(options, JoinOptions) and options.no_discovery:
@@ -101,7 +102,7 @@ class _Series:
                             await self._get_ready(table, event.evening.edition)
                         elif event.evening.options.start == "league" and not entered:
                             entered = await _enter_league(table, event.evening.edition)
-                        elif _awaits_us(event):
+                        elif awaits_us(event):
                             await self._get_ready(table, event.evening.edition)
                     case "summoned":
                         await self._play_side_match(event.summoned)
@@ -165,12 +166,6 @@ async def _enter_league(table: Seat, edition: int) -> bool:
             raise
         return False
     return True
-
-
-def _awaits_us(event: Event) -> bool:
-    evening = event.evening
-    unready = any(person.id == evening.you and not person.ready for person in evening.people)
-    return unready and evening.state == "between"
 
 
 async def _leave(seat: Seat) -> None:
