@@ -206,8 +206,9 @@ class HomeScreen(Screen[None]):
     async def _give_up(self, match_id: str) -> None:
         answers = {"": _("Cancel"), "resign": _("Give up")}
         for match in await self.household.player.unfinished():
-            question = Choice(_("Give up"), giving_up_unfinished_line(match), answers)
-            if match.match_id == match_id and await self.app.push_screen_wait(question):
+            if match.match_id != match_id:
+                continue
+            if await self.app.push_screen_wait(Choice(_("Give up"), giving_up_unfinished_line(match), answers)):
                 await self._sit(self._resigned(match_id))
 
     async def _resigned(self, match_id: str) -> Seat:
