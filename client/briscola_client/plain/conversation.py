@@ -128,7 +128,7 @@ class Conversation:
                 self._remind_in(None)
                 self._shown_turn = None if view.turn is None else self._shown_turn
                 told += descriptions.way_out(view)
-            case "grace_over" if not view.evening.lasts:
+            case "grace_over" if not view.evening.lasts and view.answers != before.answers:
                 self._remind_in(None)
                 told += gathering.choices(view)
             case "waiting" if view.turn is None:

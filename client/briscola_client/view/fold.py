@@ -137,7 +137,7 @@ def _at_standstill(view: TableView, kind: str, event: events.Event, at_s: float)
         case "unpaused":
             return replace(view, paused_by=None, pause_asked=None, pause_awaits=())
         case "grace_over":
-            return replace(view, grace_over=tuple(event.grace_over.seats))
+            return replace(view, grace_over=tuple(event.grace_over.seats), answers=event.grace_over)
         case "deserted" if event.deserted.over:
             return replace(view, deserted=None)
         case "deserted":

@@ -37,26 +37,24 @@ def question(view: TableView) -> Question | None:
     table = view.evening.table
     if table.HasField("takeover"):
         return _about_taking_over(view, table.takeover)
-    if not view.evening.lasts:
-        return _without_a_table(view) if view.grace_over else None
-    return _about_lost_seats(view, choice) if (choice := view.evening.choice) else None
+    choice = view.evening.choice if view.evening.lasts else _without_a_table(view)
+    return _about_lost_seats(view, choice) if choice else None
 
 
-def _without_a_table(view: TableView) -> Question:
-    """A match that was resumed with no table around it takes no answers. Its player can wait, leave or resign."""
-    headline = _not_back_line(list(map(view.name, view.grace_over)))
-    if not view.in_play:
-        return Question(_("An empty seat"), headline)
-    return Question(_("An empty seat"), headline, (costs.leaving_line(view),), may_leave=costs.leaving_is_safe(view))
-
-
-def _not_back_line(names: list[str]) -> str:
-    return ngettext("{names} has not come back.", "{names} have not come back.", len(names), names=listed(names))
+def _without_a_table(view: TableView) -> Choice | None:
+    """A match that was resumed with no table around it has nobody to draw up a new charter, so it cannot go on."""
+    if not view.grace_over:
+        return None
+    names, wins = map(view.name, view.grace_over), view.seat in view.answers.winners
+    return Choice(names=names, yours=view.in_play, can_void=view.answers.can_void, can_take_win=wins)
 
 
 def _about_lost_seats(view: TableView, choice: Choice) -> Question:
-    names, title = list(map(player_name, choice.names)), _("An empty seat")
-    headline = _("Still waiting for {names}.", names=listed(names)) if choice.waiting else _not_back_line(names)
+    names, title = listed(map(player_name, choice.names)), _("An empty seat")
+    if choice.waiting:
+        headline = _("Still waiting for {names}.", names=names)
+    else:
+        headline = ngettext("{names} has not come back.", "{names} have not come back.", len(choice.names), names=names)
     if not choice.yours:
         return Question(title, headline, (_("The players choose what to do."),))
     own = view.occupant(view.seat)
@@ -90,7 +88,7 @@ def _answers(view: TableView, choice: Choice) -> tuple[Option, ...]:
         (_("Take the win"), Choose(take_win=True), choice.can_take_win),
         (_("End with no result"), Choose(void=True), choice.can_void),
     ]
-    edition = view.evening.table.edition
+    edition = view.evening.table.edition if view.evening.lasts else None
     return tuple(Option(label, Change(edition=edition, choose=answer)) for label, answer, given in answers if given)
 
 

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from briscola.v1.events_pb2 import (
     Autopilot,
     Deserted,
+    GraceOver,
     MatchEnded,
     PauseAsked,
     Refused,
@@ -115,6 +116,8 @@ class TableView:
     pause_awaits: tuple[int, ...] = ()
     # The seats whose grace has run out, while the people present choose what to do.
     grace_over: tuple[int, ...] = ()
+    # What the match allows then, for when there is no lasting table to say so.
+    answers: GraceOver = field(default_factory=GraceOver)
     # Set while the viewer, who was away, finds nobody at the table.
     deserted: Deserted | None = None
     # By seat, who made its latest move if its player did not: "clock", "bot" or "fault". Likewise of the next move.

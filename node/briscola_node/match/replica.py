@@ -528,7 +528,7 @@ class Replica:
         else:
             self._review_host()
             self._bulletins.away_and_back(self._now, held=self._held)
-            self._bulletins.grace_over(self.question.seats)
+            self._bulletins.grace_over(self.question)
 
     def _review_host(self) -> None:
         self.election.review(self._now)
@@ -553,7 +553,7 @@ class Replica:
 
     def _finish(self, verdict: Verdict) -> None:
         self.verdict, self._ended_at = verdict, self._now
-        self._bulletins.grace_over(())
+        self._bulletins.grace_over(Question())
         self.local.close_turns()
         self._effects += narrator.last_round(verdict.evidence.transcript.state, verdict.ending)
         self._effects.append(Finish(verdict))

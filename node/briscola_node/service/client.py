@@ -97,6 +97,11 @@ class ChairClient(Client):
     def say(self, text: str) -> None:
         self._session.say(self._chair, text)
 
+    async def arrange(self, change: Change) -> None:
+        if not change.HasField("choose"):
+            raise _for_one_match()
+        self._session.choose(self._chair, change.choose)
+
     def view(self) -> Turn | None:
         return self._session.view(self._chair)
 

@@ -6,6 +6,7 @@ import asyncio
 import secrets
 from collections.abc import Iterable
 
+from briscola.v1.evening_pb2 import Choose
 from briscola.v1.events_pb2 import Turn
 from briscola.v1.journal_pb2 import Entry, Opening, Score
 from briscola.v1.table_pb2 import Envelope, Hello
@@ -200,6 +201,15 @@ class Driver(Stage):
     async def signal(self, chair: Chair, word: str) -> None:
         self._replica.signal(await self._seat_when_ready(chair), word, clock.now())
         self._carry_out()
+
+    def choose(self, chair: Chair, choice: Choose) -> None:
+        question = self.question
+        if choice.take_win and chair.seat in question.winners:
+            self.stop_waiting(Answer.TAKE_WIN)
+        elif choice.void and chair.seat is not None and question.allows(Answer.VOID):
+            self.stop_waiting(Answer.VOID)
+        elif not (choice.wait and question.seats):
+            super().choose(chair, choice)
 
     def view(self, chair: Chair) -> Turn | None:
         return None if chair.seat is None else self._replica.view(chair.seat, clock.now())

@@ -10,6 +10,7 @@ from collections.abc import Callable, Collection, Coroutine, Iterable, Sequence
 from enum import IntEnum, auto
 from typing import Any, Protocol
 
+from briscola.v1.evening_pb2 import Choose
 from briscola.v1.events_pb2 import Autopilot, Event, Lobby, TableReached, Turn
 from briscola.v1.player_pb2 import Listing
 from briscola.v1.table_pb2 import Envelope, Hello, RematchCall, Seating, Welcome
@@ -270,6 +271,9 @@ class Session:
 
     async def signal(self, chair: Chair, word: str) -> None:
         await self._stage.signal(chair, word)
+
+    def choose(self, chair: Chair, choice: Choose) -> None:
+        self._stage.choose(chair, choice)
 
     def view(self, chair: Chair) -> Turn | None:
         return self._stage.view(chair)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 
+from briscola.v1.evening_pb2 import Choose
 from briscola.v1.events_pb2 import Turn
 from briscola.v1.table_pb2 import Envelope, Hello
 from briscola.v1.transcript_pb2 import Signed
@@ -63,6 +64,10 @@ class Stage(ABC):
 
     async def signal(self, chair: Chair, word: str) -> None:
         raise Refusal("The match has not started.", Code.NOT_STARTED)
+
+    def choose(self, chair: Chair, choice: Choose) -> None:
+        """Stop waiting for lost seats, in a match that has no lasting table to ask through. Raises Refusal."""
+        raise Refusal("There is nothing for you to choose now.", Code.NOT_ALLOWED)
 
     def view(self, chair: Chair) -> Turn | None:
         """What the chair's seat may know of the round in play, if there is one."""

@@ -1,5 +1,7 @@
 """A lasting table in plain mode, through real nodes."""
 
+import pytest
+
 from briscola.v1.game_pb2 import Settings
 from tests.client.plain.user import TURN
 from tests.evenings import evening, seats_in
@@ -65,3 +67,24 @@ async def test_a_guests_seat_is_given_away_and_a_lost_players_is_filled_by_choic
     await ana.reads("(?s)a number from 1 to.*Still waiting for Bo")
     ana.type("replace")
     await ana.reads(f"(?s)The round is dealt again.*{TURN}")
+
+
+@pytest.mark.long
+async def test_a_match_that_is_resumed_with_no_table_can_be_ended_with_no_result(owner, sit):
+    player = await owner("Ana")
+    seat = await player.create_table("Ana", Settings(turn_time_ms=0, grace_ms=1000, room="passport"))
+    bo = await (await owner("Bo")).join_table(seat.invite, "Bo")
+    first, other = sit(seat), sit(bo)
+    await first.reads("Round 1")
+    first.type("pause")
+    await other.reads("asks for a pause")
+    other.type("pause")
+    for user, each in ((first, seat), (other, bo)):
+        await user.reads("paused the match")
+        await each.leave()
+    ana = sit(await player.resume(lasting=True))
+    await ana.reads("Type continue")
+    ana.type("continue")
+    await ana.reads(r"(?s)Play goes on when Bo is back.*End with no result \(void\)")
+    ana.type("void")
+    await ana.reads("The match has no result.\nYour stake of 10 chips returns.")

@@ -6,6 +6,7 @@ from briscola.v1.events_pb2 import Away, Back, Deserted, Event, GraceOver, HeldU
 from briscola_node.limits import SILENT_S
 from briscola_node.match.effects import Emit, Show
 from briscola_node.match.evidence import Evidence
+from briscola_node.match.peers.choice import Answer, Question
 from briscola_node.match.peers.deadlines import Deadlines
 from briscola_node.match.peers.presence import Presence
 
@@ -18,7 +19,7 @@ class Bulletins:
         self._charter = evidence.charter
         # The lost seats. For each whose grace time is running, when the wait began that it is counted in.
         self._away: dict[int, float | None] = {}
-        self._overdue: tuple[int, ...] = ()
+        self._asked = GraceOver()
         self._deserted = False
         self._held_up_by: list[int] = []
 
@@ -31,10 +32,11 @@ class Bulletins:
             self._held_up_by = members
             self._emit(Show(Event(held_up=HeldUp(nodes=[self._charter.member_names[member] for member in members]))))
 
-    def grace_over(self, seats: tuple[int, ...]) -> None:
-        if seats != self._overdue:
-            self._overdue = seats
-            self._emit(Show(Event(grace_over=GraceOver(seats=seats))))
+    def grace_over(self, question: Question) -> None:
+        asked = GraceOver(seats=question.seats, can_void=question.allows(Answer.VOID), winners=question.winners)
+        if asked != self._asked:
+            self._asked = asked
+            self._emit(Show(Event(grace_over=asked)))
 
     def deserted(self, deserted: Deserted | None) -> None:
         if bool(deserted) != self._deserted:
