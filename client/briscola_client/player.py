@@ -173,6 +173,7 @@ class Player:
         partner: str = "",
         bot: str = "",
         lasting: bool = False,
+        accepted_room: str | None = None,
     ) -> Seat:
         request = pb.JoinTableRequest(
             token=self.token,
@@ -183,6 +184,7 @@ class Player:
             partner=partner,
             bot=bot,
             lasting=lasting,
+            accepted_room=accepted_room,
         )
         return Seat(self.service, (await self.service.call("JoinTable", request)).ticket)
 

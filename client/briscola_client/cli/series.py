@@ -48,7 +48,7 @@ async def play_series(player: HomePlayer, options: HostOptions | JoinOptions, na
             await series.host(await sitting_down.host(player, options, name))
             return
         while not series.done:
-            await series.visit(await _find_seat(player, options, name))
+            await series.visit(await _find_seat(player, options, name, series.room))
 
 
 class _Series:
@@ -58,7 +58,7 @@ class _Series:
         self._player, self._options, self._name, self._output = player, options, name, output
         self._matches = Unattended(options)
         self._league_over = False
-        self._stake: tuple[str, int] | None = None  # The room and the stake of the first table that we sat at.
+        self.room: str | None = None  # That of the first table that we sat at. It is empty if that was friendly.
 
     @property
     def done(self) -> bool:
@@ -95,6 +95,8 @@ class _Series:
             async for event in events:
                 await self._matches.follow(table, event)
                 match event.WhichOneof("kind"):
+                    case "table":
+                        self._check_stake(event.table.settings)
                     case "evening":
                         lasting = True
                         self._check_stake(event.evening.settings)
@@ -115,9 +117,8 @@ class _Series:
 
     def _check_stake(self, settings: Settings) -> None:
         """Whoever started the series accepted the stake that its first table had, and nobody is here to accept more."""
-        stake = settings.room, settings.stakes.stake
-        self._stake = self._stake or stake
-        if settings.room and stake != self._stake and isinstance(self._options, JoinOptions):
+        self.room = settings.room if self.room is None else self.room
+        if settings.room not in ("", self.room) and isinstance(self._options, JoinOptions):
             raise _OtherStake("The host has changed the settings. Join again to accept them.", Code.NOT_AGREED)
 
     async def _get_ready(self, table: Seat, edition: int) -> None:
@@ -139,7 +140,7 @@ class _Series:
             async with aclosing(seat.events()) as events:
                 async for event in events:
                     await self._matches.follow(seat, event)
-                    if event.HasField("paused"):  # Or an entrant could put off a lost match for ever.
+                    if event.HasField("paused") and not event.paused.awaited:  # Or a loser could pause for ever.
                         with suppress(Refusal):
                             await seat.move("go_on")
         except Refusal as why:
@@ -173,13 +174,13 @@ async def _leave(seat: Seat) -> None:
         await seat.leave()
 
 
-async def _find_seat(player: Player, options: JoinOptions, name: str) -> Seat:
+async def _find_seat(player: Player, options: JoinOptions, name: str, room: str | None) -> Seat:
     said = set(_ROUTINE)
     while True:
         given = [options.invite] if options.invite else []
         for invite in given or [table.invite for table in await player.tables() if table.lasting or not table.started]:
             try:
-                return await sitting_down.join(player, options, name, invite)
+                return await sitting_down.join(player, options, name, invite, room)
             except Refusal as refusal:
                 if given and refusal.code not in (*_ROUTINE, *_WORTH_A_WORD):
                     raise

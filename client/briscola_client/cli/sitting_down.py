@@ -87,10 +87,12 @@ async def host_league(player: Player, options: HostOptions, name: str) -> Seat:
     )
 
 
-async def join(player: Player, options: JoinOptions, name: str, invite: str) -> Seat:
+async def join(player: Player, options: JoinOptions, name: str, invite: str, accepted_room: str | None = None) -> Seat:
     series, wanted = options.matches is not None, options.seat and options.seat - 1
     lasting = series or stays(options)
-    seat = await player.join_table(invite, name, seat=wanted, partner=options.partner, lasting=lasting)
+    seat = await player.join_table(
+        invite, name, seat=wanted, partner=options.partner, lasting=lasting, accepted_room=accepted_room
+    )
     if not series and (await seat.view()).evening.options.start == "league":
         await seat.leave()
         raise Refusal(

@@ -11,6 +11,7 @@ What holds throughout:
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterable
 
 from briscola.v1.events_pb2 import Event, Turn, Waiting
@@ -98,6 +99,7 @@ class Replica:
         )
         self._bulletins = Bulletins(self.evidence, self.presence, self.deadlines, emit)
         self._now = self._beat_at = self._ended_at = now
+        self._deserted_at = -math.inf
         self._asked: dict[int, int] = {}  # How long our transcript was when we last asked each member for more.
         self._told: object = None  # What our last status to everybody said.
         self._asking = False  # Whether the next one should say that we may be behind.
@@ -224,6 +226,9 @@ class Replica:
                 raise Refusal("Nobody else is at the table, so the match waits.", Code.NOT_YOUR_TURN)
             self.choice.giving_up = True
             self._review()
+        elif word == "resign" and now - self._deserted_at < limits.ECHO_S:
+            # The player meant to give up an empty table, which costs nothing, and has not seen this yet.
+            raise Refusal("Somebody is back at the table.", Code.STALE_TURN)
         elif self.pausing.resuming and word != "resign":
             raise Refusal("The match is paused until everybody is back.", Code.PAUSED)
         else:
@@ -502,6 +507,7 @@ class Replica:
             self.witness.away.review(self._now)
         deserted = self.absence.deserted(self._now)
         self._bulletins.deserted(deserted)
+        self._deserted_at = self._now if deserted else self._deserted_at
         was_held, self._held = self._held, self.pausing.holding or bool(deserted)
         if self._held:
             self.local.close_turns()

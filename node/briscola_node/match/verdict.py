@@ -50,14 +50,16 @@ class Verdict:
     def announcement(self) -> MatchEnded:
         """The ending as every client may see it: without the record's path or the chips."""
         ending = self.ending
+        # A keeper that gave the match up when it was not safe to sign has lost it, as if it had resigned.
+        left = self.charter.seats_of(self.keeper) if self.keeper_left and not ending.winners else ()
         return MatchEnded(
             reason=ending.reason,
             winners=ending.winners,
-            at_fault=ending.at_fault,
+            at_fault=sorted({*ending.at_fault, *left}),
             rounds_won=ending.rounds_won,
             explanation=self.explanation,
             standings=[Side(seats=side) for side in ending.standings],
-            resigned=ending.resigned,
+            resigned=sorted({*ending.resigned, *left}),
             absent=ending.absent,
             totals=ending.totals,
         )

@@ -5,6 +5,7 @@ from __future__ import annotations
 from briscola.v1 import player_pb2 as pb
 from briscola.v1.evening_pb2 import TableOptions
 from briscola.v1.events_pb2 import Event
+from briscola.v1.game_pb2 import Settings
 from briscola.v1.keeping_pb2 import StoredTable, TablePerson, TableState
 from briscola_node.match.charter import CheckedCharter
 from briscola_node.names import checked_name
@@ -76,7 +77,8 @@ class Entrance:
         table = await self._tables.reach(invite, watch=request.watch)
         if isinstance(table, LastingTable):
             return await self._join_lasting(table, request, name, restored=table not in already)
-        if not all(one.league.allows(invite, table.settings) for one in self._tables):
+        summoned_fairly = all(one.league.allows(invite, table.settings) for one in self._tables)
+        if not (summoned_fairly and _accepts(request, table.settings)):
             table.close_if_unwanted()
             raise settings_changed()
         # The home has one player. A second client of the owner's sits as a guest.
@@ -140,6 +142,8 @@ class Entrance:
         person.autopilot = request.bot if kind == "bot" else ""
         async with self._tables.closing_if_unwanted(table):
             person.partner = request.partner and checked_name(request.partner).casefold()
+            if not _accepts(request, table.state.settings):
+                raise settings_changed()
         # Joining is a script's yes. A person at a screen is first shown the stake.
         asked = start == "league" or (start == "host" and lasting and kind == "player" and ask.has_stake(table.state))
         client = await self._new_place(table, person).arrive(accepting=not (asked or request.watch))
@@ -184,6 +188,10 @@ class Entrance:
         for client in sorted(stored.clients, key=lambda client: not client.person.owner):
             told.clients.append(_describe_client(client.token, invite, client.person, stored.state))
         return told
+
+
+def _accepts(request: pb.JoinTableRequest, settings: Settings) -> bool:
+    return not request.HasField("accepted_room") or settings.room in ("", request.accepted_room)
 
 
 def seat_in(request: pb.CreateTableRequest | pb.JoinTableRequest | pb.AddBotRequest | pb.AddGuestRequest) -> int | None:

@@ -144,6 +144,7 @@ class JoinTableRequest(_message.Message):
     PARTNER_FIELD_NUMBER: _builtins.int
     BOT_FIELD_NUMBER: _builtins.int
     LASTING_FIELD_NUMBER: _builtins.int
+    ACCEPTED_ROOM_FIELD_NUMBER: _builtins.int
     token: _builtins.str
     name: _builtins.str
     invite: _builtins.str
@@ -157,6 +158,8 @@ class JoinTableRequest(_message.Message):
     """Seat this built-in bot instead of the node's player."""
     lasting: _builtins.bool
     """If the table is a lasting one, stay at it from match to match, and take the bench if there is no seat."""
+    accepted_room: _builtins.str
+    """If set, a table in any other room is refused with "not_agreed". Empty accepts friendly tables alone."""
     def __init__(
         self,
         *,
@@ -168,13 +171,19 @@ class JoinTableRequest(_message.Message):
         partner: _builtins.str = ...,
         bot: _builtins.str = ...,
         lasting: _builtins.bool = ...,
+        accepted_room: _builtins.str | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "seat", b"seat"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_accepted_room", b"_accepted_room", "_seat", b"_seat", "accepted_room", b"accepted_room", "seat", b"seat"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "bot", b"bot", "invite", b"invite", "lasting", b"lasting", "name", b"name", "partner", b"partner", "seat", b"seat", "token", b"token", "watch", b"watch"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_accepted_room", b"_accepted_room", "_seat", b"_seat", "accepted_room", b"accepted_room", "bot", b"bot", "invite", b"invite", "lasting", b"lasting", "name", b"name", "partner", b"partner", "seat", b"seat", "token", b"token", "watch", b"watch"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__accepted_room: _TypeAlias = _typing.Literal["accepted_room"]  # noqa: Y015
+    _WhichOneofArgType__accepted_room: _TypeAlias = _typing.Literal["_accepted_room", b"_accepted_room"]  # noqa: Y015
     _WhichOneofReturnType__seat: _TypeAlias = _typing.Literal["seat"]  # noqa: Y015
     _WhichOneofArgType__seat: _TypeAlias = _typing.Literal["_seat", b"_seat"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__accepted_room) -> _WhichOneofReturnType__accepted_room | None: ...
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__seat) -> _WhichOneofReturnType__seat | None: ...
 
 Global___JoinTableRequest: _TypeAlias = JoinTableRequest  # noqa: Y015

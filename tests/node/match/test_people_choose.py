@@ -176,3 +176,23 @@ def test_a_watcher_that_turns_to_another_member_forgets_what_the_first_was_asked
         (),
         (),
     )
+
+
+def test_giving_up_just_as_somebody_returns_is_not_taken_for_a_resignation(stage):
+    world = stage(**TWO)
+    ana = world.nodes[0]
+    pause_at(world, 0)
+    world.freeze(0, 60)
+    world.freeze(1, 90)
+    world.run_until(lambda: any(told.over for told in ana.events("deserted")))
+
+    assert str(refused(world, 0, "resign")) == "Somebody is back at the table."
+
+
+def test_whoever_gives_up_before_it_is_safe_to_sign_is_shown_as_having_resigned(stage):
+    world, bo = came_back_to_nobody(stage, 1)
+
+    world.move(1, "resign")
+    world.run_until(lambda: bo.verdict)
+
+    assert (bo.verdict.announcement().resigned, bo.verdict.announcement().at_fault) == ([1], [1])

@@ -65,13 +65,14 @@ class Choice:
         settings, holders = self._charter.settings, self._charter.holders
         if self._answer and not question.allows(self._answer):
             self._answer = None
-        # There is nothing to wait for if a node has ended the match or never began it, or if it stalls.
+        # There is nothing to wait for if a node has ended the match or never began it, or if it stalls. And
+        # with evidence there is nothing to choose where the match cannot go on, as in a room.
         members = {holders[seat] for seat in question.seats}
         ended = not members.isdisjoint(self._presence.ended_at) or self._evidence.never_began_for(members)
         lost = members <= self._presence.lost
         if settings.stand_in and question.can_go_on:
             answer: Answer | None = Answer.GO_ON
-        elif question.proved and (settings.room or self._evidence.stopping or not lost):
+        elif question.proved and not (lost and question.can_go_on):
             answer = Answer.TAKE_WIN
         else:
             answer = self._answer or self._chosen_elsewhere(question, me)
