@@ -40,7 +40,7 @@ from briscola_client.terminal.past import HistoryScreen, ProgressScreen
 from briscola_client.terminal.setup import Setup, settings_of
 from briscola_client.terminal.table import TableScreen
 from briscola_client.terminal.welcome import wants_lesson
-from briscola_client.view.history import unfinished_line
+from briscola_client.view.history import giving_up_unfinished_line, unfinished_line
 
 LOOK_EVERY_S = 2.0
 
@@ -188,9 +188,7 @@ class HomeScreen(Screen[None]):
         elif entry in ("invite", "none"):
             await self._join_by_invite(explain=entry == "none")
         elif entry == "give up":
-            answers = {"": _("Cancel"), "resign": _("Give up")}
-            if await ask(Choice(_("Give up"), _("Resign, and lose the match?"), answers)):
-                await self._sit(self._resigned(which))
+            await self._give_up(which)
         elif entry in ("welcome", "learn"):
             if entry == "learn" or await wants_lesson(self.app, self.household):
                 await ask(TableScreen(self.household, sit_at(Lesson(), self.household.name)))
@@ -204,6 +202,14 @@ class HomeScreen(Screen[None]):
                 self.household.introduce(*answer)
         else:
             self.app.exit()
+
+    async def _give_up(self, match_id: str) -> None:
+        answers = {"": _("Cancel"), "resign": _("Give up")}
+        for match in await self.household.player.unfinished():
+            if match.match_id != match_id:
+                continue
+            if await self.app.push_screen_wait(Choice(_("Give up"), giving_up_unfinished_line(match), answers)):
+                await self._sit(self._resigned(match_id))
 
     async def _resigned(self, match_id: str) -> Seat:
         seat = await self.household.player.resume(match_id)

@@ -18,6 +18,8 @@ LONG_NAMES = [
     "MariaAssuntaMontemaggior",
     "Bartolomeo Buonaventuras",
 ]
+ROOM = {"room": "passport", "stakes": {"stake": 10, "prizes": [28, 12, 0, 0]}}
+LOST = {"seats": [1], "names": LONG_NAMES[1:2], "yours": True}
 TEAMS = {4: [[0, 2], [1, 3]], 6: [[0, 2, 4], [1, 3, 5]]}
 
 
@@ -125,10 +127,18 @@ def match_over(seats, rounds=6, winners=(0,), **table):
     return scene
 
 
-def interrupted(seats=4, **event):
-    scene = midway(seats)
-    scene.tell(**event)
+def interrupted(settings=None, **events):
+    scene = midway(4, **settings or {})
+    for kind, event in events.items():
+        scene.tell(**{kind: event})
     return scene
+
+
+def questioned(**question):
+    people = [{"id": str(seat), "name": LONG_NAMES[seat], "kind": "player", "seat": seat} for seat in range(4)]
+    sides = [{"seats": [seat]} for seat in range(4)]
+    evening = {"you": "0", "state": "playing", "people": people, "sides": sides, "settings": {"seats": 4}, **question}
+    return interrupted(ROOM, evening=evening, away={"seat": 1})
 
 
 def missing_people():
@@ -160,7 +170,11 @@ SCENES = {
     "missing people": missing_people,
     "pause asked": lambda: interrupted(pause_asked={"seat": 1, "awaited": [0]}),
     "paused": lambda: interrupted(paused={"seat": 1}),
-    "deserted": lambda: interrupted(deserted={"away_ms": 600_000, "may_have_ended": True}),
+    "resuming": lambda: interrupted(paused={"seat": 1, "awaited": [1, 3]}),
+    "deserted": lambda: interrupted(ROOM, deserted={"away_ms": 600_000, "may_have_ended": True}),
+    "not come back": lambda: questioned(choice={**LOST, "can_void": True, "can_go_on": True}),
+    "takeover": lambda: questioned(takeover={"seat": 0, "rounds_won": [2, 1, 0, 0]}),
+    "no result": lambda: interrupted(ROOM, match_ended={"reason": "abandoned", "settlement": {}}),
     "round over": lambda: round_over(4, teams=True),
     "chiamata's round over": lambda: round_over(5),
     "won": lambda: match_over(2, rounds=1),

@@ -27,13 +27,18 @@ export function standing({ level, chips, chips_held, progress }) {
   ];
 }
 
-function opponent({ name, key, kind, new_key }) {
+// A phone has no room for a fifth column.
+const voidedNote = (count) => count > 0 && h("small", _("No result: {count}", { count }));
+
+const mode = ({ name, voided }) => h(".who", h("b", capitalized(_(MODES[name] ?? name))), voidedNote(voided));
+
+function opponent({ name, key, kind, new_key, voided }) {
   const short = key.slice(0, KEY_DIGITS);
   let note = short;
   if (kind === "bot") note = _("bot");
   else if (kind === "guest") note = _("guest of {key}", { key: short });
   else if (new_key) note = _("{key}: a new key for a name that you know", { key: short });
-  return h(".who", h("b", name), h(new_key ? "small.warning" : "small", note));
+  return h(".who", h("b", name), h(new_key ? "small.warning" : "small", note), voidedNote(voided));
 }
 
 // With three or four sides, to finish ahead of somebody is to beat them, whoever won the match.
@@ -60,7 +65,7 @@ export function profileScreen() {
         profile.problems.map((problem) => h("p.warning", problem)),
       ),
       progress.element,
-      results(_("Mode"), profile.by_mode, ({ name }) => capitalized(_(MODES[name] ?? name))),
+      results(_("Mode"), profile.by_mode, mode),
       results(_("Opponent"), profile.by_opponent.map(headToHead), opponent),
     );
   });
