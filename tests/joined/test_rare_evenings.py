@@ -4,7 +4,7 @@ import pytest
 
 from briscola_node.store.rooms import STARTING_CHIPS
 from tests.joined.network import MATCH, TABLE
-from tests.joined.plan import Cut, Home, Outage, Pause, Plan
+from tests.joined.plan import CHARTER, Cut, Home, Outage, Pause, Plan
 from tests.joined.world import staged
 
 PERSON, SCRIPT, SEATLESS_SCRIPT = Home(), Home(script=True), Home("keeper", script=True)
@@ -70,3 +70,25 @@ def test_a_match_whose_continuation_never_starts_is_scored_as_it_stood():
 
     assert "The match did not start" in first_match
     assert "1 counted" in first_match
+
+
+def test_a_watching_script_does_not_wait_for_ever_for_a_stand_in_at_a_table_that_has_gone():
+    faults = Cut(1, 0, (2,), {TABLE: 30}), Cut(1, 0, (1,), {MATCH: 30})
+    homes = SCRIPT, SCRIPT, Home("watcher", script=True)
+    story = story_of(Plan(homes=homes, stakes="stand_in", think_s=0.4, ends_at=6, faults=faults, meet_later=True))
+
+    assert "Cy sees the end" in story.partition("EVERYBODY MEETS")[0]
+
+
+def test_somebody_who_returns_does_not_wait_for_a_node_that_never_began_the_match():
+    """Ana has every signature, and hers never reaches Bo. That takes a cut at just the right moment."""
+
+    def with_cut_after(delay_s):
+        faults = Cut(CHARTER, delay_s, (0,), {MATCH: 20}, one_way=True), Outage(CHARTER, 0.05, 0, "kill", 12)
+        return story_of(Plan(stakes="room", faults=faults))
+
+    stories = (with_cut_after(half_ms / 2000) for half_ms in range(20, 30))
+    story = next(one for one in stories if "Ana sees match" in one.partition("KILL")[0])
+
+    assert "Bo sees refused: The match did not start" in story
+    assert "Ana sees the end: abandoned" in story.partition("Ana has resumed")[2]

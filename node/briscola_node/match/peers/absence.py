@@ -78,7 +78,10 @@ class Absence:
             # Nobody is there to hear it, and no wait could make the result any better for us. If it is not safe to
             # sign, the record says instead that we left, which loses too.
             return replace(self._give_up(now), keeper_left=unsigned)
-        if self._choice.giving_up and deserted:
+        # A node that never began the match has left it for good, so there is nobody to wait for.
+        if deserted and (
+            self._choice.giving_up or self._evidence.never_began_for({*self._charter.holders} - {self._me})
+        ):
             return self._give_up(now)
         held = deserted or self._evidence.paused
         if held or self._missed - presence.lost:

@@ -7,6 +7,7 @@ import contextlib
 from collections.abc import Callable
 
 from briscola.v1.keeping_pb2 import OwnMatch, TablePerson
+from briscola_node import limits
 from briscola_node.match.charter import CheckedCharter
 from briscola_node.match.peers.choice import Question
 from briscola_node.match.verdict import Verdict
@@ -49,7 +50,7 @@ class Play:
         self._changed, self._finished, self._lost, self._leave = changed, finished, lost, leave
         self._recount = recount
         self.match: TableMatch | None = None
-        self._reported = False  # Whether the machine has been told of the match's verdict.
+        self._reported_at: float | None = None  # When the machine was told of the match's verdict.
         self._done: bytes = b""  # The last call that we have seen to its end, or cannot watch.
         self._watch_after = 0.0
         self._closed = False
@@ -113,7 +114,7 @@ class Play:
         self._replace(self._new_match(call, charter, None).begin(self._wires.whereabouts, self._on_news, attended=True))
 
     def _replace(self, match: TableMatch | None) -> None:
-        old, self.match, self._reported = self.match, match, False
+        old, self.match, self._reported_at = self.match, match, None
         if old:
             self._done = old.call
             if old.interrupted and not old.session.closed:
@@ -140,8 +141,8 @@ class Play:
 
     def _review_end(self, match: TableMatch) -> None:
         machine, verdict = self._machine, match.session.verdict
-        if verdict and not self._reported:
-            self._reported = True
+        if verdict and self._reported_at is None:
+            self._reported_at = clock.now()
             (machine.note_watched if match.watching else machine.note_end)(match.ended(), clock.now())
         if verdict and not verdict.goes_on:
             if match.went_on_without_us:
@@ -152,16 +153,24 @@ class Play:
         elif match.session.closed:
             self._review_loss(match)
         else:
-            call = machine.state.call
-            to_watch = call.after.call == match.call and machine.node not in call.members
+            self._review_interruption(match)
+
+    def _review_interruption(self, match: TableMatch) -> None:
+        """End the match as it stands, unless we may yet play or watch a charter that goes on from it."""
+        machine, call = self._machine, self._machine.state.call
+        # Without a keeper we cannot tell what the table does, and we wait only as long as its players would.
+        recent = self._reported_at is not None and clock.now() - self._reported_at <= limits.CONTINUE_S
+        to_watch = call.after.call == match.call and machine.node not in call.members
+        if match.watching:
+            awaited = match.call in (call.id, call.after.call) if machine.in_touch else recent
+        else:
             # The machine may have signed the next part already, which we have yet to begin.
             awaited = machine.part is Part.INTERRUPTED or machine.match.call != match.call
-            if match.watching:
-                awaited = not machine.in_touch or match.call in (call.id, call.after.call)
-            # Each half of a cut may have stopped to fill the other's seats. The keeper's half is the one that goes on.
-            match.passed_over |= bool(to_watch and call.charter and match.has_seats)
-            if match.passed_over or not (awaited or to_watch):
-                match.driver.end_here()
+            awaited |= to_watch and (machine.in_touch or recent)
+        # Each half of a cut may have stopped to fill the other's seats. The keeper's half is the one that goes on.
+        match.passed_over |= bool(to_watch and call.charter and match.has_seats)
+        if match.passed_over or not awaited:
+            match.driver.end_here()
 
     def _review_loss(self, match: TableMatch) -> None:
         if not match.watching:
