@@ -145,8 +145,9 @@ def only_waited(world):
 
 def played_out(world):
     for homes in world.records.counted.values() if only_waited(world) else ():
-        # In a room, evidence of an absence ends the match with no question asked.
-        fair = ("played", "drawn", "absent") if world.plan.stakes == "room" else ("played", "drawn")
+        # In a room or after the last card, evidence of an absence ends the match with no question asked.
+        unasked = world.plan.stakes == "room" or any(one.evidence.transcript.state.decided for one in homes.values())
+        fair = ("played", "drawn", "absent") if unasked else ("played", "drawn")
         played = all(verdict.ending.reason in fair for verdict in homes.values())
         require(played or any(map(_never_began, homes.values())), "waited", f"Everybody waited, and yet: {_all(homes)}")
 

@@ -4,6 +4,7 @@ import asyncio
 
 from briscola.v1.evening_pb2 import Change, Choose
 from briscola.v1.player_pb2 import EventsRequest
+from briscola_node import limits
 from briscola_node.refusal import Refusal
 from tests.joined.plan import LAST_SEEDS
 
@@ -98,7 +99,10 @@ class Person:
             world.tell(f"{self._laptop}: {move}")
             world.resigned |= move == "resign" and not world.encore
             world.faults.reach(LAST_SEEDS)
-        await self._call("Send", move=move, turn=turn.id)
+        if not await self._call("Send", move=move, turn=turn.id) and move == "resign":
+            # A resignation is refused just as somebody returns to a deserted table. This one was meant all the same.
+            await asyncio.sleep(limits.ECHO_S)
+            await self._call("Send", move=move, turn=turn.id)
 
     def _answer(self):
         """What this person would do about the wait just now. None is to wait."""
@@ -135,6 +139,8 @@ class Person:
             await self._laptop.call(method, token=self.token, **fields)
         except Refusal as refusal:
             self._world.tell(f"{self._laptop} is refused {fields.get('move', method)}: {refusal}")
+            return False
+        return True
 
     def _tell(self, kind, event):
         if kind == "evening":

@@ -1,5 +1,7 @@
 """Evenings that few seeds draw, written out. Each keeps every promise, and is seen to take the turn that it is for."""
 
+import re
+
 import pytest
 
 from briscola_node.store.rooms import STARTING_CHIPS
@@ -92,3 +94,17 @@ def test_somebody_who_returns_does_not_wait_for_a_node_that_never_began_the_matc
 
     assert "Bo sees refused: The match did not start" in story
     assert "Ana sees the end: abandoned" in story.partition("Ana has resumed")[2]
+
+
+def test_nobody_loses_by_leaving_a_match_that_seemed_never_to_have_begun():
+    """Cy's first action arrives, and Cy gets nobody else's. That takes a cut at just the right moment."""
+
+    def with_cut_after(delay_s):
+        cut = Cut(CHARTER, delay_s, (0, 1), {MATCH: 9}, one_way=True)
+        return story_of(Plan(homes=(PERSON,) * 3, seats=3, faults=(cut,))).partition("ANOTHER MATCH")[0]
+
+    stories = (with_cut_after(half_ms / 2000) for half_ms in range(23, 34))
+    story = next(one for one in stories if re.search("Ana RECORDS .* at step [2-9]", one))
+
+    assert re.search("Cy RECORDS .*abandoned at step 1,", story)
+    assert "absent" not in story

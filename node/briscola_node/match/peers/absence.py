@@ -122,7 +122,7 @@ class Absence:
                 return with_lost_seats(adopted(theirs, self._me, was_away=was_away))
         # Where most seats are still here, they can find the one that left absent.
         here = sum(holder not in presence.lost and holder not in presence.ended_at for holder in holders)
-        hopeless = 2 * here <= len(holders) or self._away.under_way
+        hopeless = 2 * here <= len(holders) or self._away.under_way or self._reports.left_unbegun
         for theirs in verdicts:
             lost = () if theirs.ending.absent else lost_seats(theirs.evidence, theirs.ending)
             agreed = hopeless or all(holders[seat] in presence.lost for seat in lost)

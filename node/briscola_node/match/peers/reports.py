@@ -36,6 +36,19 @@ class Reports:
             self._statuses.setdefault(member, status)
             self.first_at = now if self.first_at is None else self.first_at
 
+    @property
+    def left_unbegun(self) -> bool:
+        """Whether a seat's node has stopped in the first step, as it must if it lacks another's first action.
+
+        It has signed nothing later, so it has seen no card, and gains no more than by never signing at all.
+        """
+        charter, transcript = self._evidence.charter, self._evidence.transcript
+        early = (charter.seats_of(member) for member, status in self._statuses.items() if status.step == 1)
+        acted = transcript.last_steps
+        return not self._evidence.stopping and any(
+            seats and all(acted.get(s, 0) <= 1 for s in seats) for seats in early
+        )
+
     def verdicts(self) -> list[Verdict]:
         """Those of the members that we have caught up with. We may never do so where a seat has signed twice."""
         ours, found = self._evidence, []
