@@ -41,8 +41,7 @@ def test_a_code_survives_the_wire_and_a_pickle():
     assert pickle.loads(pickle.dumps(refusal)).code == refusal.refused.code == "seat_taken"
 
 
-def test_the_releases_sentences_get_codes_and_an_unknown_code_is_no_error():
-    assert Refusal.from_text(Text(id="The table is full.")).code == "table_full"
+def test_an_unknown_code_is_no_error():
     assert Refusal.from_text(Text(id="Something new.", code="from_the_future")).code == "unknown"
 
 

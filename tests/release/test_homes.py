@@ -155,7 +155,7 @@ async def test_a_match_killed_in_its_second_part_ends_with_one_record_of_both(br
 @frozen("practice")
 async def test_a_match_against_bots_is_finished(owner, expected, tmp_path):
     async with AsyncExitStack() as stack:
-        player = HomePlayer(await owner("Ana"), tmp_path / "Ana", stack)
+        player = HomePlayer(await owner("Ana"), tmp_path / "Ana", stack, print)
         check_same_match(await play_out(await player.resume()), expected["Ana"])
 
 

@@ -16,14 +16,14 @@ def test_a_paused_match_outlives_every_node_and_verifies(nodes):
 
     asker.send(move="pause")
 
-    assert [node.wait("paused") for node in table] == [{"seat": asker.seat}] * 3
+    assert [node.wait("paused") for node in table] == [{"seat": asker.seat, "awaited": []}] * 3
     for node in table:
         node.kill()
     # Its port is a new one, so each node needs the address of one that is back already.
     first = nodes.start(table[0].name, "resume")
     address = first.wait("table")["address"]
     back = [first, *(nodes.start(node.name, "resume", address) for node in table[1:])]
-    assert [node.wait("paused") for node in back] == [{"seat": asker.seat}] * 3
+    assert [node.wait("paused") for node in back] == [{"seat": asker.seat, "awaited": []}] * 3
     assert not any(node.seen("turn") for node in back)
 
     back[2].send(move="go_on")

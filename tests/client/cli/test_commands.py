@@ -294,3 +294,22 @@ def test_a_node_in_the_background_of_a_terminal_plays_on():
     os.close(terminal)
     assert done.returncode == 0
     assert b"match_ended" in done.stdout
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("series", [[], ["--matches", 1]], ids=["a table of one match", "a series"])
+def test_a_series_that_began_at_a_friendly_table_takes_no_seat_in_a_room(nodes, series):
+    first = nodes.start("Ana", "host", "--bot", "greedy", "--matches", 1, policy=lambda node, turn: None)
+    bo = nodes.start(
+        "Bo", "join", first.wait("table")["address"], "--bot", "random", "--matches", 2, policy=first.policy
+    )
+    assert first.exit() == 0
+
+    again, flags = (
+        ["--room", "passport", "--bot", "greedy", *series],
+        [*LOOPBACK, "--listen", first.wait("table")["address"]],
+    )
+    second = nodes.start("Ana", "host", *again, policy=first.policy, flags=flags)
+
+    assert bo.exit() == 1 and "Join again to accept" in bo.errors()
+    assert len(bo.seen("seated")) == 1 and not second.seen("seated")

@@ -43,8 +43,8 @@ def test_a_profile_shows_progress_rooms_and_results_while_a_node_holds_the_home(
         "Passport 1 10 Open",
         "Tourist 3 20 Tourist opens at level 3, after 90 more experience.",
         "2 players 2 1 0",
-        f"Bo 1 0 0 {signer('not Bo').key.hex()[:16]}: a new key for a name that you know\n",
-        f"Bo 1 1 0 {signer('Bo').key.hex()[:16]}\n",
+        f"Bo 1 0 0 0 {signer('not Bo').key.hex()[:16]}: a new key for a name that you know\n",
+        f"Bo 1 1 0 0 {signer('Bo').key.hex()[:16]}\n",
     ):
         assert line in shown
 
