@@ -108,3 +108,10 @@ def test_nobody_loses_by_leaving_a_match_that_seemed_never_to_have_begun():
 
     assert re.search("Cy RECORDS .*abandoned at step 1,", story)
     assert "absent" not in story
+
+
+def test_a_watching_script_that_has_lost_the_match_and_the_keeper_is_told():
+    homes, cut = (SCRIPT, SCRIPT, Home("watcher", script=True)), Cut(2, 0, (2,), {TABLE: 30, MATCH: 30})
+    story = story_of(Plan(homes=homes, stakes="stand_in", think_s=0.4, ends_at=6, faults=(cut,), meet_later=True))
+
+    assert "Cy sees closed: You lost the table" in story

@@ -183,6 +183,8 @@ class Play:
             self._machine.note_loss(clock.now(), begun=match.begun)
             self._lost(people, why)
             self._recount_earlier_part(match.charter)
+        elif match.begun and match.session.why and not self._machine.in_touch:
+            self._lost([], match.session.why)  # With no keeper either, nothing says that there is more to watch.
         self._replace(None)
         if match.watching:
             self._done, self._watch_after = b"", clock.now() + (0 if match.closing_since else OUTLIVED_S)
