@@ -65,6 +65,10 @@ class Evidence:
         return len(self.transcript) + self._notices
 
     @property
+    def disputed(self) -> bool:
+        return any(held.stop.why == Stop.WHY_DISPUTE for held in self.held_stops())
+
+    @property
     def forked(self) -> bool:
         return any(len(proof.actions) == 2 for _, proof in self.proofs.values())
 

@@ -12,6 +12,7 @@ from briscola_node.match.peers.choice import Answer, Question
 from briscola_node.match.record import read_record
 from tests.node.match.scenes import finish, outcome, pause, pause_at, play_on, seconds_until
 from tests.simulation.cheats import Cheat
+from tests.simulation.plan import Plot
 
 PEOPLE = {"attended": (0, 1, 2, 3), "tick_s": 0.26}
 NO_RESULT = "abandoned", (), ()
@@ -308,3 +309,27 @@ def test_a_node_that_finds_one_voter_playing_still_believes_the_other_that_had_e
     assert outcome(bo) == ("absent", (0, 2), (1, 3))
     assert outcome(ana) == outcome(cy) == NO_RESULT
     assert improved(recorded(ana), recorded(bo)).ending == bo.verdict.ending
+
+
+def test_a_node_that_wakes_at_the_charter_waits_for_the_other_to_begin(stage):
+    world = stage(grace_s=8, **PEOPLE)
+    ana, bo = world.nodes
+    assert bo.replica.started and not ana.replica.started
+
+    world.freeze(1, 5.9)
+    kill(ana, 5.7)
+    finish(world)
+
+    assert {outcome(node)[0] for node in world.nodes} == {"played"}
+
+
+def test_a_cheat_that_falls_silent_once_its_deal_is_disputed_is_found_absent(stage):
+    disputed = 0
+    for seed in range(12):
+        world = stage(seed=seed, holders=(0, 1, 2), plots=(Plot(0, "marked deck, then silence"),), tick_s=0.26)
+        finish(world)
+        if world.nodes[1].replica.evidence.disputed:
+            disputed += 1
+            assert outcome(world.nodes[1])[:2] == ("absent", (0,))
+
+    assert disputed

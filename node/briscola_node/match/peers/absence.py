@@ -78,10 +78,7 @@ class Absence:
             # Nobody is there to hear it, and no wait could make the result any better for us. If it is not safe to
             # sign, the record says instead that we left, which loses too.
             return replace(self._give_up(now), keeper_left=unsigned)
-        # A node that never began the match has left it for good, so there is nobody to wait for.
-        if deserted and (
-            self._choice.giving_up or self._evidence.never_began_for({*self._charter.holders} - {self._me})
-        ):
+        if deserted and (self._choice.giving_up or self._never_began(now)):
             return self._give_up(now)
         held = deserted or self._evidence.paused
         if held or self._missed - presence.lost:
@@ -100,6 +97,11 @@ class Absence:
     @property
     def _awaited_ourselves(self) -> bool:
         return any(seat in self._seats for seat in self._evidence.awaited())
+
+    def _never_began(self, now: float) -> bool:
+        """Whether a node that may lack the charter's signatures has surely stopped waiting for them, and left."""
+        waited = now - self._presence.returned_at > self._deadlines.longest_wait_s
+        return waited and self._evidence.never_began_for({*self._charter.holders} - {self._me})
 
     def _stranded(self, now: float) -> bool:
         """Whether our own seat is awaited, and it will never be safe to sign for it."""

@@ -124,7 +124,12 @@ class Witness:
             return False
         if evidence.never_began_for(members):
             return False
-        if evidence.only_seeds_left and not all(self._stalls(member, now) for member in members):
+        # A dispute means that somebody has cheated, and a cheat must not get away by falling silent.
+        if (
+            evidence.only_seeds_left
+            and not evidence.disputed
+            and not all(self._stalls(member, now) for member in members)
+        ):
             # A lost node may have had every other seed, and with them the true result. We must not contradict that.
             return absent_ending(evidence, accused).winners in ((), ending_by_seeds(evidence).winners)
         return True
