@@ -1,4 +1,4 @@
-"""Fixed vectors. If one changes, old records no longer verify and old nodes no longer agree with new ones.
+"""Fixed vectors. If one changes, old records no longer verify.
 
 Most are also worked out again from the formulas in docs/protocol.md, with none of the deal's own code.
 """
