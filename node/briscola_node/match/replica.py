@@ -95,7 +95,7 @@ class Replica:
         self.absence = (
             Absence(*waiting, self.catch_up, self.pausing, self.choice, self.witness)
             if self.witness and self.local.seats
-            else Following(*waiting, self.pausing, self.witness)
+            else Following(*waiting, self.witness)
         )
         self._bulletins = Bulletins(self.evidence, self.presence, self.deadlines, emit)
         self._now = self._beat_at = self._ended_at = now

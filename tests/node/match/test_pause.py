@@ -245,3 +245,16 @@ def test_a_node_that_hears_of_a_second_pause_only_by_its_end_tells_that_the_firs
     world.run_for(5)
 
     assert [(event.seat, event.declined) for event in cy.events("unpaused")] == [(1, True)]
+
+
+def test_a_host_without_a_seat_that_stops_as_a_pause_ends_does_not_wait_for_ever(stage):
+    world, _ = paused(stage, holders=(1, 2))
+    ana = world.nodes[0]
+    world.move(0, "go_on")
+    world.run_until(lambda: ana.replica.pausing.resuming)
+    ana.crash(30)
+    world.decide = world.paused[1]
+
+    finish(world)
+
+    assert ana.halt.why.code is Code.TABLE_CLOSED

@@ -14,7 +14,6 @@ from briscola_node.match.ending import unproved_ending
 from briscola_node.match.evidence import Evidence
 from briscola_node.match.peers.choice import Question
 from briscola_node.match.peers.deadlines import Deadlines
-from briscola_node.match.peers.pausing import Pausing
 from briscola_node.match.peers.presence import Presence
 from briscola_node.match.peers.reports import Reports
 from briscola_node.match.peers.witness import Witness
@@ -33,10 +32,8 @@ class Seats(Enum):
 class Following:
     """The wait of a watcher, or of a creator that hosts without playing. A watcher is no `witness`."""
 
-    def __init__(
-        self, evidence: Evidence, presence: Presence, deadlines: Deadlines, pausing: Pausing, witness: Witness | None
-    ) -> None:
-        self._evidence, self._presence, self._deadlines, self._pausing = evidence, presence, deadlines, pausing
+    def __init__(self, evidence: Evidence, presence: Presence, deadlines: Deadlines, witness: Witness | None) -> None:
+        self._evidence, self._presence, self._deadlines = evidence, presence, deadlines
         self._witness, self._me, self._reports = witness, witness.me if witness else None, Reports(evidence)
         self._charter, self._holders = evidence.charter, set(evidence.charter.holders)
         self._last_steps: dict[int, int] = {}  # By member: the step at which it has said that it ended.
@@ -73,7 +70,7 @@ class Following:
         for theirs in verdicts:
             if verdict := self._accepted(theirs):
                 return verdict
-        if self._pausing.holding and not self._presence.ended_at:
+        if self._evidence.paused and not self._presence.ended_at:
             return None
         seats = self._seats(now)
         if seats is Seats.VANISHED:

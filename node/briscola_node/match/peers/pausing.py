@@ -123,7 +123,7 @@ class Pausing:
         # A member that plays on has seen everybody back, which we may be unable to see for ourselves.
         if self._pauses.go_on and self._over < number and (not self.awaited or number in self._playing.values()):
             self.restore_over(number)
-            self._emit(Save(Entry(unpaused=number)))
+            self._emit(Save(Entry(unpaused=number), durable=True))
         self._tell(self._waited_s(now), now)
 
     def _obstacle(self) -> Refusal | None:
