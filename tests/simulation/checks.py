@@ -294,7 +294,8 @@ def no_cheat_wins(run):
 
 def no_honest_seat_is_named_by_a_node_that_hears_it(run):
     """It is never charged with cheating. It is found absent only by a node that has had no working two-way path to
-    it for HEARING_S, or that has waited the longest wait for a seat that came back less than a turn ago."""
+    it for HEARING_S, or that has waited the longest wait for a seat that came back less than a turn ago. A node
+    that takes the very ending of an honest one that had ended before it finds nothing itself: that one is judged."""
     plan = run.world.plan
     for node in run.onlookers:
         if not node.verdict:
@@ -305,10 +306,11 @@ def no_honest_seat_is_named_by_a_node_that_hears_it(run):
                 yield f"{node.name} charges {run.names[seat]} with cheating"
         for seat in run.honest_seats & set(ending.resigned) - run.world.resigners:
             yield f"{node.name} says that {run.names[seat]} resigned"
+        told = any(other.ended_at < node.ended_at and other.verdict.ending == ending for other in run.ended)
         for seat in run.honest_seats & set(ending.absent) if not node.watching else ():
             heard_s = node.heard_for_s[plan.holders[seat]]
             flapping = node.waited_s >= plan.longest_wait_s - 0.01 and heard_s < plan.turn_s + POLL_S + HEARING_S
-            if heard_s >= HEARING_S and not flapping:
+            if heard_s >= HEARING_S and not (flapping or told):
                 yield f"{node.name} finds {run.names[seat]} absent, having heard it for {heard_s:.1f} s"
             if seat in node.seats and node.number not in run.overstayed and not run.deeds:
                 yield f"{node.name} finds its own seat absent"

@@ -38,7 +38,7 @@ class Following:
         self._charter, self._holders = evidence.charter, set(evidence.charter.holders)
         self._last_steps: dict[int, int] = {}  # By member: the step at which it has said that it ended.
         self._asked_about: dict[int, tuple[int, ...]] = {}  # By member: the seats that its people are choosing about.
-        self._waited_for_at = -math.inf  # When a member last said that it waits for its people.
+        self._waited_for_at = -math.inf  # When a member last waited for its people, or for a pause to end.
 
     @property
     def question(self) -> Question:
@@ -58,7 +58,7 @@ class Following:
         if self._me is None:  # A watcher follows one member, and would never hear an earlier one take it back.
             self._asked_about.clear()
         self._asked_about[member] = tuple(seat for seat in range(self._charter.seats) if seat in status.overdue)
-        if (status.overdue or status.deserted) and not self._presence.ended_at:
+        if (status.overdue or status.deserted or status.held) and not self._presence.ended_at:
             self._waited_for_at = now
         if status.ended:
             self._last_steps[member] = max(self._last_steps.get(member, 0), status.step)
@@ -71,6 +71,7 @@ class Following:
             if verdict := self._accepted(theirs):
                 return verdict
         if self._evidence.paused and not self._presence.ended_at:
+            self._waited_for_at = now
             return None
         seats = self._seats(now)
         if seats is Seats.VANISHED:
