@@ -115,3 +115,11 @@ def test_a_watching_script_that_has_lost_the_match_and_the_keeper_is_told():
     story = story_of(Plan(homes=homes, stakes="stand_in", think_s=0.4, ends_at=6, faults=(cut,), meet_later=True))
 
     assert "Cy sees closed: You lost the table" in story
+
+
+def test_a_bot_keeps_its_number_when_its_node_returns_to_a_table_that_has_forgotten_it():
+    faults = Cut(0, 0, (1,), {MATCH: 3.7}), Outage(0, 1.8, 1, "kill", 12)
+    homes = Home(bots=1), Home(script=True, bots=1)
+    story = story_of(Plan(homes=homes, seats=4, couples=True, stakes="room", grace_s=4, faults=faults))
+
+    assert re.search("Bo sees the end: absent.*Random bot 2 was absent", story)

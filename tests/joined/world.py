@@ -160,9 +160,14 @@ class World(logging.Handler):
     def _meet(self):
         """Whoever ran a script comes to a screen now. Nobody gives up a match that is still unfinished."""
         self._until(lambda: not any(one.script and one.running for one in self.laptops), FINISH_S)
+        owners = [laptop.owner for laptop in self.laptops if laptop.running and laptop.owner]
+        seat_is_free = any(laptop.home.role == "player" and not laptop.running for laptop in self.laptops)
+        never_filled = seat_is_free and not (self.records.ever or any(owner.playing for owner in owners))
         for laptop in self.laptops:
-            # Without a seat, a node that has missed the end of a pause waits until its user stops it.
-            if laptop.script and (owner := laptop.owner) and owner.paused and owner.seat is None:
+            # Two scripts rightly wait until their users stop them: one whose table has lost a player before any match
+            # began, and one without a seat that has missed the end of a pause.
+            owner = laptop.owner
+            if laptop.script and owner and (never_filled or (owner.paused and owner.seat is None)):
                 self.tell(f"{laptop} stops the script")
                 laptop.quit()
                 self._until(lambda laptop=laptop: not laptop.running, FINISH_S)

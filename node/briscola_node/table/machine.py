@@ -13,10 +13,11 @@ from briscola.v1.evening_pb2 import Change, Choice, Takeover
 from briscola.v1.game_pb2 import Text
 from briscola.v1.keeping_pb2 import CallEnded, OwnMatch, StoredTable, TablePerson, TableState
 from briscola.v1.table_link_pb2 import Keeping, Pulse, TableAnswer, TableRequest
-from briscola.v1.transcript_pb2 import Seat, Signed
+from briscola.v1.transcript_pb2 import Charter, Seat, Signed
 from briscola_node import limits
 from briscola_node.match.charter import CheckedCharter
 from briscola_node.match.peers import choice
+from briscola_node.names import is_numbered
 from briscola_node.refusal import Code, Refusal
 from briscola_node.table import orders
 from briscola_node.table import state as ask
@@ -169,9 +170,13 @@ class TableMachine:
     def players(self) -> Iterator[tuple[int, str, str]]:
         """Each of our seats in the match, with the name and kind of whoever has it now."""
         for seat, person in self.match.seats.items():
-            if own := self._party.people.get(person):
-                shown = ask.person_with(self.state, person)
-                yield seat, shown.name if shown and is_shown_as(own, shown) else own.name, own.kind
+            if not (own := self._party.people.get(person)):
+                continue
+            if (shown := ask.person_with(self.state, person)) and is_shown_as(own, shown):
+                yield seat, shown.name, own.kind
+            else:  # The table may have forgotten the person, and with that the number that it gave to a namesake.
+                signed = Charter.FromString(self.match.charter).seats[seat].name
+                yield seat, signed if is_numbered(signed, own.name) else own.name, own.kind
 
     def may_send_us_away(self, node: bytes) -> bool:
         """The keeper may. So may an earlier heir, who can have been keeping the table while we were cut off."""
