@@ -295,7 +295,8 @@ def no_cheat_wins(run):
 def no_honest_seat_is_named_by_a_node_that_hears_it(run):
     """It is never charged with cheating. It is found absent only by a node that has had no working two-way path to
     it for HEARING_S, or that has waited the longest wait for a seat that came back less than a turn ago. A node
-    that takes the very ending of an honest one that had ended before it finds nothing itself: that one is judged."""
+    that takes the very ending of one that had ended before it finds nothing itself. Then that node is judged or, if it
+    is a cheat, the honest votes that it used."""
     plan = run.world.plan
     for node in run.onlookers:
         if not node.verdict:
@@ -306,14 +307,22 @@ def no_honest_seat_is_named_by_a_node_that_hears_it(run):
                 yield f"{node.name} charges {run.names[seat]} with cheating"
         for seat in run.honest_seats & set(ending.resigned) - run.world.resigners:
             yield f"{node.name} says that {run.names[seat]} resigned"
-        told = any(other.ended_at < node.ended_at and other.verdict.ending == ending for other in run.ended)
         for seat in run.honest_seats & set(ending.absent) if not node.watching else ():
             heard_s = node.heard_for_s[plan.holders[seat]]
             flapping = node.waited_s >= plan.longest_wait_s - 0.01 and heard_s < plan.turn_s + POLL_S + HEARING_S
-            if heard_s >= HEARING_S and not (flapping or told):
+            if heard_s >= HEARING_S and not (flapping or _takes_over_a_fair_ending(run, node, seat)):
                 yield f"{node.name} finds {run.names[seat]} absent, having heard it for {heard_s:.1f} s"
             if seat in node.seats and node.number not in run.overstayed and not run.deeds:
                 yield f"{node.name} finds its own seat absent"
+
+
+def _takes_over_a_fair_ending(run, node, seat):
+    verdict, holder = node.verdict, run.world.plan.holders[seat]
+    same = (other for other in run.world.nodes if other.verdict and other.verdict.ending == verdict.ending)
+    earlier = [other for other in same if other.ended_at < node.ended_at]
+    votes = [(run.world.nodes[member], held.signed.payload) for member, held in verdict.evidence.votes.items()]
+    heard_s = [voter.heard_when_voting[payload][holder] for voter, payload in votes if not voter.cheat]
+    return any(not other.cheat or (heard_s and max(heard_s) < HEARING_S) for other in earlier)
 
 
 def the_match_ends_once_faults_stop(run):

@@ -47,6 +47,7 @@ class Node:
         self._unsaved_moves = {}
         self.refusals = []
         self.heard_for_s, self.waited_s = {}, 0.0  # As things stood when it ended.
+        self.heard_when_voting = {}  # The same, by each vote that it has cast.
         self._place, self.moved_at = None, 0.0
 
     @property
@@ -226,6 +227,9 @@ class Node:
             for effect in effects:
                 if type(effect) is Save and effect.entry.HasField("seed"):
                     self.sown[effect.entry.seed.seat, effect.entry.seed.round] = effect.entry.seed.seed
+                elif type(effect) is Save and effect.entry.vote.payload:
+                    heard = {other: self.world.heard_for_s(self.number, other) for other in self.world.plan.members}
+                    self.heard_when_voting[effect.entry.vote.payload] = heard
             self._loop.carry_out(effects)
         if self._unsaved_moves and self.up and not self._loop.waiting:
             self.moves |= self._unsaved_moves
