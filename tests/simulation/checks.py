@@ -296,7 +296,7 @@ def no_honest_seat_is_named_by_a_node_that_hears_it(run):
     """It is never charged with cheating. It is found absent only by a node that has had no working two-way path to
     it for HEARING_S, or that has waited the longest wait for a seat that came back less than a turn ago. A node
     that takes the very ending of one that had ended before it finds nothing itself. Then that node is judged or, if it
-    is a cheat, the honest votes that it used."""
+    is a cheat, the votes that it used, leaving out those that a cheat made up."""
     plan = run.world.plan
     for node in run.onlookers:
         if not node.verdict:
@@ -321,7 +321,9 @@ def _takes_over_a_fair_ending(run, node, seat):
     same = (other for other in run.world.nodes if other.verdict and other.verdict.ending == verdict.ending)
     earlier = [other for other in same if other.ended_at < node.ended_at]
     votes = [(run.world.nodes[member], held.signed.payload) for member, held in verdict.evidence.votes.items()]
-    heard_s = [voter.heard_when_voting[payload][holder] for voter, payload in votes if not voter.cheat]
+    heard_s = [
+        voter.heard_when_voting[payload][holder] for voter, payload in votes if payload in voter.heard_when_voting
+    ]
     return any(not other.cheat or (heard_s and max(heard_s) < HEARING_S) for other in earlier)
 
 
