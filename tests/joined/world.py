@@ -10,6 +10,7 @@ from pathlib import Path
 from briscola.v1.evening_pb2 import Change
 from briscola.v1.game_pb2 import Settings
 from briscola_node.refusal import Refusal
+from briscola_node.service.lasting.table import RETURN_S
 from tests.joined import checks
 from tests.joined.edges import edges
 from tests.joined.faults import Faults
@@ -159,7 +160,8 @@ class World(logging.Handler):
 
     def _meet(self):
         """Whoever ran a script comes to a screen now. Nobody gives up a match that is still unfinished."""
-        self._until(lambda: not any(one.script and one.running for one in self.laptops), FINISH_S)
+        # A script that has lost its keeper looks for it for RETURN_S before it gives up.
+        self._until(lambda: not any(one.script and one.running for one in self.laptops), RETURN_S + MEET_S)
         owners = [laptop.owner for laptop in self.laptops if laptop.running and laptop.owner]
         seat_is_free = any(laptop.home.role == "player" and not laptop.running for laptop in self.laptops)
         never_filled = seat_is_free and not (self.records.ever or any(owner.playing for owner in owners))
