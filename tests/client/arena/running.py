@@ -1,13 +1,15 @@
 """What the tests of the `briscola arena` command share."""
 
 import json
+import shutil
 import signal
 import sys
 
 BRISCOLA = [sys.executable, "-m", "briscola_client", "--lang", "en"]
 ARENA = [*BRISCOLA, "arena"]
-# For a folder's contest whose test is not about the sandbox. Windows has none.
-IN_SANDBOX = ["--no-sandbox"] if sys.platform == "win32" else []
+# For a folder's contest whose test is not about the sandbox. Windows has none, and Linux needs bubblewrap.
+HAS_SANDBOX = sys.platform == "darwin" or bool(shutil.which("bwrap"))
+IN_SANDBOX = [] if HAS_SANDBOX else ["--no-sandbox"]
 FIRST = "def choose(view): return view.legal[0]"
 GREEDY = "from briscola_client.bots import built_in\nchoose = built_in('greedy')"
 

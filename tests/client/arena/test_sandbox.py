@@ -19,11 +19,16 @@ from briscola_client.arena.sandbox.cell import MIB, Sandbox
 from briscola_client.arena.sandbox.guard import MOST_PROCESSES
 from briscola_client.bots.program import ProgramBot
 from briscola_node.refusal import Refusal
-from tests.client.arena.running import FIRST, by_name, figures, folder_of
+from tests.client.arena.running import FIRST, HAS_SANDBOX, by_name, figures, folder_of
 from tests.client.bots.positions import turn
 from tests.client.bots.programs import processes_left_under
 
-sandboxed = pytest.mark.only_on("linux", "darwin")
+
+def sandboxed(test):
+    needs_tool = pytest.mark.skipif(not HAS_SANDBOX, reason="needs bubblewrap")
+    return pytest.mark.only_on("linux", "darwin")(needs_tool(test))
+
+
 on_linux = pytest.mark.only_on("linux")
 SECRETS = {"zoe/bot.py": FIRST, "yan.py": FIRST, "_common.py": "RANK = 'A'"}
 
@@ -248,7 +253,7 @@ def choose(view):
 @pytest.mark.parametrize("method", ["spawn", pytest.param("fork", marks=on_linux)])
 def test_an_ordinary_bot_has_its_data_the_classs_files_numpy_a_pool_and_temporary_files(ask, method):
     files = {"ana/src/mine.py": f"METHOD = {method!r}{ORDINARY}", "ana/src/data/suit.json": '"c"', "suit.json": '"c"'}
-    assert plays(ask(files, sandbox=sys.platform != "win32"))
+    assert plays(ask(files, sandbox=HAS_SANDBOX))
 
 
 JAVA = """class Bot { public static void main(String[] a) throws Exception {
