@@ -1,7 +1,7 @@
 """Bring the gettext catalogues in line with the source: python scripts/update_catalogues.py
 
-Messages that are gone are dropped. New ones go to the end of each .po file in client/briscola_client/locale/, with an
-empty msgstr. Fill those in and run this again, to sort them into place. It exits 1 while any is empty.
+Messages that are gone are dropped. New ones go to the end of each .po file in client/briscola_client/text/locale/,
+with an empty msgstr. Fill those in and run this again, to sort them into place. It exits 1 while any is empty.
 """
 
 import ast
@@ -14,7 +14,7 @@ from pathlib import Path
 from babel.messages.catalog import Catalog, Message
 from babel.messages.pofile import read_po, write_po
 
-from briscola_client.language import LANGUAGES, LOCALE
+from briscola_client.text.language import LANGUAGES, LOCALE
 from briscola_node.rules import CARDS, card_name
 
 ROOT = Path(__file__).resolve().parent.parent

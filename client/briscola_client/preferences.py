@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass, fields, replace
 from pathlib import Path
 from typing import Any
 
-from briscola_client.language import LANGUAGES
+from briscola_client.text.language import LANGUAGES
 from briscola_node.files import read_whole, unreadable, write_whole
 from briscola_node.limits import NAME_CHARACTERS
 from briscola_node.names import tidy

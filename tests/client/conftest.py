@@ -1,6 +1,6 @@
 import pytest
 
-from briscola_client.language import get_language, set_language
+from briscola_client.text.language import get_language, set_language
 
 
 @pytest.fixture(autouse=True)

@@ -15,7 +15,7 @@ from briscola_client.arena import contest, wording
 from briscola_client.arena.plan import Plan
 from briscola_client.arena.result import Result
 from briscola_client.arena.scores import ranked
-from briscola_client.language import _, printable, render
+from briscola_client.text.language import _, printable, render
 
 MOST_MEETINGS = 6  # More are left to the crosstable.
 

@@ -15,7 +15,7 @@ from briscola_client.arena.hand_ins.sources import text_of, used_by
 from briscola_client.arena.hand_ins.unpacking import Unpacker, is_litter
 from briscola_client.bots import check
 from briscola_client.bots.spec import built_in_name, folder_of, is_exec, main_file
-from briscola_client.language import _
+from briscola_client.text.language import _
 from briscola_node.files import unreadable
 from briscola_node.refusal import Code, Refusal
 

@@ -11,7 +11,7 @@ from briscola_client.arena.result import Result
 from briscola_client.arena.scores import ranked
 from briscola_client.arena.tally import Tally
 from briscola_client.bots.spec import built_in_name
-from briscola_client.language import _, ngettext, printable
+from briscola_client.text.language import _, ngettext, printable
 
 LONGEST_FILE_NAME = 50  # In characters, of which each may take four bytes.
 _WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|com\d|lpt\d", re.IGNORECASE)

@@ -12,7 +12,7 @@ from briscola_client.arena.plan import match_id
 from briscola_client.arena.result import Course
 from briscola_client.arena.saved import saved_game
 from briscola_client.arena.settings import saved_rules, saved_settings
-from briscola_client.language import printable
+from briscola_client.text.language import printable
 from briscola_node.game.frames import Advise, Made, round_frames
 from briscola_node.game.games import Game, start_game
 from briscola_node.game.needs import Decision

@@ -16,7 +16,7 @@ from briscola_client.arena.folder import ENTRY_PAGES, FIGURES, PAGE, SHEET
 from briscola_client.arena.scores import ranked
 from briscola_client.arena.sequential import BOUND
 from briscola_client.arena.sheet import as_csv
-from briscola_client.language import _, get_language, printable
+from briscola_client.text.language import _, get_language, printable
 from briscola_node.files import write_whole
 
 MOST_TICKS = 7

@@ -7,7 +7,7 @@ from briscola_client.arena.bench import Bench
 from briscola_client.arena.plan import Plan
 from briscola_client.bots import Turn, write_position
 from briscola_client.bots.bot import Answer
-from briscola_client.language import _, printable, render
+from briscola_client.text.language import _, printable, render
 from briscola_node.rules import ChiamataRound, Round
 
 

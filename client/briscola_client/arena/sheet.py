@@ -6,7 +6,7 @@ from typing import Any
 
 from briscola_client.arena import wording
 from briscola_client.arena.scores import ranked
-from briscola_client.language import printable
+from briscola_client.text.language import printable
 
 FIGURES = (
     *("score", "low", "high", "rating", "rating_low", "rating_high"),

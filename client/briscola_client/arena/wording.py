@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from briscola.v1.game_pb2 import Text
-from briscola_client.language import _, ngettext, printable, render
+from briscola_client.text.language import _, ngettext, printable, render
 
 
 def bounds(line: dict[str, Any]) -> str:

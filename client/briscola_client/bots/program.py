@@ -17,7 +17,7 @@ from briscola_client.bots.greedy import cheap_move
 from briscola_client.bots.process import Process
 from briscola_client.bots.signals import MOST_SIGNALS
 from briscola_client.bots.spec import built_in_name, command_for, is_python
-from briscola_client.jsonform import as_line
+from briscola_client.streams.jsonform import as_line
 from briscola_node.refusal import Code, Refusal
 from briscola_node.rules import parse_signal
 

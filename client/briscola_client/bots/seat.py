@@ -10,8 +10,8 @@ from briscola_client.bots.bot import Answer, Bot
 from briscola_client.bots.clock import awake_s
 from briscola_client.bots.holding import Holding
 from briscola_client.bots.program import open_bot
-from briscola_client.language import _, printable, render
 from briscola_client.player import Seat
+from briscola_client.text.language import _, printable, render
 from briscola_node.refusal import Refusal
 
 # Kept back from the bot's clock, so that a move made at its last moment still arrives in time.

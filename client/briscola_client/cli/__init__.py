@@ -8,10 +8,11 @@ import os
 import sys
 from collections.abc import Sequence
 
-from briscola_client import language, preferences
+from briscola_client import preferences
 from briscola_client.cli import arena, doctor, exercise_flags, flags, profile, table_flags, verify
-from briscola_client.language import _, render
-from briscola_client.stdout import respell_where_needed
+from briscola_client.streams.stdout import respell_where_needed
+from briscola_client.text import language
+from briscola_client.text.language import _, render
 from briscola_node.refusal import Code, Refusal
 
 

@@ -19,7 +19,7 @@ from briscola_client.coach.chances import percent
 from briscola_client.coach.progress import Progress
 from briscola_client.coach.review import review
 from briscola_client.coach.study import Past, Study
-from briscola_client.language import _
+from briscola_client.text.language import _
 from briscola_client.view import review as words
 from briscola_client.view.coaching import said
 from briscola_client.view.history import when

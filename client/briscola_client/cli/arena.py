@@ -18,7 +18,7 @@ from typing import TYPE_CHECKING
 
 from briscola_client.cli import ask, starter
 from briscola_client.cli.flags import Commands, Options, command, folder, runs
-from briscola_client.language import _, listed, ngettext, printable, render
+from briscola_client.text.language import _, listed, ngettext, printable, render
 
 if TYPE_CHECKING:
     from briscola_client.arena.bench import Bench

@@ -8,7 +8,7 @@ from contextlib import closing
 from dataclasses import dataclass
 
 from briscola_client.cli.flags import Commands, Options, command, runs
-from briscola_client.language import _, printable
+from briscola_client.text.language import _, printable
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -31,7 +31,7 @@ def ask(options: AskOptions) -> int:
     from briscola.v1.game_pb2 import Settings
     from briscola_client.bots import check, read_position
     from briscola_client.bots.program import open_bot
-    from briscola_client.jsonform import as_dict
+    from briscola_client.streams.jsonform import as_dict
 
     view = read_position(" ".join(options.position))
     check(options.bot)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from briscola_client.cli.flags import Commands, Options, command, runs
-from briscola_client.language import _, ngettext, printable
+from briscola_client.text.language import _, ngettext, printable
 
 if TYPE_CHECKING:
     from briscola_node.net.checkup import Checkup

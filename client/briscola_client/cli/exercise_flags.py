@@ -7,7 +7,7 @@ import argparse
 from briscola_client.cli.exercises import ExerciseOptions
 from briscola_client.cli.flags import Commands, command, runs
 from briscola_client.cli.profile import count
-from briscola_client.language import _
+from briscola_client.text.language import _
 
 
 def add_parsers(commands: Commands) -> None:

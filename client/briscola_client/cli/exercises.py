@@ -11,8 +11,8 @@ from briscola_client import preferences
 from briscola_client.cli import records
 from briscola_client.cli.options import HomeScreenOptions, PlayOptions, ScreenOptions
 from briscola_client.coach.welcome import is_first_visit, note_welcomed
-from briscola_client.language import _, render
-from briscola_client.stdin import MAX_LINE
+from briscola_client.streams.stdin import MAX_LINE
+from briscola_client.text.language import _, render
 from briscola_node.names import checked_name
 from briscola_node.refusal import Code, Refusal
 from briscola_node.store.home import RECORDS

@@ -11,7 +11,7 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, NoReturn, TypeAlias, TypeVar
 
-from briscola_client.language import LANGUAGES, _, printable
+from briscola_client.text.language import LANGUAGES, _, printable
 from briscola_node.store.home import default_home
 
 Commands: TypeAlias = "argparse._SubParsersAction[Any]"

@@ -12,10 +12,10 @@ from contextlib import aclosing, closing, contextmanager
 from briscola.v1.evening_pb2 import Change
 from briscola.v1.events_pb2 import Event
 from briscola.v1.player_pb2 import SendRequest
-from briscola_client import stdin
-from briscola_client.jsonform import as_dict, from_dict
-from briscola_client.language import render
 from briscola_client.player import Seat
+from briscola_client.streams import stdin
+from briscola_client.streams.jsonform import as_dict, from_dict
+from briscola_client.text.language import render
 from briscola_node.refusal import Code, Refusal
 
 MOST_EARLY_MOVES = 1000

@@ -13,10 +13,10 @@ from rich.text import Text
 from briscola.v1.events_pb2 import Event, Standings
 from briscola_client.cli import jsonlines, screens, sitting_down
 from briscola_client.cli.options import HostOptions
-from briscola_client.jsonform import as_dict
-from briscola_client.language import _, printable
 from briscola_client.league.keeper import Keeper
 from briscola_client.player import Player, Seat
+from briscola_client.streams.jsonform import as_dict
+from briscola_client.text.language import _, printable
 from briscola_node.refusal import Code, Refusal
 
 MOST_ENTRANTS, MOST_GAMES = 64, 1000

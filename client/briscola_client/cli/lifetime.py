@@ -8,8 +8,8 @@ import sys
 from collections.abc import Callable, Coroutine
 from typing import Any
 
-from briscola_client.backlog import Output
 from briscola_client.cli.flags import INTERRUPTED
+from briscola_client.streams.backlog import Output
 
 _WATCH_S = 0.25
 # How long a command that was told to stop waits for its last lines to be read.

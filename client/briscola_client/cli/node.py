@@ -11,7 +11,7 @@ from briscola_client.cli import jsonlines
 from briscola_client.cli.lifetime import run_to_end
 from briscola_client.cli.options import ServeOptions
 from briscola_client.coach.chances import fill_chances
-from briscola_client.language import _, printable
+from briscola_client.text.language import _, printable
 from briscola_node.files import write_whole
 from briscola_node.service.node import open_node
 from briscola_node.service.player_server import serve_player

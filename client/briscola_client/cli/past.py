@@ -8,8 +8,8 @@ from rich.cells import cell_len, set_cell_size
 
 from briscola.v1.player_pb2 import Unfinished
 from briscola.v1.profile_pb2 import PastMatch, Profile, Tally
-from briscola_client.language import N_, _, render
-from briscola_client.phrases import level_progress, player_name, progress_line, room_name, terms
+from briscola_client.text.language import N_, _, render
+from briscola_client.text.phrases import level_progress, player_name, progress_line, room_name, terms
 from briscola_client.view.history import outcome, short_score, unfinished_line, when
 from briscola_client.view.replay import view_of_match
 

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING
 
 from briscola_client.cli.flags import Commands, Options, command, runs
 from briscola_client.cli.records import open_ledger, typed_path, unfinished
-from briscola_client.language import _, ngettext, printable, render
+from briscola_client.text.language import _, ngettext, printable, render
 from briscola_node.refusal import Code, Refusal
 
 if TYPE_CHECKING:
@@ -200,7 +200,7 @@ def _show(
     more: Mapping[str, object] | None = None,
 ) -> None:
     """`more` has the fields that JSON gets beside the message's own."""
-    from briscola_client.jsonform import as_dict
+    from briscola_client.streams.jsonform import as_dict
 
     print(json.dumps({**as_dict(found), **(more or {})}) if options.json else "\n".join(lines), flush=True)
     for problem in problems:

@@ -14,8 +14,8 @@ from briscola.v1 import player_pb2 as pb
 from briscola.v1.profile_pb2 import Replay
 from briscola_client import preferences, web
 from briscola_client.cli.screens import open_browser
-from briscola_client.language import _
 from briscola_client.player import Player
+from briscola_client.text.language import _
 from briscola_node.refusal import Code, Refusal
 
 # Gives the replay, with or without the expert's advice.

@@ -10,7 +10,6 @@ from collections.abc import AsyncIterator
 
 from briscola.v1.player_pb2 import Unfinished
 from briscola_client import bots, preferences
-from briscola_client.backlog import Output
 from briscola_client.cli import exercises, screens, sitting_down
 from briscola_client.cli.lifetime import run_to_end
 from briscola_client.cli.options import (
@@ -25,9 +24,10 @@ from briscola_client.cli.options import (
 )
 from briscola_client.cli.page_backups import PageBackups
 from briscola_client.cli.practice import HomePlayer, is_practice
-from briscola_client.language import _, listed, printable
 from briscola_client.local import LOOPBACK, open_player
 from briscola_client.player import Player
+from briscola_client.streams.backlog import Output
+from briscola_client.text.language import _, listed, printable
 from briscola_node.limits import NAME_CHARACTERS
 from briscola_node.names import checked_name
 from briscola_node.refusal import Code, Refusal

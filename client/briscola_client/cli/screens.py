@@ -11,12 +11,12 @@ from contextlib import ExitStack, aclosing, contextmanager
 from importlib import import_module
 
 from briscola.v1.player_pb2 import Ticket
-from briscola_client import stdin
 from briscola_client.cli import jsonlines
 from briscola_client.cli.options import HomeScreenOptions, HostOptions, ResumeOptions, ScreenOptions
 from briscola_client.cli.page_backups import PageBackups
-from briscola_client.language import _
 from briscola_client.player import Player, Seat
+from briscola_client.streams import stdin
+from briscola_client.text.language import _
 from briscola_node.net.addresses import guest_hosts, split_address
 from briscola_node.refusal import Code, Refusal
 

@@ -7,15 +7,15 @@ from contextlib import aclosing, suppress
 
 from briscola.v1.evening_pb2 import Summoned
 from briscola.v1.game_pb2 import Settings
-from briscola_client.backlog import Output
 from briscola_client.cli import sitting_down
 from briscola_client.cli.opponents import awaits_us
 from briscola_client.cli.options import HostOptions, JoinOptions
 from briscola_client.cli.practice import HomePlayer
 from briscola_client.cli.screens import report
 from briscola_client.cli.unattended import Unattended
-from briscola_client.language import _, render
 from briscola_client.player import Player, Seat
+from briscola_client.streams.backlog import Output
+from briscola_client.text.language import _, render
 from briscola_node.net.invite import read_invite
 from briscola_node.refusal import Code, Refusal
 

@@ -7,7 +7,7 @@ from importlib.resources import files
 from pathlib import Path
 
 from briscola_client.cli.flags import Commands, Options, command, folder, runs
-from briscola_client.language import _, printable
+from briscola_client.text.language import _, printable
 from briscola_node.files import unwritable
 from briscola_node.refusal import Code, Refusal
 

@@ -8,10 +8,10 @@ from collections.abc import Iterable, Sequence
 
 from briscola.v1.game_pb2 import SeatCard
 from briscola.v1.profile_pb2 import Frame, Replay
-from briscola_client import stdin
 from briscola_client.coach.chances import AS_GOOD, cost_of
-from briscola_client.language import _, card_name, listed, ngettext
-from briscola_client.phrases import settlement_lines, terms
+from briscola_client.streams import stdin
+from briscola_client.text.language import _, card_name, listed, ngettext
+from briscola_client.text.phrases import settlement_lines, terms
 from briscola_client.view import chiamata, review
 from briscola_client.view.history import outcome, when
 from briscola_client.view.narration import rounds_line, score

@@ -17,7 +17,7 @@ from briscola_client.cli.options import (
     ServeOptions,
     WatchOptions,
 )
-from briscola_client.language import _
+from briscola_client.text.language import _
 
 HOME_SCREEN = "home"
 

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from briscola.v1.player_pb2 import Listing, ListTablesResponse
-from briscola_client import stdin
 from briscola_client.cli.lifetime import run_to_end
 from briscola_client.cli.options import NodeOptions, VisitOptions, WatchOptions
-from briscola_client.jsonform import as_line
-from briscola_client.language import _, render
-from briscola_client.phrases import listing_line
 from briscola_client.player import Player
+from briscola_client.streams import stdin
+from briscola_client.streams.jsonform import as_line
+from briscola_client.text.language import _, render
+from briscola_client.text.phrases import listing_line
 from briscola_node.net.finder import Finder
 from briscola_node.refusal import Code, Refusal
 

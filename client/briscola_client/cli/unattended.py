@@ -10,9 +10,9 @@ from briscola_client.bots.seat import play_seat
 from briscola_client.cli import jsonlines
 from briscola_client.cli.options import JoinOptions, ScreenOptions
 from briscola_client.cli.screens import report
-from briscola_client.jsonform import as_dict
-from briscola_client.language import _, listed, printable, render
 from briscola_client.player import Seat
+from briscola_client.streams.jsonform import as_dict
+from briscola_client.text.language import _, listed, printable, render
 from briscola_node.refusal import Refusal
 
 

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from briscola_client.cli.flags import Commands, Options, command, runs
-from briscola_client.language import _, listed, printable, render
+from briscola_client.text.language import _, listed, printable, render
 from briscola_node.refusal import Refusal
 
 if TYPE_CHECKING:
@@ -132,7 +132,7 @@ def _handovers(part: Verdict) -> Iterator[str]:
 
 
 def _lines(verdict: Verdict) -> list[str]:
-    from briscola_client.phrases import terms
+    from briscola_client.text.phrases import terms
 
     ending, charter = verdict.ending, verdict.charter.message
     lines = [f"{listed(printable(player.name) for player in verdict.players)}: {terms(charter.settings)}."]

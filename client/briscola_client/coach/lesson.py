@@ -12,7 +12,7 @@ from briscola_client.bots import easy, greedy
 from briscola_client.coach.exercise import Ending, Exercise, SetDeal
 from briscola_client.coach.hints import suggestion
 from briscola_client.coach.reasons import the
-from briscola_client.language import N_
+from briscola_client.text.language import N_
 from briscola_node.game.settings import with_defaults
 from briscola_node.refusal import sentence
 from briscola_node.rules import POINTS, Card, beats

@@ -2,10 +2,10 @@
 
 import contextlib
 
-from briscola_client.language import _
 from briscola_client.plain.console import open_console
 from briscola_client.plain.conversation import Conversation
 from briscola_client.player import Refusal, Seat
+from briscola_client.text.language import _
 
 __all__ = ["follow"]
 

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from briscola.v1.events_pb2 import Turn
-from briscola_client.language import listed, the_card
 from briscola_client.plain import descriptions
 from briscola_client.plain.vocabulary import bid_in, cards_named, number_in, yes_or_no
 from briscola_client.player import Refusal
+from briscola_client.text.language import listed, the_card
 from briscola_client.view import chiamata
 from briscola_client.view.table import TableView
 from briscola_node.refusal import Code

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from briscola.v1.evening_pb2 import Choose, Person
-from briscola_client.language import _
 from briscola_client.plain.settings import change_for
 from briscola_client.plain.vocabulary import folded, number_in
 from briscola_client.player import Refusal, Seat
+from briscola_client.text.language import _
 from briscola_client.view import evening, lost_seats
 from briscola_client.view.table import TableView
 from briscola_node.refusal import Code

@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Awaitable, Callable
 
 from briscola.v1.events_pb2 import Turn
-from briscola_client import howto
-from briscola_client.language import _, printable
 from briscola_client.plain import answers, descriptions, gathering
 from briscola_client.plain.arranging import Arranging
 from briscola_client.plain.console import Console
 from briscola_client.plain.vocabulary import COMMANDS, command_in, command_like, folded, is_choice, number_in, yes_or_no
 from briscola_client.player import Refusal, Seat
+from briscola_client.text import howto
+from briscola_client.text.language import _, printable
 from briscola_client.view import aids, coaching, costs, evening, lost_seats, signals
 from briscola_client.view.feed import STAND_IN, Feed
 from briscola_client.view.table import TableView

@@ -11,8 +11,8 @@ import textwrap
 import time
 from collections.abc import AsyncIterator, Iterator
 
-from briscola_client import stdin
-from briscola_client.stdout import respell_where_needed
+from briscola_client.streams import stdin
+from briscola_client.streams.stdout import respell_where_needed
 
 # A stray key must not hide the game for ever: after this long a pause, play is shown and the half line repeated.
 PATIENCE_S = 5.0

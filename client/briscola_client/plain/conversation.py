@@ -6,14 +6,14 @@ import asyncio
 from collections.abc import AsyncGenerator, Callable
 from contextlib import aclosing
 
-from briscola_client.language import _, printable, render
-from briscola_client.phrases import seconds_phrase, stakes_line
 from briscola_client.plain import descriptions, gathering
 from briscola_client.plain.arranging import USUAL_BOT
 from briscola_client.plain.commands import Commands, TurnKey, turn_key
 from briscola_client.plain.console import Console
 from briscola_client.plain.vocabulary import command_in, is_choice
 from briscola_client.player import Refusal, Seat
+from briscola_client.text.language import _, printable, render
+from briscola_client.text.phrases import seconds_phrase, stakes_line
 from briscola_client.view.coaching import can_review
 from briscola_client.view.feed import Feed
 from briscola_client.view.fold import Moment

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from briscola_client.howto import SUITS
-from briscola_client.language import _, card_name, listed, ngettext, printable, the_card
-from briscola_client.phrases import player_name, points_phrase, stakes_line, terms
 from briscola_client.plain import gathering
+from briscola_client.text.howto import SUITS
+from briscola_client.text.language import _, card_name, listed, ngettext, printable, the_card
+from briscola_client.text.phrases import player_name, points_phrase, stakes_line, terms
 from briscola_client.view import chiamata, coaching, evening, interruptions, lost_seats, signals
 from briscola_client.view.narration import partner_cards_line, rounds_line, score
 from briscola_client.view.table import TableView, Trick

@@ -20,7 +20,7 @@ from prompt_toolkit.key_binding import KeyPress
 from prompt_toolkit.keys import Keys
 from prompt_toolkit.utils import get_cwidth
 
-from briscola_client.stdin import MAX_LINE
+from briscola_client.streams.stdin import MAX_LINE
 
 _REPEAT_AFTER_S = 0.05
 

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from briscola_client.language import _, ngettext
 from briscola_client.plain.vocabulary import typed_word
+from briscola_client.text.language import _, ngettext
 from briscola_client.view import evening, lost_seats
 from briscola_client.view.evening import EveningView, name_of
 from briscola_client.view.fold import sides_from

@@ -6,10 +6,10 @@ from collections.abc import Mapping
 
 from briscola.v1.evening_pb2 import Change, TableOptions
 from briscola.v1.game_pb2 import Settings
-from briscola_client.language import N_, _, listed
-from briscola_client.phrases import ROOM_NAMES
 from briscola_client.plain.vocabulary import folded, number_in, yes_or_no
 from briscola_client.player import Refusal
+from briscola_client.text.language import N_, _, listed
+from briscola_client.text.phrases import ROOM_NAMES
 from briscola_client.view.evening import ROTATIONS, EveningView
 from briscola_node.refusal import Code
 

@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from briscola_client.howto import RANKS, SUITS
-from briscola_client.language import N_, _
-from briscola_client.stdout import unaccented
+from briscola_client.streams.stdout import unaccented
+from briscola_client.text.howto import RANKS, SUITS
+from briscola_client.text.language import N_, _
 from briscola_node.rules import CARDS
 
 

@@ -5,9 +5,9 @@ from __future__ import annotations
 from rich.style import Style
 from textual.geometry import Region
 
-from briscola_client.language import _
 from briscola_client.terminal.canvas import Canvas, wrap
 from briscola_client.terminal.palette import BRIGHT, GOLD, PLAIN, PLATE
+from briscola_client.text.language import _
 from briscola_client.view.coaching import advice_lines, shown_advice
 from briscola_client.view.table import TableView
 

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from rich.cells import cell_len
 
-from briscola_client.language import _
-from briscola_client.phrases import player_name, terms
 from briscola_client.terminal.canvas import shorten
 from briscola_client.terminal.glances import gone_strips
 from briscola_client.terminal.painted import Key, keys_width
 from briscola_client.terminal.sitting import Sitting
+from briscola_client.text.language import _
+from briscola_client.text.phrases import player_name, terms
 from briscola_client.view import coaching, evening
 from briscola_client.view.table import TableView
 

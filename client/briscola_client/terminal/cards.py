@@ -8,11 +8,11 @@ from typing import NamedTuple
 from rich.style import Style
 from textual.geometry import Region
 
-from briscola_client import howto
-from briscola_client.language import _, get_language
 from briscola_client.terminal.art import INKS, Sprite, picture
 from briscola_client.terminal.canvas import Canvas, Cell, Drawing
 from briscola_client.terminal.palette import INK, PAPER, WINE
+from briscola_client.text import howto
+from briscola_client.text.language import _, get_language
 from briscola_node.rules.cards import POINTS
 
 

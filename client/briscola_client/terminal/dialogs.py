@@ -17,8 +17,8 @@ from textual.widget import Widget
 from textual.widgets import Input, OptionList, Static
 from textual.widgets.option_list import Option
 
-from briscola_client.language import LANGUAGES, _, get_language
 from briscola_client.terminal.painted import Key, KeyBar
+from briscola_client.text.language import LANGUAGES, _, get_language
 from briscola_node.limits import NAME_CHARACTERS
 
 Answer = TypeVar("Answer")

@@ -6,13 +6,13 @@ from collections.abc import Iterator
 
 from textual.widget import Widget
 
-from briscola_client import howto
-from briscola_client.language import _
 from briscola_client.terminal import cards
 from briscola_client.terminal.canvas import Canvas
 from briscola_client.terminal.dialogs import line
 from briscola_client.terminal.painted import Painted, Targets
 from briscola_client.terminal.palette import LIT, PLAIN
+from briscola_client.text import howto
+from briscola_client.text.language import _
 
 _GAP = 5  # Between cards, so that a label may be wider than its card.
 

@@ -9,8 +9,6 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.geometry import Region
 
-from briscola_client.language import _
-from briscola_client.phrases import points_phrase
 from briscola_client.terminal import cards, faces, keys
 from briscola_client.terminal.canvas import Canvas
 from briscola_client.terminal.dialogs import KeyedChoice
@@ -18,6 +16,8 @@ from briscola_client.terminal.pages import Reader
 from briscola_client.terminal.painted import Painted, Targets
 from briscola_client.terminal.palette import BRIGHT, FAINT, LIT, PLAIN, STRONG
 from briscola_client.terminal.plates import two_lines
+from briscola_client.text.language import _
+from briscola_client.text.phrases import points_phrase
 from briscola_client.view import aids, signals
 from briscola_client.view.table import TableView
 

@@ -22,11 +22,8 @@ from textual.widgets.option_list import Option
 from briscola.v1.evening_pb2 import TableOptions
 from briscola.v1.player_pb2 import Listing, OpenTable, Unfinished
 from briscola.v1.profile_pb2 import Profile, Room
-from briscola_client import howto
 from briscola_client.coach.lesson import Lesson
 from briscola_client.coach.local_table import sit_at
-from briscola_client.language import _, listed, ngettext, printable, render
-from briscola_client.phrases import level_progress, player_name, room_name, terms
 from briscola_client.player import Refusal, Seat
 from briscola_client.preferences import LastMatch
 from briscola_client.terminal.banner import Banner
@@ -40,6 +37,9 @@ from briscola_client.terminal.past import HistoryScreen, ProgressScreen
 from briscola_client.terminal.setup import Setup, settings_of
 from briscola_client.terminal.table import TableScreen
 from briscola_client.terminal.welcome import wants_lesson
+from briscola_client.text import howto
+from briscola_client.text.language import _, listed, ngettext, printable, render
+from briscola_client.text.phrases import level_progress, player_name, room_name, terms
 from briscola_client.view.history import giving_up_unfinished_line, unfinished_line
 
 LOOK_EVERY_S = 2.0

@@ -5,8 +5,8 @@ from __future__ import annotations
 from pathlib import Path
 
 from briscola_client import preferences
-from briscola_client.language import get_language, set_language
 from briscola_client.player import Player
+from briscola_client.text.language import get_language, set_language
 
 
 class Household:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from briscola_client.language import N_
+from briscola_client.text.language import N_
 
 SIGNALS = {
     "a": "ace",

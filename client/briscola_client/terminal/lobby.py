@@ -9,13 +9,13 @@ from textual.widgets import OptionList, Static
 from textual.widgets.option_list import Option
 
 from briscola.v1.events_pb2 import Invitation, TableReached
-from briscola_client.language import _, printable
-from briscola_client.phrases import stakes_line
 from briscola_client.player import Seat
 from briscola_client.terminal import people
 from briscola_client.terminal.dialogs import Menu
 from briscola_client.terminal.log import Remark
 from briscola_client.terminal.setup import bot_levels
+from briscola_client.text.language import _, printable
+from briscola_client.text.phrases import stakes_line
 from briscola_client.view import evening
 from briscola_client.view.table import TableView
 

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from briscola_client.language import printable
-from briscola_client.phrases import stakes_line
 from briscola_client.terminal import faces
+from briscola_client.text.language import printable
+from briscola_client.text.phrases import stakes_line
 from briscola_client.view.chiamata import secret_line
 from briscola_client.view.evening import score_line
 from briscola_client.view.fold import Moment

@@ -8,9 +8,6 @@ from typing import Any
 from textual.app import App
 
 from briscola.v1.evening_pb2 import TableOptions
-from briscola_client import howto
-from briscola_client.language import _
-from briscola_client.phrases import stakes_line, terms
 from briscola_client.player import Refusal
 from briscola_client.terminal import keys, lobby, people
 from briscola_client.terminal.dialogs import Choice, KeyedChoice
@@ -19,6 +16,9 @@ from briscola_client.terminal.household import Household
 from briscola_client.terminal.options import Options
 from briscola_client.terminal.setup import Setup, bot_levels
 from briscola_client.terminal.sitting import Sitting
+from briscola_client.text import howto
+from briscola_client.text.language import _
+from briscola_client.text.phrases import stakes_line, terms
 from briscola_client.view import coaching, costs, evening, lost_seats
 
 

@@ -5,13 +5,13 @@ from __future__ import annotations
 from time import monotonic
 
 from briscola.v1.events_pb2 import Turn
-from briscola_client.language import _, get_language, the_card
 from briscola_client.terminal import cards, scores
 from briscola_client.terminal.notice import Notice
 from briscola_client.terminal.painted import Key
 from briscola_client.terminal.palette import BRIGHT, FAINT, LIT, PLAIN, STRONG
 from briscola_client.terminal.plates import clock
 from briscola_client.terminal.sitting import Sitting
+from briscola_client.text.language import _, get_language, the_card
 from briscola_client.view import chiamata, evening, interruptions, lost_seats
 from briscola_client.view.narration import last_tricks_line
 from briscola_client.view.results import result

@@ -7,10 +7,10 @@ from typing import ClassVar
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
-from briscola_client.language import _
 from briscola_client.preferences import Preferences
 from briscola_client.terminal.dialogs import Chooser, Dialog, line
 from briscola_client.terminal.painted import Key
+from briscola_client.text.language import _
 
 
 class Options(Dialog[dict[str, object]]):

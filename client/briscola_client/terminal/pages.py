@@ -11,15 +11,15 @@ from textual.binding import Binding, BindingType
 from textual.containers import VerticalScroll
 from textual.screen import ModalScreen
 
-from briscola_client import howto
-from briscola_client.language import _
-from briscola_client.phrases import points_phrase
 from briscola_client.terminal import cards, keys
 from briscola_client.terminal.canvas import Canvas
 from briscola_client.terminal.dialogs import line
 from briscola_client.terminal.examples import section_widgets
 from briscola_client.terminal.painted import Key, KeyBar, Painted, Targets
 from briscola_client.terminal.palette import BRIGHT, PLAIN, STRONG
+from briscola_client.text import howto
+from briscola_client.text.language import _
+from briscola_client.text.phrases import points_phrase
 
 
 class Reader(ModalScreen[None]):

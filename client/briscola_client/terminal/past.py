@@ -18,8 +18,6 @@ from briscola_client.coach.chances import percent
 from briscola_client.coach.local_table import sit_at
 from briscola_client.coach.progress import Progress
 from briscola_client.coach.study import Study
-from briscola_client.language import _, render
-from briscola_client.phrases import terms
 from briscola_client.player import Refusal
 from briscola_client.terminal.canvas import Canvas, wrap
 from briscola_client.terminal.chart import GAIN, paint_column, paint_scale, progress_bar
@@ -28,6 +26,8 @@ from briscola_client.terminal.household import Household
 from briscola_client.terminal.painted import Key, KeyBar, Painted, Targets
 from briscola_client.terminal.palette import BRIGHT, FAINT, LIT, PLAIN, STRONG
 from briscola_client.terminal.review import TableFor, open_review
+from briscola_client.text.language import _, render
+from briscola_client.text.phrases import terms
 from briscola_client.view import review as words
 from briscola_client.view.history import facts, fits, players, when
 from briscola_client.view.replay import view_of_match

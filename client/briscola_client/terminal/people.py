@@ -7,8 +7,8 @@ from typing import NamedTuple
 from rich.cells import cell_len, set_cell_size
 
 from briscola.v1.evening_pb2 import Change, GiveSeat, Person, Place
-from briscola_client.language import _
 from briscola_client.terminal.setup import bot_levels
+from briscola_client.text.language import _
 from briscola_client.view import evening
 from briscola_client.view.evening import EveningView, name_of
 from briscola_client.view.fold import sides_from

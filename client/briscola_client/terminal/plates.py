@@ -7,11 +7,11 @@ from time import monotonic
 
 from rich.cells import cell_len, chop_cells
 
-from briscola_client.language import _, ngettext
-from briscola_client.phrases import points_phrase
 from briscola_client.terminal import cards, faces
 from briscola_client.terminal.canvas import Span, shorten, wrap
 from briscola_client.terminal.palette import ALARM, BRIGHT, FAINT, LIT, PLAIN, STRONG
+from briscola_client.text.language import _, ngettext
+from briscola_client.text.phrases import points_phrase
 from briscola_client.view import chiamata
 from briscola_client.view.interruptions import played_for_label
 from briscola_client.view.table import TableView

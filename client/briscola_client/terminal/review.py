@@ -11,13 +11,11 @@ from textual.geometry import Region
 from textual.screen import Screen
 
 from briscola.v1.profile_pb2 import Replay
-from briscola_client import howto
 from briscola_client.coach.analysis import Analysis
 from briscola_client.coach.chances import AS_GOOD
 from briscola_client.coach.local_table import sit_at
 from briscola_client.coach.retry import Retry, can_retry
 from briscola_client.coach.review import Review, review
-from briscola_client.language import _, render
 from briscola_client.player import Refusal, Seat
 from briscola_client.terminal import cards
 from briscola_client.terminal.canvas import Canvas, shorten, wrap
@@ -26,6 +24,8 @@ from briscola_client.terminal.dialogs import line
 from briscola_client.terminal.household import Household
 from briscola_client.terminal.painted import Key, KeyBar, Painted, Targets
 from briscola_client.terminal.palette import BRIGHT, FAINT, LIT, MARKING, PLAIN, PLATE, STRONG
+from briscola_client.text import howto
+from briscola_client.text.language import _, render
 from briscola_client.view import chiamata
 from briscola_client.view import review as words
 from briscola_client.view.history import outcome, players, short_score

@@ -5,13 +5,13 @@ from __future__ import annotations
 from rich.cells import cell_len
 from textual.geometry import Region
 
-from briscola_client.language import _
 from briscola_client.terminal import cards
 from briscola_client.terminal.canvas import Canvas, shorten, wrap
 from briscola_client.terminal.layout import BACK_HEIGHT, BACK_WIDTH, EDGES, Edge, Layout
 from briscola_client.terminal.palette import BRIGHT, FAINT, LIT, MARKING, PLAIN, PLATE
 from briscola_client.terminal.scene import Scene
 from briscola_client.terminal.sitting import Sitting
+from briscola_client.text.language import _
 from briscola_client.view.narration import last_tricks_line
 from briscola_node.limits import NAME_CHARACTERS
 

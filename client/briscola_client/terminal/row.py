@@ -5,14 +5,14 @@ from __future__ import annotations
 from rich.cells import cell_len
 from textual.geometry import Region
 
-from briscola_client.language import _
-from briscola_client.phrases import points_phrase
 from briscola_client.terminal import cards
 from briscola_client.terminal.canvas import Canvas, Span, wrap
 from briscola_client.terminal.layout import RowLayout
 from briscola_client.terminal.palette import BRIGHT, FAINT, LIT, MARKING, PLAIN, PLATE
 from briscola_client.terminal.scene import Scene
 from briscola_client.terminal.sitting import Sitting
+from briscola_client.text.language import _
+from briscola_client.text.phrases import points_phrase
 from briscola_client.view import chiamata
 from briscola_client.view.narration import last_tricks_line
 

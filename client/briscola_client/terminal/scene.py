@@ -5,8 +5,6 @@ from __future__ import annotations
 from rich.cells import cell_len
 from textual.geometry import Region
 
-from briscola_client import howto
-from briscola_client.language import _
 from briscola_client.terminal import cards
 from briscola_client.terminal.canvas import Canvas, Span, shorten, wrap
 from briscola_client.terminal.layout import Places
@@ -14,6 +12,8 @@ from briscola_client.terminal.painted import Targets
 from briscola_client.terminal.palette import BRIGHT, FAINT, LIT, MARKING, PLAIN
 from briscola_client.terminal.plates import Plate
 from briscola_client.terminal.sitting import Sitting
+from briscola_client.text import howto
+from briscola_client.text.language import _
 
 
 class Scene:

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from rich.cells import cell_len, set_cell_size
 
-from briscola_client.language import _
 from briscola_client.terminal.canvas import Span, shorten
 from briscola_client.terminal.notice import Notice
 from briscola_client.terminal.painted import Key
 from briscola_client.terminal.palette import BRIGHT, FAINT, PLAIN, STRONG
+from briscola_client.text.language import _
 from briscola_client.view import chiamata, coaching, evening
 from briscola_client.view.results import Result, round_rows
 from briscola_client.view.table import Side, TableView

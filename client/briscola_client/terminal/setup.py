@@ -11,12 +11,12 @@ from textual.widgets import Static
 
 from briscola.v1.game_pb2 import Settings
 from briscola.v1.profile_pb2 import Profile, Room
-from briscola_client.language import _, render
-from briscola_client.phrases import bot_level, room_name, seconds_phrase, stakes_line
 from briscola_client.preferences import LastMatch
 from briscola_client.terminal import faces
 from briscola_client.terminal.dialogs import Chooser, Dialog, line
 from briscola_client.terminal.painted import Key
+from briscola_client.text.language import _, render
+from briscola_client.text.phrases import bot_level, room_name, seconds_phrase, stakes_line
 from briscola_client.view.evening import ROTATIONS, STAND_IN
 
 # The seats of each way to play, by the names that a room's prizes are listed under.

@@ -13,7 +13,6 @@ from textual.content import Content
 from textual.screen import Screen
 from textual.widgets import Input, OptionList, Static
 
-from briscola_client.language import _, render
 from briscola_client.player import Refusal, Seat
 from briscola_client.terminal import bars, keys
 from briscola_client.terminal.felt import Felt
@@ -27,6 +26,7 @@ from briscola_client.terminal.pages import Guide, Story
 from briscola_client.terminal.painted import Key, KeyBar, Painted
 from briscola_client.terminal.review import open_review
 from briscola_client.terminal.sitting import Sitting
+from briscola_client.text.language import _, render
 from briscola_client.view import coaching, lost_seats
 from briscola_node.limits import CHAT_CHARACTERS
 

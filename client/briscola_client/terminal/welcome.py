@@ -5,9 +5,9 @@ from __future__ import annotations
 from textual.app import App
 
 from briscola_client.coach.welcome import is_first_visit, note_welcomed
-from briscola_client.language import _
 from briscola_client.terminal.dialogs import Choice, Introduction
 from briscola_client.terminal.household import Household
+from briscola_client.text.language import _
 
 
 async def wants_lesson(app: App[None], household: Household) -> bool:

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from briscola_client.howto import RANKS, SUITS
-from briscola_client.language import _, card_name, listed
+from briscola_client.text.howto import RANKS, SUITS
+from briscola_client.text.language import _, card_name, listed
 from briscola_client.view.table import TableView
 from briscola_node.rules import Rules
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from briscola.v1.game_pb2 import Contract
-from briscola_client.howto import RANKS, SUITS
-from briscola_client.language import _, card_name, the_card
+from briscola_client.text.howto import RANKS, SUITS
+from briscola_client.text.language import _, card_name, the_card
 from briscola_client.view.table import Bid, TableView
 
 # What a bid of a rank alone promises.

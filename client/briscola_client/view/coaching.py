@@ -8,8 +8,8 @@ from briscola.v1.events_pb2 import Event
 from briscola.v1.game_pb2 import Text
 from briscola.v1.profile_pb2 import Advice
 from briscola_client.coach.hints import hint_for
-from briscola_client.language import _
-from briscola_client.phrases import points_phrase
+from briscola_client.text.language import _
+from briscola_client.text.phrases import points_phrase
 from briscola_client.view.table import TableView
 from briscola_node.refusal import Code, Refusal
 

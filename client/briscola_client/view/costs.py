@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from briscola_client.language import _
-from briscola_client.phrases import seconds_phrase
+from briscola_client.text.language import _
+from briscola_client.text.phrases import seconds_phrase
 from briscola_client.view.table import TableView
 
 

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from briscola.v1.evening_pb2 import Choice, Evening, Person
 from briscola.v1.events_pb2 import Event, Standings
 from briscola.v1.game_pb2 import Settings
-from briscola_client.language import N_, _, listed, ngettext, render
-from briscola_client.phrases import player_name, stakes_line, terms
+from briscola_client.text.language import N_, _, listed, ngettext, render
+from briscola_client.text.phrases import player_name, stakes_line, terms
 
 # What happens to the seats after a match: its name, and what it means.
 ROTATIONS = {

@@ -9,8 +9,8 @@ from typing import NamedTuple, TypeVar
 from briscola.v1 import evening_pb2
 from briscola.v1 import events_pb2 as events
 from briscola.v1 import game_pb2 as game
-from briscola_client.howto import RANKS, SUITS
-from briscola_client.language import printable
+from briscola_client.text.howto import RANKS, SUITS
+from briscola_client.text.language import printable
 from briscola_client.view import evening
 from briscola_client.view.table import FACE_DOWN, Auction, Bid, Hand, Play, Side, TableView, Trick, Wait
 

@@ -8,8 +8,8 @@ from datetime import datetime
 from briscola.v1.game_pb2 import Occupant
 from briscola.v1.player_pb2 import Unfinished
 from briscola.v1.profile_pb2 import PastMatch
-from briscola_client.language import N_, _, listed
-from briscola_client.phrases import terms
+from briscola_client.text.language import N_, _, listed
+from briscola_client.text.phrases import terms
 from briscola_client.view.chiamata import signed
 from briscola_client.view.costs import resigning_line
 from briscola_client.view.fold import sides_from

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from briscola_client.language import _, listed, ngettext, the_card
-from briscola_client.phrases import player_name
+from briscola_client.text.language import _, listed, ngettext, the_card
+from briscola_client.text.phrases import player_name
 from briscola_client.view import costs, lost_seats
 from briscola_client.view.table import TableView
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from briscola.v1.evening_pb2 import Change, Choice, Choose, Takeover
-from briscola_client.language import _, listed, ngettext
-from briscola_client.phrases import player_name
+from briscola_client.text.language import _, listed, ngettext
+from briscola_client.text.phrases import player_name
 from briscola_client.view import costs
 from briscola_client.view.chiamata import signed
 from briscola_client.view.evening import STAND_IN, name_of

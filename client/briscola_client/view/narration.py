@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from briscola.v1 import events_pb2 as events
-from briscola_client.howto import SUITS
-from briscola_client.language import _, listed, ngettext, printable, the_card
-from briscola_client.phrases import player_name, points_phrase, seconds_phrase, stakes_line
+from briscola_client.text.howto import SUITS
+from briscola_client.text.language import _, listed, ngettext, printable, the_card
+from briscola_client.text.phrases import player_name, points_phrase, seconds_phrase, stakes_line
 from briscola_client.view import chiamata, coaching, evening, interruptions, lost_seats
 from briscola_client.view.fold import Moment
 from briscola_client.view.results import match_result, refusal_line, round_lines, round_result

@@ -10,8 +10,8 @@ from typing import NamedTuple
 from briscola.v1.events_pb2 import MatchEnded, RoundEnded
 from briscola.v1.game_pb2 import Contract, Occupant
 from briscola.v1.profile_pb2 import Frame, PastMatch, Replay
-from briscola_client.language import _, the_card
-from briscola_client.phrases import bot_level
+from briscola_client.text.language import _, the_card
+from briscola_client.text.phrases import bot_level
 from briscola_client.view import chiamata
 from briscola_client.view.fold import sides_from
 from briscola_client.view.narration import score, trick_line

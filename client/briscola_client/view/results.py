@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from briscola.v1.events_pb2 import MatchEnded, Refused, RoundEnded
-from briscola_client.language import _, ngettext, printable, render
-from briscola_client.phrases import settlement_lines
+from briscola_client.text.language import _, ngettext, printable, render
+from briscola_client.text.phrases import settlement_lines
 from briscola_client.view import chiamata, coaching, costs
 from briscola_client.view.table import TableView
 

@@ -11,8 +11,8 @@ from briscola_client.coach.chances import AS_GOOD, best_of, cost_of, is_bid, per
 from briscola_client.coach.progress import LEAST_ROUNDS, Progress
 from briscola_client.coach.retry import better_move
 from briscola_client.coach.review import Review, mistake_in
-from briscola_client.language import _, card_name, ngettext
-from briscola_client.phrases import player_name
+from briscola_client.text.language import _, card_name, ngettext
+from briscola_client.text.phrases import player_name
 from briscola_client.view import chiamata
 from briscola_client.view.coaching import said
 from briscola_client.view.replay import view_of_frame, view_of_match

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from briscola_client.howto import GESTURES
-from briscola_client.language import N_, _
+from briscola_client.text.howto import GESTURES
+from briscola_client.text.language import N_, _
 from briscola_client.view.table import TableView
 
 

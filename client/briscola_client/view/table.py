@@ -20,8 +20,8 @@ from briscola.v1.events_pb2 import (
 )
 from briscola.v1.game_pb2 import Occupant, Settings
 from briscola.v1.profile_pb2 import Advice
-from briscola_client.language import _, listed, printable
-from briscola_client.phrases import bot_level, player_name
+from briscola_client.text.language import _, listed, printable
+from briscola_client.text.phrases import bot_level, player_name
 from briscola_client.view.evening import EveningView
 
 FACE_DOWN = ""

@@ -11,8 +11,8 @@ from urllib.parse import quote
 from aiohttp import web
 
 from briscola.v1.game_pb2 import Text
-from briscola_client.language import LANGUAGES, get_language, render, speaking
 from briscola_client.player import Refusal
+from briscola_client.text.language import LANGUAGES, get_language, render, speaking
 from briscola_client.web.door import matches
 from briscola_node.files import unwritable
 from briscola_node.refusal import Code

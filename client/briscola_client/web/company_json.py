@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from briscola_client.bots.signals import true_signals
-from briscola_client.language import _
+from briscola_client.text.language import _
 from briscola_client.view import chiamata, signals
 from briscola_client.view.table import TableView
 

@@ -6,9 +6,9 @@ from string import ascii_uppercase
 
 from briscola.v1.evening_pb2 import Person
 from briscola.v1.player_pb2 import Listing, OpenTable
-from briscola_client.jsonform import as_dict
-from briscola_client.language import _, listed
-from briscola_client.phrases import bot_level, player_name, stakes_line, terms
+from briscola_client.streams.jsonform import as_dict
+from briscola_client.text.language import _, listed
+from briscola_client.text.phrases import bot_level, player_name, stakes_line, terms
 from briscola_client.view import evening as words
 from briscola_client.view.evening import EveningView
 from briscola_client.web.view_json import Json

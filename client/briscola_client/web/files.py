@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from aiohttp import web
 
-from briscola_client import howto
-from briscola_client.language import LANGUAGES, catalogue
+from briscola_client.text import howto
+from briscola_client.text.language import LANGUAGES, catalogue
 
 STATIC = Path(__file__).with_name("static")
 # Not from `mimetypes`, which on Windows may call a script plain text.

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from briscola.v1.player_pb2 import ListHistoryResponse, Unfinished
 from briscola.v1.profile_pb2 import PastMatch, Profile, Room
-from briscola_client.jsonform import as_dict
-from briscola_client.language import render
-from briscola_client.phrases import level_progress, player_name, progress_line, room_name, stakes_line, terms
+from briscola_client.streams.jsonform import as_dict
+from briscola_client.text.language import render
+from briscola_client.text.phrases import level_progress, player_name, progress_line, room_name, stakes_line, terms
 from briscola_client.view.history import facts, giving_up_unfinished_line, players, unfinished_facts, unfinished_view
 from briscola_client.view.replay import view_of_match
 from briscola_client.web.view_json import Json

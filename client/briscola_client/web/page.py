@@ -17,8 +17,8 @@ from collections.abc import Callable
 
 from aiohttp import WSMessage, WSMsgType, web
 
-from briscola_client.language import render, speaking
 from briscola_client.player import Refusal
+from briscola_client.text.language import render, speaking
 from briscola_client.view.evening import EveningView
 from briscola_client.web.evening_json import evening_json
 from briscola_client.web.view_json import Json, entries

@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from time import monotonic
 from typing import Any
 
-from briscola_client.jsonform import as_dict
-from briscola_client.phrases import player_name, stakes_line
+from briscola_client.streams.jsonform import as_dict
+from briscola_client.text.phrases import player_name, stakes_line
 from briscola_client.view import aids, chiamata, costs, interruptions, lost_seats, signals
 from briscola_client.view.fold import Moment
 from briscola_client.view.narration import last_tricks_line, narrate

@@ -13,9 +13,9 @@ from typing import Any, Protocol
 
 from briscola.v1 import player_pb2 as pb
 from briscola_client import preferences
-from briscola_client.jsonform import from_dict
-from briscola_client.language import LANGUAGES, get_language
 from briscola_client.player import Player, Refusal, Seat
+from briscola_client.streams.jsonform import from_dict
+from briscola_client.text.language import LANGUAGES, get_language
 from briscola_client.web import evening_json, home_json
 from briscola_client.web.changes import Changes
 from briscola_client.web.coach_calls import CoachCalls

@@ -19,7 +19,7 @@ from briscola_client.arena.replay import saved_replay
 from briscola_client.arena.report import write_reports
 from briscola_client.arena.saved import open_saved
 from briscola_client.bots import built_in
-from briscola_client.language import speaking
+from briscola_client.text.language import speaking
 from briscola_node.refusal import Code, Refusal
 from briscola_node.rules import Rules
 from tests.client.arena.running import lines_of

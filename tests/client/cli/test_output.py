@@ -10,7 +10,7 @@ import sys
 
 import pytest
 
-from briscola_client.backlog import MOST_BYTES
+from briscola_client.streams.backlog import MOST_BYTES
 from tests.client.plain.pseudo_terminal import Terminal
 from tests.nodes import BRISCOLA, LOOPBACK, PATIENCE_S, run
 from tests.seats import until
@@ -89,7 +89,7 @@ def test_sigterm_ends_a_node_whose_output_nobody_reads(nodes):
 def test_unread_output_keeps_its_newest_lines_and_says_so():
     script = """
 import logging, sys
-from briscola_client.backlog import MOST_BYTES, Output
+from briscola_client.streams.backlog import MOST_BYTES, Output
 output = Output()
 with output.installed():
     for number in range(2 * MOST_BYTES // 1000):
@@ -169,7 +169,7 @@ def test_a_native_module_loads_while_output_is_blocked():
     """On Windows, numpy's import touches standard output, and would wait there behind our write."""
     script = """
 import sys
-from briscola_client.backlog import Output
+from briscola_client.streams.backlog import Output
 output = Output()
 with output.installed():
     print("x" * 2**20)

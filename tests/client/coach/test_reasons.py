@@ -5,7 +5,7 @@ import pytest
 from briscola_client.bots import read_position
 from briscola_client.coach.chances import is_bid, view_in
 from briscola_client.coach.reasons import reason
-from briscola_client.language import LANGUAGES, speaking
+from briscola_client.text.language import LANGUAGES, speaking
 from briscola_client.view.coaching import said
 from tests.client.coach.games import MODES, played
 

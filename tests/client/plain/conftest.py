@@ -2,7 +2,7 @@ import asyncio
 
 import pytest
 
-from briscola_client.language import speaking
+from briscola_client.text.language import speaking
 from tests.client.plain.user import User
 
 

@@ -5,9 +5,9 @@ import asyncio
 import pytest
 
 from briscola.v1.evening_pb2 import Evening
-from briscola_client.language import _, speaking
 from briscola_client.plain.settings import _EXAMPLES, change_for
 from briscola_client.plain.vocabulary import bid_in
+from briscola_client.text.language import _, speaking
 from briscola_client.view.evening import EveningView
 from briscola_node.refusal import Refusal
 from tests.client.terminal import positions

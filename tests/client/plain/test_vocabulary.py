@@ -1,7 +1,7 @@
 import pytest
 
-from briscola_client.language import speaking
 from briscola_client.plain.vocabulary import cards_named, command_in, command_like, number_in, yes_or_no
+from briscola_client.text.language import speaking
 
 HAND = ["Ao", "Jo", "3b"]
 

@@ -7,10 +7,10 @@ import pytest
 from textual.geometry import Region
 
 from briscola_client import preferences
-from briscola_client.language import _, set_language
 from briscola_client.terminal import cards, keys
 from briscola_client.terminal.dialogs import Chooser
 from briscola_client.terminal.layout import EDGES, Layout, RowLayout
+from briscola_client.text.language import _, set_language
 from briscola_client.view import lost_seats
 from tests.client.terminal.positions import BENCH, NAMES, POSITIONS
 from tests.client.terminal.screens import terminal

@@ -2,8 +2,8 @@ import pytest
 
 from briscola.v1.player_pb2 import Listing
 from briscola_client import preferences
-from briscola_client.language import _, get_language, set_language
 from briscola_client.terminal.dialogs import Chooser
+from briscola_client.text.language import _, get_language, set_language
 from tests.client.terminal.screens import terminal
 
 

@@ -4,10 +4,10 @@ import pytest
 from rich.style import Style
 from textual.geometry import Region
 
-from briscola_client.language import set_language
 from briscola_client.terminal import cards
 from briscola_client.terminal.canvas import Canvas
 from briscola_client.terminal.layout import EDGES, Layout, RowLayout
+from briscola_client.text.language import set_language
 from briscola_node.rules.cards import CARDS
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from briscola_client.language import set_language
+from briscola_client.text.language import set_language
 
 
 @pytest.fixture(autouse=True)

@@ -7,8 +7,8 @@ import pytest
 from briscola.v1.game_pb2 import Settings
 from briscola.v1.profile_pb2 import PastMatch, Profile
 from briscola_client.cli.past import profile_lines
-from briscola_client.language import _, speaking
-from briscola_client.phrases import player_name, room_name, terms
+from briscola_client.text.language import _, speaking
+from briscola_client.text.phrases import player_name, room_name, terms
 from briscola_client.view.feed import Feed
 from briscola_client.view.history import outcome, players, short_score
 from briscola_client.view.narration import narrate

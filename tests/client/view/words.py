@@ -2,7 +2,7 @@
 
 import re
 
-from briscola_client.language import LANGUAGES, catalogue, get_language
+from briscola_client.text.language import LANGUAGES, catalogue, get_language
 
 # The same in every language: a command, keys, and a scale.
 AS_TYPED = "briscola join matches Enter Esc Elo"

@@ -3,7 +3,7 @@ and whether every word is in their language."""
 
 import re
 
-from briscola_client.language import LANGUAGES, catalogue
+from briscola_client.text.language import LANGUAGES, catalogue
 from tests.client.web.pages import DESKTOP, PHONE, SIDEWAYS
 
 SIZES = [PHONE["viewport"], SIDEWAYS["viewport"], DESKTOP["viewport"]]

@@ -9,7 +9,7 @@ import pytest
 from playwright.async_api import expect
 
 from briscola.v1.game_pb2 import Settings
-from briscola_client.language import _, speaking
+from briscola_client.text.language import _, speaking
 from briscola_client.web import serve
 from briscola_node.net.invite import read_invite
 from tests.client.web.pages import PHONE, from_menu, press, serious_faults

@@ -3,7 +3,7 @@
 import pytest
 from playwright.async_api import expect
 
-from briscola_client import howto
+from briscola_client.text import howto
 from tests.client.web.pages import DESKTOP, PHONE, SIDEWAYS, press, serious_faults
 
 WIDER_THAN_THE_PAGE = """() => [...document.querySelectorAll(".rules section *")]

@@ -3,7 +3,7 @@
 import pytest
 
 from briscola_client import preferences
-from briscola_client.language import speaking
+from briscola_client.text.language import speaking
 from briscola_client.web import serve
 from tests.client.web.pages import OFF_SCREEN, PHONE, serious_faults, skip_to
 from tests.client.web.scenes import LONG_NAMES, SCENES

@@ -5,7 +5,7 @@ from pprint import pformat
 import pytest
 
 from briscola.v1.game_pb2 import Settings
-from briscola_client.language import _, speaking
+from briscola_client.text.language import _, speaking
 from briscola_client.web import serve
 from tests.client.web.pages import PHONE, press, serious_faults, skip_to
 from tests.client.web.scenes import LONG_NAMES

@@ -9,7 +9,7 @@ from contextlib import closing
 import pytest
 
 from briscola.v1.game_pb2 import Stakes
-from briscola_client.language import render
+from briscola_client.text.language import render
 from briscola_node.refusal import Refusal
 from briscola_node.store import ledger as ledger_module
 from briscola_node.store.accounts import VERSION

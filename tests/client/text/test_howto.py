@@ -1,6 +1,6 @@
 """The rules page's examples are what the rules library would do."""
 
-from briscola_client import howto
+from briscola_client.text import howto
 from briscola_node.rules import POINTS, SIGNALS, Play, Round, Rules, card_name, trick_winner
 
 

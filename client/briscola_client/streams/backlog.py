@@ -17,8 +17,8 @@ import time
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from briscola_client import descriptors
-from briscola_client.language import _
+from briscola_client.streams import descriptors
+from briscola_client.text.language import _
 
 if TYPE_CHECKING:
     from _typeshed import ReadableBuffer

@@ -4,8 +4,8 @@ import re
 
 import pytest
 
-from briscola_client.language import _, card_name, catalogue, speaking
 from briscola_client.plain.vocabulary import COMMANDS, command_in, folded, is_choice
+from briscola_client.text.language import _, card_name, catalogue, speaking
 from briscola_node.rules import CARDS
 from scripts.update_catalogues import TRANSLATED, javascript_messages, messages, python_messages, read, refusals
 

@@ -4,11 +4,11 @@ import sys
 
 import pytest
 
-from briscola_client.stdin import MAX_LINE
+from briscola_client.streams.stdin import MAX_LINE
 
 PRELUDE = """
 import asyncio, json, os, sys
-from briscola_client.stdin import lines
+from briscola_client.streams.stdin import lines
 async def read():
     return [line async for line in lines()]
 """

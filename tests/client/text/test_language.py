@@ -5,8 +5,17 @@ import sys
 
 import pytest
 
-from briscola_client import language
-from briscola_client.language import _, card_name, get_language, ngettext, printable, render, set_language, the_card
+from briscola_client.text import language
+from briscola_client.text.language import (
+    _,
+    card_name,
+    get_language,
+    ngettext,
+    printable,
+    render,
+    set_language,
+    the_card,
+)
 from briscola_node.refusal import Refusal, sentence
 
 
@@ -92,8 +101,8 @@ async def test_tasks_can_speak_different_languages_at_once():
 
 def test_translating_an_error_imports_no_protobuf():
     script = (
-        "import sys; from briscola_client.language import *; set_language('es'); render(Refusal('Type yes or no.'));"
-        "sys.exit('google.protobuf' in sys.modules)"
+        "import sys; from briscola_client.text.language import *; set_language('es');"
+        "render(Refusal('Type yes or no.')); sys.exit('google.protobuf' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", script]).returncode == 0
 
@@ -102,7 +111,9 @@ def test_translating_an_error_imports_no_protobuf():
     ("encoding", "shown"), [("ascii", b'Senor "Ca" ?...'), ("latin-1", b"\xbfSe\xf1or \xabC\xe0\xbb ?...")]
 )
 def test_output_is_respelled_for_a_terminal_that_lacks_letters(encoding, shown):
-    script = f"from briscola_client.stdout import *; respell_where_needed(); print({'¿Señor «Cà» 王…'!a}, end='')"
+    script = (
+        f"from briscola_client.streams.stdout import *; respell_where_needed(); print({'¿Señor «Cà» 王…'!a}, end='')"
+    )
     done = subprocess.run(
         [sys.executable, "-c", script], env=os.environ | {"PYTHONIOENCODING": encoding}, capture_output=True
     )

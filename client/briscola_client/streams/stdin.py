@@ -23,7 +23,7 @@ from functools import cache
 from queue import SimpleQueue
 from typing import TYPE_CHECKING
 
-from briscola_client import descriptors
+from briscola_client.streams import descriptors
 
 if TYPE_CHECKING:
     from _typeshed import WriteableBuffer

@@ -5,7 +5,7 @@ from __future__ import annotations
 from briscola.v1.game_pb2 import Settings, Stakes
 from briscola.v1.player_pb2 import Listing
 from briscola.v1.profile_pb2 import Profile, Settlement
-from briscola_client.language import N_, _, get_language, listed, ngettext, printable
+from briscola_client.text.language import N_, _, get_language, listed, ngettext, printable
 
 # A node names rooms and built-in bots in English, in what it signs. Screens show these names in their place.
 ROOM_NAMES = {

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from briscola_client.language import N_, _
+from briscola_client.text.language import N_, _
 
 
 class Pictured(NamedTuple):

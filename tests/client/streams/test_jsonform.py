@@ -1,7 +1,7 @@
 from google.protobuf.json_format import MessageToDict
 
 from briscola.v1.game_pb2 import Settings
-from briscola_client.jsonform import as_dict
+from briscola_client.streams.jsonform import as_dict
 from tests.seats import play_out
 
 

@@ -1,0 +1,1 @@
+"""What people read: the three languages, and the phrases and rules that every screen shares."""
