@@ -9,8 +9,8 @@ from pathlib import Path
 from briscola_client.bots import built_in, signals_of
 from briscola_client.coach.chances import fill_chances
 from briscola_client.player import Player
+from briscola_node.service.api.player_service import PlayerService
 from briscola_node.service.node import open_node
-from briscola_node.service.player_service import PlayerService
 
 __all__ = ["open_player"]
 

@@ -23,12 +23,11 @@ SIGNALS = 40  # From one seat in one round.
 CONNECTIONS = 1024
 UNPROVEN_CALLERS = 256
 UNPROVEN_CALLERS_AN_ADDRESS = 64
-LOBBY_CALLERS = 16
 WATCHERS = 64
 BENCH = 64
 SCORE_LINES = 256
 SCORE_MATCHES = 1000  # Past that many, a newcomer's score no longer catches up.
-CHAT_LINES = 50  # Kept at a lasting table, for whoever comes later.
+CHAT_LINES = 50  # Kept for somebody who returns.
 TABLES = 128
 QUEUED_MESSAGES = 1024
 QUEUED_BYTES = 8 * 1024 * 1024
@@ -36,7 +35,7 @@ MESSAGES_A_SECOND = 100
 MESSAGE_BURST = 400
 # Bots move as fast as they can, so each accepted action lets every member send this many more.
 MESSAGES_AN_ACTION = 8
-REQUESTS_A_SECOND = 10  # From one node to a lobby's host or a table's keeper.
+REQUESTS_A_SECOND = 10  # From one node to a table's keeper.
 REQUEST_BURST = 50
 CHAT_A_SECOND = 1
 CHAT_BURST = 10
@@ -48,10 +47,9 @@ POLL_S = 3.0
 PAUSE_ASKED_S = 60.0
 FAREWELL_S = 5.0
 HANDSHAKE_S = 4.0
-SIT_S = 10.0
 WATCHER_SILENT_S = 10.0
 
-# At a lasting table.
+# At a table.
 PULSE_S = 1.0
 TABLE_SILENT_S = 5.0
 TAKE_OVER_S = 2.0  # How long a node looks for the keeper before it keeps the table itself.

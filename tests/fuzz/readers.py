@@ -24,8 +24,8 @@ from briscola_node.net.invite import Invite, _spell, read_invite
 from briscola_node.net.link import peers_refusal
 from briscola_node.refusal import Refusal
 from briscola_node.signing import Signer, parse
-from briscola_node.table.gossip import Gossip
-from briscola_node.table.lobby import Lobby
+from briscola_node.table.partners import Lobby
+from briscola_node.table.whereabouts import Gossip
 from tests.simulation.standins import CHEAP_GROUP
 
 US, PEER = Signer(b"u" * 32), Signer(b"p" * 32)

@@ -18,8 +18,10 @@ from briscola_node.match import record
 from briscola_node.net import clock, dial, tls
 from briscola_node.net.link import Link
 from briscola_node.rules import CARDS
-from briscola_node.service import driver, mesh, node, threads
-from briscola_node.service.lasting import table
+from briscola_node.service import node
+from briscola_node.service.matches import driver, mesh
+from briscola_node.service.runtime import threads
+from briscola_node.service.tables import table
 from briscola_node.store import identity
 from tests.joined.network import CALLING_FOR, MATCH
 from tests.joined.timeline import EPOCH

@@ -3,14 +3,14 @@
 from dataclasses import replace
 
 import pytest
+from briscola_node.service.sessions import Sessions
 
 from briscola_node.match.peers.witness import Witness
 from briscola_node.match.replica import Replica
 from briscola_node.refusal import Refusal
-from briscola_node.service.driver import Driver
-from briscola_node.service.mesh import Mesh
-from briscola_node.service.record_swap import Records
-from briscola_node.service.sessions import Sessions
+from briscola_node.service.matches.driver import Driver
+from briscola_node.service.matches.mesh import Mesh
+from briscola_node.service.runtime.record_swap import Records
 from briscola_node.store import results
 from briscola_node.store.accounts import Accounts
 from briscola_node.table import orders, view

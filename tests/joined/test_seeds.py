@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from briscola_node.service import driver
+from briscola_node.service.matches import driver
 from tests.joined.plan import draw_plan
 from tests.joined.world import staged
 

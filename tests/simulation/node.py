@@ -11,7 +11,7 @@ from briscola_node.match.peers import pausing, relay
 from briscola_node.match.record import as_entries, write_record
 from briscola_node.match.replica import Replica
 from briscola_node.refusal import Refusal
-from briscola_node.service.effect_loop import EffectLoop
+from briscola_node.service.matches.effect_loop import EffectLoop
 from tests.simulation.disk import Disk
 from tests.simulation.network import KEEPALIVE_S
 

@@ -13,9 +13,9 @@ from briscola_client.cli.options import ServeOptions
 from briscola_client.coach.chances import fill_chances
 from briscola_client.text.language import _, printable
 from briscola_node.files import write_whole
+from briscola_node.service.api.player_server import serve_player
+from briscola_node.service.api.player_service import PlayerService
 from briscola_node.service.node import open_node
-from briscola_node.service.player_server import serve_player
-from briscola_node.service.player_service import PlayerService
 from briscola_node.store.home import TOKEN_FILE
 
 CERTIFICATE_FILE = "certificate.pem"

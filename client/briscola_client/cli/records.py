@@ -31,7 +31,7 @@ def open_ledger(home: Path) -> Ledger:
 
 def unfinished(home: Path) -> list[Unfinished]:
     """Newest first. A damaged journal hides them, and `briscola resume` then says what is wrong with it."""
-    from briscola_node.service.unfinished import describe
+    from briscola_node.service.runtime.unfinished import describe
     from briscola_node.store.home import record_path
     from briscola_node.store.journal import Journal
 

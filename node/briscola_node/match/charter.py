@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from hashlib import sha256
 
 from briscola.v1.game_pb2 import Occupant, Settings
-from briscola.v1.table_pb2 import Seating
 from briscola.v1.transcript_pb2 import Charter
 from briscola_node import limits, versions
 from briscola_node.game.needs import Carried
@@ -22,7 +21,7 @@ _MOST_A_ROUND = 4  # What a seat can gain or lose in a round of Chiamata.
 _MOST_ROUNDS = 10_000  # Far more than any match lasts, even with many void rounds.
 
 
-def occupants(table: Charter | Seating) -> list[Occupant]:
+def occupants(table: Charter) -> list[Occupant]:
     return [
         Occupant(seat=number, name=seat.name, kind=seat.kind, node=table.members[seat.member].name)
         for number, seat in enumerate(table.seats)
@@ -30,7 +29,7 @@ def occupants(table: Charter | Seating) -> list[Occupant]:
     ]
 
 
-def well_seated(table: Charter | Seating, seats: int) -> bool:
+def well_seated(table: Charter, seats: int) -> bool:
     """Whether the members and the taken seats make sense."""
     taken = [seat for seat in table.seats if seat.key]
     keys = [member.key for member in table.members] + [seat.key for seat in taken]

@@ -6,7 +6,7 @@ import asyncio
 import contextlib
 import logging
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from itertools import islice
 from typing import TypeAlias
 
@@ -45,14 +45,16 @@ def peers_refusal(text: Text) -> Refusal:
 class Link:
     """Carries envelopes both ways, and closes when the peer sends too many or reads too few."""
 
-    def __init__(self, peer: bytes, stream: Context | Call, channel: grpc.aio.Channel | None = None) -> None:
-        """At the end that dialled, the link owns its `channel`."""
+    def __init__(
+        self, peer: bytes, stream: Context | Call, hang_up: Callable[[], Awaitable[None]] | None = None
+    ) -> None:
+        """The end that dialled gives `hang_up`, which is called when the link is done."""
         self.peer = peer
         self.why: Refusal | None = None  # The peer's reason for closing, if it gave one.
         self.complaint: Refusal | None = None  # Our reason, if we gave one.
         self.heard_at = clock.now()
         self._earned = 0  # Messages that the peer may send beyond its allowance.
-        self._stream, self._channel = stream, channel
+        self._stream, self._hang_up = stream, hang_up
         self._allowance = limits.Allowance(limits.MESSAGES_A_SECOND, limits.MESSAGE_BURST)
         # Concurrent writes kill a stream, so there is one queue and one writer.
         self._queue: deque[bytes] = deque()
@@ -104,14 +106,14 @@ class Link:
                 self._gone.set()
                 closed(self)
             await asyncio.wait([writer], timeout=_FLUSH_S)
-            if (self._channel or self.complaint) and not reader.done():
+            if (self._hang_up or self.complaint) and not reader.done():
                 # Hanging up at once could lose our last words. The other end closes when it has read them.
                 await asyncio.wait([reader], timeout=_FLUSH_S)
         finally:
             reader.cancel()
             writer.cancel()
-            if self._channel:
-                await self._channel.close()
+            if self._hang_up:
+                await self._hang_up()
 
     async def _reading(self, hear: Callable[[Link, Envelope], None]) -> None:
         try:

@@ -18,6 +18,7 @@ from briscola_node.refusal import Code, Refusal
 from briscola_node.store.identity import TLS_NAME, Identity
 
 REACH_S = 3.0
+STREAMS = 8  # The most calls on one connection.
 
 _BOTH_ENDS = (
     ("grpc.max_receive_message_length", limits.MESSAGE_BYTES),
@@ -33,14 +34,14 @@ SERVER_OPTIONS = (
     ("grpc.http2.min_ping_interval_without_data_ms", 500),
     ("grpc.so_reuseport", 0),  # Else two nodes silently share a port.
     ("grpc.max_allowed_incoming_connections", limits.CONNECTIONS),
-    ("grpc.max_concurrent_streams", 8),
+    ("grpc.max_concurrent_streams", STREAMS),
     ("grpc.server_handshake_timeout_ms", round(1000 * limits.HANDSHAKE_S)),
     ("grpc.max_connection_idle_ms", 10_000),
 )
 CHANNEL_OPTIONS = (
     ("grpc.ssl_target_name_override", TLS_NAME),
     ("grpc.enable_http_proxy", 0),  # Else http_proxy captures even loopback.
-    # Each link gets its own connection. A shared one would make a new link wait out an old one's retry delay.
+    # Each channel gets its own connection. Otherwise a new channel would wait out a dead one's retry delay.
     ("grpc.use_local_subchannel_pool", 1),
     ("grpc.enable_retries", 0),
 )

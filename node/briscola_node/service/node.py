@@ -11,23 +11,24 @@ from pathlib import Path
 from briscola_node.net import tls
 from briscola_node.net.addresses import DEFAULT_PORT, split_address
 from briscola_node.net.awake import stay_awake_while
+from briscola_node.net.dial import Dialler
 from briscola_node.net.finder import Finder
 from briscola_node.net.server import PortInUse, resolve, serve
-from briscola_node.service import table_service
-from briscola_node.service.bots import Bots, FindBot, Judge, SignalsOf
-from briscola_node.service.cores import TwoCoreGroup
-from briscola_node.service.lasting.files import TableFiles
-from briscola_node.service.lasting.tables import Tables
-from briscola_node.service.location import Location
-from briscola_node.service.parts import NodeParts
-from briscola_node.service.record_swap import Records
-from briscola_node.service.session import Progress
-from briscola_node.service.sessions import Sessions
-from briscola_node.service.storage import Storage
-from briscola_node.service.tasks import Tasks
-from briscola_node.service.threads import in_thread
+from briscola_node.service.api import table_service
+from briscola_node.service.matches.lifetime import Progress
+from briscola_node.service.runtime.bots import Bots, FindBot, Judge, SignalsOf
+from briscola_node.service.runtime.cores import TwoCoreGroup
+from briscola_node.service.runtime.location import Location
+from briscola_node.service.runtime.record_swap import Records
+from briscola_node.service.runtime.resources import Resources
+from briscola_node.service.runtime.storage import Storage
+from briscola_node.service.runtime.tasks import Tasks
+from briscola_node.service.runtime.threads import in_thread
+from briscola_node.service.tables.files import TableFiles
+from briscola_node.service.tables.tables import Tables
 from briscola_node.store.home import hold_home, owner_token
 from briscola_node.store.identity import Identity, ensure_identity
+from briscola_node.table.state import is_over
 
 _LOOK_AROUND_S = 5.0
 # How long a closing node lets its links send what they still hold.
@@ -64,7 +65,13 @@ async def open_node(
         if not listen:  # An unfinished match's members may know only a router that forwards to the port it had.
             # And a stored table's invite is good only for as long as the port is the same.
             port = next((table.port for table in reversed(await files.read()) if table.port), port)
-            port = next((match.opening.port for match in await storage.resumable() if match.opening.port), port)
+            for match in reversed(await storage.resumable()):
+                table = match.opening.table
+                port = (
+                    match.opening.port
+                    or (table.port if table.public_addresses or not table.state.scripted else 0)
+                    or port
+                )
 
         service = table_service.TableService(identity)
         start = functools.partial(serve, table_service.NAME, service.handler(), host, interceptors=service.interceptors)
@@ -78,16 +85,25 @@ async def open_node(
         location = Location(identity, host, port)
         await location.refresh()
 
-        signer, tasks = identity.signer, Tasks()
+        signer, tasks, finder = identity.signer, Tasks(), Finder(discovery)
         records = Records(signer.key, storage, tasks)
-        parts = NodeParts(
-            signer, group, storage, records, location, Finder(discovery), Bots(bots, judge, signals), tasks, set()
+        resources = Resources(
+            signer,
+            group,
+            storage,
+            records,
+            location,
+            finder,
+            Dialler(signer, finder),
+            Bots(bots, judge, signals),
+            tasks,
+            set(),
         )
-        node = Node(home, identity, token, parts, files)
+        node = Node(home, identity, token, resources, files)
         # The port closes first. Members dial again as soon as a link ends, and under Wine gRPC can crash when a
         # listener closes in the middle of such calls.
         stack.push_async_callback(lambda: asyncio.gather(server.stop(_LAST_WORDS_S), node.close()))
-        service.answer_for(node.sessions, node.tables)
+        service.answer_for(node.tables, node.tables.matches)
         node.start()
         yield node
         if stay:
@@ -95,58 +111,56 @@ async def open_node(
 
 
 class Node:
-    """A running node: who it is, the parts that its tables share, its lasting tables, and a session for each match."""
+    """A running node: who it is, its tables, and the resources that they share."""
 
-    def __init__(self, home: Path, identity: Identity, token: str, parts: NodeParts, files: TableFiles) -> None:
+    def __init__(self, home: Path, identity: Identity, token: str, resources: Resources, files: TableFiles) -> None:
         """`token` is the owner's."""
-        self.home, self.identity, self.token, self.parts = home, identity, token, parts
-        self.sessions = Sessions(parts)
-        self.tables = Tables(parts, self.sessions, files)
-        self._tasks = Tasks(parts.tasks)
+        self.home, self.identity, self.token, self.resources = home, identity, token, resources
+        self.tables = Tables(resources, files)
+        self._tasks = Tasks(resources.tasks)
 
     @property
     def addresses(self) -> tuple[str, ...]:
-        return self.parts.location.addresses
+        return self.resources.location.addresses
 
     def start(self) -> None:
-        self.parts.records.start()
-        self._tasks.spawn(stay_awake_while(lambda: any(self.tables) or any(not one.over for one in self.sessions)))
-        if self.parts.location.can_change:
+        self.resources.records.start()
+        self._tasks.spawn(stay_awake_while(lambda: any(not is_over(table.state) for table in self.tables)))
+        if self.resources.location.can_change:
             self._tasks.spawn(self._follow_addresses())
 
     def add_follower(self, other: Node) -> None:
         """Whenever this node leaves an unfinished match, the other leaves it too, and so the match waits for both."""
-        self.sessions.add_follower(other.sessions)
         self.tables.add_follower(other.tables)
-        self.parts.followers.add(other.identity.signer.key)
+        self.resources.followers.add(other.identity.signer.key)
 
     async def wait_for_members(self) -> None:
         """Wait until every member of our ended matches knows the ending, or has had its grace time to learn it."""
-        await asyncio.gather(*(session.reached(Progress.PARTED) for session in self.sessions if session.over))
+        ended = [match.lifetime for match in self.tables.matches if match.lifetime.over]
+        await asyncio.gather(*(lifetime.reached(Progress.PARTED) for lifetime in ended))
 
     async def stay_for_members(self) -> None:
-        """Leave the lobbies and unfinished matches now, and wait at the tables whose match has ended."""
+        """Leave the tables and their unfinished matches now, and wait at the matches that have ended."""
         for table in self.tables:
             table.close()
-        for session in self.sessions:
-            if not session.over:
-                session.close()
         await self.wait_for_members()
 
     async def close(self) -> None:
         self._tasks.cancel()
-        self.parts.records.close()
+        self.resources.records.close()
         for table in self.tables:
             table.close()
-        for session in self.sessions:
-            session.close()
-        await asyncio.gather(self.parts.finder.close(), self.parts.tasks.finish(_LAST_WORDS_S), return_exceptions=True)
+        for match in list(self.tables.matches):
+            match.lifetime.close()
+        await asyncio.gather(
+            self.resources.finder.close(), self.resources.tasks.finish(_LAST_WORDS_S), return_exceptions=True
+        )
 
     async def _follow_addresses(self) -> None:
         while True:
             await asyncio.sleep(_LOOK_AROUND_S)
-            if await self.parts.location.refresh():
-                for session in self.sessions:
-                    session.advertise()
+            if await self.resources.location.refresh():
+                for match in self.tables.matches:
+                    match.mesh.hear_whereabouts(self.resources.location.whereabouts)
                 for table in self.tables:
                     table.advertise()

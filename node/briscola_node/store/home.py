@@ -6,13 +6,17 @@ One node holds it at a time. Two would each make moves for the same seat, and th
 from __future__ import annotations
 
 import contextlib
+import getpass
 import itertools
+import json
 import os
 import secrets
 from collections.abc import Iterator
 from pathlib import Path
 
 from briscola_node.files import move, read_whole, unwritable, write_whole
+from briscola_node.limits import MESSAGE_BYTES, NAME_CHARACTERS
+from briscola_node.names import checked_name
 from briscola_node.refusal import Code, Refusal
 
 TOKEN_FILE = "player.token"
@@ -101,3 +105,14 @@ def owner_token(home: Path) -> str:
             return token
     write_whole(path, (token := new_token()).encode() + b"\n")
     return token
+
+
+def default_name(home: Path) -> str:
+    """The name that the home's screens have saved, or else the user's login. It reads a file, and so blocks."""
+    with contextlib.suppress(OSError, ValueError, RecursionError, Refusal), (home / PREFERENCES).open("rb") as file:
+        saved = json.loads(file.read(MESSAGE_BYTES))
+        if isinstance(saved, dict) and isinstance(saved.get("name"), str):
+            return checked_name(saved["name"])
+    with contextlib.suppress(OSError, KeyError, ImportError, Refusal):
+        return checked_name(getpass.getuser().capitalize()[:NAME_CHARACTERS])
+    return "Player"

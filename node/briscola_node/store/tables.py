@@ -35,7 +35,7 @@ def drop_table(home: Path, table_id: bytes) -> None:
 def read_tables(home: Path, node: bytes) -> list[StoredTable]:
     """This identity's tables, oldest first.
 
-    A file that is damaged or of a later format is left alone and not listed. Its match can still be resumed by itself.
+    A file that is damaged or of a later format is not listed. A match's journal has its own copy of its table.
     """
     found: list[tuple[float, StoredTable]] = []
     for path in (home / FOLDER).glob(f"*{SUFFIX}"):

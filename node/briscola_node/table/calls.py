@@ -17,13 +17,13 @@ from briscola_node.match.charter import well_seated
 from briscola_node.refusal import Code, Refusal
 from briscola_node.signing import KEY_SIZE
 from briscola_node.table import seating
-from briscola_node.table.state import bench, by_seat, has_stake, id_prefix, is_away, obstacle
+from briscola_node.table.state import bench, by_seat, has_stake, id_prefix, is_away, is_for_one_match, obstacle
 from briscola_node.versions import charter_version
 
 # The bots that a keeper runs on another node's word, and the one that it takes when nobody has named any.
 STAND_INS = ("random", "greedy", "expert", "easy", "medium", "hard")
 USUAL_STAND_IN = "greedy"
-_ID_SIZE = 8
+CALL_ID_SIZE = 8
 
 
 def bot_name(bot: str) -> str:
@@ -33,7 +33,7 @@ def bot_name(bot: str) -> str:
 def call(state: TableState, salt: bytes) -> None:
     """Ask the nodes of the seated people to agree to a match. `salt` is random, and differs at each keeper's start."""
     state.ClearField("call")
-    state.call.id = sha256(salt + state.version.to_bytes(4, "big")).digest()[:_ID_SIZE]
+    state.call.id = sha256(salt + state.version.to_bytes(4, "big")).digest()[:CALL_ID_SIZE]
     holders = {person.node for person in by_seat(state).values()} - {state.keeper}
     state.call.members.extend([state.keeper, *(node.key for node in state.nodes if node.key in holders)])
     state.call.seats.extend(Seat() for _ in range(state.settings.seats))
@@ -105,7 +105,7 @@ def end(state: TableState, node: bytes, ended: CallEnded, salt: bytes) -> None:
         call(state, salt)
         state.call.after.CopyFrom(ended)
     else:
-        state.ClearField("call")
+        _close_call(state)
         seating.rotate(state, ended.winners)
 
 
@@ -122,10 +122,17 @@ def review(state: TableState, salt: bytes) -> None:
             out = [node for node in members if node.key not in here or node.news.dropped == state.call.id]
             if out and all(node.away or node in out for node in members):
                 state.progress += 1
-                state.ClearField("call")
+                _close_call(state)
     seating.tidy_up(state)
     if state.options.start == "full" and not state.closed and obstacle(state) is None:
         call(state, salt)
+
+
+def _close_call(state: TableState) -> None:
+    state.ClearField("call")
+    for person in by_seat(state).values():
+        if is_for_one_match(state, person):
+            person.ClearField("seat")
 
 
 def _fill_lost_seats(state: TableState, ended: CallEnded) -> None:

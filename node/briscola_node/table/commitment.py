@@ -1,4 +1,4 @@
-"""What one node promises and signs at a lasting table. This is all that stands between a keeper and its signature.
+"""What one node promises and signs at a table. This is all that stands between a keeper and its signature.
 
 What holds throughout:
 
@@ -26,12 +26,12 @@ from briscola_node.match.peers.choice import Question
 from briscola_node.refusal import Refusal
 from briscola_node.table.calls import draw_up
 from briscola_node.table.choosing import Choosing, as_news
-from briscola_node.table.party import Party
+from briscola_node.table.own_people import OwnPeople
 from briscola_node.table.state import by_seat, has_stake
 
 
-class Part(Enum):
-    """This node's part in the last match that it signed."""
+class MatchStatus(Enum):
+    """How the last match that this node signed stands."""
 
     NONE = auto()  # It has signed none, or that match has ended or is lost.
     PLAYING = auto()
@@ -47,12 +47,17 @@ class Commitment:
     """Follows the state's call. `sign` gives a charter to begin, and `wishes` what to tell the keeper."""
 
     def __init__(
-        self, node: bytes, table_id: bytes, party: Party, new_seat: Callable[[], Seat], stored: OwnMatch | None = None
+        self,
+        node: bytes,
+        table_id: bytes,
+        people: OwnPeople,
+        new_seat: Callable[[], Seat],
+        stored: OwnMatch | None = None,
     ) -> None:
         """`new_seat` gives a fresh nonce and the key that follows from it."""
-        self._node, self._table_id, self._party, self._new_seat = node, table_id, party, new_seat
+        self._node, self._table_id, self._own, self._new_seat = node, table_id, people, new_seat
         self.match = stored or OwnMatch()
-        self.part = Part.PLAYING if self.match.call else Part.NONE
+        self.match_status = MatchStatus.PLAYING if self.match.call else MatchStatus.NONE
         self.choosing = Choosing()
         self._promise: _Promise | None = None
         self._ended: CallEnded | None = None
@@ -63,13 +68,13 @@ class Commitment:
     @property
     def playing(self) -> list[str]:
         """Our people who have a seat in a match that is not over."""
-        return [] if self.part is Part.NONE else list(self.match.seats.values())
+        return [] if self.match_status is MatchStatus.NONE else list(self.match.seats.values())
 
     # From the match.
 
     def note_end(self, ended: CallEnded, now: float) -> None:
-        if ended.call == self.match.call and self.part is Part.PLAYING:
-            self.part = Part.INTERRUPTED if ended.lost else Part.NONE
+        if ended.call == self.match.call and self.match_status is MatchStatus.PLAYING:
+            self.match_status = MatchStatus.INTERRUPTED if ended.lost else MatchStatus.NONE
             self._ended, self._interrupted_at = ended, now
             self.choosing.note(Question())
 
@@ -78,10 +83,10 @@ class Commitment:
 
     def note_loss(self, *, begun: bool) -> None:
         """The match has stopped here with no ending."""
-        self.part = Part.NONE
+        self.match_status = MatchStatus.NONE
         self.choosing.note(Question())
         if not begun:
-            self._party.refund()
+            self._own.refund()
 
     def give(self, seat: int, person: str) -> None:
         self.match.seats[seat] = person
@@ -106,12 +111,12 @@ class Commitment:
 
     def review(self, state: TableState, in_touch: bool, now: float) -> None:
         """Stop waiting for a continuation that will not come, or that has begun without us."""
-        if self.part is not Part.INTERRUPTED:
+        if self.match_status is not MatchStatus.INTERRUPTED:
             return
         call = state.call
         coming = call.id == self.match.call or (call.after.call == self.match.call and not call.charter)
         if (in_touch and not coming) or now - self._interrupted_at > limits.CONTINUE_S:
-            self.part, self._ended = Part.NONE, None
+            self.match_status, self._ended = MatchStatus.NONE, None
 
     def sign(self, state: TableState) -> CheckedCharter | None:
         """The call's charter, once, if it is the one that we agreed to and our people still do."""
@@ -137,15 +142,15 @@ class Commitment:
             return None
         self._takeovers.clear()
         seats = {seat: person.id for seat, person in by_seat(state).items() if person.node == self._node}
-        self.match, self.part = OwnMatch(call=call.id, charter=call.charter, seats=seats), Part.PLAYING
+        self.match, self.match_status = OwnMatch(call=call.id, charter=call.charter, seats=seats), MatchStatus.PLAYING
         self._ended = None
-        hosts = [own.id for own in self._party.people.values() if own.owner and call.members[0] == self._node]
-        self._party.spend([] if call.HasField("after") else [*seats.values(), *hosts])
+        hosts = [own.id for own in self._own.people.values() if own.owner and call.members[0] == self._node]
+        self._own.spend([] if call.HasField("after") else [*seats.values(), *hosts])
         return charter
 
     def news(self, state: TableState) -> NodeNews:
         call = state.call
-        ours = call.id == self.match.call and (self.part is not Part.NONE or self._ended)
+        ours = call.id == self.match.call and (self.match_status is not MatchStatus.NONE or self._ended)
         dropped = call.charter and self._node in call.members and not ours
         news = as_news(self.choosing.question if ours else Question())
         news.dropped = call.id if dropped else b""
@@ -156,7 +161,7 @@ class Commitment:
         if call.charter and call.id == self.match.call:
             if self._ended:
                 yield TableRequest(ended=self._ended)
-            elif self.part is Part.PLAYING:
+            elif self.match_status is MatchStatus.PLAYING:
                 yield from self._replacements(state)
         elif call.id and not call.charter and self._node in call.members and self._free_for(state):
             terms = draw_up(state, self._table_id)
@@ -169,13 +174,15 @@ class Commitment:
     def _replacements(self, state: TableState) -> Iterator[TableRequest]:
         seated = by_seat(state)
         for seat, person in sorted(self.match.seats.items()):
-            if person in self._party.people and seat in seated and seated[seat].id != person:
-                request = TableRequest(replacement=self._party.people[person])
+            if person in self._own.people and seat in seated and seated[seat].id != person:
+                request = TableRequest(replacement=self._own.people[person])
                 request.replacement.seat = seat
                 yield request
 
     def _free_for(self, state: TableState) -> bool:
-        return self.part is Part.NONE or (self.part is Part.INTERRUPTED and state.call.after.call == self.match.call)
+        return self.match_status is MatchStatus.NONE or (
+            self.match_status is MatchStatus.INTERRUPTED and state.call.after.call == self.match.call
+        )
 
     def _may_agree(self, state: TableState, keeping: bool) -> bool:
         own = {seat: person for seat, person in by_seat(state).items() if person.node == self._node}
@@ -183,10 +190,10 @@ class Commitment:
         if state.call.HasField("after"):
             if not self._may_go_on(state, own):
                 return False
-            if self.part is Part.INTERRUPTED:
+            if self.match_status is MatchStatus.INTERRUPTED:
                 kept = dict(self.match.seats)
         new = (person for seat, person in own.items() if kept.get(seat) != person.id)
-        return (bool(own) or keeping) and all(self._party.agrees(person, state) for person in new)
+        return (bool(own) or keeping) and all(self._own.agrees(person, state) for person in new)
 
     def _seen(self, call: bytes) -> CallEnded | None:
         return next((ended for ended in (self._ended, self._watched) if ended and ended.call == call), None)
@@ -199,7 +206,7 @@ class Commitment:
             return False
         if seen and (after.lost, after.rest) != (seen.lost, seen.rest):
             return False
-        if self.part is Part.INTERRUPTED:
+        if self.match_status is MatchStatus.INTERRUPTED:
             before = Charter.FromString(self.match.charter)
             holders = {number: before.members[seat.member].key for number, seat in enumerate(before.seats)}
             return all(seat in after.lost or holders.get(seat) == person.node for seat, person in seated.items())

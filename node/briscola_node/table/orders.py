@@ -10,7 +10,7 @@ from briscola_node.game.settings import rules_of
 from briscola_node.refusal import Code, Refusal
 from briscola_node.table import calls, choosing, seating
 from briscola_node.table import state as ask
-from briscola_node.table.lobby import Wish, check_seat
+from briscola_node.table.partners import Wish, check_seat
 
 
 def carry_out(draft: TableState, node: bytes, request: TableRequest, table_id: bytes, salt: bytes) -> None:
@@ -90,7 +90,7 @@ def _change(draft: TableState, asker: TablePerson, change: Change, salt: bytes) 
                 seating.fit_seats(draft)
                 for person in draft.people:  # Those that are still ready say so again.
                     person.ready &= draft.options.start == "league"
-        case "options":
+        case "options" if not draft.scripted:  # A rotation would move scripts, which choose their own seats.
             draft.options.rotation = ask.checked_options(change.options).rotation
         case "remove":
             _remove(draft, asker, _named(draft, change.remove), hosting)
@@ -117,6 +117,8 @@ def _place(draft: TableState, asker: TablePerson, place: Place, hosting: bool) -
         raise _only_the_host()
     if person.kind == "watcher":
         raise Refusal("Watchers cannot change the table.", Code.NOT_ALLOWED)
+    if person != asker and ask.is_for_one_match(draft, person):
+        raise Refusal("At this table each player chooses their own seat.", Code.NOT_ALLOWED)
     if not (person.HasField("seat") or place.HasField("seat")):
         if person.resting == place.wait:
             seating.stand(draft, person, resting=not place.wait)
@@ -127,8 +129,14 @@ def _place(draft: TableState, asker: TablePerson, place: Place, hosting: bool) -
     elif draft.options.start == "league":
         raise Refusal("A league's matches are played at side tables.", Code.NOT_ALLOWED)
     elif not person.HasField("seat") or person.seat != place.seat:
-        taken = {} if hosting else {seat: Wish(one.name, "") for seat, one in ask.by_seat(draft).items()}
-        seating.swap(draft, person, check_seat(draft.settings.seats, taken, place.seat))
+        # The host may take a seat from another, who gets the mover's old one. That is never done to a script.
+        taken = {
+            seat: Wish(one.name, "")
+            for seat, one in ask.by_seat(draft).items()
+            if not hosting or ask.is_for_one_match(draft, one)
+        }
+        seat = seating.check_holder(draft, person, check_seat(draft.settings.seats, taken, place.seat))
+        seating.swap(draft, person, seat)
 
 
 def _remove(draft: TableState, asker: TablePerson, person: TablePerson, hosting: bool) -> None:

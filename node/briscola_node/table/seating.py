@@ -1,4 +1,4 @@
-"""How people get, change and lose their seats at a lasting table. These functions change the state that they get."""
+"""How people get, change and lose their seats at a table. These functions change the state that they get."""
 
 from __future__ import annotations
 
@@ -10,8 +10,18 @@ from briscola_node import limits
 from briscola_node.game.settings import rules_of
 from briscola_node.names import is_numbered, unique_name
 from briscola_node.refusal import Code, Refusal
-from briscola_node.table.lobby import Wish, check_seat, choose_seat
-from briscola_node.table.state import bench, by_seat, is_away, is_sound_person, node_with, person_with
+from briscola_node.table.partners import Wish, check_seat, choose_seat
+from briscola_node.table.state import (
+    bench,
+    by_seat,
+    is_away,
+    is_for_one_match,
+    is_over,
+    is_sound_person,
+    no_longer_open,
+    node_with,
+    person_with,
+)
 
 # So many of those who have left are still shown.
 REMEMBERED = 16
@@ -20,7 +30,10 @@ REMEMBERED = 16
 def arrive(state: TableState, node: bytes, arrival: Arrival) -> None:
     """Give a newcomer a seat, or else a place on the bench. One who is here already keeps the place."""
     wanted = arrival.person
+    if is_over(state) and not arrival.returning:
+        raise no_longer_open()
     person = enter(state, node, wanted)
+    may_wait = person.lasting and not state.scripted
     if not any(one.name and one.node == node for one in state.people):
         # Only a television has no name, and it comes with somebody who has. Nobody listens unseen.
         raise Refusal("The request for a seat is malformed.", Code.BAD_MESSAGE)
@@ -28,15 +41,15 @@ def arrive(state: TableState, node: bytes, arrival: Arrival) -> None:
         pass
     elif state.options.start == "league" or wanted.resting:
         person.resting = wanted.resting
-    elif (
-        seat := _seat_for(state, person, wanted.seat if wanted.HasField("seat") else None, arrival.or_any)
-    ) is not None:
+    elif is_for_one_match(state, person) and not person.ready:
+        pass  # A script that has come back after its match gets a seat only if it asks for a rematch.
+    elif (seat := _seat_for(state, person, arrival)) is not None:
         sit(state, person, seat)
-    elif not person.lasting and state.HasField("call"):
+    elif not may_wait and state.HasField("call"):
         raise Refusal(
             "That table is full, and its match has started. You can follow it with: briscola watch", Code.MATCH_STARTED
         )
-    elif not person.lasting or (person.kind == "bot" and not person.owner):
+    elif not may_wait or (person.kind == "bot" and not person.owner):
         raise Refusal("The table is full.", Code.TABLE_FULL)
     if len(bench(state)) > limits.BENCH:
         raise Refusal("The bench is full: it takes {most} people.", Code.TABLE_FULL, most=limits.BENCH)
@@ -94,6 +107,13 @@ def swap(state: TableState, person: TablePerson, seat: int) -> None:
     sit(state, person, seat)
 
 
+def check_holder(state: TableState, person: TablePerson, seat: int) -> int:
+    """Without this, an entrant could take both seats of a side table and beat itself in its rival's name."""
+    if seat < len(state.seat_holders) and state.seat_holders[seat] != person.node:
+        raise Refusal("That seat is kept for somebody else.", Code.SEAT_TAKEN)
+    return seat
+
+
 def depart(state: TableState, person: TablePerson) -> None:
     """During a match the seat stays the person's, who may yet come back to it."""
     person.left, person.since = True, state.version
@@ -132,7 +152,7 @@ def tidy_up(state: TableState) -> None:
     for number in reversed(range(len(state.nodes))):
         if state.nodes[number].key not in needed:
             del state.nodes[number]
-    if between and state.options.start != "league":
+    if between and state.options.start != "league" and not state.seat_holders:
         free = sorted(set(range(state.settings.seats)) - by_seat(state).keys())
         for seat, person in zip(free, _waiting(state) if free else (), strict=False):
             sit(state, person, seat)
@@ -169,19 +189,28 @@ def rotate(state: TableState, winners: Collection[int]) -> None:
 
 
 def _waiting(state: TableState) -> list[TablePerson]:
-    return [person for person in bench(state) if not (person.resting or person.stand_in or is_away(state, person))]
+    return [
+        person
+        for person in bench(state)
+        if not (person.resting or person.stand_in or is_away(state, person) or is_for_one_match(state, person))
+    ]
 
 
-def _seat_for(state: TableState, person: TablePerson, wanted: int | None, or_any: bool) -> int | None:
+def _seat_for(state: TableState, person: TablePerson, arrival: Arrival) -> int | None:
+    """None if every seat is taken. Somebody who is returning takes another seat if the wanted one is gone."""
     taken = {seat: Wish(one.name, one.partner) for seat, one in by_seat(state).items()}
     if len(taken) == state.settings.seats:
         return None
-    rules = rules_of(state.settings)
+    rules, wanted = rules_of(state.settings), arrival.person
+    if state.seat_holders:
+        own = (seat for seat, node in enumerate(state.seat_holders) if node == person.node and seat not in taken)
+        seat = wanted.seat if wanted.HasField("seat") else next(own, 0)
+        return check_seat(rules.seats, taken, check_holder(state, person, seat))
     try:
-        if wanted is not None:
-            return check_seat(rules.seats, taken, wanted)
+        if wanted.HasField("seat"):
+            return check_seat(rules.seats, taken, wanted.seat)
         return choose_seat(rules, taken, Wish(person.name, person.partner))
     except Refusal:
-        if not or_any:
+        if not arrival.returning:
             raise
         return choose_seat(rules, taken, Wish(person.name, ""))

@@ -1,4 +1,4 @@
-"""Questions that the keeper and every other node ask of a lasting table's state. Nothing here changes it."""
+"""Questions that the keeper and every other node ask of a table's state. Nothing here changes it."""
 
 from __future__ import annotations
 
@@ -41,6 +41,11 @@ def node_with(state: TableState, key: bytes) -> TableNode | None:
     return next((node for node in state.nodes if node.key == key), None)
 
 
+def keepers_name(state: TableState) -> str:
+    keeper = node_with(state, state.keeper)
+    return keeper.name if keeper else ""
+
+
 def by_seat(state: TableState) -> dict[int, TablePerson]:
     return {person.seat: person for person in state.people if person.HasField("seat")}
 
@@ -71,16 +76,18 @@ def host_of(state: TableState) -> TablePerson | None:
 def heirs(state: TableState) -> list[bytes]:
     """The nodes that may keep the table, in their order: the creator, those whose owner is here, then the rest.
 
-    A script that has joined has nobody to press Start, so it keeps a table only to see a stand-in seated. Where
-    anybody can come, a node is no heir until it has been dealt into a match.
+    At a script's table, those who have played are heirs, so that chat and rematches outlive the creator. Elsewhere a
+    script has nobody to press Start, so it keeps the table only to see a stand-in seated. Where anybody can come, a
+    node is no heir until it has been dealt into a match.
     """
-    strangers = {node.key for node in state.nodes if state.open_to_strangers and not node.played} - {state.creator}
+    must_have_played = state.open_to_strangers or state.scripted
+    strangers = {node.key for node in state.nodes if must_have_played and not node.played} - {state.creator}
     ranks: dict[bytes, int] = {}
     screens, stand_in = state.options.start == "host", bool(state.settings.stand_in) and state.HasField("call")
     for person in state.people:
         if person.left or person.kind == "watcher" or person.node in strangers:
             continue
-        if screens and person.lasting and person.kind != "bot":
+        if ((screens and person.lasting) or (state.scripted and not state.seat_holders)) and person.kind != "bot":
             rank = (0 if person.node == state.creator else 1) if person.owner else 2
         elif person.node == state.creator:
             rank = 0 if person.owner else 2
@@ -95,6 +102,27 @@ def heirs(state: TableState) -> list[bytes]:
 def must_be_ready(state: TableState, person: TablePerson) -> bool:
     """A person at a screen is asked only for a stake. A script is asked for every match."""
     return not person.lasting or state.options.start == "full" or (person.kind == "player" and has_stake(state))
+
+
+def asks_people(state: TableState) -> bool:
+    """Whether people at screens are asked about a lost seat. A series and a league are played with nobody there."""
+    return state.options.start == "host" or (state.scripted and not state.seat_holders)
+
+
+def is_for_one_match(state: TableState, person: TablePerson) -> bool:
+    """Whether the person's seat lasts for one match only. A script at a script's table asks for it again each time."""
+    return state.scripted and not person.lasting
+
+
+def wants_match(state: TableState) -> bool:
+    """Whether anybody but a bot has said yes to the next match."""
+    return any(person.ready and not person.left and person.kind != "bot" for person in state.people)
+
+
+def is_over(state: TableState) -> bool:
+    """Whether a script's table has had its match, and nobody stays for another. It then takes no newcomers."""
+    staying = any(one.lasting and not one.left and one.kind in ("player", "guest") for one in state.people)
+    return state.scripted and state.progress > 0 and not (state.HasField("call") or staying or wants_match(state))
 
 
 def has_stake(state: TableState) -> bool:
@@ -113,8 +141,8 @@ def obstacle(state: TableState, starter: str = "") -> Refusal | None:
     for person in seated.values():
         if is_away(state, person):
             return Refusal("{name} is away. Wait, or give the seat to another.", Code.NOT_READY, name=person.name)
-    # The host of a series says how many matches there are, even from the bench.
-    host = host_of(state) if state.options.start == "full" else None
+    # The host of a series says how many matches there are, even from the bench. For a rematch, anybody's wish will do.
+    host = host_of(state) if state.options.start == "full" and not (state.scripted and wants_match(state)) else None
     for person in (*seated.values(), *([host] if host else [])):
         if must_be_ready(state, person) and not person.ready and person.id != starter:
             return Refusal("{name} is not ready yet.", Code.NOT_READY, name=person.name)
@@ -124,6 +152,10 @@ def obstacle(state: TableState, starter: str = "") -> Refusal | None:
 def substitutes(state: TableState) -> list[TablePerson]:
     """Those on the bench who could take a lost seat."""
     return [person for person in bench(state) if person.lasting and not is_away(state, person)]
+
+
+def no_longer_open() -> Refusal:
+    return Refusal("That table is no longer open.", Code.TABLE_CLOSED)
 
 
 def seats_are_fixed() -> Refusal:
@@ -167,6 +199,7 @@ def is_sound(state: TableState) -> bool:
         and all(len(key) == KEY_SIZE and _is_name(name) for key, name in names.items())
         and all(names.get(key) for key in (state.keeper, *state.call.members))
         and len(state.call.seats) in (0, state.settings.seats)
+        and len(state.seat_holders) <= state.settings.seats
         and len({person.id for person in state.people}) == len(state.people)
         and len(set(named)) == len(named)
         and len(set(seats)) == len(seats)

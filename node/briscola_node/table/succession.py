@@ -1,4 +1,4 @@
-"""Who keeps a lasting table, as far as one node can tell.
+"""Who keeps a table, as far as one node can tell.
 
     keeping --hands over, or meets a better keeper--> following
        ^  |                                            |     ^

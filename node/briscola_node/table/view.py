@@ -1,4 +1,4 @@
-"""A lasting table as its clients see it."""
+"""A table as its clients see it."""
 
 from __future__ import annotations
 
@@ -10,15 +10,16 @@ from briscola.v1.transcript_pb2 import Charter
 from briscola_node.game.settings import rules_of
 from briscola_node.game.view import sides
 from briscola_node.table import state as ask
-from briscola_node.table.machine import TableMachine
+from briscola_node.table.outlook import Outlook
 from briscola_node.table.score import Score
 
 
-def evening(machine: TableMachine, score: Score, *, playing: bool) -> Evening:
+def evening(outlook: Outlook, score: Score, *, playing: bool) -> Evening:
     """What all the clients of one node share. `playing` says that a match has yet to end on their screens."""
-    state, node, in_touch = machine.state, machine.node, machine.in_touch
+    state, node, in_touch = outlook.state, outlook.node, outlook.in_touch
     names, host = {entry.key: entry.name for entry in state.nodes}, ask.host_of(state)
-    view = Evening(edition=machine.edition, settings=state.settings, options=state.options, matches=score.matches)
+    view = Evening(edition=outlook.edition, settings=state.settings, options=state.options, matches=score.matches)
+    view.scripted = state.scripted
     view.sides.extend(sides(rules_of(state.settings)))
     if in_touch:
         view.keeper, view.host = names[state.keeper], host.id if host else ""
@@ -46,25 +47,25 @@ def evening(machine: TableMachine, score: Score, *, playing: bool) -> Evening:
     return view
 
 
-def evening_for(shared: Evening, machine: TableMachine, person: str) -> Evening:
+def evening_for(shared: Evening, outlook: Outlook, person: str) -> Evening:
     view = Evening()
     view.CopyFrom(shared)
     view.you = person
-    if takeover := machine.takeover_for(person):
+    if takeover := outlook.takeover_for(person):
         view.takeover.CopyFrom(takeover)
-    if choice := machine.choice_for(person):
+    if choice := outlook.choice_for(person):
         view.choice.CopyFrom(choice)
-        view.choice.names.extend(_names_in_match(machine)[seat] for seat in choice.seats)
+        view.choice.names.extend(_names_in_match(outlook)[seat] for seat in choice.seats)
     return view
 
 
-def _names_in_match(machine: TableMachine) -> dict[int, str]:
+def _names_in_match(outlook: Outlook) -> dict[int, str]:
     """By seat. If the table has gone on to another match, those of ours are only in its charter."""
-    names = {seat: person.name for seat, person in ask.by_seat(machine.state).items()}
-    if not machine.choosing.question.seats:
+    names = {seat: person.name for seat, person in ask.by_seat(outlook.state).items()}
+    if not outlook.choosing.question.seats:
         return names
-    signed = {number: seat.name for number, seat in enumerate(Charter.FromString(machine.match.charter).seats)}
-    return signed | names if machine.state.call.id == machine.match.call else names | signed
+    signed = {number: seat.name for number, seat in enumerate(Charter.FromString(outlook.match.charter).seats)}
+    return signed | names if outlook.state.call.id == outlook.match.call else names | signed
 
 
 def occupant(state: TableState, person: TablePerson) -> Occupant:

@@ -3,6 +3,7 @@
 isort:skip_file
 What a node writes down during a match, so that it can resume. It never leaves the home."""
 
+from briscola.v1 import keeping_pb2 as _keeping_pb2
 from briscola.v1 import transcript_pb2 as _transcript_pb2
 from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
@@ -137,17 +138,25 @@ class Opening(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     CHARTER_FIELD_NUMBER: _builtins.int
-    SECRET_FIELD_NUMBER: _builtins.int
     CHAIRS_FIELD_NUMBER: _builtins.int
+    TABLE_FIELD_NUMBER: _builtins.int
+    SECRET_FIELD_NUMBER: _builtins.int
     CAME_BY_FIELD_NUMBER: _builtins.int
     PUBLIC_ADDRESSES_FIELD_NUMBER: _builtins.int
     PORT_FIELD_NUMBER: _builtins.int
     charter: _builtins.bytes
     secret: _builtins.bytes
-    """Of a private table."""
+    """A journal of format 1 has these instead of `table`.
+
+    Of a private table.
+    """
     port: _builtins.int
     @_builtins.property
     def chairs(self) -> _containers.RepeatedCompositeFieldContainer[Global___SavedChair]: ...
+    @_builtins.property
+    def table(self) -> _keeping_pb2.StoredTable:
+        """The table as it was when the charter was signed, without its score and chat."""
+
     @_builtins.property
     def came_by(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Where we reached the creator, which may be a router or a name that its whereabouts lack."""
@@ -160,15 +169,16 @@ class Opening(_message.Message):
         self,
         *,
         charter: _builtins.bytes = ...,
-        secret: _builtins.bytes = ...,
         chairs: _abc.Iterable[Global___SavedChair] | None = ...,
+        table: _keeping_pb2.StoredTable | None = ...,
+        secret: _builtins.bytes = ...,
         came_by: _abc.Iterable[_builtins.str] | None = ...,
         public_addresses: _abc.Iterable[_builtins.str] | None = ...,
         port: _builtins.int = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["table", b"table"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["came_by", b"came_by", "chairs", b"chairs", "charter", b"charter", "port", b"port", "public_addresses", b"public_addresses", "secret", b"secret"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["came_by", b"came_by", "chairs", b"chairs", "charter", b"charter", "port", b"port", "public_addresses", b"public_addresses", "secret", b"secret", "table", b"table"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -176,7 +186,7 @@ Global___Opening: _TypeAlias = Opening  # noqa: Y015
 
 @_typing.final
 class SavedChair(_message.Message):
-    """One of this node's clients at the table."""
+    """One of this node's seats, or its owner without one."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -187,6 +197,7 @@ class SavedChair(_message.Message):
     NAME_FIELD_NUMBER: _builtins.int
     OWNER_FIELD_NUMBER: _builtins.int
     token: _builtins.str
+    """Only in format 1."""
     kind: _builtins.str
     """"player", "bot" or "guest"."""
     nonce: _builtins.bytes

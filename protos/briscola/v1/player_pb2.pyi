@@ -157,7 +157,7 @@ class JoinTableRequest(_message.Message):
     bot: _builtins.str
     """Seat this built-in bot instead of the node's player."""
     lasting: _builtins.bool
-    """If the table is a lasting one, stay at it from match to match, and take the bench if there is no seat."""
+    """Stay at the table from match to match, and take the bench if it has one and there is no seat."""
     accepted_room: _builtins.str
     """If set, a table in any other room is refused with "not_agreed". Empty accepts friendly tables alone."""
     def __init__(
@@ -223,9 +223,9 @@ class ResumeTableRequest(_message.Message):
     address: _builtins.str
     """HOST:PORT of any member, for when they have all moved."""
     table_id: _builtins.str
-    """Return to this lasting table, whether or not a match is in play there."""
+    """Return to this table and stay at it, whether or not a match is in play there."""
     lasting: _builtins.bool
-    """If the match is at a lasting table, stay there afterwards. With no unfinished match, return to the newest such table."""
+    """Stay at the match's table afterwards. With no unfinished match, return to the newest stored table."""
     def __init__(
         self,
         *,
@@ -810,7 +810,7 @@ class GetViewResponse(_message.Message):
     def table(self) -> _events_pb2.TableReached: ...
     @_builtins.property
     def evening(self) -> _evening_pb2.Evening:
-        """At a lasting table."""
+        """With `lasting`."""
 
     @_builtins.property
     def lobby(self) -> _events_pb2.Lobby:
@@ -963,7 +963,7 @@ class AddGuestRequest(_message.Message):
     name: _builtins.str
     seat: _builtins.int
     watch: _builtins.bool
-    """At a lasting table: a screen that only watches, and needs no name."""
+    """A screen that only watches, and needs no name."""
     def __init__(
         self,
         *,

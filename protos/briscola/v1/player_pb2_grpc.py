@@ -160,7 +160,7 @@ class PlayerServicer(object):
     """
 
     def CreateTable(self, request, context):
-        """Opens a table. Unless it is a lasting one, its match starts when its seats are full. Owner's token.
+        """Opens a table. Without `lasting`, its match starts when its seats are full. Owner's token.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -251,7 +251,7 @@ class PlayerServicer(object):
         raise NotImplementedError('Method not implemented!')
 
     def AddGuest(self, request, context):
-        """Gives a free seat to a guest of this node. At a lasting table the bench will do. Not for guests.
+        """Gives a free seat to a guest of this node. With `lasting`, the bench will do. Not for guests.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -279,7 +279,7 @@ class PlayerServicer(object):
         raise NotImplementedError('Method not implemented!')
 
     def Arrange(self, request, context):
-        """Changes a lasting table: starts a match, moves people, changes the settings, and so on.
+        """Changes the table: starts a match, moves people, changes the settings, and so on.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

@@ -39,7 +39,7 @@ class PlayerStub:
     @_typing.overload
     def __new__(cls, channel: _aio.Channel) -> PlayerAsyncStub: ...
     CreateTable: _grpc.UnaryUnaryMultiCallable[_player_pb2.CreateTableRequest, _player_pb2.CreateTableResponse]
-    """Opens a table. Unless it is a lasting one, its match starts when its seats are full. Owner's token."""
+    """Opens a table. Without `lasting`, its match starts when its seats are full. Owner's token."""
     JoinTable: _grpc.UnaryUnaryMultiCallable[_player_pb2.JoinTableRequest, _player_pb2.JoinTableResponse]
     """Sits at, or watches, another node's table. Owner's token."""
     ResumeTable: _grpc.UnaryUnaryMultiCallable[_player_pb2.ResumeTableRequest, _player_pb2.ResumeTableResponse]
@@ -65,7 +65,7 @@ class PlayerStub:
     AddBot: _grpc.UnaryUnaryMultiCallable[_player_pb2.AddBotRequest, _player_pb2.AddBotResponse]
     """Gives a free seat to a built-in bot that this node runs. Not for guests."""
     AddGuest: _grpc.UnaryUnaryMultiCallable[_player_pb2.AddGuestRequest, _player_pb2.AddGuestResponse]
-    """Gives a free seat to a guest of this node. At a lasting table the bench will do. Not for guests."""
+    """Gives a free seat to a guest of this node. With `lasting`, the bench will do. Not for guests."""
     FreeSeat: _grpc.UnaryUnaryMultiCallable[_player_pb2.FreeSeatRequest, _player_pb2.FreeSeatResponse]
     """Frees a seat in the lobby: any seat for the host, else one that this node holds. Not for guests."""
     ChangeSeat: _grpc.UnaryUnaryMultiCallable[_player_pb2.ChangeSeatRequest, _player_pb2.ChangeSeatResponse]
@@ -73,7 +73,7 @@ class PlayerStub:
     SetAutopilot: _grpc.UnaryUnaryMultiCallable[_player_pb2.SetAutopilotRequest, _player_pb2.SetAutopilotResponse]
     """Lets a built-in bot decide for the seat, or takes the seat back."""
     Arrange: _grpc.UnaryUnaryMultiCallable[_player_pb2.ArrangeRequest, _player_pb2.ArrangeResponse]
-    """Changes a lasting table: starts a match, moves people, changes the settings, and so on."""
+    """Changes the table: starts a match, moves people, changes the settings, and so on."""
     OpenSideMatch: _grpc.UnaryUnaryMultiCallable[_player_pb2.OpenSideMatchRequest, _player_pb2.OpenSideMatchResponse]
     """At a league's table, opens a table for one match and summons people to it. For the host."""
     PostStandings: _grpc.UnaryUnaryMultiCallable[_player_pb2.PostStandingsRequest, _player_pb2.PostStandingsResponse]
@@ -94,7 +94,7 @@ class PlayerAsyncStub(PlayerStub):
 
     def __init__(self, channel: _aio.Channel) -> None: ...
     CreateTable: _aio.UnaryUnaryMultiCallable[_player_pb2.CreateTableRequest, _player_pb2.CreateTableResponse]  # type: ignore[assignment]
-    """Opens a table. Unless it is a lasting one, its match starts when its seats are full. Owner's token."""
+    """Opens a table. Without `lasting`, its match starts when its seats are full. Owner's token."""
     JoinTable: _aio.UnaryUnaryMultiCallable[_player_pb2.JoinTableRequest, _player_pb2.JoinTableResponse]  # type: ignore[assignment]
     """Sits at, or watches, another node's table. Owner's token."""
     ResumeTable: _aio.UnaryUnaryMultiCallable[_player_pb2.ResumeTableRequest, _player_pb2.ResumeTableResponse]  # type: ignore[assignment]
@@ -120,7 +120,7 @@ class PlayerAsyncStub(PlayerStub):
     AddBot: _aio.UnaryUnaryMultiCallable[_player_pb2.AddBotRequest, _player_pb2.AddBotResponse]  # type: ignore[assignment]
     """Gives a free seat to a built-in bot that this node runs. Not for guests."""
     AddGuest: _aio.UnaryUnaryMultiCallable[_player_pb2.AddGuestRequest, _player_pb2.AddGuestResponse]  # type: ignore[assignment]
-    """Gives a free seat to a guest of this node. At a lasting table the bench will do. Not for guests."""
+    """Gives a free seat to a guest of this node. With `lasting`, the bench will do. Not for guests."""
     FreeSeat: _aio.UnaryUnaryMultiCallable[_player_pb2.FreeSeatRequest, _player_pb2.FreeSeatResponse]  # type: ignore[assignment]
     """Frees a seat in the lobby: any seat for the host, else one that this node holds. Not for guests."""
     ChangeSeat: _aio.UnaryUnaryMultiCallable[_player_pb2.ChangeSeatRequest, _player_pb2.ChangeSeatResponse]  # type: ignore[assignment]
@@ -128,7 +128,7 @@ class PlayerAsyncStub(PlayerStub):
     SetAutopilot: _aio.UnaryUnaryMultiCallable[_player_pb2.SetAutopilotRequest, _player_pb2.SetAutopilotResponse]  # type: ignore[assignment]
     """Lets a built-in bot decide for the seat, or takes the seat back."""
     Arrange: _aio.UnaryUnaryMultiCallable[_player_pb2.ArrangeRequest, _player_pb2.ArrangeResponse]  # type: ignore[assignment]
-    """Changes a lasting table: starts a match, moves people, changes the settings, and so on."""
+    """Changes the table: starts a match, moves people, changes the settings, and so on."""
     OpenSideMatch: _aio.UnaryUnaryMultiCallable[_player_pb2.OpenSideMatchRequest, _player_pb2.OpenSideMatchResponse]  # type: ignore[assignment]
     """At a league's table, opens a table for one match and summons people to it. For the host."""
     PostStandings: _aio.UnaryUnaryMultiCallable[_player_pb2.PostStandingsRequest, _player_pb2.PostStandingsResponse]  # type: ignore[assignment]
@@ -152,7 +152,7 @@ class PlayerServicer(metaclass=_abc_1.ABCMeta):
         request: _player_pb2.CreateTableRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_player_pb2.CreateTableResponse, _abc.Awaitable[_player_pb2.CreateTableResponse]]:
-        """Opens a table. Unless it is a lasting one, its match starts when its seats are full. Owner's token."""
+        """Opens a table. Without `lasting`, its match starts when its seats are full. Owner's token."""
 
     @_abc_1.abstractmethod
     def JoinTable(
@@ -256,7 +256,7 @@ class PlayerServicer(metaclass=_abc_1.ABCMeta):
         request: _player_pb2.AddGuestRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_player_pb2.AddGuestResponse, _abc.Awaitable[_player_pb2.AddGuestResponse]]:
-        """Gives a free seat to a guest of this node. At a lasting table the bench will do. Not for guests."""
+        """Gives a free seat to a guest of this node. With `lasting`, the bench will do. Not for guests."""
 
     @_abc_1.abstractmethod
     def FreeSeat(
@@ -288,7 +288,7 @@ class PlayerServicer(metaclass=_abc_1.ABCMeta):
         request: _player_pb2.ArrangeRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_player_pb2.ArrangeResponse, _abc.Awaitable[_player_pb2.ArrangeResponse]]:
-        """Changes a lasting table: starts a match, moves people, changes the settings, and so on."""
+        """Changes the table: starts a match, moves people, changes the settings, and so on."""
 
     @_abc_1.abstractmethod
     def OpenSideMatch(

@@ -12,7 +12,6 @@ from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
-from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -115,61 +114,35 @@ Global___Challenge: _TypeAlias = Challenge  # noqa: Y015
 class Hello(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
-    class _Purpose:
-        ValueType = _typing.NewType("ValueType", _builtins.int)
-        V: _TypeAlias = ValueType  # noqa: Y015
-
-    class _PurposeEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[Hello._Purpose.ValueType], _builtins.type):
-        DESCRIPTOR: _descriptor.EnumDescriptor
-        PURPOSE_UNSPECIFIED: Hello._Purpose.ValueType  # 0
-        PURPOSE_JOIN: Hello._Purpose.ValueType  # 1
-        PURPOSE_WATCH: Hello._Purpose.ValueType  # 2
-        PURPOSE_RETURN: Hello._Purpose.ValueType  # 3
-        """A member of a match that has its charter."""
-
-    class Purpose(_Purpose, metaclass=_PurposeEnumTypeWrapper): ...
-    PURPOSE_UNSPECIFIED: Hello.Purpose.ValueType  # 0
-    PURPOSE_JOIN: Hello.Purpose.ValueType  # 1
-    PURPOSE_WATCH: Hello.Purpose.ValueType  # 2
-    PURPOSE_RETURN: Hello.Purpose.ValueType  # 3
-    """A member of a match that has its charter."""
-
     PROTOCOL_VERSION_FIELD_NUMBER: _builtins.int
     KEY_FIELD_NUMBER: _builtins.int
     SIGNATURE_FIELD_NUMBER: _builtins.int
-    PURPOSE_FIELD_NUMBER: _builtins.int
     TABLE_ID_FIELD_NUMBER: _builtins.int
     SECRET_FIELD_NUMBER: _builtins.int
-    LASTING_FIELD_NUMBER: _builtins.int
     MATCH_ID_FIELD_NUMBER: _builtins.int
     protocol_version: _builtins.int
     key: _builtins.bytes
     """The caller's identity, and its signature (domain "caller") of the server certificate's hash and the nonce."""
     signature: _builtins.bytes
-    purpose: Global___Hello.Purpose.ValueType
     table_id: _builtins.bytes
     """The start of the table's id. Empty for whichever table the node has."""
     secret: _builtins.bytes
     """From the invite of a private table."""
-    lasting: _builtins.bool
-    """The caller wants the table itself if it is a lasting one, and not one of its matches."""
     match_id: _builtins.bytes
-    """Which of the table's matches it returns to or watches."""
+    """One of the table's matches, to play or watch. Empty for a link to the table itself."""
     def __init__(
         self,
         *,
         protocol_version: _builtins.int = ...,
         key: _builtins.bytes = ...,
         signature: _builtins.bytes = ...,
-        purpose: Global___Hello.Purpose.ValueType = ...,
         table_id: _builtins.bytes = ...,
         secret: _builtins.bytes = ...,
-        lasting: _builtins.bool = ...,
         match_id: _builtins.bytes = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "lasting", b"lasting", "match_id", b"match_id", "protocol_version", b"protocol_version", "purpose", b"purpose", "secret", b"secret", "signature", b"signature", "table_id", b"table_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "match_id", b"match_id", "protocol_version", b"protocol_version", "secret", b"secret", "signature", b"signature", "table_id", b"table_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -181,14 +154,9 @@ class Welcome(_message.Message):
 
     TABLE_ID_FIELD_NUMBER: _builtins.int
     SETTINGS_FIELD_NUMBER: _builtins.int
-    HOST_FIELD_NUMBER: _builtins.int
     PRIVATE_FIELD_NUMBER: _builtins.int
-    LASTING_FIELD_NUMBER: _builtins.int
     table_id: _builtins.bytes
-    host: _builtins.str
     private: _builtins.bool
-    lasting: _builtins.bool
-    """The link is to a lasting table, and carries `keeping` instead of a lobby's messages."""
     @_builtins.property
     def settings(self) -> _game_pb2.Settings: ...
     def __init__(
@@ -196,13 +164,11 @@ class Welcome(_message.Message):
         *,
         table_id: _builtins.bytes = ...,
         settings: _game_pb2.Settings | None = ...,
-        host: _builtins.str = ...,
         private: _builtins.bool = ...,
-        lasting: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["settings", b"settings"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["host", b"host", "lasting", b"lasting", "private", b"private", "settings", b"settings", "table_id", b"table_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["private", b"private", "settings", b"settings", "table_id", b"table_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -215,31 +181,18 @@ class Envelope(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     REFUSAL_FIELD_NUMBER: _builtins.int
-    SIT_FIELD_NUMBER: _builtins.int
-    STAND_FIELD_NUMBER: _builtins.int
-    SEATING_FIELD_NUMBER: _builtins.int
-    UNSEATED_FIELD_NUMBER: _builtins.int
     START_FIELD_NUMBER: _builtins.int
     ACTIONS_FIELD_NUMBER: _builtins.int
     STATUS_FIELD_NUMBER: _builtins.int
     CHAT_FIELD_NUMBER: _builtins.int
     WHEREABOUTS_FIELD_NUMBER: _builtins.int
-    REMATCH_FIELD_NUMBER: _builtins.int
     SIGNAL_FIELD_NUMBER: _builtins.int
     KEEPING_FIELD_NUMBER: _builtins.int
     SWAP_FIELD_NUMBER: _builtins.int
-    stand: _builtins.bytes
-    """Gives up the seat with this key."""
     @_builtins.property
     def refusal(self) -> _game_pb2.Text:
         """The sender closes the link, for this reason."""
 
-    @_builtins.property
-    def sit(self) -> Global___Sit: ...
-    @_builtins.property
-    def seating(self) -> Global___Seating: ...
-    @_builtins.property
-    def unseated(self) -> Global___Unseated: ...
     @_builtins.property
     def start(self) -> Global___Start: ...
     @_builtins.property
@@ -255,8 +208,6 @@ class Envelope(_message.Message):
         """Of a Whereabouts."""
 
     @_builtins.property
-    def rematch(self) -> Global___RematchCall: ...
-    @_builtins.property
     def signal(self) -> _transcript_pb2.Signed:
         """Of a SealedSignal."""
 
@@ -268,114 +219,24 @@ class Envelope(_message.Message):
         self,
         *,
         refusal: _game_pb2.Text | None = ...,
-        sit: Global___Sit | None = ...,
-        stand: _builtins.bytes = ...,
-        seating: Global___Seating | None = ...,
-        unseated: Global___Unseated | None = ...,
         start: Global___Start | None = ...,
         actions: Global___Actions | None = ...,
         status: Global___Status | None = ...,
         chat: _transcript_pb2.Signed | None = ...,
         whereabouts: _transcript_pb2.Signed | None = ...,
-        rematch: Global___RematchCall | None = ...,
         signal: _transcript_pb2.Signed | None = ...,
         keeping: _table_link_pb2.Keeping | None = ...,
         swap: _swap_pb2.Swap | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["actions", b"actions", "chat", b"chat", "keeping", b"keeping", "kind", b"kind", "refusal", b"refusal", "rematch", b"rematch", "seating", b"seating", "signal", b"signal", "sit", b"sit", "stand", b"stand", "start", b"start", "status", b"status", "swap", b"swap", "unseated", b"unseated", "whereabouts", b"whereabouts"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["actions", b"actions", "chat", b"chat", "keeping", b"keeping", "kind", b"kind", "refusal", b"refusal", "signal", b"signal", "start", b"start", "status", b"status", "swap", b"swap", "whereabouts", b"whereabouts"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["actions", b"actions", "chat", b"chat", "keeping", b"keeping", "kind", b"kind", "refusal", b"refusal", "rematch", b"rematch", "seating", b"seating", "signal", b"signal", "sit", b"sit", "stand", b"stand", "start", b"start", "status", b"status", "swap", b"swap", "unseated", b"unseated", "whereabouts", b"whereabouts"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["actions", b"actions", "chat", b"chat", "keeping", b"keeping", "kind", b"kind", "refusal", b"refusal", "signal", b"signal", "start", b"start", "status", b"status", "swap", b"swap", "whereabouts", b"whereabouts"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["refusal", "sit", "stand", "seating", "unseated", "start", "actions", "status", "chat", "whereabouts", "rematch", "signal", "keeping", "swap"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["refusal", "start", "actions", "status", "chat", "whereabouts", "signal", "keeping", "swap"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
 Global___Envelope: _TypeAlias = Envelope  # noqa: Y015
-
-@_typing.final
-class Sit(_message.Message):
-    """To the host, in the lobby. With a key that is seated already, a change of seat."""
-
-    DESCRIPTOR: _descriptor.Descriptor
-
-    SEAT_FIELD_NUMBER: _builtins.int
-    WANTED_FIELD_NUMBER: _builtins.int
-    PARTNER_FIELD_NUMBER: _builtins.int
-    NODE_FIELD_NUMBER: _builtins.int
-    wanted: _builtins.int
-    partner: _builtins.str
-    node: _builtins.str
-    """The name of the sender's node."""
-    @_builtins.property
-    def seat(self) -> _transcript_pb2.Seat: ...
-    def __init__(
-        self,
-        *,
-        seat: _transcript_pb2.Seat | None = ...,
-        wanted: _builtins.int | None = ...,
-        partner: _builtins.str = ...,
-        node: _builtins.str = ...,
-    ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_wanted", b"_wanted", "seat", b"seat", "wanted", b"wanted"]  # noqa: Y015
-    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_wanted", b"_wanted", "node", b"node", "partner", b"partner", "seat", b"seat", "wanted", b"wanted"]  # noqa: Y015
-    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType__wanted: _TypeAlias = _typing.Literal["wanted"]  # noqa: Y015
-    _WhichOneofArgType__wanted: _TypeAlias = _typing.Literal["_wanted", b"_wanted"]  # noqa: Y015
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__wanted) -> _WhichOneofReturnType__wanted | None: ...
-
-Global___Sit: _TypeAlias = Sit  # noqa: Y015
-
-@_typing.final
-class Seating(_message.Message):
-    """From the host: the lobby now. A free seat has no key."""
-
-    DESCRIPTOR: _descriptor.Descriptor
-
-    MEMBERS_FIELD_NUMBER: _builtins.int
-    SEATS_FIELD_NUMBER: _builtins.int
-    @_builtins.property
-    def members(self) -> _containers.RepeatedCompositeFieldContainer[_transcript_pb2.Member]: ...
-    @_builtins.property
-    def seats(self) -> _containers.RepeatedCompositeFieldContainer[_transcript_pb2.Seat]: ...
-    def __init__(
-        self,
-        *,
-        members: _abc.Iterable[_transcript_pb2.Member] | None = ...,
-        seats: _abc.Iterable[_transcript_pb2.Seat] | None = ...,
-    ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
-    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["members", b"members", "seats", b"seats"]  # noqa: Y015
-    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
-
-Global___Seating: _TypeAlias = Seating  # noqa: Y015
-
-@_typing.final
-class Unseated(_message.Message):
-    """From the host: a Sit is refused, or a seat is taken away."""
-
-    DESCRIPTOR: _descriptor.Descriptor
-
-    KEY_FIELD_NUMBER: _builtins.int
-    WHY_FIELD_NUMBER: _builtins.int
-    key: _builtins.bytes
-    @_builtins.property
-    def why(self) -> _game_pb2.Text: ...
-    def __init__(
-        self,
-        *,
-        key: _builtins.bytes = ...,
-        why: _game_pb2.Text | None = ...,
-    ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["why", b"why"]  # noqa: Y015
-    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "why", b"why"]  # noqa: Y015
-    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
-
-Global___Unseated: _TypeAlias = Unseated  # noqa: Y015
 
 @_typing.final
 class Start(_message.Message):
@@ -614,7 +475,7 @@ Global___Vote: _TypeAlias = Vote  # noqa: Y015
 
 @_typing.final
 class Chat(_message.Message):
-    """Signed by the node that holds the speaker's seat. Domain "chat"."""
+    """Signed by the speaker's node. Domain "chat"."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -626,7 +487,7 @@ class Chat(_message.Message):
     table_id: _builtins.bytes
     node: _builtins.bytes
     seat: _builtins.bytes
-    """The speaker's seat key; empty for a host without a seat."""
+    """A hash of the speaker's id."""
     serial: _builtins.int
     """Rises with each line, so that none can be replayed."""
     text: _builtins.str
@@ -680,30 +541,6 @@ class Whereabouts(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Whereabouts: _TypeAlias = Whereabouts  # noqa: Y015
-
-@_typing.final
-class RematchCall(_message.Message):
-    """After a match: a member wants another. The member that opens the new table adds its invite."""
-
-    DESCRIPTOR: _descriptor.Descriptor
-
-    NAME_FIELD_NUMBER: _builtins.int
-    INVITE_FIELD_NUMBER: _builtins.int
-    name: _builtins.str
-    invite: _builtins.str
-    def __init__(
-        self,
-        *,
-        name: _builtins.str = ...,
-        invite: _builtins.str = ...,
-    ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
-    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["invite", b"invite", "name", b"name"]  # noqa: Y015
-    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
-
-Global___RematchCall: _TypeAlias = RematchCall  # noqa: Y015
 
 @_typing.final
 class DescribeRequest(_message.Message):

@@ -52,7 +52,7 @@ class TableServicer(object):
     """
 
     def Link(self, request_iterator, context):
-        """Opens a link to one table: a Challenge comes, a Hello answers it, then a Welcome or a refusal, then envelopes.
+        """Opens a link to one table, or to one of its matches: a Challenge comes, a Hello answers it, then a Welcome or a refusal, then envelopes.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

@@ -34,7 +34,7 @@ class TableStub:
     @_typing.overload
     def __new__(cls, channel: _aio.Channel) -> TableAsyncStub: ...
     Link: _grpc.StreamStreamMultiCallable[_table_pb2.LinkRequest, _table_pb2.LinkResponse]
-    """Opens a link to one table: a Challenge comes, a Hello answers it, then a Welcome or a refusal, then envelopes."""
+    """Opens a link to one table, or to one of its matches: a Challenge comes, a Hello answers it, then a Welcome or a refusal, then envelopes."""
     Describe: _grpc.UnaryUnaryMultiCallable[_table_pb2.DescribeRequest, _table_pb2.DescribeResponse]
     """Lists the node's tables that are not private."""
 
@@ -44,7 +44,7 @@ class TableAsyncStub(TableStub):
 
     def __init__(self, channel: _aio.Channel) -> None: ...
     Link: _aio.StreamStreamMultiCallable[_table_pb2.LinkRequest, _table_pb2.LinkResponse]  # type: ignore[assignment]
-    """Opens a link to one table: a Challenge comes, a Hello answers it, then a Welcome or a refusal, then envelopes."""
+    """Opens a link to one table, or to one of its matches: a Challenge comes, a Hello answers it, then a Welcome or a refusal, then envelopes."""
     Describe: _aio.UnaryUnaryMultiCallable[_table_pb2.DescribeRequest, _table_pb2.DescribeResponse]  # type: ignore[assignment]
     """Lists the node's tables that are not private."""
 
@@ -57,7 +57,7 @@ class TableServicer(metaclass=_abc_1.ABCMeta):
         request_iterator: _MaybeAsyncIterator[_table_pb2.LinkRequest],
         context: _ServicerContext,
     ) -> _typing.Union[_abc.Iterator[_table_pb2.LinkResponse], _abc.AsyncIterator[_table_pb2.LinkResponse]]:
-        """Opens a link to one table: a Challenge comes, a Hello answers it, then a Welcome or a refusal, then envelopes."""
+        """Opens a link to one table, or to one of its matches: a Challenge comes, a Hello answers it, then a Welcome or a refusal, then envelopes."""
 
     @_abc_1.abstractmethod
     def Describe(

@@ -13,7 +13,7 @@ from briscola_client.coach.analysis import Analysis
 from briscola_client.coach.study import Study
 from briscola_client.local import open_player
 from briscola_client.player import connect
-from briscola_node.service.player_server import serve_player
+from briscola_node.service.api.player_server import serve_player
 from tests.node.store.matches import Game, make_home, settings, won
 from tests.nodes import run
 

@@ -11,7 +11,7 @@ from briscola_node.match.charter import CheckedCharter
 from briscola_node.match.record import NewerRecord, read_record
 from briscola_node.refusal import Code, Refusal
 from briscola_node.signing import Signer
-from briscola_node.table.lobby import Lobby
+from briscola_node.table.partners import Lobby
 from tests.node.match.scenes import finish
 from tests.node.match.test_record import rewritten
 

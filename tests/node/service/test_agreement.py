@@ -11,7 +11,7 @@ from briscola.v1.transcript_pb2 import Charter
 from briscola_node.net import tls
 from briscola_node.net.invite import read_invite
 from briscola_node.refusal import Code, Refusal
-from briscola_node.table.lobby import Lobby
+from briscola_node.table.partners import Lobby
 from tests.seats import play_out, seen, session_of, sessions_of, until
 
 STAKED = Settings(room="passport")

@@ -16,7 +16,8 @@ from briscola_client import local
 from briscola_node import limits
 from briscola_node.match.record import read_record, write_record
 from briscola_node.match.replica import Replica
-from briscola_node.service import bots, outlets
+from briscola_node.service.matches import outlets
+from briscola_node.service.runtime import bots
 from briscola_node.store.journal import Journal
 from briscola_node.store.ledger import Ledger
 from tests.seats import PATIENCE_S, kinds, open_turn, play_out, seen, session_of, until

@@ -11,7 +11,8 @@ from briscola.v1.game_pb2 import Settings
 from briscola_client.local import open_opponents, open_player
 from briscola_node.net.link import Link
 from briscola_node.refusal import Code, Refusal
-from briscola_node.service import joined_lobby, mesh
+from briscola_node.service import joined_lobby
+from briscola_node.service.matches import mesh
 from tests.seats import names_in, play_out, seen, session_of, sessions_of, until
 
 

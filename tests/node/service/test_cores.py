@@ -5,7 +5,7 @@ import pytest
 
 from briscola_node.deal.group import BadPoint, Group, key_from
 from briscola_node.rules import CARDS
-from briscola_node.service.cores import TwoCoreGroup
+from briscola_node.service.runtime.cores import TwoCoreGroup
 
 POINTS = list(Group(CARDS).points.values())
 KEYS = [key_from(bytes([place + 1]) * 64) for place in range(len(POINTS))]

@@ -3,7 +3,7 @@ from briscola.v1.journal_pb2 import Entry, Seed
 from briscola.v1.table_pb2 import Envelope, Status
 from briscola_node.match.effects import Finish, Halt, Save, Send, Show
 from briscola_node.refusal import Refusal
-from briscola_node.service.effect_loop import EffectLoop
+from briscola_node.service.matches.effect_loop import EffectLoop
 
 
 class Notebook:

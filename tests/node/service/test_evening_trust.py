@@ -12,7 +12,7 @@ from briscola_client.local import open_player
 from briscola_node import limits
 from briscola_node.net.invite import read_invite
 from briscola_node.refusal import Code, Refusal
-from briscola_node.service.event_log import EventLog, Shown
+from briscola_node.service.tables.event_log import EventLog, Shown
 from briscola_node.store.journal import Journal
 from briscola_node.table.talk import voice_of
 from tests.evenings import Listener, evening, person_in, score_in

@@ -9,7 +9,7 @@ from briscola.v1.game_pb2 import Settings
 from briscola_node.names import checked_name, tidy, unique_name
 from briscola_node.net.invite import Invite, read_invite
 from briscola_node.refusal import Refusal, WrongToken
-from briscola_node.table.lobby import Lobby
+from briscola_node.table.partners import Lobby
 from tests.seats import names_in, play_out, seen, sessions_of
 
 COUPLES = Settings(couples=True)

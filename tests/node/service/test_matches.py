@@ -10,7 +10,7 @@ from briscola.v1.player_pb2 import EventsRequest
 from briscola_client.player import connect
 from briscola_node.match.record import read_record
 from briscola_node.refusal import Refusal, WrongToken
-from briscola_node.service.player_server import serve_player
+from briscola_node.service.api.player_server import serve_player
 from tests.seats import open_turn, play_out, seen, session_of, sessions_of, until
 
 PUBLIC = ("played", "trick_won", "switched", "round_ended")

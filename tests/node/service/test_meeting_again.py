@@ -14,8 +14,9 @@ from briscola_node.match.ending import unproved_ending
 from briscola_node.match.record import read_record, write_record
 from briscola_node.match.verdict import Verdict
 from briscola_node.refusal import Code, Refusal
-from briscola_node.service import mesh, record_peer
-from briscola_node.service.record_swap import Records
+from briscola_node.service.matches import mesh
+from briscola_node.service.runtime import record_peer
+from briscola_node.service.runtime.record_swap import Records
 from briscola_node.store.home import record_path
 from briscola_node.store.interrupted import Interrupted
 from briscola_node.store.ledger import Ledger

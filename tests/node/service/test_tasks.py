@@ -1,7 +1,7 @@
 import asyncio
 import contextlib
 
-from briscola_node.service.tasks import Tasks
+from briscola_node.service.runtime.tasks import Tasks
 
 
 async def test_finishing_ends_a_task_that_missed_its_cancellation_and_one_that_it_spawned():

@@ -6,7 +6,7 @@ from briscola.v1.evening_pb2 import Change, Choose, Place, TableOptions
 from briscola.v1.keeping_pb2 import StoredTable
 from briscola_node.refusal import Refusal
 from briscola_node.table import state as ask
-from briscola_node.table.commitment import Part
+from briscola_node.table.commitment import MatchStatus
 from tests.node.table.lies import liar, settings
 from tests.node.table.scenes import forge
 from tests.node.table.world import TABLE_ID, World
@@ -279,7 +279,7 @@ def _restart(world, node):
         join(world, node)
         return
     node.boot(StoredTable.FromString(node.stored.SerializeToString()))
-    if node.machine.part is not Part.NONE and node.match is None:  # The file is older than the match's end.
+    if node.machine.match_status is not MatchStatus.NONE and node.match is None:  # The file is older than the match's end.
         node.machine.note_loss(world.now, begun=True)
     node.drain()
 
@@ -316,7 +316,7 @@ def _recover(world):
 def _is_calm(world, node):
     """It has one keeper and state with all that it knows of, is in no match, and its people are shown as they are."""
     machine, state = node.machine, node.machine.state
-    if node.open_requests or machine.part is not Part.NONE:
+    if node.open_requests or machine.match_status is not MatchStatus.NONE:
         return False
     known = [world.by_key[key] for key in ask.heirs(state)]
     known = [one for one in known if one.up and node.key not in one.machine.state.removed]

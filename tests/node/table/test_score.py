@@ -11,7 +11,7 @@ from briscola.v1.table_link_pb2 import Counted, GivenRecord, Keeping
 from briscola.v1.transcript_pb2 import Continuation
 from briscola_node import versions
 from briscola_node.match.charter import CheckedCharter
-from briscola_node.service.lasting.scorer import Scorer
+from briscola_node.service.tables.scorer import Scorer
 from briscola_node.signing import Signer
 from briscola_node.table.score import BEST_RANK, OPEN_RESULTS, SHORT_ID, Score
 from tests.simulation.plan import Plan

@@ -4,7 +4,8 @@ from collections import Counter
 
 import pytest
 
-from briscola_node.table import commitment, party, succession
+from briscola_node.table import commitment, succession
+from briscola_node.table import own_people as party
 from tests.node.table.simulation import simulate
 
 
@@ -23,7 +24,7 @@ def test_a_seed_gives_the_same_evening_each_time():
 @pytest.mark.parametrize(
     ("owner", "method", "careless", "caught"),
     [
-        (party.Party, "agrees", lambda self, seated, state: seated.id in self.people, "stake|script|renamed"),
+        (party.OwnPeople, "agrees", lambda self, seated, state: seated.id in self.people, "stake|script|renamed"),
         (commitment.Commitment, "_free_for", lambda self, state: True, "while it was in a match"),
         (succession.Succession, "should_take_over", lambda self, state, now: False, "did not come to rest"),
         (commitment.Commitment, "_unasked", lambda self, state: {}, "newcomer was not asked"),

@@ -15,7 +15,7 @@ from briscola_node import versions
 from briscola_node.match.peers.choice import Answer, Question
 from briscola_node.table import machine as effects
 from briscola_node.table import state as ask
-from briscola_node.table.commitment import Part
+from briscola_node.table.commitment import MatchStatus
 from briscola_node.table.machine import TableMachine
 from tests.node.table.oracle import Oracle
 
@@ -63,7 +63,7 @@ class Node:
 
     def snapshot(self):
         machine = self.machine
-        match = None if machine.part is Part.NONE else machine.match
+        match = None if machine.match_status is MatchStatus.NONE else machine.match
         return StoredTable(node=self.key, table_id=TABLE_ID, state=machine.state, people=machine.people, match=match)
 
     def stop(self):
@@ -186,7 +186,7 @@ class World:
                 for key in node.machine.wanted_links:
                     if key in self.by_key and not node.sent_away:
                         self.connect(node, self.by_key[key])
-                if (node.machine.state.closed or node.sent_away) and node.machine.part is Part.NONE:
+                if (node.machine.state.closed or node.sent_away) and node.machine.match_status is MatchStatus.NONE:
                     node.stored = None
                     node.stop()
         for match in self.matches.values():

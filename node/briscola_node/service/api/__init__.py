@@ -1,0 +1,1 @@
+"""The two gRPC services, and what turns their requests into tables."""

@@ -1,0 +1,1 @@
+"""What every table and match runs on: tasks, threads, storage, bots and addresses. None of it knows of tables."""

@@ -1,0 +1,1 @@
+"""Drives each table that this node is at: its links, its clients, its matches and its score."""
