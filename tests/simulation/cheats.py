@@ -46,7 +46,7 @@ class Cheat:
 
     @property
     def linked(self):
-        return len(self.replica.presence.linked) == len(self.replica.presence.others)
+        return len(self.replica.members.presence.linked) == len(self.replica.members.presence.others)
 
     @property
     def seat(self):
@@ -72,7 +72,7 @@ class Cheat:
             # An action normally goes only to the host, and a swap is meant to reach others too.
             self._spread = True
             true = Envelope(actions=Actions(actions=[self.replica.transcript.action(self.deed.step, self.deed.seat)]))
-            for member in self.replica.presence.others:
+            for member in self.replica.members.presence.others:
                 self.push(self.send(member, true), [member])
 
     def send(self, member, envelope):
@@ -84,7 +84,7 @@ class Cheat:
         for signed in envelope.actions.actions:
             instead, members = self.swaps.get(signed.payload, ((), ()))
             actions += instead if member in members else [signed]
-            if instead and member in self.replica.presence.linked and not self.world.nodes[member].cheat:
+            if instead and member in self.replica.members.presence.linked and not self.world.nodes[member].cheat:
                 self.versions.add(member in members)
         return Envelope(actions=Actions(actions=actions))
 
@@ -119,11 +119,11 @@ class Cheat:
         return self.seat.signer.sign("stop", stop)
 
     def some_others(self):
-        others = self.replica.presence.others
+        others = self.replica.members.presence.others
         return self.random.sample(others, self.random.randint(1, max(1, len(others) - 1)))
 
     def push(self, envelope, members=None):
-        for member in self.replica.presence.others if members is None else members:
+        for member in self.replica.members.presence.others if members is None else members:
             self.world.network.send(self.node.number, member, envelope)
 
     def push_status(self, members=None, **fields):
@@ -232,7 +232,9 @@ class Foul(Cheat):
     def tamper(self, state, action):
         illegal = Action.FromString(action.SerializeToString())
         if self.spoil(state, illegal):
-            members = self.some_others() if self.random.random() < self.to_a_few else self.replica.presence.others
+            members = (
+                self.some_others() if self.random.random() < self.to_a_few else self.replica.members.presence.others
+            )
             self.swaps[action.SerializeToString()] = [self.sign(illegal)], members
             self.did("plain", self.what)
 
@@ -298,7 +300,7 @@ class TwoMoves(Cheat):
         return self.sign(other)
 
     def tamper(self, state, action):
-        self.members = self.replica.presence.others
+        self.members = self.replica.members.presence.others
         self.swaps[action.SerializeToString()] = (
             self.random.sample([self.second(state, action), self.sign(action)], 2),
             self.members,
@@ -329,7 +331,7 @@ class HalfAProof(TwoMoves):
             self.silent = True
             self.push(Envelope(actions=Actions(actions=[self.first])), self.members)
             self.push_status(self.members, notices=Notices(proofs=[Proof(actions=[self.other])]))
-            rest = [member for member in self.replica.presence.others if member not in self.members]
+            rest = [member for member in self.replica.members.presence.others if member not in self.members]
             self.push(Envelope(actions=Actions(actions=[self.other])), rest)
 
     def exposed(self, node):

@@ -256,7 +256,12 @@ def nothing_is_decided_during_a_pause(run):
                     yield f"{node.name} showed {kind} during a pause"
         if node.verdict and node.verdict.gave_up and node.verdict.evidence.paused:
             yield f"{node.name} gave up during a pause"
-        if node.verdict and node.verdict.ending.absent and node.final_replica.pausing.resuming and not _was_told(node):
+        if (
+            node.verdict
+            and node.verdict.ending.absent
+            and node.final_replica.members.pausing.resuming
+            and not _was_told(node)
+        ):
             yield f"{node.name} found a seat absent before all were back from a pause"
 
 

@@ -68,7 +68,7 @@ class People:
             for seat in set(pauses.awaited).intersection(node.seats):
                 world.move(seat, "pause" if self._random.random() < 0.95 else "go_on")
         self._choose(node, replica)
-        deserted = replica.absence.deserted(world.now)
+        deserted = replica.members.absence.deserted(world.now)
         if self._waited(node, "deserted", deserted, plan.grace_s + plan.choosing_s):
             world.tell(f"{node.name} gives up")
             world.move(node.seats[0], "resign")

@@ -20,7 +20,7 @@ from briscola_node.match.evidence import Evidence
 from briscola_node.match.local_seat import LocalSeat
 from briscola_node.match.local_seats import LocalSeats
 from briscola_node.match.log import MatchLog
-from briscola_node.match.peers import following
+from briscola_node.match.peers import farewell, following
 from briscola_node.match.peers.absence import Absence
 from briscola_node.match.peers.catch_up import CatchUp
 from briscola_node.match.peers.deadlines import Deadlines
@@ -28,7 +28,6 @@ from briscola_node.match.peers.presence import Presence
 from briscola_node.match.peers.relay import Relay
 from briscola_node.match.peers.reports import Reports
 from briscola_node.match.peers.witness import Witness
-from briscola_node.match.replica import Replica
 from briscola_node.match.transcript import Transcript
 from briscola_node.rules import ChiamataRound
 from tests.simulation import checks
@@ -145,7 +144,7 @@ def a_lost_seat_is_accused_along_with_an_overdue_one(patch):
 
 
 def a_node_leaves_as_soon_as_it_has_ended(patch):
-    patch.setattr(Replica, "owed_ending", ())
+    patch.setattr(farewell, "owed_ending", lambda *what: ())
     return Plan(faults=(Fault("cut", ((0,), (1,), 6), "ending"),), grace_s=10, tick_s=0.51)
 
 

@@ -154,7 +154,7 @@ class Hoarder(Meddler):
         super().sit()
         self.hoard = {}
         # It casts no vote of its own, so that the others' go unused.
-        self.replica.absence.review = lambda now, resigning: None
+        self.replica.members.absence.review = lambda *_, **__: None
 
     def scheme(self, ticked):
         self.hoard |= {member: held.signed for member, held in self.replica.evidence.votes.items()}
@@ -177,7 +177,7 @@ class Censor(Meddler):
             self.usurp()
 
     def usurp(self):
-        election, me = self.replica.election, self.node.number
+        election, me = self.replica.members.election, self.node.number
         if election.host != me:
             vote = Vote(match_id=self.world.charter.match_id, member=me, term=election.term + 1, candidate=me)
             election._install(vote.term, me, [self.node.signer.sign("vote", vote)])

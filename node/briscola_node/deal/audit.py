@@ -12,6 +12,8 @@ from briscola_node.deal.locks import Locks, seed_hash
 
 
 class Stray(NamedTuple):
+    """A step at which a seat signed something other than what its seed gives."""
+
     seat: int
     step: int
     what: Literal["seed", "shuffle", "relock", "key", "confided"]
@@ -28,7 +30,7 @@ def audit(group: Group, deck: Deck, seat: int, seed: bytes, bound: bytes, *, one
         try:
             due = (shuffle if shuffling else locks.relock)(group, deck.passes[index - 1].points)
         except BadPoint:
-            due = ()  # It should have disputed instead.
+            due = ()  # The seat was handed a broken deck. It should have disputed, and not passed anything on.
         if due != deck.passes[index].points:
             return Stray(seat, deck.passes[index].step, "shuffle" if shuffling else "relock")
     for published in deck.published:

@@ -54,6 +54,7 @@ class Setup(NamedTuple):
     short: bool = False
 
     def bound(self, seat: int) -> bytes:
+        """The `binding` of the seat's seed in this deal."""
         return binding(self.match_id, self.round, seat)
 
     def has_one_pass(self, seat: int) -> bool:
@@ -68,7 +69,7 @@ class Confidence(NamedTuple):
 
 
 class Deal(NamedTuple):
-    """A value: each step gives the next. Its caller asks for cards with `hand_out`, and ends it with `call_seeds`."""
+    """A deal never changes: each method makes the next. `hand_out` asks for cards, and `call_seeds` for the audit."""
 
     setup: Setup
     phase: Phase
@@ -85,7 +86,7 @@ class Deal(NamedTuple):
 
     @classmethod
     def begin(cls, setup: Setup, first_takers: Mapping[int, int | None] | None = None) -> Deal:
-        """A short deal must be told its first takers now. When it becomes idle, they have their cards."""
+        """A short deal needs `first_takers` now, because the keys to the first cards travel with the passes."""
         return cls(setup, Phase.COMMIT, tuple(range(setup.seats)), takers=first_takers or {})
 
     @property

@@ -20,7 +20,7 @@ class BadPoint(Exception):
 
 
 def is_key(key: bytes) -> bool:
-    # libsodium would take k + ORDER as k, and one key must have one spelling.
+    # libsodium treats k + ORDER as k. We refuse that form, since the audit compares keys byte for byte.
     return len(key) == SIZE and 0 < int.from_bytes(key, "little") < ORDER
 
 

@@ -28,7 +28,7 @@ def lot_hash(bound: bytes, lot: bytes) -> bytes:
 
 
 def seat_by_lot(lots: Sequence[bytes]) -> int:
-    """Uniform while any one lot is."""
+    """The seat that leads first. Every seat is equally likely, as long as at least one of the lots is random."""
     return int.from_bytes(sha256(b"briscola/1/hand\0" + b"".join(lots)).digest(), "big") % len(lots)
 
 
@@ -40,6 +40,8 @@ def expand(seed: bytes, bound: bytes, label: bytes, count: int, size: int) -> li
 
 @dataclass(frozen=True, slots=True, repr=False)
 class Locks:
+    """One seat's secrets for one round: its lot, its shuffle's order, and its keys."""
+
     lot: bytes
     order: tuple[int, ...]
     deck_key: Key

@@ -1,4 +1,4 @@
-"""A node makes its own passes more than once: ahead of its turn, in its turn, and in the audit. Once is enough."""
+"""A cache of passes. A node needs each of its own up to three times: ahead of its turn, in it, and in the audit."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -7,12 +7,12 @@ from briscola_node.deal.group import Group, Key, Point
 
 
 class RecallingGroup(Group):
-    """Recalls only what it has worked out itself, from the very same points and keys."""
+    """Reuses a result only for the very same points and keys, so the audit never takes another node's word."""
 
     def __init__(self, group: Group, seats: int) -> None:
         super().__init__(tuple(group.points))
         self._group, self.points = group, group.points
-        # Two passes a seat, and the first of the next round.
+        # There is room for each seat's two passes, and for the first pass of the next round.
         self._lock_each = lru_cache(2 * seats + 1)(group.lock_each)
 
     def lock(self, point: Point, key: Key) -> Point:

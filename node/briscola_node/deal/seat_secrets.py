@@ -24,7 +24,7 @@ class SeatSecrets:
         """`box_seed` is needed only in a deal that has boxes."""
         self._seat, self.box_key = seat, BoxKey(box_seed)
         self.seeds: dict[int, bytes] = {}  # By round.
-        self.spare_seed = b""  # For the next round. Nothing is signed with it before it is among the seeds.
+        self.spare_seed = b""  # The next round's seed. Nothing that follows from it is signed until `sow` takes it.
         self._derive = lru_cache(2)(Locks.derive)  # This round's and the next's.
         self._opened: dict[int, str | None] = {}  # What our positions hold,
         self._opened_in = 0  # and in which round.
@@ -43,7 +43,7 @@ class SeatSecrets:
         self._work_ahead(setup, self.seeds[setup.round])
 
     def prepare_next(self, setup: Setup, random: Callable[[int], bytes]) -> None:
-        """Do that for the next round, with a spare seed that stays in memory."""
+        """Do what `prepare` does, for the next round. Its seed is not saved yet, so a restart just draws another."""
         if not self.spare_seed:
             self.spare_seed = random(SEED_SIZE)
             self._work_ahead(setup._replace(round=setup.round + 1), self.spare_seed)
@@ -112,7 +112,7 @@ class SeatSecrets:
             self._opened, self._read, self._opened_in = {}, {}, round
 
     def _unseal(self, deal: Deal, confided: Confided) -> list[str | None]:
-        """Each key is tried on the deck, so a seat cannot show us a card that it does not hold."""
+        """The cards that a seat has confided to us. We try each key on the deck, so it cannot show a card it lacks."""
         _, holder, positions, readers, sealed = confided
         keys = self.box_key.unseal_keys(sealed, positions, list(readers).index(self._seat))
         if keys is None or not all(map(is_key, keys)):

@@ -75,7 +75,7 @@ class Briscola(NamedTuple):
         return {position: seat for position, seat in drawing if position is not None}
 
     def handed_out(self, known: Mapping[int, Card]) -> Briscola:
-        """The takers have their cards. `known` has at least those that lie face up."""
+        """The game once the takers have their cards. `known` has at least those that lie face up."""
         if self.round is not None:
             game = self._with(self.round.draw())
             return game._replace(need=Need.SHOWING, decision=None) if game.in_play.partners_see else game
@@ -94,7 +94,7 @@ class Briscola(NamedTuple):
         return {seat: rules.partners(seat) for seat in range(rules.seats)} if self.need is Need.SHOWING else {}
 
     def shown(self) -> Briscola:
-        """Every seat has seen its partners' cards."""
+        """The game once every seat has seen its partners' cards."""
         return self._with(self.in_play)
 
     @property
@@ -161,7 +161,7 @@ class Briscola(NamedTuple):
         raise IllegalMove("You do not hold the {card}.", card=card_name(word))
 
     def move_for(self, seat: int, word: str) -> Move:
-        """The caller adds the card's position, if it is face down."""
+        """The move that a legal word stands for. The caller adds the card's position, if it is face down."""
         if word == "switch":
             return Move(seat, word, self.in_play.switch_card or "")
         return Move(seat, word) if word in WORDS else Move(seat, "play", word)
@@ -178,7 +178,7 @@ class Briscola(NamedTuple):
         return (move.card if move.position is None else face_down(move.position)) in self.held_by(move.seat)
 
     def after(self, moves: Sequence[Move]) -> Briscola:
-        """Every decider has made a move that is due, with a card that it may show."""
+        """The game after these moves, one from each decider. The caller has checked `is_due` and `may_show`."""
         first, round = moves[0], self.in_play
         if first.position is not None:
             round = round.turn_over(face_down(first.position), first.card)
@@ -198,7 +198,7 @@ class Briscola(NamedTuple):
     # The score.
 
     def counted(self) -> Briscola:
-        """The round's deal was fair."""
+        """The game once the round has passed its audit, and is added to the score."""
         match = self.match if self.drawn else self.match.score(self.in_play)
         return self._replace(match=match, need=Need.NOTHING) if self.drawn or match.winners else Briscola(match)
 
@@ -249,8 +249,8 @@ class Briscola(NamedTuple):
             return Briscola(self.match, Need.AUDIT, round, None, offered)
         if not round.drawing:
             return Briscola(self.match, Need.DECISION, round, Decision.CARD, offered)
-        # The winner is asked even if it cannot switch, or the others would learn that it cannot. It is not asked
-        # when everybody can see that.
+        # The trick's winner gets a step of its own even if it lacks the card to switch with. Skipping the step would
+        # tell the others that it lacks it. We skip it only when everybody knows that no switch is possible.
         needed = round.switch_card
         if needed in self.cards and all(play.card != needed for play in round.seen):
             return Briscola(self.match, Need.DECISION, round, Decision.SWITCH, offered)

@@ -63,7 +63,7 @@ def moved(before: Game, moves: Sequence[Move], after: Game) -> Iterator[Show]:
 
 
 def counted(before: Game) -> Iterator[Show]:
-    """The round that waited for its audit has passed it."""
+    """The event for a round that has passed its audit. A match that was drawn by agreement has none."""
     if before.drawn:
         return
     round, after = before.in_play, before.counted()
@@ -77,7 +77,7 @@ def counted(before: Game) -> Iterator[Show]:
 
 
 def contract(round: ChiamataRound) -> Contract:
-    """Of a finished round."""
+    """Who called and who partnered in a finished round of Chiamata, and what they promised and took."""
     caller, partner = round.caller_and_partner
     return Contract(caller=caller, partner=partner, card=round.trump, promised=round.promised, taken=round.taken)
 

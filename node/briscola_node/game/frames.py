@@ -21,7 +21,7 @@ class Made(NamedTuple):
 
     game: Game
     move: str
-    by: str = ""  # As in Frame.
+    by: str = ""  # Who chose the move, if not the seat's player. See `Frame.by`.
 
 
 def round_frames(moves: Iterable[Made], end: Game, cards: Mapping[str, Card], advise: Advise | None) -> list[Frame]:
@@ -37,7 +37,7 @@ def round_frames(moves: Iterable[Made], end: Game, cards: Mapping[str, Card], ad
 
 
 def hands_of(game: Game, cards: Mapping[str, Card]) -> list[list[Card]]:
-    """By seat. A card that was never revealed is ""."""
+    """Each seat's cards. An empty string stands for a card that was never revealed."""
     return [
         [card if position_of(card) is None else cards.get(card, "") for card in held] for held in game.in_play.hands
     ]

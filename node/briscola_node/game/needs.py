@@ -53,8 +53,8 @@ class Signal(NamedTuple):
 class Carried(NamedTuple):
     """The score with which a match begins when it continues another."""
 
-    number: int  # Of the round to be dealt.
-    hand: int | None  # None if it is still to be drawn by lot.
+    number: int  # The number of the round to be dealt.
+    hand: int | None  # The seat that leads it, or None if that is still to be drawn by lot.
     rounds_won: tuple[int, ...]
     totals: tuple[int, ...] = ()  # In Chiamata.
 
@@ -76,5 +76,5 @@ def face_down(position: int) -> str:
 
 
 def position_of(card: str) -> int | None:
-    """None for a card that is known to all."""
+    """The deck position of a face-down card, such as 7 for "?7". None for a card that is known to all."""
     return int(card[1:]) if card[0] == "?" else None

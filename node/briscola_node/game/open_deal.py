@@ -27,8 +27,8 @@ class OpenDeal:
         self.game = start_game(rules).led_by(hand).shuffled()
         self._deck, self._tell = dict(enumerate(deck)), tell
         self._to_ask: list[int] = []  # Where several seats decide together, they are asked in playing order.
-        self._moves: list[Move] = []  # Of those that have been asked.
-        self._choices: list[str] = []  # Of the next to be asked.
+        self._moves: list[Move] = []  # The moves of the deciders that have answered.
+        self._choices: list[str] = []  # The words that the next decider may say.
         self._signalled: list[Signal] = []
         self._go_on()
 
@@ -48,7 +48,7 @@ class OpenDeal:
         self._tell_each(events.signalled(self.game.match.rules, signal))
 
     def signal_if_allowed(self, seat: int, words: Iterable[str]) -> None:
-        """For a bot's signals. As at a real table, one that the rules refuse costs it nothing."""
+        """Send a bot's signals, and drop any that the rules refuse. As at a node, that costs the bot nothing."""
         for word in words:
             with suppress(Refusal):
                 self.signal(seat, word)

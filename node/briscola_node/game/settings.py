@@ -27,10 +27,10 @@ def usual_seats(rules: str, *, couples: bool) -> int:
 
 def rules_of(settings: Settings) -> Rules:
     """Raises Refusal unless a match can be played on these settings."""
-    # First, since a newer node's settings may make no sense without the feature.
+    # We check the features first, since settings that need a newer Briscola may look invalid to this one.
     versions.check_features(settings.requires)
     rules = Rules(settings.seats, settings.couples, settings.rounds, settings.rules, settings.signals)
-    # A node that lacks a feature would not see its setting, and would sign for another game than the rest.
+    # Each feature in use must be named. A node that lacks it would otherwise ignore the setting, and play another game.
     unnamed = any(needed and name not in settings.requires for name, needed in _features(settings).items())
     if unnamed or rules.couples != settings.couples:
         raise Refusal("The table's settings contradict each other.", Code.BAD_SETTINGS)

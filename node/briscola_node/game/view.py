@@ -1,4 +1,4 @@
-"""The one place that builds a seat's view. It copies what is allowed, and never starts from the whole."""
+"""The one place that builds a seat's view. It copies in what the seat may know, and never deletes a secret."""
 
 from collections.abc import Mapping, Sequence
 
@@ -11,7 +11,7 @@ from briscola_node.rules import SIGNALS, Card, ChiamataRound, Match, Round, Rule
 
 # However much partners signal, a view stays small.
 SIGNALS_IN_A_VIEW = 24
-# What is decided with each word that can come first among the legal ones. Any other is a card.
+# The kind of decision, by the first of the legal words. If that word is not here, the seat is choosing a card.
 _DECISIONS = {"switch": "switch", "accept": "answer", "pass": "bid", "bid": "bid", "call": "call"}
 
 

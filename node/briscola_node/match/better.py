@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from enum import IntEnum
 
+from briscola_node.match.continuation import with_lost_seats
 from briscola_node.match.ending import has_majority
 from briscola_node.match.evidence import Evidence
 from briscola_node.match.verdict import Verdict
@@ -13,8 +14,8 @@ from briscola_node.match.verdict import Verdict
 class Strength(IntEnum):
     """How much an ending's evidence shows."""
 
-    NOTHING = 0  # The nodes lost each other.
-    A_FAULT = 1  # A seat has signed away its own chances, but nobody is shown to have won.
+    NOTHING = 0  # The nodes lost each other, and nobody is at fault.
+    A_FAULT = 1  # A seat has resigned or cheated, but nobody is shown to have won.
     AN_ABSENCE = 2
     PROOF = 3
 
@@ -27,11 +28,16 @@ def strength(verdict: Verdict) -> Strength:
     return Strength.A_FAULT if verdict.ending.at_fault else Strength.NOTHING
 
 
+def is_decisive(verdict: Verdict) -> bool:
+    """Whether the ending is proved, or finds a seat absent. Any other only says that its node stopped waiting."""
+    return strength(verdict) >= Strength.AN_ABSENCE
+
+
 def convinces_anybody(verdict: Verdict) -> bool:
     """Whether a node that saw nothing of the match can rely on this ending.
 
-    An absence that only half the seats claim is their word against the other half's. It takes the record of an
-    absent seat's own node to settle that.
+    If Ana's record says that Bo was absent from their match of two, that is only her word against his. It convinces
+    nobody else. Bo's own record of the same absence does, and so does a claim by a majority.
     """
     absent = verdict.ending.absent
     admitted = not set(absent).isdisjoint(verdict.charter.seats_of(verdict.keeper))
@@ -44,10 +50,10 @@ def acceptable(theirs: Verdict, me: int, ours: Evidence | None, *, was_away: boo
     if not theirs.gave_up:
         return True
     if ours and not ours.charges().keys() <= {charge.seat for charge in ending.charges}:
-        return False  # It leaves out a cheat that we have caught.
+        return False  # Their ending leaves out a cheat that we have caught.
     if not ending.absent:
         return True
-    # Votes can be kept and shown later. They are spent if every voter has played on since.
+    # A member could keep old votes and show them later. So votes no longer count once every voter has played on.
     if ours and all(ours.transcript.last_steps.get(seat, 0) > ending.step for seat in ending.claimed_by):
         return False
     seats = theirs.charter.seats_of(me)
@@ -66,6 +72,13 @@ def improved(ours: Verdict, theirs: Verdict) -> Verdict | None:
     better = adopted(theirs, ours.keeper, was_away=ours.was_away)
     # If we gave the match up, we have still lost it where the better record names no winner.
     return replace(better, ended_at_ms=ours.ended_at_ms, keeper_left=ours.keeper_left and better.gave_up)
+
+
+def taken_over(theirs: Verdict, me: int, ours: Evidence, *, was_away: bool) -> Verdict | None:
+    """The verdict with which a member that is still in the match ends, if it can accept this other member's."""
+    if not acceptable(theirs, me, ours, was_away=was_away):
+        return None
+    return with_lost_seats(adopted(theirs, me, was_away=was_away))
 
 
 def adopted(theirs: Verdict, me: int | None, *, was_away: bool) -> Verdict:

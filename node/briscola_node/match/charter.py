@@ -41,13 +41,13 @@ def well_seated(table: Charter | Seating, seats: int) -> bool:
         and len(set(keys)) == len(keys)
         and all(len(key) == KEY_SIZE for key in keys)
         and all(len(seat.nonce) == NONCE_SIZE and seat.kind in KINDS for seat in taken)
-        # Only the creator may be a member without a seat.
+        # Only member 0, which called the match, may have no seat.
         and {seat.member for seat in taken} | {0} == set(range(len(table.members)))
     )
 
 
 def _well_continued(message: Charter, rules: Rules) -> bool:
-    """Whether a charter that goes on from another says so, and takes over a score with which play could go on."""
+    """Whether the charter names the feature exactly if it continues a match, and then has a score that is not final."""
     if not message.HasField("continues"):
         return versions.CONTINUED not in message.settings.requires
     cited, seats = message.continues, rules.seats
@@ -75,16 +75,16 @@ def _well_continued(message: Charter, rules: Rules) -> bool:
 class CheckedCharter:
     """A charter that has been read and found sound, with the things that are often asked of it."""
 
-    payload: bytes  # Exactly what was signed.
+    payload: bytes  # The exact bytes that the members signed.
     message: Charter
     match_id: bytes
     rules: Rules
     turn_s: float
     grace_s: float
-    names: tuple[str, ...]  # By seat, as are the next two.
+    names: tuple[str, ...]  # By seat, like `seat_keys` and `holders`.
     seat_keys: tuple[bytes, ...]
     holders: tuple[int, ...]  # The member that holds each seat.
-    member_keys: tuple[bytes, ...]  # By member, as is the next.
+    member_keys: tuple[bytes, ...]  # By member, like `member_names`.
     member_names: tuple[str, ...]
 
     @classmethod
@@ -144,7 +144,7 @@ class CheckedCharter:
 
     @property
     def tie_breaker(self) -> int:
-        """The member without a seat, or -1. Only the creator can be one."""
+        """The member without a seat, whose vote breaks a tie, or -1 if there is none. Only member 0 can lack a seat."""
         return -1 if 0 in self.holders else 0
 
     def member_with(self, key: bytes) -> int | None:

@@ -35,7 +35,7 @@ def lost_seats(evidence: Evidence, ending: Ending) -> tuple[int, ...]:
 
 
 def with_lost_seats(verdict: Verdict) -> Verdict:
-    """The verdict of a node that goes on if its votes say so, unless its own seats are the ones to be filled."""
+    """The verdict with the seats to fill, if its votes are for going on. A node whose own seats are lost fills none."""
     lost = lost_seats(verdict.evidence, verdict.ending)
     ours = verdict.charter.seats_of(verdict.keeper)
     return replace(verdict, lost_seats=lost if set(lost).isdisjoint(ours) else ())
@@ -51,7 +51,7 @@ def continuing(charter: Charter, verdict: Verdict) -> Charter:
 
 
 def same_settings(first: Settings, second: Settings) -> bool:
-    """Whether two settings are equal, but that either may be those of a continued match."""
+    """Whether two settings are equal, apart from the feature that marks a continued match."""
     return _continued(first) == _continued(second)
 
 
@@ -74,7 +74,11 @@ def follows(charter: CheckedCharter, earlier: Verdict) -> bool:
 
 
 def _can_go_on(evidence: Evidence, ending: Ending) -> bool:
-    """A seat that has resigned or cheated has lost, and chips are never staked on a match that changes its players."""
+    """Whether a new charter may continue the match.
+
+    It may not after a resignation or cheating, since that seat has lost. Nor may it in a room, since the chips were
+    staked on these players.
+    """
     return ending.reason in ("absent", "abandoned") and not (evidence.stopping or evidence.charter.settings.room)
 
 

@@ -23,7 +23,7 @@ class Ending:
     charges: tuple[Charge, ...] = ()
     resigned: tuple[int, ...] = ()
     absent: tuple[int, ...] = ()
-    # The seats whose word is all that there is for an absence.
+    # The seats that voted for the absence. It rests on their word alone.
     claimed_by: tuple[int, ...] = ()
     totals: tuple[int, ...] = ()  # In Chiamata.
 
@@ -40,7 +40,7 @@ def proved_ending(evidence: Evidence) -> Ending | None:
     """The ending, once every seed that it needs is in."""
     state = evidence.transcript.state
     if state.over:
-        # A resignation or a dispute that the chain has outrun changes nothing.
+        # The match was played to its end, so a resignation or a dispute that came late changes nothing.
         charges = [*(charge for charge, _ in evidence.proofs.values()), *map(Charge._make, state.deal.strays)]
         return _forfeit(evidence, state.game, charges) if charges else _finished(evidence, state.game)
     return ending_by_seeds(evidence) if evidence.stopping and not evidence.awaited() else None
@@ -61,13 +61,13 @@ def ending_by_seeds(evidence: Evidence) -> Ending:
     return _forfeit(evidence, state.game, charges, _stopped(evidence, Stop.WHY_RESIGN), audited=True)
 
 
-def unproved_ending(evidence: Evidence, keeper: int | None = None) -> Ending:
+def unproved_ending(evidence: Evidence, writer: int | None = None) -> Ending:
     """The ending of a match that a node has stopped waiting for: by absence if the votes suffice, else abandoned.
 
-    In a record that is not provisional, the `keeper`'s seats accept only what they have voted for.
+    A record that is not provisional gives its `writer`. A seat is then absent only if that member voted so too.
     """
     charter, charges = evidence.charter, evidence.charges()
-    own, absent, claimed_by = set(charter.seats_of(keeper)) - charges.keys(), [], set()
+    own, absent, claimed_by = set(charter.seats_of(writer)) - charges.keys(), [], set()
     for seat in (seat for seat in range(charter.seats) if seat not in charges):
         tally = _tally(evidence, seat, charges)
         if own <= tally.voters and (tally.lead > 0 or (tally.lead == 0 and not tally.only_silence)):
@@ -92,7 +92,7 @@ def has_majority(evidence: Evidence, ending: Ending) -> bool:
 class _Tally(NamedTuple):
     voters: set[int]  # Seats.
     lead: float  # By how many they outnumber the other seats. The member without a seat adds a half.
-    only_silence: bool  # Whether some voter with a seat knows no more than that.
+    only_silence: bool  # Whether some voter with a seat has only met silence, and saw no stop or stall.
 
 
 def _tally(evidence: Evidence, accused: int, cheats: Collection[int]) -> _Tally:
@@ -108,7 +108,7 @@ def _tally(evidence: Evidence, accused: int, cheats: Collection[int]) -> _Tally:
 
 
 def _abandoned_ending(evidence: Evidence) -> Ending:
-    """There is no evidence of who is absent. What is proved still stands, but nobody wins."""
+    """The ending with no evidence of who is absent. Nobody wins, but cheats and resigners are still named."""
     charges = tuple(sorted(evidence.charges().values()))
     reason, step, game = (
         "cheating" if charges else "abandoned",

@@ -26,7 +26,7 @@ class HeldVote(NamedTuple):
 
 
 def _precedence(held: HeldStop) -> tuple[int, bytes]:
-    """An order that does not depend on which stop came first."""
+    """Sorts stops in the same order at every node, whichever arrived first."""
     return held.stop.why, held.signed.payload
 
 
@@ -61,7 +61,7 @@ class Evidence:
 
     @property
     def edition(self) -> int:
-        """Rises with every action, stop and proof that we take."""
+        """A number that rises with every action, stop and proof that we take. It tells a caller that there is news."""
         return len(self.transcript) + self._notices
 
     @property
@@ -70,18 +70,11 @@ class Evidence:
 
     @property
     def forked(self) -> bool:
+        """Whether a seat has signed two actions for one step. Honest nodes may then hold different chains."""
         return any(len(proof.actions) == 2 for _, proof in self.proofs.values())
 
-    def never_began_for(self, members: Iterable[int]) -> bool:
-        """Whether one of these has signed no action or stop, and so may never have had the whole charter.
-
-        Such a node leaves with no record, so it would not pay the stake that an absence gives to the others.
-        """
-        signers = {self.charter.holders[seat] for seat in (*self.transcript.last_steps, *self.stops)}
-        return not signers.issuperset(members)
-
     def held_stops(self) -> list[HeldStop]:
-        """Causes first: an answer is good only where its cause is known."""
+        """Resignations and disputes come before answers, since a reader ignores an answer until it holds a cause."""
         return sorted((held for both in self.stops.values() for held in both), key=_precedence)
 
     def notices(self) -> Notices:
@@ -98,10 +91,11 @@ class Evidence:
         if charge is None:
             return False
         actions = list(proof.actions)
-        # Alone, the second action would prove nothing to a node that holds it in place of ours.
+        # We hold another action of that seat for the step, so we keep both. A node that holds only the second one
+        # would see nothing wrong with it.
         if len(actions) == 1 and (ours := self.transcript.action(charge.step, charge.seat)):
             actions.insert(0, ours)
-        # Two actions say more than one: that honest nodes may hold different chains.
+        # A proof of two actions replaces a proof of one, because it also shows that the chain has forked.
         if charge.seat in self.proofs and len(self.proofs[charge.seat][1].actions) >= len(actions):
             return False
         self.proofs[charge.seat] = charge, Proof(actions=map(bare, actions))
@@ -164,7 +158,7 @@ class Evidence:
         return other
 
     def is_current(self, vote: Missing) -> bool:
-        """Whether the vote is about something that is missing now. Any other is void."""
+        """Whether the vote accuses a seat that the match is waiting for now. No other vote counts."""
         here = self.stopping or (vote.step, vote.head) == (self.transcript.step, self.transcript.head)
         return here and vote.stopping == self.stopping and not set(vote.accused).isdisjoint(self.awaited())
 
@@ -180,7 +174,7 @@ class Evidence:
             if cited or (self.forked and stop.round <= transcript.state.round_number):
                 seeds[seat] = stop.seed
             elif self.forked and seat in transcript.open and transcript.open[seat].reveal:
-                seeds[seat] = transcript.open[seat].reveal  # On its own branch it has gone on to the next round.
+                seeds[seat] = transcript.open[seat].reveal  # Its stop has the next round's seed, from another branch.
         return seeds
 
     def charges(self) -> dict[int, Charge]:
@@ -202,7 +196,10 @@ class Evidence:
         return tuple(seat for seat in range(self.charter.seats) if seat not in done)
 
     def _broken_stops(self) -> Iterator[Charge]:
-        """A stop is a seat's last word. It knows the others' seeds soon after, and so every card."""
+        """The seats that signed a second stop, or an action after their stop.
+
+        That is cheating, because the others answer a stop with their seeds, and the seat then knows every card.
+        """
         for seat, ((stop, _), *second) in self.stops.items():
             step = self.transcript.last_steps.get(seat, -1)
             if second:

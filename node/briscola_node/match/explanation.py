@@ -22,7 +22,7 @@ _CHARGES = {
 }
 
 
-def explain(ending: Ending, names: Sequence[str], keeper_left: bool = False) -> list[Text]:
+def explain(ending: Ending, names: Sequence[str], writer_left: bool = False) -> list[Text]:
     def listed(seats: Iterable[int]) -> str:
         return ", ".join(names[seat] for seat in seats)
 
@@ -38,7 +38,7 @@ def explain(ending: Ending, names: Sequence[str], keeper_left: bool = False) -> 
         )
     if ending.reason == "drawn":
         said.append(sentence("The match was drawn by agreement."))
-    elif ending.reason == "abandoned" and keeper_left:
+    elif ending.reason == "abandoned" and writer_left:
         said.append(sentence("The match was abandoned: this node came back and found nobody at the table."))
     elif ending.reason == "abandoned":
         said.append(sentence("The match was abandoned at step {step}, with no winner.", step=ending.step))

@@ -27,7 +27,7 @@ class Handovers:
 
     @property
     def players(self) -> tuple[Player, ...]:
-        """By seat: whoever has it now."""
+        """The present player of each seat."""
         seats = enumerate(self._charter.message.seats)
         latest = (self._held[number][0] if number in self._held else seat for number, seat in seats)
         return tuple(Player(one.name, one.kind) for one in latest)

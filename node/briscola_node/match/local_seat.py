@@ -17,7 +17,7 @@ class LocalSeat:
         self.number, self.signer, self.secrets = number, signer, SeatSecrets(number, signer.box_seed(match_id))
 
     def cards(self, state: State) -> list[str]:
-        """Oldest first, without any that does not open."""
+        """The seat's cards, oldest first. A card that does not open, as in a crooked deck, is left out."""
         return [card for held in state.game.held_by(self.number) if (card := self._open(state, held))]
 
     def wronged(self, state: State) -> bool:
@@ -25,7 +25,7 @@ class LocalSeat:
         return self.secrets.wronged(state.deal, face_down(state.game, self.number))
 
     def partner_cards(self, state: State) -> dict[int, list[str]]:
-        """What each partner that has shown us its cards still holds, without any that does not open."""
+        """By partner: the cards that it has shown us and still holds. A card that does not open is left out."""
         shown, cards = self.secrets.confided(state.deal), dict[int, list[str]]()
         for partner in (one.seat for one in state.deal.deck.confided if self.number in one.readers):
             held = ((position_of(card), card) for card in state.game.held_by(partner))

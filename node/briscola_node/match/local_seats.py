@@ -10,7 +10,7 @@ from google.protobuf.message import Message
 
 from briscola.v1.events_pb2 import Event, Turn
 from briscola.v1.journal_pb2 import Entry, Seed
-from briscola.v1.transcript_pb2 import Action, Signed, Stop
+from briscola.v1.transcript_pb2 import Action, Handover, Signed, Stop
 from briscola_node.deal.group import BadPoint
 from briscola_node.game.needs import parse_move
 from briscola_node.game.view import turn_view
@@ -72,11 +72,11 @@ class LocalSeats:
 
     @property
     def resigning(self) -> bool:
-        """Whether one of our players has asked to resign, be it signed yet or not."""
+        """Whether one of our players has asked to resign. The stop may not be signed yet."""
         return bool(self._resigning)
 
     def sign(self, seat: int, domain: Domain, notice: Message) -> Signed:
-        """For a notice that can never be held against the seat, and so may be signed at any time."""
+        """Sign a pause or a handover. Neither can become proof of cheating, so it is safe even just after a restart."""
         return self.seats[seat].signer.sign(domain, notice)
 
     def view(self, number: int, now: float) -> Turn | None:
@@ -122,8 +122,21 @@ class LocalSeats:
         state.game.check(number, word, turn.legal)
         self._move(seat, word, by)
 
+    def hand_over(self, seat: int, name: str, kind: str) -> bool:
+        """Sign that the seat has a new player. False if that is its player already."""
+        handovers = self._evidence.handovers
+        if handovers.players[seat] == (name, kind):
+            return False
+        given = Handover(match_id=self._charter.match_id, seat=seat, name=name, kind=kind)
+        given.number = handovers.count(seat) + 1
+        self._log.add_handover(self.sign(seat, "handover", given))
+        return True
+
     def work(self, now: float, *, held: bool) -> bool:
-        """Sign one thing if any is due, or ask for the decisions that are. While play is `held`, none is."""
+        """Sign one thing that our seats owe and return True, or else ask their players for the moves that are due.
+
+        While the match is `held`, a deal goes on but no player is asked.
+        """
         state = self._transcript.state
         for seat in self.seats.values():
             if seat.number in self._resigning and not state.decided:
@@ -146,7 +159,7 @@ class LocalSeats:
                 seat.secrets.prepare(deal.setup)
 
     def look_ahead(self) -> None:
-        """While the players think, do that part of the next round's deal."""
+        """While the players think, do what `prepare` would do for the next round."""
         state = self._transcript.state
         if state.deciding and self._charter.settings.rounds > 1:
             for seat in self.seats.values():
@@ -182,7 +195,8 @@ class LocalSeats:
     def _move(self, seat: LocalSeat, word: str, by: str) -> None:
         action = seat.decide(self._transcript.state, word)
         expected = by == BOT and self._charter.message.seats[seat.number].kind == "bot"
-        # A seat that cannot switch gives its keys unasked, so a mark on keys would tell that it holds the Seven.
+        # We never say who chose to draw. A seat that cannot switch draws without being asked, so "the clock drew
+        # for me" would tell everybody that this seat holds the Seven.
         if not (expected or action.keys):
             action.played_by = by
         self._act(seat, action)
@@ -198,6 +212,7 @@ class LocalSeats:
         return True
 
     def _sow(self, seat: LocalSeat) -> None:
+        """Give the seat a seed for this round, and put it in the journal."""
         round = self._transcript.state.round_number
         if round not in seat.secrets.seeds:
             seed = seat.secrets.sow(round, self._random)

@@ -1,4 +1,4 @@
-"""All that a node holds of a match. Whatever enters it is checked first, and then asked into the journal."""
+"""All that a node holds of a match. Whatever is added is checked first, and then saved in the journal."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ from briscola_node.signing import bare, parse
 
 
 class MatchLog:
-    """The one door into a match's transcript and evidence, so that all that they take is also journalled."""
+    """Everything is added to the transcript and the evidence through this class, so that the journal misses nothing."""
 
     def __init__(self, charter: CheckedCharter, group: Group, emit: Emit, on_step: Callable[[Step], None]) -> None:
         self.charter, self._emit = charter, emit
@@ -29,6 +29,7 @@ class MatchLog:
 
     @contextmanager
     def reading_back(self) -> Iterator[None]:
+        """What is added in this block comes from the journal, and so is not saved again."""
         self._saving = False
         try:
             yield
@@ -81,9 +82,9 @@ class MatchLog:
             self.add_stop(signed)
 
     def open_stops(self) -> None:
-        """Take all that the stops enclose, so that whoever holds the same stops judges the same chain."""
+        """Add the actions and proofs that the stops enclose, so that nodes with the same stops hold the same chain."""
         evidence = self.evidence
-        # Each thing taken may be the one that lets us check another.
+        # An action from one stop may be what we needed to check another stop, so we go round until nothing is new.
         while evidence.stopping and self._opened != evidence.edition:
             self._opened = evidence.edition
             for stop, _ in evidence.held_stops():
@@ -100,7 +101,7 @@ class MatchLog:
             self.add_proof(stop.proof)
 
     def _save_action(self, signed: Signed, own: bool) -> None:
-        """This comes before the events of the action's step, so that a move is never shown and then lost."""
+        """The action is saved before the events of its step are shown, so our own move is never shown and then lost."""
         self._save(Entry(action=bare(signed)), own)
 
     def _save(self, entry: Entry, durable: bool) -> None:

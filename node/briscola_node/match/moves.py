@@ -3,7 +3,7 @@
 from briscola.v1.transcript_pb2 import Action, Shown
 from briscola_node.game.needs import Move, said
 
-# The move that lets a hand-out begin has no body of its own. To save a step, the seat gives its keys instead.
+# A trick's winner who chooses to draw, and not to switch, says so by giving its keys for the draw. That saves a step.
 SAID_WITH_KEYS = "draw"
 # Who may choose a move in its player's place: the turn clock, a bot, or whoever covers for a bot that has failed.
 CLOCK, BOT, FAULT = "clock", "bot", "fault"

@@ -1,4 +1,4 @@
-"""Turns whole steps into the events that clients see. The game words its own; this adds whom the match waits for."""
+"""Turns whole steps into the events that clients see. The game makes most, and this adds whom the match waits for."""
 
 from __future__ import annotations
 
@@ -45,7 +45,10 @@ def waiting(state: State) -> Iterator[Show]:
 
 
 def narrate(step: Step, seats: Mapping[int, LocalSeat], *, held: bool = False) -> Iterator[Show]:
-    """A match that is `held` waits for nobody, though a move that was on its way may still make a step whole."""
+    """The events of one step.
+
+    A move that was on its way can make a step whole while the match is `held`. It is shown, but no `waiting` follows.
+    """
     before, actions, after = step
     if after.deal.phase is Phase.SPOILED:
         return
@@ -69,7 +72,7 @@ def narrate(step: Step, seats: Mapping[int, LocalSeat], *, held: bool = False) -
 
 
 def last_round(state: State, ending: Ending) -> Iterator[Show]:
-    """A finished round can pass its audit by the seeds in the stops, without a step of its own."""
+    """The `round_ended` of a round whose seeds came in stops. No step became whole, so `narrate` did not show it."""
     if state.auditing and (ending.reason in ("played", "resigned") or _score(ending) != _score(state.game)):
         yield from events.counted(state.game)
 

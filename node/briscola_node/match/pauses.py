@@ -34,7 +34,7 @@ class Pauses:
         self.agreed: dict[int, HeldPause] = {}  # By seat.
         self.go_on: HeldPause | None = None
         self._past: list[list[HeldPause]] = []
-        self._requests: dict[int, HeldPause] = {}  # By number: the first that we held of each pause.
+        self._requests: dict[int, HeldPause] = {}  # By number: the first signature that we held of each pause.
 
     @property
     def asked(self) -> bool:
@@ -58,7 +58,7 @@ class Pauses:
         return [held.signed for held in ([self.go_on] if self.go_on else self.agreed.values())]
 
     def requests_after(self, number: int) -> list[Signed]:
-        """What a member that has come only so far needs, before it can take `latest`."""
+        """The requests for the pauses after this one. A member that missed them needs them before `latest`."""
         return [held.signed for later, held in self._requests.items() if later > number]
 
     def may_ask(self, seat: int) -> bool:
@@ -78,7 +78,8 @@ class Pauses:
     def add(self, signed: Signed, *, in_order: bool = False) -> bool:
         """True if it is new and good. A later number ends the pause before it, as any seat may do anyway.
 
-        What a member hears must come `in_order`. A record leaves out the pauses that were declined.
+        With `in_order`, a new pause must have the next number and be within its asker's share. A member insists on
+        that. A record's reader cannot, because a record leaves out the pauses that were declined.
         """
         charter, pause = self._charter, parse(Pause, signed.payload, _PAUSE_BYTES)
         if pause is None or pause.match_id != charter.match_id or pause.seat >= charter.seats:

@@ -1,4 +1,7 @@
-"""The record of a finished match. It states no result: whoever reads it derives one."""
+"""The record of a finished match. It states no result: whoever reads it derives one.
+
+Each member writes and signs its own record. The stored format calls that writer its `keeper`.
+"""
 
 from __future__ import annotations
 
@@ -48,11 +51,11 @@ class NewerRecord(BadRecord):
     code = Code.NEEDS_UPDATE
 
 
-def write_record(verdict: Verdict, keeper: Signer, earlier: Sequence[bytes] = ()) -> bytes:
+def write_record(verdict: Verdict, signer: Signer, earlier: Sequence[bytes] = ()) -> bytes:
     """`earlier` has the records of a continued match's earlier parts, oldest first, each written without its own."""
     transcript = verdict.evidence.transcript
     record = Record(
-        keeper=keeper.key,
+        keeper=signer.key,
         ended_at_ms=verdict.ended_at_ms,
         charter=verdict.charter.payload,
         endorsements=[signed for _, signed in sorted(transcript.endorsements.items())],
@@ -66,7 +69,7 @@ def write_record(verdict: Verdict, keeper: Signer, earlier: Sequence[bytes] = ()
         keeper_was_away=verdict.was_away,
         handovers=verdict.evidence.handovers.latest(),
     )
-    return _header(record) + keeper.sign("record", record).SerializeToString()
+    return _header(record) + signer.sign("record", record).SerializeToString()
 
 
 def read_record(data: bytes, group: Group = _GROUP, on_step: Callable[[Step], None] = lambda step: None) -> Verdict:
@@ -105,8 +108,8 @@ def _read_part(record: Record, group: Group, on_step: Callable[[Step], None]) ->
         raise BadRecord("The record is unsound: its charter is not valid.") from None
     log = MatchLog(charter, group, lambda effect: None, on_step)
     transcript, evidence = log.transcript, log.evidence
-    keeper = charter.member_with(record.keeper)
-    if keeper is None or not all(map(transcript.endorse, record.endorsements)) or not transcript.step:
+    writer = charter.member_with(record.keeper)
+    if writer is None or not all(map(transcript.endorse, record.endorsements)) or not transcript.step:
         raise BadRecord("The record is unsound: its charter is not signed by every member.")
     for signed in record.actions:
         if transcript.offer(signed) is not Offer.ACCEPTED:
@@ -114,20 +117,20 @@ def _read_part(record: Record, group: Group, on_step: Callable[[Step], None]) ->
                 "The record is unsound: an action at step {step} is forged or illegal.", step=transcript.step
             )
     _weigh(record, evidence)
-    # A keeper cannot hide a proof or a move that another seat's stop encloses.
+    # The writer cannot hide a proof or a move that another seat's stop encloses.
     log.open_stops()
     ending = proved_ending(evidence)
     gave_up = ending is None and record.gave_up
     if gave_up:
-        ending = unproved_ending(evidence, None if record.keeper_left or record.provisional else keeper)
+        ending = unproved_ending(evidence, None if record.keeper_left or record.provisional else writer)
     if ending is None:
         raise BadRecord("The record has no ending: it stops at step {step}.", step=transcript.step)
     provisional, was_away = gave_up and record.provisional, record.keeper_was_away
-    return Verdict(evidence, ending, keeper, record.keeper_left, gave_up, record.ended_at_ms, provisional, was_away)
+    return Verdict(evidence, ending, writer, record.keeper_left, gave_up, record.ended_at_ms, provisional, was_away)
 
 
 def unseal(data: bytes) -> Record:
-    """Check only that the bytes are what their keeper signed."""
+    """Check only that the bytes are what the record's writer signed."""
     if len(data) > limits.RECORD_BYTES:
         raise BadRecord("The file is larger than any record can be ({most} MB).", most=limits.RECORD_BYTES >> 20)
     _check_header(data)
@@ -135,16 +138,16 @@ def unseal(data: bytes) -> Record:
     _, start, end = next(_fields(body), (0, 0, 0))
     if len(body) < end + _SIGNATURE_FIELD_BYTES:
         raise CutOffRecord("The record is cut off.")
-    damaged = BadRecord("The record is damaged: it is not what its keeper signed.")
+    damaged = BadRecord("The record is damaged: it is not what its writer signed.")
     if len(body) > end + _SIGNATURE_FIELD_BYTES or not _fit_to_parse(body[start:end]):
         raise damaged
     payload = bytes(body[start:end])
     signature = bytes(body[end + 2 :])
-    # Writing each layer back, without unknown fields, leaves no byte that is neither signed nor checked.
+    # We write the outer message and the record again, and compare the bytes. So no unknown field can hide in either.
     if Signed(payload=payload, signature=signature).SerializeToString() != body:
         raise damaged
-    keeper = (parse(Record, payload[: 2 + KEY_SIZE], limits.NOTE_BYTES) or Record()).keeper
-    record = parse(Record, payload, limits.RECORD_BYTES) if verifies(keeper, "record", payload, signature) else None
+    writer = (parse(Record, payload[: 2 + KEY_SIZE], limits.NOTE_BYTES) or Record()).keeper
+    record = parse(Record, payload, limits.RECORD_BYTES) if verifies(writer, "record", payload, signature) else None
     if record is None:
         raise damaged
     record.DiscardUnknownFields()
@@ -179,7 +182,7 @@ def _check_header(data: bytes) -> None:
 
 
 def _fit_to_parse(payload: memoryview) -> bool:
-    """An empty message takes two bytes in a file and sixty in memory, so a record must not be made of them."""
+    """Whether parsing is safe. An empty message takes two bytes in a file and sixty in memory, so we allow few."""
     other_bytes = 0
     for number, start, end in _fields(payload):
         if (
@@ -215,6 +218,7 @@ def _fields(message: memoryview) -> Iterator[tuple[int, int, int]]:
 
 
 def _weigh(record: Record, evidence: Evidence) -> None:
+    """Add the record's notices to the evidence. Raises BadRecord unless every one of them counts."""
     sound = all(map(evidence.add_proof, record.notices.proofs)) and all(map(evidence.add_stop, record.notices.stops))
     for signed in record.notices.missing:
         if vote := evidence.read_vote(signed):

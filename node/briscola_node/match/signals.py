@@ -33,7 +33,7 @@ class Signals:
         self._log, self._seats, self._random, self._emit = log, seats, random, emit
         self._transcript, self._charter = log.transcript, log.charter
         self.held: dict[bytes, HeldSignal] = {}  # By payload, in order of arrival.
-        self._unread: list[SealedSignal] = []  # They have outrun the moves that came before them.
+        self._unread: list[SealedSignal] = []  # These arrived before the moves that they follow, and wait for them.
         self._counts = Counter[tuple[int, int]]()  # By seat and round.
         self._read: list[Signal] = []
         self._round = 0

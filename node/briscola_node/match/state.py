@@ -23,20 +23,20 @@ from briscola_node.game.view import public_view
 from briscola_node.match.charter import CheckedCharter
 from briscola_node.match.moves import SAID_WITH_KEYS, read_move, shown_in
 
-# Fewer seats use the long deal, which the records of their matches hold.
+# Matches of fewer seats must keep the long deal, because their stored records are checked against it.
 _SHORT_DEAL_FROM = 5
 
 
 class Pace(Enum):
-    """Who waits for the actions of a step. It is all that routing knows of them."""
+    """Who is waiting for the actions of a step. The relay needs to know nothing else about them."""
 
     IN_A_ROW = auto()  # Each seat's node works on what the seat before it signed, and nobody else needs it yet.
     TOGETHER = auto()  # Several nodes sign without asking their players, and only the whole step is of use.
-    EACH_AT_ONCE = auto()  # Players are watching for it.
+    EACH_AT_ONCE = auto()  # The actions are moves, which every player wants to see as soon as they are made.
 
 
 class State(NamedTuple):
-    """A value: each whole step gives the next."""
+    """A state never changes. `after` makes the next one from a whole step."""
 
     charter: CheckedCharter
     game: Game
@@ -104,7 +104,11 @@ class State(NamedTuple):
         return public
 
     def most_bytes(self, action: Action) -> int:
-        """It must be the same at every step, and must never shrink, since stored records are held to it."""
+        """The largest size that this action may have.
+
+        It must not depend on the step, since an action can arrive early. No release may lower it, since stored records
+        are checked against it.
+        """
         if not fouls.is_pass(action):
             return limits.MOVE_BYTES
         return limits.ACTION_BYTES if self.deal.setup.short else limits.PASS_BYTES
@@ -166,7 +170,7 @@ class State(NamedTuple):
         return self._asking(game.handed_out(deal.face_up) if self.deal.gives_cards else game, deal)
 
     def _asking(self, game: Game, deal: Deal) -> State:
-        """Pass the game's need on to the idle deal, if it is one for the deal."""
+        """If the game now needs cards, a showing or an audit, ask the deal for that."""
         if game.need is Need.CARDS:
             deal = deal.hand_out(game.takers)
         elif game.need is Need.SHOWING:

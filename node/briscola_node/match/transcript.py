@@ -29,7 +29,7 @@ class Step(NamedTuple):
 
 
 class Charge(NamedTuple):
-    """Cheating, proved."""
+    """What a seat is proved to have done wrong, and at which step."""
 
     seat: int
     step: int
@@ -37,7 +37,7 @@ class Charge(NamedTuple):
 
 
 def step_hash(head: bytes, payloads: list[bytes]) -> bytes:
-    """Covers what was signed, in seat order, and not the signatures."""
+    """The head after a step. It covers the payloads in seat order, and not their signatures."""
     return sha256(b"briscola/1/step\0" + head + b"".join(sha256(payload).digest() for payload in payloads)).digest()
 
 
@@ -55,7 +55,7 @@ class Transcript:
         self.state = opening
         self.endorsements: dict[int, Signed] = {}
         self.open: dict[int, Action] = {}  # The open step's actions so far, by seat.
-        # Every action as it arrived, which keeps steps in order. Bytes, as a message costs ten times the memory.
+        # The payload and signature of every action, in order of arrival. A parsed one takes ten times the memory.
         self._log: list[tuple[bytes, bytes]] = []
         self._places: dict[tuple[int, int], int] = {}  # Where in the log each step and seat is.
         self.last_steps: dict[int, int] = {}  # By seat: the last step in which it has acted.
@@ -81,7 +81,7 @@ class Transcript:
 
     @property
     def whole(self) -> bool:
-        """Whether the open step lacks nothing but `seal`."""
+        """Whether the open step has all its actions, and only waits for `seal` to close it."""
         return 0 < len(self.open) == len(self.state.owing)
 
     def has(self, step: int, head: bytes) -> bool:
@@ -126,7 +126,8 @@ class Transcript:
     def offer(self, signed: Signed, *, own: bool = False, relaying: bool = False) -> Offer | Proof:
         """Take an action if it is the next thing owed. An `own` one has just been signed here.
 
-        If others wait for us to relay it, a step that is slow to close is left for `seal`.
+        With `relaying`, other nodes are waiting for this action from us. If closing its step takes much arithmetic, we
+        leave that to a later `seal`, so that the action can be sent first.
         """
         self.seal()
         payload = signed.payload

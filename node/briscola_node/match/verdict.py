@@ -19,12 +19,13 @@ class Verdict:
 
     evidence: Evidence
     ending: Ending
-    keeper: int | None  # The member that kept the record. None for a watcher, who keeps none.
-    keeper_left: bool = False
-    gave_up: bool = False
+    # The member that writes the record, under the stored format's name for it. None for a watcher, which writes none.
+    keeper: int | None
+    keeper_left: bool = False  # The writer's player resigned at a time when it was not safe to sign a stop.
+    gave_up: bool = False  # The writer stopped waiting, so the ending is not proved.
     ended_at_ms: int = 0
     provisional: bool = False  # Better evidence from another member may replace it.
-    was_away: bool = False  # The keeper had been stopped or asleep, and so believes a claim that it was absent.
+    was_away: bool = False  # The writer had been stopped or asleep, and so believes a claim that it was absent.
     # If the match is to go on under a new charter, the seats that need new players. Only a live node knows.
     lost_seats: tuple[int, ...] = ()
     # Of a continued match that was read from a record: the earlier parts that it encloses, oldest first.
@@ -40,7 +41,7 @@ class Verdict:
 
     @property
     def players(self) -> tuple[Player, ...]:
-        """By seat: whoever finished the match."""
+        """The player who had each seat when the match ended."""
         return self.evidence.handovers.players
 
     @property
@@ -50,7 +51,7 @@ class Verdict:
     def announcement(self) -> MatchEnded:
         """The ending as every client may see it: without the record's path or the chips."""
         ending = self.ending
-        # A keeper that gave the match up when it was not safe to sign has lost it, as if it had resigned.
+        # A player who resigned when no stop could be signed is shown as having resigned all the same.
         left = self.charter.seats_of(self.keeper) if self.keeper_left and not ending.winners else ()
         return MatchEnded(
             reason=ending.reason,

@@ -251,7 +251,7 @@ def test_a_host_without_a_seat_that_stops_as_a_pause_ends_does_not_wait_for_ever
     world, _ = paused(stage, holders=(1, 2))
     ana = world.nodes[0]
     world.move(0, "go_on")
-    world.run_until(lambda: ana.replica.pausing.resuming)
+    world.run_until(lambda: ana.replica.members.pausing.resuming)
     ana.crash(30)
     world.decide = world.paused[1]
 

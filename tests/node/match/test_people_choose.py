@@ -4,6 +4,7 @@ import math
 
 import pytest
 
+from briscola.v1.table_pb2 import Actions, Envelope
 from briscola_node.match.peers.choice import Answer
 from briscola_node.refusal import Code
 from tests.node.match.scenes import finish, outcome, pause_at, play_on, refused, seconds_until
@@ -187,6 +188,45 @@ def test_giving_up_just_as_somebody_returns_is_not_taken_for_a_resignation(stage
     world.run_until(lambda: any(told.over for told in ana.events("deserted")))
 
     assert str(refused(world, 0, "resign")) == "Somebody is back at the table."
+
+
+def alone_at_her_turn(stage):
+    """There is no turn clock, so a turn that Ana's client is not asked for again would stay open for ever."""
+    world = stage(**{**TWO, "turn_s": 0})
+    turn = pause_at(world, 0)
+    world.cut([0], [1], 60)
+    world.run_for(5)
+    return world, world.nodes[0], turn
+
+
+def test_a_move_counts_if_it_comes_just_after_the_first_word_from_a_lost_node(stage):
+    world, ana, turn = alone_at_her_turn(stage)
+    world.freeze(0, 4)
+    world.run_for(20)
+    assert not ana.events("deserted"), "her sleep was too short for that"
+
+    ana.call("receive", 1, Envelope(actions=Actions()))
+    world.move(0, turn.legal[0], turn.id)
+
+    assert not ana.refusals
+    world.decide = world.paused[1]
+    finish(world)
+    assert outcome(ana)[0] == "played"
+
+
+def test_a_move_counts_if_its_turn_was_asked_for_on_waking_before_the_table_was_found_deserted(stage):
+    world, ana, turn = alone_at_her_turn(stage)
+    world.freeze(0)
+    world.run_for(20)
+    ana.call("work")  # It is the first thing that her node does on waking.
+    ana.thaw()
+
+    world.move(0, turn.legal[0], turn.id)
+
+    assert not ana.refusals
+    world.decide = world.paused[1]
+    finish(world)
+    assert outcome(ana)[0] == "played"
 
 
 def test_whoever_gives_up_before_it_is_safe_to_sign_is_shown_as_having_resigned(stage):

@@ -226,7 +226,7 @@ def stall(world):
     node.cheat, world.honest = Staller(node, 0), world.nodes[:-1]
     pause_at(world, 1, after_cards=20)
     node.replica.local.turns[1] = node.replica.local.turns[1]._replace(ends_at=math.inf)
-    node.replica.absence.review = lambda *_, **__: None
+    node.replica.members.absence.review = lambda *_, **__: None
     node.cheat.stalling = True
     return node.cheat
 

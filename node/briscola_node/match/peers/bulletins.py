@@ -17,17 +17,20 @@ class Bulletins:
     def __init__(self, evidence: Evidence, presence: Presence, deadlines: Deadlines, emit: Emit) -> None:
         self._evidence, self._presence, self._deadlines, self._emit = evidence, presence, deadlines, emit
         self._charter = evidence.charter
-        # The lost seats. For each whose grace time is running, when the wait began that it is counted in.
+        # By lost seat: when we began to wait for its action, or None if we are not waiting for one.
         self._away: dict[int, float | None] = {}
         self._asked = GraceOver()
         self._deserted = False
+        self._hosting = 0, 1  # Member 0 hosts the first term, which is no news.
         self._held_up_by: list[int] = []
 
-    def host_changed(self, host: int, term: int) -> None:
-        self._emit(Show(Event(host_changed=HostChanged(host=self._charter.member_names[host], term=term))))
+    def host(self, host: int, term: int) -> None:
+        if (host, term) != self._hosting:
+            self._hosting = host, term
+            self._emit(Show(Event(host_changed=HostChanged(host=self._charter.member_names[host], term=term))))
 
     def held_up(self, members: list[int], now: float) -> None:
-        """We cannot go on without hearing from these. The usual moment's wait is not worth a word."""
+        """We cannot go on until we hear from these members. A short wait is normal, so clients are not told of it."""
         if members != self._held_up_by and (self._held_up_by or now - self._presence.returned_at > SILENT_S):
             self._held_up_by = members
             self._emit(Show(Event(held_up=HeldUp(nodes=[self._charter.member_names[member] for member in members]))))

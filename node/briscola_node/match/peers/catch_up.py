@@ -1,6 +1,6 @@
-"""After a restart the journal may lack things that we signed and sent, whatever the disk says.
+"""After a restart the journal may lack things that we signed and sent, for example if it came back from a backup.
 
-To sign them again in another way would be proof of cheating. So we sign nothing until the other members have shown that
+To sign another card for the same step would be cheating. So we sign nothing until the other members have shown that
 they hold nothing that we lack.
 """
 
@@ -14,7 +14,8 @@ from briscola_node.match.peers.presence import Presence
 class CatchUp:
     """Which members may still hold something of ours that our journal has lost.
 
-    A member is *cleared* when its status shows nothing that we lack, or when such a member speaks for it.
+    A member is *cleared* when its status shows nothing that we lack. A cleared member can also clear one that we do not
+    hear, by saying that it holds all that the other holds, or that the other was lost before the open step.
     """
 
     def __init__(self, presence: Presence, grace_s: float) -> None:
@@ -36,7 +37,7 @@ class CatchUp:
 
     @property
     def hopeless(self) -> bool:
-        """Whether waiting longer cannot help, unless some member answers."""
+        """Whether no member has cleared itself yet. Until one does, no amount of waiting makes it safe to sign."""
         return self.under_way and not self._cleared_itself
 
     def hear(self, member: int, status: Status, ahead: bool, now: float) -> None:
@@ -48,7 +49,8 @@ class CatchUp:
             return
         self._cleared_itself.add(member)
         spoken_for = set(status.gone)
-        # A member says that it hears another for SILENT_S after its last word, which may be from before our restart.
+        # "I hear Bo" stays in a status for SILENT_S after Bo's last message. So just after our restart it may be
+        # old news, and we do not rely on it yet.
         if now - self._presence.returned_at > SILENT_S + HEARTBEAT_S:
             spoken_for |= set(status.hears) - set(status.behind)
         self._uncleared -= {member, *(other for other in spoken_for if not self._presence.direct(other, now))}

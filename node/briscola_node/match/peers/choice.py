@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from briscola_node import limits
 from briscola_node.match.evidence import Evidence
+from briscola_node.match.peers.never_began import may_not_have_begun
 from briscola_node.match.peers.presence import Presence
 
 
@@ -20,9 +21,9 @@ class Answer(Enum):
 
 
 class Question(NamedTuple):
-    """What the people are asked. With no seats, nothing."""
+    """What the people are asked. A question with no seats means that there is nothing to ask."""
 
-    seats: tuple[int, ...] = ()  # Those that are past their grace time.
+    seats: tuple[int, ...] = ()  # The seats that are past their grace time.
     # Whether there is evidence against them. With it the match can be won, and without it only voided.
     proved: bool = False
     winners: tuple[int, ...] = ()  # The seats that would win by their absence.
@@ -34,17 +35,17 @@ class Question(NamedTuple):
 
 
 class Choice:
-    """Asks the people, and remembers their answer for as long as it fits. A script's node answers by itself."""
+    """Asks the people, and keeps their answer while the question allows it. A script's node answers by itself."""
 
     def __init__(self, evidence: Evidence, presence: Presence) -> None:
         self._evidence, self._presence, self._charter = evidence, presence, evidence.charter
         self.attended = False  # Whether there are people to ask.
         self.question = Question()
-        self.giving_up = False  # They have found the table deserted, and will not wait.
+        self.giving_up = False  # Whether they have found the match deserted, and chosen not to wait.
         self._answer: Answer | None = None
 
     def can_go_on(self, accused: Sequence[int]) -> bool:
-        """Whether a new charter could continue the match. After the last card, a lost node may hold its result."""
+        """Whether a new charter could continue the match. Not after the last card: a lost node may hold the result."""
         charter, evidence = self._charter, self._evidence
         return (
             not (charter.settings.room or evidence.stopping or evidence.transcript.state.decided)
@@ -65,10 +66,11 @@ class Choice:
         settings, holders = self._charter.settings, self._charter.holders
         if self._answer and not question.allows(self._answer):
             self._answer = None
-        # There is nothing to wait for if a node has ended the match or never began it, or if it stalls. And
-        # with evidence there is nothing to choose where the match cannot go on, as in a room.
+        # We ask the people only if waiting could help. It cannot if an accused node has ended the match, never began
+        # it, or hears us and does not act. Nor do we ask if there is evidence and no stand-in is possible, as in a
+        # room: the absence then decides the match.
         members = {holders[seat] for seat in question.seats}
-        ended = not members.isdisjoint(self._presence.ended_at) or self._evidence.never_began_for(members)
+        ended = not members.isdisjoint(self._presence.ended_at) or may_not_have_begun(self._evidence, members)
         lost = members <= self._presence.lost
         if settings.stand_in and question.can_go_on:
             answer: Answer | None = Answer.GO_ON

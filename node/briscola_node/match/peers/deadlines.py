@@ -32,7 +32,7 @@ class Deadlines:
         if member in self._presence.lost:
             return min(since + grace_s, self.last_chance(member))
         if not self._presence.direct(member, now):
-            # Through another member we would not see it restart, and begin its turn again.
+            # We hear of it only through another member, so we would not know if it restarted and began its turn again.
             return self.last_chance(member)
         # A seat that has just come back gets a whole turn.
         return min(max(self.waiting_since + grace_s, since) + self.turn_s + POLL_S, self.last_chance(member))
@@ -40,8 +40,9 @@ class Deadlines:
     def of_signatures(self) -> float:
         """When we stop waiting for the charter's signatures.
 
-        Others may hold them all and have begun, so a member that we have lost gets the grace time here too. If we
-        have lost several and hear nobody, the outage is probably ours, and theirs may follow it.
+        The other members may hold every signature and have begun, so a member that we have lost gets the grace time
+        here too. If we have lost all of several members, our own network has probably failed. Another's may fail just
+        as ours returns, so we wait twice as long.
         """
         presence, patience_s = self._presence, self._charter.grace_s + POLL_S
         last_change = max([presence.returned_at, *(presence.since[member] for member in presence.lost)])
@@ -49,9 +50,9 @@ class Deadlines:
         return min(last_change + outages * patience_s, self.waiting_since + len(self._charter.members) * patience_s)
 
     def last_chance(self, member: int | None) -> float:
-        """Coming and going buys a member time, but not for ever.
+        """The latest deadline for a member, however often it drops out and comes back.
 
-        It may have had to wait for each other member that went away meanwhile, so each of those adds a grace time.
+        The member may itself have had to wait for others that were lost meanwhile, so each of those adds a grace time.
         """
         if self.turn_s == math.inf:
             return math.inf

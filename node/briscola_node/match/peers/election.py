@@ -14,7 +14,8 @@ from briscola_node.signing import Signer, bare, parse, signed_by
 
 # A candidate waits this long for members that do not vote. Voters wait twice as long for the candidate.
 BALLOT_S = 1.0
-# With these, a member that calls election after election can neither flood the clients nor use up the charter.
+# A dishonest member could call election after election. These keep it from using up the term numbers, and from
+# flooding the clients with changes of host.
 _TERMS_AT_ONCE = 1000
 _TERMS_A_SECOND, _TERM_BURST = 0.5, 8
 
@@ -35,7 +36,7 @@ class Election:
         self._changes = limits.Allowance(_TERMS_A_SECOND, _TERM_BURST)
 
     def call(self) -> None:
-        """The host has failed us."""
+        """Call an election, because the host is lost or does not do its job."""
         self._called = True
 
     def wake(self, now: float) -> None:
@@ -54,8 +55,8 @@ class Election:
     def review(self, now: float) -> None:
         if self._me is None:
             return
-        # Whoever has just woken, or has lost several members and has none left, is likely the one at fault.
-        # Were it to elect itself, it would come back with a later term and unseat a host that works.
+        # If we have just woken, or have lost all of several members, the fault is probably ours. We must not elect
+        # ourselves then, or we would come back with a later term and unseat a host that works.
         if now < self._resting_until or (self._presence.alone and len(self._presence.others) > 1):
             self._close_ballot()
             return

@@ -1,4 +1,4 @@
-"""For whom a node stays after its ending."""
+"""Which members a node stays for after its match has ended."""
 
 from briscola_node.limits import FAREWELL_S, POLL_S
 from briscola_node.match.peers.presence import Presence
@@ -8,8 +8,8 @@ from briscola_node.match.verdict import Verdict
 def owed_ending(verdict: Verdict, presence: Presence, stayed_s: float, now: float) -> tuple[int, ...]:
     """The members that have not ended, and may lack what we hold.
 
-    Without us, a player who missed the last seed would find us absent. So an honest player is waited for as long as
-    outages may keep us apart. Anybody else gets a moment, and only if we hear them.
+    If we left at once, a player who missed our last seed would have no result until we next met. So we wait for an
+    honest player for as long as the grace time allows it to be away. Any other member gets FAREWELL_S, if we hear it.
     """
     ending, charter = verdict.ending, verdict.charter
     excluded = {*ending.absent, *(charge.seat for charge in ending.charges)}

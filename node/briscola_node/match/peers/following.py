@@ -1,4 +1,4 @@
-"""How a node without a seat stops waiting. It ends when the seats do, and a member among such nodes breaks a tie."""
+"""How a node without a seat stops waiting. It ends when the seats do. If it is a member, its vote breaks a tie."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from enum import Enum, auto
 
 from briscola.v1.table_pb2 import Status
 from briscola_node.limits import POLL_S
-from briscola_node.match.better import acceptable, adopted
+from briscola_node.match.better import acceptable, adopted, is_decisive, taken_over
 from briscola_node.match.continuation import lost_seats
 from briscola_node.match.ending import unproved_ending
 from briscola_node.match.evidence import Evidence
@@ -30,7 +30,7 @@ class Seats(Enum):
 
 
 class Following:
-    """The wait of a watcher, or of a creator that hosts without playing. A watcher is no `witness`."""
+    """Takes the place of `Absence` at a watcher, or at a member without a seat. Only the member has a `witness`."""
 
     def __init__(self, evidence: Evidence, presence: Presence, deadlines: Deadlines, witness: Witness | None) -> None:
         self._evidence, self._presence, self._deadlines = evidence, presence, deadlines
@@ -42,20 +42,16 @@ class Following:
 
     @property
     def question(self) -> Question:
-        """The seats about which the people at other nodes have yet to choose. Only those nodes know what they may."""
+        """The seats that the people at other nodes are being asked about. We do not know which answers they have."""
         lost = self._presence.lost
         return Question(max((seats for member, seats in self._asked_about.items() if member not in lost), default=()))
 
     def deserted(self, now: float) -> None:
-        """With no seat we have nothing to lose by giving up."""
-
-    def admits_absence(self, now: float) -> bool:
-        """With no seat we cannot be absent."""
-        return False
+        """A node without a seat is never deserted, since it has nothing to lose by giving up."""
 
     def hear(self, member: int, status: Status, now: float) -> None:
         self._reports.hear(member, status, now)
-        if self._me is None:  # A watcher follows one member, and would never hear an earlier one take it back.
+        if self._me is None:  # A watcher hears one member at a time, so what an earlier one said is out of date.
             self._asked_about.clear()
         self._asked_about[member] = tuple(seat for seat in range(self._charter.seats) if seat in status.overdue)
         if (status.overdue or status.deserted or status.held) and not self._presence.ended_at:
@@ -63,7 +59,13 @@ class Following:
         if status.ended:
             self._last_steps[member] = max(self._last_steps.get(member, 0), status.step)
 
-    def review(self, now: float, *, resigning: bool) -> Verdict | Refusal | None:
+    def settled_by(self, theirs: Verdict, now: float) -> Verdict | None:
+        """Our verdict, if another member's record settles the match. A watcher is given no records."""
+        if self._me is None or not is_decisive(theirs):
+            return None
+        return taken_over(theirs, self._me, self._evidence, was_away=False)
+
+    def review(self, now: float, *, resigning: bool, deserted: bool) -> Verdict | Refusal | None:
         """The ending if we know it, or a Refusal if we never will."""
         self._review_vote(now)
         verdicts = self._reports.verdicts()
@@ -82,7 +84,7 @@ class Following:
         return Verdict(evidence, unproved_ending(evidence), self._me, gave_up=True, provisional=True)
 
     def _review_vote(self, now: float) -> None:
-        """We never count the votes ourselves. The seats could play on without us after we had ended."""
+        """Cast or withdraw our tie-breaking vote. We never end the match on the votes, as the seats might play on."""
         if witness := self._witness:
             accused = () if self._evidence.paused else witness.overdue(now)
             if accused and witness.is_sure_of(accused, now):
@@ -91,11 +93,11 @@ class Following:
                 witness.vote.withdraw(now)
 
     def _accepted(self, theirs: Verdict) -> Verdict | None:
-        """A watcher takes the word of the one member that it follows. A member wants more."""
+        """Our verdict, if we accept this one. A watcher always does. A member checks the votes, and who is lost."""
         evidence, ending, me = theirs.evidence, theirs.ending, self._me
         lost = lost_seats(evidence, ending)
         if me is not None and ending.absent:
-            # Half the seats may have ended on what they saw, before we were sure. Our vote then makes the majority.
+            # Half the seats may have ended the match before we voted. We add our vote, which makes theirs a majority.
             own = [held.signed for member, held in self._evidence.current_votes().items() if member == me]
             evidence = evidence.with_votes([*evidence.notices().missing, *own])
             theirs = replace(theirs, evidence=evidence, ending=unproved_ending(evidence))
@@ -109,7 +111,8 @@ class Following:
     def _caught_up(self) -> bool:
         """Whether we hold all that we can get from the members that have ended.
 
-        A cheat may have ended on a branch that we can never take. Where a seat has signed twice, so may anybody.
+        We do not wait to catch up with a cheat, which may have ended on a branch that we can never take. Once a seat
+        has signed twice, any member may be on such a branch.
         """
         evidence = self._evidence
         cheats = {self._charter.holders[seat] for seat in evidence.proofs}
@@ -127,7 +130,7 @@ class Following:
             return Seats.FINISHED if long_overdue else Seats.PLAYING
         if told_the_end and self._holders <= presence.ended_at.keys():
             return Seats.FINISHED
-        # It is longer than our vote takes, with which an ending that we have been told of may yet be accepted.
+        # We wait until our own vote is due, because with that vote we may yet accept an ending that we were told of.
         if long_overdue or all(presence.lost_for_s(holder, now) > grace_s + POLL_S for holder in self._holders):
             return Seats.FINISHED if told_the_end else Seats.VANISHED
         return Seats.PLAYING

@@ -10,8 +10,9 @@ from briscola_node.match.transcript import Transcript
 
 
 class Outbox:
-    """A message costs more than the actions in it. So an action that nobody is waiting for stays here, and travels with
-    the next message to its member, or at the next tick.
+    """Holds back the actions that nobody is waiting for, since one message of many actions is cheaper than many.
+
+    Such an action travels with the next message to its member, or at the next tick.
     """
 
     def __init__(self, transcript: Transcript, members: Sequence[int]) -> None:
@@ -20,8 +21,8 @@ class Outbox:
         self._informed_in = dict.fromkeys(members, 1)  # The step that was open when each member last lacked nothing.
 
     def add(self, actions: Sequence[Signed], source: int | None) -> list[int]:
-        """Returns the members that should get theirs now, the most urgent first."""
-        # An echo tells its author nothing new, so it can wait.
+        """Queue the actions for every member. Returns the members that should get them now, the most urgent first."""
+        # The source gets its own actions back as an echo. If nothing else is queued for it, that can wait.
         informed = None if source in self._unsent else source
         if informed is not None:
             self._informed_in[informed] = self._transcript.step

@@ -30,12 +30,12 @@ class Pausing:
         self._charter, self._evidence, self._pauses = log.charter, log.evidence, log.evidence.pauses
         self._stage, self._since = (0, False, False), 0.0  # How the pause stood at the last review, and since when.
         self._have_it: set[int] = set()  # The members whose statuses show that they have the whole pause on disk.
-        self._shown: Event | None = None  # What our clients know of a pause that is not over,
-        self._shown_number = 0  # and of which.
+        self._shown: Event | None = None  # What our clients were last told of a pause that is not over,
+        self._shown_number = 0  # and that pause's number.
         self._numbers: dict[int, int] = {}  # By member: the latest pause that it knows of.
         self._called: dict[int, int] = {}  # By member: the latest pause that it knows to have been called off.
         self._playing: dict[int, int] = {}  # By member: the latest pause after which it has played on.
-        self._over = 0  # The latest pause after which we have,
+        self._over = 0  # The latest pause after which we have played on,
         self._over_at_step = 0  # and the step that was open then.
 
     @property
@@ -101,7 +101,7 @@ class Pausing:
             self._log.add_pause(signed, in_order=self._me is not None)
         if not told:
             return
-        # A member speaks only of itself here, so its word needs no signature.
+        # The rest only notes what this member knows of the pause. We take its word for that, and check no signature.
         latest = [pause for signed in told if (pause := parse(Pause, signed.payload, limits.NOTE_BYTES))] or [Pause()]
         number = self._numbers[member] = latest[-1].number
         if latest[-1].go_on:
@@ -120,7 +120,7 @@ class Pausing:
         if self._pauses.asked:
             self._answer(now)
         number = self._pauses.number
-        # A member that plays on has seen everybody back, which we may be unable to see for ourselves.
+        # The pause is over when every node is back. We may not hear them all, so it is enough that one member plays on.
         if self._pauses.go_on and self._over < number and (not self.awaited or number in self._playing.values()):
             self.restore_over(number)
             self._emit(Save(Entry(unpaused=number), durable=True))
@@ -132,7 +132,11 @@ class Pausing:
         return None
 
     def _answer(self, now: float) -> None:
-        """Agree for the seats that need no asking. A pause that cannot come about is declined, as is an old request."""
+        """Answer a request for a pause, where no player has to be asked.
+
+        We agree for every seat at a friendly table, and for bots in a room. We decline if the match is ending, or if
+        the request has gone unanswered for too long.
+        """
         pauses, seats = self._pauses, self._local.seats
         why = self._obstacle()
         if seats and (why or self._waited_s(now) > limits.PAUSE_ASKED_S):
@@ -145,7 +149,7 @@ class Pausing:
                 self._sign(seat, pauses.number)
 
     def _waited_s(self, now: float) -> float:
-        """How long the pause has stood as it does."""
+        """How long ago the pause was last asked for, agreed or called off."""
         stage = self._pauses.number, self._pauses.asked, self._evidence.paused
         if stage != self._stage:
             self._stage, self._since = stage, now
@@ -160,7 +164,8 @@ class Pausing:
             if waited_s > _A_MOMENT_S or self._presence.lost:
                 self._show(Event(paused=Paused(seat=pauses.asker, awaited=self.awaited)))
         elif self._evidence.paused:
-            # A member that lacks a signature would count our time away, so we do not call it safe to leave before.
+            # People may shut down once they see `paused`. A member that lacks a signature would count that as
+            # absence, so we first wait for the members to show that they have them all.
             if self._have_it.issuperset(self._presence.heard(now)) or waited_s > limits.SILENT_S:
                 self._show(Event(paused=Paused(seat=pauses.asker)))
         elif asked and (self._charter.settings.room or waited_s > _A_MOMENT_S):

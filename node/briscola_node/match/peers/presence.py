@@ -10,7 +10,7 @@ _MOST_MEMBERS = 8
 
 
 class Presence:
-    """What this node knows of the other members' whereabouts.
+    """Which of the other members are there.
 
     A member is *heard* if it has sent us something lately. It is *lost* if neither we nor any member that we hear can
     hear it. Each method takes the time from the caller.
@@ -23,7 +23,7 @@ class Presence:
         self.ended_at: dict[int, float] = {}
         self.lost: set[int] = set()
         self.down: set[int] = set()  # The members whose nodes stopped, or left, while we were in touch with them.
-        self.since = dict.fromkeys(self.others, now)  # When each was lost, or last had a fresh chance to catch up.
+        self.since = dict.fromkeys(self.others, now)  # When each was lost, came back, or said that it is behind.
         self.returned_at = now  # When we ourselves last came back, from a sleep or from having lost everybody.
         # A member is presumed there until it has had time to dial.
         self._heard_at = dict.fromkeys(self.others, now)
@@ -34,14 +34,14 @@ class Presence:
         self._lost_when_signing: dict[int, int] = {}  # The first step that we signed without each lost member.
 
     def wake(self, now: float) -> None:
-        """We were the one away, so nobody else's silence counts."""
-        self._start_afresh(now)
+        """We were asleep or stopped, so the other members' silence in that time says nothing about them."""
+        self.restart_clocks(now)
         self._heard_at = dict.fromkeys(self._heard_at, now)
         self._in_touch.clear()
         self.down.clear()
 
-    def call_again(self, now: float) -> None:
-        """A pause is over, and the time that members were away during it does not count."""
+    def restart_clocks(self, now: float) -> None:
+        """Count every member's time away from now. The caller knows that the time before was nobody's fault."""
         self.since, self.returned_at = dict.fromkeys(self.others, now), now
 
     def link(self, member: int) -> None:
@@ -58,7 +58,7 @@ class Presence:
     def hear(self, member: int, now: float) -> None:
         if self.alone and member not in self.ended_at:
             # It was probably our own network that failed, so we cannot tell how long the others have been gone.
-            self._start_afresh(now)
+            self.restart_clocks(now)
         if not self.direct(member, now):
             self.since[member] = now
         self._heard_at[member] = now
@@ -81,8 +81,8 @@ class Presence:
     def note_down(self, member: int, at: float) -> None:
         """At that time the member said that it was leaving, or its machine said that nothing listens at its port.
 
-        It counts only straight after the member's last word. After a silence, the member may have left because it had
-        ended the match without us.
+        That shows that it stopped in mid-match only if we heard it just before. After a longer silence, it may have
+        found us absent, ended the match and left.
         """
         last_word = self._in_touch[member][1] if member in self._in_touch else -math.inf
         if member not in self.linked and 0 <= at - last_word < SILENT_S:
@@ -100,7 +100,10 @@ class Presence:
 
     @property
     def outages_in_a_row(self) -> int:
-        """How many outages can keep us from a member. Among three or more, its own may begin just as ours ends."""
+        """How many grace times may pass before we reach an honest member.
+
+        Two members share one outage. Among three or more, the member's outage may begin just as ours ends.
+        """
         return min(2, len(self.others))
 
     @property
@@ -122,7 +125,10 @@ class Presence:
         return now - since if member in self.linked and now - until < SILENT_S else 0
 
     def told_by_another(self, member: int) -> bool:
-        """Whether we have never had a way to the member, as between two NATs, and one that has ended does have."""
+        """Whether we can leave it to another member to tell this one the ending.
+
+        That is so if we have never reached it, as between two NATs, and a member that has ended does reach it.
+        """
         return member in self._never_heard and member in self._heard_by_ended
 
     def gone_before(self, step: int) -> list[int]:
@@ -136,7 +142,7 @@ class Presence:
             if self.direct(member, now):
                 reachable.add(member)
                 reachable.update(self.hears.get(member, ()))
-        # A member that has ended plays no more, but its ending may still be on its way to us.
+        # A member that has ended plays no more, so it counts as lost. We first allow its last messages time to arrive.
         for member, ended_at in self.ended_at.items():
             if now - ended_at >= SILENT_S:
                 reachable.discard(member)
@@ -145,6 +151,3 @@ class Presence:
                 self.lost ^= {member}
                 self.since[member] = now
                 self._lost_when_signing.pop(member, None)
-
-    def _start_afresh(self, now: float) -> None:
-        self.since, self.returned_at = dict.fromkeys(self.others, now), now

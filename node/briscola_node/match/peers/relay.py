@@ -37,7 +37,7 @@ class Relay:
         self._outbox = Outbox(transcript, presence.others)
 
     def send(self, member: int, envelope: Envelope) -> None:
-        self._serve([member])  # A status must not overtake the actions that it counts.
+        self._serve([member])  # Queued actions go first, or a status would speak of actions that are yet to come.
         if self._me is not None and member in self._presence.linked:
             self._emit(Send(member, envelope))
 
@@ -45,7 +45,7 @@ class Relay:
         """Pass on actions that are new to us. Our own have no source."""
         host, presence = self._election.host, self._presence
         if host == self._me:
-            # An author sends its action straight to the next in a row if it can, and then we need not hurry.
+            # A node sends its shuffle straight to the next seat's node if they are linked. Our copy can then wait.
             served = {self._next_in_a_row()} & presence.hears.get(source, frozenset()) if source is not None else set()
             self._serve(member for member in self._outbox.add(actions, source) if member not in served)
             return
@@ -54,7 +54,8 @@ class Relay:
             self._unechoed |= {signed.signature: (now, signed) for signed in actions}
         envelope, handed_on = Envelope(actions=Actions(actions=actions)), self._hand_on() if source is None else None
         for member in presence.others:
-            # The host should have it from the source, and the others from the host.
+            # Normally the host gets an action from its source, and the others get it from the host. We send it
+            # ourselves only to a member that does not hear the node that it should get it from.
             sender = source if member == host else host
             unserved = not hosted or sender is None or sender not in presence.hears.get(member, (sender,))
             if unserved and member not in (source, handed_on):
@@ -64,7 +65,7 @@ class Relay:
         if fresh:
             self.spread(fresh, member, now)
         if self._election.host == self._me and len(held) == 1 and not batch.HasField("state"):
-            # It reached us by another way first, and its author is waiting for the echo.
+            # We had this action from another member already, but its author still waits for our echo.
             self.send(member, Envelope(actions=Actions(actions=held, state=public_state(self._transcript))))
         if member == self._election.host:
             for signed in held:
@@ -86,7 +87,7 @@ class Relay:
             self.send(member, envelope)
 
     def forget_echoes(self) -> None:
-        """The host, or our link to it, is another now. Statuses will show what got lost."""
+        """Stop waiting for echoes, since the host or our link to it has changed. Statuses will show what was lost."""
         self._unechoed.clear()
 
     def review(self, now: float) -> None:
@@ -110,7 +111,7 @@ class Relay:
     def send_what_it_lacks(self, member: int, status: Status) -> None:
         transcript, last = self._transcript, self._statuses.get(member)
         self._statuses[member] = status
-        # A member that is still moving has the rest on its way.
+        # If the member has advanced since its last status, the rest is probably on its way, and we send nothing.
         stuck = status.asking or (last is not None and (last.step, len(last.acted)) == (status.step, len(status.acted)))
         if not stuck or status.step > transcript.step:
             return
@@ -119,7 +120,8 @@ class Relay:
             return
         first = transcript.start_of(status.step)
         if not transcript.has(status.step, status.head):
-            # Two histories. They parted where a seat signed twice, and lately, as neither gets far without us.
+            # The member's chain differs from ours, so a seat has signed twice. That was recent, since no chain gets
+            # far without every seat. Our last actions therefore include the one that proves it.
             first = max(0, first - ACTIONS_A_MESSAGE)
         elif status.step == transcript.step and transcript.open.keys() <= set(status.acted):
             return
@@ -139,11 +141,11 @@ class Relay:
         return state.charter.holders[state.owing[0]] if state.follows_in_a_row and not self._transcript.whole else None
 
     def _hand_on(self) -> int | None:
-        """Send our action straight to the next in a row, which saves the way through the host. Returns that member."""
+        """Send our shuffle straight to the next seat's node, and not only by way of the host. Returns that member."""
         transcript, member = self._transcript, self._next_in_a_row()
         if member is None or member == self._election.host:
             return None
-        # With all that came since it last acted, which may still be in the host's outbox.
+        # It also needs every action since its own last one, and the host may not have sent those yet.
         since = transcript.start_of(transcript.last_steps[transcript.state.owing[0]])
         self.send(member, Envelope(actions=Actions(actions=transcript.actions(since))))
         return member

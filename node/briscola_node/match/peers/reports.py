@@ -7,6 +7,7 @@ from briscola.v1.transcript_pb2 import Missing
 from briscola_node import limits
 from briscola_node.match.ending import unproved_ending
 from briscola_node.match.evidence import Evidence
+from briscola_node.match.peers import never_began
 from briscola_node.match.state import State
 from briscola_node.match.transcript import Transcript
 from briscola_node.match.verdict import Verdict
@@ -23,7 +24,7 @@ def report(verdict: Verdict, status: Status) -> Status:
 
 
 class Reports:
-    """Each such member's verdict, as far as the signatures bear it out. The caller says whether to accept one."""
+    """The verdict of each member that has given up, from the votes that it shows. The caller may accept one."""
 
     def __init__(self, evidence: Evidence) -> None:
         self._evidence = evidence
@@ -37,20 +38,14 @@ class Reports:
             self.first_at = now if self.first_at is None else self.first_at
 
     @property
-    def left_unbegun(self) -> bool:
-        """Whether a seat's node has stopped in the first step, as it must if it lacks another's first action.
-
-        It has signed nothing later, so it has seen no card, and gains no more than by never signing at all.
-        """
-        charter, transcript = self._evidence.charter, self._evidence.transcript
-        early = (charter.seats_of(member) for member, status in self._statuses.items() if status.step == 1)
-        acted = transcript.last_steps
-        return not self._evidence.stopping and any(
-            seats and all(acted.get(s, 0) <= 1 for s in seats) for seats in early
-        )
+    def left_in_first_step(self) -> bool:
+        return never_began.left_in_first_step(self._evidence, self._statuses)
 
     def verdicts(self) -> list[Verdict]:
-        """Those of the members that we have caught up with. We may never do so where a seat has signed twice."""
+        """The verdicts of the members whose steps we hold too.
+
+        If a seat has signed twice we may never hold a member's steps, so then we judge by our own.
+        """
         ours, found = self._evidence, []
         for member, status in self._statuses.items():
             if status.step <= ours.transcript.step or ours.forked:
@@ -64,12 +59,12 @@ class Reports:
         outrun = any(vote and not ours.is_current(vote) for vote in unchecked)
         if not (outrun and ours.transcript.has(status.step, status.head)):
             return ours.with_votes(votes)
-        if member not in self._earlier:  # It is much work, so no member gets it done twice.
+        if member not in self._earlier:  # A replay is slow, so we do at most one for each member.
             self._earlier[member] = self._replay(status).with_votes(votes)
         return self._earlier[member]
 
     def _replay(self, status: Status) -> Evidence:
-        """The match as the member had it. We hold more: perhaps a move that we made after it had ended."""
+        """The match as the member held it when it ended. We hold more, such as a move that we made after that."""
         whole = self._evidence.transcript
         transcript = Transcript(State.opening(whole.charter, whole.state.deal.setup.group))
         transcript.endorsements.update(whole.endorsements)

@@ -15,9 +15,11 @@ _SHORTEST_OUTAGE_S = 0.001  # A restart is an outage even if the clock says that
 class TimeAway:
     """An outage lasts until we know that the match was not ended without us.
 
-    That is when the members that we have found playing hold, with us, more than half the seats. One whose vote against
-    us may have ended the match counts only once we have found them all. Until then we claim nobody's absence, and we
-    take the others' word for ours.
+    Until then we accuse nobody of absence, and we believe the members that accuse us. We know once we and the members
+    that we have found still playing hold more than half the seats, since the rest are too few to have outvoted us.
+
+    A member that has voted against us does not count towards that half, as another may have ended the match with its
+    vote. Finding every seat's node still playing ends the outage in any case.
     """
 
     def __init__(self, charter: CheckedCharter, me: int, emit: Emit) -> None:
@@ -38,7 +40,7 @@ class TimeAway:
         return self.under_way and self.lasted_s(now) >= self._charter.grace_s - SILENT_S
 
     def wake(self, now: float, away_s: float, stale_s: float) -> None:
-        """What arrives in the next `stale_s` may have been sent long ago."""
+        """We were away for `away_s`. Statuses that arrive in the next `stale_s` may be old ones, and prove nothing."""
         if len(self._charter.members) > 1:
             self._began_at = now - max(away_s, self.lasted_s(now), _SHORTEST_OUTAGE_S)
             self._found, self._trust_from = {self._me: False}, now + stale_s
@@ -57,6 +59,6 @@ class TimeAway:
             self._save(now)
 
     def _save(self, now: float) -> None:
-        """It goes in the journal, or a second restart would make a long absence look short."""
+        """Put the outage's length in the journal. Otherwise a second restart would make a long absence look short."""
         self._saved_s = self.lasted_s(now)
         self._emit(Save(Entry(missed_ms=math.ceil(1000 * self._saved_s))))

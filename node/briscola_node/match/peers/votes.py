@@ -63,7 +63,10 @@ class OwnVote:
         self._withdrawn_at = min(self._withdrawn_at, now)
 
     def find_playing(self, member: int, now: float) -> None:
-        """The member hears us. Once SILENT_S has passed, that means that it has heard us withdraw."""
+        """The member is still playing, and hears us.
+
+        If we withdrew our vote more than SILENT_S ago, the member has heard that too, and can no longer use the vote.
+        """
         if member in self._users and now - self._withdrawn_at > SILENT_S:
             self._users.remove(member)
             if not self._users:
@@ -90,6 +93,7 @@ def _question(vote: Missing) -> object:
 
 
 def hear_votes(evidence: Evidence, presence: Presence, me: int | None, member: int, status: Status, now: float) -> None:
+    """Take the votes in a member's status. If its own earlier vote is no longer there, it has withdrawn it."""
     standing = status.notices.missing[: len(evidence.charter.members)]
     if me is None:
         evidence.forget_votes()  # A watcher knows only what its one member holds.
@@ -99,7 +103,8 @@ def hear_votes(evidence: Evidence, presence: Presence, me: int | None, member: i
         vote = evidence.read_vote(signed)
         if vote is None or vote.member == me:
             continue
-        # A member that we hear speaks for itself, so nobody can hoard a vote that it has withdrawn.
+        # If we hear the voter ourselves, we take its vote only from it, or from a member that has ended on that vote.
+        # Otherwise anybody could keep showing a vote that was withdrawn.
         passed_on = status.ended or not presence.direct(vote.member, now)
         if vote.member == member or (passed_on and evidence.is_current(vote)):
             evidence.add_vote(vote, signed)

@@ -14,6 +14,7 @@ from briscola_node.match.effects import Emit
 from briscola_node.match.ending import absent_ending, ending_by_seeds
 from briscola_node.match.evidence import Evidence
 from briscola_node.match.peers.deadlines import Deadlines
+from briscola_node.match.peers.never_began import may_not_have_begun
 from briscola_node.match.peers.pausing import Pausing
 from briscola_node.match.peers.presence import Presence
 from briscola_node.match.peers.time_away import TimeAway
@@ -37,7 +38,8 @@ class Witness:
         self._evidence, self._presence, self._deadlines, self._pausing = evidence, presence, deadlines, pausing
         self._charter, self.me = evidence.charter, me
         self.away, self.vote = TimeAway(self._charter, me, emit), OwnVote(evidence, me, signer, emit)
-        # By member: our evidence's edition, and since when its statuses have shown that it is neither behind nor ahead.
+        # A member is *level* while its statuses show that it holds just what we hold. By level member: the edition of
+        # our evidence at which it became so, and when.
         self._level: dict[int, tuple[int, float]] = {}
 
     def hear(self, member: int, status: Status, now: float) -> None:
@@ -55,7 +57,11 @@ class Witness:
             self._level[member] = evidence.edition, now
 
     def walked_out(self, member: int, now: float) -> bool:
-        """Whether a member that now says that it has ended was, until this word, in touch and owing us an action."""
+        """Whether a member that now says that it has ended left while it heard us, and owed the next action.
+
+        If it holds half the seats, that counts as its node going down. Otherwise a losing player could void a match
+        just by saying that it has given up.
+        """
         owing = {self._charter.holders[seat] for seat in self._evidence.awaited()}
         return owing == {member} and self._lead(owing) == 0 and self._presence.in_touch_for_s(member, now) > 0
 
@@ -68,7 +74,7 @@ class Witness:
         awaited = self._evidence.awaited()
         if not awaited or any(holders[seat] == self.me or now < deadlines.of(seat, now) for seat in awaited):
             return ()
-        # One that we are in touch with may only lack a message. It is waited for until we can tell.
+        # A member that we are in touch with may just have missed a message. We wait until we can tell that it stalls.
         unclear = (m for m in self._holders(awaited) if presence.in_touch_for_s(m, now) and not self._stalls(m, now))
         if any(now < deadlines.last_chance(member) + deadlines.longest_wait_s for member in unclear):
             return ()
@@ -97,8 +103,8 @@ class Witness:
     def saw(self, accused: Sequence[int], now: float) -> bool:
         """Whether these are the whole other half of the table, and we know more than that they are silent.
 
-        Each one's node went down, or hears us and does not act. Against fewer seats there is a majority to be had, and
-        a seat that took no part would have no reason to believe half the table.
+        We know more if each of their nodes went down, or hears us and does not act. This is only for an even split.
+        If Ana and Bo accuse Cy at a table of four, Di's vote is needed, since she has no reason to believe the two.
         """
         members = self._holders(accused)
         seen = all(self._is_down(member, now) or self._stalls(member, now) for member in members)
@@ -107,8 +113,8 @@ class Witness:
     def is_sure_of(self, accused: Sequence[int], now: float) -> bool:
         """Whether a member without a seat may break a tie against these seats.
 
-        It waits a little longer than the seats do. A lost node that saw another go down then knows that the tie was
-        not broken yet.
+        It votes POLL_S later than the seats do. Say that Ana is cut off from this member, and sees Bo go down. She
+        finds Bo absent after the grace time, and can be sure that this member has not yet helped him find her absent.
         """
         lost_s = self._charter.grace_s + POLL_S
         return self.may_accuse(accused, now) and all(
@@ -122,9 +128,9 @@ class Witness:
         evidence, members = self._evidence, self._holders(accused)
         if self.away.under_way or not self.vote.is_free_for(accused) or not members.isdisjoint(self._pausing.excused):
             return False
-        if evidence.never_began_for(members):
+        if may_not_have_begun(evidence, members):
             return False
-        # A dispute means that somebody has cheated, and a cheat must not get away by falling silent.
+        # The care below is for accidents. After a dispute somebody has cheated, and must not escape by falling silent.
         if (
             evidence.only_seeds_left
             and not evidence.disputed
@@ -147,9 +153,10 @@ class Witness:
         return member in self._presence.down and self._presence.lost_for_s(member, now) >= self._charter.grace_s
 
     def _stalls(self, member: int, now: float) -> bool:
-        """An honest node that has been level with us for a whole turn has acted, since its clock plays for it.
+        """Whether the member hears us and will not act.
 
-        One that says that it is behind, or ahead, has had time to put that right after the longest wait.
+        An honest node that has been level with us for a whole turn has acted, since its turn clock plays for it. A
+        member that keeps saying that it is behind or ahead gets the longest wait to put that right.
         """
         deadlines, in_touch_s = self._deadlines, self._presence.in_touch_for_s(member, now)
         edition, since = self._level.get(member, (-1, now))
