@@ -13,7 +13,7 @@ from pathlib import Path
 from briscola.v1.game_pb2 import Settings
 from briscola.v1.table_pb2 import Actions, Chat, Envelope, Seating, Sit, Status, Vote, Whereabouts
 from briscola.v1.transcript_pb2 import Action, Missing, Notices, Pause, Proof, Seat, Signed, Stop
-from briscola_client.cli.jsonlines import read_line
+from briscola_client.cli.screens.jsonlines import read_line
 from briscola_node.game.needs import parse_move
 from briscola_node.game.settings import with_defaults
 from briscola_node.match.charter import CheckedCharter, occupants, well_seated

@@ -7,7 +7,7 @@ from ipaddress import ip_interface
 
 import pytest
 
-from briscola_client.cli.doctor import firewall_steps
+from briscola_client.cli.commands.doctor import firewall_steps
 from briscola_node.net.interfaces import Interface, ranked
 from briscola_node.net.invite import read_invite
 from tests.nodes import BRISCOLA

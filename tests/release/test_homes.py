@@ -11,7 +11,7 @@ import pytest
 
 from briscola_client import preferences
 from briscola_client.cli import main
-from briscola_client.cli.practice import HomePlayer
+from briscola_client.cli.sitting.practice import HomePlayer
 from briscola_client.streams.jsonform import as_dict
 from briscola_client.web import serve
 from tests.client.web.wire import Wire, origin, secret

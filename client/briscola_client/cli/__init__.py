@@ -1,4 +1,4 @@
-"""The `briscola` command. Each subcommand imports what is heavy only when it runs."""
+"""The `briscola` command: it parses the command line, and runs one of `commands/`."""
 
 from __future__ import annotations
 
@@ -9,11 +9,55 @@ import sys
 from collections.abc import Sequence
 
 from briscola_client import preferences
-from briscola_client.cli import arena, doctor, exercise_flags, flags, profile, table_flags, verify
+from briscola_client.cli.commands import (
+    arena,
+    ask,
+    doctor,
+    history,
+    home,
+    host,
+    join,
+    learn,
+    node,
+    play,
+    profile,
+    puzzles,
+    replay,
+    resume,
+    retry,
+    starter,
+    tables,
+    verify,
+    watch,
+)
+from briscola_client.cli.flags.parser import INTERRUPTED, Parser, add_language, closest, example, home_and_language
 from briscola_client.streams.stdout import respell_where_needed
 from briscola_client.text import language
 from briscola_client.text.language import _, render
 from briscola_node.refusal import Code, Refusal
+
+# In the order in which --help lists them.
+_COMMANDS = (
+    home,
+    play,
+    host,
+    join,
+    watch,
+    resume,
+    tables,
+    node,
+    learn,
+    puzzles,
+    retry,
+    verify,
+    profile,
+    history,
+    replay,
+    arena,
+    ask,
+    starter,
+    doctor,
+)
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -21,7 +65,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
     try:
         # The language comes first, because the help is in it.
-        early = flags.early(words)
+        early = home_and_language(words)
         language.set_language(early.lang if early.lang in language.LANGUAGES else preferences.load(early.home).language)
         parsed = parse(words)
         if problem := preferences.problem(early.home):
@@ -32,7 +76,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         print(render(refusal), file=sys.stderr)
         return 1
     except KeyboardInterrupt:
-        return flags.INTERRUPTED
+        return INTERRUPTED
     except OSError as error:
         if not isinstance(error, BrokenPipeError):
             stopped = Refusal("Briscola had to stop: {cause}.", Code.FILE_ERROR, cause=error.strerror or error)
@@ -51,8 +95,8 @@ def parse(words: list[str]) -> argparse.Namespace:
     if words[0] == "help":
         words = _command_first([*words[1:], "--help"])
     if not words[0].startswith("-") and words[0] not in commands:
-        listed = [name for name in commands if name != table_flags.HOME_SCREEN]
-        if meant := flags.closest(words[0], [*listed, "help"]):
+        listed = [name for name in commands if name != home.NAME]
+        if meant := closest(words[0], [*listed, "help"]):
             parser.error(
                 _('There is no "{word}" here. Did you mean {meant}?', word=words[0], meant=f"briscola {meant}")
             )
@@ -67,7 +111,7 @@ def _command_first(words: list[str]) -> list[str]:
         start += 1 if "=" in words[start] else 2
     if words[start:] and not words[start].startswith("-"):
         return [words[start], *words[:start], *words[start + 1 :]]
-    return [table_flags.HOME_SCREEN, *words] if {"-h", "--help", "--version"}.isdisjoint(words) else words
+    return [home.NAME, *words] if {"-h", "--help", "--version"}.isdisjoint(words) else words
 
 
 class _Version(argparse.Action):
@@ -84,14 +128,14 @@ def _parser() -> tuple[argparse.ArgumentParser, list[str]]:
     """The parser, and the names of its commands."""
     # argparse's own words come from our catalogues too.
     vars(argparse)["_"] = lambda words: words and _(words)
-    parser = flags.Parser(
+    parser = Parser(
         prog="briscola",
         description=_("Briscola, peer to peer. With no command, it opens the home screen."),
-        epilog=flags.example("briscola play"),
+        epilog=example("briscola play"),
     )
     parser.add_argument("--version", action=_Version, nargs=0, help=_("show the version and exit"))
-    flags.add_language(parser)
+    add_language(parser)
     commands = parser.add_subparsers(title=_("commands"), metavar="COMMAND", required=True)
-    for module in (table_flags, exercise_flags, verify, profile, arena, doctor):
-        module.add_parsers(commands)
+    for module in _COMMANDS:
+        module.add_parser(commands)
     return parser, list(commands.choices)

@@ -8,7 +8,7 @@ import sys
 from collections.abc import Callable, Coroutine
 from typing import Any
 
-from briscola_client.cli.flags import INTERRUPTED
+from briscola_client.cli.flags.parser import INTERRUPTED
 from briscola_client.streams.backlog import Output
 
 _WATCH_S = 0.25

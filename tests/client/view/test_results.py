@@ -6,7 +6,7 @@ import pytest
 
 from briscola.v1.game_pb2 import Settings
 from briscola.v1.profile_pb2 import PastMatch, Profile
-from briscola_client.cli.past import profile_lines
+from briscola_client.cli.past.lines import profile_lines
 from briscola_client.text.language import _, speaking
 from briscola_client.text.phrases import player_name, room_name, terms
 from briscola_client.view.feed import Feed

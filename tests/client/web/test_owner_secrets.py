@@ -10,7 +10,7 @@ import pytest
 from aiohttp import web
 from playwright.async_api import expect
 
-from briscola_client.cli.page_backups import PageBackups
+from briscola_client.cli.screens.page_backups import PageBackups
 from briscola_client.web import bookmark, owner_secrets, serve, with_ticket
 from tests.client.plain.pseudo_terminal import Terminal
 from tests.client.web.pages import forgive_lost_connections, press

@@ -1,0 +1,1 @@
+"""Many matches with no person at the table: `--matches` and `--league`."""
