@@ -6,12 +6,14 @@ with an empty msgstr. Fill those in and run this again, to sort them into place.
 
 import ast
 import io
-import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from itertools import islice, product
 from pathlib import Path
+from typing import IO, Any
 
 from babel.messages.catalog import Catalog, Message
+from babel.messages.extract import extract
 from babel.messages.pofile import read_po, write_po
 
 from briscola_client.text.language import LANGUAGES, LOCALE
@@ -32,10 +34,6 @@ msgstr ""
 "Plural-Forms: nplurals=2; plural=(n != 1);\\n"
 
 """
-
-STRING = r""""(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'"""
-STRINGS = rf"\s*((?:(?:{STRING})[\s+]*)+)"
-JAVASCRIPT_CALL = re.compile(rf"\bN?_\({STRINGS}|\bngettext\({STRINGS},{STRINGS}")
 
 # The words of argparse that our commands can show.
 ARGPARSE = (
@@ -85,15 +83,37 @@ def refusals() -> set[str]:
 
 
 def python_messages(source: bytes, keywords: set[str]) -> Iterator[MessageId]:
-    """From the syntax tree, which unlike Babel's reader of tokens sees both arms of `_("a" if x else "b")`."""
-    calls = (node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Call))
+    return _extracted(_python_calls, source, keywords)
+
+
+def javascript_messages(source: bytes) -> Iterator[MessageId]:
+    """Babel skips a call that is among another call's arguments, so we start it afresh at each call."""
+    for start in range(len(source)):
+        if source.startswith((b"_(", b"ngettext("), start):  # This finds N_( too.
+            yield from islice(_extracted("javascript", source[start:], {"_"}), 1)
+
+
+def _extracted(method: Any, source: bytes, keywords: set[str]) -> Iterator[MessageId]:
+    """The first argument of each call of one of the `keywords`, and the first two of ngettext."""
+    arguments = {**dict.fromkeys(keywords), "ngettext": (1, 2)}
+    for _line, message, _comments, _context in extract(method, io.BytesIO(source), arguments, options={"jsx": False}):
+        yield message
+
+
+def _python_calls(
+    file: IO[bytes], keywords: Collection[str], comment_tags: object, options: object
+) -> Iterator[tuple[int, str, tuple[str, ...], list[str]]]:
+    """An extraction method for Babel that reads the syntax tree.
+
+    Babel's own method reads tokens. It misses calls inside f-strings on Python 3.11, some calls that are among another
+    call's arguments, and the two arms of `_("a" if x else "b")`.
+    """
+    calls = (node for node in ast.walk(ast.parse(file.read())) if isinstance(node, ast.Call))
     for call in sorted(calls, key=lambda call: (call.lineno, call.col_offset)):
         name = call.func.attr if isinstance(call.func, ast.Attribute) else getattr(call.func, "id", "")
-        if name == "ngettext":
-            if len(forms := [form for argument in call.args[:2] for form in _literals(argument)]) == 2:
-                yield tuple(forms)
-        elif name in keywords and call.args:
-            yield from _literals(call.args[0])
+        if name in keywords and call.args:
+            for texts in product(*map(_literals, call.args[: 2 if name == "ngettext" else 1])):
+                yield call.lineno, name, texts, []
 
 
 def _literals(argument: ast.expr) -> list[str]:
@@ -102,20 +122,9 @@ def _literals(argument: ast.expr) -> list[str]:
     return [argument.value] if isinstance(argument, ast.Constant) and isinstance(argument.value, str) else []
 
 
-def javascript_messages(source: bytes) -> Iterator[MessageId]:
-    """By pattern, because Babel's reader of JavaScript loses a call that is among another's arguments."""
-    for single, singular, plural in JAVASCRIPT_CALL.findall(source.decode()):
-        yield _joined(single) if single else (_joined(singular), _joined(plural))
-
-
-def _joined(literals: str) -> str:
-    # A JavaScript string in quotes reads the same as a Python one.
-    return "".join(map(ast.literal_eval, re.findall(STRING, literals)))
-
-
 def messages() -> dict[MessageId, str]:
     """Every message in the source, with the first file that has it."""
-    # Card names are put together from rank and suit, so they are nowhere to be read.
+    # Card names are put together from rank and suit, so no source file has them whole.
     names = [article + card_name(card) for article in ("", "the ") for card in CARDS]
     found: dict[MessageId, str] = dict.fromkeys(names, "node/briscola_node/rules/cards.py")
     found.update((message, "argparse") for message in ARGPARSE)
@@ -125,7 +134,7 @@ def messages() -> dict[MessageId, str]:
         source = path.read_bytes()
         for message in python_messages(source, keywords) if path.suffix == ".py" else javascript_messages(source):
             found.setdefault(message, path.relative_to(ROOT).as_posix())
-    # At run time a singular or a plural also serves as a message by itself.
+    # At run time `_` finds either form of a plural entry, so the same words need no entry of their own.
     forms = {form for message in found if isinstance(message, tuple) for form in message}
     return {message: path for message, path in found.items() if message and message not in forms}
 
