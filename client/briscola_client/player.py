@@ -2,18 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import AsyncGenerator, AsyncIterator, Sequence
+import asyncio
+import os
+from collections.abc import AsyncGenerator, AsyncIterator, Callable, Sequence
 from contextlib import aclosing, asynccontextmanager
+from pathlib import Path
 from typing import Any, Protocol
 
 from google.protobuf.message import Message
 
 from briscola.v1 import player_pb2 as pb
 from briscola.v1.evening_pb2 import Change, Choose, GiveSeat, Place, TableOptions
-from briscola.v1.events_pb2 import Autopilot, Event, Standings
+from briscola.v1.events_pb2 import Autopilot, Event, MatchEnded, Standings, Turn
 from briscola.v1.game_pb2 import Settings
 from briscola.v1.profile_pb2 import Profile, Replay
-from briscola_node.refusal import Refusal
+from briscola_client import contact
+from briscola_node.refusal import Code, Refusal
+from briscola_node.store.home import default_home
 
 __all__ = ["Player", "Refusal", "Seat", "connect"]
 
@@ -35,14 +40,48 @@ class Seat:
         self.invite = ticket.invite
 
     async def events(self, *, after: int = 0, linger: bool = False) -> AsyncGenerator[Event, None]:
-        """Events up to `match_ended` or `closed`; with `linger`, until the seat is left."""
+        """Events up to `match_ended` or `closed`; with `linger`, until the seat is left.
+
+        If the connection drops, it is made again, and no event is lost or repeated. If the node is gone for good, or
+        has restarted, this raises Refusal.
+        """
         request = pb.EventsRequest(token=self.token, after=after, linger=linger)
         async with aclosing(self.service.events(request)) as stream:
             async for response in stream:
                 yield response.event
 
+    async def play(self, choose: Callable[[Turn], str]) -> MatchEnded:
+        """Play the match with a bot's function, and return its ending. Between matches, wait for the next and play it.
+
+        `choose` runs in a thread. If it raises, or answers with no legal move, this raises too and the turn stays open.
+        Raises Refusal if the table closes first.
+        """
+        # Late, so that a client that makes its own moves does not load the bots.
+        from briscola_client.bots.function import FunctionBot
+        from briscola_client.bots.seat import drive
+
+        bot = FunctionBot(choose)
+        now = await self.view()
+        if now.HasField("evening") and now.HasField("match_ended"):
+            await self._next_match(after=now.number)
+        events = await drive(self, bot, lambda answer: None)
+        if events and events[-1].HasField("match_ended"):
+            return events[-1].match_ended
+        raise _why_ended(events[-1] if events else Event())
+
+    async def _next_match(self, after: int) -> None:
+        event = Event()
+        async with aclosing(self.events(after=after, linger=True)) as events:
+            async for event in events:
+                if event.HasField("seated"):
+                    return
+        raise _why_ended(event)
+
     async def move(self, move: str, turn: int | None = None, *, fallback: bool = False, by_bot: bool = False) -> None:
-        """The table is told if the move is a `fallback` for a bot that failed, or is made `by_bot` for a person."""
+        """Give the `turn`'s id, and the move can never land on a later turn, and is sent again if the connection drops.
+
+        The other players are told if it is a `fallback` for a bot that failed, or is made `by_bot` for a person.
+        """
         request = pb.SendRequest(token=self.token, move=move, turn=turn, fallback=fallback, by_bot=by_bot)
         await self.service.call("Send", request)
 
@@ -74,13 +113,14 @@ class Seat:
         await self.service.call("SetAutopilot", pb.SetAutopilotRequest(token=self.token, autopilot=autopilot))
 
     async def rematch(self) -> Seat:
-        """The seat at the next match. This one is left."""
+        """Leave this seat, and return a seat at the next match with the same players."""
         return Seat(self.service, (await self.service.call("Rematch", pb.RematchRequest(token=self.token))).ticket)
 
     async def leave(self) -> None:
         await self.service.call("Leave", pb.LeaveRequest(token=self.token))
 
-    # At a lasting table. An `edition` is that of the Evening on which the person decided. See evening.proto.
+    # The calls below are for a lasting table. Give the `edition` of the Evening that the person was looking at, and the
+    # call is refused if the table has changed since. evening.proto has the details.
 
     async def arrange(self, change: Change) -> None:
         await self.service.call("Arrange", pb.ArrangeRequest(token=self.token, change=change))
@@ -125,6 +165,13 @@ class Seat:
 
     async def post_standings(self, standings: Standings) -> None:
         await self.service.call("PostStandings", pb.PostStandingsRequest(token=self.token, standings=standings))
+
+
+def _why_ended(last: Event) -> Refusal:
+    """Why a seat's events ended with this one, and not with the end of a match."""
+    if last.HasField("closed"):
+        return Refusal.from_text(last.closed.text)
+    return Refusal("You have left this table.", Code.LEFT_TABLE)
 
 
 class Player:
@@ -219,12 +266,31 @@ class Player:
 
 
 @asynccontextmanager
-async def connect(address: str, token: str, certificate: bytes | None = None) -> AsyncIterator[Player]:
-    """Reach a running `briscola node`. Give its certificate (PEM) if it listens beyond loopback."""
-    from briscola_client.remote import RemoteService
+async def connect(
+    address: str | None = None,
+    token: str | None = None,
+    certificate: bytes | None = None,
+    *,
+    home: str | os.PathLike[str] | None = None,
+) -> AsyncIterator[Player]:
+    """Reach a running `briscola node`.
 
-    service = RemoteService(address, certificate)
+    For one on this computer, give its `home`, or nothing for the default home. Otherwise give its `address` and the
+    owner's `token`, and its `certificate` (PEM) if it listens beyond loopback.
+    """
+    from briscola_client import remote  # Late, because it loads gRPC.
+
+    if (address, token, certificate) == (None, None, None):
+        folder = Path(home or default_home()).expanduser()
+        address, token, certificate = await asyncio.to_thread(contact.read, folder)
+        service = remote.RemoteService(address, certificate, remote.HOME_PATIENCE_S)
+    elif address is not None and token is not None and home is None:
+        folder, service = None, remote.RemoteService(address, certificate, remote.PATIENCE_S)
+    else:
+        raise TypeError("connect() takes either home=..., or an address and a token.")
     try:
+        if folder:
+            await service.check_home(folder, token)
         yield Player(service, token)
     finally:
         await service.close()

@@ -9,8 +9,8 @@ from briscola.v1.events_pb2 import Event, Turn
 from briscola_client.bots.bot import Answer, Bot
 from briscola_client.bots.clock import awake_s
 from briscola_client.bots.holding import Holding
+from briscola_client.bots.playable import PlayableSeat as Seat
 from briscola_client.bots.program import open_bot
-from briscola_client.player import Seat
 from briscola_client.text.language import _, printable, render
 from briscola_node.refusal import Refusal
 

@@ -13,8 +13,6 @@ from briscola_client.cli.flags.options import (
 from briscola_client.cli.flags.parser import Commands, command, runs
 from briscola_client.text.language import _, printable
 
-CERTIFICATE_FILE = "certificate.pem"
-
 
 @dataclass(frozen=True, kw_only=True)
 class ServeOptions(NodeOptions):
@@ -45,8 +43,9 @@ async def _serve_clients(options: ServeOptions) -> None:
 
     import briscola
     from briscola_client.bots import built_in, signals_of
+    from briscola_client.cli.home_port import serve_home_clients
     from briscola_client.coach.chances import fill_chances
-    from briscola_node.files import write_whole
+    from briscola_client.contact import CERTIFICATE_FILE
     from briscola_node.service.node import open_node
     from briscola_node.service.player_server import serve_player
     from briscola_node.service.player_service import PlayerService
@@ -57,9 +56,9 @@ async def _serve_clients(options: ServeOptions) -> None:
             options.home, options.listen, not options.no_discovery, built_in, signals=signals_of, judge=fill_chances
         ) as node,
         serve_player(PlayerService(node), options.player_listen) as (address, secure),
+        serve_home_clients(node),
     ):
         token, certificate = node.home / TOKEN_FILE, node.home / CERTIFICATE_FILE
-        await asyncio.to_thread(write_whole, certificate, node.identity.certificate.encode())
         if options.json:
             protos = Path(briscola.__file__).parents[1]  # The .proto files are installed beside their generated code.
             files = {"token_file": str(token), "certificate_file": str(certificate), "protos": str(protos)}
