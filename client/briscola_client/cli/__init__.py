@@ -81,7 +81,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         if not isinstance(error, BrokenPipeError):
             stopped = Refusal("Briscola had to stop: {cause}.", Code.FILE_ERROR, cause=error.strerror or error)
             print(render(stopped), file=sys.stderr)
-        # If it was our output that failed, Python would complain again as it exits.
+        # Python flushes standard output as it exits. If that file is what failed, it would print a second error.
         with contextlib.suppress(OSError):
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1
@@ -89,7 +89,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def parse(words: list[str]) -> argparse.Namespace:
-    """The command line's flags, with the command as `run`. A mistake gets one line, and exits."""
+    """Parse the command line. The result's `run` carries out the command. A mistake prints one line and exits."""
     parser, commands = _parser()
     words = _command_first(words)
     if words[0] == "help":
@@ -105,7 +105,7 @@ def parse(words: list[str]) -> argparse.Namespace:
 
 
 def _command_first(words: list[str]) -> list[str]:
-    """--lang and --home may come before the command, and with no command it is the home screen."""
+    """Move the command in front of any --lang and --home. If there is no command, put the home screen's there."""
     start = 0
     while words[start:] and words[start].partition("=")[0] in ("--lang", "--home"):
         start += 1 if "=" in words[start] else 2

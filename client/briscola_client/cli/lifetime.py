@@ -27,7 +27,8 @@ def run_to_end(command: Callable[[Output], Coroutine[Any, Any, None]], *, needs_
         with output.installed():
             asyncio.run(stopper.run(command(output), output, needs_window and in_window))
     finally:
-        # The node has closed and its home is free, so a slow reader may take its time. Short waits let Ctrl-C in.
+        # The node has closed and its home is free, so a slow reader may take its time. We wait in short steps,
+        # because one long wait could not be interrupted by Ctrl-C.
         while not output.wait_until_written(_LAST_LINES_S) and stopper.status is None:
             pass
         output.release()
@@ -70,7 +71,8 @@ class _Stopper:
 
         def at_once(number: int, frame: object) -> None:
             if self._signal_waiting and number != getattr(signal, "SIGHUP", None):
-                # The loop has not taken the last signal, so it is stuck. A closing window may hang up twice, though.
+                # The loop has not handled the previous signal, so it is stuck: let this one kill the process.
+                # SIGHUP is left out, because a window that closes may send it twice in a row.
                 signal.signal(number, signal.SIG_DFL)
                 signal.raise_signal(number)
             self._signal_waiting = True
@@ -92,7 +94,8 @@ class _Stopper:
             await asyncio.sleep(_WATCH_S)
 
     def _stop(self, command: asyncio.Task[None], status: int) -> None:
-        # Only Ctrl-C hurries a command that is stopping already: a closed window is often reported more than once.
+        # A second cancellation cuts the command's clean-up short. Only Ctrl-C may do that, because a closed window
+        # is often reported more than once.
         if self.status is None or status == INTERRUPTED:
             command.cancel()
         if self.status is None:

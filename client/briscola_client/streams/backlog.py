@@ -70,8 +70,9 @@ class Backlog:
             os.dup2(self.descriptor, self._standard)
 
     def _written_at_once(self, data: bytes) -> bool:
-        """A program waits for its turn at the end of a pipe, and waking our thread would slow every move.
+        """Write straight to a pipe if that cannot block, and return whether we did.
 
+        A program that plays through a pipe waits for each line, and waking our thread would slow its every move.
         POSIX promises that a pipe with room takes a short write whole, without blocking.
         """
         if sys.platform == "win32" or not self._is_pipe or len(data) > select.PIPE_BUF:
@@ -92,7 +93,7 @@ class Backlog:
                 self._changed.notify_all()
 
     def _take_lines(self) -> bytes:
-        """Whole lines, so that dropping what is left never cuts one in two."""
+        """Wait for output, and take some whole lines of it. If the rest is dropped later, no line is cut in two."""
         with self._changed:
             self._writing = False
             self._changed.notify_all()
@@ -151,7 +152,7 @@ class Output:
 
     @property
     def on_terminal(self) -> bool:
-        """A terminal that has been closed no longer counts as one."""
+        """Whether standard output is a terminal. This turns False when the terminal's window is closed."""
         return os.isatty(self._out.descriptor)
 
     @property

@@ -1,6 +1,7 @@
 """The protobuf JSON mapping, with original field names and zero values printed.
 
-protobuf's own json_format gives the same, but takes as long over one turn as the table takes over the whole move.
+protobuf's own json_format gives the same result, but is slow: converting one turn with it takes as long as all the
+rest of a move.
 """
 
 from __future__ import annotations
@@ -14,7 +15,7 @@ from google.protobuf import json_format
 from google.protobuf.descriptor import Descriptor, FieldDescriptor
 from google.protobuf.message import Message
 
-# JSON holds these as they are. The Player service's messages use no others.
+# The field types that need no conversion for JSON. The Player service's messages use no other scalar types.
 _PLAIN = (
     FieldDescriptor.TYPE_BOOL,
     FieldDescriptor.TYPE_STRING,

@@ -1,7 +1,7 @@
 """Lines of standard input, read so that neither the event loop nor the exit ever waits for one.
 
-One caller reads at a time, and what it leaves goes to the next. Nothing is read until a caller waits for it, so a
-screen that takes over the terminal after a question loses no keys.
+One caller reads at a time, and the lines that it does not take go to the next caller. A line is read only when a caller
+waits for one. Reading ahead would steal keys from a screen that takes over the terminal after we have asked a question.
 """
 
 from __future__ import annotations

@@ -31,8 +31,8 @@ def _encoding(stream: io.TextIOWrapper) -> str:
     if "PYTHONIOENCODING" in os.environ:
         return stream.encoding
     if not stream.isatty():
-        return "utf-8"  # As we read pipes. Windows would choose its old code page.
-    # Python writes UTF-8 under LC_ALL=C, which is just how the user of an ASCII terminal says that it is one.
+        return "utf-8"  # We read pipes as UTF-8 too. On Windows, Python would choose the old code page.
+    # The user of a terminal that shows only ASCII says so with LC_ALL=C, but Python writes UTF-8 even then.
     return "ascii" if os.environ.get("LC_ALL") in ("C", "POSIX") else stream.encoding
 
 

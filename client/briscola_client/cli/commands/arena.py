@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 GAMES, SEQUENTIAL_GAMES, MOST_GAMES = 1000, 100_000, 1_000_000
 MARGIN = 2.0
 LONGEST_TURN_S = 3600
-SEED_BITS = 53  # All that JavaScript reads exactly from JSON.
+SEED_BITS = 53  # JavaScript cannot read a larger number exactly from JSON.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -111,9 +111,9 @@ def run(options: ArenaOptions, parser: argparse.ArgumentParser) -> int:
         parser.error(_("--csv does not go with --json or --show."))
     if options.margin and (options.round_robin or options.gauntlet):
         parser.error(_("--margin is for --sequential."))
-    # As for Ctrl-C, unwind, so that no bot's process is left.
+    # Treat SIGTERM like Ctrl-C, so that the clean-up runs and no bot's process is left behind.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    # A cluster's workers have the working folder, but not this machine's temporary files.
+    # A cluster's workers share our working folder but not our temporary files, so for them we unpack entries there.
     with closing(Field(_tell, options.out, Path() if options.scheduler else None)) as field:
         entries = field.entries_in(options.bots)
         players = [entry for entry in entries if entry.has_bot]
@@ -139,7 +139,7 @@ def _sandbox(options: ArenaOptions, field: Field) -> Sandbox | None:
 
     if options.no_sandbox or not field.classes:
         return None
-    if not options.scheduler:  # On a cluster, each worker looks for its own.
+    if not options.scheduler:  # Refuse now if this machine has no sandbox. A cluster's workers check theirs.
         tools.tool()
     private = [*field.classes, options.home, *filter(None, [options.out])]
     return Sandbox(hidden=tuple(Path(os.path.realpath(path)) for path in private))
@@ -182,7 +182,7 @@ def _hold_contest(options: ArenaOptions, plan: Plan, bench: Bench, *, tell_seed:
             with display.progress(plan, done) as progress:
                 contest.play(progress)
         finally:
-            # Whatever stopped it, the games so far are worth having.
+            # Even if Ctrl-C or an error stopped the contest, report the games that were played.
             if contest.tally.games:
                 _publish(options, contest, tell_seed=tell_seed)
 
@@ -201,7 +201,7 @@ def _publish(options: ArenaOptions, contest: Contest, *, tell_seed: bool) -> Non
             print_scores(contest.plan, report)
         sys.stdout.flush()
     finally:
-        # Even if nobody reads the output any more.
+        # Write the reports even if printing failed, as it does on a closed pipe.
         if options.out:
             from briscola_client.arena.folder import PAGE
             from briscola_client.arena.report import write_reports

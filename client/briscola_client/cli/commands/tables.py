@@ -23,7 +23,7 @@ def run(options: NodeOptions) -> int:
 
 
 async def _list_tables(options: NodeOptions) -> None:
-    """Needs no home, so it works beside a running node."""
+    """This starts no node and takes no home, so it works while a node is running."""
     from briscola.v1.player_pb2 import ListTablesResponse
     from briscola_client.cli.sitting.finding import can_join, nothing_found
     from briscola_client.streams.jsonform import as_line

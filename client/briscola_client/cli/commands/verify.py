@@ -100,7 +100,7 @@ def _pauses(verdict: Verdict) -> int:
 
 
 def _missing_parts(verdict: Verdict) -> int:
-    """A keeper that joined a continued match late holds no record of its start."""
+    """How many earlier parts of the match the record lacks. A node that took over a lost seat never saw them."""
     return verdict.charter.message.continues.parts - len(verdict.earlier)
 
 

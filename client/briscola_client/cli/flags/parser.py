@@ -35,7 +35,7 @@ _Options = TypeVar("_Options", bound=Options)
 def runs(parser: argparse.ArgumentParser, kind: type[_Options], run: Callable[[_Options], int]) -> None:
     """Make `run` the parser's command. It gets the parsed flags as a `kind`, and returns the exit status.
 
-    A field for which the parser has no flag keeps its default. Lists become tuples, so that nothing can change.
+    A field for which the parser has no flag keeps its default. Lists become tuples, as the options are frozen.
     """
 
     def with_options(parsed: argparse.Namespace) -> int:
@@ -48,7 +48,7 @@ def runs(parser: argparse.ArgumentParser, kind: type[_Options], run: Callable[[_
 
 class Parser(argparse.ArgumentParser):
     def parse_known_args(self, args: Iterable[str] | None = None, namespace: Any = None) -> tuple[Any, list[str]]:
-        """Refuse a stray word in the command's own parser, which knows the flags that it may have meant."""
+        """Refuse an unknown word here, in the command's own parser, so that we can suggest one of its flags."""
         parsed, stray = super().parse_known_args(None if args is None else list(args), namespace)
         if stray:
             flag = stray[0].partition("=")[0]
@@ -58,7 +58,7 @@ class Parser(argparse.ArgumentParser):
         return parsed, stray
 
     def error(self, message: str) -> NoReturn:
-        """One line, where argparse would bury it under the whole usage."""
+        """Print the mistake in one line. argparse would print the whole usage first."""
         prog = self.prog.removesuffix(" home")
         self.exit(2, _("{problem} (see: {command} --help)", problem=printable(message), command=prog) + "\n")
 
@@ -98,7 +98,7 @@ def add_language(parser: argparse.ArgumentParser) -> None:
 
 
 def home_and_language(words: list[str]) -> Options:
-    """--lang and --home, before the real parser exists. That one reports any mistake in them."""
+    """Read --lang and --home early, to learn which language to build the real parser in. It reports any mistakes."""
     parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
     parser.add_argument("--lang", nargs="?")
     parser.add_argument("--home", nargs="?")

@@ -11,14 +11,14 @@ from briscola_client.text.language import _
 
 
 def text(word: str) -> str:
-    """An argument in another encoding than the locale's is no text that a message can carry."""
+    """Replace the bytes that the locale could not decode with "?", because protobuf refuses a string that has them."""
     return word.encode(errors="replace").decode()
 
 
 def opponent(word: str) -> str:
     from briscola_client.bots.spec import built_in_name, folder_of, main_file
 
-    # A file or a command is checked later, as that of --bot is.
+    # Only a plain word that names nothing is refused here. `bots.check` looks at files and commands later.
     if built_in_name(word) or not word.isalpha() or folder_of(word) or main_file(f"{word}.py"):
         return built_in_name(word) or word
     raise argparse.ArgumentTypeError(_('"{word}" is not easy, medium, hard or random', word=word[:20]))

@@ -31,7 +31,7 @@ _BAR = 20
 
 @contextmanager
 def _progress_bar(title: str) -> Iterator[Callable[[float], None]]:
-    """On a terminal alone. It only ever appends, so that a screen reader is not told it over and over."""
+    """Drawn only on a terminal. The bar grows and is never redrawn, or a screen reader would read it out each time."""
     drawn = 0
 
     def show(share: float) -> None:
@@ -67,6 +67,8 @@ async def studied(past: Past, home: Path) -> Study:
 
 
 class _HomesPast:
+    """Gives the coach the past matches straight from a home, where a screen would ask its node for them."""
+
     def __init__(self, home: Path) -> None:
         self._home = home
 
@@ -86,7 +88,7 @@ def progress_of(home: Path) -> Progress:
 
 
 def seat_to_review(replay: Replay, typed: int | None) -> int:
-    """By default the keeper's own, or the first if it had none."""
+    """The seat that was typed. By default, that of the player who wrote the record, or the first if they had none."""
     seats = len(replay.match.names)
     if typed is not None and not 1 <= typed <= seats:
         raise Refusal("The seats of this match are 1 to {seats}.", Code.BAD_REQUEST, seats=seats)

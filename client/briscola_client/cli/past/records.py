@@ -1,4 +1,4 @@
-"""Past matches, as a command reads them from a home or a file. No node is needed, so one may be holding the home."""
+"""Finds and reads past matches, in a home or in a file."""
 
 from __future__ import annotations
 
@@ -25,7 +25,7 @@ def open_ledger(home: Path) -> Ledger:
 
 
 def unfinished(home: Path) -> list[Unfinished]:
-    """Newest first. A damaged journal hides them, and `briscola resume` then says what is wrong with it."""
+    """The unfinished matches, newest first. A damaged journal gives none, and `briscola resume` explains why."""
     from briscola_node.service.unfinished import describe
     from briscola_node.store.home import record_path
     from briscola_node.store.journal import Journal
@@ -58,7 +58,7 @@ def find_record(home: Path, word: str | None) -> Path:
 
 
 def replay_of(path: Path, home: Path, game: int | None = None, *, advice: bool = False) -> Replay:
-    """Of a record, or of one game in a contest's folder."""
+    """The replay of a record, or of one game in a contest's folder."""
     from briscola.v1.profile_pb2 import Replay
     from briscola_client.arena.replay import contest_at, saved_replay
     from briscola_client.bots import built_in
@@ -70,7 +70,7 @@ def replay_of(path: Path, home: Path, game: int | None = None, *, advice: bool =
         return saved_replay(path, game, advise)
     verdict = load_record(path)
     match = past_match(path, verdict)
-    # A record needs no home, so trouble there only leaves out the new level.
+    # The ledger only adds the level that the player reached. If it cannot be read, the replay goes without that.
     with suppress(Refusal), closing(open_ledger(home)) as ledger:
         match = ledger.past_match(path, verdict)
     return Replay(match=match, frames=frames_of(verdict, advise))

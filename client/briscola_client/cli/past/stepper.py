@@ -47,7 +47,7 @@ class Stepper:
                 return
             print(*self._step(word), sep="\n", flush=True)
         if line is None and not (sys.stdin and sys.stdin.isatty()):
-            self._print_from(1)  # Nobody is there to ask for the rest.
+            self._print_from(1)  # The input was empty and is no keyboard, so nobody will step through the rest.
 
     def _print_from(self, first: int) -> None:
         for place in range(first, len(self.frames)):

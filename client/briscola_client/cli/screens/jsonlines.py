@@ -135,7 +135,7 @@ class _Moves:
         while self._early:
             with _telling_refusal():
                 await self._seat.service.call("Send", self._early[0])
-            self._early.popleft()  # Only now, or a new move could overtake this one.
+            self._early.popleft()  # Not before it is sent: `send` lets a new move straight through an empty queue.
             await asyncio.sleep(0)  # Many moves must not starve the node that shares this loop.
 
 

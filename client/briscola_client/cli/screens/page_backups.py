@@ -1,4 +1,4 @@
-"""Export and import for the page. An import may change who the node is, so the node stops for it and starts again."""
+"""Export and import for the page. An import may replace the node's identity, so the node stops and starts for it."""
 
 from __future__ import annotations
 
@@ -63,7 +63,7 @@ class PageBackups:
 
 
 def _by_name(refusal: Refusal, file: Path, name: str) -> Refusal:
-    """The person knows the file by its name, and never saw the path of the uploaded copy."""
+    """The same refusal, with the name of the file that the person chose in place of the path of its uploaded copy."""
     text = refusal.text
     text.values.update({key: name for key, value in refusal.values.items() if value == str(file)})
     return Refusal.from_text(text)

@@ -27,7 +27,7 @@ def has_terminal(options: ScreenOptions) -> bool:
 
 
 def load(options: ScreenOptions) -> None:
-    """Import the screen before the node starts. That takes seconds on a slow disk, and would silence a running node."""
+    """Import the screen before the node starts. On a slow disk that takes seconds, in which a node could not answer."""
     if options.in_browser:
         import_module("briscola_client.web")
     elif has_terminal(options):
@@ -41,7 +41,11 @@ def load(options: ScreenOptions) -> None:
 
 
 def _keep_escape_codes_working() -> None:
-    """Textual puts a Windows console's mode back as it exits, when its last codes may still be in our backlog."""
+    """Turn on escape codes in a Windows console, before Textual does.
+
+    As it exits, Textual restores the mode that it found. Its last escape codes may still be in our backlog by then, and
+    a console with them turned off would print them as text.
+    """
     if sys.platform == "win32":
         from textual.drivers import win32
 
@@ -68,7 +72,7 @@ async def show(
     try:
         if options.in_browser:
             if await browser.serve_page(player, seat, options, name, backups):
-                return  # To leave the seat would be to go home. Stopping the node keeps it.
+                return  # Leaving would give up the place at the table. If the node just stops, it can be resumed.
         elif drawn:
             from briscola_client import terminal
 
@@ -97,7 +101,10 @@ async def show(
 
 @contextmanager
 def bots_reports(options: ScreenOptions) -> Iterator[Callable[[str], None]]:
-    """Where a bot's faults and remarks go. A drawn table owns the screen, so there the last of them wait."""
+    """Gives the function that reports a bot's faults and remarks.
+
+    Printing would spoil the drawn terminal table, so under it the last few are kept, and printed when it closes.
+    """
     held: deque[str] = deque(maxlen=20)
     try:
         yield held.append if not options.in_browser and has_terminal(options) else report
@@ -127,7 +134,7 @@ class BotSeat(Seat):
 async def _raise_if_closed(seat: Seat) -> None:
     """Leave the seat, and raise the reason if its table closed with no result.
 
-    A seat that is left gets no more events, so reading them here never waits.
+    Once the seat is left its events end, so the loop below reads the past ones and never waits for more.
     """
     closed = None
     try:

@@ -17,14 +17,14 @@ from briscola_node.store.home import RECORDS
 
 
 def welcome(options: ScreenOptions) -> ExerciseOptions | None:
-    """Where there is no home screen, a first visit is asked in lines. Gives the guided round, if that is wanted."""
+    """Ask a newcomer for their name, and offer the guided round. If they want it, return the options that run it."""
     from briscola_client.plain.vocabulary import yes_or_no
 
     if not _is_newcomer(options):
         return None
     name = options.name or _ask_name()
     if name:
-        with suppress(Refusal):  # The name then holds for this run alone.
+        with suppress(Refusal):  # If it cannot be saved, the name is used for this run alone.
             preferences.save(options.home, replace(preferences.load(options.home), name=name))
     print(_("New to Briscola? A guided round teaches it in about five minutes."))
     wanted = yes_or_no(_ask(_("Play it now? Type yes or no.")))

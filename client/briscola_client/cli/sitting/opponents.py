@@ -1,4 +1,4 @@
-"""`--against FILE`: a node plays only the built-in bots, so any other sits as a guest, and is played from here."""
+"""`--against FILE`. A node runs only the built-in bots, so a user's bot sits as a guest, and we make its moves."""
 
 from __future__ import annotations
 
@@ -36,7 +36,7 @@ class Opponents:
             self._play(await table.add_guest(name), spec, Path.cwd())
 
     async def come_back(self, player: Player) -> None:
-        """Play on for the guests of a resumed table that are such bots."""
+        """After a resume, start the bots again. We know a guest for one of them by its name, which is in the note."""
         known = self._known()
         for client in [
             client for table in await player.open_tables() if table.state != "stored" for client in table.clients
@@ -51,7 +51,7 @@ class Opponents:
         await asyncio.gather(*self._playing.values(), return_exceptions=True)
 
     def _known(self) -> dict[str, list[str]]:
-        """Each bot's word, and the folder in which that was typed, by its name at the table."""
+        """For each bot's name at the table: what was typed after --against, and the working folder at the time."""
         with suppress(OSError, ValueError, TypeError, AttributeError):
             known = json.loads(read_whole(self._note, LONGEST_NOTE))
             return {name: [str(spec), str(folder)] for name, (spec, folder) in known.items()}
@@ -75,7 +75,10 @@ class Opponents:
 
 
 async def _rematch_is_offered(seat: Seat) -> bool:
-    """At a lasting table none ever is. There a bot only has to be ready for each match."""
+    """Follow the seat until somebody offers a rematch (True), or until its events end (False).
+
+    A lasting table has no rematches. There this says that the bot is ready, each time that the table asks.
+    """
     async with aclosing(seat.events(linger=True)) as events:
         async for event in events:
             if event.HasField("rematch_offered"):
@@ -87,6 +90,7 @@ async def _rematch_is_offered(seat: Seat) -> bool:
 
 
 def awaits_us(event: Event) -> bool:
+    """Whether the table is between matches, and we have yet to say that we are ready for the next."""
     evening = event.evening
     unready = any(person.id == evening.you and not person.ready for person in evening.people)
     return unready and evening.state == "between"

@@ -1,4 +1,4 @@
-"""`briscola play`: the bots sit at a node of their own, so it is the same game as on a network, and as fair."""
+"""The bots of `briscola play`. They sit at a second node, so the match is dealt and checked as on a network."""
 
 from __future__ import annotations
 
@@ -58,9 +58,11 @@ class HomePlayer(Player):
             await self.opponents.come_back(self)
             return seat
         match_id = match_id or newest
-        bots = await self._bots_node()  # First, so that the player's node knows that these opponents will wait.
+        # Start the bots' node first. The player's node then knows that the bots stopped when it did, and that they
+        # cannot have ended the match in its absence.
+        bots = await self._bots_node()
         seat = await super().resume(match_id, address)
-        with suppress(Refusal):  # The bots had already finished.
+        with suppress(Refusal):  # The bots' node may have finished the match already, and have nothing to resume.
             await bots.resume(match_id, seat.invite)
         return seat
 

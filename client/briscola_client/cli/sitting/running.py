@@ -104,7 +104,7 @@ async def _show_home_screen(command: ScreenOptions, backups: PageBackups) -> Non
 
 @contextlib.asynccontextmanager
 async def _open_node(options: ScreenOptions, *, practice: bool) -> AsyncIterator[HomePlayer]:
-    """Run the home's node. If it stays after the command is done, say why."""
+    """Run the home's node. If it is slow to close, it is waiting for another player, so tell the person that."""
     listen, discovery = options.listen or (LOOPBACK if practice else None), not (practice or options.no_discovery)
     with contextlib.ExitStack() as when_closed:
         report = when_closed.enter_context(showing.bots_reports(options))
@@ -167,5 +167,5 @@ def _remember(options: NodeOptions, name: str) -> None:
         before, name=name if options.name else before.name, language=options.lang or before.language
     )
     if after != before:
-        with contextlib.suppress(Refusal):  # Not worth leaving the table for.
+        with contextlib.suppress(Refusal):  # If they cannot be saved, the person can still play.
             preferences.save(options.home, after)

@@ -29,7 +29,7 @@ async def keep_league(
 ) -> None:
     keeping = asyncio.create_task(Keeper(table, entrants, games).run())
     on_screen = options.in_browser or has_terminal(options)
-    # A screen goes on showing the final standings until it is closed. Lines end with the league.
+    # A screen goes on showing the final standings until it is closed. Printed lines stop when the league is over.
     showing = asyncio.create_task(
         show(player, table, options, name=name, notice="") if on_screen else _print_lines(table, options)
     )
@@ -59,7 +59,7 @@ async def _print_lines(table: Seat, options: ScreenOptions) -> None:
             if event.HasField("standings"):
                 over = event.standings.final
                 if options.json:
-                    # A program that waits for `standings` wants the result, so the running ones go by another name.
+                    # Programs take `standings` for the final result, so those before it are printed under another key.
                     jsonlines.write({"standings_so_far": as_dict(event.standings)})
                 elif event.standings.played:
                     print(_progress(event.standings), flush=True)

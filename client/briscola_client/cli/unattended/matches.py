@@ -17,12 +17,15 @@ from briscola_node.refusal import Refusal
 
 
 class Unattended:
-    """Give it every event. It leaves out the matches that a joiner only sees from the bench."""
+    """Follows a table's events: it starts the bot for each match, and prints and counts the match.
+
+    A `joiner` neither prints nor counts a match that it only watches from the bench. The host counts them all.
+    """
 
     def __init__(self, options: ScreenOptions, *, joiner: bool) -> None:
         self._options, self._joiner = options, joiner
         self.played = 0
-        self._names: list[str] = []  # Of the match that we are in, if any.
+        self._names: list[str] = []  # The players of the match that we are in. Empty between matches.
         self._on_bench = False
         self._bot: asyncio.Task[None] | None = None
         self._table: Event | None = None
@@ -63,7 +66,7 @@ class Unattended:
             await asyncio.gather(bot, return_exceptions=True)
 
     def _write(self, event: Event) -> None:
-        """A program may tell matches apart by `table`, so each starts with one, even at a table that lasts."""
+        """Print the event. A program may split the output into matches at `table`, so repeat that before each match."""
         if event.HasField("table"):
             self._table, self._table_told = event, True
         elif self._table and not self._table_told and event.WhichOneof("kind") in ("lobby", "seated"):

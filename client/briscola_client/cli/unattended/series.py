@@ -22,9 +22,10 @@ from briscola_node.refusal import Code, Refusal
 Join = Callable[[str, str | None], Awaitable[Seat]]
 
 RETRY_S = 0.5
-# Another node was quicker, or the host is between two tables. That is routine in a series, so nothing is said.
+# After these refusals we try to join again in silence: another node took the seat first, or the host is about to open
+# its next table.
 _ROUTINE = (Code.TABLE_FULL, Code.MATCH_STARTED, Code.TABLE_CLOSED)
-# These may pass too, but whoever started the series may want to do something about them.
+# After these we try again too, but print the reason once, because the user may be able to mend it.
 _WORTH_A_WORD = (
     Code.UNREACHABLE,
     Code.WRONG_NODE,
@@ -37,7 +38,7 @@ _WORTH_A_WORD = (
 
 
 class _OtherStake(Refusal):
-    """It ends the series, because joining again would accept the stake."""
+    """The host has changed the stake. This ends the series: if we joined again, we would accept the new one."""
 
 
 def check_unattended(options: SeriesOptions, *, has_seat: bool) -> None:
@@ -70,7 +71,7 @@ class _Series:
         self._joiner = joiner
         self._matches = Unattended(options, joiner=joiner)
         self._league_over = False
-        self.room: str | None = None  # That of the first table that we sat at. It is empty if that was friendly.
+        self.room: str | None = None  # The room of the first table that we sat at, or empty if that was friendly.
 
     @property
     def done(self) -> bool:
@@ -85,7 +86,7 @@ class _Series:
         try:
             await self._stay(table)
         finally:
-            with suppress(Refusal):  # During a match it stays open, and the match can be resumed.
+            with suppress(Refusal):  # A table refuses to close during a match, which can then be resumed.
                 await table.close_table()
             await _leave(table)
 
@@ -128,13 +129,16 @@ class _Series:
                     return
 
     def _check_stake(self, settings: Settings) -> None:
-        """Whoever started the series accepted the stake that its first table had, and nobody is here to accept more."""
+        """Refuse to play for chips in any room but the first table's.
+
+        The user accepted that room's stake by starting the series, and is not here to accept another.
+        """
         self.room = settings.room if self.room is None else self.room
         if settings.room not in ("", self.room) and self._joiner:
             raise _OtherStake("The host has changed the settings. Join again to accept them.", Code.NOT_AGREED)
 
     async def _get_ready(self, table: Seat, edition: int) -> None:
-        # Between matches waiting costs nothing, so a slow reader holds up the series and loses no line.
+        # If nobody reads our output, wait here before the backlog has to drop lines. No clock runs between matches.
         while self._output.half_full:
             await asyncio.sleep(RETRY_S)
         try:
@@ -152,7 +156,8 @@ class _Series:
             async with aclosing(seat.events()) as events:
                 async for event in events:
                     await self._matches.follow(seat, event)
-                    if event.HasField("paused") and not event.paused.awaited:  # Or a loser could pause for ever.
+                    # End every pause, or an opponent who is losing could hold up the league for ever.
+                    if event.HasField("paused") and not event.paused.awaited:
                         with suppress(Refusal):
                             await seat.move("go_on")
         except Refusal as why:
@@ -171,7 +176,7 @@ class _Series:
 
 
 async def _enter_league(table: Seat, edition: int) -> bool:
-    """False if the settings have changed since that edition."""
+    """Say that we are ready to play in the league. Returns False if the settings have changed since that edition."""
     try:
         await table.set_ready(edition=edition)
     except Refusal as refusal:
