@@ -58,8 +58,8 @@ class HomePlayer(Player):
             await self.opponents.come_back(self)
             return seat
         match_id = match_id or newest
-        # Start the bots' node first. The player's node then knows that the bots stopped when it did, and that they
-        # cannot have ended the match in its absence.
+        # Start the bots' node first. The player's node then knows that these opponents leave the match whenever it
+        # does, and so that no clock runs against a player who quits.
         bots = await self._bots_node()
         seat = await super().resume(match_id, address)
         with suppress(Refusal):  # The bots' node may have finished the match already, and have nothing to resume.
