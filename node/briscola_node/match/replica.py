@@ -72,8 +72,8 @@ class Replica:
 
     # The first input is one of these two.
 
-    def begin(self, endorsements: Iterable[Signed], now: float) -> None:
-        """Sign the charter, and take any other members' signatures that the caller holds."""
+    def begin(self, now: float) -> None:
+        """Sign the charter."""
         self._now = now
         if not self.local.keys_match_charter:
             # The charter gives one of our seats a key that is not ours. Whoever holds it could play in our name.
@@ -82,7 +82,6 @@ class Replica:
         if self.me is not None:
             endorsement = Endorsement(match_id=self.charter.match_id, member=self.me)
             self._endorse([self._signer.sign("charter", endorsement)], durable=True)
-        self._endorse(endorsements)
 
     def restore(self, entries: Iterable[Entry], away_s: float, now: float) -> None:
         """Take up a match from its journal. Its events come again, without the turns."""
@@ -280,22 +279,6 @@ class Replica:
 
     def turn_is_open(self, seat: int) -> bool:
         return seat in self.local.turns
-
-    # What the node sends to its watchers.
-
-    @property
-    def action_count(self) -> int:
-        return len(self.transcript)
-
-    @property
-    def endorsement_count(self) -> int:
-        return len(self.transcript.endorsements)
-
-    def actions(self, start: int, stop: int) -> list[Signed]:
-        return self.transcript.actions(start, stop)
-
-    def start_message(self) -> Envelope:
-        return relay.start(self.transcript)
 
     def status(self, *, asking: bool = False) -> Status:
         return self._exchange.status(self._now, asking=asking)
