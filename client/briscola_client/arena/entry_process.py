@@ -27,7 +27,7 @@ _scratches: set[Path] = set()
 
 
 def remove_scratches() -> None:
-    """For a worker that is about to exit at once, perhaps in the middle of a launch."""
+    """Remove every copy. A worker calls this just before it exits, perhaps in the middle of a launch."""
     for scratch in list(_scratches):
         _remove(scratch)
 
@@ -61,8 +61,8 @@ class EntryLauncher:
             raise
 
     def _cell(self, sandbox: Sandbox, scratch: Path, folder: Path, program: Path) -> Cell:
-        system = system_for(program, (*sandbox.hidden, scratch))
-        # The other entries' copies lie beside this one.
+        system = system_for(program, sandbox.hidden, scratch)
+        # The other entries' copies lie beside this one, so their folder is hidden if it would be readable.
         if lies_in(scratch.parent, system):
             sandbox = replace(sandbox, hidden=(*sandbox.hidden, scratch.parent))
         linked = tuple(path.resolve() for path in self.hand_in.shared if (scratch / path.name).is_symlink())
@@ -86,7 +86,7 @@ def _check_files(hand_in: HandIn, version: str) -> None:
 
 
 class _InScratch(Process):
-    """Its folder goes when it does."""
+    """A process whose scratch folder is removed when it ends."""
 
     def __init__(self, words: list[str], folder: Path, environment: Mapping[str, str], scratch: Path) -> None:
         self._scratch = scratch

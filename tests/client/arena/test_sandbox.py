@@ -14,7 +14,7 @@ import pytest
 from briscola.v1.events_pb2 import Event
 from briscola_client.arena.entries import Field
 from briscola_client.arena.entry_process import EntryLauncher
-from briscola_client.arena.sandbox import bubblewrap, tools
+from briscola_client.arena.sandbox import bubblewrap, system_calls, tools
 from briscola_client.arena.sandbox.cell import MIB, Sandbox
 from briscola_client.arena.sandbox.guard import MOST_PROCESSES
 from briscola_client.bots.program import ProgramBot
@@ -29,7 +29,10 @@ def sandboxed(test):
     return pytest.mark.only_on("linux", "darwin")(needs_tool(test))
 
 
-on_linux = pytest.mark.only_on("linux")
+def on_linux(test):
+    return pytest.mark.only_on("linux")(pytest.mark.skipif(not HAS_SANDBOX, reason="needs bubblewrap")(test))
+
+
 SECRETS = {"zoe/bot.py": FIRST, "yan.py": FIRST, "_common.py": "RANK = 'A'"}
 
 
@@ -136,14 +139,33 @@ def test_an_entry_may_write_but_its_next_process_finds_no_note(ask, tmp_path):
 def test_nor_in_the_times_mode_or_attributes_of_a_file(ask, tmp_path, change):
     for name in ("results/contest.json", "class/table.bin"):
         files = {"table.bin": b"\0" * 2 * MIB, "ana/bot.py": trying(f"os.{change}", f"PATH = '{tmp_path / name}'")}
-        assert any(words in str(ask(files).fault) for words in ("No such file", "Read-only file system"))
+        fault = ask(files).fault
+        # Setting a time reports success, and does nothing.
+        assert "utime" in change or any(words in str(fault) for words in ("No such file", "Read-only file system"))
         assert (about := (tmp_path / name).stat()).st_mtime > 1 and not about.st_mode & 0o100
 
 
 @on_linux
-def test_nor_in_system_v_memory(ask):
-    create_anew = f"assert ctypes.CDLL(None).shmget({os.getpid()}, 64, 0o3600) >= 0"  # IPC_CREAT and IPC_EXCL.
-    assert all(plays(ask(trying(create_anew, "import ctypes"))) for _ in range(2))
+def test_nor_in_system_v_memory_or_an_anonymous_file_which_the_guard_could_not_count(ask):
+    assert plays(ask(trying("assert ctypes.CDLL(None).shmget(0, 64, 0o1600) < 0", "import ctypes")))
+    assert denied(ask(trying("os.memfd_create('hoard')"))).startswith("something")
+
+
+@on_linux
+def test_an_entry_may_touch_copy_and_unpack_its_own_files_and_mark_one_as_a_program(ask):
+    code = """
+        pathlib.Path("new").touch()
+        shutil.copy2("new", "copy")
+        script = "touch more && cp -p more kept && tar cf all.tar kept && tar xf all.tar && chmod 700 copy"
+        subprocess.run(script, shell=True, check=True)
+        assert os.access("copy", os.X_OK)
+    """
+    assert plays(ask(trying(code, "import pathlib, shutil, subprocess")))
+
+
+@on_linux
+def test_an_entry_is_the_first_to_be_ended_when_the_machine_runs_out_of_memory(ask):
+    assert plays(ask(trying("assert int(open('/proc/self/oom_score_adj').read()) == 1000")))
 
 
 @sandboxed
@@ -229,6 +251,7 @@ def test_an_entry_cannot_fill_the_disk(ask):
 def test_an_entrys_own_mistakes_are_not_put_down_to_the_sandbox(ask):
     for code in ("open('missing.json')", "open('/Users/nobody-at-all/model.pt')", "import no_such_module"):
         assert str(ask(trying(code)).fault).startswith("It raised")
+    assert str(ask(trying("raise ValueError('card not known')")).fault).startswith("It raised")
     assert str(ask(trying("os.abort()")).fault) == "It was killed by signal 6."
 
 
@@ -250,7 +273,7 @@ def choose(view):
 """
 
 
-@pytest.mark.parametrize("method", ["spawn", pytest.param("fork", marks=on_linux)])
+@pytest.mark.parametrize("method", ["spawn", pytest.param("fork", marks=pytest.mark.only_on("linux"))])
 def test_an_ordinary_bot_has_its_data_the_classs_files_numpy_a_pool_and_temporary_files(ask, method):
     files = {"ana/src/mine.py": f"METHOD = {method!r}{ORDINARY}", "ana/src/data/suit.json": '"c"', "suit.json": '"c"'}
     assert plays(ask(files, sandbox=HAS_SANDBOX))
@@ -287,14 +310,17 @@ def test_an_interpreter_runs_from_wherever_it_is_installed_and_opens_nothing_els
     assert denied(ask({"ana.js": f"require('fs').readFileSync({str(diary)!r}); {answers}"})).startswith("the file")
 
 
-@on_linux
+@pytest.mark.only_on("linux")
 def test_a_missing_or_broken_bubblewrap_is_refused_with_what_to_do(tmp_path, monkeypatch):
     monkeypatch.setattr(bubblewrap, "PROGRAM", str(program := tmp_path / "bwrap"))
-    with pytest.raises(Refusal, match=r"apt install bubblewrap.*--no-sandbox"):
+    with pytest.raises(Refusal, match=r"apt install bubblewrap.*Ubuntu 24.04.*apparmor_parser.*--no-sandbox"):
         tools.tool.__wrapped__()
     program.write_text("#!/bin/sh\necho 'bwrap: No permissions' >&2; exit 1")
     program.chmod(0o755)
-    with pytest.raises(Refusal, match=r"bwrap: No permissions.*user namespaces.*--no-sandbox"):
+    with pytest.raises(Refusal, match=r"bwrap: No permissions.*user namespaces.*apparmor_parser.*--no-sandbox"):
+        tools.tool.__wrapped__()
+    monkeypatch.setattr(system_calls, "LIBRARY", str(tmp_path / "libseccomp.so"))
+    with pytest.raises(Refusal, match=r"libseccomp.so: cannot open"):
         tools.tool.__wrapped__()
 
 

@@ -15,8 +15,8 @@ from briscola_client.bots.program import Fault
 
 # As Python, Node.js, Java and the C library word them.
 _NETWORK = re.compile(
-    r"Network is unreachable|Connection refused|name resolution|not known|ENETUNREACH|ECONNREFUSED|EAI_AGAIN|ENOTFOUND"
-    r"|UnknownHostException|URLError|ConnectionError"
+    r"Network is unreachable|Connection refused|name resolution|service not known|nodename nor servname"
+    r"|ENETUNREACH|ECONNREFUSED|EAI_AGAIN|ENOTFOUND|UnknownHostException|URLError|ConnectionError"
 )
 _MEMORY = re.compile(r"MemoryError|[Oo]ut of memory|Cannot allocate memory|can't allocate memory|bad_alloc")
 _DISK = re.compile(r"No space left|File too large|ENOSPC|EFBIG")

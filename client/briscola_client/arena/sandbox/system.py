@@ -5,8 +5,8 @@ import os
 import shutil
 import subprocess
 import sys
-from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
+from collections.abc import Iterable, Iterator
+from functools import cache, lru_cache
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -18,7 +18,7 @@ _SYSTEM = (
     *("etc/java*", "etc/python*", "etc/R", "etc/php", "etc/mono", "etc/perl"),
 )
 _MACOS = ("System/Library", "Library/Java", "Library/Frameworks", "Library/Developer", "private/var/db/timezone")
-# Beside the bin/ of an installed program. Not the whole of that folder, which may be somebody's home or ~/.local.
+# What an entry may read beside an installed program's bin/. The folder that holds them may be a home, or ~/.local.
 _BESIDE_BIN = ("bin", "lib", "lib64", "libexec", "conf", "jre", "release", "pyvenv.cfg", "Cellar", "opt")
 # An entry's script may start these, so they are there whatever its command is.
 _INTERPRETERS = ("node", "java", "python3")
@@ -26,13 +26,21 @@ _PACKAGES = ("briscola.v1", "briscola_node", "briscola_client")
 _MOST_LINKS = 10
 
 
-def system_for(program: Path, hidden: Sequence[Path]) -> tuple[Path, ...]:
-    """What a process that runs this program may read. No path in it lies within another."""
+def system_for(program: Path, hidden: tuple[Path, ...], scratch: Path) -> tuple[Path, ...]:
+    """What a process that runs this program may read, apart from its own copy. No path in it lies within another."""
+    # An entry chooses its program, so the program's installation must not open a hidden folder. The interpreters that
+    # everybody gets are exempt, because the teacher's own Python may lie in the class's folder.
+    installed = _with_links_followed(_installation(program))
+    its_own = [path for path in installed if not lies_in(path.resolve(), (*hidden, scratch))]
     home = Path(os.path.realpath(os.path.expanduser("~")))  # noqa: PTH111 - Path.home raises if there is none.
-    # The entry chose the program, so that opens nothing hidden. The teacher's own Python may lie in the class's folder.
-    its_own = [path for path in _with_links_followed(_installation(program)) if not lies_in(path.resolve(), hidden)]
+    return _outermost(_everybodys(os.environ.get("PATH", "")).union(its_own), hidden, home)
+
+
+@lru_cache(maxsize=64)
+def _outermost(paths: frozenset[Path], hidden: tuple[Path, ...], home: Path) -> tuple[Path, ...]:
+    """Those that lie within no other. A hidden folder is left out, and so is one that holds the teacher's home."""
     kept: list[Path] = []
-    for path in sorted({*_everybodys(os.environ.get("PATH", "")), *its_own}):
+    for path in sorted(paths):
         if not lies_in(path, kept) and (real := path.resolve()) not in hidden and not home.is_relative_to(real):
             kept.append(path)
     return tuple(kept)
