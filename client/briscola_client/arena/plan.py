@@ -19,9 +19,11 @@ from briscola_node.refusal import Code, Refusal
 from briscola_node.rules import Card, Rules
 
 MOST_TABLES = 100_000
+ENOUGH_BATCHES = 8  # To keep a laptop's cores busy.
 FIRST_LOOK = 16  # The deals in a sequential test's first batches.
 SAME_DEALS_FROM = 100  # Games at each table. With fewer, tables are staggered: see `Plan._stagger`.
-# Where a staggered table starts, in quarters of those games. Neighbours in pairs are half apart, so they overlap last.
+# Where a staggered table starts, in quarters of those games. The first two are half apart, and so are the last two,
+# so that a block of two bots can play up to half of the games before a deal repeats.
 _QUARTERS = (0, 2, 1, 3)
 
 
@@ -179,9 +181,11 @@ class Plan:
         return self._first_deal(bots) + ((nth + stagger) % self._common_deals if stagger else nth)
 
     def _stagger(self, bots: tuple[int, ...]) -> int:
-        """How far into the common deals this table starts. It goes round, so more games only fill in the rest.
+        """How many of the common deals this table skips at first.
 
-        Starting a process costs as much as ten games. One that has other deals at each table can play at several.
+        Starting a process costs as much as ten games, and no process may see a deal twice. If a bot's tables start at
+        different deals, one process can play at several of them. A table wraps round to the deals that it skipped, so
+        a later run with more games ends with the same deals at every table.
         """
         if not self.round_robin or self.network or self.margin or self._is_common:
             return 0
@@ -189,7 +193,8 @@ class Plan:
         # Three bots are too few to share processes, and a built-in bot has none.
         if max(places) < 3 or all(built_in_name(self.bots[bot]) for bot in bots):
             return 0
-        # Against a block of rivals, an exclusive or gives a bot each quarter once. The first table gets the first.
+        # An exclusive or of the places gives a bot a different quarter against each of four consecutive rivals.
+        # Mixing in 0, 1 and so on makes the contest's first table start at the first deal.
         quarter = _QUARTERS[reduce(xor, [*places, *range(len(bots))]) % len(_QUARTERS)]
         return self._common_deals * quarter // len(_QUARTERS)
 
@@ -221,9 +226,13 @@ class Plan:
 
     def _runs_of_deals(self) -> Iterator[range]:
         deals = self._deals
-        # The games that one process should play. More makes start-up cheaper, and fewer keeps more workers busy.
-        has_processes = not all(map(built_in_name, self.bots))
-        stint = max(2 * math.isqrt(self.total if has_processes else self.games), 4)
+        # A stint is the deals that one process plays. Longer ones mean fewer processes to start, but also fewer batches
+        # to share among the workers. So a stint is doubled only if that leaves enough batches.
+        if all(map(built_in_name, self.bots)):
+            stint = max(2 * math.isqrt(self.games), 4)
+        else:
+            stint = max(2 * math.isqrt(self.total), 4)
+            stint *= 2 if self.total // (2 * stint) >= ENOUGH_BATCHES else 1
         even = math.ceil(deals / max(round(deals / stint), 1))
         first = 0
         while first < deals:

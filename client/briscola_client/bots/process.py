@@ -1,5 +1,6 @@
-"""A bot's process. Threads tend its three pipes, so nothing that it does can block a caller."""
+"""A bot's process. Nothing that it does can block a caller for longer than the caller allows."""
 
+import io
 import os
 import re
 import signal
@@ -10,15 +11,13 @@ from collections import deque
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
-from queue import Empty, SimpleQueue
-from typing import IO
+from typing import cast
 
 from briscola_client.bots.clock import TICK_S, awake_s
+from briscola_client.bots.pipes import LONGEST_LINE, Pipes
 from briscola_client.bots.spec import END_OF_REMARKS
 from briscola_node.refusal import Refusal
 
-LONGEST_LINE = 1 << 14
-UNREAD_LINES = 256
 REMARKS_KEPT, REMARK_LENGTH = 10, 300
 _NAMES_ERROR = re.compile(rb"[\w.]*(Error|Exception)\b")
 
@@ -44,6 +43,7 @@ class Process:
         # A session of its own keeps Ctrl-C from the bot, and lets `end` reach the bot's children.
         self._child = subprocess.Popen(
             command,
+            bufsize=0,
             cwd=folder,
             env=environment,
             stdin=pipe,
@@ -52,37 +52,35 @@ class Process:
             start_new_session=True,
             creationflags=_OWN_GROUP,
         )
-        _running.add(self)
-        self._to_bot: SimpleQueue[bytes] = SimpleQueue()
-        self._from_bot: SimpleQueue[bytes] = SimpleQueue()
-        self._room = threading.Semaphore(UNREAD_LINES)
+        self._pipes = Pipes(cast(io.RawIOBase, self._child.stdin), cast(io.RawIOBase, self._child.stdout))
         self._ending = threading.Lock()
         self._remarks: deque[bytes] = deque(maxlen=REMARKS_KEPT)
         self._error: deque[bytes] = deque(maxlen=1)
         self._marks = threading.Semaphore(0)
         self._remarking = threading.Thread(target=self._keep_remarks, args=(self._child.stderr,), daemon=True)
         self._remarking.start()
-        threading.Thread(target=self._write, args=(self._child.stdin,), daemon=True).start()
-        threading.Thread(target=self._read, args=(self._child.stdout,), daemon=True).start()
+        _running.add(self)
 
     def send(self, lines: list[bytes]) -> None:
         if lines:
-            self._to_bot.put(b"".join(lines))
+            self._pipes.send(b"".join(lines))
 
     def receive(self, wait_s: float) -> bytes:
         """The bot's next line. Raises TimeoutError, or EOFError if it will write no more."""
-        deadline, line = awake_s() + wait_s, None
-        while line is None:
-            try:
-                line = self._from_bot.get(timeout=min(max(deadline - awake_s(), 0), TICK_S))
-            except Empty:
-                if awake_s() >= deadline:
-                    # A child of the bot may hold the pipe open after the bot itself has gone.
-                    raise (TimeoutError if self._child.poll() is None else EOFError) from None
+        deadline = awake_s() + wait_s
+        while (line := self._pipes.line(min(max(wait_s, 0), TICK_S))) is None:
+            if (wait_s := deadline - awake_s()) <= 0:
+                # A child of the bot may hold the pipe open after the bot itself has gone.
+                raise TimeoutError if self._child.poll() is None else EOFError
         if not line:
-            self._from_bot.put(line)
             raise EOFError
-        self._room.release()
+        return line
+
+    def waiting_line(self) -> bytes | None:
+        """The next line, if the bot has written it already. Raises EOFError if it will write no more."""
+        line = self._pipes.line(0)
+        if line == b"" or (line is None and self._child.poll() is not None):
+            raise EOFError
         return line
 
     def await_remarks(self, wait_s: float) -> None:
@@ -102,7 +100,7 @@ class Process:
 
     def end(self, grace_s: float = 0) -> int | None:
         """End the bot and all that it started. Gives its exit status if it left within the grace."""
-        self._to_bot.put(b"")
+        self._pipes.end_input()
         with suppress(subprocess.TimeoutExpired):
             self._child.wait(grace_s)
         status = self._child.returncode
@@ -111,8 +109,7 @@ class Process:
                 self._kill()
                 self._child.wait()
                 _running.remove(self)
-        self._from_bot.put(b"")
-        self._room.release()
+        self._pipes.close()
         self._remarking.join(0.5)
         return status
 
@@ -125,20 +122,8 @@ class Process:
                 os.killpg(self._child.pid, signal.SIGKILL)
         self._child.kill()
 
-    def _write(self, pipe: IO[bytes]) -> None:
-        with suppress(OSError), pipe:
-            while lines := self._to_bot.get():
-                pipe.write(lines)
-                pipe.flush()
-
-    def _read(self, pipe: IO[bytes]) -> None:
-        with pipe:
-            while self._room.acquire() and self in _running and (line := pipe.readline(LONGEST_LINE)):
-                self._from_bot.put(line)
-        self._from_bot.put(b"")
-
-    def _keep_remarks(self, pipe: IO[bytes]) -> None:
-        with pipe:
+    def _keep_remarks(self, standard_error: io.RawIOBase) -> None:
+        with io.BufferedReader(standard_error) as pipe:
             while line := pipe.readline(LONGEST_LINE):
                 if line == END_OF_REMARKS:
                     self._marks.release()

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import os
 import threading
+from codecs import BOM_UTF8
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -22,7 +23,7 @@ from briscola_node.refusal import Code, Refusal
 from briscola_node.rules import parse_signal
 
 PATIENCE_S = 30.0  # For a move when there is no clock.
-# Time to start. A program gets less, because one that hangs looks the same as one that is starting.
+# Time to start. A program gets less: it need not say when it is ready, so one that hangs seems to be starting.
 PYTHON_START_S, PROGRAM_START_S = 30.0, 10.0
 STRIKES = 3
 GRACE_S = 1.0
@@ -96,15 +97,15 @@ class ProgramBot(Bot):
         # Over the bot's whole life.
         self._has_run = self._has_answered = self._has_erred = False
         self._false_starts = 0
-        # In this match.
+        # In the present match.
         self._history: list[bytes] = []
         self._failures: list[Refusal] = []
         self._between_matches = False
-        # Of this process.
+        # Of the present process.
         self._process: Process | None = None
         self._starting = True
         self._start_deadline: float | None = None  # Set when somebody first waits for it.
-        self._owes_answer = False  # To a turn that ended while it was starting.
+        self._owes_answer = False  # It has been sent a turn, and has not answered it.
         self._may_leave = False  # A program written for one match is free to exit after it.
         with suppress(Refusal):
             self._start()
@@ -126,11 +127,11 @@ class ProgramBot(Bot):
 
     def wait_until_ready(self) -> None:
         # Only a Python file is sure to say that it is ready. Any trouble here comes up again in `ask`.
-        if self._is_python and not self._benched:
+        if self._is_python and (self._starting or not self._process) and not self._benched:
             with suppress(Refusal, TimeoutError, EOFError):
                 process = self._start()
-                if self._starting:
-                    self._read(process, self._started_by() - awake_s(), Answer())
+                while self._starting and (wait_s := self._started_by() - awake_s()) > 0:
+                    self._take(process.receive(wait_s), Answer())
 
     def ask(self, view: Turn) -> Answer:
         if self._benched:
@@ -149,7 +150,7 @@ class ProgramBot(Bot):
             if reply and self._process:
                 self._hear_out(self._process, reply, answer)
         if answer.fault or not view.signals_allowed:
-            answer.signals = []  # So that the same bot can play with signals and without.
+            answer.signals = []  # Dropped quietly, so that one bot can play with signals and without.
         answer.stalled = isinstance(answer.fault, Stall)
         answer.move = answer.move or ("resign" if self._benched and not self._has_run else cheap_move(view))
         return answer
@@ -192,7 +193,7 @@ class ProgramBot(Bot):
         return status
 
     def _hear_out(self, process: Process, reply: dict[str, Any], answer: Answer) -> None:
-        """Add what the bot printed to its answer. For a fault, that is worth a short wait."""
+        """Add what the bot printed to its answer. After a fault, wait a moment for output that is on its way."""
         if self._is_python and reply.get("marked"):
             process.await_remarks(GRACE_S)
         elif answer.fault and not self._has_erred:
@@ -205,8 +206,8 @@ class ProgramBot(Bot):
     def _fail(self, failure: Refusal, answer: Answer) -> None:
         answer.fault = failure
         if isinstance(failure, Stall) and self._starting and awake_s() < self._started_by():
-            return  # The table's clock would not wait for it. Starting again would only make it late again.
-        # Its next line might be a late answer, or more of the same: only a new process can be trusted.
+            return  # The turn ran out before its time to start did. A new process would only be late again.
+        # This process might yet send a late answer, or more nonsense, so it is replaced.
         self._stop(answer)
         self._failures.append(failure)
         self._false_starts += not self._has_run
@@ -234,37 +235,27 @@ class ProgramBot(Bot):
         self, process: Process, view: Turn, deadline: float, limit_s: float, answer: Answer
     ) -> dict[str, Any]:
         """Send the turn, and read up to the line that answers it."""
-
-        def next_line(*, waiting: bool) -> dict[str, Any]:
-            nonlocal deadline
-            if (wait_s := deadline - awake_s()) <= 0:
-                raise TimeoutError
-            line = self._read(process, wait_s if waiting else 0, answer)
+        is_sent = False
+        while (wait_s := deadline - awake_s()) > 0:
+            # Any move that is owed, or already waiting, was meant for an earlier turn. It is read and dropped first.
+            raw = process.receive(wait_s) if is_sent or self._owes_answer else process.waiting_line()
+            if raw is None:
+                process.send([self._line(Event(turn=view))])
+                is_sent = self._owes_answer = True
+                continue
+            line = self._take(raw, answer)
+            if (is_sent and _is_answer(line) and line.get("turn") in (None, view.id, str(view.id))) or _resigns(line):
+                return line
             if not self._starting:
                 deadline = min(deadline, awake_s() + limit_s)
-            return line
-
-        # Any move that is owed, or already waiting, was meant for an earlier turn.
-        try:
-            while True:
-                if _resigns(line := next_line(waiting=self._owes_answer)):
-                    return line
-        except TimeoutError:
-            if self._owes_answer:
-                raise
-        process.send([self._line(Event(turn=view))])
-        self._owes_answer = True
-        while True:
-            line = next_line(waiting=True)
-            if _resigns(line) or (_is_answer(line) and line.get("turn") in (None, view.id, str(view.id))):
-                return line
+        raise TimeoutError
 
     def _line(self, event: Event) -> bytes:
         # Our own runner of Python files takes protobuf in hexadecimal, which it reads far faster than JSON.
         return (event.SerializeToString().hex() if self._is_python else as_line(event)).encode() + b"\n"
 
-    def _read(self, process: Process, wait_s: float, answer: Answer) -> dict[str, Any]:
-        line = _parse(process.receive(wait_s), answer)
+    def _take(self, raw: bytes, answer: Answer) -> dict[str, Any]:
+        line = _parse(raw, answer)
         if _is_answer(line):
             self._owes_answer = False
         if _is_answer(line) or "ready" in line:
@@ -292,7 +283,7 @@ def _is_answer(line: dict[str, Any]) -> bool:
 
 
 def _parse(raw: bytes, answer: Answer) -> dict[str, Any]:
-    text = raw.decode("utf-8-sig", errors="replace").strip()
+    text = raw.removeprefix(BOM_UTF8).decode(errors="replace").strip()
     if not text:
         return {}
     with suppress(ValueError, RecursionError):
@@ -325,7 +316,7 @@ def _judge(reply: dict[str, Any], view: Turn, answer: Answer) -> None:
         return
     allowed = [*view.legal, "resign", *["offer_draw"] * view.can_offer_draw]
     word = str(reply["move"]).strip()
-    answer.move = next((move for move in allowed if move.lower() == word.lower()), "")
+    answer.move = word if word in allowed else next((move for move in allowed if move.lower() == word.lower()), "")
     if not answer.move:
         answer.fault = Fault(
             "It answered {move}, but the legal moves were {legal}.", move=ascii(word[:40]), legal=" ".join(view.legal)

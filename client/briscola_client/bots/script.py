@@ -6,11 +6,12 @@ import json
 import os
 import sys
 import threading
+import time
 import traceback
 from collections.abc import Callable
+from contextlib import suppress
 from itertools import islice
 from pathlib import Path
-from queue import SimpleQueue
 from types import ModuleType
 from typing import Any
 
@@ -20,6 +21,8 @@ from briscola_client.bots.signals import MOST_SIGNALS
 from briscola_client.bots.spec import END_OF_REMARKS, LONGEST_SOURCE
 from briscola_node.files import read_whole
 
+ORPHAN_CHECK_S = 0.5
+
 
 def main(path: str, *, seeded: bool, hexadecimal: bool) -> None:
     # The pipes move to new descriptors, so that the bot's print() and input() cannot touch them.
@@ -27,8 +30,18 @@ def main(path: str, *, seeded: bool, hexadecimal: bool) -> None:
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     sys.stdout = sys.stderr
-    lines: SimpleQueue[bytes] = SimpleQueue()
-    threading.Thread(target=_listen, args=(lines_in, lines), daemon=True).start()
+    is_busy = True
+
+    def leave_if_orphaned() -> None:
+        """A bot that is stuck in its own code never sees its input end. A blank line fails once nobody reads it."""
+        with suppress(OSError):
+            while True:
+                time.sleep(ORPHAN_CHECK_S)
+                if is_busy:
+                    os.write(lines_out, b"\n")
+        os._exit(0)
+
+    threading.Thread(target=leave_if_orphaned, daemon=True).start()
 
     def send(**fields: object) -> None:
         os.write(lines_out, json.dumps(fields).encode() + b"\n")
@@ -44,8 +57,9 @@ def main(path: str, *, seeded: bool, hexadecimal: bool) -> None:
         dice.fix_chance()
     choose, signals = _load(path)
     send(ready=True)
-    while True:
-        event = read(lines.get())
+    is_busy = False
+    for line in os.fdopen(lines_in, "rb"):
+        event, is_busy = read(line), True
         if seeded and event.HasField("seated"):
             dice.reseed(f"{event.seated.match_id}/{event.seated.seat}")
         elif event.HasField("turn"):
@@ -60,6 +74,8 @@ def main(path: str, *, seeded: bool, hexadecimal: bool) -> None:
                 (send if word in event.turn.legal else send_fault)(turn=turn, move=word)
             except Exception as error:
                 send_fault(turn=turn, error=_describe(error, path))
+        is_busy = False
+    os._exit(0)  # At once, without waiting for threads that the bot may have started.
 
 
 def _from_hexadecimal(line: bytes) -> Event:
@@ -67,18 +83,10 @@ def _from_hexadecimal(line: bytes) -> Event:
 
 
 def _json_reader() -> Callable[[bytes], Event]:
-    """For when somebody's own command starts this runner. It is then a program like any other."""
+    """A user's own command may start this runner. It is then sent JSON, like any other program."""
     from google.protobuf.json_format import Parse
 
     return lambda line: Parse(line, Event(), ignore_unknown_fields=True)
-
-
-def _listen(descriptor: int, lines: SimpleQueue[bytes]) -> None:
-    with os.fdopen(descriptor, "rb") as stream:
-        for line in stream:
-            lines.put(line)
-    # The node is gone, so leave even if `choose` is stuck.
-    os._exit(0)
 
 
 def _load(path: str) -> tuple[Callable[[Turn], object], Callable[[Turn], Any] | None]:

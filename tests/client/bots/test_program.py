@@ -179,6 +179,20 @@ def test_a_bot_that_writes_a_megabyte_to_standard_error_each_turn_finishes(tmp_p
     assert 0 < max(len("".join(answer.remarks)) for answer in answers) < 5000
 
 
+def test_a_bot_that_reads_late_is_sent_more_than_a_pipe_holds_and_blocks_nobody(tmp_path, start):
+    gate = tmp_path / "gate"
+    wait = f"exec('while not os.path.exists(gate): time.sleep(0.01)', globals() | dict(gate={str(gate)!r}))"
+    bot = start(exec_bot(tmp_path, "answer('Ac', say=str(len(events)))", wait))
+    bot.tell(*[Event(played={"seat": 1, "card": "2b"})] * 5000)
+    gate.touch()
+    assert bot.ask(turn()).said == ["5002"]
+
+
+def test_a_line_may_come_in_pieces(tmp_path, start):
+    pieces = """os.write(1, b'{"move"'); time.sleep(0.05); os.write(1, b': "7o"}\\n')"""
+    assert start(exec_bot(tmp_path, pieces)).ask(turn()).move == "7o"
+
+
 def test_chat_blank_lines_and_late_moves_do_not_count_as_the_answer(tmp_path, start):
     lines = "print(); print(json.dumps({'say': 'hola'})); answer('7o', turn=6); answer(' aC', turn=7)"
     answer = start(exec_bot(tmp_path, lines)).ask(turn(id=7))

@@ -58,3 +58,10 @@ def test_a_model_that_was_pickled_by_a_script_loads_and_the_training_does_not_ru
     subprocess.run([sys.executable, trainer], cwd=tmp_path, check=True)
     answer = answer_of(bot, tmp_path)
     assert (answer.fault, answer.move) == (None, "7o")
+
+
+def test_a_bot_that_is_stuck_leaves_once_nobody_reads_its_answers(tmp_path):
+    runner = [sys.executable, "-m", "briscola_client.bots.script", python_bot(tmp_path, "import time; time.sleep(99)")]
+    with subprocess.Popen(runner, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as bot:
+        bot.stdout.close()
+        assert bot.wait(30) == 0
