@@ -35,7 +35,7 @@ class Bench:
         for bot, showing in {bot: showing for bot, showing in seated if showing.stalled}.items():
             self._stalls[bot] += 1
             stalls, games = self._stalls[bot], self._games[bot]
-            # Waiting for a start takes long, so one such wait is enough for a bot that has yet to do any better.
+            # The time to start is long, so a bot that overruns it is benched at once, unless it has played before.
             hangs = (stalls >= STALLS and stalls >= STALLING_SHARE * games) or (showing.never_ran and stalls == games)
             if hangs and bot not in self._absent:
                 self._absent[bot] = AbsentBot(showing.faults[-1], stalled=True)

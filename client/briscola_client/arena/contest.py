@@ -34,7 +34,7 @@ class Contest:
 
     @property
     def tally(self) -> Tally:
-        """Of the games that count. Those that workers played past a sequential test's verdict do not."""
+        """The totals so far, without any games that workers played after a sequential test reached its verdict."""
         if self._decided or not self._unweighed:
             return self._tally
         tally = copy.deepcopy(self._tally)

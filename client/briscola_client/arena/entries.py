@@ -27,10 +27,10 @@ class Entry(NamedTuple):
     name: str
     spec: str  # The word that names it, or the path of a hand-in.
     hand_in: HandIn | None = None
-    version: str = ""  # A hand-in's.
-    is_python: bool = False  # Likewise.
+    version: str = ""  # Set only for a hand-in.
+    is_python: bool = False  # Also set only for a hand-in.
     cause: Refusal | None = None  # Why a hand-in cannot start.
-    has_bot: bool = True  # One that cannot start forfeits its games. One with no bot has none.
+    has_bot: bool = True  # A hand-in with no bot gets no games, whereas one that cannot start forfeits them.
 
 
 class Field:
@@ -53,7 +53,7 @@ class Field:
     def _named_by(self, word: str, *, alone: bool) -> list[Entry]:
         folder, main = folder_of(word), main_file(word)
         if folder and main and not alone:
-            # A bot with its helpers, or a class in which somebody called a file bot.py?
+            # The folder may be one bot with its helpers, or a class in which somebody called a file bot.py.
             if not _has_other_bots(folder, main, self._out):
                 return [Entry(word, word)]
             self._tell(

@@ -54,7 +54,7 @@ def entry_words() -> dict[str, Any]:
 
 
 def _file_names(names: list[str]) -> list[str]:
-    """One for each, that every system allows, and that differ even where capitals count for nothing."""
+    """A file name for each entry. Every system allows them, and they differ even where letter case is ignored."""
     files: dict[str, str] = {}
     for name in names:
         stem = re.sub(r"\W+", "-", name)[:LONGEST_FILE_NAME].strip("-") or "entry"

@@ -65,7 +65,8 @@ class Game:
 
     def _seat_bots(self) -> None:
         plan, fixture = self._plan, self._fixture
-        # In a round robin it goes by the deal, so that every entry has the same luck, whenever it joined.
+        # Bots seed themselves from the match's id. In a round robin that is made from the deal's number rather than the
+        # game's, so that every entry has the same luck, whenever it joined.
         number = fixture.deal if plan.round_robin else fixture.number
         seated = pb.Seated(
             # A file's name need not be valid Unicode, which a message's text must be.
@@ -77,7 +78,7 @@ class Game:
         for seat, bot in enumerate(self._bots):
             seated.seat = seat
             bot.tell(Event(seated=seated))
-        # All of them first, so that one's start-up does not take the processor while another's clock runs.
+        # Every bot loads before the first turn, so that no start-up takes the processor while another's clock runs.
         for bot in self._bots:
             bot.wait_until_ready()
 

@@ -28,7 +28,7 @@ def expect(holds: bool) -> None:
 
 
 def whole_lines(file: BinaryIO, path: Path) -> Iterator[tuple[int, bytes]]:
-    """Each with its place, from 1. The file is left at the end of the last: what follows was cut off by a kill."""
+    """Each line with its number, from 1. A last line that a kill cut short is skipped, and the file left before it."""
     for place, line in enumerate(iter(lambda: file.readline(LONGEST_LINE), b""), 1):
         if len(line) == LONGEST_LINE:
             raise _damaged(path, place)
@@ -41,7 +41,7 @@ def whole_lines(file: BinaryIO, path: Path) -> Iterator[tuple[int, bytes]]:
 
 @contextmanager
 def reading(path: Path, place: int) -> Iterator[None]:
-    """Whatever is wrong inside the block is that line's fault."""
+    """Report any error in the block as damage to that line of the file."""
     try:
         yield
     except (*MALFORMED, Refusal):
@@ -59,7 +59,7 @@ def _damaged(path: Path, place: int) -> Refusal:
 
 
 def seal(line: dict[str, Any], seed: int, players: list[dict[str, Any]]) -> str:
-    """Moves cannot show who made them, or that a fault was real. This ties all of a line to the seed and its bots."""
+    """A hash of the line, the seed and its bots. Replaying the moves cannot show who made them, or check a fault."""
     sealed = {key: value for key, value in line.items() if key != "seal"}, [(p["name"], p["version"]) for p in players]
     return hmac.digest(str(seed).encode(), json.dumps(sealed, sort_keys=True).encode(), "sha256")[:8].hex()
 

@@ -51,7 +51,7 @@ def ratings(
 def _strengths(won: np.ndarray) -> np.ndarray:
     """The log-strengths that best explain how often each bot beat each other."""
     if len(won) == 2:
-        # For two bots that is just their odds, which saves a short run the second that it takes to load SciPy.
+        # Two bots' strengths are just their odds of winning. That spares a short run the time to load SciPy.
         return np.array([math.log(won[0, 1]), math.log(won[1, 0])])
     import choix
 

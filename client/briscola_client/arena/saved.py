@@ -38,7 +38,8 @@ class Saved:
         self._settings, self._places = settings, places
         self._synced = time.monotonic()
         self._take_in(plan)
-        # As `earlier` found them: the folder's number for each of the plan's games, and both kinds of number in order.
+        # `earlier` fills these in. `_numbers` maps the plan's number of each saved game to the folder's.
+        # `_planned` has its keys in order, and `_taken` has every number that the folder uses, in order.
         self._numbers: dict[int, int] = {}
         self._planned = self._taken = array("q")
         self.set_aside: set[str] = set()  # The bots that have games of a version that no longer takes part.
@@ -74,7 +75,7 @@ class Saved:
         return nth + bisect_left(range(len(taken)), nth, key=lambda i: taken[i] - 1 - i)
 
     def planned_as(self, number: int) -> int:
-        """The other way round."""
+        """The plan's number for the game that has this number in the folder."""
         if saved := next((planned for planned, own in self._numbers.items() if own == number), None):
             return saved
         nth = number - bisect_left(self._taken, number)
@@ -84,7 +85,7 @@ class Saved:
         return planned
 
     def add(self, result: Result) -> Result:
-        """The game then survives a kill. A power cut can cost the last few, which are played again."""
+        """Save a game, so that it survives a kill. A power cut can lose the last few, which are played again."""
         result = replace(result, saved_as=self.number_of(result.fixture.number))
         line = lines.line_of(result, [self._places[bot] for bot in result.fixture.lineup])
         line["seal"] = _seal(self._settings, line)
@@ -97,7 +98,7 @@ class Saved:
         return result
 
     def start_afresh(self, bot: int) -> None:
-        """Let none of its games so far count, though its version is the same. Then read `earlier` again."""
+        """Set aside all the bot's games so far, though its version is the same. Call `earlier` again afterwards."""
         roster = self._settings["bots"]
         roster.append(dict(roster[self._places[bot]]))
         roster[self._places[bot]]["set_aside"] = True
@@ -152,7 +153,7 @@ def open_saved(folder: Path, plan: Plan) -> Iterator[Saved]:
 
 
 def saved_game(folder: Path, settings: Settings, number: int) -> Result:
-    """Whether it still counts or not. Its lineup has places among the settings' `bots`."""
+    """The game with this number, even if it no longer counts. Its lineup has places in the settings' `bots`."""
     path = folder / GAMES
     try:
         with path.open("rb") as file:

@@ -16,7 +16,7 @@ WORST_GAMES = 3
 
 
 class Deals:
-    """A figure from each game, by deal. Of a deal whose games are all in, only the figures are kept, and how often."""
+    """A figure from each game, grouped by deal. Finished deals with the same figures are kept once, with a count."""
 
     def __init__(self, games_a_deal: int) -> None:
         self._games_a_deal = games_a_deal
@@ -28,7 +28,7 @@ class Deals:
         figures.append(figure)
         if len(figures) == self._games_a_deal:
             self._whole[tuple(sorted(self._open.pop(deal)))] += 1
-            self._open = self._open or {}  # A dict that has been emptied keeps its room.
+            self._open = self._open or {}  # A new dict, because an emptied one keeps its memory.
 
     def all(self) -> list[Sequence[float]]:
         return [*self._whole.elements(), *self._open.values()]

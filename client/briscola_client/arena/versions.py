@@ -15,7 +15,7 @@ from briscola_node.refusal import Refusal
 
 
 def of_hand_in(unpacked: Unpacked, shared: Sequence[Path]) -> str:
-    """Every file of it counts, and each shared file that its code names. How it was packed does not."""
+    """A hash of all its files, and of each shared file that its code names. Zipping them changes nothing."""
     files = [(path.relative_to(unpacked.folder).as_posix(), path) for path in files_in(unpacked.folder)]
     for path in used_by(unpacked.code(), shared):
         inside = islice(files_in(path), MOST_FILES) if path.is_dir() else [path]
@@ -24,7 +24,7 @@ def of_hand_in(unpacked: Unpacked, shared: Sequence[Path]) -> str:
 
 
 def of_named(spec: str, folder: Path) -> str:
-    """Only its code counts. It runs where it lies, and may write to its other files as it plays."""
+    """A hash of its code alone, since a named bot runs in its own folder and may write to other files there."""
     if name := built_in_name(spec):
         return name
     files: list[Path] = []

@@ -86,7 +86,8 @@ def _keep_busy(
 ) -> None:
     """Give every worker a batch until none is left. `news` brings games as they end, and batches as they end.
 
-    A batch's end may overtake the news of its last games, so it brings all of them again: `ended` must bear repeats.
+    The news of a batch's end may arrive before that of its last games, so it carries all its games again.
+    `ended` must therefore ignore a game that it has had already.
     """
     running: list[_Future] = []
     while True:
@@ -133,7 +134,7 @@ def _start_worker(lifeline: _ConnectionBase, games: multiprocessing.SimpleQueue[
             lifeline.recv_bytes()
         leave()
 
-    # Ctrl-C is the parent's to answer. It takes a handler that does nothing, since bots would inherit SIG_IGN.
+    # The parent deals with Ctrl-C. The worker has a handler that does nothing, since its bots would inherit SIG_IGN.
     signal.signal(signal.SIGINT, lambda *_: None)
     signal.signal(signal.SIGTERM, lambda *_: threading.Thread(target=leave).start())
     threading.Thread(target=watch, daemon=True).start()

@@ -63,7 +63,7 @@ def classroom_in(folder: Path, out: Path | None = None) -> Classroom:
 
 
 def _contents(folder: Path, out: Path | None) -> list[Path]:
-    """Without what no entry may see: the results, and links to them or to a classmate."""
+    """The folder's files, without those that no entry may see: the results, and links to them or to a classmate."""
     try:
         paths = sorted(folder.iterdir(), key=lambda path: path.name)
     except OSError as error:
@@ -82,7 +82,7 @@ def _contents(folder: Path, out: Path | None) -> list[Path]:
 
 
 def _is_misnamed_bot(path: Path) -> bool:
-    """As data it would have no row, and the whole class could read it."""
+    """Whether a file like ana.txt holds a bot. Taken for data, it would get no row and the class could read it."""
     with suppress(OSError):
         return path.suffix.lower() in ("", ".txt") and b"\ndef choose(" in b"\n" + text_of(path)
     return False
@@ -123,7 +123,7 @@ def _would_meddle(path: Path) -> bool:
 
 
 def _is_installed(name: str) -> bool:
-    """Whoever imports `statistics` means Python's own, whatever a classmate has called a file."""
+    """Whether Python has such a module. `import statistics` must find that, and not a classmate's statistics.py."""
     if name in sys.stdlib_module_names or name in sys.modules:
         return True
     spec = find_spec(name) if name.isidentifier() else None

@@ -45,7 +45,7 @@ class HandIn:
         for _ in range(MOST_NESTED_ZIPS + 1):
             if main := _find_bot(folder):
                 return Unpacked(folder, main)
-            # Only now, because a zip beside a bot is that bot's data, or an older copy of it.
+            # Zips are opened only if no bot was found, since a zip beside a bot is its data or an older copy.
             for archive in _files(folder, ".zip"):
                 unpacker.unzip(archive, archive.with_name(archive.stem.strip(".") or "zip"))
                 archive.unlink()
@@ -59,7 +59,7 @@ class HandIn:
     def lay_out(self, scratch: Path) -> Unpacked:
         """Unpack it, with the shared files above it as in the class's folder, and beside it where it may want them."""
         unpacked = self.unpack(scratch)
-        # A loose file had all of them beside it.
+        # A loose file lay beside every shared file in the class's folder. A folder gets only those that it names.
         beside = used_by(unpacked.code(), self.shared) if self.parts[0][0].is_dir() else self.shared
         for folder, paths in ((scratch, self.shared), (unpacked.main.parent, beside)):
             for path in paths:
@@ -69,7 +69,7 @@ class HandIn:
 
     @contextmanager
     def unpacked(self) -> Iterator[Unpacked]:
-        """A copy to look at."""
+        """A temporary copy, to examine rather than to run."""
         with tempfile.TemporaryDirectory(prefix="briscola-entry-") as scratch:
             yield self.unpack(Path(scratch))
 
@@ -89,7 +89,7 @@ class Unpacked:
         return command_for((f"./{name}" if name.startswith("~") else name) if is_file else ".", self.main.parent)
 
     def code(self) -> bytes:
-        """All of the author's own, to look for names in."""
+        """The text of all the author's own code, in which to look for the names of shared files."""
         return b"\n".join(
             text_of(path) for path in _files(self.folder) if is_code(path) and "node_modules" not in path.parts
         )

@@ -30,7 +30,7 @@ def is_code(path: Path) -> bool:
 
 
 def text_of(path: Path) -> bytes:
-    """Nothing, if it is too large to be a bot's own file. It may be a library, or a table of weights."""
+    """The file's bytes, or none if it is too large to be a bot's own file, as a table of weights may be."""
     try:
         return read_whole(path, LONGEST_SOURCE).removeprefix(codecs.BOM_UTF8)
     except TooLarge:
@@ -93,7 +93,7 @@ def main_among(files: Iterable[Path], folder: Path) -> Path | None:
     if not found:
         return None
     likeliest = max(found.values())
-    # A usual name decides, unless it is buried: old/bot.py does not come before mybot.py.
+    # A usual name such as bot.py wins, unless it lies deeper than another bot: mybot.py comes before old/bot.py.
     top = min(len(path.parts) for path, like in found.items() if like is likeliest or path.name.lower() in MAIN_FILES)
     for name in MAIN_FILES:
         if best := [path for path in found if path.name.lower() == name and len(path.parts) == top]:

@@ -26,9 +26,9 @@ _BAD_ZIP = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, RuntimeErr
 
 
 def is_litter(path: Path) -> bool:
-    """A virtual environment works only on its author's computer. A contest's results are nobody's to copy.
+    """Whether to leave the path out: what a tool left behind, a virtual environment, or a contest's results.
 
-    Either may have been made in the very folder that holds a bot. Then only their own files are litter.
+    An environment or results may have been made in the folder that holds a bot. Only their own files are then left out.
     """
     if _is_litter_name(path.name) or (path.name in results.NAMES and results.holds_contest(path.parent)):
         return True

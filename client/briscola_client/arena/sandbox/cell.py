@@ -28,11 +28,12 @@ class Cell:
     scratch: Path  # Holds the copy of the entry.
     folder: Path  # Where in there it runs.
     system: tuple[Path, ...]  # It may read these, except for what is hidden in them.
-    shared: tuple[Path, ...]  # And these, though they lie in the class's folder.
+    shared: tuple[Path, ...]  # It may read these too, though they lie in the class's folder.
 
     def environment(self, temporary: Path) -> dict[str, str]:
         passed_on = {name: value for name, value in os.environ.items() if name.startswith(_PASSED_ON)}
-        # The arena has a worker on every core already. On a large machine, a thread for each would use up the memory.
+        # numpy and torch would start a thread for each core, and on a large machine pass the limit on memory.
+        # They would gain nothing by it, since the arena has a worker on every core already.
         one_thread = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
         return (
             one_thread

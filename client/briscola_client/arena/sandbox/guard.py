@@ -15,7 +15,7 @@ from briscola_client.bots.program import Fault
 LOOK_EVERY_S = 0.5
 MOST_PROCESSES = 64 + (os.cpu_count() or 1)  # A process pool starts one for each core.
 
-# By process id: its share of memory, and what ends it.
+# By process id: the memory that it may use, and the function that ends it.
 _watched: dict[int, tuple[int, Callable[[Fault], None]]] = {}
 _first_watch = threading.Lock()
 
@@ -59,7 +59,7 @@ def _look() -> None:
 
 
 def _resident(process: psutil.Process) -> int:
-    """Quick to ask, but the workers of a pool each count the pages that they have in common."""
+    """Quick to measure, but too high for a pool, whose workers each count the pages that they have in common."""
     with suppress(psutil.Error):
         return int(process.memory_info().rss)
     return 0
