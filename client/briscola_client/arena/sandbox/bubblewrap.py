@@ -62,10 +62,9 @@ def _launcher(filter_file: Path) -> list[str]:
     The owner of the devices, normally root, could also change their modes. bubblewrap cannot make a device read-only
     and leave it usable, so for that user /dev is made read-only beforehand, in a private view of the mounts.
     """
-    assert sys.platform != "win32"
     # Should the machine run out of memory all the same, the kernel ends an entry before any of the teacher's programs.
     script = f'echo 1000 >/proc/self/oom_score_adj && exec "$@" {_FILTER_DESCRIPTOR}<"$0"'
-    if Path(os.devnull).stat().st_uid != os.geteuid():
+    if sys.platform == "win32" or Path(os.devnull).stat().st_uid != os.geteuid():
         return ["/bin/sh", "-c", script, str(filter_file)]
     script = f"mount -n -o remount,bind,ro /dev && {script}"
     return ["unshare", "--map-root-user", "--mount", "/bin/sh", "-c", script, str(filter_file)]

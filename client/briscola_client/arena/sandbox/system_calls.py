@@ -44,7 +44,7 @@ def write_filter(path: Path) -> None:
     rules = ctypes.c_void_p(library.seccomp_init(_ALLOW))
     try:
         for names, answer, arguments in _RULES:
-            comparisons = (_Comparison * len(arguments))(*arguments.items())
+            comparisons = (_Comparison * len(arguments))(*(_Comparison(*one) for one in arguments.items()))
             for name in names.split():
                 call = library.seccomp_syscall_resolve_name(name.encode())
                 _check(library.seccomp_rule_add_array(rules, _ANSWER_WITH | answer, call, len(arguments), comparisons))
