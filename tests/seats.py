@@ -1,8 +1,9 @@
 """Reading a Seat's events, for tests with nodes in their own process."""
 
 import asyncio
-from contextlib import aclosing, suppress
+from contextlib import aclosing, contextmanager, suppress
 
+from briscola_node.net.dial import Dialler
 from briscola_node.refusal import Refusal
 
 PATIENCE_S = 60
@@ -41,8 +42,8 @@ def names_in(lobby):
 
 def kinds(seat, after=0):
     """The kinds of the events that a seat of a node in this process has been shown so far."""
-    _, chair = seat.service.node.sessions.find_chair(seat.token)
-    return {shown.kind for number, shown in chair.log._events if number > after}
+    _, visit = seat.service.node.tables.find_visit(seat.token)
+    return {shown.kind for number, shown in visit.log._events if number > after}
 
 
 async def until(condition):
@@ -51,10 +52,45 @@ async def until(condition):
             await asyncio.sleep(0.005)
 
 
-def session_of(player):
+def table_of(player):
     """The newest table of a node in this process."""
-    return sessions_of(player)[-1]
+    return tables_of(player)[-1]
 
 
-def sessions_of(player):
-    return list(player.service.node.sessions)
+def tables_of(player):
+    return list(player.service.node.tables)
+
+
+def match_of(player):
+    """The newest match that runs at a node in this process."""
+    return matches_of(player)[-1]
+
+
+def matches_of(player):
+    return list(player.service.node.tables.matches)
+
+
+def key_of(player):
+    return player.service.node.identity.signer.key
+
+
+def cut(player):
+    """Break a node's links with no word of why, as a sleep does."""
+    for table in tables_of(player):
+        table.links.open.close_all(None)
+    for match in matches_of(player):
+        match.mesh.links.close_all(None)
+
+
+@contextmanager
+def no_calls(monkeypatch):
+    """Calls to other nodes that are begun in the block wait for its end."""
+    dial, awake = Dialler.dial, asyncio.Event()
+
+    async def later(*args):
+        await awake.wait()
+        return await dial(*args)
+
+    monkeypatch.setattr(Dialler, "dial", later)
+    yield
+    awake.set()

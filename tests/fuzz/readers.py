@@ -10,13 +10,16 @@ from functools import cache
 from hashlib import sha256
 from pathlib import Path
 
+from briscola.v1.evening_pb2 import TableOptions
 from briscola.v1.game_pb2 import Settings
-from briscola.v1.table_pb2 import Actions, Chat, Envelope, Seating, Sit, Status, Vote, Whereabouts
+from briscola.v1.keeping_pb2 import StoredTable, TablePerson, TableState
+from briscola.v1.table_link_pb2 import Agreement, Arrival, Keeping, TableRequest
+from briscola.v1.table_pb2 import Actions, Chat, Envelope, Status, Vote, Whereabouts
 from briscola.v1.transcript_pb2 import Action, Missing, Notices, Pause, Proof, Seat, Signed, Stop
 from briscola_client.cli.screens.jsonlines import read_line
 from briscola_node.game.needs import parse_move
 from briscola_node.game.settings import with_defaults
-from briscola_node.match.charter import CheckedCharter, occupants, well_seated
+from briscola_node.match.charter import CheckedCharter, occupants
 from briscola_node.match.effects import Save, Send
 from briscola_node.match.record import read_record, write_record
 from briscola_node.match.replica import Replica
@@ -24,30 +27,23 @@ from briscola_node.net.invite import Invite, _spell, read_invite
 from briscola_node.net.link import peers_refusal
 from briscola_node.refusal import Refusal
 from briscola_node.signing import Signer, parse
-from briscola_node.table.partners import Lobby
-from briscola_node.table.whereabouts import Gossip
+from briscola_node.table.machine import TableMachine
+from briscola_node.table.state import checked_options, id_prefix, is_sound
+from briscola_node.table.talk import Talk, voice_of
+from briscola_node.table.whereabouts import AddressBook
+from tests.charters import charter_of, nonce_of
 from tests.simulation.standins import CHEAP_GROUP
 
 US, PEER = Signer(b"u" * 32), Signer(b"p" * 32)
-SETTINGS, TABLE_ID, NONCES = with_defaults(Settings()), b"t" * 16, (b"0" * 16, b"1" * 16)
-PEER_SEAT = PEER.for_seat(NONCES[1])
+SETTINGS, TABLE_ID = with_defaults(Settings()), b"t" * 16
+PEER_SEAT = PEER.for_seat(nonce_of(1))
 # How far the match has gone when the peer's message arrives: each phase of the deal, and the first tricks.
 MOMENTS = 16
 HEADER = b"briscola record 1\n"
+BO = TablePerson(id=id_prefix(PEER.key), name="Bo", kind="player", node=PEER.key, owner=True, ready=True)
 
 
-def sit(signer, number):
-    return Sit(seat=Seat(name="Ana", key=signer.for_seat(NONCES[number]).key, nonce=NONCES[number], kind="player"))
-
-
-def lobby(seats=1):
-    seated = Lobby(SETTINGS, US.key, "Ana")
-    for number, signer in enumerate((US, PEER)[:seats]):
-        seated.sit(signer.key, sit(signer, number))
-    return seated
-
-
-TERMS = CheckedCharter.read(lobby(2).charter(TABLE_ID))
+TERMS = CheckedCharter.read(charter_of(SETTINGS, (US, PEER), TABLE_ID).SerializeToString())
 
 
 def new_replica(signer):
@@ -60,7 +56,7 @@ def honest_match(cards=40):
     """Our journal, all that the peer sent, and our table, in a match that the peer resigns after so many cards."""
     replicas, journal, heard, played = [new_replica(US), new_replica(PEER)], [], [], 0
     for member, replica in enumerate(replicas):
-        replica.begin((), 0)
+        replica.begin(0)
         replica.link(1 - member, 0)
     while not replicas[0].verdict:
         for member, replica in enumerate(replicas):
@@ -125,25 +121,41 @@ def match_message(data):
     raise AssertionError("The match never ended.")
 
 
+def lobby():
+    """A script's table that we keep. We have one of its two seats, and the peer has linked to it."""
+    state = TableState(keeper=US.key, creator=US.key, settings=SETTINGS, scripted=True)
+    state.options.CopyFrom(checked_options(TableOptions(start="full")))
+    state.nodes.add(key=US.key, name="Ana")
+    seat = Seat(key=US.for_seat(nonce_of(0)).key, nonce=nonce_of(0))
+    machine = TableMachine(StoredTable(node=US.key, table_id=TABLE_ID, state=state), lambda: seat, 0)
+    ana = TablePerson(id=id_prefix(US.key), name="Ana", kind="player", node=US.key, owner=True)
+    machine.arrive(ana, 0, accepting=True)
+    machine.link(PEER.key, 0)
+    return machine
+
+
 def lobby_message(data):
-    variant, body = (data[0] if data else 0) % 4, data[1:]
-    envelope, seated, gossip = parse(Envelope, body, 1 << 20) or Envelope(), lobby(), Gossip(TABLE_ID, US)
-    with contextlib.suppress(Refusal):
-        if variant == 0:
-            str(peers_refusal(envelope.refusal))
-            if well_seated(envelope.seating, 2):
-                occupants(envelope.seating)
-            seated.sit(PEER.key, envelope.sit)
-        elif variant == 1:
+    variant, body = (data[0] if data else 0) % 5, data[1:]
+    envelope, machine, addresses = parse(Envelope, body, 1 << 20) or Envelope(), lobby(), AddressBook()
+    if variant:
+        machine.receive(PEER.key, Keeping(request=TableRequest(arrival=Arrival(person=BO))), 0)
+    if variant in (0, 4):
+        str(peers_refusal(envelope.refusal))
+        if envelope.keeping.request.HasField("agreement"):
+            envelope.keeping.request.agreement.call = machine.state.call.id
+        machine.receive(PEER.key, envelope.keeping, 0)
+    elif variant == 1:
+        with contextlib.suppress(Refusal):
             occupants(CheckedCharter.read(body).message)
-    if variant == 2:
-        said = gossip.hear_chat(signed(PEER, "chat", body), TERMS.message, 0)
+    elif variant == 2:
+        said = Talk(US, StoredTable(table_id=TABLE_ID)).hear(signed(PEER, "chat", body), machine.state, 0)
         assert said is None or "\x1b" not in said.text
-    elif variant == 3 and (where := gossip.hear_whereabouts(signed(PEER, "whereabouts", body), TERMS.message, 0)):
-        for address in where.addresses:
+    elif addresses.hear(signed(PEER, "whereabouts", body), {PEER.key}, 0):
+        for address in addresses.of(PEER.key).addresses:
             read_invite(address)
-    if seated.full:
-        CheckedCharter.read(seated.charter(TABLE_ID))  # Whoever is seated must fit a valid charter.
+    assert is_sound(machine.state)
+    if machine.state.call.charter:
+        CheckedCharter.read(machine.state.call.charter)  # Whoever is seated must fit a valid charter.
 
 
 def record(data):
@@ -194,12 +206,13 @@ def samples(name):
         ]
         return [tagged(wrap * MOMENTS + moment, message) for wrap, message in kinds for moment in range(MOMENTS)]
     if name == "lobby_message":
+        agreement = Agreement(seats={1: Seat(key=PEER_SEAT.key, nonce=nonce_of(1))})
         return [
-            tagged(0, Envelope(sit=sit(PEER, 1))),
-            tagged(0, Envelope(seating=Seating(members=TERMS.message.members, seats=TERMS.message.seats))),
+            tagged(0, Envelope(keeping=Keeping(request=TableRequest(arrival=Arrival(person=BO))))),
+            tagged(4, Envelope(keeping=Keeping(request=TableRequest(agreement=agreement)))),
             tagged(0, Envelope(refusal=Refusal("No {name}.", name="Ana").text)),
             tagged(1, TERMS.payload),
-            tagged(2, Chat(table_id=TABLE_ID, node=PEER.key, seat=PEER_SEAT.key, serial=1, text="¡hola!")),
+            tagged(2, Chat(table_id=TABLE_ID, node=PEER.key, seat=voice_of(BO.id), serial=1, text="¡hola!")),
             tagged(3, Whereabouts(node=PEER.key, serial=1, addresses=["127.0.0.1:7", "[::1]:7"])),
         ]
     if name == "record":

@@ -176,8 +176,8 @@ def _never_began(verdict):
     """Whether a seat's node has ended the match with no result, having had no action from another seat's node."""
     charter = verdict.charter
     signers = {charter.holders[seat] for seat in verdict.evidence.transcript.last_steps}
-    silent = set(charter.holders) - signers - {verdict.keeper}
-    return verdict.ending.reason == "abandoned" and verdict.keeper in charter.holders and bool(silent)
+    silent = set(charter.holders) - signers - {verdict.writer}
+    return verdict.ending.reason == "abandoned" and verdict.writer in charter.holders and bool(silent)
 
 
 def _went_on_from(world, match_id, laptop):
@@ -187,7 +187,7 @@ def _went_on_from(world, match_id, laptop):
 
 def _final_winners(verdict):
     """A home whose seats the others have filled holds only a part of the match, and cannot know who won it."""
-    replaced = set(lost_seats(verdict.evidence, verdict.ending)) & set(verdict.charter.seats_of(verdict.keeper))
+    replaced = set(lost_seats(verdict.evidence, verdict.ending)) & set(verdict.charter.seats_of(verdict.writer))
     return () if replaced else tuple(verdict.ending.winners)
 
 
@@ -198,7 +198,7 @@ def _result(verdict):
 def _told(verdict):
     ending = verdict.ending
     seats = {"winners": ending.winners, "absent": ending.absent, "resigned": ending.resigned, "fault": ending.at_fault}
-    flags = {"provisional": verdict.provisional, "was away": verdict.was_away, "left": verdict.keeper_left}
+    flags = {"provisional": verdict.provisional, "was away": verdict.was_away, "left": verdict.writer_left}
     words = [f"{name} {list(held)}" for name, held in seats.items() if held] + [name for name in flags if flags[name]]
     return ", ".join([f"{ending.reason} at step {ending.step}", *words])
 

@@ -19,11 +19,11 @@ from briscola_node.net import clock, dial, tls
 from briscola_node.net.link import Link
 from briscola_node.rules import CARDS
 from briscola_node.service import node
-from briscola_node.service.matches import driver, mesh
+from briscola_node.service.matches import driver
 from briscola_node.service.runtime import threads
 from briscola_node.service.tables import table
 from briscola_node.store import identity
-from tests.joined.network import CALLING_FOR, MATCH
+from tests.joined.network import CALLING_FOR, MATCH, TABLE
 from tests.joined.timeline import EPOCH
 from tests.simulation.standins import CheapGroup, cheapened
 
@@ -78,12 +78,12 @@ def edges(timeline, network, chance, written):
     """`written` gets the path of each file that a node has put in place."""
     wall = SimpleNamespace(time=lambda: EPOCH + timeline.now, time_ns=lambda: int(1e9 * (EPOCH + timeline.now)))
     seeded = SimpleNamespace(token_bytes=chance.randbytes, token_hex=lambda size: chance.randbytes(size).hex())
-    real_dial, real_move, databases = mesh.dial, files.move, []
+    real_dial, real_move, databases = dial.Dialler.dial, files.move, []
 
-    async def dial_for_match(*args, **named):
-        before = CALLING_FOR.set(MATCH)
+    async def dial_for_table_or_match(dialler, invite, *args):
+        before = CALLING_FOR.set(MATCH if invite.match_id else TABLE)
         try:
-            return await real_dial(*args, **named)
+            return await real_dial(dialler, invite, *args)
         finally:
             CALLING_FOR.reset(before)
 
@@ -121,7 +121,7 @@ def edges(timeline, network, chance, written):
         patch.setattr(table, "TICK_S", TABLE_TICK_S)
         patch.setattr(Link, "__hash__", lambda link: 0)  # So that a set of links has the same order in every run.
         patch.setattr(dial, "reach", network.reach)
-        patch.setattr(mesh, "dial", dial_for_match)
+        patch.setattr(dial.Dialler, "dial", dial_for_table_or_match)
         patch.setattr(node, "serve", network.serve)
         patch.setattr(node, "stay_awake_while", let_sleep)
         patch.setattr(node, "hold_home", lambda home: contextlib.nullcontext())  # A killed node would keep the lock.

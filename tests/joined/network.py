@@ -80,6 +80,8 @@ class End:
 class CallingEnd(End):
     """A `Link` tells by the type that this end must say when it has done writing."""
 
+    cancel = End.close
+
 
 class Network:
     """A cut holds data up. If it ends in time the data arrives late, and otherwise the stream breaks."""
@@ -142,22 +144,32 @@ class Network:
             if self._both_ways(caller, callee, kind):
                 if callee.listener is None:
                     raise NobodyListens("Nothing listens there.")
-                channel = lambda: self._connect(caller, callee, kind)  # noqa: E731
+                channel = lambda: self._channel(caller, callee)  # noqa: E731
                 return SimpleNamespace(address=callee.address, certificate_hash=callee.pin, channel=channel)
             await asyncio.sleep(wait_s)
         raise Unreached("It does not answer.")
+
+    def _channel(self, caller, callee):
+        """Its streams fail one by one, which is worse than a real connection's do."""
+
+        async def close():
+            pass
+
+        def call():
+            return self._connect(caller, callee, CALLING_FOR.get())
+
+        return SimpleNamespace(stream_stream=lambda method: call, close=close)
 
     def _connect(self, caller, callee, kind):
         near, far = CallingEnd(self, caller, kind), End(self, callee, kind)
         near.other, far.other = far, near
         self._ends += near, far
-        answering = callee.process.create_task(callee.listener(None, far), context=contextvars.Context())
-        answering.add_done_callback(lambda task: far.close())
-
-        async def close():
-            near.close()
-
-        return SimpleNamespace(stream_stream=lambda method: lambda: near, close=close)
+        if callee.listener:
+            answering = callee.process.create_task(callee.listener(None, far), context=contextvars.Context())
+            answering.add_done_callback(lambda task: far.close())
+        else:
+            far.close()
+        return near
 
     def _both_ways(self, one, other, kind):
         return self.carries(one, other, kind) and self.carries(other, one, kind)

@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 import pytest
-from briscola_node.service.sessions import Sessions
 
 from briscola_node.match.peers.witness import Witness
 from briscola_node.match.replica import Replica
@@ -11,6 +10,7 @@ from briscola_node.refusal import Refusal
 from briscola_node.service.matches.driver import Driver
 from briscola_node.service.matches.mesh import Mesh
 from briscola_node.service.runtime.record_swap import Records
+from briscola_node.service.tables.stakes import Stakes
 from briscola_node.store import results
 from briscola_node.store.accounts import Accounts
 from briscola_node.table import orders, view
@@ -60,10 +60,10 @@ def a_lost_link_is_never_dialled_again(patch, world):
 
 
 def a_stake_is_never_given_back(patch, world):
-    async def chips_held(sessions):
+    async def held(stakes):
         return 10
 
-    patch.setattr(Sessions, "chips_held", chips_held)
+    patch.setattr(Stakes, "held", held)
 
 
 def the_loser_is_paid_too(patch, world):

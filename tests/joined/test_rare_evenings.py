@@ -21,7 +21,7 @@ def test_members_swap_records_at_a_table_that_somebody_else_keeps():
     homes, cut = (SCRIPT, SCRIPT, SCRIPT, Home("watcher", script=True)), Cut(1, 0, (1,), {TABLE: 40, MATCH: 40})
     with staged(Plan(homes=homes, seats=3, stakes="room", faults=(cut,), meet_later=True, later_host=3)) as world:
         world.run()
-        bos = [verdict.ending.reason for verdict in world.records.ever if verdict.keeper == 1]
+        bos = [verdict.ending.reason for verdict in world.records.ever if verdict.writer == 1]
 
         assert bos == ["abandoned", "absent"]
         assert world.laptops[1].ask("GetProfile").profile.chips < STARTING_CHIPS

@@ -10,7 +10,7 @@ from pathlib import Path
 from briscola.v1.evening_pb2 import Change
 from briscola.v1.game_pb2 import Settings
 from briscola_node.refusal import Refusal
-from briscola_node.service.tables.table import RETURN_S
+from briscola_node.service.tables.leaving import RETURN_S
 from tests.joined import checks
 from tests.joined.edges import edges
 from tests.joined.faults import Faults

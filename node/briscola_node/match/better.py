@@ -40,7 +40,7 @@ def convinces_anybody(verdict: Verdict) -> bool:
     nobody else. Bo's own record of the same absence does, and so does a claim by a majority.
     """
     absent = verdict.ending.absent
-    admitted = not set(absent).isdisjoint(verdict.charter.seats_of(verdict.keeper))
+    admitted = not set(absent).isdisjoint(verdict.charter.seats_of(verdict.writer))
     return not absent or admitted or has_majority(verdict.evidence, verdict.ending)
 
 
@@ -64,14 +64,14 @@ def acceptable(theirs: Verdict, me: int, ours: Evidence | None, *, was_away: boo
 
 def improved(ours: Verdict, theirs: Verdict) -> Verdict | None:
     """What our record should say now that we have seen another member's. None if it stays as it is."""
-    assert ours.keeper is not None
+    assert ours.writer is not None
     if not ours.provisional or theirs.charter.match_id != ours.charter.match_id or strength(theirs) <= strength(ours):
         return None
-    if not acceptable(theirs, ours.keeper, ours.evidence, was_away=ours.was_away):
+    if not acceptable(theirs, ours.writer, ours.evidence, was_away=ours.was_away):
         return None
-    better = adopted(theirs, ours.keeper, was_away=ours.was_away)
+    better = adopted(theirs, ours.writer, was_away=ours.was_away)
     # If we gave the match up, we have still lost it where the better record names no winner.
-    return replace(better, ended_at_ms=ours.ended_at_ms, keeper_left=ours.keeper_left and better.gave_up)
+    return replace(better, ended_at_ms=ours.ended_at_ms, writer_left=ours.writer_left and better.gave_up)
 
 
 def taken_over(theirs: Verdict, me: int, ours: Evidence, *, was_away: bool) -> Verdict | None:
@@ -84,4 +84,4 @@ def taken_over(theirs: Verdict, me: int, ours: Evidence, *, was_away: bool) -> V
 def adopted(theirs: Verdict, me: int | None, *, was_away: bool) -> Verdict:
     """Another member's ending, as our own record holds it."""
     unproved = theirs.gave_up
-    return replace(theirs, keeper=me, keeper_left=False, provisional=unproved, was_away=was_away and unproved)
+    return replace(theirs, writer=me, writer_left=False, provisional=unproved, was_away=was_away and unproved)

@@ -37,7 +37,7 @@ def lost_seats(evidence: Evidence, ending: Ending) -> tuple[int, ...]:
 def with_lost_seats(verdict: Verdict) -> Verdict:
     """The verdict with the seats to fill, if its votes are for going on. A node whose own seats are lost fills none."""
     lost = lost_seats(verdict.evidence, verdict.ending)
-    ours = verdict.charter.seats_of(verdict.keeper)
+    ours = verdict.charter.seats_of(verdict.writer)
     return replace(verdict, lost_seats=lost if set(lost).isdisjoint(ours) else ())
 
 

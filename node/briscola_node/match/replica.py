@@ -26,7 +26,7 @@ from briscola_node.match.course import Course
 from briscola_node.match.effects import Effect
 from briscola_node.match.local_seats import LocalSeats
 from briscola_node.match.log import MatchLog
-from briscola_node.match.peers import pausing, relay
+from briscola_node.match.peers import pausing
 from briscola_node.match.peers.choice import Answer, Question
 from briscola_node.match.peers.exchange import Exchange
 from briscola_node.match.peers.members import Members
@@ -87,7 +87,7 @@ class Replica:
         """Take up a match from its journal. Its events come again, without the turns."""
         self._now = now
         earlier_away_s = read_back(entries, self.log, self.local, self.members, self._endorse)
-        self.begin((), now)
+        self.begin(now)
         self.members.restart(earlier_away_s + away_s, now, has_seats=bool(self.local.seats))
         self._review()
 
@@ -127,7 +127,7 @@ class Replica:
     def hear_record(self, theirs: Verdict, now: float) -> None:
         """Take another member's verified record of this match. That member may have left the match long ago."""
         self._advance(now)
-        writer, transcript = theirs.keeper, theirs.evidence.transcript
+        writer, transcript = theirs.writer, theirs.evidence.transcript
         if self.stage.over or self.me is None or writer is None or writer == self.me:
             return
         self._endorse(transcript.endorsements.values())

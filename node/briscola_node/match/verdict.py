@@ -19,9 +19,9 @@ class Verdict:
 
     evidence: Evidence
     ending: Ending
-    # The member that writes the record, under the stored format's name for it. None for a watcher, which writes none.
-    keeper: int | None
-    keeper_left: bool = False  # The writer's player resigned at a time when it was not safe to sign a stop.
+    # The member that writes the record. None for a watcher, which writes none.
+    writer: int | None
+    writer_left: bool = False  # The writer's player resigned at a time when it was not safe to sign a stop.
     gave_up: bool = False  # The writer stopped waiting, so the ending is not proved.
     ended_at_ms: int = 0
     provisional: bool = False  # Better evidence from another member may replace it.
@@ -46,13 +46,13 @@ class Verdict:
 
     @property
     def explanation(self) -> list[Text]:
-        return explain(self.ending, [player.name for player in self.players], self.keeper_left)
+        return explain(self.ending, [player.name for player in self.players], self.writer_left)
 
     def announcement(self) -> MatchEnded:
         """The ending as every client may see it: without the record's path or the chips."""
         ending = self.ending
         # A player who resigned when no stop could be signed is shown as having resigned all the same.
-        left = self.charter.seats_of(self.keeper) if self.keeper_left and not ending.winners else ()
+        left = self.charter.seats_of(self.writer) if self.writer_left and not ending.winners else ()
         return MatchEnded(
             reason=ending.reason,
             winners=ending.winners,

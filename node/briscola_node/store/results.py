@@ -58,7 +58,7 @@ def load_record(path: Path) -> Verdict:
 
 
 def keeper_key(verdict: Verdict) -> bytes:
-    return b"" if verdict.keeper is None else verdict.charter.member_keys[verdict.keeper]
+    return b"" if verdict.writer is None else verdict.charter.member_keys[verdict.writer]
 
 
 def past_match(path: Path, verdict: Verdict) -> PastMatch:
@@ -66,7 +66,7 @@ def past_match(path: Path, verdict: Verdict) -> PastMatch:
     charter, ending = verdict.charter, verdict.ending
     # The node's bots and guests are not its player.
     seat = next(
-        (seat for seat in charter.seats_of(verdict.keeper) if charter.message.seats[seat].kind == "player"), None
+        (seat for seat in charter.seats_of(verdict.writer) if charter.message.seats[seat].kind == "player"), None
     )
     match = PastMatch(
         match_id=charter.match_id.hex(),
@@ -120,7 +120,7 @@ def entry_for(path: Path, verdict: Verdict, key: bytes) -> Entry:
 
 def _went_on_without_keeper(verdict: Verdict) -> bool:
     """Whether the others chose to fill the keeper's seats. Then its record does not tell who won in the end."""
-    ours = set(verdict.charter.seats_of(verdict.keeper))
+    ours = set(verdict.charter.seats_of(verdict.writer))
     return verdict.provisional and not ours.isdisjoint(lost_seats(verdict.evidence, verdict.ending))
 
 
@@ -131,7 +131,7 @@ def _result(verdict: Verdict, seat: int) -> str:
     if ending.reason == "drawn":
         return "drawn"
     # Nobody won. A side that resigned or left has still given up its stake.
-    return "lost" if verdict.keeper_left or set(verdict.charter.rules.side(seat)) & set(ending.at_fault) else "void"
+    return "lost" if verdict.writer_left or set(verdict.charter.rules.side(seat)) & set(ending.at_fault) else "void"
 
 
 def _outplaced(match: PastMatch, opponent: int) -> bool:

@@ -193,10 +193,10 @@ def test_a_journal_that_is_behind_gives_up_unsigned_if_nobody_ever_answers(stage
     ana.crash(math.inf)
 
     bo.restart()
-    held = bo.replica.action_count
+    held = len(bo.replica.transcript)
     world.run_until(lambda: bo.verdict)
 
-    assert (outcome(bo), bo.replica.action_count) == (("abandoned", (), ()), held)
+    assert (outcome(bo), len(bo.replica.transcript)) == (("abandoned", (), ()), held)
 
 
 def test_a_journal_that_is_behind_answers_no_stop_before_it_has_caught_up(stage):

@@ -209,7 +209,7 @@ def test_a_node_that_returns_to_nobody_claims_no_win(stage):
 
     finish(world)
     assert outcome(bo) == ("abandoned", (), ())
-    assert bo.verdict.was_away and not bo.verdict.keeper_left
+    assert bo.verdict.was_away and not bo.verdict.writer_left
 
 
 def test_a_journal_that_has_lost_its_seed_halts_the_node_before_it_signs_anything(stage):

@@ -130,7 +130,7 @@ def test_giving_up_at_a_deserted_table_takes_no_longer_than_seeing_that_it_is_de
     world.move(1, "resign")
 
     assert seconds_until(world, lambda: bo.verdict) <= max(0, 3.3 - after_s)
-    assert (outcome(bo)[0], bo.verdict.keeper_left) == ("abandoned", after_s < 3)
+    assert (outcome(bo)[0], bo.verdict.writer_left) == ("abandoned", after_s < 3)
     finish(world)
 
 

@@ -79,7 +79,7 @@ def test_a_node_does_not_sign_a_charter_that_gives_its_seat_another_key(stage):
     charter.seats[1].key = world.nodes[0].signer.for_seat(b"its own").key
     replica = Replica(CheckedCharter.read(charter.SerializeToString()), world.nodes[1].signer, world.group, bytes, 0)
 
-    replica.begin((), 0)
+    replica.begin(0)
 
     assert [type(effect) for effect in replica.drain()] == [Halt]
     with pytest.raises(Refusal):

@@ -3,15 +3,14 @@
 import pytest
 
 from briscola.v1.game_pb2 import Settings
-from briscola.v1.table_pb2 import Sit
-from briscola.v1.transcript_pb2 import Charter, Seat
+from briscola.v1.transcript_pb2 import Charter
 from briscola_node import versions
 from briscola_node.game.settings import with_defaults
 from briscola_node.match.charter import CheckedCharter
 from briscola_node.match.record import NewerRecord, read_record
 from briscola_node.refusal import Code, Refusal
 from briscola_node.signing import Signer
-from briscola_node.table.partners import Lobby
+from tests.charters import charter_of
 from tests.node.match.scenes import finish
 from tests.node.match.test_record import rewritten
 
@@ -21,11 +20,8 @@ def drawn_up(*requires):
     nodes = Signer(b"a" * 32), Signer(b"b" * 32)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(versions, "FEATURES", {*requires})
-        lobby = Lobby(with_defaults(Settings(requires=requires)), nodes[0].key, "Ana")
-        for node in nodes:
-            seat = Seat(name="Ana", key=node.for_seat(bytes(16)).key, nonce=bytes(16), kind="player")
-            lobby.sit(node.key, Sit(seat=seat))
-        return lobby.charter(bytes(16))
+        charter = charter_of(with_defaults(Settings(requires=requires)), nodes)
+        return charter.SerializeToString()
 
 
 def test_only_a_charter_that_requires_something_has_a_version_that_the_release_refuses(monkeypatch):

@@ -279,7 +279,9 @@ def _restart(world, node):
         join(world, node)
         return
     node.boot(StoredTable.FromString(node.stored.SerializeToString()))
-    if node.machine.match_status is not MatchStatus.NONE and node.match is None:  # The file is older than the match's end.
+    if (
+        node.machine.match_status is not MatchStatus.NONE and node.match is None
+    ):  # The file is older than the match's end.
         node.machine.note_loss(world.now, begun=True)
     node.drain()
 

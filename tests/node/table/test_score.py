@@ -46,7 +46,7 @@ async def winners_after(folder, *offers):
         scorer.meet(node)
         scorer.hear(node, Keeping(counted=Counted(matches=[match_id[:SHORT_ID]], ranks=[BEST_RANK + 1])))
         if record:
-            scorer.hear(node, Keeping(record=GivenRecord(match=match_id[:SHORT_ID], file=record)))
+            scorer.hear(node, Keeping(record=GivenRecord(match=match_id[:SHORT_ID], piece=record)))
         if work:
             await work.pop()
         while work:

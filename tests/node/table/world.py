@@ -13,7 +13,7 @@ from briscola.v1.table_link_pb2 import Keeping
 from briscola.v1.transcript_pb2 import Charter, Continuation, Seat
 from briscola_node import versions
 from briscola_node.match.peers.choice import Answer, Question
-from briscola_node.table import machine as effects
+from briscola_node.table import effects
 from briscola_node.table import state as ask
 from briscola_node.table.commitment import MatchStatus
 from briscola_node.table.machine import TableMachine

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 
 from briscola_client.cli.flags import groups
 from briscola_client.cli.flags.parser import Commands, Options, command, runs
+from briscola_client.text.language import _, ngettext, printable, render
 from briscola_node.refusal import Refusal
-from briscola_client.text.language import printable, render, _, ngettext, printable
 
 if TYPE_CHECKING:
     from briscola_node.net.checkup import Checkup

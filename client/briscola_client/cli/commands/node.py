@@ -47,9 +47,9 @@ async def _serve_clients(options: ServeOptions) -> None:
     from briscola_client.coach.chances import fill_chances
     from briscola_client.contact import CERTIFICATE_FILE, published
     from briscola_node.net.addresses import split_address
-    from briscola_node.service.node import open_node
     from briscola_node.service.api.player_server import serve_player
     from briscola_node.service.api.player_service import PlayerService
+    from briscola_node.service.node import open_node
     from briscola_node.store.home import TOKEN_FILE
 
     async with (

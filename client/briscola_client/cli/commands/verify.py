@@ -142,8 +142,8 @@ def _lines(verdict: Verdict) -> list[str]:
     lines += map(render, verdict.explanation)
     if _proved(verdict):
         lines.append(_("This result is proved by the players' own signatures."))
-    elif not (ending.proved or ending.absent) and verdict.keeper is not None:
-        lines.append(_("This ending is only claimed, by {name}.", name=printable(charter.members[verdict.keeper].name)))
+    elif not (ending.proved or ending.absent) and verdict.writer is not None:
+        lines.append(_("This ending is only claimed, by {name}.", name=printable(charter.members[verdict.writer].name)))
     if verdict.provisional:
         lines.append(_("The record is provisional: another player's may replace it, if that holds better evidence."))
     return lines

@@ -86,7 +86,7 @@ class Absence:
         if resigning and self._choice.attended and presence.alone and (unsigned or self._evidence.stopping):
             # Our player resigns and no other member is there. Waiting could not improve our result, so we end now.
             # If it is not safe to sign the stop, the record says that we left, which counts as a loss too.
-            return replace(self._give_up(now), keeper_left=unsigned)
+            return replace(self._give_up(now), writer_left=unsigned)
         if deserted and (self._choice.giving_up or self._left_unbegun(now)):
             return self._give_up(now)
         held = deserted or self._evidence.paused
@@ -131,7 +131,7 @@ class Absence:
         In order: we take its finding of an absence, or its wish to go on with stand-ins, or we end with no result too.
         """
         presence, holders = self._presence, self._charter.holders
-        verdicts = [theirs for theirs in self._reports.verdicts() if theirs.keeper in holders or theirs.ending.absent]
+        verdicts = [theirs for theirs in self._reports.verdicts() if theirs.writer in holders or theirs.ending.absent]
         for theirs in verdicts:
             if theirs.ending.absent and (verdict := self._take_over(theirs, now)):
                 return verdict
@@ -145,7 +145,7 @@ class Absence:
                 return verdict
         # If our seats have yet to answer a stop, we let them, since their seeds may complete a proved ending.
         answering = self._evidence.stopping and self._awaited_ourselves and not self._catch_up.under_way
-        left = any(theirs.keeper in holders and theirs.keeper not in presence.down for theirs in verdicts)
+        left = any(theirs.writer in holders and theirs.writer not in presence.down for theirs in verdicts)
         return self._give_up(now) if left and hopeless and not answering else None
 
     def _take_over(self, theirs: Verdict, now: float) -> Verdict | None:

@@ -78,7 +78,7 @@ class Following:
         seats = self._seats(now)
         if seats is Seats.VANISHED:
             return Refusal("You lost the table, so how the match ended is not known here.", Code.TABLE_CLOSED)
-        if seats is Seats.PLAYING and not (self._holders <= {theirs.keeper for theirs in verdicts}):
+        if seats is Seats.PLAYING and not (self._holders <= {theirs.writer for theirs in verdicts}):
             return None
         evidence = self._evidence.with_votes(())
         return Verdict(evidence, unproved_ending(evidence), self._me, gave_up=True, provisional=True)

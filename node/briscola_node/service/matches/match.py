@@ -80,7 +80,7 @@ class RunningMatch:
     def begin(self, table: StoredTable, whereabouts: Iterable[Signed], *, attended: bool) -> None:
         """Sign the charter, unless we only watch. The journal keeps the `table`, so that a resume can return to it."""
         self._replica.attend(attended)
-        self._replica.begin((), clock.now())
+        self._replica.begin(clock.now())
         opening = Opening(charter=self.charter.payload, table=table)
         for seat, chair in self._seats.items():
             signed = self.charter.message.seats[seat]

@@ -153,7 +153,7 @@ class Records:
             with contextlib.suppress(Refusal):  # Their record is bad, or ours cannot be written. Nothing changes.
                 theirs, digest = await in_thread(lambda: (read_record(data), digest_of(data)))
                 charter = theirs.charter
-                if charter.match_id == match_id and charter.member_with(peer) == theirs.keeper:
+                if charter.match_id == match_id and charter.member_with(peer) == theirs.writer:
                     await self._take(peer, theirs, digest)
 
     async def _take(self, peer: bytes, theirs: Verdict, digest: bytes) -> None:

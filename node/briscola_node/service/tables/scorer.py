@@ -94,7 +94,7 @@ class Scorer:
         self.score.note_call(charter.match_id)
         if not has_all_parts(verdict):
             self._tasks.spawn(self.recount(charter.match_id))
-        elif verdict.keeper is not None or convinces_anybody(verdict) or self._are_away(verdict, in_touch):
+        elif verdict.writer is not None or convinces_anybody(verdict) or self._are_away(verdict, in_touch):
             self._count(verdict)
 
     async def recount(self, match_id: bytes) -> None:

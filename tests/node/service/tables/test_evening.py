@@ -7,7 +7,7 @@ from briscola.v1.game_pb2 import Settings
 from briscola_client.local import open_opponents, open_player
 from briscola_node.refusal import Code, Refusal
 from tests.evenings import Listener, bench_in, evening, person_in, play_match, score_in, seats_in
-from tests.seats import play_out, seen, sessions_of
+from tests.seats import matches_of, play_out, seen
 
 COUPLES, STAKED = Settings(couples=True), Settings(room="passport")
 
@@ -237,7 +237,7 @@ async def test_a_practice_match_at_a_lasting_table_waits_for_its_player_and_has_
         seated = await seen(seat, "seated")
         assert seated.waits
         await seat.leave()
-        assert sessions_of(bots) == []
+        assert matches_of(bots) == []
 
         seat = await ana.resume(lasting=True)
         await bots.resume(seated.match_id, seat.invite)

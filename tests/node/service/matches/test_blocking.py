@@ -20,7 +20,7 @@ from briscola_node.service.matches import outlets
 from briscola_node.service.runtime import bots
 from briscola_node.store.journal import Journal
 from briscola_node.store.ledger import Ledger
-from tests.seats import PATIENCE_S, kinds, open_turn, play_out, seen, session_of, until
+from tests.seats import PATIENCE_S, kinds, match_of, open_turn, play_out, seen, until
 
 NO_CLOCK = Settings(turn_time_ms=0)
 
@@ -85,7 +85,7 @@ async def heard_for(link, seconds):
 
 
 def link_between(player, other):
-    return session_of(player).links.newest(other.service.node.identity.signer.key)
+    return match_of(player).mesh.links.newest(other.service.node.identity.signer.key)
 
 
 def in_home(name):

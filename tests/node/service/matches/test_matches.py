@@ -11,7 +11,7 @@ from briscola_client.player import connect
 from briscola_node.match.record import read_record
 from briscola_node.refusal import Refusal, WrongToken
 from briscola_node.service.api.player_server import serve_player
-from tests.seats import open_turn, play_out, seen, session_of, sessions_of, until
+from tests.seats import match_of, matches_of, open_turn, play_out, seen, table_of, tables_of, until
 
 PUBLIC = ("played", "trick_won", "switched", "round_ended")
 
@@ -142,11 +142,12 @@ async def test_one_node_plays_at_many_tables_at_once_and_keeps_nothing_of_them(o
     hosts = [await ana.create_table("Ana") for _ in range(6)]
     seats = [*hosts, *await asyncio.gather(*(bo.join_table(host.invite, "Bo") for host in hosts))]
     assert len({told[-1].match_ended.record for told in await asyncio.gather(*map(play_out, seats))}) == 12
-    session = session_of(ana)
+    table, match = table_of(ana), match_of(ana)
     for seat in seats:
         await seat.leave()
-    await until(lambda: not sessions_of(ana) and not sessions_of(bo) and not session.links)
-    assert await ana.service.node.parts.storage.resumable() == []
+    await until(lambda: not any(kept(node) for kept in (tables_of, matches_of) for node in (ana, bo)))
+    await until(lambda: not (table.links.open or match.mesh.links))
+    assert await ana.service.node.resources.storage.resumable() == []
 
 
 async def test_the_client_library_plays_through_the_player_port(owner):
@@ -166,13 +167,11 @@ async def test_the_client_library_plays_through_the_player_port(owner):
             await ana.profile()
 
 
-async def test_a_rematch_finds_the_next_table_of_a_host_that_has_moved_on(owner):
+async def test_an_invite_that_is_made_good_for_the_next_table_leads_there_and_not_to_the_ended_one(owner):
     (ana, bo), seats = await table(owner)
     await asyncio.gather(*map(play_out, seats))
-    await seats[0].leave()
-    await ana.create_table("Ana", invite=seats[0].invite)
-    await until(lambda: not session_of(bo).links)
-    assert (await seen(await seats[1].rematch(), "seated")).names == ["Ana", "P1"]
+    await ana.create_table("Ana", Settings(rounds=2), invite=seats[0].invite)
+    assert (await seen(await bo.join_table(seats[0].invite, "Bo"), "seated")).settings.rounds == 2
 
 
 async def test_a_host_without_a_seat_can_resume_a_rematch_that_began_without_it(owner):
@@ -182,7 +181,7 @@ async def test_a_host_without_a_seat_can_resume_a_rematch_that_began_without_it(
     await asyncio.gather(*map(play_out, [host, *seats]))
     again = await asyncio.gather(*(seat.rematch() for seat in seats))
     await seen(again[0], "round_started")
-    session_of(ana).close()
+    table_of(ana).close()
     assert (await seen(await ana.resume(), "seated")).names == ["Bo", "Cy"]
 
 

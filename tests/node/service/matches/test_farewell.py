@@ -11,7 +11,7 @@ from briscola.v1.game_pb2 import Settings
 from briscola.v1.journal_pb2 import Entry
 from briscola_client.local import open_player
 from briscola_node.net.link import Link
-from tests.seats import PATIENCE_S, kinds, seen, session_of, until
+from tests.seats import PATIENCE_S, kinds, match_of, seen, until
 
 
 @pytest.fixture
@@ -29,7 +29,7 @@ async def cut_short(owner, tmp_path, monkeypatch):
     command = asyncio.create_task(anas_command())
     seat = await bo.join_table(await invite, "Bo")
     await seen(seat, "round_started")
-    take, ana = Link._take, session_of(bo).via
+    take, ana = Link._take, match_of(bo).charter.member_keys[0]
     with monkeypatch.context() as deafness:
         deafness.setattr(Link, "_take", lambda link, *args: link.peer == ana or take(link, *args))
         await seat.move("resign")
@@ -39,10 +39,11 @@ async def cut_short(owner, tmp_path, monkeypatch):
 
 
 async def test_a_node_stays_until_a_member_that_missed_its_last_word_has_ended_too(cut_short):
-    session = session_of(cut_short.bo)
-    old = session.links.newest(session.via)
-    session.links.close_all(None)
-    await until(lambda: session.via in session.links and session.links.newest(session.via) is not old)
+    match = match_of(cut_short.bo)
+    links, ana = match.mesh.links, match.charter.member_keys[0]
+    old = links.newest(ana)
+    links.close_all(None)
+    await until(lambda: ana in links and links.newest(ana) is not old)
     assert not cut_short.command.done()
     assert "match_ended" not in kinds(cut_short.seat)
     cut_short.heal()

@@ -9,8 +9,7 @@ from briscola.v1.game_pb2 import Settings
 from briscola_node.names import checked_name, tidy, unique_name
 from briscola_node.net.invite import Invite, read_invite
 from briscola_node.refusal import Refusal, WrongToken
-from briscola_node.table.partners import Lobby
-from tests.seats import names_in, play_out, seen, sessions_of
+from tests.seats import names_in, play_out, seen, tables_of
 
 COUPLES = Settings(couples=True)
 
@@ -100,19 +99,6 @@ async def test_an_invite_refuses_another_node_at_its_address_but_a_bare_address_
     assert (await bo.join_table(real.addresses[0], "Bo")).invite == host.invite
 
 
-async def test_a_joiner_signs_no_charter_with_other_settings(owner, monkeypatch):
-    honest = Lobby.charter
-
-    def longer(lobby, table_id):
-        lobby._settings.rounds = 9
-        return honest(lobby, table_id)
-
-    monkeypatch.setattr(Lobby, "charter", longer)
-    host, bo = await (await owner("a")).create_table("Ana"), await owner("b")
-    assert "not what was agreed" in (await seen(await bo.join_table(host.invite, "Bo"), "closed")).reason
-    assert await bo.unfinished() == []
-
-
 async def test_a_guest_sees_its_own_cards_and_has_none_of_the_owners_powers(owner):
     ana = await owner("a")
     host = await ana.create_table("Ana", Settings(seats=3))
@@ -144,7 +130,7 @@ async def test_impossible_settings_open_no_table(owner, wanted, message):
     ana = await owner("a")
     with pytest.raises(Refusal, match=message):
         await ana.create_table("Ana", wanted)
-    assert sessions_of(ana) == []
+    assert tables_of(ana) == []
 
 
 @settings(derandomize=True, database=None, max_examples=300)

@@ -11,28 +11,10 @@ from briscola.v1.game_pb2 import Settings
 from briscola_client.local import open_opponents, open_player
 from briscola_node.net.link import Link
 from briscola_node.refusal import Code, Refusal
-from briscola_node.service import joined_lobby
-from briscola_node.service.matches import mesh
-from tests.seats import names_in, play_out, seen, session_of, sessions_of, until
-
-
-def cut(player):
-    """Break a node's links with no word of why, as a sleep does."""
-    session_of(player).links.close_all(None)
-
-
-@contextlib.contextmanager
-def no_calls(monkeypatch, caller, method):
-    """Calls that are begun in the block wait for its end."""
-    call, awake = getattr(caller, method), asyncio.Event()
-
-    async def later(*args):
-        await awake.wait()
-        return await call(*args)
-
-    monkeypatch.setattr(caller, method, later)
-    yield
-    awake.set()
+from briscola_node.service.tables import leaving
+from briscola_node.table.state import by_seat
+from tests.evenings import Listener, evening, play_match
+from tests.seats import cut, key_of, matches_of, names_in, no_calls, play_out, seen, table_of, tables_of, until
 
 
 async def test_a_joiner_whose_link_breaks_gets_its_seats_back(owner):
@@ -41,8 +23,8 @@ async def test_a_joiner_whose_link_breaks_gets_its_seats_back(owner):
     seat = await bo.join_table(host.invite, "Bo", seat=3)
     await seat.add_guest("Cy", seat=2)
     cut(bo)
-    await until(lambda: not session_of(ana).links)
-    await until(lambda: sum(bool(taken.key) for taken in session_of(ana).seating.seats) == 3)
+    await until(lambda: not table_of(ana).links.open)
+    await until(lambda: len(by_seat(table_of(ana).state)) == 3)
     await host.add_bot("random")
     assert (await seen(seat, "seated")).names == ["Ana", "Random bot", "Cy", "Bo"]
     assert not (await seen(seat, "seated")).waits
@@ -54,9 +36,9 @@ async def test_a_joiner_whose_seat_was_taken_meanwhile_gets_another_or_the_truth
     ana, bo = await owner("Ana"), await owner("Bo")
     host = await ana.create_table("Ana", Settings(seats=3))
     seat = await bo.join_table(host.invite, "Bo")
-    with no_calls(monkeypatch, joined_lobby.JoinedLobby, "_call_host"):
+    with no_calls(monkeypatch):
         cut(bo)
-        await until(lambda: not session_of(ana).links)
+        await until(lambda: not table_of(ana).links.open)
         for name in ["Cy", "Di"][:newcomers]:
             await host.add_guest(name)
     if newcomers == 1:
@@ -69,7 +51,7 @@ async def test_a_joiner_that_slept_as_the_table_filled_still_signs_the_charter(o
     ana, bo = await owner("Ana"), await owner("Bo")
     host = await ana.create_table("Ana", Settings(seats=3))
     seat = await bo.join_table(host.invite, "Bo")
-    take, asleep = Link._take, session_of(bo).links.newest(session_of(bo).via)
+    take, asleep = Link._take, table_of(bo).links.open.newest(key_of(ana))
     monkeypatch.setattr(Link, "_take", lambda link, *args: link is asleep or take(link, *args))
     await host.add_guest("Cy")
     cut(bo)
@@ -114,7 +96,7 @@ async def test_a_watcher_that_slept_through_the_end_learns_it_from_a_member_that
     host = await ana.create_table("Ana", bots=["greedy"])
     watcher = await cy.join_table(host.invite, "", watch=True)
     await seen(watcher, "round_started")
-    with no_calls(monkeypatch, mesh.Mesh, "_call"):
+    with no_calls(monkeypatch):
         cut(cy)
         ending = (await play_out(host))[-1].match_ended
     told = await seen(watcher, "match_ended")
@@ -129,7 +111,7 @@ async def test_a_practice_match_that_the_player_leaves_waits_however_long(tmp_pa
         assert seated.waits
         await seen(seat, "turn")
         await seat.leave()
-        assert sessions_of(bots) == []
+        assert tables_of(bots) == matches_of(bots) == []
         await asyncio.sleep(1.5)
         seat = await ana.resume()
         await bots.resume(seated.match_id, seat.invite)
@@ -143,3 +125,40 @@ async def test_a_node_marks_how_far_its_journal_got_so_a_lost_last_entry_is_noti
         db.execute("DELETE FROM entries WHERE number = (SELECT max(number) FROM entries)")
     with pytest.raises(Refusal, match="damaged"):
         await (await owner("Ana")).resume()
+
+
+async def test_a_lasting_table_is_as_it_was_when_a_client_returns_to_it_by_its_id(tmp_path):
+    async with open_player(tmp_path) as ana:
+        host = await ana.create_table("Ana", lasting=True, bots=["random"])
+        await play_match(host, Listener(host))
+        before = await evening(host, lambda table: table.matches == 1)
+    for _ in range(2):
+        async with open_player(tmp_path) as ana:
+            table = await evening(await ana.resume(table_id=before.table_id))
+            assert (table.table_id, table.score) == (before.table_id, before.score)
+
+
+@pytest.mark.parametrize("file", ["behind", "missing"])
+async def test_a_match_returns_to_its_table_when_the_tables_file_lacks_it(tmp_path, file):
+    async with open_player(tmp_path) as ana:
+        host = await ana.create_table("Ana", lasting=True)
+        await ana.service.node.tables.files.read()  # It follows every write.
+        (path,) = (tmp_path / "tables").iterdir()
+        behind, guest = path.read_bytes(), await host.add_guest("Bo")
+        await host.start()
+        await seen(guest, "round_started")
+    path.write_bytes(behind) if file == "behind" else path.unlink()
+    async with open_player(tmp_path) as ana:
+        host = await ana.resume(lasting=True)
+        guest.service = host.service
+        listeners = Listener(host), Listener(guest)
+        assert (await listeners[1].wait("match_ended")).reason == "played"
+        assert (await play_match(host, *listeners)).reason == "played"
+
+
+async def test_a_scripts_table_leaves_no_file_and_is_forgotten_once_nobody_reads_it(owner, tmp_path, monkeypatch):
+    monkeypatch.setattr(leaving, "FORGET_S", 0.3)
+    ana = await owner("Ana")
+    await play_out(await ana.create_table("Ana", bots=["greedy"]))
+    await until(lambda: not tables_of(ana))
+    assert (await ana.open_tables(), list((tmp_path / "Ana").glob("tables/*"))) == ([], [])

@@ -14,7 +14,6 @@ from briscola_node.match.ending import unproved_ending
 from briscola_node.match.record import read_record, write_record
 from briscola_node.match.verdict import Verdict
 from briscola_node.refusal import Code, Refusal
-from briscola_node.service.matches import mesh
 from briscola_node.service.runtime import record_peer
 from briscola_node.service.runtime.record_swap import Records
 from briscola_node.store.home import record_path
@@ -22,10 +21,9 @@ from briscola_node.store.interrupted import Interrupted
 from briscola_node.store.ledger import Ledger
 from briscola_node.store.provisional import Provisional
 from tests.node.match.scenes import finish, interrupted
-from tests.node.service.test_coming_back import cut, no_calls
 from tests.node.store.matches import NAMES, Game, make_home, settings, signer
 from tests.nodes import finish_together, run, until_played
-from tests.seats import PATIENCE_S, open_turn, seen, session_of, until
+from tests.seats import PATIENCE_S, cut, match_of, no_calls, open_turn, seen, table_of, until
 from tests.simulation.plan import Plan
 from tests.simulation.sequel import next_part
 from tests.simulation.world import World
@@ -52,7 +50,7 @@ async def chips(*players):
 
 
 def records_of(player):
-    return player.service.node.parts.records
+    return player.service.node.resources.records
 
 
 @pytest.fixture
@@ -111,7 +109,7 @@ async def test_a_proved_ending_replaces_a_void_one(owner, homes, monkeypatch, he
     assert (await comes_to(ana, "won")).reason == "resigned"
     assert await chips(ana, bo) == [1010, 990]
     await until(lambda: changes)
-    assert [(verdict.ending.winners, verdict.keeper) for verdict in changes] == [((0,), 0)]
+    assert [(verdict.ending.winners, verdict.writer) for verdict in changes] == [((0,), 0)]
     assert (sum(swap.HasField("piece") for swap in heard) > 1) == (how == "in pieces")
 
 
@@ -166,7 +164,7 @@ async def test_a_stranger_gets_no_record_and_with_nothing_to_settle_nothing_is_a
     await meet(ana, cy)
     assert heard == []
     match_id = game.charter.match_id
-    session_of(cy).links.send_all(Envelope(swap=Swap(asked=[match_id, b"short"], fetch=match_id)))
+    table_of(cy).links.open.send_all(Envelope(swap=Swap(asked=[match_id, b"short"], fetch=match_id)))
     await until(lambda: any(swap.piece.last for swap in heard))
     await until(lambda: not records_of(ana)._tasks._running)
     assert not any(swap.offers or swap.piece.data for swap in heard)
@@ -185,7 +183,7 @@ async def test_a_bad_record_costs_only_itself(owner, homes):
         while await chips(ana) != [1010]:
             await asyncio.sleep(0.05)
     assert sorted(match.result for match in (await ana.history()).matches) == ["void", "won"]
-    assert session_of(ana).links
+    assert table_of(ana).links.open
 
 
 @pytest.mark.long
@@ -195,14 +193,15 @@ async def test_two_scripts_that_were_cut_apart_agree_at_a_later_table(owner, mon
     table = await ana.create_table("Ana", Settings(room="passport", grace_ms=1000, turn_time_ms=1000))
     seats = [table, await bo.join_table(table.invite, "Bo")]
     await open_turn(seats)
-    with no_calls(monkeypatch, mesh.Mesh, "_call"):
+    with no_calls(monkeypatch):
         cut(bo)
-        await until(lambda: not session_of(ana).links)
+        await until(lambda: not match_of(ana).mesh.links)
         if resigns:
             await seats[1].move("resign")
         assert [(await seen(seat, "match_ended")).winners for seat in seats] == [[], []]
         for player in ana, bo:
-            session_of(player).close()
+            match_of(player).lifetime.close()
+            table_of(player).close()
     await meet(ana, bo)
     await idle(heard, ana, bo)
     histories = [(await player.history()).matches[0] for player in (ana, bo)]
@@ -250,13 +249,13 @@ async def left_in_the_journal(homes, *, paused=False):
             await seen(seats[1], "pause_asked")
             await seats[1].move("pause")
             await asyncio.gather(*(seen(seat, "paused") for seat in seats))
-        replica = session_of(ana)._stage._replica
+        replica = match_of(ana)._replica
     return replica
 
 
 def claim_absence(home, replica):
     """Ana's home, as if she had found Bo absent."""
-    replica.witness.vote.cast([1])
+    replica.members.witness.vote.cast([1])
     evidence = replica.evidence
     verdict = Verdict(evidence, unproved_ending(evidence), 0, gave_up=True, provisional=True)
     assert verdict.ending.winners == (0,)
@@ -269,23 +268,22 @@ async def test_a_match_in_the_journal_ends_from_a_record_but_nobody_is_absent_fr
     claim_absence(homes[0], replica)
     ana, bo = await owner("Ana"), await owner("Bo")
     assert (await bo.profile()).chips_held == 10
+    (unfinished,) = await bo.service.node.resources.storage.resumable()
     await meet(ana, bo)
     await comes_to(bo, "void" if paused else "lost")
     assert (await bo.unfinished(), (await bo.profile()).chips_held) == ([], 0)
     with pytest.raises(Refusal) as refused:
-        await bo.service.node.sessions.resume(replica.charter.match_id, "")
+        await bo.service.node.tables.resume(unfinished, "", lasting=False)
     assert refused.value.code is Code.MATCH_OVER
 
 
 async def test_a_resumed_match_ends_from_a_record_that_comes_by_another_table(owner, homes):
     claim_absence(homes[0], await left_in_the_journal(homes))
     ana, bo = await owner("Ana"), await owner("Bo")
-    match_id = bytes.fromhex((await bo.unfinished())[0].match_id)
-    session = await bo.service.node.sessions.resume(match_id, "", attended=True)
+    seat = await bo.resume(lasting=True)
     await meet(ana, bo)
     await comes_to(bo, "lost")
-    await until(lambda: session.verdict)
-    assert session.verdict.ending.winners == (0,)
+    assert (await seen(seat, "match_ended")).winners == [0]
 
 
 @pytest.mark.long
@@ -300,7 +298,7 @@ def test_a_replaced_member_gets_the_part_that_it_was_in_and_names_no_winner(tmp_
     Interrupted(homes[0], ana).finish(sequel.nodes[0].verdict)
     gave_up = read_record(write_record(first, ana))
     gave_up.evidence.forget_votes()
-    Interrupted(homes[1], bo).finish(replace(gave_up, keeper=1, was_away=True))
+    Interrupted(homes[1], bo).finish(replace(gave_up, writer=1, was_away=True))
 
     (anas := Provisional(homes[0], ana)).survey()
     part = anas.find(match_id)

@@ -7,7 +7,7 @@ import pytest
 from briscola.v1.game_pb2 import Settings
 from briscola_node import versions
 from tests.nodes import LOOPBACK, run
-from tests.seats import play_out, session_of
+from tests.seats import play_out, table_of
 
 NEEDS_SIGNALS = Settings(requires=["jokers"])
 
@@ -32,7 +32,7 @@ async def test_a_node_that_lacks_it_is_told_which_and_gets_no_seat(owner, tmp_pa
     result = await asyncio.to_thread(run, command, host.invite, "--json", "--home", tmp_path / "Bo", *LOOPBACK)
     assert result.returncode == 1
     assert "lacks: jokers" in result.stderr
-    assert not session_of(ana).started
+    assert not table_of(ana).state.progress
 
 
 async def test_a_plain_table_takes_a_node_that_lacks_it(owner, nodes):

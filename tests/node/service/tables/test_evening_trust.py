@@ -16,12 +16,7 @@ from briscola_node.service.tables.event_log import EventLog, Shown
 from briscola_node.store.journal import Journal
 from briscola_node.table.talk import voice_of
 from tests.evenings import Listener, evening, person_in, score_in
-from tests.seats import play_out, seen, until
-
-
-def table_of(player):
-    (table,) = player.service.node.tables
-    return table
+from tests.seats import play_out, seen, table_of, until
 
 
 async def test_a_player_who_returns_gets_what_was_said_meanwhile_and_nothing_from_before(owner, tmp_path):
@@ -43,13 +38,13 @@ async def test_a_player_who_returns_gets_what_was_said_meanwhile_and_nothing_fro
 async def test_a_node_that_links_and_brings_nobody_hears_no_chat(owner):
     host, eve = await (await owner("Ana")).create_table("Ana", lasting=True), await owner("Eve")
     await host.say("before")
-    table, heard = await eve.service.node.tables.reach(read_invite(host.invite), watch=True), []
-    table._chat.hear = lambda signed, source: heard.append(signed)
+    table, heard = await eve.service.node.tables.reach(read_invite(host.invite)), []
+    table.chat.hear = lambda signed, source: heard.append(signed)
     await host.say("while she is linked")
     await host.add_guest("Bo")
 
     await until(lambda: len(table.state.people) == 2)
-    assert (heard, list(table._chat.history().lines)) == ([], [])
+    assert (heard, list(table.chat.history().lines)) == ([], [])
 
 
 async def test_a_summons_to_a_room_is_refused_at_a_friendly_league(owner):
@@ -58,13 +53,13 @@ async def test_a_summons_to_a_room_is_refused_at_a_friendly_league(owner):
     entrant = await bo.join_table(host.invite, "Bo", lasting=True)
     await entrant.set_ready()
     room = await ana.create_table("Ana", Settings(room="passport"), private=True)
-    (side,) = ana.service.node.sessions
-    table_of(ana).league.summon(side, table_of(bo).machine.people)
+    league, side = ana.service.node.tables
+    league.league.summon(side.links.own_invite(), table_of(bo).machine.people, lambda: True)
 
     with pytest.raises(Refusal) as refusal:
         await bo.join_table((await seen(entrant, "summoned")).invite, "Bo")
     assert refusal.value.code is Code.NOT_AGREED
-    assert not side.started
+    assert len(side.state.people) == 1
     await room.leave()
 
 

@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import secrets
+from dataclasses import replace
 from types import SimpleNamespace
 
 import grpc
@@ -13,14 +14,17 @@ from grpc_reflection.v1alpha import reflection_pb2, reflection_pb2_grpc
 from briscola.v1.game_pb2 import Settings
 from briscola.v1.table_pb2 import Envelope, Hello, LinkRequest, LinkResponse, Whereabouts
 from briscola_node import limits
-from briscola_node.net import dial as dialling
+from briscola_node.net import connection, tls
+from briscola_node.net.dial import Dialler
+from briscola_node.net.finder import Finder
 from briscola_node.net.invite import read_invite
 from briscola_node.net.link import METHOD, packed
 from briscola_node.net.tls import reach
 from briscola_node.refusal import Refusal
+from briscola_node.service.matches import mesh as meshes
 from briscola_node.signing import Signer
 from briscola_node.versions import LINK_VERSION
-from tests.seats import play_out, seen, session_of, until
+from tests.seats import PATIENCE_S, key_of, match_of, play_out, seen, until
 
 
 @pytest.fixture
@@ -50,11 +54,17 @@ async def refusal_on(stream):
 
 
 @contextlib.asynccontextmanager
-async def watcher(invite):
-    """The raw stream of a stranger who has been let in to watch."""
-    link = (await dialling.dial(read_invite(invite), Hello.PURPOSE_WATCH, Signer(secrets.token_bytes(32)))).link
-    async with link._channel:
+async def stranger(invite, match_id=b""):
+    """The raw stream of a stranger who has been let in to a table, or to one of its matches."""
+    link = await dial_as_stranger(replace(read_invite(invite), match_id=match_id))
+    try:
         yield link._stream
+    finally:
+        await link._hang_up()
+
+
+async def dial_as_stranger(invite):
+    return (await Dialler(Signer(secrets.token_bytes(32)), Finder(enabled=False)).dial(invite)).link
 
 
 async def test_a_caller_of_another_version_is_told_both_versions(match):
@@ -77,7 +87,7 @@ async def test_a_caller_cannot_borrow_a_members_key(match):
         signer = bo.service.node.identity.signer
         # Bo's real answer to this nonce, but given to a node with another certificate.
         signature = signer.signature("caller", bytes(32) + first.challenge.nonce)
-        hello = Hello(protocol_version=LINK_VERSION, key=signer.key, signature=signature, purpose=Hello.PURPOSE_RETURN)
+        hello = Hello(protocol_version=LINK_VERSION, key=signer.key, signature=signature)
         await stream.write(LinkRequest(hello=hello).SerializeToString())
         assert "signature is wrong" in await refusal_on(stream)
 
@@ -149,34 +159,32 @@ async def test_reflection_names_the_tables_service(owner):
 
 
 async def test_connections_past_the_limit_are_turned_away(owner, monkeypatch):
-    from briscola_node.net import tls
-
     options = dict(tls.SERVER_OPTIONS) | {"grpc.max_allowed_incoming_connections": 3}
     monkeypatch.setattr(tls, "SERVER_OPTIONS", tuple(options.items()))
     host = await (await owner("Ana")).create_table("Ana")
     async with contextlib.AsyncExitStack() as stack:
         with pytest.raises(Refusal, match="no more callers"):
             for _ in range(4):
-                await stack.enter_async_context(watcher(host.invite))
+                await stack.enter_async_context(stranger(host.invite))
 
 
 async def test_a_message_past_the_size_limit_ends_the_call(match):
-    async with watcher(match[2].invite) as stream:
+    async with stranger(match[2].invite) as stream:
         with contextlib.suppress(grpc.aio.AioRpcError, asyncio.InvalidStateError):
-            await stream.write(packed(Envelope(stand=bytes(limits.MESSAGE_BYTES))))
+            await stream.write(packed(Envelope(chat={"payload": bytes(limits.MESSAGE_BYTES)})))
             while await stream.read() is not grpc.aio.EOF:
                 pass
         assert await stream.code() is grpc.StatusCode.RESOURCE_EXHAUSTED
 
 
 async def test_bytes_that_are_no_message_end_the_call(match):
-    async with watcher(match[2].invite) as stream:
+    async with stranger(match[2].invite) as stream:
         await stream.write(b"\xff" * 20)
         assert "malformed" in await refusal_on(stream)
 
 
 async def test_a_member_that_floods_loses_its_link_and_can_return(match):
-    link = session_of(match[1]).links.newest(match[0].service.node.identity.signer.key)
+    link = match_of(match[1]).mesh.links.newest(match[0].service.node.identity.signer.key)
     while link.open:
         # Our own end must not be the one to close the link. So we send no more at once than it will queue, and
         # only envelopes that get no answer: as many answers would be a flood too.
@@ -199,26 +207,27 @@ async def test_a_watcher_that_stops_reading_is_dropped_and_one_that_reads_is_not
     monkeypatch.setattr(limits, "WATCHER_SILENT_S", 2)
     ana, _, host = match
     cy = await owner("Cy")
-    await cy.join_table(host.invite, "", watch=True)
-    (reader,) = watching = session_of(ana).watchers._fed
-    async with watcher(host.invite):
+    await seen(await cy.join_table(host.invite, "", watch=True), "seated")
+    (reader,) = watching = match_of(ana).mesh.watchers._fed
+    async with stranger(host.invite, match_of(ana).charter.match_id):
         assert len(watching) == 2
         await until(lambda: len(watching) < 2)
     assert list(watching) == [reader]
 
 
 async def test_a_caller_who_takes_no_seat_is_dropped_from_the_lobby(owner, monkeypatch):
-    monkeypatch.setattr(limits, "SIT_S", 0.05)
+    monkeypatch.setattr(limits, "ANSWER_S", 0.05)
     host = await (await owner("Ana")).create_table("Ana")
-    link = (await dialling.dial(read_invite(host.invite), Hello.PURPOSE_JOIN, Signer(bytes(32)))).link
+    link = await dial_as_stranger(read_invite(host.invite))
     await link.run(lambda link, envelope: None, lambda link: None)
     assert "no seat in time" in str(link.why)
 
 
-async def test_a_joiner_who_keeps_changing_seat_is_dropped_before_the_others_are_flooded(owner):
+async def test_a_joiner_who_keeps_changing_seat_is_ignored_before_the_others_are_flooded(owner, monkeypatch):
+    monkeypatch.setattr(limits, "ANSWER_S", 1)
     host = await (await owner("Ana")).create_table("Ana", Settings(seats=4))
     calm, restless = [await (await owner(name)).join_table(host.invite, name) for name in ("Bo", "Cy")]
-    with pytest.raises(Refusal, match="Too many messages"):
+    with pytest.raises(Refusal, match="did not answer"):
         for number in range(5000):
             await restless.change_seat(2 + number % 2)
     await calm.say("still here")
@@ -227,11 +236,23 @@ async def test_a_joiner_who_keeps_changing_seat_is_dropped_before_the_others_are
 
 async def test_a_members_new_addresses_are_passed_on_only_so_fast(match):
     ana, bo, _ = match
-    signer, session = bo.service.node.identity.signer, session_of(bo)
-    first = session._gossip.whereabouts[signer.key][0]
+    signer, mesh, heard = bo.service.node.identity.signer, match_of(bo).mesh, match_of(ana).mesh.addresses
+    first = mesh.addresses.of(signer.key)
     for serial in range(1, 200):
         moved = Whereabouts(node=first.node, serial=first.serial + serial, certificate_hash=first.certificate_hash)
-        session.hear_whereabouts(signer.sign("whereabouts", moved))
-    session.say(session.chairs[0], "done")
-    await seen(match[2], "said")
-    assert 0 < session_of(ana)._gossip.whereabouts[signer.key][0].serial - first.serial < 100
+        mesh.hear_whereabouts(signer.sign("whereabouts", moved))
+    link = mesh.links.newest(key_of(ana))
+    link.close()
+    await until(lambda: key_of(ana) in mesh.links and mesh.links.newest(key_of(ana)) is not link)
+    assert 0 < heard.of(signer.key).serial - first.serial < 100
+
+
+async def test_a_match_shares_its_tables_connection(owner, monkeypatch):
+    fetch, fetched = tls._fetch, []
+    monkeypatch.setattr(tls, "_fetch", lambda address, pin: fetched.append(address) or fetch(address, pin))
+    monkeypatch.setattr(meshes, "DEAL_S", PATIENCE_S)  # The host would dial too, if the joiner were slow to.
+    monkeypatch.setattr(connection, "ALIVE_S", PATIENCE_S)
+    ana = await owner("Ana")
+    host = await ana.create_table("Ana")
+    await seen(await (await owner("Bo")).join_table(host.invite, "Bo"), "round_started")
+    assert fetched == list(ana.service.node.addresses)
