@@ -10,7 +10,7 @@ from briscola_client.bots import built_in, signals_of
 from briscola_client.coach.chances import fill_chances
 from briscola_client.player import Player
 from briscola_node.service.api.player_service import PlayerService
-from briscola_node.service.node import open_node
+from briscola_node.service.startup import open_node
 
 __all__ = ["open_player"]
 

@@ -194,6 +194,8 @@ class Player:
         public_address: str = "",
         lasting: bool = False,
         options: TableOptions | None = None,
+        internet: bool = False,
+        relay: str = "",
     ) -> Seat:
         request = pb.CreateTableRequest(
             token=self.token,
@@ -207,6 +209,8 @@ class Player:
             public_address=public_address,
             lasting=lasting,
             options=options,
+            internet=internet,
+            relay=relay,
         )
         return Seat(self.service, (await self.service.call("CreateTable", request)).ticket)
 

@@ -18,7 +18,7 @@ from briscola_node.match import record
 from briscola_node.net import clock, dial, tls
 from briscola_node.net.link import Link
 from briscola_node.rules import CARDS
-from briscola_node.service import node
+from briscola_node.service import node, startup
 from briscola_node.service.matches import driver
 from briscola_node.service.runtime import threads
 from briscola_node.service.tables import table
@@ -122,10 +122,10 @@ def edges(timeline, network, chance, written):
         patch.setattr(Link, "__hash__", lambda link: 0)  # So that a set of links has the same order in every run.
         patch.setattr(dial, "reach", network.reach)
         patch.setattr(dial.Dialler, "dial", dial_for_table_or_match)
-        patch.setattr(node, "serve", network.serve)
+        patch.setattr(startup, "serve", network.serve)
         patch.setattr(node, "stay_awake_while", let_sleep)
-        patch.setattr(node, "hold_home", lambda home: contextlib.nullcontext())  # A killed node would keep the lock.
-        patch.setattr(node, "TwoCoreGroup", lambda: _GROUP)
+        patch.setattr(startup, "hold_home", lambda home: contextlib.nullcontext())  # A killed node would keep the lock.
+        patch.setattr(startup, "TwoCoreGroup", lambda: _GROUP)
         patch.setattr(record.read_record, "__defaults__", (_GROUP, *record.read_record.__defaults__[1:]))
         patch.setattr(tls, "server_credentials", lambda identity: None)
         patch.setattr(identity, "_new_identity", new_identity)

@@ -7,7 +7,7 @@ import contextvars
 from briscola.v1 import player_pb2 as pb
 from briscola_node.refusal import Refusal
 from briscola_node.service.api.player_service import PlayerService
-from briscola_node.service.node import open_node
+from briscola_node.service.startup import open_node
 from tests.joined.people import Person
 from tests.joined.timeline import Process
 

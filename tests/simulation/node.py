@@ -69,9 +69,9 @@ class Node:
         viewer = (-1, seat if seat is not None else self.seats[0] if self.seats else -2)
         return [getattr(event, kind) for event, to in self.lives[-1].shown if to in viewer and event.HasField(kind)]
 
-    def start(self, endorsements=()):
+    def start(self):
         self._boot()
-        self.call("begin", endorsements)
+        self.call("begin")
 
     def restart(self, longer_s=0):
         """It finds that it was down `longer_s` more than the world's clock says, which spares a test the wait."""

@@ -244,11 +244,8 @@ class World:
         return max(0, self.now - min([steady(a, b), *(max(steady(a, c), steady(c, b)) for c in between)]))
 
     def _begin(self):
-        creator = self.nodes[0]
-        creator.start()
-        endorsements = list(creator.replica.transcript.endorsements.values())
-        for node in self.nodes[1:]:
-            node.start(endorsements)
+        for node in self.nodes:
+            node.start()
         for a, b in product(self.plan.members, repeat=2):
             if a < b:
                 self.later(self.random.uniform(0.001, 0.02 if a else 0.001), self.network.dial, a, b)

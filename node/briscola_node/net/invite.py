@@ -38,7 +38,8 @@ class Invite:
     pin: bytes = b""
     tag: bytes = b""
     secret: bytes = b""
-    match_id: bytes = b""  # Which of a lasting table's matches is meant. It is no part of the word.
+    match_id: bytes = b""  # Which of the table's matches is meant. It is no part of the word.
+    relay: str = ""  # HOST:PORT of the relay through which the node can be reached too.
 
     def __str__(self) -> str:
         places = [(numeric(host.partition("%")[0]), port) for host, port in map(split_address, self.addresses)]

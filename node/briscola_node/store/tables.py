@@ -62,6 +62,13 @@ def unreadable_tables(home: Path) -> dict[str, Path]:
     return found
 
 
+def set_aside_if_unreadable(home: Path, table_id: bytes) -> None:
+    """The table is about to get a new file. The old one may be of a later format, which a later release can read."""
+    if path := unreadable_tables(home).get(table_id.hex()):
+        with contextlib.suppress(OSError):
+            path.replace(path.with_suffix(".unreadable"))
+
+
 def _read(data: bytes) -> StoredTable | None:
     digest, body = data[len(_HEADER) :][:_DIGEST_SIZE], data[len(_HEADER) + _DIGEST_SIZE :]
     if not data.startswith(_HEADERS) or sha256(body).digest() != digest:

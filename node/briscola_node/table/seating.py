@@ -21,6 +21,7 @@ from briscola_node.table.state import (
     no_longer_open,
     node_with,
     person_with,
+    table_is_private,
 )
 
 # So many of those who have left are still shown.
@@ -109,6 +110,8 @@ def swap(state: TableState, person: TablePerson, seat: int) -> None:
 
 def check_holder(state: TableState, person: TablePerson, seat: int) -> int:
     """Without this, an entrant could take both seats of a side table and beat itself in its rival's name."""
+    if state.seat_holders and person.node not in state.seat_holders:
+        raise table_is_private()
     if seat < len(state.seat_holders) and state.seat_holders[seat] != person.node:
         raise Refusal("That seat is kept for somebody else.", Code.SEAT_TAKEN)
     return seat

@@ -158,6 +158,10 @@ def no_longer_open() -> Refusal:
     return Refusal("That table is no longer open.", Code.TABLE_CLOSED)
 
 
+def table_is_private() -> Refusal:
+    return Refusal("That table is private. Ask its host for the invite.", Code.TABLE_PRIVATE)
+
+
 def seats_are_fixed() -> Refusal:
     return Refusal("The match has started, so the seats are fixed.", Code.MATCH_STARTED)
 

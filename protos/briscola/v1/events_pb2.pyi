@@ -69,6 +69,7 @@ class Event(_message.Message):
     GRACE_OVER_FIELD_NUMBER: _builtins.int
     DESERTED_FIELD_NUMBER: _builtins.int
     ADVICE_FIELD_NUMBER: _builtins.int
+    RELAY_CHANGED_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def table(self) -> Global___TableReached: ...
     @_builtins.property
@@ -163,6 +164,8 @@ class Event(_message.Message):
     def advice(self) -> _profile_pb2.Advice:
         """From the coach in the client itself. No node sends one."""
 
+    @_builtins.property
+    def relay_changed(self) -> Global___RelayChanged: ...
     def __init__(
         self,
         *,
@@ -208,12 +211,13 @@ class Event(_message.Message):
         grace_over: Global___GraceOver | None = ...,
         deserted: Global___Deserted | None = ...,
         advice: _profile_pb2.Advice | None = ...,
+        relay_changed: Global___RelayChanged | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["advice", b"advice", "autopilot", b"autopilot", "away", b"away", "back", b"back", "bid", b"bid", "called", b"called", "closed", b"closed", "deserted", b"deserted", "draw_declined", b"draw_declined", "draw_offered", b"draw_offered", "drew", b"drew", "evening", b"evening", "grace_over", b"grace_over", "held_up", b"held_up", "host_changed", b"host_changed", "kind", b"kind", "lobby", b"lobby", "match_ended", b"match_ended", "partner_cards", b"partner_cards", "partner_revealed", b"partner_revealed", "passed", b"passed", "pause_asked", b"pause_asked", "paused", b"paused", "played", b"played", "played_for", b"played_for", "refused", b"refused", "rematch_offered", b"rematch_offered", "round_ended", b"round_ended", "round_started", b"round_started", "said", b"said", "seat_replaced", b"seat_replaced", "seated", b"seated", "signalled", b"signalled", "signals_allowed", b"signals_allowed", "standings", b"standings", "stock_drawn", b"stock_drawn", "summoned", b"summoned", "switched", b"switched", "table", b"table", "trick_won", b"trick_won", "turn", b"turn", "unpaused", b"unpaused", "waiting", b"waiting"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["advice", b"advice", "autopilot", b"autopilot", "away", b"away", "back", b"back", "bid", b"bid", "called", b"called", "closed", b"closed", "deserted", b"deserted", "draw_declined", b"draw_declined", "draw_offered", b"draw_offered", "drew", b"drew", "evening", b"evening", "grace_over", b"grace_over", "held_up", b"held_up", "host_changed", b"host_changed", "kind", b"kind", "lobby", b"lobby", "match_ended", b"match_ended", "partner_cards", b"partner_cards", "partner_revealed", b"partner_revealed", "passed", b"passed", "pause_asked", b"pause_asked", "paused", b"paused", "played", b"played", "played_for", b"played_for", "refused", b"refused", "relay_changed", b"relay_changed", "rematch_offered", b"rematch_offered", "round_ended", b"round_ended", "round_started", b"round_started", "said", b"said", "seat_replaced", b"seat_replaced", "seated", b"seated", "signalled", b"signalled", "signals_allowed", b"signals_allowed", "standings", b"standings", "stock_drawn", b"stock_drawn", "summoned", b"summoned", "switched", b"switched", "table", b"table", "trick_won", b"trick_won", "turn", b"turn", "unpaused", b"unpaused", "waiting", b"waiting"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["advice", b"advice", "autopilot", b"autopilot", "away", b"away", "back", b"back", "bid", b"bid", "called", b"called", "closed", b"closed", "deserted", b"deserted", "draw_declined", b"draw_declined", "draw_offered", b"draw_offered", "drew", b"drew", "evening", b"evening", "grace_over", b"grace_over", "held_up", b"held_up", "host_changed", b"host_changed", "kind", b"kind", "lobby", b"lobby", "match_ended", b"match_ended", "partner_cards", b"partner_cards", "partner_revealed", b"partner_revealed", "passed", b"passed", "pause_asked", b"pause_asked", "paused", b"paused", "played", b"played", "played_for", b"played_for", "refused", b"refused", "rematch_offered", b"rematch_offered", "round_ended", b"round_ended", "round_started", b"round_started", "said", b"said", "seat_replaced", b"seat_replaced", "seated", b"seated", "signalled", b"signalled", "signals_allowed", b"signals_allowed", "standings", b"standings", "stock_drawn", b"stock_drawn", "summoned", b"summoned", "switched", b"switched", "table", b"table", "trick_won", b"trick_won", "turn", b"turn", "unpaused", b"unpaused", "waiting", b"waiting"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["advice", b"advice", "autopilot", b"autopilot", "away", b"away", "back", b"back", "bid", b"bid", "called", b"called", "closed", b"closed", "deserted", b"deserted", "draw_declined", b"draw_declined", "draw_offered", b"draw_offered", "drew", b"drew", "evening", b"evening", "grace_over", b"grace_over", "held_up", b"held_up", "host_changed", b"host_changed", "kind", b"kind", "lobby", b"lobby", "match_ended", b"match_ended", "partner_cards", b"partner_cards", "partner_revealed", b"partner_revealed", "passed", b"passed", "pause_asked", b"pause_asked", "paused", b"paused", "played", b"played", "played_for", b"played_for", "refused", b"refused", "relay_changed", b"relay_changed", "rematch_offered", b"rematch_offered", "round_ended", b"round_ended", "round_started", b"round_started", "said", b"said", "seat_replaced", b"seat_replaced", "seated", b"seated", "signalled", b"signalled", "signals_allowed", b"signals_allowed", "standings", b"standings", "stock_drawn", b"stock_drawn", "summoned", b"summoned", "switched", b"switched", "table", b"table", "trick_won", b"trick_won", "turn", b"turn", "unpaused", b"unpaused", "waiting", b"waiting"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["table", "lobby", "seated", "round_started", "turn", "played", "trick_won", "switched", "drew", "round_ended", "draw_offered", "host_changed", "refused", "match_ended", "waiting", "stock_drawn", "draw_declined", "away", "back", "said", "autopilot", "rematch_offered", "closed", "held_up", "signals_allowed", "signalled", "partner_cards", "passed", "bid", "called", "partner_revealed", "standings", "evening", "seat_replaced", "summoned", "pause_asked", "paused", "unpaused", "played_for", "grace_over", "deserted", "advice"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["table", "lobby", "seated", "round_started", "turn", "played", "trick_won", "switched", "drew", "round_ended", "draw_offered", "host_changed", "refused", "match_ended", "waiting", "stock_drawn", "draw_declined", "away", "back", "said", "autopilot", "rematch_offered", "closed", "held_up", "signals_allowed", "signalled", "partner_cards", "passed", "bid", "called", "partner_revealed", "standings", "evening", "seat_replaced", "summoned", "pause_asked", "paused", "unpaused", "played_for", "grace_over", "deserted", "advice", "relay_changed"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
@@ -234,6 +238,7 @@ class TableReached(_message.Message):
     GUEST_URL_FIELD_NUMBER: _builtins.int
     SIDES_FIELD_NUMBER: _builtins.int
     INVITATIONS_FIELD_NUMBER: _builtins.int
+    RELAY_FIELD_NUMBER: _builtins.int
     invite: _builtins.str
     """The word that others give to `briscola join` or `briscola watch`."""
     host: _builtins.str
@@ -245,6 +250,8 @@ class TableReached(_message.Message):
     private: _builtins.bool
     guest_url: _builtins.str
     """With --guests, the page that guests open."""
+    relay: _builtins.str
+    """HOST:PORT of the relay through which friends anywhere can join. Empty for a table that stays on the LAN."""
     @_builtins.property
     def settings(self) -> _game_pb2.Settings: ...
     @_builtins.property
@@ -267,14 +274,45 @@ class TableReached(_message.Message):
         guest_url: _builtins.str = ...,
         sides: _abc.Iterable[_game_pb2.Side] | None = ...,
         invitations: _abc.Iterable[Global___Invitation] | None = ...,
+        relay: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["settings", b"settings"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["address", b"address", "guest_url", b"guest_url", "host", b"host", "invitations", b"invitations", "invite", b"invite", "private", b"private", "settings", b"settings", "sides", b"sides", "url", b"url"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["address", b"address", "guest_url", b"guest_url", "host", b"host", "invitations", b"invitations", "invite", b"invite", "private", b"private", "relay", b"relay", "settings", b"settings", "sides", b"sides", "url", b"url"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___TableReached: _TypeAlias = TableReached  # noqa: Y015
+
+@_typing.final
+class RelayChanged(_message.Message):
+    """The table's relay cannot be reached, or can be again. Meanwhile the node keeps trying it."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ADDRESS_FIELD_NUMBER: _builtins.int
+    REACHABLE_FIELD_NUMBER: _builtins.int
+    WHY_FIELD_NUMBER: _builtins.int
+    address: _builtins.str
+    reachable: _builtins.bool
+    @_builtins.property
+    def why(self) -> _game_pb2.Text:
+        """If it cannot be reached: what to tell the player."""
+
+    def __init__(
+        self,
+        *,
+        address: _builtins.str = ...,
+        reachable: _builtins.bool = ...,
+        why: _game_pb2.Text | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["why", b"why"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["address", b"address", "reachable", b"reachable", "why", b"why"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RelayChanged: _TypeAlias = RelayChanged  # noqa: Y015
 
 @_typing.final
 class Invitation(_message.Message):

@@ -428,6 +428,7 @@ class StoredTable(_message.Message):
     CAME_BY_FIELD_NUMBER: _builtins.int
     PUBLIC_ADDRESSES_FIELD_NUMBER: _builtins.int
     PORT_FIELD_NUMBER: _builtins.int
+    RELAY_FIELD_NUMBER: _builtins.int
     node: _builtins.bytes
     """The identity that wrote it."""
     table_id: _builtins.bytes
@@ -435,6 +436,8 @@ class StoredTable(_message.Message):
     via: _builtins.bytes
     """The node whose invite we came by, and that invite's addresses."""
     port: _builtins.int
+    relay: _builtins.str
+    """HOST:PORT of the relay, if the table can be joined over the internet."""
     @_builtins.property
     def state(self) -> Global___TableState: ...
     @_builtins.property
@@ -471,10 +474,11 @@ class StoredTable(_message.Message):
         came_by: _abc.Iterable[_builtins.str] | None = ...,
         public_addresses: _abc.Iterable[_builtins.str] | None = ...,
         port: _builtins.int = ...,
+        relay: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["chat", b"chat", "match", b"match", "score", b"score", "state", b"state"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["came_by", b"came_by", "chat", b"chat", "clients", b"clients", "match", b"match", "node", b"node", "people", b"people", "port", b"port", "public_addresses", b"public_addresses", "score", b"score", "secret", b"secret", "state", b"state", "table_id", b"table_id", "via", b"via"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["came_by", b"came_by", "chat", b"chat", "clients", b"clients", "match", b"match", "node", b"node", "people", b"people", "port", b"port", "public_addresses", b"public_addresses", "relay", b"relay", "score", b"score", "secret", b"secret", "state", b"state", "table_id", b"table_id", "via", b"via"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

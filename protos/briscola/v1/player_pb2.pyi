@@ -61,6 +61,8 @@ class CreateTableRequest(_message.Message):
     PUBLIC_ADDRESS_FIELD_NUMBER: _builtins.int
     LASTING_FIELD_NUMBER: _builtins.int
     OPTIONS_FIELD_NUMBER: _builtins.int
+    INTERNET_FIELD_NUMBER: _builtins.int
+    RELAY_FIELD_NUMBER: _builtins.int
     token: _builtins.str
     name: _builtins.str
     """By default, the name that the home has saved, or else the user's login."""
@@ -77,6 +79,10 @@ class CreateTableRequest(_message.Message):
     """
     lasting: _builtins.bool
     """Open a lasting table, and stay at it from match to match with one ticket."""
+    internet: _builtins.bool
+    """Let friends anywhere join, through a relay. The table is then private."""
+    relay: _builtins.str
+    """HOST:PORT of a magic-wormhole transit relay, for `internet`. The public one if empty."""
     @_builtins.property
     def settings(self) -> _game_pb2.Settings: ...
     @_builtins.property
@@ -101,10 +107,12 @@ class CreateTableRequest(_message.Message):
         public_address: _builtins.str = ...,
         lasting: _builtins.bool = ...,
         options: _evening_pb2.TableOptions | None = ...,
+        internet: _builtins.bool = ...,
+        relay: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "options", b"options", "seat", b"seat", "settings", b"settings"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "bots", b"bots", "invite", b"invite", "lasting", b"lasting", "name", b"name", "no_seat", b"no_seat", "options", b"options", "private", b"private", "public_address", b"public_address", "seat", b"seat", "settings", b"settings", "token", b"token"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "bots", b"bots", "internet", b"internet", "invite", b"invite", "lasting", b"lasting", "name", b"name", "no_seat", b"no_seat", "options", b"options", "private", b"private", "public_address", b"public_address", "relay", b"relay", "seat", b"seat", "settings", b"settings", "token", b"token"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__seat: _TypeAlias = _typing.Literal["seat"]  # noqa: Y015
     _WhichOneofArgType__seat: _TypeAlias = _typing.Literal["_seat", b"_seat"]  # noqa: Y015

@@ -1,5 +1,6 @@
 """Which endings the evening's score counts."""
 
+import asyncio
 import random
 from itertools import permutations
 from types import SimpleNamespace
@@ -11,9 +12,14 @@ from briscola.v1.table_link_pb2 import Counted, GivenRecord, Keeping
 from briscola.v1.transcript_pb2 import Continuation
 from briscola_node import versions
 from briscola_node.match.charter import CheckedCharter
+from briscola_node.match.record import read_record
+from briscola_node.service.runtime.tasks import Tasks
+from briscola_node.service.tables import scorer as scoring
 from briscola_node.service.tables.scorer import Scorer
 from briscola_node.signing import Signer
+from briscola_node.store.home import record_path
 from briscola_node.table.score import BEST_RANK, OPEN_RESULTS, SHORT_ID, Score
+from tests.seats import until
 from tests.simulation.plan import Plan
 from tests.simulation.world import World, draw_up
 
@@ -114,3 +120,33 @@ def test_old_matches_and_those_of_format_1_keep_their_sums_and_are_not_counted_t
 
     assert (score.matches, score.lines[0].won, score.whole) == (len(endings), len(endings), True)
     assert len(score.stored().results) == OPEN_RESULTS
+
+
+async def test_a_record_longer_than_a_message_comes_in_pieces_and_counts(tmp_path, monkeypatch):
+    monkeypatch.setattr(scoring, "PIECE_BYTES", 1000)
+    monkeypatch.setattr(scoring, "REST_S", 0)
+    match_id, record = record_of([ANA, MAL])
+    (path := record_path(tmp_path, match_id)).parent.mkdir()
+    path.write_bytes(record)
+    scorers, sizes = {}, []
+
+    def start(node, other, home):
+        def send(to, envelope):
+            sizes.append(envelope.ByteSize())
+            asyncio.get_running_loop().call_soon(scorers[other].hear, node, envelope.keeping)
+
+        stored = StoredTable(table_id=bytes(16))
+        scorers[node] = Scorer(home, stored, SimpleNamespace(send=send), tasks, lambda _: False, lambda: None)
+        scorers[node].learn(TableState(keeper=KEEPER))
+        return scorers[node]
+
+    tasks = Tasks()
+    keeper, latecomer = start(KEEPER, WATCHER, tmp_path), start(WATCHER, KEEPER, tmp_path / "nothing")
+    keeper.count(read_record(record))
+    keeper.meet(WATCHER)
+    latecomer.meet(KEEPER)
+    await until(lambda: latecomer.score.matches)
+    tasks.cancel()
+
+    assert {line.node for line in latecomer.score.lines if line.won} == {ANA.key}
+    assert len(record) > 2 * max(sizes)

@@ -72,9 +72,9 @@ class Node:
             self.world.cut(self, other)
 
     def drain(self):
-        if not self.machine.has_effects:
+        if not (drained := self.machine.drain()):
             return
-        for effect in self.machine.drain():
+        for effect in drained:
             match effect:
                 case effects.Send(key, message):
                     self.world.send(self, key, message)

@@ -35,6 +35,8 @@ class HostOptions(MatchOptions, SeriesOptions):
     no_seat: bool
     private: bool
     public_address: str
+    internet: bool
+    relay: str
     stand_in: str | None
     league: int | None
     games: int | None
@@ -61,6 +63,8 @@ def add_parser(commands: Commands) -> None:
         metavar="HOST[:PORT]",
         help=_("where friends outside this network reach you, such as your router's forwarded port"),
     )
+    add("--internet", action="store_true", help=_("let friends anywhere join, through a relay"))
+    add("--relay", type=text, default="", metavar="HOST:PORT", help=_("with --internet, your own relay"))
     add("--stand-in", type=opponent, metavar="BOT", help=_("this bot takes a seat whose grace time runs out"))
     add("--league", type=whole, metavar="N", help=_("keep a league for this many bot nodes"))
     add("--games", type=whole, metavar="N", help=_("the matches that each pair of a league plays (2)"))
@@ -105,6 +109,8 @@ def _run_league(options: HostOptions) -> int:
             private=options.private,
             no_seat=True,
             public_address=options.public_address,
+            internet=options.internet,
+            relay=options.relay,
             lasting=True,
             options=TableOptions(start="league"),
         )
@@ -133,6 +139,8 @@ async def _open_table(options: HostOptions, player: HomePlayer, name: str) -> Se
         bots=[options.against] * bots if is_built_in else [],
         seat=options.seat and options.seat - 1,
         public_address=options.public_address,
+        internet=options.internet,
+        relay=options.relay,
         lasting=series or options.stays,
         options=TableOptions(start="full", rotation="take_turns") if series else None,
     )

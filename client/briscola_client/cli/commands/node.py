@@ -49,7 +49,7 @@ async def _serve_clients(options: ServeOptions) -> None:
     from briscola_node.net.addresses import split_address
     from briscola_node.service.api.player_server import serve_player
     from briscola_node.service.api.player_service import PlayerService
-    from briscola_node.service.node import open_node
+    from briscola_node.service.startup import open_node
     from briscola_node.store.home import TOKEN_FILE
 
     async with (

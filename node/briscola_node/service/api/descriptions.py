@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 from briscola.v1 import player_pb2 as pb
 from briscola.v1.keeping_pb2 import StoredClient, StoredTable, TableState
@@ -37,7 +38,8 @@ def describe_open(table: Table) -> pb.OpenTable:
 
 
 def describe_stored(stored: StoredTable, location: Location) -> pb.OpenTable:
-    invite = str(location.invite(stored.table_id, stored.secret)) if stored.state.keeper == stored.node else ""
+    own = replace(location.invite(stored.table_id, stored.secret), relay=stored.relay)
+    invite = str(own) if stored.state.keeper == stored.node else ""
     told = _describe(stored.table_id, stored.state, invite, stored.clients)
     told.state = "stored"
     told.match_id = CheckedCharter.read(stored.match.charter).match_id.hex() if stored.match.call else ""

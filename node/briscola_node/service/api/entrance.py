@@ -9,6 +9,7 @@ from briscola.v1.keeping_pb2 import TablePerson, TableState
 from briscola_node.names import checked_name
 from briscola_node.net.addresses import join_address, split_address
 from briscola_node.net.invite import read_invite
+from briscola_node.net.relay import checked_relay
 from briscola_node.refusal import Code, Refusal
 from briscola_node.service.api.requests import checked_settings, seat_in
 from briscola_node.service.node import Node
@@ -41,13 +42,16 @@ class Entrance:
             )
         for bot in request.bots:
             await resources.bots.load(bot)
+        if request.relay and not request.internet:
+            raise Refusal("A relay is for a table on the internet. Give --internet too.", Code.BAD_REQUEST)
+        relay = checked_relay(request.relay) if request.internet else ""
         after = read_invite(request.invite) if request.invite else None
         if request.public_address:
             resources.location.publish(await resources.location.look_up_public(request.public_address))
         # A forwarded port leads to every table of this node, so one that is opened later is private too.
-        private = request.private or bool(resources.location.public)
+        private = request.private or request.internet or bool(resources.location.public)
         state = TableState(settings=settings, options=options, scripted=not request.lasting)
-        table = await self._tables.open(name, state, private=private, after=after)
+        table = await self._tables.open(name, state, private=private, after=after, relay=relay)
         person = TablePerson(name=name, kind="player", seat=seat_in(request), resting=request.no_seat)
         person.owner, person.lasting = True, request.lasting
         client = await Client.new(resources, self._tables, table, person).arrive(accepting=True)

@@ -11,12 +11,12 @@ import grpc
 from briscola.v1.table_pb2 import DescribeResponse, Envelope, Hello, LinkResponse, Welcome
 from briscola_node.net.answer import Greeter
 from briscola_node.net.link import BROKEN, Context, Link, packed
-from briscola_node.refusal import Code, Refusal
+from briscola_node.refusal import Refusal
 from briscola_node.service.api.descriptions import listing
 from briscola_node.service.matches.match import RunningMatch
 from briscola_node.service.tables.table import Table
 from briscola_node.store.identity import Identity
-from briscola_node.table.state import is_over, no_longer_open, removed_by_host
+from briscola_node.table.state import is_over, no_longer_open, removed_by_host, table_is_private
 from briscola_node.versions import LINK_VERSION
 
 NAME = "briscola.v1.Table"
@@ -63,7 +63,7 @@ class TableService:
         if not named:
             raise no_longer_open()
         if not (opened := [table for table in named if table.links.opens_to(hello.secret)]):
-            raise _private()
+            raise table_is_private()
         # A bare address names no table. It leads to the newest at which a newcomer could still sit or wait.
         table = max(reversed(opened), key=_is_inviting)
         table.callers.admit(hello)
@@ -75,7 +75,7 @@ class TableService:
         if (match := next((one for one in ours if one.charter.match_id == hello.match_id), None)) is None:
             raise no_longer_open()
         if (secret := match.mesh.ways.secret) and not hmac.compare_digest(secret, hello.secret):
-            raise _private()
+            raise table_is_private()
         if hello.key not in match.charter.member_keys:
             for table in self._tables:
                 if table.table_id == match.charter.message.table_id and hello.key in table.state.removed:
@@ -87,7 +87,3 @@ class TableService:
 def _is_inviting(table: Table) -> tuple[bool, bool]:
     state = table.state
     return not is_over(state), not (state.scripted and state.HasField("call"))
-
-
-def _private() -> Refusal:
-    return Refusal("That table is private. Ask its host for the invite.", Code.TABLE_PRIVATE)

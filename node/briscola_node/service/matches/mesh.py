@@ -30,7 +30,8 @@ class Ways(NamedTuple):
 
     secret: bytes  # Of a private table.
     came_by: Sequence[str]  # Where we reached the first member, which may be a router that its whereabouts lack.
-    hint: str = ""  # An address that the user gave for one of the members.
+    hint: str  # An address that the user gave for one of the members, if any.
+    relay: str  # The table's, if it has one.
 
 
 class Listener(Protocol):

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 
 from briscola.v1.evening_pb2 import Evening, SeatReplaced
-from briscola.v1.events_pb2 import Event, RematchOffered, TableReached
+from briscola.v1.events_pb2 import Event, RelayChanged, RematchOffered, TableReached
 from briscola.v1.keeping_pb2 import TableState
 from briscola_node.game.settings import rules_of
 from briscola_node.game.view import sides
@@ -86,6 +86,13 @@ class Audience:
         if evening.state != "playing":
             self._offer_rematches(state)
 
+    def show_relay(self, address: str, trouble: Refusal | None) -> None:
+        """A client hears of the relay only once it has failed."""
+        for visit in self._present() if address else ():
+            if visit in self._greeted and (trouble or visit.has_been_shown("relay_changed")):
+                changed = RelayChanged(address=address, reachable=not trouble, why=trouble.text if trouble else None)
+                visit.show_state(Event(relay_changed=changed))
+
     def follow(self, match: RunningMatch | None, seats: Mapping[int, str], state: TableState) -> None:
         """Point the visits at the match. `seats` has the ids of the people in this node's seats."""
         before, self._match = self._match, match
@@ -148,7 +155,7 @@ class Audience:
 
 def table_reached(state: TableState, invite: Invite) -> TableReached:
     table = TableReached(invite=str(invite), address=invite.addresses[0], private=bool(invite.secret))
-    table.host = keepers_name(state)
+    table.host, table.relay = keepers_name(state), invite.relay
     table.settings.CopyFrom(state.settings)
     table.sides.extend(sides(rules_of(state.settings)))
     for other in invite.with_each_address_first():

@@ -191,7 +191,7 @@ class Client:
         state = TableState(settings=self._table.state.settings, options=ask.checked_options(TableOptions(start="full")))
         state.scripted = True
         state.seat_holders.extend(person.node for person in chosen)
-        side = await self._tables.open(host, state, private=True)
+        side = await self._tables.open(host, state, private=True, relay=self._table.links.relay)
         keeper = TablePerson(name=host, kind="player", owner=True, resting=True)
         client = await Client.new(self._resources, self._tables, side, keeper).arrive(accepting=True)
         league.summon(side.links.own_invite(), chosen, lambda: not (side.closed or ask.is_over(side.state)))

@@ -10,7 +10,7 @@ from pathlib import Path
 from briscola.v1.keeping_pb2 import StoredTable
 from briscola_node.refusal import Refusal
 from briscola_node.service.runtime.threads import Worker
-from briscola_node.store.tables import drop_table, read_tables, unreadable_tables, write_table
+from briscola_node.store.tables import drop_table, read_tables, set_aside_if_unreadable, unreadable_tables, write_table
 
 CLOSE_S = 2.0
 
@@ -29,6 +29,9 @@ class TableFiles:
 
     async def unreadable(self) -> dict[str, Path]:
         return await self._disk.run(lambda: unreadable_tables(self.home))
+
+    def set_aside_if_unreadable(self, table_id: bytes) -> None:
+        self._disk.run(lambda: set_aside_if_unreadable(self.home, table_id))
 
     def save(self, table_id: bytes, table: StoredTable | None) -> None:
         """With None the table is forgotten."""

@@ -36,7 +36,10 @@ class TableLinks:
 
     def __init__(self, resources: Resources, stored: StoredTable, wanted: Callable[[], Sequence[bytes]]) -> None:
         self._resources, self._wanted = resources, wanted
-        self._table_id, self.secret = stored.table_id, stored.secret
+        self._table_id, self.secret, self.relay = stored.table_id, stored.secret, stored.relay
+        self.relay_trouble: Refusal | None = (
+            None  # Why the relay cannot be reached just now. The table reads it on each tick.
+        )
         # The node whose invite we came by, and that invite's addresses and pin.
         self.via, self.came_by, self._pin = stored.via, tuple(stored.came_by), b""
         self.hint = ""  # An address that the user gave for one of the nodes.

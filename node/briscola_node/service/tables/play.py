@@ -107,7 +107,7 @@ class Play:
     def _new_match(self, call: bytes, charter: CheckedCharter, own: OwnMatch) -> RunningMatch:
         links, known = self._links, {person.id: person for person in self._machine.people}
         people = {seat: known.get(person, TablePerson()) for seat, person in own.seats.items()}
-        ways = Ways(links.secret, links.came_by if charter.member_keys[0] == links.via else (), links.hint)
+        ways = Ways(links.secret, links.came_by if charter.member_keys[0] == links.via else (), links.hint, links.relay)
         return RunningMatch(self._resources, self._running, call, charter, people, ways, self._on_news)
 
     def _watch(self, call: bytes, payload: bytes) -> None:

@@ -207,6 +207,7 @@ class Table:
         for effect in self.machine.drain():
             self._carry_out(effect)
         self._show()
+        self.audience.show_relay(self.links.relay, self.links.relay_trouble)
         match = self.match
         self.audience.follow(match, self.machine.match.seats if match and not match.watching else {}, self.state)
 
@@ -299,6 +300,7 @@ class Table:
             came_by=links.came_by,
             public_addresses=location.public,
             port=location.port,
+            relay=links.relay,
         )
 
     async def _keep_time(self) -> None:

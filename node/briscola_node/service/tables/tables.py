@@ -64,14 +64,16 @@ class Tables:
 
     # Ways to a table.
 
-    async def open(self, host: str, state: TableState, *, private: bool, after: Invite | None = None) -> Table:
+    async def open(
+        self, host: str, state: TableState, *, private: bool, after: Invite | None = None, relay: str = ""
+    ) -> Table:
         """Create a table, at which nobody is yet. If `after` is an invite of ours, it is good for this table too."""
         node, (table_id, secret) = self._resources.signer.key, self._new_id_and_secret(private, after)
         state.keeper = state.creator = node
         state.open_to_strangers = not private
         state.nodes.add(key=node, name=host)
         state.removed.extend(self._removed_under(secret))
-        return await self._start(StoredTable(node=node, table_id=table_id, secret=secret, state=state))
+        return await self._start(StoredTable(node=node, table_id=table_id, secret=secret, state=state, relay=relay))
 
     async def reach(self, invite: Invite) -> Table:
         """Link to another node's table, unless we are at it already."""
@@ -83,7 +85,7 @@ class Tables:
         link, known = dialled.link, dialled.invite(invite)
         try:
             async with self._opening:
-                table = self._open.get(known.tag) or await self._start(await self._recall(known.tag, known.secret))
+                table = self._open.get(known.tag) or await self._start(await self._recall(known.tag, known))
         except BaseException:
             link.close()
             self._resources.tasks.spawn(link.run(lambda link, envelope: None, lambda link: None))
@@ -118,6 +120,7 @@ class Tables:
             if table:  # A fault of ours has closed the match. The table is started afresh, with it.
                 table.close()
                 file = next((one for one in await self.stored() if one.table_id == table_id), None)
+            self.files.set_aside_if_unreadable(table_id)
             stored = table_with_match(match.opening, file, self._resources.signer.key)
             for person in (*stored.people, *(client.person for client in stored.clients)):
                 person.lasting = lasting if person.owner else person.lasting
@@ -148,19 +151,23 @@ class Tables:
 
     # The rest is private.
 
-    async def _recall(self, table_id: bytes, secret: bytes | None) -> StoredTable:
-        """What we have of the table. If that is nothing, we start afresh, which takes the `secret` of an invite."""
+    async def _recall(self, table_id: bytes, invite: Invite | None) -> StoredTable:
+        """What we have of the table. If that is nothing, we start afresh, which takes the `invite` that we came by."""
         node, storage = self._resources.signer.key, self._resources.storage
         file = next((one for one in await self.stored() if one.table_id == table_id), None)
         for match in () if file and file.match.call else await storage.resumable():
             if match.charter.table_id == table_id and not await storage.has_ended(match.match_id):
+                self.files.set_aside_if_unreadable(table_id)
                 file = table_with_match(match.opening, file, node)
                 if file.state.scripted:
                     raise already_seated()
                 break
-        if file is None and secret is None:
+        if file:
+            return file
+        if invite is None:
             raise no_longer_open()
-        return file or StoredTable(node=node, table_id=table_id, secret=secret or b"")
+        self.files.set_aside_if_unreadable(table_id)
+        return StoredTable(node=node, table_id=table_id, secret=invite.secret, relay=invite.relay)
 
     async def _start(self, stored: StoredTable, hint: str = "") -> Table:
         self._make_room()

@@ -68,6 +68,10 @@ class Visit:
             self._states[kind] = data
             self.show(event)
 
+    def has_been_shown(self, kind: str) -> bool:
+        """For the kinds that `show_state` shows."""
+        return kind in self._states
+
     def set_autopilot(self, autopilot: Autopilot) -> None:
         if autopilot != self.autopilot:
             self.autopilot.CopyFrom(autopilot)

@@ -62,7 +62,12 @@ def homes(tmp_path):
 def heard(monkeypatch):
     """Every message about records that any node hears."""
     swaps, hear = [], Records.hear
-    monkeypatch.setattr(Records, "hear", lambda *args: swaps.append(args[2].swap) or hear(*args))
+
+    def note_and_hear(records, link, envelope):
+        swaps.extend([envelope.swap] if envelope.HasField("swap") else [])
+        return hear(records, link, envelope)
+
+    monkeypatch.setattr(Records, "hear", note_and_hear)
     return swaps
 
 

@@ -15,8 +15,8 @@ from briscola_node.refusal import Code, Refusal
 from briscola_node.service.tables.event_log import EventLog, Shown
 from briscola_node.store.journal import Journal
 from briscola_node.table.talk import voice_of
-from tests.evenings import Listener, evening, person_in, score_in
-from tests.seats import play_out, seen, table_of, until
+from tests.evenings import Listener, evening, person_in, play_match, score_in
+from tests.seats import seen, table_of, until
 
 
 async def test_a_player_who_returns_gets_what_was_said_meanwhile_and_nothing_from_before(owner, tmp_path):
@@ -114,14 +114,14 @@ async def test_a_keeper_cannot_put_words_in_anothers_mouth(owner):
     table, signer, voice = table_of(ana), ana.service.node.identity.signer, voice_of((await evening(bo)).you)
     for node in (signer.key, bo.service.node.identity.signer.key):
         chat = Chat(table_id=table.table_id, node=node, seat=voice, serial=1, text="I resign")
-        table.wires.links.send_all(Envelope(chat=signer.sign("chat", chat)))
+        table.links.open.send_all(Envelope(chat=signer.sign("chat", chat)))
     await host.say("sorry")
 
     assert (await seen(cy, "said")).text == "sorry"
 
 
 @pytest.mark.parametrize("harm", ["a flipped bit", "a later format", "cut off"])
-async def test_a_table_whose_file_cannot_be_read_is_left_alone_and_its_match_is_still_resumed(tmp_path, harm):
+async def test_a_table_whose_file_cannot_be_read_is_set_aside_and_the_journal_brings_the_table_back(tmp_path, harm):
     async with open_player(tmp_path) as ana:
         host = await ana.create_table("Ana", Settings(turn_time_ms=0), bots=["random"], lasting=True)
         await host.start()
@@ -138,12 +138,12 @@ async def test_a_table_whose_file_cannot_be_read_is_left_alone_and_its_match_is_
 
     async with open_player(tmp_path) as ana:
         assert await ana.open_tables() == []
-        events = await play_out(await ana.resume(lasting=True))
-        assert events[-1].match_ended.reason == "played"
-        assert [event.refused.code for event in events if event.HasField("refused")] == [Code.DAMAGED]
         with pytest.raises(Refusal, match="join it with its invite"):
-            await ana.resume(lasting=True)
-    assert path.read_bytes() == harmed
+            await ana.resume(table_id=path.stem)
+        listener = Listener(host := await ana.resume(lasting=True))
+        assert (await listener.wait("match_ended")).reason == "played"
+        assert (await play_match(host, listener)).reason == "played"
+    assert path.with_suffix(".unreadable").read_bytes() == harmed
 
 
 async def test_going_home_forgets_the_table_and_stopping_the_node_does_not(tmp_path):
@@ -171,4 +171,4 @@ async def test_a_log_stays_short_all_evening_and_a_new_reader_gets_the_chat_and_
     kinds = [response.event.WhichOneof("kind") for response in told]
     assert kinds == ["table", *["said"] * limits.CHAT_LINES, "evening", "seated", "match_ended"]
     assert (told[-2].event.seated.match_id, told[-1].number) == ("299", 1201)
-    assert len(list(log)) < limits.CHAT_LINES + 10
+    assert len(log._events) < limits.CHAT_LINES + 10
