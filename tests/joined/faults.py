@@ -1,6 +1,5 @@
 """Brings a plan's faults about when the match reaches their moments, and ends each when its time is up."""
 
-from tests.joined.network import MATCH, TABLE
 from tests.joined.plan import Cut, Pause
 
 _BOOT_S = 1.5  # After a power cut, the machine answers for this long before its node does.
@@ -62,11 +61,7 @@ class Faults:
         side = [laptops[number] for number in cut.side]
         pairs = [(one, other) for one in side for other in laptops if other not in side]
         pairs += [] if cut.one_way else [(other, one) for one, other in pairs]
-        # At a script's table the lobby's links become the match's, so there is only one kind to cut.
-        lasts_s = cut.lasts_s
-        if not (self._world.plan.evening or self._world.plan.stakes == "stand_in"):
-            lasts_s = dict.fromkeys((TABLE, MATCH), max(lasts_s.values()))
-        for kind, length_s in lasts_s.items():
+        for kind, length_s in cut.lasts_s.items():
             self._tell(f"CUT: the {kind}'s links {'from' if cut.one_way else 'from and to'} {side}")
             network.cut(ways := [(*pair, kind) for pair in pairs])
             self._later(length_s, self._mend, ways, f"MENDED: the {kind}'s links of {side}")

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from briscola_node.service.matches import driver
+from briscola_node.service.matches import match
 from tests.joined.plan import draw_plan
 from tests.joined.world import staged
 
@@ -47,5 +47,5 @@ def test_a_seed_replays_exactly_in_another_process():
 
 def test_no_seed_reaches_a_real_deal():
     with staged(draw_plan(0)):
-        assert driver.secrets is not secrets
-    assert driver.secrets is secrets
+        assert match.secrets is not secrets
+    assert match.secrets is secrets
