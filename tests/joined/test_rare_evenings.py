@@ -65,12 +65,17 @@ def test_a_watcher_counts_an_absence_that_the_absent_node_has_admitted():
 
 
 def test_a_match_whose_continuation_never_starts_is_scored_as_it_stood():
-    faults = Outage(1, 0, 3, "kill", 2.6), Cut(1, 0.04, (1, 2), {MATCH: 13}, one_way=True)
-    homes = Home("keeper"), PERSON, Home(bots=1), PERSON
-    story = story_of(Plan(homes=homes, seats=4, couples=True, stakes="stand_in", grace_s=2, faults=faults))
-    first_match = story.partition("ANOTHER MATCH")[0]
+    """The members agree to go on, and then their new links fail. That takes a cut at just the right moment."""
 
-    assert "The match did not start" in first_match
+    def with_cut_at(moment_s):
+        faults = Outage(1, 0, 3, "kill", 8), Cut(1, moment_s, (1, 2), {MATCH: 13}, one_way=True)
+        homes = Home("keeper"), PERSON, Home(bots=1), PERSON
+        plan = Plan(homes=homes, seats=4, couples=True, stakes="stand_in", grace_s=2, faults=faults)
+        return story_of(plan).partition("ANOTHER MATCH")[0]
+
+    stories = (with_cut_at(ms / 1000) for ms in range(4952, 4966, 2))
+    first_match = next(one for one in stories if "The match did not start" in one)
+
     assert "1 counted" in first_match
 
 
@@ -83,17 +88,17 @@ def test_a_watching_script_does_not_wait_for_ever_for_a_stand_in_at_a_table_that
 
 
 def test_somebody_who_returns_does_not_wait_for_a_node_that_never_began_the_match():
-    """Ana has every signature, and hers never reaches Bo. That takes a cut at just the right moment."""
+    """Bo has every signature, and his never reaches Ana. That takes a cut at just the right moment."""
 
     def with_cut_after(delay_s):
-        faults = Cut(CHARTER, delay_s, (0,), {MATCH: 20}, one_way=True), Outage(CHARTER, 0.05, 0, "kill", 12)
+        faults = Cut(CHARTER, delay_s, (1,), {MATCH: 20}, one_way=True), Outage(CHARTER, 0.05, 1, "kill", 12)
         return story_of(Plan(stakes="room", faults=faults))
 
-    stories = (with_cut_after(half_ms / 2000) for half_ms in range(20, 30))
-    story = next(one for one in stories if "Ana sees match" in one.partition("KILL")[0])
+    stories = (with_cut_after(half_ms / 2000) for half_ms in range(10, 20))
+    story = next(one for one in stories if "Bo sees match" in one.partition("KILL")[0])
 
-    assert "Bo sees refused: The match did not start" in story
-    assert "Ana sees the end: abandoned" in story.partition("Ana has resumed")[2]
+    assert "Ana sees refused: The match did not start" in story
+    assert "Bo sees the end: abandoned" in story.partition("Bo has resumed")[2]
 
 
 def test_nobody_loses_by_leaving_a_match_that_seemed_never_to_have_begun():
