@@ -16,6 +16,7 @@ from briscola.v1.evening_pb2 import Change, Choose, GiveSeat, Place, TableOption
 from briscola.v1.events_pb2 import Autopilot, Event, MatchEnded, Standings, Turn
 from briscola.v1.game_pb2 import Settings
 from briscola.v1.profile_pb2 import Profile, Replay
+from briscola.v1.tournament_pb2 import Ruling, Tournament
 from briscola_client import contact
 from briscola_node.refusal import Code, Refusal
 from briscola_node.store.home import default_home
@@ -159,6 +160,26 @@ class Seat:
     async def close_table(self) -> None:
         await self.arrange(Change(close=True))
 
+    # At a tournament. tournament.proto has the details.
+
+    async def rule(self, ruling: Ruling) -> None:
+        await self.arrange(Change(ruling=ruling))
+
+    async def choose_partner(self, person: str) -> None:
+        await self.arrange(Change(partner=person))
+
+    async def watch(self, table: int) -> None:
+        """Follow the match at the table with this number, or with 0 go back to the standings."""
+        await self.arrange(Change(watch=table))
+
+    async def tournament(self) -> Tournament:
+        """With every pairing. For the organiser."""
+        request = pb.GetTournamentRequest(token=self.token)
+        response: pb.GetTournamentResponse = await self.service.call("GetTournament", request)
+        return response.tournament
+
+    # At a league whose host does the pairing itself.
+
     async def open_side_match(self, people: Sequence[str]) -> Seat:
         request = pb.OpenSideMatchRequest(token=self.token, people=people)
         return Seat(self.service, (await self.service.call("OpenSideMatch", request)).ticket)
@@ -196,6 +217,7 @@ class Player:
         options: TableOptions | None = None,
         internet: bool = False,
         relay: str = "",
+        go_on: bool = False,
     ) -> Seat:
         request = pb.CreateTableRequest(
             token=self.token,
@@ -211,6 +233,7 @@ class Player:
             options=options,
             internet=internet,
             relay=relay,
+            go_on=go_on,
         )
         return Seat(self.service, (await self.service.call("CreateTable", request)).ticket)
 
@@ -225,6 +248,7 @@ class Player:
         bot: str = "",
         lasting: bool = False,
         accepted_room: str | None = None,
+        enter: bool = False,
     ) -> Seat:
         request = pb.JoinTableRequest(
             token=self.token,
@@ -236,6 +260,7 @@ class Player:
             bot=bot,
             lasting=lasting,
             accepted_room=accepted_room,
+            enter=enter,
         )
         return Seat(self.service, (await self.service.call("JoinTable", request)).ticket)
 

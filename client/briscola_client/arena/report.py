@@ -15,7 +15,7 @@ from briscola_client.arena.entry_pages import entry_sections, entry_words
 from briscola_client.arena.folder import ENTRY_PAGES, FIGURES, PAGE, SHEET
 from briscola_client.arena.scores import ranked
 from briscola_client.arena.sequential import BOUND
-from briscola_client.arena.sheet import as_csv
+from briscola_client.arena.sheet import Columns, as_csv
 from briscola_client.text.language import _, get_language, printable
 from briscola_node.files import write_whole
 
@@ -24,15 +24,27 @@ MOST_PLOTTED = 400  # Points on a line.
 
 
 def write_reports(folder: Path, contest: Contest, report: dict[str, Any]) -> None:
-    write_whole(folder / FIGURES, json.dumps(report).encode() + b"\n")
-    # Excel needs the mark to read UTF-8.
-    write_whole(folder / SHEET, as_csv(report, decimal_comma=get_language() != "en").encode("utf-8-sig"))
+    write_figures(folder, report)
     tally, order = contest.tally, ranked(report)
     points = tally.points + [Counter() for _ in contest.plan.without_bot]
     bots: list[dict[str, Any]] = [
         section | {"against": [report["crosstable"][bot][rival] for rival in order], "bars": _bars(points[bot])}
         for bot, section in zip(order, entry_sections(tally, report), strict=True)
     ]
+    pages = pages_for(folder, _words(contest, report))
+    write_whole(folder / PAGE, pages.get_template("report.html").render(_plots(contest, bots), bots=bots).encode())
+    for bot in bots:
+        if bot["file"]:
+            write_whole(folder / ENTRY_PAGES / bot["file"], pages.get_template("entry.html").render(bot=bot).encode())
+
+
+def write_figures(folder: Path, report: dict[str, Any], columns: Columns | None = None) -> None:
+    write_whole(folder / FIGURES, json.dumps(report).encode() + b"\n")
+    sheet = as_csv(report, decimal_comma=get_language() != "en", columns=columns)
+    write_whole(folder / SHEET, sheet.encode("utf-8-sig"))  # Excel needs the mark to read UTF-8.
+
+
+def pages_for(folder: Path, words: dict[str, Any]) -> jinja2.Environment:
     pages = jinja2.Environment(
         loader=jinja2.PackageLoader(__package__, "pages"),
         autoescape=True,
@@ -40,21 +52,30 @@ def write_reports(folder: Path, contest: Contest, report: dict[str, Any]) -> Non
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    title = printable(folder.resolve().name)
-    pages.globals.update(language=get_language(), words=_words(contest, report), wording=wording, title=title)
-    write_whole(folder / PAGE, pages.get_template("report.html").render(_plots(contest, bots), bots=bots).encode())
-    for bot in bots:
-        if bot["file"]:
-            write_whole(folder / ENTRY_PAGES / bot["file"], pages.get_template("entry.html").render(bot=bot).encode())
+    pages.globals.update(language=get_language(), words=words, wording=wording, title=printable(folder.resolve().name))
+    return pages
+
+
+def rating_plot(bots: list[dict[str, Any]]) -> dict[str, Any]:
+    """What ratings.html needs."""
+    rated = [bot for bot in bots if bot["score"]]
+    return {"rated": rated, "ticks": _ticks([bot[bound] for bot in rated for bound in ("rating_low", "rating_high")])}
+
+
+def figure_words() -> dict[str, Any]:
+    """Those that a tournament's report has too."""
+    return {
+        "standings": _("Standings"),
+        "ratings": _("Ratings"),
+        "about_ratings": _("Each bar is a 95% interval. A lead of 100 means winning about 64 games in 100."),
+        "crosstable": _("Crosstable"),
+    }
 
 
 def _plots(contest: Contest, bots: list[dict[str, Any]]) -> dict[str, Any]:
-    rated = [bot for bot in bots if bot["score"]]
-    return {
-        "rated": rated,
+    return rating_plot(bots) | {
         "several_tables": len(contest.plan.tables) > 1,
         "entry_pages": ENTRY_PAGES,
-        "ticks": _ticks([bot[bound] for bot in rated for bound in ("rating_low", "rating_high")]),
         "tallest": max((share for bot in bots for share in bot["bars"]), default=1),
         "evidence": _line(contest.test.evidence) if contest.test else "",
         "weighed": contest.test.games if contest.test else 0,
@@ -94,11 +115,11 @@ def _words(contest: Contest, report: dict[str, Any]) -> dict[str, Any]:
         about.append(_("Seed: {seed}.", seed=plan.seed))
     if plan.strict:
         about.append(_("A fault loses the game."))
-    return entry_words() | {
+    shared = entry_words() | figure_words()
+    return shared | {
         "about": " ".join(about),
         "unfinished": "" if contest.complete else _("The contest was stopped, and these are the results so far."),
         "verdict": wording.verdict(report) if contest.test else "",
-        "standings": _("Standings"),
         "bot": _("Bot"),
         "columns": [
             *((_("Score a round"), _("Won")) if plan.rules.chiamata else (_("Score"),)),
@@ -106,9 +127,6 @@ def _words(contest: Contest, report: dict[str, Any]) -> dict[str, Any]:
             *(_("Points"), _("ms a move"), _("Worst game")),
         ],
         "replay": _("To step through a game: {command}", command="briscola replay FOLDER --game N"),
-        "ratings": _("Ratings"),
-        "about_ratings": _("Each bar is a 95% interval. A lead of 100 means winning about 64 games in 100."),
-        "crosstable": _("Crosstable"),
         "about_crosstable": _("Each row's score, in percent, against the bot in each place."),
         "points": _("Points"),
         "about_points": _("How often each bot took how many of a game's 120 points. Forfeited games are left out."),

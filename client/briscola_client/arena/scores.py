@@ -53,7 +53,7 @@ def summary(plan: Plan, results: Iterable[Result]) -> dict[str, Any]:
 
 def figures_of(tally: Tally) -> dict[str, Any]:
     """`bots` has the plan's in their order, and then the hand-ins that have no bot in them."""
-    from briscola_client.arena.ratings import ratings  # Late, because it loads numpy.
+    from briscola_node.ratings import ratings  # Late, because it loads numpy.
 
     plan = tally.plan
     lines = [_line(plan, plan.names[record.bot], record) for record in tally.bots]

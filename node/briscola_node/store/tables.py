@@ -12,19 +12,23 @@ from briscola_node import limits
 from briscola_node.files import write_whole
 from briscola_node.signing import parse
 from briscola_node.table.state import is_sound
+from briscola_node.table.tournament.course import UNDER_WAY
 
 FOLDER, SUFFIX = "tables", ".table"
 _HEADER = b"briscola table 2\n"
 # Format 1 has no result for each match and no listeners for the chat. Those fields are simply empty.
-_HEADERS = (b"briscola table 1\n", _HEADER)
+# Format 3 adds a tournament. A release that knows none must not open such a table, since it would lose the results.
+_WITH_TOURNAMENT = b"briscola table 3\n"
+_HEADERS = (b"briscola table 1\n", _HEADER, _WITH_TOURNAMENT)
 _DIGEST_SIZE = sha256().digest_size
-# A table is forgotten so long after the node was last there, unless a match is unfinished at it.
+# A table is forgotten so long after the node was last there, unless a match or a tournament is unfinished at it.
 KEPT_S = 2 * 24 * 3600
 
 
 def write_table(home: Path, table: StoredTable) -> None:
     body = table.SerializeToString()
-    write_whole(_path(home, table.table_id), _HEADER + sha256(body).digest() + body)
+    header = _WITH_TOURNAMENT if table.HasField("tournament") else _HEADER
+    write_whole(_path(home, table.table_id), header + sha256(body).digest() + body)
 
 
 def drop_table(home: Path, table_id: bytes) -> None:
@@ -45,7 +49,7 @@ def read_tables(home: Path, node: bytes) -> list[StoredTable]:
                 found.append((written_at, table))
     kept = []
     for written_at, table in sorted(found, key=lambda one: one[0]):
-        if table.match.call or time.time() - written_at < KEPT_S:
+        if table.match.call or table.tournament.results.state in UNDER_WAY or time.time() - written_at < KEPT_S:
             kept.append(table)
         else:
             drop_table(home, table.table_id)

@@ -333,7 +333,7 @@ class TableMachine(Outlook):
         commitment = self._commitment
         if self.in_touch:
             if charter := commitment.sign(self.state):
-                self._asks_people = ask.asks_people(self.state)
+                self._asks_people, self._patient = ask.asks_people(self.state), self.state.patient
                 self._answers.append(Begin(charter, commitment.match))
             for person, why in list(self._own.review(self.state, commitment.playing)):
                 self._dismiss(person, why.text)

@@ -75,7 +75,11 @@ def _change(draft: TableState, asker: TablePerson, change: Change, salt: bytes) 
         raise Refusal("A match is in play. Wait for its end.", Code.MATCH_STARTED)
     if change.HasField("edition") and change.edition != draft.edition:
         raise stale()
+    if kind in ("settings", "options") and ask.is_tournament(draft):
+        raise Refusal("A tournament's settings cannot be changed.", Code.NOT_ALLOWED)
     match kind:
+        case "partner" if ask.is_tournament(draft):
+            _choose_partner(draft, asker, change.partner)
         case "start" if change.start:
             if why := ask.obstacle(draft, asker.id):
                 raise why
@@ -137,6 +141,14 @@ def _place(draft: TableState, asker: TablePerson, place: Place, hosting: bool) -
         }
         seat = seating.check_holder(draft, person, check_seat(draft.settings.seats, taken, place.seat))
         seating.swap(draft, person, seat)
+
+
+def _choose_partner(draft: TableState, asker: TablePerson, wanted: str) -> None:
+    if not draft.settings.couples:
+        raise Refusal("This table does not play in couples, so there are no partners.", Code.BAD_REQUEST)
+    if wanted == asker.id:
+        raise Refusal("You cannot be your own partner.", Code.BAD_REQUEST)
+    asker.partner = wanted and _named(draft, wanted).name.casefold()
 
 
 def _remove(draft: TableState, asker: TablePerson, person: TablePerson, hosting: bool) -> None:

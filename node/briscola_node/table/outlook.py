@@ -31,7 +31,7 @@ class Outlook:
         self._editions = Editions(self.state)
         # This is noted when we sign. Otherwise a keeper could say in mid-match that its table is a series, where
         # nobody is asked, and so have our node end the match by itself.
-        self._asks_people = ask.asks_people(self.state)
+        self._asks_people, self._patient = ask.asks_people(self.state), self.state.patient
         self._now = now
 
     # The keeper.
@@ -101,7 +101,7 @@ class Outlook:
         """Whether there are people to ask before our match is ended for a seat's absence."""
         state, playing = self.state, self._commitment.playing
         if not self._asks_people:
-            return False
+            return self._patient
         if any(person.id in playing and is_person(person) for person in self._own.people.values()):
             return True
         at_table = state.call.id == self.match.call and self.searching_s < _KEEPER_GAP_S

@@ -152,8 +152,8 @@ class OwnPeople:
                 yield TableRequest(person=own.id, depart=True)  # And then the person arrives afresh.
                 continue
             ready = own.ready or (person.ready and state.options.start == "league")
-            said = person.ready, person.away, person.autopilot, person.lasting
-            if said != (ready, own.away, own.autopilot, own.lasting):
+            said = person.ready, person.away, person.autopilot, person.lasting, person.escorted
+            if said != (ready, own.away, own.autopilot, own.lasting, own.escorted):
                 yield TableRequest(person=own.id, update=own)
         for stranger in sorted(shown.keys() - self.people.keys()):
             yield TableRequest(person=stranger, depart=True)

@@ -18,6 +18,7 @@ from briscola_node.table.state import (
     is_for_one_match,
     is_over,
     is_sound_person,
+    most_on_bench,
     no_longer_open,
     node_with,
     person_with,
@@ -52,8 +53,8 @@ def arrive(state: TableState, node: bytes, arrival: Arrival) -> None:
         )
     elif not may_wait or (person.kind == "bot" and not person.owner):
         raise Refusal("The table is full.", Code.TABLE_FULL)
-    if len(bench(state)) > limits.BENCH:
-        raise Refusal("The bench is full: it takes {most} people.", Code.TABLE_FULL, most=limits.BENCH)
+    if len(bench(state)) > most_on_bench(state):
+        raise Refusal("The bench is full: it takes {most} people.", Code.TABLE_FULL, most=most_on_bench(state))
     if sum(one.kind == "watcher" for one in state.people) > limits.WATCHERS:
         raise Refusal("That table has as many watchers as it can take ({most}).", Code.BUSY, most=limits.WATCHERS)
 
@@ -72,7 +73,8 @@ def enter(state: TableState, node: bytes, wanted: TablePerson) -> TablePerson:
             one for one in gone if one.name == wanted.name or (one.node == node and is_numbered(one.name, wanted.name))
         )
         forget(state, {wanted.id, *(one.id for one in same)})
-        name = wanted.name and unique_name(wanted.name, [one.name for one in state.people])
+        kept = [name for holder, name in zip(state.seat_holders, state.seat_names, strict=True) if holder != node]
+        name = wanted.name and unique_name(wanted.name, [*kept, *(one.name for one in state.people)])
         person = state.people.add(id=wanted.id, name=name, kind=wanted.kind, node=node, since=since)
         person.owner, person.stand_in, person.partner = wanted.owner, wanted.stand_in, wanted.partner
     person.left, person.ready = False, was_ready
@@ -86,6 +88,7 @@ def update(state: TableState, person: TablePerson, news: TablePerson) -> None:
     # In a league, being ready is entering it, and that is not taken back.
     person.ready = news.ready or (person.ready and state.options.start == "league")
     person.away, person.autopilot, person.lasting = news.away, news.autopilot, news.lasting
+    person.escorted = news.escorted
 
 
 def sit(state: TableState, person: TablePerson, seat: int) -> None:
@@ -112,7 +115,7 @@ def check_holder(state: TableState, person: TablePerson, seat: int) -> int:
     """Without this, an entrant could take both seats of a side table and beat itself in its rival's name."""
     if state.seat_holders and person.node not in state.seat_holders:
         raise table_is_private()
-    if seat < len(state.seat_holders) and state.seat_holders[seat] != person.node:
+    if seat < len(state.seat_holders) and not _is_kept_for(state, seat, person):
         raise Refusal("That seat is kept for somebody else.", Code.SEAT_TAKEN)
     return seat
 
@@ -191,6 +194,10 @@ def rotate(state: TableState, winners: Collection[int]) -> None:
         swap(state, comer, leaver.seat)
 
 
+def _is_kept_for(state: TableState, seat: int, person: TablePerson) -> bool:
+    return (state.seat_holders[seat], state.seat_names[seat]) == (person.node, person.name)
+
+
 def _waiting(state: TableState) -> list[TablePerson]:
     return [
         person
@@ -206,7 +213,7 @@ def _seat_for(state: TableState, person: TablePerson, arrival: Arrival) -> int |
         return None
     rules, wanted = rules_of(state.settings), arrival.person
     if state.seat_holders:
-        own = (seat for seat, node in enumerate(state.seat_holders) if node == person.node and seat not in taken)
+        own = (seat for seat in range(len(state.seat_holders)) if _is_kept_for(state, seat, person))
         seat = wanted.seat if wanted.HasField("seat") else next(own, 0)
         return check_seat(rules.seats, taken, check_holder(state, person, seat))
     try:

@@ -17,6 +17,8 @@ STARTS = ("host", "full", "league")
 ROTATIONS = ("keep", "winners_stay", "rotate_partners", "take_turns")
 MOST_PEOPLE = 2 * (limits.BENCH + limits.WATCHERS)  # With room for the seats and for those who have left.
 ID_CHARACTERS = 24
+MOST_ENTRANTS = 64  # In a tournament.
+LEAGUE_BENCH = 2 * MOST_ENTRANTS + 16  # Every couple, the organiser, and a few spare phones.
 
 
 def checked_options(wanted: TableOptions) -> TableOptions:
@@ -54,6 +56,14 @@ def bench(state: TableState) -> list[TablePerson]:
     """In the order of their wait."""
     people = (one for one in state.people if not (one.HasField("seat") or one.left or one.kind == "watcher"))
     return sorted(people, key=lambda person: person.since)
+
+
+def most_on_bench(state: TableState) -> int:
+    return LEAGUE_BENCH if state.options.start == "league" else limits.BENCH
+
+
+def is_tournament(state: TableState) -> bool:
+    return state.options.HasField("tournament")
 
 
 def is_away(state: TableState, person: TablePerson) -> bool:
@@ -203,7 +213,7 @@ def is_sound(state: TableState) -> bool:
         and all(len(key) == KEY_SIZE and _is_name(name) for key, name in names.items())
         and all(names.get(key) for key in (state.keeper, *state.call.members))
         and len(state.call.seats) in (0, state.settings.seats)
-        and len(state.seat_holders) <= state.settings.seats
+        and len(state.seat_names) == len(state.seat_holders) <= state.settings.seats
         and len({person.id for person in state.people}) == len(state.people)
         and len(set(named)) == len(named)
         and len(set(seats)) == len(seats)

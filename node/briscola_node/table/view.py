@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
 from briscola.v1.evening_pb2 import Evening, Person
 from briscola.v1.events_pb2 import Lobby
 from briscola.v1.game_pb2 import Occupant
@@ -56,6 +58,15 @@ def evening_for(shared: Evening, outlook: Outlook, person: str) -> Evening:
     if choice := outlook.choice_for(person):
         view.choice.CopyFrom(choice)
         view.choice.names.extend(_names_in_match(outlook)[seat] for seat in choice.seats)
+    return view
+
+
+def only_for(shared: Evening, people: Iterable[Person]) -> Evening:
+    """The evening with nobody in it but these."""
+    view = Evening()
+    view.CopyFrom(shared)
+    del view.people[:]
+    view.people.extend(people)
     return view
 
 

@@ -4,6 +4,7 @@ isort:skip_file
 A table as its clients see it, and the changes that they can ask for. docs/table-protocol.md explains both."""
 
 from briscola.v1 import game_pb2 as _game_pb2
+from briscola.v1 import tournament_pb2 as _tournament_pb2
 from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
@@ -64,7 +65,9 @@ class Evening(_message.Message):
     """
     @_builtins.property
     def people(self) -> _containers.RepeatedCompositeFieldContainer[Global___Person]:
-        """Those with a seat, ascending; then the bench, in the order of its wait; then watchers; then the last to leave."""
+        """Those with a seat, ascending; then the bench, in the order of its wait; then watchers; then the last to leave.
+        At a tournament a guest is told only of itself and the host. Tournament has the others.
+        """
 
     @_builtins.property
     def settings(self) -> _game_pb2.Settings:
@@ -160,6 +163,7 @@ class TableOptions(_message.Message):
 
     START_FIELD_NUMBER: _builtins.int
     ROTATION_FIELD_NUMBER: _builtins.int
+    TOURNAMENT_FIELD_NUMBER: _builtins.int
     start: _builtins.str
     """"host" (the default): a match starts when the host says so.
     "full": it starts when every seat is taken and ready.
@@ -167,15 +171,20 @@ class TableOptions(_message.Message):
     """
     rotation: _builtins.str
     """What happens to the seats after a match: "keep" (the default), "winners_stay", "rotate_partners" or "take_turns"."""
+    @_builtins.property
+    def tournament(self) -> _tournament_pb2.TournamentPlan:
+        """Makes it a league's table at which the node itself pairs the entrants, opens their matches and posts the standings."""
+
     def __init__(
         self,
         *,
         start: _builtins.str = ...,
         rotation: _builtins.str = ...,
+        tournament: _tournament_pb2.TournamentPlan | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["tournament", b"tournament"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["rotation", b"rotation", "start", b"start"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["rotation", b"rotation", "start", b"start", "tournament", b"tournament"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -361,7 +370,9 @@ Global___SeatReplaced: _TypeAlias = SeatReplaced  # noqa: Y015
 
 @_typing.final
 class Summoned(_message.Message):
-    """A league's host calls you to a side match. Join it with JoinTable."""
+    """You are called to a side match. Join it with JoinTable, unless your ticket is one that follows by itself: see `enter`
+    in JoinTableRequest.
+    """
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -400,10 +411,13 @@ class Change(_message.Message):
     GIVE_SEAT_FIELD_NUMBER: _builtins.int
     CHOOSE_FIELD_NUMBER: _builtins.int
     CLOSE_FIELD_NUMBER: _builtins.int
+    RULING_FIELD_NUMBER: _builtins.int
+    PARTNER_FIELD_NUMBER: _builtins.int
+    WATCH_FIELD_NUMBER: _builtins.int
     edition: _builtins.int
     """The edition of the Evening on which you decided. If what it showed no longer holds, the change is refused."""
     start: _builtins.bool
-    """Host. Starts the next match, and accepts its settings."""
+    """Host. Starts the next match, and accepts its settings. At a tournament, starts that with those who are present."""
     ready: _builtins.bool
     """Accepts the settings and the stake that were shown, for one match. False takes that back."""
     remove: _builtins.str
@@ -412,6 +426,10 @@ class Change(_message.Message):
     """Whether this client's phone is out of reach. A server of pages says it for its guests."""
     close: _builtins.bool
     """Host. Ends the evening for everybody. Not during a match."""
+    partner: _builtins.str
+    """Before a tournament of couples starts: the id of the person whom you want as a partner, or empty for anybody."""
+    watch: _builtins.int
+    """At a tournament, shows you the match at the table with this number. 0 takes you back to the standings."""
     @_builtins.property
     def place(self) -> Global___Place: ...
     @_builtins.property
@@ -426,6 +444,10 @@ class Change(_message.Message):
     def give_seat(self) -> Global___GiveSeat: ...
     @_builtins.property
     def choose(self) -> Global___Choose: ...
+    @_builtins.property
+    def ruling(self) -> _tournament_pb2.Ruling:
+        """A tournament's organiser."""
+
     def __init__(
         self,
         *,
@@ -440,14 +462,17 @@ class Change(_message.Message):
         give_seat: Global___GiveSeat | None = ...,
         choose: Global___Choose | None = ...,
         close: _builtins.bool = ...,
+        ruling: _tournament_pb2.Ruling | None = ...,
+        partner: _builtins.str = ...,
+        watch: _builtins.int = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_edition", b"_edition", "away", b"away", "choose", b"choose", "close", b"close", "edition", b"edition", "give_seat", b"give_seat", "kind", b"kind", "options", b"options", "place", b"place", "ready", b"ready", "remove", b"remove", "settings", b"settings", "start", b"start"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_edition", b"_edition", "away", b"away", "choose", b"choose", "close", b"close", "edition", b"edition", "give_seat", b"give_seat", "kind", b"kind", "options", b"options", "partner", b"partner", "place", b"place", "ready", b"ready", "remove", b"remove", "ruling", b"ruling", "settings", b"settings", "start", b"start", "watch", b"watch"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_edition", b"_edition", "away", b"away", "choose", b"choose", "close", b"close", "edition", b"edition", "give_seat", b"give_seat", "kind", b"kind", "options", b"options", "place", b"place", "ready", b"ready", "remove", b"remove", "settings", b"settings", "start", b"start"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_edition", b"_edition", "away", b"away", "choose", b"choose", "close", b"close", "edition", b"edition", "give_seat", b"give_seat", "kind", b"kind", "options", b"options", "partner", b"partner", "place", b"place", "ready", b"ready", "remove", b"remove", "ruling", b"ruling", "settings", b"settings", "start", b"start", "watch", b"watch"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__edition: _TypeAlias = _typing.Literal["edition"]  # noqa: Y015
     _WhichOneofArgType__edition: _TypeAlias = _typing.Literal["_edition", b"_edition"]  # noqa: Y015
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["start", "ready", "place", "settings", "options", "remove", "away", "give_seat", "choose", "close"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["start", "ready", "place", "settings", "options", "remove", "away", "give_seat", "choose", "close", "ruling", "partner", "watch"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__edition) -> _WhichOneofReturnType__edition | None: ...

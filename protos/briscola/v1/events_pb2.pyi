@@ -6,6 +6,7 @@ What a node tells one of its clients. With --json each line of output is one Eve
 from briscola.v1 import evening_pb2 as _evening_pb2
 from briscola.v1 import game_pb2 as _game_pb2
 from briscola.v1 import profile_pb2 as _profile_pb2
+from briscola.v1 import tournament_pb2 as _tournament_pb2
 from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
@@ -70,6 +71,9 @@ class Event(_message.Message):
     DESERTED_FIELD_NUMBER: _builtins.int
     ADVICE_FIELD_NUMBER: _builtins.int
     RELAY_CHANGED_FIELD_NUMBER: _builtins.int
+    TOURNAMENT_FIELD_NUMBER: _builtins.int
+    TABLE_SCORES_FIELD_NUMBER: _builtins.int
+    RETURNED_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def table(self) -> Global___TableReached: ...
     @_builtins.property
@@ -166,6 +170,12 @@ class Event(_message.Message):
 
     @_builtins.property
     def relay_changed(self) -> Global___RelayChanged: ...
+    @_builtins.property
+    def tournament(self) -> _tournament_pb2.Tournament: ...
+    @_builtins.property
+    def table_scores(self) -> _tournament_pb2.TableScores: ...
+    @_builtins.property
+    def returned(self) -> _tournament_pb2.Returned: ...
     def __init__(
         self,
         *,
@@ -212,12 +222,15 @@ class Event(_message.Message):
         deserted: Global___Deserted | None = ...,
         advice: _profile_pb2.Advice | None = ...,
         relay_changed: Global___RelayChanged | None = ...,
+        tournament: _tournament_pb2.Tournament | None = ...,
+        table_scores: _tournament_pb2.TableScores | None = ...,
+        returned: _tournament_pb2.Returned | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["advice", b"advice", "autopilot", b"autopilot", "away", b"away", "back", b"back", "bid", b"bid", "called", b"called", "closed", b"closed", "deserted", b"deserted", "draw_declined", b"draw_declined", "draw_offered", b"draw_offered", "drew", b"drew", "evening", b"evening", "grace_over", b"grace_over", "held_up", b"held_up", "host_changed", b"host_changed", "kind", b"kind", "lobby", b"lobby", "match_ended", b"match_ended", "partner_cards", b"partner_cards", "partner_revealed", b"partner_revealed", "passed", b"passed", "pause_asked", b"pause_asked", "paused", b"paused", "played", b"played", "played_for", b"played_for", "refused", b"refused", "relay_changed", b"relay_changed", "rematch_offered", b"rematch_offered", "round_ended", b"round_ended", "round_started", b"round_started", "said", b"said", "seat_replaced", b"seat_replaced", "seated", b"seated", "signalled", b"signalled", "signals_allowed", b"signals_allowed", "standings", b"standings", "stock_drawn", b"stock_drawn", "summoned", b"summoned", "switched", b"switched", "table", b"table", "trick_won", b"trick_won", "turn", b"turn", "unpaused", b"unpaused", "waiting", b"waiting"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["advice", b"advice", "autopilot", b"autopilot", "away", b"away", "back", b"back", "bid", b"bid", "called", b"called", "closed", b"closed", "deserted", b"deserted", "draw_declined", b"draw_declined", "draw_offered", b"draw_offered", "drew", b"drew", "evening", b"evening", "grace_over", b"grace_over", "held_up", b"held_up", "host_changed", b"host_changed", "kind", b"kind", "lobby", b"lobby", "match_ended", b"match_ended", "partner_cards", b"partner_cards", "partner_revealed", b"partner_revealed", "passed", b"passed", "pause_asked", b"pause_asked", "paused", b"paused", "played", b"played", "played_for", b"played_for", "refused", b"refused", "relay_changed", b"relay_changed", "rematch_offered", b"rematch_offered", "returned", b"returned", "round_ended", b"round_ended", "round_started", b"round_started", "said", b"said", "seat_replaced", b"seat_replaced", "seated", b"seated", "signalled", b"signalled", "signals_allowed", b"signals_allowed", "standings", b"standings", "stock_drawn", b"stock_drawn", "summoned", b"summoned", "switched", b"switched", "table", b"table", "table_scores", b"table_scores", "tournament", b"tournament", "trick_won", b"trick_won", "turn", b"turn", "unpaused", b"unpaused", "waiting", b"waiting"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["advice", b"advice", "autopilot", b"autopilot", "away", b"away", "back", b"back", "bid", b"bid", "called", b"called", "closed", b"closed", "deserted", b"deserted", "draw_declined", b"draw_declined", "draw_offered", b"draw_offered", "drew", b"drew", "evening", b"evening", "grace_over", b"grace_over", "held_up", b"held_up", "host_changed", b"host_changed", "kind", b"kind", "lobby", b"lobby", "match_ended", b"match_ended", "partner_cards", b"partner_cards", "partner_revealed", b"partner_revealed", "passed", b"passed", "pause_asked", b"pause_asked", "paused", b"paused", "played", b"played", "played_for", b"played_for", "refused", b"refused", "relay_changed", b"relay_changed", "rematch_offered", b"rematch_offered", "round_ended", b"round_ended", "round_started", b"round_started", "said", b"said", "seat_replaced", b"seat_replaced", "seated", b"seated", "signalled", b"signalled", "signals_allowed", b"signals_allowed", "standings", b"standings", "stock_drawn", b"stock_drawn", "summoned", b"summoned", "switched", b"switched", "table", b"table", "trick_won", b"trick_won", "turn", b"turn", "unpaused", b"unpaused", "waiting", b"waiting"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["advice", b"advice", "autopilot", b"autopilot", "away", b"away", "back", b"back", "bid", b"bid", "called", b"called", "closed", b"closed", "deserted", b"deserted", "draw_declined", b"draw_declined", "draw_offered", b"draw_offered", "drew", b"drew", "evening", b"evening", "grace_over", b"grace_over", "held_up", b"held_up", "host_changed", b"host_changed", "kind", b"kind", "lobby", b"lobby", "match_ended", b"match_ended", "partner_cards", b"partner_cards", "partner_revealed", b"partner_revealed", "passed", b"passed", "pause_asked", b"pause_asked", "paused", b"paused", "played", b"played", "played_for", b"played_for", "refused", b"refused", "relay_changed", b"relay_changed", "rematch_offered", b"rematch_offered", "returned", b"returned", "round_ended", b"round_ended", "round_started", b"round_started", "said", b"said", "seat_replaced", b"seat_replaced", "seated", b"seated", "signalled", b"signalled", "signals_allowed", b"signals_allowed", "standings", b"standings", "stock_drawn", b"stock_drawn", "summoned", b"summoned", "switched", b"switched", "table", b"table", "table_scores", b"table_scores", "tournament", b"tournament", "trick_won", b"trick_won", "turn", b"turn", "unpaused", b"unpaused", "waiting", b"waiting"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["table", "lobby", "seated", "round_started", "turn", "played", "trick_won", "switched", "drew", "round_ended", "draw_offered", "host_changed", "refused", "match_ended", "waiting", "stock_drawn", "draw_declined", "away", "back", "said", "autopilot", "rematch_offered", "closed", "held_up", "signals_allowed", "signalled", "partner_cards", "passed", "bid", "called", "partner_revealed", "standings", "evening", "seat_replaced", "summoned", "pause_asked", "paused", "unpaused", "played_for", "grace_over", "deserted", "advice", "relay_changed"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["table", "lobby", "seated", "round_started", "turn", "played", "trick_won", "switched", "drew", "round_ended", "draw_offered", "host_changed", "refused", "match_ended", "waiting", "stock_drawn", "draw_declined", "away", "back", "said", "autopilot", "rematch_offered", "closed", "held_up", "signals_allowed", "signalled", "partner_cards", "passed", "bid", "called", "partner_revealed", "standings", "evening", "seat_replaced", "summoned", "pause_asked", "paused", "unpaused", "played_for", "grace_over", "deserted", "advice", "relay_changed", "tournament", "table_scores", "returned"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
@@ -1390,7 +1403,7 @@ Global___MatchEnded: _TypeAlias = MatchEnded  # noqa: Y015
 
 @_typing.final
 class Standings(_message.Message):
-    """How a league stands."""
+    """How a tournament stands."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -1399,10 +1412,10 @@ class Standings(_message.Message):
     PLANNED_FIELD_NUMBER: _builtins.int
     FINAL_FIELD_NUMBER: _builtins.int
     played: _builtins.int
-    """The league's matches."""
+    """The tournament's matches. A bye is none."""
     planned: _builtins.int
     final: _builtins.bool
-    """Whether the league is over."""
+    """Whether the tournament is over, or called off."""
     @_builtins.property
     def bots(self) -> _containers.RepeatedCompositeFieldContainer[Global___Standing]:
         """Best first."""
@@ -1425,7 +1438,7 @@ Global___Standings: _TypeAlias = Standings  # noqa: Y015
 
 @_typing.final
 class Standing(_message.Message):
-    """One player's line in a league's standings."""
+    """One entrant's line in a tournament's standings."""
 
     DESCRIPTOR: _descriptor.Descriptor
 

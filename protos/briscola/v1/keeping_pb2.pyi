@@ -7,6 +7,7 @@ docs/table-protocol.md explains.
 
 from briscola.v1 import evening_pb2 as _evening_pb2
 from briscola.v1 import game_pb2 as _game_pb2
+from briscola.v1 import tournament_pb2 as _tournament_pb2
 from briscola.v1 import transcript_pb2 as _transcript_pb2
 from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
@@ -45,6 +46,9 @@ class TableState(_message.Message):
     OPEN_TO_STRANGERS_FIELD_NUMBER: _builtins.int
     SCRIPTED_FIELD_NUMBER: _builtins.int
     SEAT_HOLDERS_FIELD_NUMBER: _builtins.int
+    SEAT_NAMES_FIELD_NUMBER: _builtins.int
+    LEAGUE_FIELD_NUMBER: _builtins.int
+    PATIENT_FIELD_NUMBER: _builtins.int
     version: _builtins.int
     """Rises with every change."""
     keeper: _builtins.bytes
@@ -60,6 +64,10 @@ class TableState(_message.Message):
     """Anybody who finds the table can come, with no invite."""
     scripted: _builtins.bool
     """As in Evening."""
+    league: _builtins.bytes
+    """At a side table: the id of the league's table."""
+    patient: _builtins.bool
+    """At a side table: its match waits for a lost node until that comes back, or the organiser decides the match."""
     @_builtins.property
     def nodes(self) -> _containers.RepeatedCompositeFieldContainer[Global___TableNode]:
         """In order of arrival, as are the people."""
@@ -82,6 +90,10 @@ class TableState(_message.Message):
     def seat_holders(self) -> _containers.RepeatedScalarFieldContainer[_builtins.bytes]:
         """At a side table: for each seat, the only node that may take it."""
 
+    @_builtins.property
+    def seat_names(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """At a side table: for each seat, the name of the only person who may take it."""
+
     def __init__(
         self,
         *,
@@ -101,10 +113,13 @@ class TableState(_message.Message):
         open_to_strangers: _builtins.bool = ...,
         scripted: _builtins.bool = ...,
         seat_holders: _abc.Iterable[_builtins.bytes] | None = ...,
+        seat_names: _abc.Iterable[_builtins.str] | None = ...,
+        league: _builtins.bytes = ...,
+        patient: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["call", b"call", "options", b"options", "settings", b"settings"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["call", b"call", "closed", b"closed", "creator", b"creator", "edition", b"edition", "keeper", b"keeper", "nodes", b"nodes", "open_to_strangers", b"open_to_strangers", "options", b"options", "people", b"people", "progress", b"progress", "removed", b"removed", "scripted", b"scripted", "seat_holders", b"seat_holders", "settings", b"settings", "settings_edition", b"settings_edition", "version", b"version"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["call", b"call", "closed", b"closed", "creator", b"creator", "edition", b"edition", "keeper", b"keeper", "league", b"league", "nodes", b"nodes", "open_to_strangers", b"open_to_strangers", "options", b"options", "patient", b"patient", "people", b"people", "progress", b"progress", "removed", b"removed", "scripted", b"scripted", "seat_holders", b"seat_holders", "seat_names", b"seat_names", "settings", b"settings", "settings_edition", b"settings_edition", "version", b"version"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -209,6 +224,7 @@ class TablePerson(_message.Message):
     REMOVED_FIELD_NUMBER: _builtins.int
     SINCE_FIELD_NUMBER: _builtins.int
     PARTNER_FIELD_NUMBER: _builtins.int
+    ESCORTED_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """Begins with the first four bytes of the node's key, in hexadecimal."""
     name: _builtins.str
@@ -234,6 +250,8 @@ class TablePerson(_message.Message):
     """The version at which the person took the present seat, joined the bench or left."""
     partner: _builtins.str
     """Whom the person wants as a partner, in folded case."""
+    escorted: _builtins.bool
+    """At a league's table: has entered, and is taken to each side table by its own node."""
     def __init__(
         self,
         *,
@@ -253,10 +271,11 @@ class TablePerson(_message.Message):
         removed: _builtins.bool = ...,
         since: _builtins.int = ...,
         partner: _builtins.str = ...,
+        escorted: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "seat", b"seat"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "autopilot", b"autopilot", "away", b"away", "id", b"id", "kind", b"kind", "lasting", b"lasting", "left", b"left", "name", b"name", "node", b"node", "owner", b"owner", "partner", b"partner", "ready", b"ready", "removed", b"removed", "resting", b"resting", "seat", b"seat", "since", b"since", "stand_in", b"stand_in"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "autopilot", b"autopilot", "away", b"away", "escorted", b"escorted", "id", b"id", "kind", b"kind", "lasting", b"lasting", "left", b"left", "name", b"name", "node", b"node", "owner", b"owner", "partner", b"partner", "ready", b"ready", "removed", b"removed", "resting", b"resting", "seat", b"seat", "since", b"since", "stand_in", b"stand_in"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__seat: _TypeAlias = _typing.Literal["seat"]  # noqa: Y015
     _WhichOneofArgType__seat: _TypeAlias = _typing.Literal["_seat", b"_seat"]  # noqa: Y015
@@ -411,7 +430,9 @@ Global___Listeners: _TypeAlias = Listeners  # noqa: Y015
 
 @_typing.final
 class StoredTable(_message.Message):
-    """The rest never leaves the home. The file is "briscola table 2\\n", the SHA-256 of this message, and this message."""
+    """The rest never leaves the home. The file is "briscola table 2\\n", the SHA-256 of this message, and this message.
+    One that holds a tournament has format 3.
+    """
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -429,6 +450,7 @@ class StoredTable(_message.Message):
     PUBLIC_ADDRESSES_FIELD_NUMBER: _builtins.int
     PORT_FIELD_NUMBER: _builtins.int
     RELAY_FIELD_NUMBER: _builtins.int
+    TOURNAMENT_FIELD_NUMBER: _builtins.int
     node: _builtins.bytes
     """The identity that wrote it."""
     table_id: _builtins.bytes
@@ -458,6 +480,10 @@ class StoredTable(_message.Message):
     def public_addresses(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """As in Opening."""
 
+    @_builtins.property
+    def tournament(self) -> Global___StoredTournament:
+        """Only at the keeper of a tournament."""
+
     def __init__(
         self,
         *,
@@ -475,14 +501,123 @@ class StoredTable(_message.Message):
         public_addresses: _abc.Iterable[_builtins.str] | None = ...,
         port: _builtins.int = ...,
         relay: _builtins.str = ...,
+        tournament: Global___StoredTournament | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["chat", b"chat", "match", b"match", "score", b"score", "state", b"state"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["chat", b"chat", "match", b"match", "score", b"score", "state", b"state", "tournament", b"tournament"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["came_by", b"came_by", "chat", b"chat", "clients", b"clients", "match", b"match", "node", b"node", "people", b"people", "port", b"port", "public_addresses", b"public_addresses", "relay", b"relay", "score", b"score", "secret", b"secret", "state", b"state", "table_id", b"table_id", "via", b"via"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["came_by", b"came_by", "chat", b"chat", "clients", b"clients", "match", b"match", "node", b"node", "people", b"people", "port", b"port", "public_addresses", b"public_addresses", "relay", b"relay", "score", b"score", "secret", b"secret", "state", b"state", "table_id", b"table_id", "tournament", b"tournament", "via", b"via"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___StoredTable: _TypeAlias = StoredTable  # noqa: Y015
+
+@_typing.final
+class StoredTournament(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    @_typing.final
+    class NodesEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        value: _builtins.bytes
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: _builtins.bytes = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class SidesEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.int
+        @_builtins.property
+        def value(self) -> Global___StoredSide: ...
+        def __init__(
+            self,
+            *,
+            key: _builtins.int = ...,
+            value: Global___StoredSide | None = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _typing.Literal["value", b"value"]  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    RESULTS_FIELD_NUMBER: _builtins.int
+    NODES_FIELD_NUMBER: _builtins.int
+    SIDES_FIELD_NUMBER: _builtins.int
+    CANCELLED_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def results(self) -> _tournament_pb2.Tournament:
+        """Without the parts that follow from the rest."""
+
+    @_builtins.property
+    def nodes(self) -> _containers.ScalarMap[_builtins.str, _builtins.bytes]:
+        """The key of each entrant's node, by the person's id."""
+
+    @_builtins.property
+    def sides(self) -> _containers.MessageMap[_builtins.int, Global___StoredSide]:
+        """The side tables that are open, by the numbers of their pairings."""
+
+    @_builtins.property
+    def cancelled(self) -> _containers.RepeatedScalarFieldContainer[_builtins.bytes]:
+        """As in TournamentNews."""
+
+    def __init__(
+        self,
+        *,
+        results: _tournament_pb2.Tournament | None = ...,
+        nodes: _abc.Mapping[_builtins.str, _builtins.bytes] | None = ...,
+        sides: _abc.Mapping[_builtins.int, Global___StoredSide] | None = ...,
+        cancelled: _abc.Iterable[_builtins.bytes] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["results", b"results"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cancelled", b"cancelled", "nodes", b"nodes", "results", b"results", "sides", b"sides"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___StoredTournament: _TypeAlias = StoredTournament  # noqa: Y015
+
+@_typing.final
+class StoredSide(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TABLE_ID_FIELD_NUMBER: _builtins.int
+    TABLE_FIELD_NUMBER: _builtins.int
+    MATCH_ID_FIELD_NUMBER: _builtins.int
+    table_id: _builtins.bytes
+    table: _builtins.int
+    """As in Pairing."""
+    match_id: _builtins.bytes
+    """Once the match has begun."""
+    def __init__(
+        self,
+        *,
+        table_id: _builtins.bytes = ...,
+        table: _builtins.int = ...,
+        match_id: _builtins.bytes = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["match_id", b"match_id", "table", b"table", "table_id", b"table_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___StoredSide: _TypeAlias = StoredSide  # noqa: Y015
 
 @_typing.final
 class StoredClient(_message.Message):

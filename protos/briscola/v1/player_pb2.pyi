@@ -7,6 +7,7 @@ from briscola.v1 import evening_pb2 as _evening_pb2
 from briscola.v1 import events_pb2 as _events_pb2
 from briscola.v1 import game_pb2 as _game_pb2
 from briscola.v1 import profile_pb2 as _profile_pb2
+from briscola.v1 import tournament_pb2 as _tournament_pb2
 from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
@@ -63,6 +64,7 @@ class CreateTableRequest(_message.Message):
     OPTIONS_FIELD_NUMBER: _builtins.int
     INTERNET_FIELD_NUMBER: _builtins.int
     RELAY_FIELD_NUMBER: _builtins.int
+    GO_ON_FIELD_NUMBER: _builtins.int
     token: _builtins.str
     name: _builtins.str
     """By default, the name that the home has saved, or else the user's login."""
@@ -83,6 +85,8 @@ class CreateTableRequest(_message.Message):
     """Let friends anywhere join, through a relay. The table is then private."""
     relay: _builtins.str
     """HOST:PORT of a magic-wormhole transit relay, for `internet`. The public one if empty."""
+    go_on: _builtins.bool
+    """If the home keeps an unfinished tournament with the same plan and settings, go on with that one."""
     @_builtins.property
     def settings(self) -> _game_pb2.Settings: ...
     @_builtins.property
@@ -109,10 +113,11 @@ class CreateTableRequest(_message.Message):
         options: _evening_pb2.TableOptions | None = ...,
         internet: _builtins.bool = ...,
         relay: _builtins.str = ...,
+        go_on: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "options", b"options", "seat", b"seat", "settings", b"settings"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "bots", b"bots", "internet", b"internet", "invite", b"invite", "lasting", b"lasting", "name", b"name", "no_seat", b"no_seat", "options", b"options", "private", b"private", "public_address", b"public_address", "relay", b"relay", "seat", b"seat", "settings", b"settings", "token", b"token"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "bots", b"bots", "go_on", b"go_on", "internet", b"internet", "invite", b"invite", "lasting", b"lasting", "name", b"name", "no_seat", b"no_seat", "options", b"options", "private", b"private", "public_address", b"public_address", "relay", b"relay", "seat", b"seat", "settings", b"settings", "token", b"token"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__seat: _TypeAlias = _typing.Literal["seat"]  # noqa: Y015
     _WhichOneofArgType__seat: _TypeAlias = _typing.Literal["_seat", b"_seat"]  # noqa: Y015
@@ -153,6 +158,7 @@ class JoinTableRequest(_message.Message):
     BOT_FIELD_NUMBER: _builtins.int
     LASTING_FIELD_NUMBER: _builtins.int
     ACCEPTED_ROOM_FIELD_NUMBER: _builtins.int
+    ENTER_FIELD_NUMBER: _builtins.int
     token: _builtins.str
     name: _builtins.str
     invite: _builtins.str
@@ -168,6 +174,10 @@ class JoinTableRequest(_message.Message):
     """Stay at the table from match to match, and take the bench if it has one and there is no seat."""
     accepted_room: _builtins.str
     """If set, a table in any other room is refused with "not_agreed". Empty accepts friendly tables alone."""
+    enter: _builtins.bool
+    """At a league's table, enter it as a person at a screen. The ticket then follows you to each of your matches and back,
+    and no clock forfeits one. Without this, enter with the change `ready`, and join each table that you are summoned to.
+    """
     def __init__(
         self,
         *,
@@ -180,10 +190,11 @@ class JoinTableRequest(_message.Message):
         bot: _builtins.str = ...,
         lasting: _builtins.bool = ...,
         accepted_room: _builtins.str | None = ...,
+        enter: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_accepted_room", b"_accepted_room", "_seat", b"_seat", "accepted_room", b"accepted_room", "seat", b"seat"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_accepted_room", b"_accepted_room", "_seat", b"_seat", "accepted_room", b"accepted_room", "bot", b"bot", "invite", b"invite", "lasting", b"lasting", "name", b"name", "partner", b"partner", "seat", b"seat", "token", b"token", "watch", b"watch"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_accepted_room", b"_accepted_room", "_seat", b"_seat", "accepted_room", b"accepted_room", "bot", b"bot", "enter", b"enter", "invite", b"invite", "lasting", b"lasting", "name", b"name", "partner", b"partner", "seat", b"seat", "token", b"token", "watch", b"watch"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__accepted_room: _TypeAlias = _typing.Literal["accepted_room"]  # noqa: Y015
     _WhichOneofArgType__accepted_room: _TypeAlias = _typing.Literal["_accepted_room", b"_accepted_room"]  # noqa: Y015
@@ -325,6 +336,7 @@ class Listing(_message.Message):
     NAMES_FIELD_NUMBER: _builtins.int
     TABLE_ID_FIELD_NUMBER: _builtins.int
     LASTING_FIELD_NUMBER: _builtins.int
+    TOURNAMENT_FIELD_NUMBER: _builtins.int
     invite: _builtins.str
     host: _builtins.str
     free_seats: _builtins.int
@@ -335,6 +347,8 @@ class Listing(_message.Message):
     """The same at every member of the table."""
     lasting: _builtins.bool
     """It has a bench, so it can be joined when it is full or has started."""
+    tournament: _builtins.str
+    """The format, if it is a tournament's table."""
     @_builtins.property
     def settings(self) -> _game_pb2.Settings: ...
     @_builtins.property
@@ -351,10 +365,11 @@ class Listing(_message.Message):
         names: _abc.Iterable[_builtins.str] | None = ...,
         table_id: _builtins.str = ...,
         lasting: _builtins.bool = ...,
+        tournament: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["settings", b"settings"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["address", b"address", "free_seats", b"free_seats", "host", b"host", "invite", b"invite", "lasting", b"lasting", "names", b"names", "settings", b"settings", "started", b"started", "table_id", b"table_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["address", b"address", "free_seats", b"free_seats", "host", b"host", "invite", b"invite", "lasting", b"lasting", "names", b"names", "settings", b"settings", "started", b"started", "table_id", b"table_id", "tournament", b"tournament"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -414,6 +429,7 @@ class OpenTable(_message.Message):
     LASTING_FIELD_NUMBER: _builtins.int
     MATCH_ID_FIELD_NUMBER: _builtins.int
     CLIENTS_FIELD_NUMBER: _builtins.int
+    TOURNAMENT_FIELD_NUMBER: _builtins.int
     table_id: _builtins.str
     invite: _builtins.str
     host: _builtins.str
@@ -422,6 +438,8 @@ class OpenTable(_message.Message):
     lasting: _builtins.bool
     match_id: _builtins.str
     """Of the match in play, if any."""
+    tournament: _builtins.str
+    """As in Listing."""
     @_builtins.property
     def settings(self) -> _game_pb2.Settings: ...
     @_builtins.property
@@ -444,10 +462,11 @@ class OpenTable(_message.Message):
         lasting: _builtins.bool = ...,
         match_id: _builtins.str = ...,
         clients: _abc.Iterable[Global___Client] | None = ...,
+        tournament: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["settings", b"settings"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["clients", b"clients", "host", b"host", "invite", b"invite", "lasting", b"lasting", "match_id", b"match_id", "names", b"names", "settings", b"settings", "state", b"state", "table_id", b"table_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["clients", b"clients", "host", b"host", "invite", b"invite", "lasting", b"lasting", "match_id", b"match_id", "names", b"names", "settings", b"settings", "state", b"state", "table_id", b"table_id", "tournament", b"tournament"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -812,6 +831,7 @@ class GetViewResponse(_message.Message):
     VIEW_FIELD_NUMBER: _builtins.int
     WAITING_FIELD_NUMBER: _builtins.int
     MATCH_ENDED_FIELD_NUMBER: _builtins.int
+    TOURNAMENT_FIELD_NUMBER: _builtins.int
     number: _builtins.int
     """The number of the last event that this view takes in. Give it to Events as `after`."""
     @_builtins.property
@@ -836,6 +856,8 @@ class GetViewResponse(_message.Message):
     def waiting(self) -> _events_pb2.Waiting: ...
     @_builtins.property
     def match_ended(self) -> _events_pb2.MatchEnded: ...
+    @_builtins.property
+    def tournament(self) -> _tournament_pb2.Tournament: ...
     def __init__(
         self,
         *,
@@ -847,10 +869,11 @@ class GetViewResponse(_message.Message):
         view: _events_pb2.Turn | None = ...,
         waiting: _events_pb2.Waiting | None = ...,
         match_ended: _events_pb2.MatchEnded | None = ...,
+        tournament: _tournament_pb2.Tournament | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["evening", b"evening", "lobby", b"lobby", "match_ended", b"match_ended", "seated", b"seated", "table", b"table", "view", b"view", "waiting", b"waiting"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["evening", b"evening", "lobby", b"lobby", "match_ended", b"match_ended", "seated", b"seated", "table", b"table", "tournament", b"tournament", "view", b"view", "waiting", b"waiting"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["evening", b"evening", "lobby", b"lobby", "match_ended", b"match_ended", "number", b"number", "seated", b"seated", "table", b"table", "view", b"view", "waiting", b"waiting"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["evening", b"evening", "lobby", b"lobby", "match_ended", b"match_ended", "number", b"number", "seated", b"seated", "table", b"table", "tournament", b"tournament", "view", b"view", "waiting", b"waiting"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -1159,6 +1182,45 @@ class ArrangeResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___ArrangeResponse: _TypeAlias = ArrangeResponse  # noqa: Y015
+
+@_typing.final
+class GetTournamentRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TOKEN_FIELD_NUMBER: _builtins.int
+    token: _builtins.str
+    def __init__(
+        self,
+        *,
+        token: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["token", b"token"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetTournamentRequest: _TypeAlias = GetTournamentRequest  # noqa: Y015
+
+@_typing.final
+class GetTournamentResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TOURNAMENT_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def tournament(self) -> _tournament_pb2.Tournament: ...
+    def __init__(
+        self,
+        *,
+        tournament: _tournament_pb2.Tournament | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["tournament", b"tournament"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["tournament", b"tournament"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetTournamentResponse: _TypeAlias = GetTournamentResponse  # noqa: Y015
 
 @_typing.final
 class OpenSideMatchRequest(_message.Message):

@@ -129,6 +129,11 @@ class PlayerStub(object):
                 request_serializer=briscola_dot_v1_dot_player__pb2.ArrangeRequest.SerializeToString,
                 response_deserializer=briscola_dot_v1_dot_player__pb2.ArrangeResponse.FromString,
                 _registered_method=True)
+        self.GetTournament = channel.unary_unary(
+                '/briscola.v1.Player/GetTournament',
+                request_serializer=briscola_dot_v1_dot_player__pb2.GetTournamentRequest.SerializeToString,
+                response_deserializer=briscola_dot_v1_dot_player__pb2.GetTournamentResponse.FromString,
+                _registered_method=True)
         self.OpenSideMatch = channel.unary_unary(
                 '/briscola.v1.Player/OpenSideMatch',
                 request_serializer=briscola_dot_v1_dot_player__pb2.OpenSideMatchRequest.SerializeToString,
@@ -285,15 +290,22 @@ class PlayerServicer(object):
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def GetTournament(self, request, context):
+        """Gives a tournament with every pairing and decision. For its organiser.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def OpenSideMatch(self, request, context):
-        """At a league's table, opens a table for one match and summons people to it. For the host.
+        """At a league's table with no `tournament`, opens a table for one match and summons people to it. For the host.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def PostStandings(self, request, context):
-        """At a league's table, shows the standings to everybody. For the host.
+        """At such a table, shows the standings to everybody. For the host.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -405,6 +417,11 @@ def add_PlayerServicer_to_server(servicer, server):
                     servicer.Arrange,
                     request_deserializer=briscola_dot_v1_dot_player__pb2.ArrangeRequest.FromString,
                     response_serializer=briscola_dot_v1_dot_player__pb2.ArrangeResponse.SerializeToString,
+            ),
+            'GetTournament': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetTournament,
+                    request_deserializer=briscola_dot_v1_dot_player__pb2.GetTournamentRequest.FromString,
+                    response_serializer=briscola_dot_v1_dot_player__pb2.GetTournamentResponse.SerializeToString,
             ),
             'OpenSideMatch': grpc.unary_unary_rpc_method_handler(
                     servicer.OpenSideMatch,
@@ -918,6 +935,33 @@ class Player(object):
             '/briscola.v1.Player/Arrange',
             briscola_dot_v1_dot_player__pb2.ArrangeRequest.SerializeToString,
             briscola_dot_v1_dot_player__pb2.ArrangeResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetTournament(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/briscola.v1.Player/GetTournament',
+            briscola_dot_v1_dot_player__pb2.GetTournamentRequest.SerializeToString,
+            briscola_dot_v1_dot_player__pb2.GetTournamentResponse.FromString,
             options,
             channel_credentials,
             insecure,

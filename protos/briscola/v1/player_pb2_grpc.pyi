@@ -74,10 +74,12 @@ class PlayerStub:
     """Lets a built-in bot decide for the seat, or takes the seat back."""
     Arrange: _grpc.UnaryUnaryMultiCallable[_player_pb2.ArrangeRequest, _player_pb2.ArrangeResponse]
     """Changes the table: starts a match, moves people, changes the settings, and so on."""
+    GetTournament: _grpc.UnaryUnaryMultiCallable[_player_pb2.GetTournamentRequest, _player_pb2.GetTournamentResponse]
+    """Gives a tournament with every pairing and decision. For its organiser."""
     OpenSideMatch: _grpc.UnaryUnaryMultiCallable[_player_pb2.OpenSideMatchRequest, _player_pb2.OpenSideMatchResponse]
-    """At a league's table, opens a table for one match and summons people to it. For the host."""
+    """At a league's table with no `tournament`, opens a table for one match and summons people to it. For the host."""
     PostStandings: _grpc.UnaryUnaryMultiCallable[_player_pb2.PostStandingsRequest, _player_pb2.PostStandingsResponse]
-    """At a league's table, shows the standings to everybody. For the host."""
+    """At such a table, shows the standings to everybody. For the host."""
     Rematch: _grpc.UnaryUnaryMultiCallable[_player_pb2.RematchRequest, _player_pb2.RematchResponse]
     """After a match, sits down to another with the same players and settings."""
     Leave: _grpc.UnaryUnaryMultiCallable[_player_pb2.LeaveRequest, _player_pb2.LeaveResponse]
@@ -129,10 +131,12 @@ class PlayerAsyncStub(PlayerStub):
     """Lets a built-in bot decide for the seat, or takes the seat back."""
     Arrange: _aio.UnaryUnaryMultiCallable[_player_pb2.ArrangeRequest, _player_pb2.ArrangeResponse]  # type: ignore[assignment]
     """Changes the table: starts a match, moves people, changes the settings, and so on."""
+    GetTournament: _aio.UnaryUnaryMultiCallable[_player_pb2.GetTournamentRequest, _player_pb2.GetTournamentResponse]  # type: ignore[assignment]
+    """Gives a tournament with every pairing and decision. For its organiser."""
     OpenSideMatch: _aio.UnaryUnaryMultiCallable[_player_pb2.OpenSideMatchRequest, _player_pb2.OpenSideMatchResponse]  # type: ignore[assignment]
-    """At a league's table, opens a table for one match and summons people to it. For the host."""
+    """At a league's table with no `tournament`, opens a table for one match and summons people to it. For the host."""
     PostStandings: _aio.UnaryUnaryMultiCallable[_player_pb2.PostStandingsRequest, _player_pb2.PostStandingsResponse]  # type: ignore[assignment]
-    """At a league's table, shows the standings to everybody. For the host."""
+    """At such a table, shows the standings to everybody. For the host."""
     Rematch: _aio.UnaryUnaryMultiCallable[_player_pb2.RematchRequest, _player_pb2.RematchResponse]  # type: ignore[assignment]
     """After a match, sits down to another with the same players and settings."""
     Leave: _aio.UnaryUnaryMultiCallable[_player_pb2.LeaveRequest, _player_pb2.LeaveResponse]  # type: ignore[assignment]
@@ -291,12 +295,20 @@ class PlayerServicer(metaclass=_abc_1.ABCMeta):
         """Changes the table: starts a match, moves people, changes the settings, and so on."""
 
     @_abc_1.abstractmethod
+    def GetTournament(
+        self,
+        request: _player_pb2.GetTournamentRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_player_pb2.GetTournamentResponse, _abc.Awaitable[_player_pb2.GetTournamentResponse]]:
+        """Gives a tournament with every pairing and decision. For its organiser."""
+
+    @_abc_1.abstractmethod
     def OpenSideMatch(
         self,
         request: _player_pb2.OpenSideMatchRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_player_pb2.OpenSideMatchResponse, _abc.Awaitable[_player_pb2.OpenSideMatchResponse]]:
-        """At a league's table, opens a table for one match and summons people to it. For the host."""
+        """At a league's table with no `tournament`, opens a table for one match and summons people to it. For the host."""
 
     @_abc_1.abstractmethod
     def PostStandings(
@@ -304,7 +316,7 @@ class PlayerServicer(metaclass=_abc_1.ABCMeta):
         request: _player_pb2.PostStandingsRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_player_pb2.PostStandingsResponse, _abc.Awaitable[_player_pb2.PostStandingsResponse]]:
-        """At a league's table, shows the standings to everybody. For the host."""
+        """At such a table, shows the standings to everybody. For the host."""
 
     @_abc_1.abstractmethod
     def Rematch(

@@ -26,10 +26,11 @@ from briscola.v1 import evening_pb2 as briscola_dot_v1_dot_evening__pb2
 from briscola.v1 import events_pb2 as briscola_dot_v1_dot_events__pb2
 from briscola.v1 import game_pb2 as briscola_dot_v1_dot_game__pb2
 from briscola.v1 import keeping_pb2 as briscola_dot_v1_dot_keeping__pb2
+from briscola.v1 import tournament_pb2 as briscola_dot_v1_dot_tournament__pb2
 from briscola.v1 import transcript_pb2 as briscola_dot_v1_dot_transcript__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1c\x62riscola/v1/table_link.proto\x12\x0b\x62riscola.v1\x1a\x19\x62riscola/v1/evening.proto\x1a\x18\x62riscola/v1/events.proto\x1a\x16\x62riscola/v1/game.proto\x1a\x19\x62riscola/v1/keeping.proto\x1a\x1c\x62riscola/v1/transcript.proto\"\x96\x03\n\x07Keeping\x12#\n\x05pulse\x18\x01 \x01(\x0b\x32\x12.briscola.v1.PulseH\x00\x12,\n\x07request\x18\x02 \x01(\x0b\x32\x19.briscola.v1.TableRequestH\x00\x12*\n\x06\x61nswer\x18\x03 \x01(\x0b\x32\x18.briscola.v1.TableAnswerH\x00\x12+\n\x07history\x18\x04 \x01(\x0b\x32\x18.briscola.v1.ChatHistoryH\x00\x12\'\n\x07\x63ounted\x18\x05 \x01(\x0b\x32\x14.briscola.v1.CountedH\x00\x12*\n\x06record\x18\x06 \x01(\x0b\x32\x18.briscola.v1.GivenRecordH\x00\x12\'\n\x07summons\x18\x07 \x01(\x0b\x32\x14.briscola.v1.SummonsH\x00\x12+\n\tstandings\x18\x08 \x01(\x0b\x32\x16.briscola.v1.StandingsH\x00\x12,\n\x06wanted\x18\t \x01(\x0b\x32\x1a.briscola.v1.WantedRecordsH\x00\x42\x06\n\x04kind\"b\n\x05Pulse\x12\x0e\n\x06keeper\x18\x01 \x01(\x0c\x12\x0f\n\x07version\x18\x02 \x01(\r\x12\x10\n\x08in_touch\x18\x03 \x01(\x08\x12&\n\x05state\x18\x04 \x01(\x0b\x32\x17.briscola.v1.TableState\"\x85\x03\n\x0cTableRequest\x12\x0e\n\x06number\x18\x01 \x01(\r\x12\x0e\n\x06person\x18\x02 \x01(\t\x12%\n\x06\x63hange\x18\x03 \x01(\x0b\x32\x13.briscola.v1.ChangeH\x00\x12\'\n\x07\x61rrival\x18\x04 \x01(\x0b\x32\x14.briscola.v1.ArrivalH\x00\x12*\n\x06update\x18\x05 \x01(\x0b\x32\x18.briscola.v1.TablePersonH\x00\x12\x10\n\x06\x64\x65part\x18\x06 \x01(\x08H\x00\x12%\n\x04news\x18\x07 \x01(\x0b\x32\x15.briscola.v1.NodeNewsH\x00\x12+\n\tagreement\x18\x08 \x01(\x0b\x32\x16.briscola.v1.AgreementH\x00\x12\x11\n\x07\x64\x65\x63line\x18\t \x01(\x0cH\x00\x12\'\n\x05\x65nded\x18\n \x01(\x0b\x32\x16.briscola.v1.CallEndedH\x00\x12/\n\x0breplacement\x18\x0b \x01(\x0b\x32\x18.briscola.v1.TablePersonH\x00\x42\x06\n\x04kind\"F\n\x07\x41rrival\x12(\n\x06person\x18\x01 \x01(\x0b\x32\x18.briscola.v1.TablePerson\x12\x11\n\treturning\x18\x02 \x01(\x08\"\x8c\x01\n\tAgreement\x12\x0c\n\x04\x63\x61ll\x18\x01 \x01(\x0c\x12\x30\n\x05seats\x18\x02 \x03(\x0b\x32!.briscola.v1.Agreement.SeatsEntry\x1a?\n\nSeatsEntry\x12\x0b\n\x03key\x18\x01 \x01(\r\x12 \n\x05value\x18\x02 \x01(\x0b\x32\x11.briscola.v1.Seat:\x02\x38\x01\"Q\n\x0bTableAnswer\x12\x0e\n\x06number\x18\x01 \x01(\r\x12\"\n\x07refusal\x18\x02 \x01(\x0b\x32\x11.briscola.v1.Text\x12\x0e\n\x06person\x18\x03 \x01(\t\"9\n\x07\x43ounted\x12\x0f\n\x07matches\x18\x01 \x03(\x0c\x12\r\n\x05ranks\x18\x02 \x03(\r\x12\x0e\n\x06\x63\x61lled\x18\x03 \x03(\x0c\"0\n\rWantedRecords\x12\x0f\n\x07matches\x18\x01 \x03(\x0c\x12\x0e\n\x06offset\x18\x02 \x01(\r\"9\n\x0bGivenRecord\x12\r\n\x05match\x18\x01 \x01(\x0c\x12\r\n\x05piece\x18\x02 \x01(\x0c\x12\x0c\n\x04more\x18\x03 \x01(\x08\"I\n\x07Summons\x12\x0e\n\x06person\x18\x01 \x01(\t\x12\x10\n\x08table_id\x18\x02 \x01(\x0c\x12\x0e\n\x06secret\x18\x03 \x01(\x0c\x12\x0c\n\x04seat\x18\x04 \x01(\rb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1c\x62riscola/v1/table_link.proto\x12\x0b\x62riscola.v1\x1a\x19\x62riscola/v1/evening.proto\x1a\x18\x62riscola/v1/events.proto\x1a\x16\x62riscola/v1/game.proto\x1a\x19\x62riscola/v1/keeping.proto\x1a\x1c\x62riscola/v1/tournament.proto\x1a\x1c\x62riscola/v1/transcript.proto\"\xa4\x04\n\x07Keeping\x12#\n\x05pulse\x18\x01 \x01(\x0b\x32\x12.briscola.v1.PulseH\x00\x12,\n\x07request\x18\x02 \x01(\x0b\x32\x19.briscola.v1.TableRequestH\x00\x12*\n\x06\x61nswer\x18\x03 \x01(\x0b\x32\x18.briscola.v1.TableAnswerH\x00\x12+\n\x07history\x18\x04 \x01(\x0b\x32\x18.briscola.v1.ChatHistoryH\x00\x12\'\n\x07\x63ounted\x18\x05 \x01(\x0b\x32\x14.briscola.v1.CountedH\x00\x12*\n\x06record\x18\x06 \x01(\x0b\x32\x18.briscola.v1.GivenRecordH\x00\x12\'\n\x07summons\x18\x07 \x01(\x0b\x32\x14.briscola.v1.SummonsH\x00\x12+\n\tstandings\x18\x08 \x01(\x0b\x32\x16.briscola.v1.StandingsH\x00\x12,\n\x06wanted\x18\t \x01(\x0b\x32\x1a.briscola.v1.WantedRecordsH\x00\x12\x31\n\ntournament\x18\n \x01(\x0b\x32\x1b.briscola.v1.TournamentNewsH\x00\x12\x30\n\x0ctable_scores\x18\x0b \x01(\x0b\x32\x18.briscola.v1.TableScoresH\x00\x12\'\n\x05watch\x18\x0c \x01(\x0b\x32\x16.briscola.v1.WatchWishH\x00\x42\x06\n\x04kind\"b\n\x05Pulse\x12\x0e\n\x06keeper\x18\x01 \x01(\x0c\x12\x0f\n\x07version\x18\x02 \x01(\r\x12\x10\n\x08in_touch\x18\x03 \x01(\x08\x12&\n\x05state\x18\x04 \x01(\x0b\x32\x17.briscola.v1.TableState\"\x85\x03\n\x0cTableRequest\x12\x0e\n\x06number\x18\x01 \x01(\r\x12\x0e\n\x06person\x18\x02 \x01(\t\x12%\n\x06\x63hange\x18\x03 \x01(\x0b\x32\x13.briscola.v1.ChangeH\x00\x12\'\n\x07\x61rrival\x18\x04 \x01(\x0b\x32\x14.briscola.v1.ArrivalH\x00\x12*\n\x06update\x18\x05 \x01(\x0b\x32\x18.briscola.v1.TablePersonH\x00\x12\x10\n\x06\x64\x65part\x18\x06 \x01(\x08H\x00\x12%\n\x04news\x18\x07 \x01(\x0b\x32\x15.briscola.v1.NodeNewsH\x00\x12+\n\tagreement\x18\x08 \x01(\x0b\x32\x16.briscola.v1.AgreementH\x00\x12\x11\n\x07\x64\x65\x63line\x18\t \x01(\x0cH\x00\x12\'\n\x05\x65nded\x18\n \x01(\x0b\x32\x16.briscola.v1.CallEndedH\x00\x12/\n\x0breplacement\x18\x0b \x01(\x0b\x32\x18.briscola.v1.TablePersonH\x00\x42\x06\n\x04kind\"F\n\x07\x41rrival\x12(\n\x06person\x18\x01 \x01(\x0b\x32\x18.briscola.v1.TablePerson\x12\x11\n\treturning\x18\x02 \x01(\x08\"\x8c\x01\n\tAgreement\x12\x0c\n\x04\x63\x61ll\x18\x01 \x01(\x0c\x12\x30\n\x05seats\x18\x02 \x03(\x0b\x32!.briscola.v1.Agreement.SeatsEntry\x1a?\n\nSeatsEntry\x12\x0b\n\x03key\x18\x01 \x01(\r\x12 \n\x05value\x18\x02 \x01(\x0b\x32\x11.briscola.v1.Seat:\x02\x38\x01\"Q\n\x0bTableAnswer\x12\x0e\n\x06number\x18\x01 \x01(\r\x12\"\n\x07refusal\x18\x02 \x01(\x0b\x32\x11.briscola.v1.Text\x12\x0e\n\x06person\x18\x03 \x01(\t\"9\n\x07\x43ounted\x12\x0f\n\x07matches\x18\x01 \x03(\x0c\x12\r\n\x05ranks\x18\x02 \x03(\r\x12\x0e\n\x06\x63\x61lled\x18\x03 \x03(\x0c\"0\n\rWantedRecords\x12\x0f\n\x07matches\x18\x01 \x03(\x0c\x12\x0e\n\x06offset\x18\x02 \x01(\r\"9\n\x0bGivenRecord\x12\r\n\x05match\x18\x01 \x01(\x0c\x12\r\n\x05piece\x18\x02 \x01(\x0c\x12\x0c\n\x04more\x18\x03 \x01(\x08\"e\n\x07Summons\x12\x0e\n\x06person\x18\x01 \x01(\t\x12\x10\n\x08table_id\x18\x02 \x01(\x0c\x12\x0e\n\x06secret\x18\x03 \x01(\x0c\x12\x11\n\x04seat\x18\x04 \x01(\rH\x00\x88\x01\x01\x12\x0c\n\x04name\x18\x05 \x01(\tB\x07\n\x05_seat\"P\n\x0eTournamentNews\x12+\n\ntournament\x18\x01 \x01(\x0b\x32\x17.briscola.v1.Tournament\x12\x11\n\tcancelled\x18\x02 \x03(\x0c\"*\n\tWatchWish\x12\x0e\n\x06person\x18\x01 \x01(\t\x12\r\n\x05table\x18\x02 \x01(\rb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -38,26 +39,30 @@ if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
   _globals['_AGREEMENT_SEATSENTRY']._loaded_options = None
   _globals['_AGREEMENT_SEATSENTRY']._serialized_options = b'8\001'
-  _globals['_KEEPING']._serialized_start=180
-  _globals['_KEEPING']._serialized_end=586
-  _globals['_PULSE']._serialized_start=588
-  _globals['_PULSE']._serialized_end=686
-  _globals['_TABLEREQUEST']._serialized_start=689
-  _globals['_TABLEREQUEST']._serialized_end=1078
-  _globals['_ARRIVAL']._serialized_start=1080
-  _globals['_ARRIVAL']._serialized_end=1150
-  _globals['_AGREEMENT']._serialized_start=1153
-  _globals['_AGREEMENT']._serialized_end=1293
-  _globals['_AGREEMENT_SEATSENTRY']._serialized_start=1230
-  _globals['_AGREEMENT_SEATSENTRY']._serialized_end=1293
-  _globals['_TABLEANSWER']._serialized_start=1295
-  _globals['_TABLEANSWER']._serialized_end=1376
-  _globals['_COUNTED']._serialized_start=1378
-  _globals['_COUNTED']._serialized_end=1435
-  _globals['_WANTEDRECORDS']._serialized_start=1437
-  _globals['_WANTEDRECORDS']._serialized_end=1485
-  _globals['_GIVENRECORD']._serialized_start=1487
-  _globals['_GIVENRECORD']._serialized_end=1544
-  _globals['_SUMMONS']._serialized_start=1546
-  _globals['_SUMMONS']._serialized_end=1619
+  _globals['_KEEPING']._serialized_start=210
+  _globals['_KEEPING']._serialized_end=758
+  _globals['_PULSE']._serialized_start=760
+  _globals['_PULSE']._serialized_end=858
+  _globals['_TABLEREQUEST']._serialized_start=861
+  _globals['_TABLEREQUEST']._serialized_end=1250
+  _globals['_ARRIVAL']._serialized_start=1252
+  _globals['_ARRIVAL']._serialized_end=1322
+  _globals['_AGREEMENT']._serialized_start=1325
+  _globals['_AGREEMENT']._serialized_end=1465
+  _globals['_AGREEMENT_SEATSENTRY']._serialized_start=1402
+  _globals['_AGREEMENT_SEATSENTRY']._serialized_end=1465
+  _globals['_TABLEANSWER']._serialized_start=1467
+  _globals['_TABLEANSWER']._serialized_end=1548
+  _globals['_COUNTED']._serialized_start=1550
+  _globals['_COUNTED']._serialized_end=1607
+  _globals['_WANTEDRECORDS']._serialized_start=1609
+  _globals['_WANTEDRECORDS']._serialized_end=1657
+  _globals['_GIVENRECORD']._serialized_start=1659
+  _globals['_GIVENRECORD']._serialized_end=1716
+  _globals['_SUMMONS']._serialized_start=1718
+  _globals['_SUMMONS']._serialized_end=1819
+  _globals['_TOURNAMENTNEWS']._serialized_start=1821
+  _globals['_TOURNAMENTNEWS']._serialized_end=1901
+  _globals['_WATCHWISH']._serialized_start=1903
+  _globals['_WATCHWISH']._serialized_end=1945
 # @@protoc_insertion_point(module_scope)

@@ -7,6 +7,7 @@ from briscola.v1 import evening_pb2 as _evening_pb2
 from briscola.v1 import events_pb2 as _events_pb2
 from briscola.v1 import game_pb2 as _game_pb2
 from briscola.v1 import keeping_pb2 as _keeping_pb2
+from briscola.v1 import tournament_pb2 as _tournament_pb2
 from briscola.v1 import transcript_pb2 as _transcript_pb2
 from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
@@ -38,6 +39,9 @@ class Keeping(_message.Message):
     SUMMONS_FIELD_NUMBER: _builtins.int
     STANDINGS_FIELD_NUMBER: _builtins.int
     WANTED_FIELD_NUMBER: _builtins.int
+    TOURNAMENT_FIELD_NUMBER: _builtins.int
+    TABLE_SCORES_FIELD_NUMBER: _builtins.int
+    WATCH_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def pulse(self) -> Global___Pulse: ...
     @_builtins.property
@@ -60,6 +64,16 @@ class Keeping(_message.Message):
     def standings(self) -> _events_pb2.Standings: ...
     @_builtins.property
     def wanted(self) -> Global___WantedRecords: ...
+    @_builtins.property
+    def tournament(self) -> Global___TournamentNews:
+        """And these two from a tournament's."""
+
+    @_builtins.property
+    def table_scores(self) -> _tournament_pb2.TableScores: ...
+    @_builtins.property
+    def watch(self) -> Global___WatchWish:
+        """To a tournament's keeper, which answers with a summons."""
+
     def __init__(
         self,
         *,
@@ -72,12 +86,15 @@ class Keeping(_message.Message):
         summons: Global___Summons | None = ...,
         standings: _events_pb2.Standings | None = ...,
         wanted: Global___WantedRecords | None = ...,
+        tournament: Global___TournamentNews | None = ...,
+        table_scores: _tournament_pb2.TableScores | None = ...,
+        watch: Global___WatchWish | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["answer", b"answer", "counted", b"counted", "history", b"history", "kind", b"kind", "pulse", b"pulse", "record", b"record", "request", b"request", "standings", b"standings", "summons", b"summons", "wanted", b"wanted"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["answer", b"answer", "counted", b"counted", "history", b"history", "kind", b"kind", "pulse", b"pulse", "record", b"record", "request", b"request", "standings", b"standings", "summons", b"summons", "table_scores", b"table_scores", "tournament", b"tournament", "wanted", b"wanted", "watch", b"watch"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["answer", b"answer", "counted", b"counted", "history", b"history", "kind", b"kind", "pulse", b"pulse", "record", b"record", "request", b"request", "standings", b"standings", "summons", b"summons", "wanted", b"wanted"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["answer", b"answer", "counted", b"counted", "history", b"history", "kind", b"kind", "pulse", b"pulse", "record", b"record", "request", b"request", "standings", b"standings", "summons", b"summons", "table_scores", b"table_scores", "tournament", b"tournament", "wanted", b"wanted", "watch", b"watch"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["pulse", "request", "answer", "history", "counted", "record", "summons", "standings", "wanted"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["pulse", "request", "answer", "history", "counted", "record", "summons", "standings", "wanted", "tournament", "table_scores", "watch"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
@@ -148,7 +165,7 @@ class TableRequest(_message.Message):
     def arrival(self) -> Global___Arrival: ...
     @_builtins.property
     def update(self) -> _keeping_pb2.TablePerson:
-        """The person's `ready`, `away`, `autopilot` and `lasting` are now these."""
+        """The person's `ready`, `away`, `autopilot`, `lasting` and `escorted` are now these."""
 
     @_builtins.property
     def news(self) -> _keeping_pb2.NodeNews: ...
@@ -375,29 +392,87 @@ Global___GivenRecord: _TypeAlias = GivenRecord  # noqa: Y015
 
 @_typing.final
 class Summons(_message.Message):
+    """It is sent again every few seconds, for as long as the side table is open."""
+
     DESCRIPTOR: _descriptor.Descriptor
 
     PERSON_FIELD_NUMBER: _builtins.int
     TABLE_ID_FIELD_NUMBER: _builtins.int
     SECRET_FIELD_NUMBER: _builtins.int
     SEAT_FIELD_NUMBER: _builtins.int
+    NAME_FIELD_NUMBER: _builtins.int
     person: _builtins.str
     table_id: _builtins.bytes
     """Of the side table, which is at the sender."""
     secret: _builtins.bytes
     seat: _builtins.int
+    """Absent for somebody who has asked to watch."""
+    name: _builtins.str
+    """The entrant's name, under which the seat must be taken."""
     def __init__(
         self,
         *,
         person: _builtins.str = ...,
         table_id: _builtins.bytes = ...,
         secret: _builtins.bytes = ...,
-        seat: _builtins.int = ...,
+        seat: _builtins.int | None = ...,
+        name: _builtins.str = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "seat", b"seat"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["person", b"person", "seat", b"seat", "secret", b"secret", "table_id", b"table_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "name", b"name", "person", b"person", "seat", b"seat", "secret", b"secret", "table_id", b"table_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__seat: _TypeAlias = _typing.Literal["seat"]  # noqa: Y015
+    _WhichOneofArgType__seat: _TypeAlias = _typing.Literal["_seat", b"_seat"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__seat) -> _WhichOneofReturnType__seat | None: ...
+
+Global___Summons: _TypeAlias = Summons  # noqa: Y015
+
+@_typing.final
+class TournamentNews(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TOURNAMENT_FIELD_NUMBER: _builtins.int
+    CANCELLED_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def tournament(self) -> _tournament_pb2.Tournament: ...
+    @_builtins.property
+    def cancelled(self) -> _containers.RepeatedScalarFieldContainer[_builtins.bytes]:
+        """The ids of the latest side tables whose matches are not to be finished."""
+
+    def __init__(
+        self,
+        *,
+        tournament: _tournament_pb2.Tournament | None = ...,
+        cancelled: _abc.Iterable[_builtins.bytes] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["tournament", b"tournament"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cancelled", b"cancelled", "tournament", b"tournament"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
-Global___Summons: _TypeAlias = Summons  # noqa: Y015
+Global___TournamentNews: _TypeAlias = TournamentNews  # noqa: Y015
+
+@_typing.final
+class WatchWish(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PERSON_FIELD_NUMBER: _builtins.int
+    TABLE_FIELD_NUMBER: _builtins.int
+    person: _builtins.str
+    table: _builtins.int
+    """As in Pairing."""
+    def __init__(
+        self,
+        *,
+        person: _builtins.str = ...,
+        table: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["person", b"person", "table", b"table"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___WatchWish: _TypeAlias = WatchWish  # noqa: Y015

@@ -9,10 +9,10 @@ from itertools import combinations
 import pytest
 
 from briscola_client.arena.plan import Plan
-from briscola_client.arena.ratings import ratings
 from briscola_client.arena.result import Course, Showing, scored
 from briscola_client.arena.scores import ranked, summary
 from briscola_client.arena.sequential import SequentialTest, log_ratio, verdict_on
+from briscola_node.ratings import ratings
 from briscola_node.rules import Rules
 
 

@@ -1,9 +1,10 @@
-"""`briscola host`: open a table and sit at it, or keep a series or a league there."""
+"""`briscola host`: open a table and sit at it, or keep a series or a tournament there."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from briscola_client.cli.flags import groups
@@ -12,18 +13,15 @@ from briscola_client.cli.flags.options import (
     SeriesOptions,
 )
 from briscola_client.cli.flags.parser import Commands, command, runs
-from briscola_client.cli.flags.values import opponent, text, whole
+from briscola_client.cli.flags.values import folder, milliseconds, opponent, text, whole
 from briscola_client.text.language import _
 from briscola_node.refusal import Code, Refusal
 
 if TYPE_CHECKING:
+    from briscola.v1.evening_pb2 import TableOptions
     from briscola_client.cli.sitting.practice import HomePlayer
     from briscola_client.player import Seat
     from briscola_client.streams.backlog import Output
-
-
-MOST_ENTRANTS, MOST_GAMES = 64, 1000
-DEFAULT_GAMES = 2
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -38,8 +36,12 @@ class HostOptions(MatchOptions, SeriesOptions):
     internet: bool
     relay: str
     stand_in: str | None
+    tournament: str | None
     league: int | None
+    entrants: int | None
     games: int | None
+    break_ms: int | None
+    out: Path | None
 
 
 def add_parser(commands: Commands) -> None:
@@ -66,8 +68,28 @@ def add_parser(commands: Commands) -> None:
     add("--internet", action="store_true", help=_("let friends anywhere join, through a relay"))
     add("--relay", type=text, default="", metavar="HOST:PORT", help=_("with --internet, your own relay"))
     add("--stand-in", type=opponent, metavar="BOT", help=_("this bot takes a seat whose grace time runs out"))
-    add("--league", type=whole, metavar="N", help=_("keep a league for this many bot nodes"))
-    add("--games", type=whole, metavar="N", help=_("the matches that each pair of a league plays (2)"))
+    add(
+        "--tournament",
+        type=lambda word: word.lower().replace("_", "-"),
+        choices=("round-robin", "swiss", "knockout"),
+        help=_("keep a tournament, for people or bots"),
+    )
+    add("--entrants", type=whole, metavar="N", help=_("start the tournament when this many players or couples are in"))
+    add("--league", type=whole, metavar="N", help=_("short for --tournament round-robin --entrants N"))
+    add(
+        "--games",
+        type=whole,
+        metavar="N",
+        help=_("each pair's matches in a round robin (2), a Swiss's rounds, or a knockout's best of (1)"),
+    )
+    add(
+        "--break",
+        dest="break_ms",
+        type=milliseconds,
+        metavar="S",
+        help=_("seconds that people have before each match of a tournament (20)"),
+    )
+    add("--out", type=folder, metavar="DIR", help=_("write the tournament's report here"))
     groups.add_lasting(parser)
     runs(parser, HostOptions, run)
 
@@ -75,10 +97,11 @@ def add_parser(commands: Commands) -> None:
 def run(options: HostOptions) -> int:
     from briscola_client.cli.sitting import running
 
-    if options.league is not None:
-        return _run_league(options)
-    if options.games is not None:
-        raise Refusal("--games is for --league.", Code.BAD_REQUEST)
+    if options.tournament or options.league is not None:
+        return _run_tournament(options)
+    only = {"--entrants": options.entrants, "--games": options.games, "--break": options.break_ms, "--out": options.out}
+    if flag := next((flag for flag, given in only.items() if given is not None), None):
+        raise Refusal("{flag} is for --league or --tournament.", Code.BAD_REQUEST, flag=flag)
     if options.matches is not None:
         return _run_series(options)
     return running.show_table(options, partial(_open_table, options))
@@ -95,26 +118,35 @@ def _run_series(options: HostOptions) -> int:
     return running.run_on_node(options, host, has_screen=False)
 
 
-def _run_league(options: HostOptions) -> int:
-    from briscola.v1.evening_pb2 import TableOptions
+def _run_tournament(options: HostOptions) -> int:
     from briscola_client.cli.sitting import running
-    from briscola_client.cli.unattended.league import keep_league
+    from briscola_client.cli.unattended import tournament
 
-    entrants, games = _league_size(options)
+    table_options = _tournament_options(options)
+    if not (table_options.tournament.entrants or options.json or tournament.has_screen(options)):
+        raise Refusal("Nobody is here to press Start, so give --entrants N.", Code.BAD_REQUEST)
+    if options.out:
+        from briscola_client.arena.tournament_report import prepare_folder
+
+        prepare_folder(options.out)
 
     async def keep(player: HomePlayer, name: str, output: Output) -> None:
+        settings = options.settings()
+        if options.stand_in:
+            settings.stand_in = options.stand_in
         table = await player.create_table(
             name,
-            options.settings(),
+            settings,
             private=options.private,
             no_seat=True,
+            bots=[options.against] * min(options.bots, 1000),
             public_address=options.public_address,
             internet=options.internet,
             relay=options.relay,
-            lasting=True,
-            options=TableOptions(start="league"),
+            options=table_options,
+            go_on=True,
         )
-        await keep_league(player, table, options, name, entrants, games)
+        await tournament.keep(player, table, options, name, options.out)
 
     return running.run_on_node(options, keep, has_screen=True)
 
@@ -149,31 +181,32 @@ async def _open_table(options: HostOptions, player: HomePlayer, name: str) -> Se
     return table
 
 
-def _league_size(options: HostOptions) -> tuple[int, int]:
-    """The entrants, and the matches that each pair plays. Refuses flags that do not go with a league."""
-    entrants, games = options.league or 0, DEFAULT_GAMES if options.games is None else options.games
-    if not (2 <= entrants <= MOST_ENTRANTS and 1 <= games <= MOST_GAMES):
-        raise Refusal(
-            "A league has 2 to {entrants} entrants, and each pair plays 1 to {games} matches.",
-            Code.BAD_SETTINGS,
-            entrants=MOST_ENTRANTS,
-            games=MOST_GAMES,
-        )
+def _tournament_options(options: HostOptions) -> TableOptions:
+    """Refuses flags that do not go with a tournament, before any node starts."""
+    from briscola.v1.evening_pb2 import TableOptions
+    from briscola.v1.tournament_pb2 import TournamentPlan
+    from briscola_client.bots.spec import built_in_name
+    from briscola_node.game.settings import with_defaults
+    from briscola_node.table.tournament.plan import check_size, checked_plan
+
+    league = options.league is not None
     unwanted = {
-        "--seats": options.seats not in (None, 2),
-        "--couples": options.couples,
-        "--rules chiamata": options.rules == "chiamata",
-        "--room": options.room,
-        "--stand-in": options.stand_in,
+        "--tournament": league and options.tournament,
+        "--entrants": league and options.entrants is not None,
         "--bot": options.bot,
-        "--bots": options.bots,
+        "--against FILE": not built_in_name(options.against),
         "--seat": options.seat,
         "--matches": options.matches is not None,
     }
     if flag := next((flag for flag, given in unwanted.items() if given), None):
-        raise Refusal(
-            "A league's matches are friendly ones between two entrants, so --league does not go with {flag}.",
-            Code.BAD_SETTINGS,
-            flag=flag,
-        )
-    return entrants, games
+        kind = "--league" if league else "--tournament"
+        raise Refusal("{kind} does not go with {flag}.", Code.BAD_SETTINGS, kind=kind, flag=flag)
+    if (entrants := options.league if league else options.entrants) is not None:
+        check_size(entrants)
+    plan = TournamentPlan(
+        format=options.tournament or "round-robin",
+        entrants=entrants or 0,
+        games=options.games,
+        break_ms=options.break_ms,
+    )
+    return TableOptions(tournament=checked_plan(plan, with_defaults(options.settings())))

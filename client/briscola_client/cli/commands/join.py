@@ -14,7 +14,6 @@ from briscola_client.cli.flags.options import (
 from briscola_client.cli.flags.parser import Commands, command, runs
 from briscola_client.cli.flags.values import text
 from briscola_client.text.language import _
-from briscola_node.refusal import Code, Refusal
 
 if TYPE_CHECKING:
     from briscola_client.player import Player, Seat
@@ -72,13 +71,12 @@ def _run_series(options: JoinOptions) -> int:
 async def _join(options: JoinOptions, player: Player, name: str, invite: str, accepted_room: str | None = None) -> Seat:
     series, wanted = options.matches is not None, options.seat and options.seat - 1
     lasting = series or options.stays
-    seat = await player.join_table(
-        invite, name, seat=wanted, partner=options.partner, lasting=lasting, accepted_room=accepted_room
+    return await player.join_table(
+        invite,
+        name,
+        seat=wanted,
+        partner=options.partner,
+        lasting=lasting,
+        accepted_room=accepted_room,
+        enter=not series,  # A series is a program, which answers each summons itself.
     )
-    if not series and (await seat.view()).evening.options.start == "league":
-        await seat.leave()
-        raise Refusal(
-            "That table is a league of bots. To enter it, add --bot BOT --matches 0. To follow it: briscola watch",
-            Code.NOT_ALLOWED,
-        )
-    return seat

@@ -61,7 +61,7 @@ def _change(fields: object) -> Change:
 
 
 async def follow(seat: Seat, url: str = "", guest_url: str = "") -> None:
-    """Print the seat's events to the end of its match or of its evening, and obey standard input meanwhile."""
+    """Print the seat's events to the end of its match, evening or tournament, and obey standard input."""
     obeying, dealt, lasting = None, asyncio.Event(), False
     try:
         async with aclosing(seat.events(linger=True)) as events:
@@ -72,17 +72,20 @@ async def follow(seat: Seat, url: str = "", guest_url: str = "") -> None:
                     dealt.set()
                 write(as_dict(event))
                 lasting |= event.HasField("evening") and not event.evening.scripted
+                if event.standings.final and not url:
+                    return
                 if event.HasField("match_ended"):
                     if not lasting:
                         return
                     dealt.clear()
-                obeying = obeying or asyncio.create_task(_obey(seat, dealt))
+                obeying = obeying or asyncio.create_task(obey(seat, dealt))
     finally:
         if obeying:
             obeying.cancel()
 
 
-async def _obey(seat: Seat, dealt: asyncio.Event) -> None:
+async def obey(seat: Seat, dealt: asyncio.Event) -> None:
+    """Carry out the lines of standard input. `dealt` is set while there are cards to play."""
     with closing(_Moves(seat, dealt)) as moves:
         async for line in stdin.lines():
             if not line.strip():

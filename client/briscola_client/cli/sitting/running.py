@@ -65,7 +65,7 @@ def show_table(
 def run_on_node(
     options: ScreenOptions, work: Callable[[HomePlayer, str, Output], Awaitable[None]], *, has_screen: bool
 ) -> int:
-    """Run the node for a series or a league, which takes its own seats. Returns the exit status."""
+    """Run the node for a series or a tournament, which takes its own seats. Returns the exit status."""
     name = _prepare(options, has_screen=has_screen)
 
     async def run(output: Output) -> None:

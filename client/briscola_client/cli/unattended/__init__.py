@@ -1,1 +1,1 @@
-"""Many matches with no person at the table: `--matches` and `--league`."""
+"""Many matches with no person at the table: `--matches` and `--tournament`."""

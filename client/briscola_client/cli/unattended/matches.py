@@ -54,8 +54,8 @@ class Unattended:
                 self._log(event.match_ended)
             self._names, self._on_bench, self._table_told = [], False, False
             await self.stop_bot()
-        elif kind == "standings" and event.standings.final and not self._options.json:
-            from briscola_client.cli.unattended.league import print_standings
+        elif kind == "standings" and event.standings.final and event.standings.bots and not self._options.json:
+            from briscola_client.cli.unattended.tournament import print_standings
 
             print_standings(event.standings)
 

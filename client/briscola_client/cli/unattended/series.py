@@ -124,7 +124,7 @@ class _Series:
                         elif awaits_us(event):
                             await self._get_ready(table, event.evening.edition)
                     case "summoned":
-                        await self._play_side_match(event.summoned)
+                        await self._play_side_match(table, event.summoned)
                     case "standings":
                         self._league_over = event.standings.final
                     case "match_ended" if not lasting:
@@ -159,7 +159,7 @@ class _Series:
             if refusal.code is Code.ROOM_LOCKED:
                 raise
 
-    async def _play_side_match(self, summons: Summoned) -> None:
+    async def _play_side_match(self, league: Seat, summons: Summoned) -> None:
         try:
             seat = await self._sit_as_summoned(summons)
         except Refusal:
@@ -168,8 +168,9 @@ class _Series:
             async with aclosing(seat.events()) as events:
                 async for event in events:
                     await self._matches.follow(seat, event)
-                    # End every pause, or an opponent who is losing could hold up the league for ever.
-                    if event.HasField("paused") and not event.paused.awaited:
+                    # End every pause but the organiser's, or a losing opponent could hold up the league for ever.
+                    paused = event.HasField("paused") and not event.paused.awaited
+                    if paused and (await league.view()).tournament.state != "paused":
                         with suppress(Refusal):
                             await seat.move("go_on")
         except Refusal as why:

@@ -23,6 +23,7 @@ def listing(table: Table) -> pb.Listing:
         free_seats=state.settings.seats - len(names),
         started=state.HasField("call"),
         lasting=not state.scripted,
+        tournament=state.options.tournament.format,
     )
 
 
@@ -48,7 +49,7 @@ def describe_stored(stored: StoredTable, location: Location) -> pb.OpenTable:
 
 def _describe(table_id: bytes, state: TableState, invite: str, clients: Iterable[StoredClient]) -> pb.OpenTable:
     told = pb.OpenTable(table_id=table_id.hex(), invite=invite, host=ask.keepers_name(state), settings=state.settings)
-    told.lasting = not state.scripted
+    told.lasting, told.tournament = not state.scripted, state.options.tournament.format
     # At a script's table the names are those of the seats, so a host without one is left out.
     there = (one for one in state.people if not (one.left or one.kind == "watcher" or (one.resting and state.scripted)))
     told.names.extend(person.name for person in there)

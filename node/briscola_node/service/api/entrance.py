@@ -16,11 +16,14 @@ from briscola_node.service.node import Node
 from briscola_node.service.runtime.threads import in_thread
 from briscola_node.service.tables.client import Client
 from briscola_node.service.tables.table import Table
+from briscola_node.service.tables.tournaments.venue import attach
 from briscola_node.service.tables.visit import Visit
 from briscola_node.store.home import default_name
 from briscola_node.table import state as ask
 from briscola_node.table.calls import bot_name
 from briscola_node.table.own_people import settings_changed
+from briscola_node.table.tournament.course import UNDER_WAY
+from briscola_node.table.tournament.plan import checked_plan, people_a_side
 
 
 class Entrance:
@@ -35,8 +38,10 @@ class Entrance:
     async def create(self, request: pb.CreateTableRequest) -> Client:
         resources = self._resources
         name, settings = await self._name(request.name), await checked_settings(request.settings, resources)
-        options = ask.checked_options(request.options if request.lasting else TableOptions(start="full"))
-        if len(request.bots) > (room := settings.seats - (not request.no_seat)):
+        options = _checked_options(request, settings)
+        tournament = options.HasField("tournament")
+        places = (options.tournament.entrants or ask.MOST_ENTRANTS) * people_a_side(settings)
+        if len(request.bots) > (room := (places if tournament else settings.seats) - (not request.no_seat)):
             raise Refusal(
                 "This table has room for {most} bots, not {bots}.", Code.TABLE_FULL, most=room, bots=len(request.bots)
             )
@@ -50,10 +55,14 @@ class Entrance:
             resources.location.publish(await resources.location.look_up_public(request.public_address))
         # A forwarded port leads to every table of this node, so one that is opened later is private too.
         private = request.private or request.internet or bool(resources.location.public)
-        state = TableState(settings=settings, options=options, scripted=not request.lasting)
+        lasting = request.lasting or tournament
+        state = TableState(settings=settings, options=options, scripted=not lasting, open_to_strangers=not private)
+        if request.go_on and (unfinished := await self._unfinished_like(state, relay)):
+            return await self._come_back(await self._tables.return_to(unfinished, ""), lasting=True)
         table = await self._tables.open(name, state, private=private, after=after, relay=relay)
         person = TablePerson(name=name, kind="player", seat=seat_in(request), resting=request.no_seat)
-        person.owner, person.lasting = True, request.lasting
+        person.owner, person.lasting, person.escorted = True, lasting, tournament
+        attach(resources, self._tables, table)
         client = await Client.new(resources, self._tables, table, person).arrive(accepting=True)
         for bot in request.bots:
             await client.add_bot(bot, None)
@@ -66,12 +75,17 @@ class Entrance:
         if bot:
             await self._resources.bots.load(bot)
         already = list(self._tables)
+        # At a side table everybody has the name that they have in the league.
+        name = next(filter(None, (one.league.name_at(invite) for one in already)), name)
         table = await self._tables.reach(invite)
+        attach(self._resources, self._tables, table)
         state, restored = table.state, table not in already
         owners = [visit for visit in table.audience if visit.person.owner]
         lasting = request.lasting or state.options.start == "league"
+        entering = request.enter and state.options.start == "league" and not request.watch
         for visit in owners:
             if (restored or visit.left) and (visit.person.kind == "watcher") == request.watch:
+                visit.person.escorted = entering
                 return self.client_of(table, visit).come_back(lasting=lasting)
         async with self._tables.closing_if_unwanted(table):
             summoned_fairly = all(one.league.allows(invite, state.settings) for one in already)
@@ -81,10 +95,11 @@ class Entrance:
         second = any(one.person.kind == "player" and (one.person.lasting or not one.person.resting) for one in owners)
         kind = "watcher" if request.watch else "bot" if bot else "guest" if second else "player"
         person = TablePerson(name=name, kind=kind, seat=seat_in(request), partner=partner, autopilot=bot)
-        person.owner, person.lasting = True, lasting
+        person.owner, person.lasting, person.escorted = True, lasting, entering
         # Joining is a script's yes to the match. A person at a screen is first shown the stake.
         shown_stake = state.options.start == "host" and lasting and kind == "player" and ask.has_stake(state)
         accepting = not (shown_stake or request.watch or state.options.start == "league")
+        accepting |= entering and not ask.has_stake(state)
         client = await Client.new(self._resources, self._tables, table, person).arrive(accepting=accepting)
         for visit in owners if restored else ():
             self.client_of(table, visit).leave()
@@ -93,13 +108,15 @@ class Entrance:
     async def resume(self, request: pb.ResumeTableRequest) -> Client:
         hint = join_address(*split_address(read_invite(request.address).addresses[0])) if request.address else ""
         storage, wanted = self._resources.storage, request.match_id.lower()
-        wants_table = request.table_id or (request.lasting and not wanted and not await storage.unfinished())
+        wants_table = request.table_id or (request.lasting and not wanted and not await self.unfinished())
         if wants_table and (table := await self._stored_table(request.table_id.lower(), hint)):
             return await self._come_back(table, lasting=request.lasting or not table.state.scripted)
-        passed_over = None
+        passed_over, leagues = None, await self._leagues_that_resume()
         for match in await storage.resumable():
             if not match.match_id.hex().startswith(wanted):
                 continue
+            if (league := match.opening.table.state.league) in leagues:
+                return await self._come_back(await self._tables.return_to(league, hint), lasting=True)
             try:
                 table = await self._tables.resume(match, hint, lasting=request.lasting)
             except Refusal as refusal:
@@ -109,6 +126,30 @@ class Entrance:
             else:
                 return await self._come_back(table, lasting=request.lasting)
         raise passed_over or Refusal("There is no unfinished match to resume.", Code.NOT_FOUND)
+
+    async def unfinished(self) -> list[pb.Unfinished]:
+        """Without a tournament's side matches. The way back to those is the tournament's table."""
+        storage, leagues = self._resources.storage, await self._leagues_that_resume()
+        matches = await storage.resumable() if leagues else []
+        side = {match.match_id.hex() for match in matches if match.opening.table.state.league in leagues}
+        return [match for match in await storage.unfinished() if match.match_id not in side]
+
+    async def _leagues_that_resume(self) -> set[bytes]:
+        """The tables, open or stored, at which this node takes up the side matches by itself."""
+        people = {stored.table_id: list(stored.people) for stored in await self._tables.stored()}
+        people |= {table.table_id: table.machine.people for table in self._tables}
+        return {table_id for table_id, ours in people.items() if any(person.escorted for person in ours)}
+
+    async def _unfinished_like(self, wanted: TableState, relay: str) -> bytes | None:
+        """The id of the newest such tournament that this home keeps."""
+        kept = [(one.table_id, one.state, one.relay, one.tournament) for one in await self._tables.stored()]
+        kept += [(one.table_id, one.state, one.links.relay, one.league.stored) for one in self._tables]
+        terms = wanted.settings, wanted.options, wanted.open_to_strangers, relay
+        for table_id, state, its_relay, tournament in reversed(kept):
+            unfinished = tournament.results.state in ("gathering", *UNDER_WAY)
+            if unfinished and (state.settings, state.options, state.open_to_strangers, its_relay) == terms:
+                return table_id
+        return None
 
     async def _stored_table(self, wanted: str, hint: str) -> Table | None:
         """The newest whose id starts so. None only if any would do, and there is none."""
@@ -128,6 +169,7 @@ class Entrance:
         return None
 
     async def _come_back(self, table: Table, *, lasting: bool) -> Client:
+        attach(self._resources, self._tables, table)
         if visit := next((visit for visit in table.audience if visit.person.owner), None):
             return self.client_of(table, visit).come_back(lasting=lasting)
         # The owner had gone home, and left the guests playing.
@@ -136,6 +178,14 @@ class Entrance:
 
     async def _name(self, given: str) -> str:
         return checked_name(given) if given else await in_thread(lambda: default_name(self._home))
+
+
+def _checked_options(request: pb.CreateTableRequest, settings: Settings) -> TableOptions:
+    if not request.options.HasField("tournament"):
+        return ask.checked_options(request.options if request.lasting else TableOptions(start="full"))
+    options = ask.checked_options(TableOptions(start="league"))
+    options.tournament.CopyFrom(checked_plan(request.options.tournament, settings))
+    return options
 
 
 def _accepts(request: pb.JoinTableRequest, settings: Settings) -> bool:

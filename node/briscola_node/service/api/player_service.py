@@ -20,15 +20,17 @@ from briscola_node.service.node import Node
 from briscola_node.service.tables.client import Client
 from briscola_node.service.tables.event_log import EventLog
 from briscola_node.service.tables.leaving import you_have_left
+from briscola_node.table.tournament.view import in_full
 
 METHODS = pb.DESCRIPTOR.services_by_name["Player"].methods_by_name
 _PRESENT = {
     "table": (),
     "evening": (),
     "lobby": ("seated",),
-    "seated": (),
-    "waiting": ("seated", "match_ended", "paused"),
-    "match_ended": ("seated",),
+    "seated": ("returned",),
+    "waiting": ("seated", "match_ended", "paused", "returned"),
+    "match_ended": ("seated", "returned"),
+    "tournament": (),
 }
 
 
@@ -71,7 +73,7 @@ class PlayerService:
 
     async def ListUnfinished(self, request: pb.ListUnfinishedRequest) -> pb.ListUnfinishedResponse:
         self._check_owner(request.token)
-        return pb.ListUnfinishedResponse(matches=await self._storage.unfinished())
+        return pb.ListUnfinishedResponse(matches=await self._entrance.unfinished())
 
     async def GetProfile(self, request: pb.GetProfileRequest) -> pb.GetProfileResponse:
         self._check_owner(request.token)
@@ -161,6 +163,12 @@ class PlayerService:
             change.settings.CopyFrom(await checked_settings(change.settings, self.node.resources))
         await client.arrange(change)
         return pb.ArrangeResponse()
+
+    async def GetTournament(self, request: pb.GetTournamentRequest) -> pb.GetTournamentResponse:
+        if (client := self._find(request.token)[0]) is None:  # It will do that the table is open.
+            raise you_have_left()
+        client.table.league.check_organiser(client.visit)
+        return pb.GetTournamentResponse(tournament=in_full(client.table.league.stored.results))
 
     async def OpenSideMatch(self, request: pb.OpenSideMatchRequest) -> pb.OpenSideMatchResponse:
         return pb.OpenSideMatchResponse(

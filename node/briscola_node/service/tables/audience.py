@@ -15,7 +15,7 @@ from briscola_node.service.matches.match import RunningMatch
 from briscola_node.service.tables.visit import Seen, Visit
 from briscola_node.table import view
 from briscola_node.table.outlook import Outlook
-from briscola_node.table.state import by_seat, keepers_name
+from briscola_node.table.state import by_seat, is_tournament, keepers_name
 
 
 class Audience:
@@ -51,9 +51,13 @@ class Audience:
             self._retire(visit)
 
     def show(self, event: Event, *, scripts_too: bool = True, only: Collection[str] | None = None) -> None:
-        for visit in self._present():
-            if visit in self._greeted and (scripts_too or visit.person.lasting) and (only is None or visit.id in only):
+        for visit in self.greeted():
+            if (scripts_too or visit.person.lasting) and (only is None or visit.id in only):
                 visit.show(event)
+
+    def greeted(self) -> Iterator[Visit]:
+        """Those that are here, and have been shown the table."""
+        return (visit for visit in self._present() if visit in self._greeted)
 
     def show_table(
         self,
@@ -67,7 +71,7 @@ class Audience:
 
         A script is told of its table once, and of no change after its match has begun.
         """
-        state = outlook.state
+        state, people = outlook.state, {person.id: person for person in evening.people}
         for visit in self._present():
             script = not visit.person.lasting
             if visit.id not in arrived or (script and visit.seen is not Seen.NO_MATCH):
@@ -78,7 +82,11 @@ class Audience:
                 greet(visit)
             if not script:
                 visit.show_state(Event(table=table))
-                visit.show_state(Event(evening=view.evening_for(evening, outlook, visit.id)))
+                shown = evening
+                if is_tournament(state) and not visit.person.owner:
+                    # Otherwise each of a hundred phones would be sent the whole list whenever one of them fell asleep.
+                    shown = view.only_for(evening, (people[one] for one in (evening.host, visit.id) if one in people))
+                visit.show_state(Event(evening=view.evening_for(shown, outlook, visit.id)))
             # A script's match may begin in the very change that fills the table. It is shown that last lobby too.
             gathering = evening.state != "playing" or (script and state.scripted and not visit.resumed)
             if gathering and state.options.start != "league":
@@ -98,7 +106,8 @@ class Audience:
         before, self._match = self._match, match
         if match is None:
             for visit in self._visits.values():
-                visit.unfollow()
+                if not visit.side:
+                    visit.unfollow()
             return
         cited = match.charter.message.continues
         goes_on = before is not None and before is not match and before.charter.match_id == cited.match_id

@@ -85,7 +85,7 @@ class Callers:
     def hear(self, link: Link, envelope: Envelope) -> None:
         node, message = link.peer, envelope.keeping
         match message.WhichOneof("kind"):
-            case "request" | "counted" if not self._callers[node].allowance.spend(link.heard_at):
+            case "request" | "counted" | "watch" if not self._callers[node].allowance.spend(link.heard_at):
                 pass  # What its node needs, it asks for again.
             case "pulse" | "request" | "answer":
                 self._tell_machine(node, message)
@@ -94,7 +94,7 @@ class Callers:
                 self._chat.hear_history(message.history, node)
             case "counted" | "wanted" | "record":
                 self._scorer.hear(node, message)
-            case "summons" | "standings":
+            case "summons" | "standings" | "tournament" | "table_scores" | "watch":
                 self._league.hear(node, message)
             case None if envelope.HasField("chat"):
                 self._chat.hear(envelope.chat, node)

@@ -7,11 +7,12 @@ import secrets
 from collections.abc import AsyncIterator, Sequence
 
 from briscola.v1 import player_pb2 as pb
-from briscola.v1.evening_pb2 import Change, GiveSeat, TableOptions
+from briscola.v1.evening_pb2 import Change, GiveSeat
 from briscola.v1.events_pb2 import Autopilot, Standings, Turn
-from briscola.v1.keeping_pb2 import TablePerson, TableState
+from briscola.v1.keeping_pb2 import TablePerson
 from briscola_node import limits
 from briscola_node.game.needs import parse_move
+from briscola_node.names import unique_name
 from briscola_node.net import clock
 from briscola_node.refusal import Code, Refusal, WrongToken
 from briscola_node.service.matches.chair import Chair
@@ -39,9 +40,24 @@ class Client:
         """The client of somebody who has yet to `arrive`."""
         return cls(resources, tables, table, Visit(new_token(), _with_id(person, table)))
 
+    @classmethod
+    async def for_keeper(cls, resources: Resources, tables: Tables, side: Table) -> Client:
+        """The place of a league's host at a side table, without a seat."""
+        name = unique_name(ask.keepers_name(side.state), side.state.seat_names)
+        keeper = TablePerson(name=name, kind="player", owner=True, resting=True)
+        return await cls.new(resources, tables, side, keeper).arrive(accepting=True)
+
     @property
     def ticket(self) -> pb.Ticket:
         return pb.Ticket(token=self._visit.token, invite=str(self._table.invite))
+
+    @property
+    def table(self) -> Table:
+        return self._table
+
+    @property
+    def visit(self) -> Visit:
+        return self._visit
 
     # Coming and going.
 
@@ -64,7 +80,7 @@ class Client:
         self._visit.log.reopen()
         self._table.add_visit(self._visit)
         if any(person.id == self._visit.id for person in self._machine.people):
-            self._machine.update(self._visit.id, clock.now(), lasting=lasting)
+            self._machine.update(self._visit.id, clock.now(), lasting=lasting, away=False)
         else:
             self._machine.arrive(self._person, clock.now(), accepting=False, new=False)
         self._table.settle()
@@ -73,7 +89,12 @@ class Client:
     def leave(self) -> None:
         """The owner's seat in a match stays the owner's, for the clock to play and for `resume`."""
         table, visit = self._table, self._visit
-        if not any(other.keeps_table for other in table.audience if other is not visit):
+        organiser = table.league.is_organiser(visit)
+        if organiser and table.league.keeps_unfinished:  # The tournament goes on for as long as the node runs.
+            visit.leave()
+            self._machine.update(visit.id, clock.now(), away=True)
+            table.settle()
+        elif organiser or not any(other.keeps_table for other in table.audience if other is not visit):
             visit.leave()  # Whoever asks to leave need not be told that the table has closed.
             table.close(going_home=True)
         elif table.audience.get(visit.id) is visit:
@@ -140,7 +161,7 @@ class Client:
         self._table.chat.say(self._visit, text)
 
     def view(self) -> Turn | None:
-        match, chair = self._table.match, self._visit.chair
+        match, chair = self._where_seen().match, self._visit.chair
         return match.driver.view(chair) if match and chair else None
 
     def set_autopilot(self, autopilot: Autopilot) -> None:
@@ -148,6 +169,9 @@ class Client:
         self._visit.set_autopilot(autopilot)
         self._machine.update(self._visit.id, clock.now(), autopilot=autopilot.bot or self._own_bot())
         self._table.settle()
+        if side := self._visit.side:
+            side.set_autopilot(autopilot)
+            self._where_seen().settle()
 
     # Arranging the table.
 
@@ -169,6 +193,8 @@ class Client:
     async def arrange(self, change: Change) -> None:
         """The caller has checked any settings in it."""
         edition, state = change.edition if change.HasField("edition") else None, self._table.state
+        if (venue := self._table.league.venue) and await venue.arrange(self._visit, change):
+            return
         match change.WhichOneof("kind"):
             case "ready":
                 await self._set_ready(change.ready, edition)
@@ -185,15 +211,11 @@ class Client:
                 await self._ask(change)
 
     async def open_side_match(self, people: Sequence[str]) -> Client:
-        league, host = self._table.league, ask.keepers_name(self._table.state)
+        league = self._table.league
         league.check_host(self._visit)
         chosen = league.pick(people)
-        state = TableState(settings=self._table.state.settings, options=ask.checked_options(TableOptions(start="full")))
-        state.scripted = True
-        state.seat_holders.extend(person.node for person in chosen)
-        side = await self._tables.open(host, state, private=True, relay=self._table.links.relay)
-        keeper = TablePerson(name=host, kind="player", owner=True, resting=True)
-        client = await Client.new(self._resources, self._tables, side, keeper).arrive(accepting=True)
+        side = await self._tables.open_side(self._table, chosen, patient=False)
+        client = await Client.for_keeper(self._resources, self._tables, side)
         league.summon(side.links.own_invite(), chosen, lambda: not (side.closed or ask.is_over(side.state)))
         return client
 
@@ -257,9 +279,10 @@ class Client:
             yield
 
     async def _bring(self, person: TablePerson) -> Client:
-        person.lasting = self._person.lasting
+        person.lasting, league = self._person.lasting, self._table.state.options.start == "league"
+        person.escorted = league and person.kind != "watcher"
         client = Client.new(self._resources, self._tables, self._table, person)
-        return await client.arrive(accepting=self._table.state.options.start != "league")
+        return await client.arrive(accepting=not league)
 
     async def _until_arrived(self) -> None:
         table, visit = self._table, self._visit
@@ -271,10 +294,15 @@ class Client:
     def _own_bot(self) -> str:
         return self._person.autopilot if self._person.kind == "bot" else ""
 
+    def _where_seen(self) -> Table:
+        """The table whose matches the client is shown, which at a tournament is a side table."""
+        found = self._tables.find_visit(self._visit.side.token) if self._visit.side else None
+        return (found and found[0]) or self._table
+
     def _in_match(self) -> tuple[Driver, Chair]:
         table, visit = self._table, self._visit
-        if table.match and visit.chair:
-            return table.match.driver, visit.chair
+        if (match := self._where_seen().match) and visit.chair:
+            return match.driver, visit.chair
         if visit.seen is Seen.ENDING and (visit.done or table.evening.state != "starting"):
             raise Refusal("The match is over.", Code.MATCH_OVER)
         if all(person.id != visit.id for person in ask.by_seat(table.state).values()):

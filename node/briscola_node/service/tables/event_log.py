@@ -17,7 +17,8 @@ from briscola_node.service.matches.chair import Shown
 _TIMED = ("turn", "waiting", "away")
 _FRESH_S = 0.02
 # The kinds that outlast a match, and how many of each still matter.
-_LASTING = {"table": 1, "relay_changed": 1, "autopilot": 1, "evening": 1, "standings": 1, "said": limits.CHAT_LINES}
+_LASTING = dict.fromkeys(("table", "relay_changed", "autopilot", "evening", "standings", "tournament"), 1)
+_LASTING |= {"table_scores": 1, "said": limits.CHAT_LINES}
 # A table can stay long between matches, or in one. Of these kinds it then keeps only so many.
 _PILING = {
     "table": 16,
@@ -26,6 +27,8 @@ _PILING = {
     "lobby": 64,
     "standings": 16,
     "summoned": 16,
+    "tournament": 4,
+    "table_scores": 1,
     "said": 4 * limits.CHAT_LINES,
 }
 _THIN_EVERY = 128

@@ -38,6 +38,10 @@ class TableFiles:
         self._unwritten[table_id] = table
         self._disk.run(lambda: self._write(table_id))
 
+    async def written(self) -> None:
+        """Wait for the writes that were begun."""
+        await self._disk.run(lambda: None)
+
     async def close(self) -> None:
         done = self._disk.run(lambda: None)
         self._disk.stop()

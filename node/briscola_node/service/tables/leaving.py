@@ -5,9 +5,10 @@ from __future__ import annotations
 from briscola_node.net.tls import NobodyListens
 from briscola_node.refusal import Code, Refusal
 from briscola_node.service.tables.audience import Audience
+from briscola_node.service.tables.league import League
 from briscola_node.table.commitment import MatchStatus
 from briscola_node.table.outlook import Outlook
-from briscola_node.table.state import heirs
+from briscola_node.table.state import heirs, is_tournament
 
 # How long a node that cannot keep the table itself looks for a keeper.
 RETURN_S = 120.0
@@ -18,17 +19,22 @@ FORGET_S = 600.0
 class Leaving:
     """Gives the reason to leave, if there is one. A node never leaves by itself in the middle of a match."""
 
-    def __init__(self, outlook: Outlook, audience: Audience) -> None:
-        self._outlook, self._audience = outlook, audience
+    def __init__(self, outlook: Outlook, audience: Audience, league: League) -> None:
+        self._outlook, self._audience, self._league = outlook, audience, league
         self._used_at = 0.0
 
     def between_matches(self) -> Refusal | None:
         outlook, audience = self._outlook, self._audience
-        if outlook.state.closed:
+        if self._league.keeps_unfinished:
+            return None
+        # A person's screen goes on showing the podium after the organiser has gone home.
+        at_podium = self._league.is_over and self._has_entrants_screen() and not outlook.keeping
+        if outlook.state.closed and not at_podium:
             return Refusal("The host closed the table.", Code.TABLE_CLOSED)
         if outlook.searching_s > RETURN_S and not self._outwaits_keeper():
             return Refusal("The host did not answer.", Code.TOO_SLOW)
-        if audience.was_used and not any(visit.keeps_table for visit in audience):
+        has_results = bool(self._league.stored.results.entrants)  # They stay until the organiser has seen them.
+        if audience.was_used and not has_results and not any(visit.keeps_table for visit in audience):
             return audience.last_refusal or you_have_left()
         return None
 
@@ -56,7 +62,13 @@ class Leaving:
 
     def _outwaits_keeper(self) -> bool:
         """A screen stays at an evening's table, where the others may be back tomorrow. A script gives up."""
-        return self._outlook.state.options.start == "host" and any(visit.person.lasting for visit in self._audience)
+        state = self._outlook.state
+        if is_tournament(state):  # So does every entrant of a tournament that has begun.
+            return self._has_entrants_screen() or not (self._league.is_gathering or self._league.is_over)
+        return state.options.start == "host" and any(visit.person.lasting for visit in self._audience)
+
+    def _has_entrants_screen(self) -> bool:
+        return any(visit.person.escorted for visit in self._audience)
 
 
 def you_have_left() -> Refusal:

@@ -11,6 +11,7 @@ from briscola.v1.keeping_pb2 import OwnMatch, StoredTable, TablePerson
 from briscola_node import limits
 from briscola_node.match.charter import CheckedCharter
 from briscola_node.match.peers.choice import Question
+from briscola_node.match.verdict import Verdict
 from briscola_node.net import clock
 from briscola_node.refusal import Code, Refusal
 from briscola_node.service.matches.match import RunningMatch
@@ -52,6 +53,7 @@ class Play:
         self._resources, self._running, self._machine = resources, running, machine
         self._links, self._scorer, self._table = links, scorer, table
         self.match: RunningMatch | None = None
+        self.verdict: Verdict | None = None  # Of the last match that we saw to its end.
         self._reported_at: float | None = None  # When the machine was told of the match's verdict.
         self._done: bytes = b""  # The last call that we have seen to its end, or cannot watch.
         self._watch_after = 0.0
@@ -160,6 +162,7 @@ class Play:
             if match.went_on_without_us:
                 self._table.lose_match([], _gone_on())
             else:
+                self.verdict = verdict
                 self._scorer.count(verdict, in_touch=machine.in_touch)
             self._replace(None)
         elif match.lifetime.closed:

@@ -15,6 +15,7 @@ from briscola.v1.keeping_pb2 import StoredTable, TableState
 from briscola.v1.table_pb2 import Envelope
 from briscola.v1.transcript_pb2 import Seat
 from briscola_node import limits
+from briscola_node.match.verdict import Verdict
 from briscola_node.net import clock
 from briscola_node.net.invite import Invite
 from briscola_node.net.link import peers_refusal
@@ -45,6 +46,7 @@ TICK_S = 0.2
 class Registry(Protocol):
     matches: list[RunningMatch]
 
+    def is_at(self, table_id: bytes) -> bool: ...
     def visit_ended(self, visit: Visit) -> None: ...
     def table_closed(self, table: Table, *, going_home: bool) -> None: ...
 
@@ -65,7 +67,7 @@ class Table:
         self.machine = machine = TableMachine(stored, self._new_seat, clock.now())
         self.links = TableLinks(resources, stored, lambda: machine.wanted_links)
         self.audience = Audience(registry.visit_ended)
-        self.league = League(machine, self.links, self.audience)
+        self.league = League(machine, self.links, self.audience, registry.is_at, stored.tournament)
         self.chat = TableChat(Talk(resources.signer, stored), machine, self.links.open, self.audience)
         self._scorer = Scorer(files.home, stored, self.links.open, self._tasks, self._is_unfinished, self.settle)
         for_play = TableOfMatches(self.settle, self._lose_match, self.close)
@@ -74,7 +76,7 @@ class Table:
             machine, self.links.open, self.chat, self._scorer, self.league, self.settle, self._refused_by
         )
         self.links.listen(self.callers)
-        self._leaving = Leaving(machine, self.audience)
+        self._leaving = Leaving(machine, self.audience, self.league)
         self._stop_counting: Callable[[], None] = lambda: None
         self._answers: dict[int, asyncio.Future[Text | None]] = {}
         self._settled = asyncio.Event()
@@ -90,6 +92,11 @@ class Table:
     @property
     def match(self) -> RunningMatch | None:
         return self._play.match
+
+    @property
+    def verdict(self) -> Verdict | None:
+        """Of the last match that was seen to its end here."""
+        return self._play.verdict
 
     @property
     def invite(self) -> Invite:
@@ -122,7 +129,10 @@ class Table:
         if self.closed:
             return
         machine, screens = self.machine, any(visit.person.lasting for visit in self.audience)
-        going_home |= not screens or self.state.options.start != "host"
+        going_home |= not screens or not (self.state.options.start == "host" or ask.is_tournament(self.state))
+        # The organiser of a tournament, and a person who steps out of one, can return to it.
+        steps_out = why is None and self.league.is_under_way and any(person.escorted for person in machine.people)
+        going_home &= not (self.league.keeps_unfinished or steps_out)
         if machine.match_status is not MatchStatus.NONE or not going_home:
             self._save()
         elif not self.state.scripted:
@@ -135,6 +145,7 @@ class Table:
             if isinstance(effect, effects.Send):
                 self._carry_out(effect)
         self._registry.table_closed(self, going_home=going_home)
+        self.league.close()
         for visit in self.audience:
             self.audience.drop(visit, None if visit.done else why or you_have_left())
         while self._answers:
@@ -170,12 +181,23 @@ class Table:
         with contextlib.suppress(TimeoutError):
             async with asyncio.timeout(within_s):
                 while not (condition() or self.closed):
-                    self._settled.clear()
-                    await self._settled.wait()
+                    await self.settled()
         if self.closed:
             raise self.why or ask.no_longer_open()
         if not condition():
             raise Refusal("The host did not answer.", Code.TOO_SLOW)
+
+    async def settled(self) -> None:
+        """Wait for the next input or tick to be dealt with, or for the table to close."""
+        if not self.closed:
+            self._settled.clear()
+            await self._settled.wait()
+
+    async def store(self) -> None:
+        """Wait until the table's file says what the table does now."""
+        if not self.closed:
+            self._save()
+            await self._files.written()
 
     # Carrying out.
 
@@ -265,8 +287,7 @@ class Table:
         """Show a client that has just arrived what was said before."""
         if visit.person.lasting:
             self.chat.retell(visit)
-        if self.league.standings:
-            visit.show(Event(standings=self.league.standings))
+        self.league.show_news(visit)
 
     def _announce(self) -> None:
         location, finder = self._resources.location, self._resources.finder
@@ -281,6 +302,8 @@ class Table:
             stored = self._stored()
             stored.score.CopyFrom(self._scorer.score.stored())
             stored.chat.CopyFrom(self.chat.history())
+            if self.league.stored.results.state:
+                stored.tournament.CopyFrom(self.league.stored)
             if stored != self._saved:
                 self._saved = stored
                 self._files.save(self.table_id, stored)
@@ -309,6 +332,7 @@ class Table:
             with closing_on_error(self.close):
                 self.callers.tick(clock.now())
                 self.machine.tick(clock.now())
+                self.league.tick(clock.now())
             self.settle()
             if self._leaving.is_forgotten(clock.now()) and not self.match:
                 self.close(going_home=True)

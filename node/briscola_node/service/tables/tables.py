@@ -6,9 +6,10 @@ import asyncio
 import contextlib
 import secrets
 from collections import deque
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Iterator, Sequence
 
-from briscola.v1.keeping_pb2 import StoredTable, TableState
+from briscola.v1.evening_pb2 import TableOptions
+from briscola.v1.keeping_pb2 import StoredTable, TablePerson, TableState
 from briscola_node import limits
 from briscola_node.net.invite import PIN_SIZE, SECRET_SIZE, TAG_SIZE, Invite
 from briscola_node.refusal import Code, Refusal
@@ -24,7 +25,7 @@ from briscola_node.service.tables.table import Table
 from briscola_node.service.tables.visit import Visit
 from briscola_node.store.home import default_name
 from briscola_node.store.journal import Unfinished
-from briscola_node.table.state import is_over, no_longer_open
+from briscola_node.table.state import checked_options, is_over, keepers_name, no_longer_open
 
 # So many visits outlive their tables, so that a client that was not listening can still learn why its table closed.
 _RETIRED_VISITS = 16
@@ -54,6 +55,9 @@ class Tables:
                     return table, visit
         return next(((None, visit) for visit in reversed(self._retired) if visit.token == token), None)
 
+    def get(self, table_id: bytes) -> Table | None:
+        return self._open.get(table_id)
+
     async def stored(self) -> list[StoredTable]:
         """Those that have a file and are not open, oldest first."""
         return [stored for stored in await self.files.read() if stored.table_id not in self._open]
@@ -74,6 +78,14 @@ class Tables:
         state.nodes.add(key=node, name=host)
         state.removed.extend(self._removed_under(secret))
         return await self._start(StoredTable(node=node, table_id=table_id, secret=secret, state=state, relay=relay))
+
+    async def open_side(self, league: Table, people: Sequence[TablePerson], *, patient: bool) -> Table:
+        """Create a private table for one of a league's matches. Its seats are kept for these people."""
+        state = TableState(settings=league.state.settings, options=checked_options(TableOptions(start="full")))
+        state.scripted, state.league, state.patient = True, league.table_id, patient
+        state.seat_holders.extend(person.node for person in people)
+        state.seat_names.extend(person.name for person in people)
+        return await self.open(keepers_name(league.state), state, private=True, relay=league.links.relay)
 
     async def reach(self, invite: Invite) -> Table:
         """Link to another node's table, unless we are at it already."""
@@ -126,6 +138,14 @@ class Tables:
                 person.lasting = lasting if person.owner else person.lasting
             return _still_open(await self._start(stored, hint))
 
+    async def resume_side(self, table_id: bytes) -> Table | None:
+        """A side table that is open here, or whose match is unfinished in the journal. None if it is neither."""
+        for match in () if table_id in self._open else await self._resources.storage.resumable():
+            if match.charter.table_id == table_id and not await self._resources.storage.has_ended(match.match_id):
+                with contextlib.suppress(Refusal):  # It has ended just now, or its journal is damaged.
+                    return await self.resume(match, "", lasting=False)
+        return self._open.get(table_id)
+
     @contextlib.asynccontextmanager
     async def closing_if_unwanted(self, table: Table) -> AsyncIterator[None]:
         """If the block fails, do not stay at a table where we have nobody."""
@@ -137,6 +157,10 @@ class Tables:
             raise
 
     # What tables tell their registry.
+
+    def is_at(self, table_id: bytes) -> bool:
+        """Whether that table is open here, or one of its matches still runs."""
+        return table_id in self._open or any(match.charter.message.table_id == table_id for match in self.matches)
 
     def visit_ended(self, visit: Visit) -> None:
         self._retired.append(visit)

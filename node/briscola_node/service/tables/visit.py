@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable
 from enum import Enum, auto
 
-from briscola.v1.events_pb2 import Autopilot, Event
+from briscola.v1.events_pb2 import Autopilot, Event, MatchEnded
 from briscola.v1.keeping_pb2 import StoredClient, TablePerson
+from briscola.v1.tournament_pb2 import Returned
 from briscola_node.refusal import Refusal
 from briscola_node.service.matches.chair import Chair, Shown
 from briscola_node.service.tables.event_log import EventLog
@@ -23,13 +24,16 @@ class Seen(Enum):
 class Visit:
     """A token and a stream of events. During a match it follows one of that match's chairs.
 
-    A screen's visit lasts all evening. A script's is for one match, and a rematch gives it a new one.
+    A screen's visit lasts all evening. A script's is for one match, and a rematch gives it a new one. At a tournament a
+    screen's visit *shadows* the one that its node makes for the same person at a side table: it follows that chair.
     """
 
     def __init__(self, token: str, person: TablePerson, *, resumed: bool = False) -> None:
         """A visit is `resumed` if the node has read it from its home."""
         self.token, self.person, self.resumed = token, person, resumed
         self.chair: Chair | None = None
+        self.side: Visit | None = None  # The visit that this one shadows.
+        self._shadow: Visit | None = None
         self.seen = Seen.NO_MATCH
         self.autopilot = Autopilot(bot=person.autopilot)
         self.log = EventLog(lambda: bool(self.chair and self.chair.open_turn))
@@ -50,6 +54,11 @@ class Visit:
         return not self.person.lasting and self.seen is Seen.ENDING
 
     @property
+    def at_side_table(self) -> bool:
+        """Whether it is playing or watching one of a tournament's matches."""
+        return self.side is not None and self.seen is Seen.START
+
+    @property
     def keeps_table(self) -> bool:
         """A node stays at a table for people, not for a television that they left on."""
         return not self.left and (self.person.owner or self.person.kind != "watcher")
@@ -60,13 +69,19 @@ class Visit:
     def show(self, event: Event) -> None:
         self.log.add(Shown.now(event))
         self.log.thin()
+        if self._shadow and event.HasField("seat_replaced"):
+            self._shadow.show(event)
 
     def show_state(self, event: Event) -> None:
         """Show an event that holds a whole state, unless the last of its kind said the same."""
-        kind, data = event.WhichOneof("kind") or "", event.SerializeToString()
-        if self._states.get(kind) != data:
-            self._states[kind] = data
-            self.show(event)
+        self.show_shared(Shown.now(event))
+
+    def show_shared(self, state: Shown) -> None:
+        """The same, for an event that many visits are shown. They then keep one copy of it between them."""
+        if self._states.get(state.kind) != state.data:
+            self._states[state.kind] = state.data
+            self.log.add(state)
+            self.log.thin()
 
     def has_been_shown(self, kind: str) -> bool:
         """For the kinds that `show_state` shows."""
@@ -96,6 +111,33 @@ class Visit:
         for shown in chair.so_far():
             self._pass_on(shown)
         chair.add_follower(self._pass_on)
+        if self._shadow:
+            self._shadow.follow(chair, is_false_end, goes_on=goes_on)
+
+    def shadow(self, side: Visit | None) -> None:
+        """Follow whichever chair that visit follows, from now on. With None, stop."""
+        if self.side:
+            self.side._shadow = None
+            self.unfollow()
+        self.side = side
+        if side:
+            if side._shadow:
+                side._shadow.shadow(None)
+            side._shadow = self
+            if side.chair:
+                self.follow(side.chair, lambda: False)
+
+    def end_unfinished_match(self, ending: MatchEnded) -> None:
+        """If the client is still waiting for its match to end, show it this ending."""
+        if self.seen is Seen.START and not self.left:
+            self._hides = lambda kind: False
+            self._pass_on(Shown.now(Event(match_ended=ending)))
+
+    def return_from_side(self) -> None:
+        """The last match is to leave the screen, and a client that starts to read is not to be shown it."""
+        self.seen = Seen.NO_MATCH
+        self.log.begin_match()
+        self.show(Event(returned=Returned()))
 
     def unfollow(self) -> None:
         if self.chair:
@@ -103,6 +145,7 @@ class Visit:
             self.chair, self._hides = None, lambda kind: False
 
     def leave(self, why: Refusal | None = None) -> None:
+        self.shadow(None)
         self.unfollow()
         if why and not self.left:
             self.show(Event(closed=why.refused))

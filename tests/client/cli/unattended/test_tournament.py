@@ -1,5 +1,6 @@
-"""Leagues of real processes."""
+"""Tournaments of real processes."""
 
+import csv
 import json
 
 import pytest
@@ -79,11 +80,34 @@ def test_a_node_that_is_gone_forfeits_only_the_matches_that_it_misses(nodes):
     assert lines["Bo"]["forfeits"] == lines["Cy"]["forfeits"] == 0
 
 
-def test_somebody_who_joins_with_no_bot_is_told_how_to_enter(nodes):
-    refused = run("join", keeper(nodes, 2).invite, *LOOPBACK)
+def test_a_person_plays_a_knockout_with_one_command_and_names_stay_text_in_its_report(nodes, tmp_path):
+    out, name = tmp_path / "cup", "=<b>Ana</b>"
+    host = nodes.start("Keeper", "host", "--tournament", "knockout", "--bots", 2, "--break", 0, "--out", out)
+    ana = nodes.start("Ana", "join", host.invite, "--name", name)
+    host.until(lambda: any(len(one["waiting"]) == 4 for one in host.seen("tournament")))
 
-    assert refused.returncode == 1
-    assert "--bot BOT --matches 0" in refused.stderr
+    host.send(arrange={"start": True})
+
+    assert (ana.exit(), len(by_name(host))) == (0, 3)
+    assert ana.seen("match_ended")[0]["reason"] == "played"
+    report = json.loads((out / "report.json").read_text())
+    assert (report["complete"], report["games"], [line["place"] for line in report["bots"]]) == (True, 2, [1, 2, 3])
+    with (out / "standings.csv").open(encoding="utf-8-sig") as file:
+        assert f"'{name}" in [row["name"] for row in csv.DictReader(file)]
+    page = (out / "report.html").read_text(encoding="utf-8")
+    assert "=&lt;b&gt;Ana" in page
+    assert name not in page
+
+
+def test_entrants_exit_when_it_is_called_off(nodes):
+    host = keeper(nodes, 2, "--games", 1000)
+    entrants = [enter(nodes, host, name) for name in ("Ana", "Bo")]
+    entrants[0].wait("match_ended")
+
+    host.send(arrange={"ruling": {"call_off": True}})
+
+    assert [node.exit() for node in (*entrants, host)] == [0, 0, 0]
+    assert host.seen("tournament")[-1]["decisions"][0]["kind"] == "called_off"
 
 
 @pytest.mark.parametrize(
@@ -91,12 +115,17 @@ def test_somebody_who_joins_with_no_bot_is_told_how_to_enter(nodes):
     [
         (["--league", 1], "2 to 64 entrants"),
         (["--league", 4, "--games", 0], "1 to 1000 matches"),
-        (["--league", 4, "--couples"], "does not go with --couples"),
-        (["--league", 4, "--room", "passport"], "does not go with --room"),
+        (["--league", 4, "--seats", 3], "two players, or two couples"),
+        (["--league", 4, "--room", "passport"], "cannot be held in a room"),
+        (["--league", 4, "--tournament", "swiss"], "does not go with --tournament"),
+        (["--tournament", "swiss", "--entrants", 4, "--games", 4], "1 to 3 rounds"),
+        (["--tournament", "knockout", "--entrants", 4, "--games", 2], "odd number"),
+        (["--tournament", "knockout", "--entrants", 65], "2 to 64 entrants"),
+        (["--tournament", "knockout"], "give --entrants N"),
         (["--games", 4], "--games is for --league"),
     ],
 )
-def test_an_impossible_league_is_refused(flags, cause):
+def test_an_impossible_tournament_is_refused(flags, cause):
     refused = run("host", *flags, *LOOPBACK)
 
     assert (refused.returncode, refused.stdout) == (1, "")
