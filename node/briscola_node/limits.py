@@ -23,6 +23,7 @@ SIGNALS = 40  # From one seat in one round.
 CONNECTIONS = 1024
 UNPROVEN_CALLERS = 256
 UNPROVEN_CALLERS_AN_ADDRESS = 64
+RELAY_GREETINGS = 8  # Callers through a relay that have yet to show that they hold an invite.
 WATCHERS = 64
 BENCH = 64
 SCORE_LINES = 256

@@ -30,7 +30,7 @@ def wifi() -> Iterator[Figure]:
         print("Bad Wi-Fi is skipped: it needs Linux and root.")
         return
     for seats, reach in ((2, "1500 ms"), (4, "1500 ms"), (6, "2000 ms")):
-        with _network(seats) as names, Rig() as rig:
+        with network(seats, LOSS) as names, Rig() as rig:
             commands = [("ip", "netns", "exec", name, *BRISCOLA) for name in names]
             words = ("host", "--seats", seats, "--rounds", 50)
             clients = [rig.start("Host", *words, command=commands[0], flags=["--no-discovery"])]
@@ -45,10 +45,12 @@ def wifi() -> Iterator[Figure]:
 
 
 @contextlib.contextmanager
-def _network(hosts: int) -> Iterator[list[str]]:
+def network(hosts: int, loss: float) -> Iterator[list[str]]:
+    """The names of namespaces, which have the addresses 10.78.0.1 and on."""
     names = [f"bw{os.getpid()}h{number}" for number in range(hosts)]
     with contextlib.ExitStack() as stack:
-        relay = stack.enter_context(subprocess.Popen([sys.executable, "-m", __name__, *names], stdout=subprocess.PIPE))
+        command = [sys.executable, "-m", __name__, str(loss), *names]
+        relay = stack.enter_context(subprocess.Popen(command, stdout=subprocess.PIPE))
         stack.callback(relay.kill)
         assert relay.stdout
         relay.stdout.readline()
@@ -58,6 +60,7 @@ def _network(hosts: int) -> Iterator[list[str]]:
             _ip("link", "set", name, "netns", name)
             _ip("-n", name, "address", "add", f"10.78.0.{number}/24", "dev", name)
             _ip("-n", name, "link", "set", name, "up")
+            _ip("-n", name, "link", "set", "lo", "up")
         stack.callback(relay.kill)  # Again, so that it ends before its devices are deleted.
         yield names
 
@@ -66,7 +69,7 @@ def _ip(*words: str) -> None:
     subprocess.run(["ip", *words], check=True)
 
 
-def _relay(names: list[str]) -> None:
+def _relay(loss: float, names: list[str]) -> None:
     devices = [os.open("/dev/net/tun", os.O_RDWR) for _ in names]
     for device, name in zip(devices, names, strict=True):
         fcntl.ioctl(device, _TUNSETIFF, struct.pack("16sH22x", name.encode(), _IFF_TUN_NO_PI))
@@ -76,7 +79,7 @@ def _relay(names: list[str]) -> None:
         for device in select.select(devices, [], [], max(0, flying[0][0] - time.monotonic()) if flying else None)[0]:
             packet = os.read(device, 65536)
             # In IPv4, byte 19 is the last of the destination's address.
-            if packet[0] >> 4 == 4 and 0 < packet[19] <= len(devices) and dice.random() >= LOSS:
+            if packet[0] >> 4 == 4 and 0 < packet[19] <= len(devices) and dice.random() >= loss:
                 flying.append((time.monotonic() + DELAY_S, packet))
         while flying and flying[0][0] <= time.monotonic():
             packet = flying.popleft()[1]
@@ -84,4 +87,4 @@ def _relay(names: list[str]) -> None:
 
 
 if __name__ == "__main__":
-    _relay(sys.argv[1:])
+    _relay(float(sys.argv[1]), sys.argv[2:])

@@ -8,6 +8,8 @@ from briscola_node.limits import ADDRESSES
 from briscola_node.refusal import Code, Refusal
 
 DEFAULT_PORT = 47440
+LOOPBACK = "127.0.0.1"
+PUBLIC_RELAY = "transit.magic-wormhole.io:4001"
 
 
 def join_address(host: str, port: int) -> str:
@@ -45,7 +47,7 @@ def own_addresses(listen_host: str) -> list[str]:
     from briscola_node.net.interfaces import ranked, read_interfaces  # Late: a node on loopback never needs it.
 
     usable = (one for one in read_interfaces() if one.up and (one.address.version == 4 or listen_host != "0.0.0.0"))
-    return list(dict.fromkeys(one.host for one in ranked(usable)))[:ADDRESSES] or ["127.0.0.1"]
+    return list(dict.fromkeys(one.host for one in ranked(usable)))[:ADDRESSES] or [LOOPBACK]
 
 
 def guest_hosts(listen_host: str) -> list[str]:
@@ -57,17 +59,27 @@ def guest_hosts(listen_host: str) -> list[str]:
 
 def public_addresses(typed: str, own_port: int) -> tuple[str, ...]:
     """The HOST[:PORT] that a host says friends elsewhere can call. It blocks, to check that a name exists."""
+    address = remote_address(typed, own_port)
+    if not numeric(host := split_address(address)[0]):
+        look_up(host)
+    return (address,)
+
+
+def remote_address(typed: str, default_port: int) -> str:
+    """A typed HOST[:PORT] that other machines are to call, in its one spelling. Raises Refusal."""
     text = re.sub(r"(?i)^https?://", "", typed[:300].strip().strip("\"'")).rstrip("/")
-    host, port = split_address(text, own_port)
+    host, port = split_address(text, default_port)
     ip = numeric(host)
     if not host or not port or "%" in host or (ip and (ip.is_unspecified or ip.is_multicast)):
         raise not_an_address(typed)
     if ip:
-        return (join_address(str(ip), port),)
-    if re.fullmatch(r"[\d.]+", host):  # The system would read 203.0.113 as 203.0.0.113.
+        return join_address(str(ip), port)
+    if ":" in host or re.fullmatch(r"[\d.]+", host):  # The system would read 203.0.113 as 203.0.0.113.
         raise not_an_address(typed)
-    look_up(host)
-    return (join_address(host.encode("idna").decode().lower(), port),)
+    try:
+        return join_address(host.encode("idna").decode().lower(), port)
+    except UnicodeError:
+        raise not_an_address(typed) from None
 
 
 def look_up(name: str) -> str:

@@ -1,4 +1,4 @@
-"""What a machine can find out by itself about why others cannot reach it. Nothing here calls another machine."""
+"""What a machine can find out by itself about why others cannot reach it. Only `check_relay` calls another machine."""
 
 from __future__ import annotations
 
@@ -16,6 +16,7 @@ from briscola_node.net.discovery import Discovery
 from briscola_node.net.finder import BROWSE_S
 from briscola_node.net.interfaces import Interface, Kind, ranked, read_interfaces
 from briscola_node.net.link import BROKEN
+from briscola_node.net.relay.transit import RelayFault, try_out
 from briscola_node.net.server import PortInUse, resolve, try_port
 from briscola_node.net.tls import REACH_S, reach
 from briscola_node.refusal import Refusal
@@ -43,6 +44,22 @@ class Checkup:
     port_state: Port
     multicast: Multicast
     other_tables: int  # Those that other machines announce, which shows that the network itself passes multicast.
+
+
+@dataclass(frozen=True, slots=True)
+class RelayCheckup:
+    """`delay_ms` is how long a message took from this machine to the relay and back, if there was no `trouble`."""
+
+    address: str
+    trouble: Refusal | None
+    delay_ms: int | None
+
+
+async def check_relay(address: str) -> RelayCheckup:
+    try:
+        return RelayCheckup(address, None, round(1000 * await try_out(address)))
+    except RelayFault as fault:
+        return RelayCheckup(address, fault, None)
 
 
 async def check_up(listen: str | None, discovery: bool) -> Checkup:

@@ -13,10 +13,16 @@ ALIVE_S = 1.5
 class Connection:
     """It closes with the last of its calls."""
 
-    def __init__(self, reached: Reached) -> None:
-        self.reached = reached
+    def __init__(self, reached: Reached, relay: str) -> None:
+        """If it goes through a `relay`, the address that was reached is only a port on our own loopback."""
+        self.reached, self.relay = reached, relay
         self._channel = reached.channel()
         self._calls: dict[Call, Link | None] = {}  # A call has no link until the other node has let us in.
+
+    @property
+    def address(self) -> str:
+        """The one to name to the user."""
+        return self.relay or self.reached.address
 
     @property
     def closed(self) -> bool:

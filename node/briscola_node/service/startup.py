@@ -5,13 +5,18 @@ from __future__ import annotations
 import asyncio
 import contextlib
 import functools
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable, Iterable, Iterator
 from pathlib import Path
+from typing import Generic, TypeVar
+
+import grpc
 
 from briscola_node.net import tls
-from briscola_node.net.addresses import DEFAULT_PORT, split_address
+from briscola_node.net.addresses import DEFAULT_PORT, LOOPBACK, split_address
 from briscola_node.net.dial import Dialler
 from briscola_node.net.finder import Finder
+from briscola_node.net.relay.answering import Answers
+from briscola_node.net.relay.relays import Relays
 from briscola_node.net.server import PortInUse, resolve, serve
 from briscola_node.service.api import table_service
 from briscola_node.service.node import LAST_WORDS_S, Node
@@ -25,7 +30,9 @@ from briscola_node.service.runtime.tasks import Tasks
 from briscola_node.service.runtime.threads import in_thread
 from briscola_node.service.tables.files import TableFiles
 from briscola_node.store.home import hold_home, owner_token
-from briscola_node.store.identity import ensure_identity
+from briscola_node.store.identity import Identity, ensure_identity
+
+T = TypeVar("T")
 
 
 @contextlib.asynccontextmanager
@@ -67,15 +74,18 @@ async def open_node(
                 )
 
         service = table_service.TableService(identity)
-        start = functools.partial(serve, table_service.NAME, service.handler(), host, interceptors=service.interceptors)
+        start = functools.partial(_listen, service, identity, host)
         try:
-            server, port = await start(port, tls.server_credentials(identity), tls.SERVER_OPTIONS)
+            server, port = await start(port)
         except PortInUse:
             if listen:
                 raise
-            server, port = await start(0, tls.server_credentials(identity), tls.SERVER_OPTIONS)
+            server, port = await start(0)
         stack.push_async_callback(server.stop, 0.5)
-        location = Location(identity, host, port)
+        relays, for_relayed = Relays(), table_service.TableService(identity)
+        stack.push_async_callback(relays.close)
+        relayed = Answers(relays, identity.certificate, lambda: _listen(for_relayed, identity, LOOPBACK, 0))
+        location = Location(identity, host, port, relayed)
         await location.refresh()
 
         signer, tasks, finder = identity.signer, Tasks(), Finder(discovery)
@@ -87,7 +97,7 @@ async def open_node(
             records,
             location,
             finder,
-            Dialler(signer, finder),
+            Dialler(signer, finder, relays),
             Bots(bots, judge, signals),
             tasks,
             set(),
@@ -95,9 +105,33 @@ async def open_node(
         node = Node(home, identity, token, resources, files)
         # The port closes first. Members dial again as soon as a link ends, and under Wine gRPC can crash when a
         # listener closes in the middle of such calls.
-        stack.push_async_callback(lambda: asyncio.gather(server.stop(LAST_WORDS_S), node.close()))
+        stack.push_async_callback(
+            lambda: asyncio.gather(server.stop(LAST_WORDS_S), relayed.close(LAST_WORDS_S), node.close())
+        )
         service.answer_for(node.tables, node.tables.matches)
+        # Each of these is private, so the invite to one opens no other.
+        for_relayed.answer_for(
+            _Those(node.tables, lambda table: table.links.relay),
+            _Those(node.tables.matches, lambda match: match.mesh.ways.relay),
+        )
         node.start()
         yield node
         if stay:
             await node.stay_for_members()
+
+
+async def _listen(
+    service: table_service.TableService, identity: Identity, host: str, port: int
+) -> tuple[grpc.aio.Server, int]:
+    credentials, options = tls.server_credentials(identity), tls.SERVER_OPTIONS
+    return await serve(table_service.NAME, service.handler(), host, port, credentials, options, service.interceptors)
+
+
+class _Those(Generic[T]):
+    """The items of a changing collection that pass a test, each time that it is read."""
+
+    def __init__(self, items: Iterable[T], test: Callable[[T], object]) -> None:
+        self._items, self._test = items, test
+
+    def __iter__(self) -> Iterator[T]:
+        return filter(self._test, self._items)

@@ -9,11 +9,12 @@ from typing import TYPE_CHECKING
 
 from briscola_client.cli.flags import groups
 from briscola_client.cli.flags.parser import Commands, Options, command, runs
+from briscola_client.cli.flags.values import text
 from briscola_client.text.language import _, ngettext, printable, render
-from briscola_node.refusal import Refusal
+from briscola_node.refusal import Code, Refusal
 
 if TYPE_CHECKING:
-    from briscola_node.net.checkup import Checkup
+    from briscola_node.net.checkup import Checkup, RelayCheckup
     from briscola_node.net.interfaces import Interface
 
 
@@ -21,22 +22,32 @@ if TYPE_CHECKING:
 class DoctorOptions(Options):
     listen: str | None
     no_discovery: bool
+    internet: bool
+    relay: str
 
 
 def add_parser(commands: Commands) -> None:
     parser = command(commands, "doctor", _("Find out why others cannot join."), "briscola doctor")
     groups.add_network(parser)
+    add = parser.add_argument
+    add("--internet", action="store_true", help=_("also try the relay through which friends anywhere join"))
+    add("--relay", type=text, default="", metavar="HOST:PORT", help=_("with --internet, your own relay"))
     runs(parser, DoctorOptions, run)
 
 
 def run(options: DoctorOptions) -> int:
     import asyncio
 
-    from briscola_node.net.checkup import check_up
+    from briscola_node.net.checkup import check_relay, check_up
+    from briscola_node.net.relay import checked_relay
 
+    if options.relay and not options.internet:
+        raise Refusal("A relay is for a table on the internet. Give --internet too.", Code.BAD_REQUEST)
+    address = checked_relay(options.relay) if options.internet else ""
     found = asyncio.run(check_up(options.listen, not options.no_discovery))
+    relay = asyncio.run(check_relay(address)) if address else None
     if options.json:
-        print(json.dumps(_as_json(found)))
+        print(json.dumps(_as_json(found) | ({"relay": _relay_as_json(relay)} if relay else {})))
         return 0
     sections = {
         _("Versions"): [", ".join(f"{name} {version}" for name, version in _versions().items())],
@@ -48,6 +59,8 @@ def run(options: DoctorOptions) -> int:
         ],
         _("Sandbox"): [_sandbox_line()],
     }
+    if relay:
+        sections[_("Internet")] = _relay_lines(relay)
     print("\n\n".join("\n  ".join([title, *lines]) for title, lines in sections.items()))
     return 0
 
@@ -85,6 +98,26 @@ def _sandbox_line() -> str:
     except Refusal as refusal:
         return printable(render(refusal))
     return _("The sandbox for a folder's entries works.")
+
+
+def _relay_lines(relay: RelayCheckup) -> list[str]:
+    if relay.trouble:
+        return [
+            printable(render(relay.trouble)),
+            _("Some networks block the relay's port. Try another network, or name another relay with --relay."),
+        ]
+    return [
+        _(
+            "The relay at {address} works. A message went there and back in {ms} ms.",
+            address=relay.address,
+            ms=relay.delay_ms,
+        )
+    ]
+
+
+def _relay_as_json(relay: RelayCheckup) -> dict[str, object]:
+    why = str(relay.trouble or "")
+    return {"address": relay.address, "reachable": not why, "delay_ms": relay.delay_ms, "why": why}
 
 
 def _as_json(found: Checkup) -> dict[str, object]:

@@ -15,7 +15,7 @@ from briscola_node.net.invite import Invite
 from briscola_node.net.link import Link
 from briscola_node.net.links import Links
 from briscola_node.net.redial import FIRST_REST_S, LONGEST_REST_S, Redial
-from briscola_node.net.tls import NobodyListens
+from briscola_node.net.tls import NobodyListens, Unreached, reach
 from briscola_node.refusal import Code, Refusal
 from briscola_node.service.matches.lifetime import Lifetime, Progress
 from briscola_node.service.matches.watchers import Watchers
@@ -62,6 +62,8 @@ class Mesh:
         if self.watching:
             self._lifetime.spawn(self._keep_watching())
             return
+        if self.ways.relay:
+            self._lifetime.spawn(self._answer_at_relay())
         for member in self._members:
             if member != self._key:
                 self._lifetime.spawn(self._keep_linked(member, self._first_wait_s(member) if first_deal else 0))
@@ -85,6 +87,8 @@ class Mesh:
             self.links.add(link)
             self._tell_of(link)
             records.meet(link, self._charter.match_id)
+            if self.ways.relay and not (self.watching or self._lifetime.over or self._lifetime.closed):
+                self._lifetime.spawn(self._watch_port(link))
             await link.run(self._hear, self._unlinked)
         else:
             self.watchers.add(link)
@@ -174,8 +178,8 @@ class Mesh:
         # The member's own first address leads, since the failure of the first is the one that we are told of.
         came_by = self.ways.came_by if member == self._members[0] else ()
         addresses = tuple(dict.fromkeys((*where.addresses, *came_by, *also_at)))
-        charter = self._charter
-        invite = Invite(addresses, where.certificate_hash, charter.message.table_id, self.ways.secret, charter.match_id)
+        table_id, match_id = self._charter.message.table_id, self._charter.match_id
+        invite = Invite(addresses, where.certificate_hash, table_id, self.ways.secret, match_id, self.ways.relay)
         try:
             link = (await self._resources.dialler.dial(invite, member)).link
         except Refusal as refusal:
@@ -184,6 +188,42 @@ class Mesh:
         else:
             self._resources.tasks.spawn(self.carry(link))
             await asyncio.sleep(0)  # Lets `carry` take the link up.
+
+    # At a table with a relay.
+
+    async def _answer_at_relay(self) -> None:
+        """An ended match can outlast its table, and a member may yet call to learn the ending."""
+        location = self._resources.location
+        own = location.invite(self._charter.message.table_id, self.ways.secret, self.ways.relay)
+        answering = asyncio.create_task(location.relayed.answer(own))
+        try:
+            await self._lifetime.reached(Progress.PARTED)
+        finally:
+            answering.cancel()
+
+    async def _watch_port(self, link: Link) -> None:
+        """Tell the listener if the member's port closes with this link.
+
+        A dial never reports a closed port at such a table, because many homes use the same addresses and the machine
+        that refused may be our own printer. The port counts only if the member showed its certificate there while
+        this link was open, as one in our own home does.
+        """
+        where = self.addresses.of(link.peer)
+        try:
+            await reach(where.addresses[:1], where.certificate_hash)
+        except Unreached:
+            return
+        await link.closed()
+        redial, closed_at = Redial(), clock.now()
+        while link.peer not in self.links and (called_at := clock.now()) - closed_at < limits.SILENT_S:
+            try:
+                await reach(where.addresses[:1], where.certificate_hash)
+            except NobodyListens:
+                self._listener.note_down(self._members.index(link.peer), called_at)
+                return
+            except Unreached:
+                pass
+            await redial.rest()
 
 
 def already_seated() -> Refusal:

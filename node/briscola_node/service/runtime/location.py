@@ -8,6 +8,7 @@ from briscola.v1.transcript_pb2 import Signed
 from briscola_node import limits
 from briscola_node.net.addresses import is_wildcard, join_address, own_addresses, public_addresses
 from briscola_node.net.invite import Invite
+from briscola_node.net.relay.answering import Answers
 from briscola_node.service.runtime.threads import in_thread
 from briscola_node.store.identity import Identity
 from briscola_node.table.whereabouts import is_address
@@ -16,8 +17,9 @@ from briscola_node.table.whereabouts import is_address
 class Location:
     """The addresses of the node's listener, and the signed `whereabouts` that tell them to other members."""
 
-    def __init__(self, identity: Identity, listen_host: str, port: int) -> None:
+    def __init__(self, identity: Identity, listen_host: str, port: int, relayed: Answers) -> None:
         self._identity, self._listen_host = identity, listen_host
+        self.relayed = relayed  # Where a table has a relay, the node can be reached there too.
         self.port = port
         self.hosts: list[str] = []
         self.public: tuple[str, ...] = ()  # Where the user says that friends elsewhere reach us, such as a router.
@@ -32,8 +34,8 @@ class Location:
     def can_change(self) -> bool:
         return is_wildcard(self._listen_host)
 
-    def invite(self, tag: bytes, secret: bytes) -> Invite:
-        return Invite(self._all_addresses(), self._identity.certificate_hash, tag, secret)
+    def invite(self, tag: bytes, secret: bytes, relay: str = "") -> Invite:
+        return Invite(self._all_addresses(), self._identity.certificate_hash, tag, secret, relay=relay)
 
     async def refresh(self) -> bool:
         """Look at the machine's interfaces again. Returns whether the addresses have changed."""

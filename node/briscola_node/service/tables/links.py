@@ -37,16 +37,18 @@ class TableLinks:
     def __init__(self, resources: Resources, stored: StoredTable, wanted: Callable[[], Sequence[bytes]]) -> None:
         self._resources, self._wanted = resources, wanted
         self._table_id, self.secret, self.relay = stored.table_id, stored.secret, stored.relay
-        self.relay_trouble: Refusal | None = (
-            None  # Why the relay cannot be reached just now. The table reads it on each tick.
-        )
         # The node whose invite we came by, and that invite's addresses and pin.
         self.via, self.came_by, self._pin = stored.via, tuple(stored.came_by), b""
         self.hint = ""  # An address that the user gave for one of the nodes.
         self.open, self.addresses = Links(), AddressBook()
         self._calling: set[bytes] = set()
         self._tasks = Tasks(resources.tasks)
-        self._closed = False
+        self._answering = self._closed = False
+
+    @property
+    def relay_trouble(self) -> Refusal | None:
+        """Why the relay cannot be reached just now."""
+        return self._resources.location.relayed.trouble(self.relay) if self.relay else None
 
     def listen(self, listener: Listener) -> None:
         self._listener = listener
@@ -72,7 +74,7 @@ class TableLinks:
         return any(way and way.pin.startswith(invite.pin) for way in ways)
 
     def own_invite(self) -> Invite:
-        return self._resources.location.invite(self._table_id, self.secret)
+        return self._resources.location.invite(self._table_id, self.secret, self.relay)
 
     def way_to(self, node: bytes) -> Invite | None:
         if node == self._resources.signer.key:
@@ -82,7 +84,7 @@ class TableLinks:
         came_by, pin = (self.came_by, self._pin) if node == self.via else ((), b"")
         addresses = tuple(dict.fromkeys((*came_by, *where.addresses)))
         pin = where.certificate_hash or pin
-        return Invite(addresses, pin, self._table_id, self.secret) if addresses and pin else None
+        return Invite(addresses, pin, self._table_id, self.secret, relay=self.relay) if addresses and pin else None
 
     async def carry(self, link: Link, *, invited: bool = False) -> None:
         self.open.add(link)
@@ -94,6 +96,10 @@ class TableLinks:
         await link.run(self._hear, self._unlinked)
 
     def call_wanted(self) -> None:
+        """The first call also shows that the table is ready for callers, so it begins to wait at its relay."""
+        if self.relay and not self._answering:
+            self._answering = True
+            self._tasks.spawn(self._resources.location.relayed.answer(self.own_invite()))
         for node in self._wanted():
             if node not in self._calling:
                 self._calling.add(node)
