@@ -1,6 +1,7 @@
 """A match through the real transit relay, with 50 ms between it and each node. Linux, as root."""
 
 import os
+import random
 import statistics
 import subprocess
 import sys
@@ -10,9 +11,10 @@ from scripts.benchmarks.figures import Figure
 from scripts.benchmarks.rig import BRISCOLA, Client, Rig, deal_times
 from scripts.benchmarks.wifi import network
 
-MOVES = 60
-# Without a rest, each move would wait in the relay's TCP until the one before is acknowledged. People are not so quick.
-THINK_S = 0.3
+MOVES = 40
+# The relay's TCP holds a small message until the one before is acknowledged. So people's moves, which fall anywhere
+# between the heartbeats, are measured apart from bots', which come at once.
+THINK_S = 0.2, 0.7
 _HOST, _PORT = "10.78.0.1", 4001
 # A TCP handshake is one hop to the relay and one back, which is as far as a message goes from node to node.
 _HANDSHAKES = f"""
@@ -49,8 +51,8 @@ def _measure(rig: Rig, homes: list[str]) -> Iterator[Figure]:
     invite = rig.wait(host, "table")["invite"]
     others = [rig.start(home, "join", invite, command=[*_inside(home), *BRISCOLA]) for home in homes[1:]]
     clients = [host, *others]
-    for think_s, what, reach in ((THINK_S, "", "1.3x"), (0, ", with no rest", "")):
-        moves = [_move(rig, clients, think_s) for _ in range(MOVES)]
+    for think_s, what, reach in ((THINK_S, "", "1.3x"), ((0, 0), ", at once", "")):
+        moves = [_move(rig, clients, random.uniform(*think_s)) for _ in range(MOVES)]
         # A move goes by way of the host, so it reaches a third node only after two paths.
         for paths in sorted({paths for paths, _ in moves}):
             samples = [ms for its_paths, ms in moves if its_paths == paths]

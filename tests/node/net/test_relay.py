@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import itertools
 import json
 import secrets
 import signal
@@ -30,7 +31,7 @@ from briscola_node.service.matches.driver import Driver
 from briscola_node.signing import Signer
 from tests.nodes import LOOPBACK, run
 from tests.relays import TransitRelay
-from tests.seats import key_of, match_of, open_turn, play_out, seen, until
+from tests.seats import key_of, open_turn, play_out, seen, until
 
 with_real_relay = pytest.mark.only_on("linux")
 INVITE = Invite(("192.168.1.20:47440",), b"p" * 12, b"tt", b"8 secret", relay="relay.test:4001")
@@ -71,6 +72,21 @@ async def listening(answer):
 
     with contextlib.closing(await asyncio.start_server(serve, "127.0.0.1", 0)) as server:
         yield f"127.0.0.1:{server.sockets[0].getsockname()[1]}"
+
+
+def tapped(relay, change):
+    """Like `listening`, for a way to the relay on which all bytes pass through `change`."""
+
+    async def copy(reader, writer):
+        with contextlib.closing(writer), contextlib.suppress(OSError):
+            while data := await reader.read(65536):
+                writer.write(change(data))
+
+    async def tap(reader, writer):
+        from_relay, to_relay = await asyncio.open_connection(relay.host, relay.port)
+        await asyncio.gather(copy(reader, to_relay), copy(from_relay, writer))
+
+    return listening(tap)
 
 
 async def host_at(player, address, settings=None, **options):
@@ -118,17 +134,11 @@ def test_each_node_of_each_table_has_a_token_of_its_own():
 async def test_a_match_is_played_and_watched_and_the_relay_can_read_none_of_it(owner, relay, far_apart):
     passed = bytearray()
 
-    async def copy(reader, writer):
-        with contextlib.closing(writer), contextlib.suppress(OSError):
-            while data := await reader.read(65536):
-                passed.extend(data)
-                writer.write(data)
+    def note(data):
+        passed.extend(data)
+        return data
 
-    async def tap(reader, writer):
-        from_relay, to_relay = await asyncio.open_connection(relay.host, relay.port)
-        await asyncio.gather(copy(reader, to_relay), copy(from_relay, writer))
-
-    async with listening(tap) as address:
+    async with tapped(relay, note) as address:
         players = ana, bo, eve = [await owner(name) for name in ("a", "b", "e")]
         host = await host_at(ana, address)
         watcher = await eve.join_table(host.invite, "Evangelina", watch=True)
@@ -142,6 +152,19 @@ async def test_a_match_is_played_and_watched_and_the_relay_can_read_none_of_it(o
     hidden += [ssl.PEM_cert_to_DER_cert(player.service.node.identity.certificate)[-32:] for player in players]
     assert len(passed) > 20_000
     assert not [one for one in hidden if one in passed or one.hex().encode() in passed]
+
+
+@with_real_relay
+async def test_rubbish_in_mid_match_costs_only_a_new_connection(owner, relay, far_apart, found_down):
+    rubbish = []
+    async with tapped(relay, lambda data: rubbish.pop() if rubbish else data) as address:
+        host = await host_at(await owner("a"), address)
+        seats = [host, await (await owner("b")).join_table(host.invite, "Bo")]
+        await open_turn(seats)
+        rubbish += [b"rubbish" * 50] * 4
+        await asyncio.gather(*map(play_out, seats))
+        assert [(await seen(seat, "match_ended")).reason for seat in seats] == ["played"] * 2
+    assert not (rubbish or found_down)
 
 
 @with_real_relay
@@ -232,15 +255,16 @@ async def test_all_dials_to_a_missing_node_share_one_connection_and_do_not_blame
 
 
 @with_real_relay
-async def test_a_node_that_has_left_its_table_leaves_the_relay(owner, relay, far_apart):
+async def test_a_node_that_has_left_its_table_waits_at_the_relay_no_more(owner, relay, far_apart):
     ana, bo = await owner("a"), await owner("b")
     host = await host_at(ana, relay.address)
     seats = [host, await bo.join_table(host.invite, "Bo")]
     await asyncio.gather(*map(play_out, seats))
-    assert match_of(ana).mesh.ways.relay == relay.address
+    waits = [player.service.node.resources.location.relayed._relays[relay.address]._waits for player in (ana, bo)]
+    await until(lambda: all(waits))
     for seat in seats:
         await seat.leave()
-    await until(lambda: connections_to(relay) == 0)
+    await until(lambda: not any(waits))
 
 
 @pytest.mark.parametrize(
@@ -254,9 +278,7 @@ async def test_a_node_that_has_left_its_table_leaves_the_relay(owner, relay, far
     ],
     ids=["hangs up", "is silent", "is a web server", "says ok and hangs up", "says ok and sends rubbish"],
 )
-async def test_a_bad_relay_is_named_and_not_pestered(
-    owner, far_apart, monkeypatch, caplog, says, hangs_up, cause
-):
+async def test_a_bad_relay_is_named_and_not_pestered(owner, far_apart, monkeypatch, caplog, says, hangs_up, cause):
     monkeypatch.setattr(transit, "TRY_OUT_S", 0.5)
     monkeypatch.setattr(dial, "NEWCOMER_S", 0.5)
     calls = 0
@@ -276,6 +298,25 @@ async def test_a_bad_relay_is_named_and_not_pestered(
         assert cause in (await seen(host, "relay_changed")).why.id
     assert calls < 40
     assert not caplog.records
+
+
+async def test_a_relay_that_stays_down_is_tried_less_and_less_often(monkeypatch):
+    now, tried_at = 0, []
+
+    async def fail(address):
+        tried_at.append(now)
+        raise transit.RelayFault("It is down.")
+
+    monkeypatch.setattr(relays, "try_out", fail)
+    monkeypatch.setattr(relays.clock, "now", lambda: now)
+    relay = relays.Relay("relay.test:4001")
+    while now < 100:
+        await relay.check()
+        now += 0.1
+    rests = [later - earlier for earlier, later in itertools.pairwise(tried_at)]
+    assert rests[0] < 0.5
+    assert all(5 < rest < 8.5 for rest in rests[5:])
+    assert len(rests) > 10
 
 
 @with_real_relay
