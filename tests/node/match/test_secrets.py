@@ -21,6 +21,7 @@ def secrets_of(world, seat):
 def test_nothing_sent_on_a_rejoin_or_a_catch_up_holds_a_hidden_card_or_a_seed(stage):
     world = stage(holders=(1, 2, 3), turn_s=0, grace_s=30)
     ana, bo, *_ = world.nodes
+    world.run_until(lambda: all(node.replica.started for node in world.nodes))
     ana.crash()
     pause_at(world, seat=1, after_cards=9)
 

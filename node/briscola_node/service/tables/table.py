@@ -338,7 +338,8 @@ class Table:
     def _lose_match(self, people: list[str], why: Refusal) -> None:
         """The match has stopped here with no ending. A script would wait for one for ever, so it is sent away."""
         for visit in self.audience:
-            waits = visit.chair and visit.seen is Seen.START
+            # A script without a seat can stay for the next match of an evening, if it saw nothing of this one.
+            waits = visit.chair and (visit.seen is Seen.START or visit.resumed or self.state.scripted)
             if (visit.id in people or waits) and not visit.person.lasting:
                 self.machine.depart(visit.id, clock.now())
                 self.audience.drop(visit, why)
