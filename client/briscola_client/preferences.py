@@ -35,7 +35,7 @@ class LastMatch:
     room: str = ""
     # The clock of the last table that was hosted, and the level of the last match against bots.
     turn_time_ms: int = 60_000
-    bot: str = "greedy"
+    bot: str = "easy"
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,18 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from briscola.v1.evening_pb2 import Choose, Person
-from briscola_client.plain.settings import change_for
+from briscola_client.plain import settings
 from briscola_client.plain.vocabulary import folded, number_in
 from briscola_client.player import Refusal, Seat
 from briscola_client.text.language import _
 from briscola_client.view import evening, lost_seats
+from briscola_client.view.cast import STAND_IN, USUAL_BOT
+from briscola_client.view.form import next_match
 from briscola_client.view.table import TableView
 from briscola_node.refusal import Code
-
-# The bot for a free seat, unless the user names another.
-USUAL_BOT = "greedy"
 
 
 class Arranging:
@@ -82,14 +82,24 @@ class Arranging:
         self._write(_("You are ready."))
 
     async def do_set(self, rest: str) -> None:
-        await self._seat.arrange(change_for(rest, self._evening))
+        # New settings replace all the old ones. So they start from the node's, which have the last line's change even
+        # if the user has not been told of it yet.
+        form = next_match(replace(self._evening, table=(await self._seat.view()).evening))
+        if not rest:
+            for line in settings.listing(form):
+                self._write(line)
+            return
+        stated = settings.answer(form, rest)
+        for change in form.changes():
+            await self._seat.arrange(change)
+        self._write(stated)
 
     async def do_give(self, rest: str) -> None:
         """Hand a seat to somebody on the bench or, with no name, to a bot."""
         number, _space, name = rest.partition(" ")
         seat = self._seat_called(number)
         if folded(name) in ("", "bot"):
-            await self._seat.give_seat(seat, bot=evening.STAND_IN)
+            await self._seat.give_seat(seat, bot=STAND_IN)
         else:
             await self._seat.give_seat(seat, person=self._person_called(name.strip()).id)
 
@@ -106,7 +116,7 @@ class Arranging:
         await self._seat.arrange(options[number].change)
 
     async def do_wait(self, rest: str) -> None:
-        # Whoever is not offered it is waiting already.
+        # Waiting is the first option, unless somebody has chosen it already.
         if self._options[0].change.choose.wait:
             await self._answer(Choose(wait=True))
         else:
@@ -114,7 +124,7 @@ class Arranging:
 
     async def do_replace(self, name: str) -> None:
         by_bot = folded(name) in ("", "bot")
-        await self._answer(Choose(bot=evening.STAND_IN) if by_bot else Choose(person=self._person_called(name).id))
+        await self._answer(Choose(bot=STAND_IN) if by_bot else Choose(person=self._person_called(name).id))
 
     async def do_win(self, rest: str) -> None:
         await self._answer(Choose(take_win=True))

@@ -13,16 +13,11 @@ from briscola_client.player import Refusal, Seat
 from briscola_client.text import howto
 from briscola_client.text.language import _, printable
 from briscola_client.view import aids, coaching, costs, evening, lost_seats, signals
-from briscola_client.view.feed import STAND_IN, Feed
+from briscola_client.view.cast import STAND_IN
+from briscola_client.view.feed import Feed
+from briscola_client.view.gate import TurnKey, turn_key
 from briscola_client.view.table import TableView
 from briscola_node.refusal import Code
-
-# A turn's id is its match's own, and a lasting table has many matches.
-TurnKey = tuple[str, int]
-
-
-def turn_key(view: TableView) -> TurnKey | None:
-    return (view.match_id, view.turn.id) if view.turn else None
 
 
 def occasions(view: TableView) -> set[str]:
@@ -53,13 +48,12 @@ def occasions(view: TableView) -> set[str]:
 class Commands:
     """Acts on lines at one table. Whatever cannot be done raises Refusal."""
 
-    def __init__(self, feed: Feed, shown: Callable[[], TableView], console: Console, *, decides: bool) -> None:
+    def __init__(self, feed: Feed, shown: Callable[[], TableView], console: Console) -> None:
         """`shown` gives the table as the user has been told it, which is what their lines are about."""
         self._feed = feed
         self._seat = feed.seat
         self._shown = shown
         self._write = console.write
-        self._decides = decides
         self._is_script = not console.interactive
         self._arranging = Arranging(feed.seat, shown, console.write)
         # The turn that was on the screen when the present line was entered.
@@ -82,7 +76,7 @@ class Commands:
     @property
     def asked(self) -> bool:
         """Whether a turn is open that the user, and no bot, has yet to answer."""
-        return turn_key(self.view) not in (None, self._answered) and self._decides and not self.view.autopilot.bot
+        return turn_key(self.view) not in (None, self._answered) and not self.view.bot_plays
 
     async def obey(self, line: str, in_sight: TurnKey | None) -> None:
         """`in_sight` is the turn that had been shown when the line was entered. It can answer no other."""
@@ -127,7 +121,8 @@ class Commands:
             )
         turn = self._open_turn()
         if self._is_script and turn.decision == "bid" and number_in(line) == 1:
-            return turn.legal[0]  # So a script of nothing but 1s gets through an auction, as it does through all else.
+            # `yes 1 | briscola play` must get through an auction too, so there 1 is the first legal answer.
+            return turn.legal[0]
         return answers.move_for(line, self.view, turn)
 
     def _open_turn(self) -> Turn:
@@ -137,7 +132,7 @@ class Commands:
             raise Refusal("The match is paused until everybody is back.", Code.PAUSED)
         if self.view.paused_by is not None:
             raise Refusal("The match is paused. Type continue to play on.", Code.NOT_YOUR_TURN)
-        if not self._decides or self.view.autopilot.bot:
+        if self.view.bot_plays:
             raise Refusal("A bot is playing your seat.", Code.NOT_ALLOWED)
         if turn is None or not self.asked:
             raise Refusal("It is not your turn.", Code.NOT_YOUR_TURN)
@@ -262,7 +257,7 @@ class Commands:
 
     async def _do_auto(self, rest: str) -> None:
         self._need_cards()
-        if not self._decides:
+        if self.view.program_plays:
             raise Refusal("A bot is playing your seat.", Code.NOT_ALLOWED)
         await self._feed.set_autopilot(bot="" if self.view.autopilot.bot else STAND_IN)
 

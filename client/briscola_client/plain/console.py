@@ -14,7 +14,7 @@ from collections.abc import AsyncIterator, Iterator
 from briscola_client.streams import stdin
 from briscola_client.streams.stdout import respell_where_needed
 
-# A stray key must not hide the game for ever: after this long a pause, play is shown and the half line repeated.
+# Output waits while a line is half typed. A stray key must not hide the game for ever, so it waits no longer than this.
 PATIENCE_S = 5.0
 _POLL_S = 0.05
 

@@ -7,16 +7,17 @@ from collections.abc import AsyncGenerator, Callable
 from contextlib import aclosing
 
 from briscola_client.plain import descriptions, gathering
-from briscola_client.plain.arranging import USUAL_BOT
-from briscola_client.plain.commands import Commands, TurnKey, turn_key
+from briscola_client.plain.commands import Commands
 from briscola_client.plain.console import Console
 from briscola_client.plain.vocabulary import command_in, is_choice
 from briscola_client.player import Refusal, Seat
 from briscola_client.text.language import _, printable, render
 from briscola_client.text.phrases import seconds_phrase, stakes_line
+from briscola_client.view.cast import USUAL_BOT
 from briscola_client.view.coaching import can_review
 from briscola_client.view.feed import Feed
 from briscola_client.view.fold import Moment
+from briscola_client.view.gate import TurnKey, turn_key
 from briscola_client.view.narration import narrate
 from briscola_client.view.table import TableView
 
@@ -35,13 +36,13 @@ class Conversation:
 
     def __init__(self, seat: Seat, console: Console, *, decides: bool, is_rematch: bool = False) -> None:
         # A script cannot take its seat back, so its stand-in has no reason to pause.
-        self._feed = Feed(seat, pace=lambda: 1 if console.interactive else 0)
+        self._feed = Feed(seat, pace=lambda: 1 if console.interactive else 0, decides=decides)
         self._console = console
         self._decides = decides
         self._is_rematch = is_rematch
         # The table as the user has been told it.
-        self._view = TableView()
-        self._commands = Commands(self._feed, lambda: self._view, console, decides=decides)
+        self._view = self._feed.view
+        self._commands = Commands(self._feed, lambda: self._view, console)
         self._changed = asyncio.Event()
         self._held_chat: list[str] = []
         self._chat_held = asyncio.Event()
@@ -80,7 +81,8 @@ class Conversation:
                     self._held_chat += narrate(moment)
                     self._chat_held.set()
                     continue
-                # The view waits with the text, so that a typed line always means what its typist saw.
+                # While a line is half typed, the view is held back along with its text. So the line is understood
+                # against the table that its typist saw.
                 await self._console.lull()
                 if moment.kind == "closed" and not self._view.over:
                     raise Refusal.from_text(moment.event.closed.text)
@@ -107,10 +109,11 @@ class Conversation:
             case "evening":
                 told += self._between_matches(before)
                 if view.started and not view.over and (view.evening.between_matches or _reseated(before, view)):
-                    # The table's keeper may see the match end before this node does. The result is told first.
+                    # The table's keeper may see the match end before this node does. Its news about the seats is
+                    # held back until the result has been told.
                     self._after_result, told = self._after_result + told, []
             case "seat_replaced" | "seated":
-                self._after_result = []  # It was no result that moved people, and this event says what did.
+                self._after_result = []  # People changed seats for this event and not for a result. It says so itself.
             case "standings":
                 told += [*gathering.awaited(view.evening), *gathering.standings(view.evening, _leaders(view))]
             case "lobby" if view.evening.lasts:

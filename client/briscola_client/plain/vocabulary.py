@@ -30,7 +30,7 @@ COMMANDS = (
     Command(N_("invite"), N_("show the command that others need to join"), "lobby"),
     Command(N_("address"), N_("show the invite for another of this computer's addresses"), "lobby"),
     Command(N_("start"), N_("start the next match"), "hosting"),
-    Command(N_("set SETTING VALUE"), N_("change the players, rounds, rules, room, signals, clock or after"), "hosting"),
+    Command(N_("set SETTING VALUE"), N_("change a setting of the next match; alone, list the settings"), "hosting"),
     Command(N_("close"), N_("end the evening for everybody"), "hosting"),
     Command(N_("ready"), N_("say that you want to play the next match, on the terms shown"), "between"),
     Command(N_("bench [NAME]"), N_("leave your seat and watch; on the bench, wait for a seat or stop"), "evening"),
@@ -87,7 +87,7 @@ def command_in(line: str) -> tuple[str, str]:
     word, rest = [*line.split(maxsplit=1), "", ""][:2]
     word = "help" if word == "?" else folded(word).lstrip("/¡¿").rstrip(_PUNCTUATION)
     for command in COMMANDS:
-        # "cards are bad today" is not a command, and "quit stalling" had better not be.
+        # A command that takes nothing must be the whole line, so that chat such as "quit stalling" is not obeyed.
         if word in (command.verb, folded(_(command.usage).split()[0])) and (not rest or " " in command.usage):
             return command.verb, rest.strip()
     return "", ""

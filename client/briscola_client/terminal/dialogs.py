@@ -142,10 +142,6 @@ class Chooser(Widget, can_focus=True):
         shown = self.options[self.place][1]
         return Content(f" {self.label:<{self.LABEL_WIDTH}} ◀ {shown:^{self.VALUE_WIDTH}} ▶ ")
 
-    def relabel(self, label: str) -> None:
-        self.label = label
-        self.refresh()
-
     def action_turn(self, step: int) -> None:
         self.place = (self.place + step) % len(self.options)
         self.refresh()

@@ -19,13 +19,11 @@ from textual.screen import Screen
 from textual.widgets import OptionList, Static
 from textual.widgets.option_list import Option
 
-from briscola.v1.evening_pb2 import TableOptions
 from briscola.v1.player_pb2 import Listing, OpenTable, Unfinished
 from briscola.v1.profile_pb2 import Profile, Room
 from briscola_client.coach.lesson import Lesson
 from briscola_client.coach.local_table import sit_at
 from briscola_client.player import Refusal, Seat
-from briscola_client.preferences import LastMatch
 from briscola_client.terminal.banner import Banner
 from briscola_client.terminal.dialogs import Choice, Introduction, Menu, Question
 from briscola_client.terminal.household import Household
@@ -34,12 +32,13 @@ from briscola_client.terminal.pages import Guide
 from briscola_client.terminal.painted import Key, KeyBar, Painted
 from briscola_client.terminal.palette import BRIGHT, FAINT, PLAIN
 from briscola_client.terminal.past import HistoryScreen, ProgressScreen
-from briscola_client.terminal.setup import Setup, settings_of
+from briscola_client.terminal.setup import Setup
 from briscola_client.terminal.table import TableScreen
 from briscola_client.terminal.welcome import wants_lesson
 from briscola_client.text import howto
 from briscola_client.text.language import _, listed, ngettext, printable, render
 from briscola_client.text.phrases import level_progress, player_name, room_name, terms
+from briscola_client.view.form import new_table, open_table
 from briscola_client.view.history import giving_up_unfinished_line, unfinished_line
 
 LOOK_EVERY_S = 2.0
@@ -58,7 +57,7 @@ class HomeScreen(Screen[None]):
         self.profile = Profile()
         self.unfinished: list[Unfinished] = []
         self.listings: list[Listing] | None = None
-        # The latest lasting table that this home can go back to, if it has no match to resume there.
+        # The latest table that this home can go back to. One with a match in play is listed as that match instead.
         self.stored: list[OpenTable] = []
         self._menu: list[tuple[str, str, str]] = []
         self._busy = False
@@ -217,21 +216,11 @@ class HomeScreen(Screen[None]):
         return seat
 
     async def _open_table(self, *, hosting: bool) -> None:
-        household, last = self.household, self.household.preferences.last_match
-        start = settings_of(last)
-        if not hosting and last == LastMatch() and not self.profile.by_mode:
-            start.room = "passport"  # Against bots, a new player starts earning at once.
-        plan = await self.app.push_screen_wait(Setup(self.profile, start, "host" if hosting else "play", bot=last.bot))
-        if plan is None:
-            return
-        with suppress(Refusal):  # The file has a mistake, which was told at the start.
-            household.prefer(last_match=plan.remembered)
-        options = TableOptions(rotation=plan.rotation) if hosting else None
-        await self._sit(
-            household.player.create_table(
-                household.name, plan.settings, private=plan.private, bots=plan.bots, lasting=hosting, options=options
-            )
-        )
+        household, player = self.household, self.household.player
+        form = new_table(household.preferences.last_match, self.profile.rooms, against_bots=not hosting)
+        if await self.app.push_screen_wait(Setup(form)):
+            household.remember(form)
+            await self._sit(open_table(player, household.name, form))
 
     async def _join_by_invite(self, *, explain: bool) -> None:
         text = _("Paste the invite that the host's screen shows, or type its address as HOST:PORT.")

@@ -13,10 +13,9 @@ from briscola_client.player import Seat
 from briscola_client.terminal import people
 from briscola_client.terminal.dialogs import Menu
 from briscola_client.terminal.log import Remark
-from briscola_client.terminal.setup import bot_levels
 from briscola_client.text.language import _, printable
 from briscola_client.text.phrases import stakes_line
-from briscola_client.view import evening
+from briscola_client.view import cast, evening
 from briscola_client.view.table import TableView
 
 
@@ -42,7 +41,8 @@ class LobbyPanel(Vertical):
 
     def show(self, view: TableView, remarks: list[Remark]) -> None:
         self._table = view.reached or TableReached()
-        if view.evening.table.invite not in ("", self._table.invite):  # Its creator has gone, and another keeps it.
+        if view.evening.table.invite not in ("", self._table.invite):
+            # The table's creator has gone, so newcomers need the invite of the node that keeps it now.
             self._table = TableReached(invite=view.evening.table.invite, private=self._table.private)
         self._league = view.evening.is_league
         self._show_invitation()
@@ -82,7 +82,7 @@ class LobbyPanel(Vertical):
         self._show_invitation()
 
     def copy_invite(self) -> None:
-        # A terminal does not say whether it has obeyed.
+        # A terminal does not report whether it has copied, so the message cannot promise that it has.
         self.app.copy_to_clipboard(f"briscola join {self._invitation.invite}")
         self.notify(
             _(
@@ -111,7 +111,7 @@ def seat_choices(view: TableView, seat: int) -> dict[str, str]:
     """What the user may do with a seat. `arrange` carries the choice out."""
     occupant = view.occupant(seat)
     if occupant is None:
-        bots = {f"bot:{bot}": _("Add a bot: {level}", level=level) for bot, level in bot_levels().items()}
+        bots = {f"bot:{bot}": _("Add a bot: {level}", level=level) for bot, level in cast.levels().items()}
         return ({"sit": _("Sit here")} if view.seat is not None else {}) | bots
     own = view.occupant(view.seat)
     if seat == view.seat or not (view.hosting or (own and own.node == occupant.node)):

@@ -2,24 +2,22 @@
 
 from __future__ import annotations
 
-from contextlib import suppress
 from typing import Any
 
 from textual.app import App
 
-from briscola.v1.evening_pb2 import TableOptions
-from briscola_client.player import Refusal
 from briscola_client.terminal import keys, lobby, people
 from briscola_client.terminal.dialogs import Choice, KeyedChoice
 from briscola_client.terminal.glances import signal_list
 from briscola_client.terminal.household import Household
 from briscola_client.terminal.options import Options
-from briscola_client.terminal.setup import Setup, bot_levels
+from briscola_client.terminal.setup import Setup
 from briscola_client.terminal.sitting import Sitting
 from briscola_client.text import howto
 from briscola_client.text.language import _
 from briscola_client.text.phrases import stakes_line, terms
-from briscola_client.view import coaching, costs, evening, lost_seats
+from briscola_client.view import cast, coaching, costs, evening, lost_seats
+from briscola_client.view.form import next_match
 
 
 class Menus:
@@ -52,7 +50,7 @@ class Menus:
             ("h", _("Hint"), sitting.playing and coaching.may_hint(view)),
             ("o", _("Options"), True),
             ("?", _(howto.TITLE), True),
-            ("b", _("Take my seat back") if sitting.bot_plays else _("Let a bot play for me"), plays),
+            ("b", _("Take my seat back") if sitting.stand_in_plays else _("Let a bot play for me"), plays),
             ("p", _("Play on") if view.may_go_on else _("Pause the match"), sitting.may_pause_or_go_on),
             ("d", _("Offer a draw"), plays and not view.chiamata),
             (
@@ -87,7 +85,7 @@ class Menus:
             await self._seat.move("offer_draw")
 
     async def add_bot(self) -> None:
-        answers = {bot: _("Add a bot: {level}", level=level) for bot, level in bot_levels().items()}
+        answers = {bot: _("Add a bot: {level}", level=level) for bot, level in cast.levels().items()}
         if bot := await self._choose(_("Bot"), "", answers):
             await self._seat.add_bot(bot)
 
@@ -133,15 +131,11 @@ class Menus:
             await self._seat.arrange(asked.options[place].change)
 
     async def change_settings(self) -> None:
-        shown = self._sitting.view.evening
-        form = Setup(await self._household.player.profile(), shown.settings, "change", rotation=shown.rotation)
-        if plan := await self._app.push_screen_wait(form):
-            if plan.changes_settings:
-                await self._seat.set_settings(plan.settings)
-            if plan.rotation != shown.rotation:
-                await self._seat.set_options(TableOptions(start=shown.table.options.start, rotation=plan.rotation))
-            with suppress(Refusal):  # The file has a mistake, which was told at the start.
-                self._household.prefer(last_match=plan.remembered)
+        form = next_match(self._sitting.view.evening, (await self._household.player.profile()).rooms)
+        if await self._app.push_screen_wait(Setup(form)):
+            for change in form.changes():
+                await self._seat.arrange(change)
+            self._household.remember(form)
 
     async def may_leave(self) -> bool:
         """Ask, wherever leaving costs anything. Resigning is not leaving: the user stays to see the result."""

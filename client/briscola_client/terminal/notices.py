@@ -39,7 +39,7 @@ def prompt(sitting: Sitting) -> str:
         return standstill
     if asked := interruptions.pause_asked_line(view):
         return f"{asked} {_('Agree with p, refuse with n.')}" if sitting.asked_to_pause else asked
-    if sitting.bot_plays and not view.away:
+    if sitting.stand_in_plays and not view.away:
         return _("A bot plays for you. Press b to take your seat back.")
     cue = last_tricks_line(view)
     if sitting.turn and sitting.turn.decision == "card":
@@ -112,7 +112,7 @@ def _question(sitting: Sitting, turn: Turn) -> Notice | None:
 
 
 def _auction(sitting: Sitting, turn: Turn, yes: str) -> Notice:
-    """It lies over the seats' empty places, which hides the viewer's clock. So the title has it."""
+    """This notice covers the place where the viewer's clock is shown, so its title shows the clock instead."""
     view, offer, calling = sitting.view, sitting.offer, turn.decision == "call"
     assert offer
     title = _("Call a card: its suit is trumps") if calling else _("Your bid")

@@ -19,7 +19,8 @@ from briscola_client.terminal.canvas import Canvas
 # Where a click does the same as a key.
 Targets = list[tuple[Region, str]]
 
-# A click on "←→" can go one way only, so where both matter there are two caps: "left" and "onward".
+# What is printed for a key. A click on the cap "←→" acts as the right arrow. Where the mouse must be able to go both
+# ways, the two arrows have a cap each: "left", and "onward" for the right one.
 _CAPS = {
     "enter": "Enter",
     "escape": "Esc",

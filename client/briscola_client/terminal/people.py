@@ -7,9 +7,8 @@ from typing import NamedTuple
 from rich.cells import cell_len, set_cell_size
 
 from briscola.v1.evening_pb2 import Change, GiveSeat, Person, Place
-from briscola_client.terminal.setup import bot_levels
 from briscola_client.text.language import _
-from briscola_client.view import evening
+from briscola_client.view import cast, evening
 from briscola_client.view.evening import EveningView, name_of
 from briscola_client.view.fold import sides_from
 from briscola_client.view.table import TableView
@@ -86,7 +85,7 @@ def _for_free_seat(view: EveningView, seat: int | None) -> list[Deed]:
     return [
         Deed(_("Sit here"), _move(you, seat)),
         *(Deed(_("Give it to {name}", name=name_of(person)), _move(person, seat)) for person in others),
-        *(Deed(_("Add a bot: {level}", level=level), bot=bot) for bot, level in bot_levels().items()),
+        *(Deed(_("Add a bot: {level}", level=level), bot=bot) for bot, level in cast.levels().items()),
     ]
 
 
@@ -122,7 +121,7 @@ def _giving(view: EveningView, seat: int) -> list[Deed]:
             )
             for each in view.takers
         ),
-        Deed(_("Give the seat to a bot"), Change(give_seat=GiveSeat(seat=seat, bot=evening.STAND_IN))),
+        Deed(_("Give the seat to a bot"), Change(give_seat=GiveSeat(seat=seat, bot=cast.STAND_IN))),
     ]
 
 

@@ -56,7 +56,7 @@ class RingScene(Scene):
         facts = name + plate.points() + plate.pile() + plate.rounds() + plate.state()
         spans = [(f" {text} ", PLATE + style) for text, style in facts]
         widths = [cell_len(text) for text, _style in spans]
-        # The plate hangs from the name's end, so that it stays still while the pointer and the clock come and go.
+        # The name always ends at the same column, so that it stays still while the pointer and the clock come and go.
         x = max(0, min(layout.middle - 2 - sum(widths[: len(name)]), self.canvas.width - sum(widths)))
         self.canvas.spans(x, layout.area.y if far else layout.area.bottom - 1, spans)
         if far and layout.far_backs:

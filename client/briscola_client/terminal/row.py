@@ -103,7 +103,7 @@ class RowScene(Scene):
         self.column(frame.translate((0, 2)), [(_("Trumps"), FAINT), (self.trumps(), BRIGHT), ("", PLAIN), *cue])
 
     def contract(self) -> None:
-        """In the stock's stead: the best bid and then the called card, with the points that it must bring."""
+        """Chiamata has no stock, so its corner shows the best bid, and later the called card and the points needed."""
         view, place, best = self.view, self.layout.stock, self.view.auction.best
         if not view.trump:
             bid = [(chiamata.bid_name(best.rank, best.points), BRIGHT)] if best else []

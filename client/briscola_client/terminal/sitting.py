@@ -13,10 +13,12 @@ from briscola_client.preferences import Preferences
 from briscola_client.terminal import keys
 from briscola_client.terminal.household import Household
 from briscola_client.terminal.log import TableLog
-from briscola_client.terminal.pacing import Pacer
+from briscola_client.terminal.pacer import Pacer
 from briscola_client.view import chiamata
-from briscola_client.view.feed import STAND_IN, Feed
+from briscola_client.view.cast import STAND_IN
+from briscola_client.view.feed import Feed
 from briscola_client.view.fold import fold
+from briscola_client.view.gate import TurnKey, turn_key
 from briscola_client.view.table import TableView
 
 
@@ -28,12 +30,12 @@ class Sitting:
         self.seat = seat
         self.decides = decides
         self._household = household
-        self._feed = Feed(seat, lambda: household.pace)
-        self._pacer = Pacer(show, lambda: household.pace, decides=decides)
+        self._feed = Feed(seat, lambda: household.pace, decides=decides)
+        self._pacer = Pacer(show, lambda: household.pace)
         self._show = show
         # The ids of the match that the user resigned, and of the one whose result they have put away.
         self._resigned = self._put_away = ""
-        self._answered: tuple[str, int] | None = None
+        self._answered: TurnKey | None = None
         # The turn for which a bid or a call has been picked, and its place among the offers.
         self._picked: tuple[Turn | None, int] = (None, 0)
 
@@ -72,7 +74,7 @@ class Sitting:
         return self.playing and not (self.view.solo or self.view.pause_awaits)
 
     @property
-    def bot_plays(self) -> bool:
+    def stand_in_plays(self) -> bool:
         return bool(self._feed.view.autopilot.bot)
 
     @property
@@ -84,9 +86,7 @@ class Sitting:
     @property
     def turn(self) -> Turn | None:
         """The turn that is the user's to answer, unless a move for it is already on its way."""
-        turn = self.view.turn
-        unanswered = turn and (self.view.match_id, turn.id) != self._answered
-        return turn if self.decides and not self.bot_plays and unanswered else None
+        return None if self._feed.view.bot_plays or turn_key(self.view) == self._answered else self.view.turn
 
     @property
     def legal(self) -> tuple[str, ...]:
@@ -133,7 +133,7 @@ class Sitting:
         """Answer a turn, if it is still open. However many keys are pressed, one move is sent."""
         if turn is None or turn is not self.turn:
             return
-        self._answered = self.view.match_id, turn.id
+        self._answered = turn_key(self.view)
         self._show()
         try:
             await self.seat.move(move, turn.id)
@@ -174,7 +174,7 @@ class Sitting:
         self._show()
 
     async def play_again(self) -> None:
-        """At a lasting table: go to the seats and be ready, unless that would accept terms that were not in sight."""
+        """Go to the seats and say that the user is ready. If the stake has changed, they must see it there first."""
         view, shown = self.view, self.view.evening
         self.put_result_away()
         same_stake = shown.settings.stakes == view.settings.stakes

@@ -10,13 +10,13 @@ from textual import events, work
 from textual.app import ComposeResult
 from textual.containers import Horizontal
 from textual.content import Content
+from textual.message import Message
 from textual.screen import Screen
 from textual.widgets import Input, OptionList, Static
 
 from briscola_client.player import Refusal, Seat
 from briscola_client.terminal import bars, keys
 from briscola_client.terminal.felt import Felt
-from briscola_client.terminal.gate import Gate
 from briscola_client.terminal.glances import LastTrick
 from briscola_client.terminal.household import Household
 from briscola_client.terminal.lobby import LobbyPanel
@@ -28,6 +28,7 @@ from briscola_client.terminal.review import open_review
 from briscola_client.terminal.sitting import Sitting
 from briscola_client.text.language import _, render
 from briscola_client.view import coaching, lost_seats
+from briscola_client.view.gate import Gate, turn_key
 from briscola_node.limits import CHAT_CHARACTERS
 
 
@@ -89,7 +90,8 @@ class TableScreen(Screen[None]):
             return
         sitting, at_the_seats = self.sitting, self.sitting.at_the_seats
         # A turn that comes behind a dialog is in sight only once that is closed.
-        self._gate.show(sitting.turn.id if sitting.turn and self.app.screen is self else None)
+        in_sight = turn_key(sitting.view) if sitting.turn and self.app.screen is self else None
+        self._gate.show(in_sight, Message().time)  # Keys and clicks are stamped by this same clock.
         self._felt.display, self._lobby.display = not at_the_seats, at_the_seats
         if at_the_seats:
             self._lobby.show(sitting.view, sitting.log.remarks)
@@ -122,7 +124,7 @@ class TableScreen(Screen[None]):
     def on_key(self, key: events.Key) -> None:
         at_the_felt = not (self._lobby.display or self._chat.display)
         if key.is_printable or key.key in ("escape", "f1") or (key.key == "enter" and at_the_felt):
-            key.stop()  # Or the key that opens a page, or the seats, would go on to act there.
+            key.stop()  # Otherwise a key that opens another screen would be acted on there too.
         if not self._chat.display:
             self._press(key.key.lower(), key.time)
         elif key.key == "escape":
@@ -212,7 +214,7 @@ class TableScreen(Screen[None]):
         elif key == "n" and sitting.asked_to_pause:
             self._attempt(partial(sitting.seat.move, "go_on"))
         elif key == "b" and plays:
-            self._attempt(partial(sitting.let_bot_play, not sitting.bot_plays))
+            self._attempt(partial(sitting.let_bot_play, not sitting.stand_in_plays))
         elif key == "g" and plays and view.settings.signals:
             self._ask(self._menus.signal)
         elif key == "d" and plays and not view.chiamata:

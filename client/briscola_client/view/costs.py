@@ -32,7 +32,10 @@ def no_result_line(view: TableView) -> str:
 
 
 def leaving_is_safe(view: TableView) -> bool:
-    """Whether leaving gives nobody a win. That takes a witness, and at least half the seats."""
+    """Whether the viewer can leave without handing the others a win.
+
+    The others can claim one only if some of them are there to see the viewer go, and they hold half the seats or more.
+    """
     if view.waits or view.paused_by is not None or view.deserted:
         return True
     others = view.seats_elsewhere
@@ -65,7 +68,7 @@ def have_risen(asked: TableView, now: TableView) -> bool:
 
 
 def _outnumbered(view: TableView) -> bool:
-    """Whether those out of reach could be a majority, which needs no more evidence to find the viewer absent."""
+    """Whether the players who cannot be reached are a majority. If so, they may have found the viewer absent."""
     if view.paused_by is not None:
         return False
     # A host who does not play breaks a tie, and may be on either side of the cut.

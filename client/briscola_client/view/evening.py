@@ -18,8 +18,6 @@ ROTATIONS = {
     "rotate_partners": (N_("Rotate partners"), N_("Everybody gets a new partner after each match.")),
     "take_turns": (N_("Take turns"), N_("Those on the bench get a seat after each match, whoever wins.")),
 }
-# The bot that is offered for a seat whose player is lost.
-STAND_IN = "expert"
 
 
 class ScoreRow(NamedTuple):
@@ -100,7 +98,7 @@ class EveningView:
 
     @property
     def watchers(self) -> list[Person]:
-        """A node's own television has no name, and is not among them."""
+        """Those who watch from another node. A television at a player's own node has no name, and is left out."""
         return [person for person in self.table.people if person.kind == "watcher" and person.name and not person.left]
 
     @property
@@ -291,7 +289,7 @@ def _of_person(before: EveningView, view: EveningView, person: Person) -> str:
         if person.HasField("seat"):
             return _("{name} sits in seat {seat}.", name=name, seat=person.seat + 1)
         return _("{name} joins the league.", name=name) if view.is_league else _("{name} is on the bench.", name=name)
-    # In a match, the absence of a seat's node is told with its countdown.
+    # During a match, a seated player's absence has an event of its own, whose sentence also gives the time left.
     told_otherwise = not view.between_matches and person.kind == "player" and person.HasField("seat")
     if person.away != was.away and not own and not told_otherwise:
         return _("{name} is away.", name=name) if person.away else _("{name} is back.", name=name)

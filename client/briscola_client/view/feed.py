@@ -11,17 +11,9 @@ from briscola.v1.events_pb2 import Autopilot, Event, Turn
 from briscola.v1.game_pb2 import Signalled
 from briscola_client.bots import built_in
 from briscola_client.player import Refusal, Seat
-from briscola_client.view import coaching
+from briscola_client.view import coaching, pacing
 from briscola_client.view.fold import Moment, fold
 from briscola_client.view.table import TableView
-
-# The bot that plays for a person who asks for one.
-STAND_IN = "expert"
-# Between two of its moves it leaves a screen the time to show a trick: this long, and this long again for each card.
-TRICK_S = 1.0
-CARD_S = 0.85
-# It never waits longer than this share of what is left on the turn's clock.
-CLOCK_SHARE = 0.5
 
 
 class Feed:
@@ -31,11 +23,11 @@ class Feed:
     the seat back. So the stand-in plays from here, at a person's speed, and only trump switches are left to the node.
     """
 
-    def __init__(self, seat: Seat, pace: Callable[[], float] = lambda: 1) -> None:
-        """`pace()` multiplies the stand-in's pauses."""
+    def __init__(self, seat: Seat, pace: Callable[[], float] = lambda: 1, *, decides: bool = True) -> None:
+        """`pace()` multiplies the stand-in's pauses. `decides` is false when a program makes the seat's moves."""
         self.seat = seat
         # The table as it is now. A screen may still be showing an older view.
-        self.view = TableView()
+        self.view = TableView(program_plays=not decides)
         self._pace = pace
         self._moments: asyncio.Queue[Moment | None] = asyncio.Queue()
         self._changing = asyncio.Lock()
@@ -96,7 +88,7 @@ class Feed:
                 async for event in events:
                     if event.HasField("autopilot"):
                         self._switch_at_once = event.autopilot.switch_at_once
-                        # The node does not know of the stand-in.
+                        # The stand-in plays from here, so the node's event does not name it.
                         event.autopilot.bot = self._bot or event.autopilot.bot
                     if event.HasField("seated") and self.view.match_ended and self._bot:
                         await self.set_autopilot(bot="")  # It was asked to stand in for one match.
@@ -128,5 +120,5 @@ class Feed:
         if self._last_move_s is None:
             return 0
         now_s, deadline_s = monotonic(), self.view.waiting.deadline_s
-        pause_s = self._last_move_s + self._pace() * (TRICK_S + CARD_S * len(self.view.seats)) - now_s
-        return pause_s if deadline_s is None else min(pause_s, CLOCK_SHARE * (deadline_s - now_s))
+        pause_s = self._last_move_s + self._pace() * pacing.whole_trick_s(len(self.view.seats)) - now_s
+        return pause_s if deadline_s is None else min(pause_s, pacing.STAND_INS_CLOCK_SHARE * (deadline_s - now_s))

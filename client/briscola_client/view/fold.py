@@ -57,7 +57,8 @@ def sides_from(sides: Iterable[game.Side]) -> tuple[Side, ...]:
 def _at_table(view: TableView, kind: str, event: events.Event) -> TableView:
     """Who is there, and who decides for the viewer."""
     match kind:
-        # A lasting table is arranged for its next match while the last one is still on show. That keeps its own.
+        # The settings may change for the next match while the last one's result is still on the screen. That result
+        # must go on being drawn with the settings and sides that it was played on.
         case "table" if view.started:
             return replace(view, reached=event.table)
         case "table":
@@ -160,7 +161,8 @@ def _present(view: TableView, seat: int) -> TableView:
 def _replaced(view: TableView, new: evening_pb2.SeatReplaced) -> TableView:
     occupants = tuple(new.occupant if old.seat == new.seat else old for old in view.occupants)
     if new.seat in view.away and not view.round_ended:
-        # A lost node takes the keys to the stock with it, so the round is dealt again. A lost phone takes nothing.
+        # The stock cannot be drawn without the lost node's keys, so the round is dealt again. A guest's phone holds no
+        # keys, so when only a phone is replaced the round goes on.
         view = replace(_undealt(_settled(view)), trump="", stock=0, hands=(), points=())
     return replace(_present(view, new.seat), occupants=occupants, played_for=_without(view.played_for, new.seat))
 
@@ -251,7 +253,12 @@ def _in_company(view: TableView, kind: str, event: events.Event) -> TableView:
 def _cleared(view: TableView) -> TableView:
     """The table with nothing left on it of the last match."""
     return TableView(
-        reached=view.reached, host=view.host, hosting=view.hosting, autopilot=view.autopilot, evening=view.evening
+        reached=view.reached,
+        host=view.host,
+        hosting=view.hosting,
+        autopilot=view.autopilot,
+        program_plays=view.program_plays,
+        evening=view.evening,
     )
 
 

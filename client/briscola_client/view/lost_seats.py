@@ -8,8 +8,9 @@ from briscola.v1.evening_pb2 import Change, Choice, Choose, Takeover
 from briscola_client.text.language import _, listed, ngettext
 from briscola_client.text.phrases import player_name
 from briscola_client.view import costs
+from briscola_client.view.cast import STAND_IN
 from briscola_client.view.chiamata import signed
-from briscola_client.view.evening import STAND_IN, name_of
+from briscola_client.view.evening import name_of
 from briscola_client.view.table import TableView
 
 MOST_FROM_THE_BENCH = 3
@@ -42,7 +43,7 @@ def question(view: TableView) -> Question | None:
 
 
 def _without_a_table(view: TableView) -> Choice | None:
-    """A match that was resumed with no table around it has nobody to draw up a new charter, so it cannot go on."""
+    """The choice in a match that was resumed by itself. It has no "go on": only a table can seat a new player."""
     if not view.grace_over:
         return None
     names, wins = map(view.name, view.grace_over), view.seat in view.answers.winners
@@ -58,7 +59,8 @@ def _about_lost_seats(view: TableView, choice: Choice) -> Question:
     if not choice.yours:
         return Question(title, headline, (_("The players choose what to do."),))
     own = view.occupant(view.seat)
-    # A guest cannot resume. And whoever leaves a win untaken may not be offered it again.
+    # Leaving is not offered to a guest, who could not resume, nor to a player who could take the win now, since
+    # that offer may not come again.
     may_leave = own is not None and own.kind == "player" and costs.leaving_is_safe(view) and not choice.can_take_win
     notes = (
         _why_no_win(view, choice),

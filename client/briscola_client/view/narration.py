@@ -107,7 +107,7 @@ def _interruption(moment: Moment) -> list[str]:
             return interruptions.deserted_lines(view) or [_("Somebody is back at the table.")]
         case "played_for":
             seat, by = event.played_for.seat, event.played_for.by
-            # A bot that stands in makes many moves, and each of its cards says so.
+            # A stand-in is announced once. After that, the sentence for each of its cards says who played it.
             known = by == "bot" and (seat == view.seat or before.played_for.get(seat) == by)
             return [] if known else [interruptions.played_for_line(view, seat, by)]
         case "seat_replaced":

@@ -130,7 +130,8 @@ def _gains(view: TableView, ended: MatchEnded) -> list[str]:
     stakes, chips = view.settings.stakes, ended.settlement.chips
     if ended.reason == "abandoned":
         return [_("It cost you {chips} chips.", chips=-chips) if chips else costs.stake_returns_line(view)]
-    # First place also takes the prizes of those who forfeit, so a gain tells the prize better than the room's list.
+    # First place also takes the prizes of those who forfeit, so it may win more than the room lists. The prize is
+    # therefore worked out from the chips gained, where there is a gain.
     if place and (prize := chips + stakes.stake if chips >= 0 else stakes.prizes[place - 1]):
         lines.append(_("Your prize is {prize} chips, for a stake of {stake}.", prize=prize, stake=stakes.stake))
     return lines + settlement_lines(ended.settlement)

@@ -97,6 +97,8 @@ class TableView:
     # The viewer's own seat. A watcher has none, nor has a host who does not play.
     seat: int | None = None
     autopilot: Autopilot = field(default_factory=Autopilot)
+    # Whether a bot that was given on the command line makes all the seat's moves, so that the viewer only looks on.
+    program_plays: bool = False
     # By seat, when an absent player's grace runs out; and the seconds left, for those whose time stands still.
     away: Mapping[int, float] = field(default_factory=dict)
     away_held: Mapping[int, float] = field(default_factory=dict)
@@ -116,12 +118,13 @@ class TableView:
     pause_awaits: tuple[int, ...] = ()
     # The seats whose grace has run out, while the people present choose what to do.
     grace_over: tuple[int, ...] = ()
-    # What the match allows then, for when there is no lasting table to say so.
+    # The answers that the match itself allows then. They are used only if it was resumed with no lasting table.
     answers: GraceOver = field(default_factory=GraceOver)
     # Set while the viewer, who was away, finds nobody at the table.
     deserted: Deserted | None = None
-    # By seat, who made its latest move if its player did not: "clock", "bot" or "fault". Likewise of the next move.
+    # By seat, who made its latest move if its player did not: "clock", "bot" or "fault".
     played_for: Mapping[int, str] = field(default_factory=dict)
+    # The same for the move that is about to be told, since the node says who made a move just before the move itself.
     next_move_by: str = ""
     rounds_won: tuple[int, ...] = ()
     # The result of every round that has been played out.
@@ -132,8 +135,9 @@ class TableView:
     # The viewer's open decision.
     turn: Turn | None = None
     draw_offerer: int | None = None
-    # At the coach's own table, the kind of exercise; and, there or after a hint, the last thing that the coach said.
+    # The kind of exercise, at the coach's own table.
     exercise: str = ""
+    # The last thing that the coach said, in an exercise or as a hint.
     advice: Advice | None = None
 
     # The round. Its number is 0 until the first deal. Hands and points are by seat.
@@ -146,9 +150,9 @@ class TableView:
     last_trick: Trick = field(default_factory=Trick)
     # Every trick that has been taken and put away, the last one included.
     tricks: tuple[Trick, ...] = ()
-    # The signals that may be sent now; and, by seat, those of the viewer's side since the last trick. A partner's last
-    # cards are face up in `hands`.
+    # The signals that may be sent now.
     signals_allowed: tuple[str, ...] = ()
+    # By seat, the signals that the viewer's side has sent since the last trick.
     signalled: Mapping[int, tuple[str, ...]] = field(default_factory=dict)
     auction: Auction = field(default_factory=Auction)
 
@@ -174,6 +178,11 @@ class TableView:
     def in_play(self) -> bool:
         """Whether the viewer has a seat in a match that is under way."""
         return self.started and not self.over and self.seat is not None
+
+    @property
+    def bot_plays(self) -> bool:
+        """Whether a bot, and not the viewer, answers the seat's turns just now."""
+        return self.program_plays or bool(self.autopilot.bot)
 
     @property
     def solo(self) -> bool:
@@ -308,7 +317,7 @@ class TableView:
         return _("Us") if self.seat in side else _("Them")
 
     def side_name(self, side: Side) -> str:
-        """The same for everybody, as is needed while people choose their seats."""
+        """Such as "Couple A". Unlike Us and Them it is the same for everybody, which helps while seats are chosen."""
         letter = ascii_uppercase[self.sides.index(side)]
         return _("Couple {letter}", letter=letter) if len(side) == 2 else _("Team {letter}", letter=letter)
 

@@ -13,7 +13,7 @@ from aiohttp import web
 from briscola.v1.game_pb2 import Text
 from briscola_client.player import Refusal
 from briscola_client.text.language import LANGUAGES, get_language, render, speaking
-from briscola_client.web.door import matches
+from briscola_client.web.guard import is_secret
 from briscola_node.files import unwritable
 from briscola_node.refusal import Code
 
@@ -49,7 +49,7 @@ class BackupRoutes:
         self.routes = [web.route("*", "/backup", self._answer), web.get("/backup/outcome", self._answer)]
 
     async def _answer(self, request: web.Request) -> web.Response:
-        if not matches(request.headers.get("Authorization", "").removeprefix("Bearer "), self._token):
+        if not is_secret(request.headers.get("Authorization", "").removeprefix("Bearer "), self._token):
             raise web.HTTPUnauthorized
         language = request.query.get("language", "")
         with speaking(language if language in LANGUAGES else get_language()):

@@ -18,7 +18,7 @@ from briscola_client.player import Refusal
 from briscola_node.files import read_whole, write_whole
 
 FILE = "page.json"
-# Held while the page is served. The system lets go of it when the process dies, which no mark in the file would do.
+# Held while the page is served. It is a lock, and not a note in the file, so that it ends when the process dies.
 LOCK = "page.lock"
 VERSION = 1
 _SHORTEST_SECRET = 24

@@ -20,8 +20,8 @@ from briscola_client.coach.study import Study
 from briscola_client.player import Player, Refusal
 from briscola_client.view.coaching import may_leave_for_exercise
 from briscola_client.web.coach_json import progress_json, replay_json, review_json
-from briscola_client.web.place import Place
 from briscola_client.web.view_json import Json
+from briscola_client.web.viewpoint import Viewpoint
 from briscola_node.refusal import Code
 
 _STRETCH_S = 0.3
@@ -31,7 +31,7 @@ T = TypeVar("T")
 class CoachCalls:
     """It remembers the last match that was asked about, and how far the latest matches have been studied."""
 
-    def __init__(self, player: Player, home: Path, place: Place, name: Callable[[], str]) -> None:
+    def __init__(self, player: Player, home: Path, place: Viewpoint, name: Callable[[], str]) -> None:
         self._player, self._home, self._place, self._name = player, home, place, name
         self._latest: dict[str, Analysis] = {}
         self._study: Study | None = None

@@ -80,10 +80,6 @@ def _teams(view: EveningView) -> list[Json]:
     ]
 
 
-def rotations() -> list[Json]:
-    return [{"word": word, "name": _(name), "meaning": _(meaning)} for word, (name, meaning) in words.ROTATIONS.items()]
-
-
 def listing_json(listing: Listing) -> Json:
     """One of the LAN's tables, with what it costs and pays."""
     stakes = stakes_line(listing.settings.stakes) if listing.settings.room else ""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ipaddress
+import secrets
 import socket
 
 from aiohttp import web
@@ -21,6 +22,11 @@ HEADERS = {
 }
 
 
+def is_secret(given: str, secret: str) -> bool:
+    """Compares in constant time. An empty secret matches nothing."""
+    return bool(secret) and secrets.compare_digest(given.encode(errors="replace"), secret.encode())
+
+
 def own_names() -> set[str]:
     """What this machine is called on its network. No web site can have one of these names."""
     full = socket.gethostname().lower()
@@ -36,11 +42,14 @@ def guard(names: set[str]) -> Middleware:
 
     @web.middleware
     async def check(request: web.Request, handler: Handler) -> web.StreamResponse:
-        host = request.headers.get("Host", "")
-        if not _is_ours(host, names):
+        authority = request.headers.get("Host", "")
+        if not _is_ours(authority, names):
             raise web.HTTPForbidden(text="Open the address that Briscola shows.")
         # Browsers name the origin of every WebSocket, and of every request that could read another site's answer.
-        if request.headers.get("Origin", "" if "Upgrade" in request.headers else f"http://{host}") != f"http://{host}":
+        if (
+            request.headers.get("Origin", "" if "Upgrade" in request.headers else f"http://{authority}")
+            != f"http://{authority}"
+        ):
             raise web.HTTPForbidden(text="Only Briscola's own page may connect.")
         response = await handler(request)
         if not response.prepared:
@@ -50,8 +59,8 @@ def guard(names: set[str]) -> Middleware:
     return check
 
 
-def _is_ours(host: str, names: set[str]) -> bool:
-    name, _colon, port = host.lower().rpartition(":")
+def _is_ours(authority: str, names: set[str]) -> bool:
+    name, _colon, port = authority.lower().rpartition(":")
     if not port.isdecimal() or "%" in name:
         return False
     try:

@@ -57,12 +57,12 @@ class Listener:
         app.on_shutdown.append(self._close_sockets)
         self._runner = web.AppRunner(app, access_log=None, logger=_log, shutdown_timeout=1)
 
-    async def start(self, host: str, port: int) -> int:
+    async def start(self, interface: str, port: int) -> int:
         """Listen on `port` if it is free, else on any. Gives the port."""
         try:
-            bound = await asyncio.to_thread(_bind, host, port)  # The host may be a name to look up.
+            bound = await asyncio.to_thread(_bind, interface, port)  # The interface may be a name to look up.
         except OSError:
-            bound = await asyncio.to_thread(_bind, host, 0)
+            bound = await asyncio.to_thread(_bind, interface, 0)
         await self._runner.setup()
         assert self._runner.server
         self._acceptor = Acceptor(bound, self._runner.server, self._strangers.wait_for)
@@ -123,8 +123,8 @@ class Listener:
         await asyncio.gather(*(opened.close(code=self._close_code) for opened in self._sockets))
 
 
-def _bind(host: str, port: int) -> socket.socket:
-    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+def _bind(interface: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in interface else socket.AF_INET
     return socket.create_server(
-        (host, port), family=family, dualstack_ipv6=host == "::" and socket.has_dualstack_ipv6()
+        (interface, port), family=family, dualstack_ipv6=interface == "::" and socket.has_dualstack_ipv6()
     )

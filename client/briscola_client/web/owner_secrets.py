@@ -13,14 +13,14 @@ import hmac
 import secrets
 import time
 
-from briscola_client.web.door import matches
+from briscola_client.web.guard import is_secret
 
 # Long enough for a slow browser to start.
 TICKET_S = 120
 
 
 def with_ticket(url: str) -> str:
-    """The page's address with a new ticket for its token. So a second process can make one without asking the first."""
+    """The page's address, with a new ticket in place of its token. Any process that knows the token can make one."""
     address, _hash, token = url.partition("#")
     terms = f"{int(time.time()) + TICKET_S}.{secrets.token_hex(8)}"
     return f"{address}#{terms}.{_seal(token, terms)}"
@@ -35,7 +35,7 @@ class OwnerSecrets:
         self._spent: set[str] = set()
 
     def admits(self, given: str) -> bool:
-        return matches(given, self.token) or matches(given, self.key) or self._spend(given)
+        return is_secret(given, self.token) or is_secret(given, self.key) or self._spend(given)
 
     def prove(self, challenge: str) -> str:
         """static/js/proof.js checks the answer."""
@@ -43,7 +43,7 @@ class OwnerSecrets:
 
     def _spend(self, ticket: str) -> bool:
         terms, _dot, seal = ticket.rpartition(".")
-        if not matches(seal, _seal(self.token, terms)) or terms in self._spent:
+        if not is_secret(seal, _seal(self.token, terms)) or terms in self._spent:
             return False
         self._spent.add(terms)
         return time.time() < int(terms.partition(".")[0])

@@ -4,7 +4,7 @@ The page begins with {"token", "key", "languages"}, and is sent {"welcome"}, the
 as long as it stays: see view_json.py and evening_json.py. {"doorway"} has the guests' link, and who is waiting for
 a table. The page asks with {"id", "call", "fields"}, and is answered {"id", "result"} or {"id", "refused", "code"}.
 
-An owner's page that has been here before first sends {"challenge"}, and begins only if it likes the {"proof"}.
+An owner's page that has been here before first sends {"challenge"}, and goes on only if the {"proof"} is right.
 """
 
 from __future__ import annotations
@@ -21,6 +21,7 @@ from briscola_client.player import Refusal
 from briscola_client.text.language import render, speaking
 from briscola_client.view.evening import EveningView
 from briscola_client.web.evening_json import evening_json
+from briscola_client.web.policies import policies
 from briscola_client.web.view_json import Json, entries
 from briscola_client.web.visitors import Guest, Visitor
 from briscola_node.limits import Allowance
@@ -75,7 +76,9 @@ class Page:
 
     async def attend(self) -> None:
         async with self._visitor.present():
-            await self._send({"welcome": self._welcome, "doorway": self._visitor.doorway()})
+            with speaking(self._welcome["language"]):
+                welcome = {**self._welcome, "policies": policies()}
+            await self._send({"welcome": welcome, "doorway": self._visitor.doorway()})
             await self._converse()
 
     async def _converse(self) -> None:
@@ -127,8 +130,8 @@ class Page:
 
     async def _relay(self) -> None:
         told = None
-        async for fresh, news in self._visitor.place.follow():
-            # A table that has closed, or has sent the viewer away, has only that to say.
+        async for fresh, news in self._visitor.viewpoint.follow():
+            # Once the table has closed, or has sent the viewer away, the page shows that in place of the evening.
             evening = news[-1].view.evening if news and not news[-1].view.closed else EveningView()
             with speaking(self._welcome["language"]):
                 frame: Json = {"fresh": fresh, "events": entries(news, guest=isinstance(self._visitor, Guest))}

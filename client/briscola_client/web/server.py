@@ -12,18 +12,19 @@ from briscola_client.player import Player, Refusal, Seat
 from briscola_client.web import bookmark
 from briscola_client.web.backups import BackupRoutes, Backups
 from briscola_client.web.changes import Changes
-from briscola_client.web.door import Door
 from briscola_client.web.guard import own_names
 from briscola_client.web.guestbook import Guestbook
 from briscola_client.web.listener import Listener
 from briscola_client.web.owner_secrets import OwnerSecrets
-from briscola_client.web.place import Place
 from briscola_client.web.qr import qr_image
+from briscola_client.web.reception import Reception
 from briscola_client.web.view_json import Json
+from briscola_client.web.viewpoint import Viewpoint
 from briscola_client.web.visitors import Guest, Owner, Visitor
 from briscola_node.refusal import Code
 
-# How long serving goes on with no page open and no table: for a script, and for a person who may come back to it.
+# How long serving goes on with no page open and no table. A script gets the short time. A person, who may come back
+# to the page, gets the long one.
 LINGER_S = 5.0
 PATIENT_S = 600.0
 
@@ -49,11 +50,11 @@ class Served:
         self._player = player
         self._own_listener: Listener | None = None
         self._guests_listener: Listener | None = None
-        self._turning_door = asyncio.Lock()
+        self._switching_phones = asyncio.Lock()
         self._guestbook = Guestbook(home)
-        self._place = Place(self._note)
-        self._door = Door(player, self._guestbook, self._place, self._note)
-        self._owner = Owner(player, self._place, self._changes, self._door, self, home, name)
+        self._viewpoint = Viewpoint(self._note)
+        self._reception = Reception(player, self._guestbook, self._viewpoint, self._note)
+        self._owner = Owner(player, self._viewpoint, self._changes, self._reception, self, home, name)
 
     async def finished(self, *, patient: bool = False) -> None:
         """Returns when the owner quits from the page, or a while after the last table and the last page have gone."""
@@ -63,7 +64,7 @@ class Served:
                 if self._visited:
                     reloading = any(listener.loading for listener in self._listeners)
                     wait_s = PATIENT_S if patient or reloading else LINGER_S
-                elif self._place.seat:
+                elif self._viewpoint.seat:
                     return
             try:
                 async with asyncio.timeout(wait_s):
@@ -73,35 +74,37 @@ class Served:
 
     @property
     def at_lasting_table(self) -> bool:
-        return self._place.busy and self._place.view.evening.lasts
+        return self._viewpoint.busy and self._viewpoint.view.evening.lasts
 
     def quit(self) -> None:
         self._quit = True
         self._changes.note()
 
-    async def open_door(self) -> None:
+    async def let_phones_in(self) -> None:
         """Let phones on the LAN in, at the link that they had before if the evening is not over."""
-        async with self._turning_door:
+        async with self._switching_phones:
             if self._guests_listener:
                 return
-            listen_host = self._listen_host or ("::" if any(":" in host for host in self._lan_hosts) else "0.0.0.0")
-            names = own_names() | {host.lower() for host in self._lan_hosts}
+            listen_host = self._listen_host or (
+                "::" if any(":" in hostname for hostname in self._lan_hosts) else "0.0.0.0"
+            )
+            names = own_names() | {hostname.lower() for hostname in self._lan_hosts}
             listener = Listener(self._admit_guest, names, self._note)
             port = await _start(listener, listen_host, self._guestbook.port)
             self._guests_listener = listener
             self._guestbook.open(port)
-            hosts = [f"[{host}]" if ":" in host else host for host in self._lan_hosts]
-            urls = [f"http://{host}:{port}/#{self._guestbook.key}" for host in hosts]
-            # In place, for a phone that has connected meanwhile.
+            hostnames = [f"[{hostname}]" if ":" in hostname else hostname for hostname in self._lan_hosts]
+            urls = [f"http://{hostname}:{port}/#{self._guestbook.key}" for hostname in hostnames]
+            # The list is extended and not replaced, because a phone that has connected meanwhile holds it already.
             self.guest_links += await asyncio.to_thread(lambda: [{"url": url, "qr": qr_image(url)} for url in urls])
             self.guest_url = urls[0]
             self._note()
 
-    async def close_door(self) -> None:
-        async with self._turning_door:
-            if any(place.view.in_play for place in self._door.places):
+    async def turn_phones_off(self) -> None:
+        async with self._switching_phones:
+            if any(viewpoint.view.in_play for viewpoint in self._reception.viewpoints):
                 raise Refusal("A guest is playing. Turn phones off after the match.", Code.NOT_ALLOWED)
-            await self._door.close()
+            await self._reception.close()
             if listener := self._guests_listener:
                 self._guests_listener, self.guest_links, self.guest_url = None, [], ""
                 await listener.stop(for_good=True)
@@ -113,7 +116,7 @@ class Served:
 
     @property
     def _busy(self) -> bool:
-        return any(place.busy for place in (self._place, *self._door.places))
+        return any(viewpoint.busy for viewpoint in (self._viewpoint, *self._reception.viewpoints))
 
     def _note(self) -> None:
         self._visited |= any(listener.pages for listener in self._listeners)
@@ -123,23 +126,23 @@ class Served:
         return self._owner if self.secrets.admits(token) else None
 
     def _admit_guest(self, token: str, key: str) -> Visitor | None:
-        if not self._door.knows(token):
-            if not self._door.is_key(key):
+        if not self._reception.knows(token):
+            if not self._reception.is_key(key):
                 return None
             token = secrets.token_urlsafe(24)
-        return Guest(self._door, self._changes, token, key, self.guest_links)
+        return Guest(self._reception, self._changes, token, key, self.guest_links)
 
     async def _open(
         self, seat: Seat | None, last: bookmark.Bookmark | None, backups: Backups | None
     ) -> bookmark.Bookmark:
         if seat:
-            await self._place.sit(seat)
+            await self._viewpoint.sit(seat)
         token, self.offers_backups = self.secrets.token, backups is not None
         routes = BackupRoutes(backups, self._home, token, lambda: self._busy, self.quit).routes if backups else []
         listener = Listener(self._admit_owner, {"localhost"}, self._note, routes, self.secrets.prove)
         port = await _start(listener, "127.0.0.1", last.port if last else 0)
-        # A key goes with its port. Otherwise whoever has taken the old port could pass a tab's challenge on to us,
-        # hand back our proof, and be sent the key.
+        # The old key is kept only if we have the old port too. Otherwise whoever has taken that port could pass a
+        # tab's challenge on to us, hand back our proof, and be sent the key.
         if last and last.key and port == last.port:
             self.secrets.key = last.key
         found = bookmark.Bookmark(port, token, self.secrets.key)
@@ -154,9 +157,9 @@ class Served:
         async with contextlib.AsyncExitStack() as stack:
             stack.push_async_callback(self._close)
             found = await self._open(seat, bookmark.read(self._home) if remember else None, backups)
-            if guests or (remember and self._guestbook.key and not self._place.view.solo):
-                await self.open_door()
-                await self._door.host_sat()
+            if guests or (remember and self._guestbook.key and not self._viewpoint.view.solo):
+                await self.let_phones_in()
+                await self._reception.owner_sat()
             if remember:
                 stack.enter_context(bookmark.published(self._home, found))
             yield
@@ -164,19 +167,19 @@ class Served:
     async def _close(self) -> None:
         try:
             if self._guests_listener and not self._busy and not await _has_table_to_return_to(self._player):
-                await self.close_door()
+                await self.turn_phones_off()
         finally:
             await asyncio.gather(*(listener.stop() for listener in self._listeners))
-            await asyncio.gather(self._place.stop(), self._door.stop())
+            await asyncio.gather(self._viewpoint.stop(), self._reception.stop())
 
 
-async def _start(listener: Listener, host: str, port: int) -> int:
+async def _start(listener: Listener, hostname: str, port: int) -> int:
     try:
-        return await listener.start(host, port)
+        return await listener.start(hostname, port)
     except OSError as error:
         cause = error.strerror or error
         raise Refusal(
-            "The page cannot be served on {host}: {cause}.", Code.CANNOT_LISTEN, host=host, cause=cause
+            "The page cannot be served on {host}: {cause}.", Code.CANNOT_LISTEN, host=hostname, cause=cause
         ) from error
 
 

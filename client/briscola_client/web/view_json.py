@@ -7,10 +7,11 @@ from time import monotonic
 from typing import Any
 
 from briscola_client.streams.jsonform import as_dict
-from briscola_client.text.phrases import player_name, stakes_line
+from briscola_client.text.phrases import player_name, stakes_line, terms
 from briscola_client.view import aids, chiamata, costs, interruptions, lost_seats, signals
 from briscola_client.view.fold import Moment
 from briscola_client.view.narration import last_tricks_line, narrate
+from briscola_client.view.pacing import timing
 from briscola_client.view.results import result, round_rows
 from briscola_client.view.table import Side, TableView, Trick
 from briscola_client.web.coaching_json import coaching_json
@@ -27,6 +28,7 @@ def entries(moments: list[Moment], *, guest: bool) -> list[Json]:
     found: list[Json] = []
     for number, moment in enumerate(moments):
         entry: Json = {"kind": moment.kind, "event": as_dict(moment.event), "lines": narrate(moment)}
+        entry["timing"] = timing(moment)._asdict()
         if guest and moment.kind == "table":
             entry["event"] = {"table": {field: entry["event"]["table"].get(field) for field in ("host", "settings")}}
         if len(moments) - number <= MOST_VIEWS:
@@ -42,6 +44,7 @@ def view_json(view: TableView, *, guest: bool) -> Json:
         "invite": view.reached.invite if view.reached and not guest else "",
         "invitations": list(map(as_dict, view.reached.invitations)) if view.reached and not guest else [],
         "settings": as_dict(view.settings),
+        "terms": terms(view.settings),
         "host": player_name(view.host),
         "hosting": view.hosting,
         "seat": view.seat,

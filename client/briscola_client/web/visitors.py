@@ -19,10 +19,11 @@ from briscola_client.text.language import LANGUAGES, get_language
 from briscola_client.web import evening_json, home_json
 from briscola_client.web.changes import Changes
 from briscola_client.web.coach_calls import CoachCalls
-from briscola_client.web.door import Door
+from briscola_client.web.form_calls import FormCalls
 from briscola_client.web.owner_secrets import OwnerSecrets
-from briscola_client.web.place import Place
+from briscola_client.web.reception import Reception
 from briscola_client.web.view_json import Json
+from briscola_client.web.viewpoint import Viewpoint
 from briscola_node.names import checked_name
 from briscola_node.refusal import Code
 
@@ -36,8 +37,8 @@ def _request(method: str, fields: Json, token: str) -> Any:
 class Visitor(ABC):
     """What anybody with a seat may do. Calls take the Player service's requests, less the token."""
 
-    def __init__(self, place: Place, changes: Changes) -> None:
-        self.place = place
+    def __init__(self, viewpoint: Viewpoint, changes: Changes) -> None:
+        self.viewpoint = viewpoint
         self.changes = changes
         self.calls: dict[str, Callable[[Json], Awaitable[Json]]] = {
             "SetAutopilot": self._set_autopilot,
@@ -54,7 +55,7 @@ class Visitor(ABC):
 
     @abstractmethod
     def doorway(self) -> Json:
-        """What the page shows of the guests' door. It may differ after each of `changes`."""
+        """The guests' link, and who waits for a table. It may differ after each of `changes`."""
 
     def present(self) -> contextlib.AbstractAsyncContextManager[None]:
         """Entered for as long as one of the visitor's pages is open."""
@@ -68,30 +69,30 @@ class Visitor(ABC):
 
     @property
     def _seat(self) -> Seat:
-        if not self.place.seat:
+        if not self.viewpoint.seat:
             raise Refusal("You are not at a table.", Code.NOT_SEATED)
-        return self.place.seat
+        return self.viewpoint.seat
 
     async def _at_seat(self, method: str, fields: Json) -> Json:
         await self._seat.service.call(method, _request(method, fields, self._seat.token))
         return {}
 
     async def _set_autopilot(self, fields: Json) -> Json:
-        async with self.place.moving:
-            await self.place.set_autopilot(_request("SetAutopilot", fields, "").autopilot)
+        async with self.viewpoint.moving:
+            await self.viewpoint.set_autopilot(_request("SetAutopilot", fields, "").autopilot)
         return {}
 
     async def _signal(self, fields: Json) -> Json:
-        await self.place.signal(_request("Send", fields, "").signal)
+        await self.viewpoint.signal(_request("Send", fields, "").signal)
         return {}
 
     async def _hint(self, fields: Json) -> Json:
-        await self.place.hint()
+        await self.viewpoint.hint()
         return {}
 
     async def _rematch(self, fields: Json) -> Json:
-        async with self.place.moving:
-            await self.place.sit(await self._seat.rematch())
+        async with self.viewpoint.moving:
+            await self.viewpoint.sit(await self._seat.rematch())
         return {}
 
 
@@ -107,9 +108,9 @@ class Server(Protocol):
     @property
     def secrets(self) -> OwnerSecrets: ...
 
-    async def open_door(self) -> None: ...
+    async def let_phones_in(self) -> None: ...
 
-    async def close_door(self) -> None: ...
+    async def turn_phones_off(self) -> None: ...
 
     def quit(self) -> None: ...
 
@@ -118,11 +119,18 @@ class Owner(Visitor):
     """The person whose node this is."""
 
     def __init__(
-        self, player: Player, place: Place, changes: Changes, door: Door, server: Server, home: Path, name: str
+        self,
+        player: Player,
+        viewpoint: Viewpoint,
+        changes: Changes,
+        reception: Reception,
+        server: Server,
+        home: Path,
+        name: str,
     ) -> None:
-        super().__init__(place, changes)
+        super().__init__(viewpoint, changes)
         self._player = player
-        self._door = door
+        self._reception = reception
         self._server = server
         self._home = home
         self._name = name
@@ -138,11 +146,12 @@ class Owner(Visitor):
             "ListUnfinished": self._unfinished,
             "ListHistory": self._history,
             "Prefer": self._prefer,
-            "OpenDoor": self._open_door,
-            "CloseDoor": self._close_door,
+            "LetPhonesIn": self._let_phones_in,
+            "TurnPhonesOff": self._turn_phones_off,
             "Quit": self._quit,
         }
-        self.calls |= CoachCalls(player, home, place, lambda: self._name).calls
+        self.calls |= CoachCalls(player, home, viewpoint, lambda: self._name).calls
+        self.calls |= FormCalls(player, home, viewpoint, lambda: self._name, self._go_to).calls
 
     def welcome(self, languages: list[str]) -> Json:
         chosen = preferences.load(self._home)
@@ -150,7 +159,7 @@ class Owner(Visitor):
             **asdict(chosen),
             "guest": False,
             "run": self._run,
-            # What the page shows to get in again, and what its address should end in.
+            # The page presents the key to get in again after a restart, and puts the token in its address bar.
             "token": self._server.secrets.key,
             "address_token": self._server.secrets.token,
             "name": self._name,
@@ -162,8 +171,8 @@ class Owner(Visitor):
     def doorway(self) -> Json:
         return {
             "guest_links": list(self._server.guest_links),
-            "guests_waiting": self._door.waiting,
-            "guests_seated": self._door.seated,
+            "guests_waiting": self._reception.waiting,
+            "guests_seated": self._reception.seated,
         }
 
     async def _tables(self, fields: Json) -> Json:
@@ -174,7 +183,7 @@ class Owner(Visitor):
         return {"tables": list(map(evening_json.open_table_json, reversed(lasting)))}
 
     async def _profile(self, fields: Json) -> Json:
-        return {**home_json.profile(await self._player.profile()), "rotations": evening_json.rotations()}
+        return home_json.profile(await self._player.profile())
 
     async def _unfinished(self, fields: Json) -> Json:
         return {"matches": list(map(home_json.unfinished, await self._player.unfinished()))}
@@ -185,23 +194,28 @@ class Owner(Visitor):
 
     async def _go(self, method: str, fields: Json) -> Json:
         request = _request(method, fields, self._player.token)
-        async with self.place.moving:
-            if self.place.busy:
-                raise Refusal("Leave your table first.", Code.ALREADY_SEATED)
-            await self.place.leave()
+
+        async def reach() -> Seat:
             if method == "ResumeTable" and not request.table_id:
-                # Through the Player itself, which may have a practice match's bots to wake.
-                seat = await self._player.resume(request.match_id, request.address, lasting=True)
-            else:
-                seat = Seat(self._player.service, (await self._player.service.call(method, request)).ticket)
-            await self.place.sit(seat)
-            await self._door.host_sat()
+                # The Player's own method is used, because it also restarts the bots of a practice match.
+                return await self._player.resume(request.match_id, request.address, lasting=True)
+            return Seat(self._player.service, (await self._player.service.call(method, request)).ticket)
+
+        await self._go_to(reach)
         return {}
 
+    async def _go_to(self, reach: Callable[[], Awaitable[Seat]]) -> None:
+        async with self.viewpoint.moving:
+            if self.viewpoint.busy:
+                raise Refusal("Leave your table first.", Code.ALREADY_SEATED)
+            await self.viewpoint.leave()
+            await self.viewpoint.sit(await reach())
+            await self._reception.owner_sat()
+
     async def _leave(self, fields: Json) -> Json:
-        async with self.place.moving:
-            await self._door.host_left()
-            await self.place.leave()
+        async with self.viewpoint.moving:
+            await self._reception.owner_left()
+            await self.viewpoint.leave()
         return {}
 
     async def _prefer(self, fields: Json) -> Json:
@@ -215,12 +229,12 @@ class Owner(Visitor):
         preferences.save(self._home, chosen)
         return {}
 
-    async def _open_door(self, fields: Json) -> Json:
-        await self._server.open_door()
+    async def _let_phones_in(self, fields: Json) -> Json:
+        await self._server.let_phones_in()
         return {}
 
-    async def _close_door(self, fields: Json) -> Json:
-        await self._server.close_door()
+    async def _turn_phones_off(self, fields: Json) -> Json:
+        await self._server.turn_phones_off()
         return {}
 
     async def _quit(self, fields: Json) -> Json:
@@ -231,10 +245,10 @@ class Owner(Visitor):
 class Guest(Visitor):
     """A browser on the LAN. It is never handed the Player, so the owner's calls are out of its reach."""
 
-    def __init__(self, door: Door, changes: Changes, token: str, key: str, links: list[Json]) -> None:
-        super().__init__(door.place_of(token), changes)
+    def __init__(self, reception: Reception, changes: Changes, token: str, key: str, links: list[Json]) -> None:
+        super().__init__(reception.viewpoint_of(token), changes)
         self._links = links
-        self._door = door
+        self._reception = reception
         self._token = token
         self._key = key
         self.calls["Sit"] = self._sit
@@ -245,24 +259,24 @@ class Guest(Visitor):
 
     def doorway(self) -> Json:
         # Whoever came by the QR code may show it to the next person.
-        links = list(self._links) if self._door.is_key(self._key) else []
-        return {"guest_links": links, "waiting": self._door.is_waiting(self._token)}
+        links = list(self._links) if self._reception.is_key(self._key) else []
+        return {"guest_links": links, "waiting": self._reception.is_waiting(self._token)}
 
     @contextlib.asynccontextmanager
     async def present(self) -> AsyncIterator[None]:
         try:
-            await self._door.page_opened(self._token)
+            await self._reception.page_opened(self._token)
             yield
         finally:
-            await self._door.page_closed(self._token)
+            await self._reception.page_closed(self._token)
 
     async def _sit(self, fields: Json) -> Json:
         request = _request("AddGuest", fields, "")
-        if not self._door.is_key(self._key):
+        if not self._reception.is_key(self._key):
             raise Refusal("Scan the table's QR code again to sit down.", Code.WRONG_TOKEN)
-        await self._door.sit(self._token, request.name, watch=request.watch)
+        await self._reception.sit(self._token, request.name, watch=request.watch)
         return {}
 
     async def _leave(self, fields: Json) -> Json:
-        await self._door.leave(self._token)
+        await self._reception.leave(self._token)
         return {}

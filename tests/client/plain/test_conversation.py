@@ -7,7 +7,7 @@ import pytest
 
 from briscola.v1.game_pb2 import Settings
 from briscola_client.plain import conversation
-from briscola_client.view import feed
+from briscola_client.view import pacing
 from briscola_node.refusal import Refusal
 from tests.client.plain.user import TURN
 from tests.seats import play_out, seen, until
@@ -129,8 +129,7 @@ async def test_the_clock_warns_once_and_then_says_that_it_played(owner, sit, mon
 
 
 async def test_a_bot_plays_the_seat_on_request(owner, sit, monkeypatch):
-    monkeypatch.setattr(feed, "TRICK_S", 0)
-    monkeypatch.setattr(feed, "CARD_S", 0)
+    monkeypatch.setattr(pacing, "whole_trick_s", lambda seats: 0)
     ana = sit(await (await owner("Ana")).create_table("Ana", bots=["random"]))
     await ana.reads(TURN)
     ana.type("auto")

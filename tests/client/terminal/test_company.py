@@ -3,7 +3,7 @@
 import pytest
 
 from briscola_client import preferences
-from briscola_client.terminal import gate
+from briscola_client.view import gate
 from tests.client.terminal import positions
 from tests.client.terminal.screens import terminal
 from tests.client.view.script import ScriptedSeat, lost

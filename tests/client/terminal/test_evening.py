@@ -19,7 +19,7 @@ async def test_the_host_changes_the_game_swaps_partners_and_starts_and_the_bench
         await t.sees("Bench  Cy", "Bench  Ed")
         await t.press("t")
         await t.sees("The next match")
-        await t.press("right", "right", "right", "up", "up", "right", "enter")
+        await t.press("right", "right", "right", "up", "up", "up", "right", "enter")
         await t.sees("3  Couple A  Cy", "4  Couple B  Di", "Winners stay")
         await t.click("2  Couple B  Bo")
         await t.click("Swap with Cy")

@@ -4,8 +4,8 @@ import pytest
 from textual import events
 from textual.worker import WorkerFailed
 
-from briscola_client.terminal import gate
 from briscola_client.text.language import _, set_language
+from briscola_client.view import gate
 from tests.client.terminal.screens import terminal
 from tests.client.view.script import ScriptedSeat
 

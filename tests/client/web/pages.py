@@ -7,6 +7,8 @@ from contextlib import asynccontextmanager
 from axe_playwright_python.async_playwright import Axe
 from playwright.async_api import async_playwright, expect
 
+from briscola_client.view.gate import GESTURE_S
+
 PHONE = {"viewport": {"width": 360, "height": 640}, "is_mobile": True, "has_touch": True}
 SIDEWAYS = {"viewport": {"width": 640, "height": 360}, "is_mobile": True, "has_touch": True}
 DESKTOP = {"viewport": {"width": 1280, "height": 800}}
@@ -41,7 +43,9 @@ NOTE_TAPS = """addEventListener("pointerdown", (event) => {
   if (!event.target.closest(".hand button, .prompt button")) window.tapped_ms = event.timeStamp;
 }, true)"""
 GESTURE_ENDS = """(element) => element.closest(".over, .pause-asked, .hand, .prompt, .auction, .calls")
-  && window.tapped_ms && new Promise((go) => setTimeout(go, window.tapped_ms + 510 - performance.now()))"""
+  && window.tapped_ms && new Promise((go) => setTimeout(go, window.tapped_ms + WAIT - performance.now()))""".replace(
+    "WAIT", str(1000 * GESTURE_S + 10)
+)
 
 expect.set_options(timeout=1000 * PATIENCE_S)
 

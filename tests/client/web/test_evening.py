@@ -9,7 +9,7 @@ from briscola.v1.game_pb2 import Settings
 from briscola_client import preferences
 from briscola_client.local import open_player
 from briscola_client.player import Refusal
-from briscola_client.web import door
+from briscola_client.web import reception
 from briscola_node.net.invite import read_invite
 from tests.client.web.pages import PLAYABLE, TELEVISION, from_menu, press, serious_faults, skip_to, take_turn
 from tests.client.web.wire import secret
@@ -91,7 +91,7 @@ async def test_a_guest_who_was_sent_away_is_not_brought_to_the_next_table(ana, s
 
 
 async def test_a_phone_is_shown_away_and_then_back(ana, sit, dial, served, monkeypatch):
-    monkeypatch.setattr(door, "AWAY_AFTER_S", 0)
+    monkeypatch.setattr(reception, "AWAY_AFTER_S", 0)
     await host(ana)
     bo = await sit("Bo")
     await bo.socket.close()

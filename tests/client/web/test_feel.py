@@ -6,6 +6,7 @@ import pytest
 from playwright.async_api import expect
 
 from briscola_client import preferences
+from briscola_client.view import pacing
 from tests.client.view.script import ScriptedSeat
 from tests.client.web.pages import DESKTOP, PHONE, PLAYABLE, hand, press, skip_to
 from tests.client.web.scenes import BOTS, match_over, midway
@@ -117,7 +118,9 @@ async def test_the_chosen_speed_sets_how_long_a_trick_lies_on_the_table(show, tm
     }""")
     seat.trick("Ac", "4c")
     await page.locator(".last button").wait_for()
-    assert round(1100 * preferences.SPEEDS["slow"]) in await page.evaluate("pauses")
+    assert round(
+        1000 * (pacing.TRICK_S + 2 * pacing.TRICK_PER_CARD_S) * preferences.SPEEDS["slow"]
+    ) in await page.evaluate("pauses")
     assert preferences.load(tmp_path / "ana").speed == "slow"
 
 

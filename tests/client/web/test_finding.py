@@ -100,14 +100,14 @@ async def test_the_guests_link_dies_with_the_evening_and_when_phones_are_turned_
     async with serve(player, None, **options) as served:
         assert served.guest_url == ""
         owner = await dial(served.url, secret(served.url))
-        await owner.call("OpenDoor")
+        await owner.call("LetPhonesIn")
         first = served.guest_url
         assert (await owner.sees("doorway", lambda doorway: doorway["guest_links"]))["guest_links"][0]["url"] == first
         phone = await dial(first, key=secret(first))
         await phone.call("Sit", name="Bo")
         token = (await phone.welcome())["token"]
-        await owner.call("CloseDoor")
-        await owner.call("OpenDoor")
+        await owner.call("TurnPhonesOff")
+        await owner.call("LetPhonesIn")
         for old in (yesterdays, first):
             assert await (await dial(served.guest_url, token, key=secret(old))).welcome() is None
 

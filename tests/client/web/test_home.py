@@ -46,6 +46,7 @@ async def test_a_match_in_a_room_shows_in_the_profile_the_history_and_the_replay
     await page.keyboard.press("Escape")
     await press(page, "Play: Passport")
     await page.get_by_label("Players").select_option("3")
+    await page.get_by_label("Bots").last.select_option("greedy")
     await expect(page.locator("dialog[open]")).to_contain_text(
         "You stake 10 chips, and the first 2 places win 24 and 6."
     )

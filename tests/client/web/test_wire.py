@@ -18,7 +18,8 @@ from tests.client.web.wire import cards_in, origin, secret
 
 OWNERS_CALLS = [
     *("CreateTable", "JoinTable", "ResumeTable", "ListTables", "ListUnfinished", "GetProfile", "ListHistory"),
-    *("GetReplay", "AddBot", "AddGuest", "FreeSeat", "Prefer", "Quit", "OpenDoor", "CloseDoor"),
+    *("GetReplay", "AddBot", "AddGuest", "FreeSeat", "Prefer", "Quit", "LetPhonesIn", "TurnPhonesOff"),
+    *("FillForm", "SendForm"),
 ]
 
 

@@ -57,7 +57,7 @@ export const ownersKey = () => (me.guest === false ? me.token : "");
 
 export async function prefer(change) {
   if (!me.guest && !(await call("Prefer", change))) return false;
-  Object.assign(me, change, { last_match: { ...me.last_match, ...change.last_match } });
+  Object.assign(me, change);
   if (me.guest) remember();
   dispatchEvent(new Event("preferred"));
   return true;

@@ -29,29 +29,3 @@ export const capitalized = (word) => word.charAt(0).toUpperCase() + word.slice(1
 export const pointsPhrase = (points) => ngettext("{n} point", "{n} points", points);
 
 export const signed = (number) => (number < 0 ? `−${-number}` : `+${number}`);
-
-function modeName({ rules, seats = 2, couples }) {
-  if (rules === "chiamata") return _("Chiamata");
-  if (seats === 6) return _("teams of three");
-  return couples ? _("couples") : _("{seats} players", { seats });
-}
-
-export function terms(settings) {
-  const rounds = settings.rounds ?? 1;
-  const chiamata = settings.rules === "chiamata";
-  const rules = settings.rules === "italian" ? _("Italian rules") : _("Spanish rules");
-  const several = chiamata ? _("{rounds} rounds", { rounds }) : _("first to {rounds} rounds", { rounds });
-  return [
-    modeName(settings),
-    settings.signals && _("signals"),
-    !chiamata && (words.code === "en" ? rules : rules.toLowerCase()), // Only English gives nationalities a capital.
-    rounds === 1 ? _("one round") : several,
-    settings.room ? _("{room} room", { room: _(capitalized(settings.room)) }) : _("friendly"),
-  ].filter(Boolean).join(", ");
-}
-
-export const botLevels = () => [
-  ["easy", _("Easy")],
-  ["greedy", _("Medium")],
-  ["expert", _("Hard")],
-];

@@ -18,7 +18,7 @@ import { Television } from "./television.js";
 /** @import { Entry, TableView } from "../table/view.js" */
 /** @import { Evening } from "./state.js" */
 
-// How long a screen with nobody at it shows a match's result.
+// How long a screen with no seat, such as a television, shows a match's result before it shows the seats.
 const RESULT_MS = 12000;
 // A host without a seat may be across the room. Once everybody asks for another match, it starts after this long.
 const START_MS = 3000;
@@ -177,7 +177,7 @@ class EveningAddition {
         return evening && button(own && h("b", own.won), open, "tonight", { "aria-label": label, title: label });
       });
     }
-    // The television's caption has a question already, and its strip is only for somebody who can answer.
+    // The television's caption tells of the question already, so there the strip is only for somebody who can answer.
     const captioned = this.#television.element.isConnected && !view.question?.options.length;
     const question = captioned ? null : view.question;
     this.#asking.draw(question);
@@ -195,7 +195,8 @@ class EveningAddition {
     /** @type {(label: string, action: () => unknown, kind?: string) => unknown} */
     const way = (label, action, kind) => button(label, () => this.#table.admits() && action(), kind);
     const { you } = evening;
-    // A stake is accepted where it is shown, and the host's Start is her own way to say so.
+    // Play again is not for a table with a stake, which must be accepted on the screen that shows it. Nor is it for
+    // the host, who presses Start there.
     const asks = you && you.seat !== null && !evening.hosting && !evening.stake;
     const again = async () => (await getReady(evening)) && this.#goOn(view);
     return [

@@ -2,7 +2,7 @@
 
 import { button, h, refill } from "../dom.js";
 import { guestWarning } from "../home/door.js";
-import { showTableSettings } from "../home/newtable.js";
+import { showForm } from "../home/newtable.js";
 import { me } from "../me.js";
 import { invitation } from "../table/invitation.js";
 import { _, capitalized } from "../words.js";
@@ -49,7 +49,7 @@ function heading(evening) {
     arranging &&
       h(
         ".tools",
-        button(_("Change the game"), () => showTableSettings(evening), "small"),
+        button(_("Change the game"), () => showForm("change"), "small"),
         partnersButton(evening),
       ),
   ];

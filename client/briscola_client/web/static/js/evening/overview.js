@@ -3,6 +3,7 @@
 import { openDialog } from "../dialog.js";
 import { button, h, refill } from "../dom.js";
 import { me } from "../me.js";
+import { policies } from "../policies.js";
 import { invitation } from "../table/invitation.js";
 import { _ } from "../words.js";
 import { badge, deed } from "./person.js";
@@ -12,8 +13,6 @@ import { arrange, known, whenChanged } from "./state.js";
 
 /** @import { TableView } from "../table/view.js" */
 /** @import { Evening, Person } from "./state.js" */
-
-const STAND_IN = "expert";
 
 /**
  * @param {Evening} evening
@@ -29,7 +28,7 @@ function showGiving(evening, person) {
     h(
       ".deeds",
       evening.takers.map((taker) => deed(_("Give it to {name}", taker), give({ person: taker.id }), "primary")),
-      person.kind !== "bot" && deed(_("Give it to a bot"), give({ bot: STAND_IN })),
+      person.kind !== "bot" && deed(_("Give it to a bot"), give({ bot: policies().stand_in })),
     ),
     !evening.takers.length && h("p.note", _("For another phone to take it, scan the QR code with that phone first.")),
   );

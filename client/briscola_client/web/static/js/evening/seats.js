@@ -3,8 +3,9 @@
 import { openDialog } from "../dialog.js";
 import { button, h } from "../dom.js";
 import { call } from "../link.js";
+import { policies } from "../policies.js";
 import { _ } from "../words.js";
-import { avatar, deed, personTile } from "./person.js";
+import { deed, personTile } from "./person.js";
 import { arrange } from "./state.js";
 
 /** @import { Evening } from "./state.js" */
@@ -13,10 +14,7 @@ let partnerChanges = 0;
 
 /** @param {number} seat */
 function showBots(seat) {
-  const levels = Object.entries({ easy: _("Easy"), medium: _("Medium"), hard: _("Hard") });
-  const deeds = levels.map(([level, name]) =>
-    deed([avatar({ name, kind: "bot", level }), name], () => call("AddBot", { seat, bot: level })),
-  );
+  const deeds = policies().bots.map(({ bot, level }) => deed(level, () => call("AddBot", { seat, bot })));
   openDialog(_("Add a bot"), h(".deeds", deeds));
 }
 
@@ -74,7 +72,7 @@ export function partnersButton(evening) {
 
 /** @param {Evening} evening */
 export function bench(evening) {
-  // To wait is what a bench is for, so only the exceptions are spelled out.
+  // Most people on the bench are waiting for a seat, so a status is shown only for those who are not.
   const people = evening.bench
     .filter((person) => !(evening.league && person.host))
     .map((person) => (person.away || person.resting ? person : { ...person, status: "" }));

@@ -1,4 +1,4 @@
-// What the page knows beyond one match: the lasting table, and the guests' door. web/evening_json.py makes the first.
+// What the page knows beyond one match: the lasting table, and the guests' link. web/evening_json.py makes the first.
 
 import { call } from "../link.js";
 

@@ -14,7 +14,7 @@ import { _, capitalized, listed, ngettext } from "../words.js";
 import { showBackup } from "./backup.js";
 import { masthead } from "./door.js";
 import { summary } from "./history.js";
-import { showHostForm, showSoloForm } from "./newtable.js";
+import { showForm } from "./newtable.js";
 import { standing } from "./profile.js";
 import { askToQuit } from "./quit.js";
 import { tablesSection } from "./tables.js";
@@ -30,7 +30,7 @@ function roomsSection(rooms) {
         room.missing && h("small", room.missing),
       ),
       !room.missing &&
-        button(_("Play"), () => showSoloForm({ rooms, room: room.name }), "small", {
+        button(_("Play"), () => showForm("play", { room: room.name }), "small", {
           "aria-label": `${_("Play")}: ${room.title}`,
         }),
     );
@@ -103,11 +103,10 @@ export function homeScreen() {
   const greeting = h("h2", me.name);
   const [level, roomList, unfinished] = [h(".standing"), h("section.paper"), h("section.paper", { hidden: true })];
   const tables = tablesSection();
-  const offer = call("GetProfile").then((answer) => {
-    if (!answer) return { rooms: [], rotations: [] };
+  call("GetProfile").then((answer) => {
+    if (!answer) return;
     fill(level, standing(answer.profile));
     fill(roomList, roomsSection(answer.profile.rooms));
-    return { rooms: answer.profile.rooms, rotations: answer.rotations };
   });
   Promise.all([callQuietly("ListUnfinished"), callQuietly("ListOpenTables")]).then(([kept, open]) => {
     fill(unfinished, unfinishedSection(kept?.matches ?? [], open?.tables ?? []));
@@ -115,8 +114,8 @@ export function homeScreen() {
   });
   const ways = h(
     ".ways",
-    button(_("Play against bots"), async () => showSoloForm(await offer), "primary"),
-    button(_("Host a table"), async () => showHostForm(await offer)),
+    button(_("Play against bots"), () => showForm("play"), "primary"),
+    button(_("Host a table"), () => showForm("host")),
     button(_("How to play"), showRules),
   );
   const own = h(

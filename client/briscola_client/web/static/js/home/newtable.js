@@ -1,214 +1,122 @@
-// The terms of a table: for a new one, against bots or open to others, and for the next match at a lasting one.
+// The form for a table's settings. view/form.py describes its fields, so nothing here knows what any of them means.
 
 import { closeDialog, openDialog } from "../dialog.js";
-import { choice, field, form, h } from "../dom.js";
-import { arrange, known } from "../evening/state.js";
+import { field, fill, form, h, refill } from "../dom.js";
+import { known } from "../evening/state.js";
 import { call } from "../link.js";
-import { me, prefer } from "../me.js";
-import { _, botLevels, capitalized, ngettext } from "../words.js";
-
-/** @import { Evening } from "../evening/state.js" */
-/** @typedef {{name: string, title: string, missing: string, stakes: Record<string, string>}} Room */
-/** @typedef {{word: string, name: string, meaning: string}} Rotation */
-/** @typedef {{seats: number, couples: boolean, rounds: number, rules: string, signals: boolean, room: string}} Game */
-
-/** @type {Record<string, {seats: number, couples: boolean, prizes: string}>} `prizes` is the name that rooms use. */
-const MODES = {
-  2: { seats: 2, couples: false, prizes: "two" },
-  3: { seats: 3, couples: false, prizes: "three" },
-  4: { seats: 4, couples: false, prizes: "four" },
-  couples: { seats: 4, couples: true, prizes: "couples" },
-  chiamata: { seats: 5, couples: false, prizes: "" },
-  6: { seats: 6, couples: true, prizes: "six" },
-};
-const CLOCKS_MS = [15000, 30000, 60000, 120000];
-const GRACES_MS = [30000, 120000, 300000, 900000];
-const USUAL_GRACE_MS = 120000;
-
-/** @param {Game} game */
-function modeOf({ seats, couples, rules }) {
-  if (rules === "chiamata") return "chiamata";
-  return seats === 4 && couples ? "couples" : String(seats);
-}
-
-/** @type {(label: string, checked: boolean) => {box: HTMLInputElement, element: HTMLElement}} */
-function check(label, checked) {
-  const box = h("input", { type: "checkbox", checked });
-  return { box, element: h("label.check", box, label) };
-}
+import { _ } from "../words.js";
 
 /**
- * The usual times, and the present one if a command line chose another.
- * @param {number[]} times_ms
- * @param {number} present_ms
+ * @typedef {object} Row
+ * @property {string} name
+ * @property {string} label
+ * @property {string} sentence The words beside a tick box. Empty for a field that is not one.
+ * @property {string} answer
+ * @property {{answer: string, label: string, locked: boolean}[]} choices
+ * @property {string} note
+ * @property {boolean} applies
+ * @property {boolean} rare
  */
-function times(times_ms, present_ms) {
-  const all = [...new Set([...times_ms, present_ms])].filter(Boolean).sort((a, b) => a - b);
-  return all.map((ms) => [
-    ms,
-    ms % 60000 || ms === 60000
-      ? ngettext("{n} second", "{n} seconds", ms / 1000)
-      : ngettext("{n} minute", "{n} minutes", ms / 60000),
-  ]);
-}
 
-/**
- * What is played. Only the fields that the chosen game has are shown.
- * @param {Game} game
- * @param {Room[]} rooms
- */
-function gameFields(game, rooms) {
-  const mode = choice(
-    [
-      ...[2, 3, 4].map((seats) => [String(seats), _("{seats} players", { seats })]),
-      ["couples", capitalized(_("couples"))],
-      ["chiamata", _("Chiamata (5)")],
-      ["6", _("Two teams (6)")],
-    ],
-    modeOf(game),
-  );
-  const open = rooms.some(({ name, missing }) => name === game.room && !missing);
-  const roomOptions = rooms.map(({ name, title, missing }) => [name, title, Boolean(missing)]);
-  const room = choice([["", capitalized(_("friendly"))], ...roomOptions], open ? game.room : "");
-  const limits = { min: 1, max: 50, required: true, inputmode: "numeric" };
-  const rounds = h("input", { type: "number", value: game.rounds, ...limits });
-  const ruleOptions = Object.entries({ spanish: _("Spanish rules"), italian: _("Italian rules") });
-  const rules = choice(
-    ruleOptions.map(([value, label]) => [value, capitalized(label)]),
-    game.rules,
-  );
-  const signals = check(_("Partners may signal to each other"), game.signals);
-  const prizes = h("p.note", { "aria-live": "polite" });
-  const [roomField, roundsField, rulesField] = [field(_("Room"), room), field("", rounds), field(_("Rules"), rules)];
+/** @typedef {{element: HTMLElement, show: (row: Row) => void}} Control */
 
-  /** @returns {Game} */
-  function read() {
-    const { seats, couples } = MODES[mode.value];
-    const chiamata = mode.value === "chiamata";
-    return {
-      seats,
-      couples,
-      rounds: rounds.valueAsNumber,
-      rules: chiamata ? "chiamata" : rules.value,
-      signals: couples && signals.box.checked,
-      room: chiamata ? "" : room.value,
-    };
-  }
+/** @type {(sentence: string, box: HTMLElement) => HTMLElement} */
+const ticked = (sentence, box) => h("label.check", box, sentence);
 
-  function update() {
-    const chiamata = mode.value === "chiamata";
-    const stakes = rooms.find(({ name }) => name === room.value)?.stakes[MODES[mode.value].prizes];
-    roomField.hidden = rulesField.hidden = chiamata;
-    signals.element.hidden = !MODES[mode.value].couples;
-    roundsField.firstChild.textContent = chiamata ? _("Rounds to play") : _("Rounds to win");
-    prizes.textContent = chiamata
-      ? _("Five players bid to call a card. Whoever holds it is the caller's secret partner.")
-      : (stakes ?? _("Choose a room to play for chips and experience."));
-  }
-
-  update();
-  for (const select of [mode, room]) select.addEventListener("change", update);
-  const fields = [field(_("Players"), mode), roundsField, roomField, rulesField];
-  return { fields, below: [signals.element, prizes], read };
-}
-
-/**
- * What only a table with other people has: its clocks, and what becomes of the seats.
- * @param {{turn_time_ms: number, grace_ms: number, stand_in?: string}} settings
- * @param {string} present
- * @param {Rotation[]} rotations
- */
-function companyFields({ turn_time_ms, grace_ms, stand_in }, present, rotations) {
-  const clock = choice([...times(CLOCKS_MS, turn_time_ms), [0, _("No limit")]], turn_time_ms);
-  const rotation = choice(
-    rotations.map(({ word, name }) => [word, name]),
-    present,
-  );
-  const grace = choice(times(GRACES_MS, grace_ms), grace_ms);
-  const standIn = check(_("After that, a bot takes the seat (friendly tables)"), Boolean(stand_in));
-  const meaning = h("p.note");
-  const explain = () => {
-    meaning.hidden = rotation.value === "keep";
-    meaning.textContent = rotations.find(({ word }) => word === rotation.value)?.meaning;
+/** @type {(row: Row, give: (answer: string) => void) => Control} */
+function tickBox({ name, sentence }, give) {
+  const box = h("input", { type: "checkbox", name, onchange: () => give(box.checked ? "yes" : "no") });
+  /** @param {Row} row */
+  const show = ({ answer }) => {
+    box.checked = answer === "yes";
   };
-  explain();
-  rotation.addEventListener("change", explain);
-  return {
-    fields: [field(_("Time for a turn"), clock), field(_("After a match"), rotation)],
-    below: meaning,
-    more: [field(_("Wait for a lost computer"), grace), standIn.element],
-    rotation: () => rotation.value,
-    /** @param {Game} game */
-    read: (game) => ({
-      ...game,
-      turn_time_ms: Number(clock.value),
-      grace_ms: Number(grace.value),
-      stand_in: standIn.box.checked && !game.room ? stand_in || "expert" : undefined,
-    }),
+  return { element: ticked(sentence, box), show };
+}
+
+/** @type {(row: Row, give: (answer: string) => void) => Control} */
+function list({ name, label }, give) {
+  const select = h("select", { name, onchange: () => give(select.value) });
+  /** @param {Row} row */
+  const show = ({ choices, answer }) => {
+    refill(select, choices, () =>
+      choices.map((each) => h("option", { value: each.answer, disabled: each.locked }, each.label)),
+    );
+    select.value = answer;
   };
+  return { element: field(label, select), show };
 }
 
-/** @param {unknown[]} fields */
-const moreOptions = (...fields) => h("details.more", h("summary", _("More options")), h("div", fields));
+/** The usual fields of a form, or its rare ones: the lists side by side, then the tick boxes, then the notes. */
+class Part {
+  #lists = h(".pair.terms-form");
+  #ticks = h(".ticks");
+  #notes = h(".notes", { "aria-live": "polite" });
+  elements = [this.#lists, this.#ticks, this.#notes];
 
-/** @param {{rooms: Room[], room?: string}} offer */
-export function showSoloForm({ rooms, room }) {
-  const game = gameFields({ ...me.last_match, room: room ?? me.last_match.room }, rooms);
-  const level = choice(
-    botLevels(),
-    { medium: "greedy", hard: "expert" }[String(me.last_match.bot)] ?? me.last_match.bot,
-  );
-  async function play() {
-    const settings = game.read();
-    const bots = Array(settings.seats - 1).fill(level.value);
-    const table = { name: me.name, settings: { ...settings, turn_time_ms: 0 }, private: true, bots };
-    if (await call("CreateTable", table)) prefer({ last_match: { ...settings, bot: level.value } });
+  /**
+   * @param {Row[]} rows
+   * @param {(row: Row) => HTMLElement} elementOf
+   */
+  draw(rows, elementOf) {
+    const [lists, ticks] = [rows.filter((row) => !row.sentence), rows.filter((row) => row.sentence)];
+    const names = rows.map((row) => row.name);
+    refill(this.#lists, names, () => lists.map(elementOf));
+    refill(this.#ticks, names, () => ticks.map(elementOf));
+    fill(
+      this.#notes,
+      lists.map(({ note }) => note && h("p.note", note)),
+    );
   }
-  const [players, ...rest] = game.fields;
-  const fields = h(".pair.terms-form", players, field(_("Bots"), level), rest);
-  openDialog(
-    _("Play against bots"),
-    form(play, fields, game.below, h("button.primary", { autofocus: true }, _("Play"))),
-  );
 }
 
-/** @param {{rooms: Room[], rotations: Rotation[]}} offer */
-export function showHostForm({ rooms, rotations }) {
-  const game = gameFields(me.last_match, rooms);
-  const company = companyFields({ ...me.last_match, grace_ms: USUAL_GRACE_MS }, "keep", rotations);
-  const phones = check(_("Let phones join, with a QR code"), false);
-  const seatless = check(_("Host without playing"), false);
-  const unlisted = check(_("Private: by invite only"), false);
-  async function open() {
-    const settings = company.read(game.read());
-    if (phones.box.checked && !(await call("OpenDoor"))) return;
-    const table = { name: me.name, settings, private: unlisted.box.checked, no_seat: seatless.box.checked };
-    if (await call("CreateTable", { ...table, lasting: true, options: { rotation: company.rotation() } })) {
-      prefer({ last_match: { ...game.read(), turn_time_ms: settings.turn_time_ms } });
+/**
+ * @param {"play" | "host" | "change"} purpose
+ * @param {Record<string, string>} answers Those that differ from what the form starts with.
+ */
+export async function showForm(purpose, answers = {}) {
+  const first = await call("FillForm", { purpose, answers });
+  if (!first) return;
+  const [usual, rare] = [new Part(), new Part()];
+  const more = h("details.more", h("summary", _("More options")), h("div", rare.elements));
+  /** @type {Record<string, Control>} */
+  const controls = {};
+  let answersGiven = 0;
+
+  /** @type {(name: string, answer: string) => Promise<void>} */
+  async function give(name, answer) {
+    answers[name] = answer;
+    const given = ++answersGiven;
+    const filled = await call("FillForm", { purpose, answers });
+    if (filled && given === answersGiven) draw(filled.rows);
+  }
+
+  /** @param {Row[]} rows */
+  function draw(rows) {
+    const focused = document.activeElement;
+    for (const row of rows) {
+      controls[row.name] ??= (row.sentence ? tickBox : list)(row, (answer) => give(row.name, answer));
+      controls[row.name].show(row);
     }
+    /** @param {boolean} isRare */
+    const shown = (isRare) => rows.filter((row) => row.applies && row.rare === isRare);
+    usual.draw(shown(false), (row) => controls[row.name].element);
+    rare.draw(shown(true), (row) => controls[row.name].element);
+    more.hidden = !shown(true).length;
+    // A control loses the focus when fields come or go around it.
+    if (focused instanceof HTMLElement) focused.focus();
   }
-  const rest = [game.below, company.below, !known.guest_links.length && phones.element, seatless.element];
-  const go = h("button.primary", { autofocus: true }, _("Open the table"));
-  const fields = h(".pair.terms-form", game.fields, company.fields);
-  openDialog(_("Host a table"), form(open, fields, rest, moreOptions(unlisted.element, company.more), go));
-}
 
-/** @param {Evening} evening */
-export async function showTableSettings(evening) {
-  const answer = await call("GetProfile");
-  if (!answer) return;
-  const game = gameFields(evening.settings, answer.profile.rooms);
-  const company = companyFields(evening.settings, evening.rotation, answer.rotations);
-  const shown = JSON.stringify(company.read(game.read()));
-  async function save() {
-    const [settings, rotation] = [company.read(game.read()), company.rotation()];
-    // New settings must be accepted anew, so nobody is asked to for nothing.
-    if (JSON.stringify(settings) !== shown && !(await arrange({ settings }))) return;
-    if (rotation !== evening.rotation && !(await arrange({ options: { rotation } }))) return;
-    closeDialog();
-    prefer({ last_match: { ...game.read(), turn_time_ms: settings.turn_time_ms } });
+  // Whether phones are let in is a setting of this page's server and not of the table, so it is not in the form.
+  const phones = h("input", { type: "checkbox" });
+  const offersPhones = purpose === "host" && !known.guest_links.length;
+  async function send() {
+    if (phones.checked && !(await call("LetPhonesIn"))) return;
+    // A new table replaces the whole screen, and this dialog with it.
+    if ((await call("SendForm", { purpose, answers })) && purpose === "change") closeDialog();
   }
-  const fields = h(".pair.terms-form", game.fields, company.fields);
-  const go = h("button.primary", _("Save"));
-  openDialog(_("Change the game"), form(save, fields, game.below, company.below, moreOptions(company.more), go));
+
+  draw(first.rows);
+  const go = h("button.primary", { autofocus: true }, first.verb);
+  const phonesTick = offersPhones && ticked(_("Let phones join, with a QR code"), phones);
+  openDialog(first.title, form(send, usual.elements, phonesTick, more, go));
 }

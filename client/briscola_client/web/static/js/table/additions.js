@@ -49,11 +49,11 @@ export const addToTable = (make) => void makers.push(make);
  */
 export function makeAdditions(controls) {
   /** @type {Boxes} */
-  const places = { bar: h(".added"), banner: h(".banners"), ending: h(".added"), cover: h(".covers") };
+  const holders = { bar: h(".added"), banner: h(".banners"), ending: h(".added"), cover: h(".covers") };
   const all = makers.map((make) => {
     const boxes = { bar: h(".box"), banner: h(".box"), ending: h(".box"), cover: h(".box") };
-    for (const name of /** @type {(keyof Boxes)[]} */ (Object.keys(boxes))) places[name].append(boxes[name]);
+    for (const name of /** @type {(keyof Boxes)[]} */ (Object.keys(boxes))) holders[name].append(boxes[name]);
     return make({ ...boxes, ...controls });
   });
-  return { all, places };
+  return { all, holders };
 }

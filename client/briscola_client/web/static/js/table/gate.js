@@ -1,7 +1,7 @@
 // Keeps a key, click or tap that was meant for a pause from answering a question that its player has not seen.
+// The rule is that of view/gate.py.
 
-// Presses of one key, or taps, that come closer together than this are one gesture, such as a double tap.
-const GESTURE_MS = 500;
+import { policies } from "../policies.js";
 
 export class Gate {
   /** @type {number | string | null} */
@@ -41,7 +41,8 @@ export class Gate {
    * @param {boolean} heldDown
    */
   #pressed(source, at_ms, heldDown) {
-    const repeats = heldDown || (source === this.#tooEarly.source && at_ms - this.#tooEarly.at_ms < GESTURE_MS);
+    const repeats =
+      heldDown || (source === this.#tooEarly.source && at_ms - this.#tooEarly.at_ms < policies().gesture_ms);
     const early = this.#question === null || at_ms < this.#shown_ms || repeats;
     if (early) this.#tooEarly = { source, at_ms };
     this.#press = { question: early ? null : this.#question };

@@ -11,21 +11,21 @@ import { _ } from "../words.js";
 /** @import { TableView } from "./view.js" */
 
 // The owner's choice outlasts the drawing of a lobby, and holds for the next table too.
-let chosenHost = "";
+let chosenHostname = "";
 
 /** @param {string} address HOST:PORT */
-const hostOf = (address) => address.slice(0, address.lastIndexOf(":"));
+const hostnameOf = (address) => address.slice(0, address.lastIndexOf(":"));
 
 /** @param {GuestLink} link */
-const hostOfLink = (link) => new URL(link.url).hostname;
+const hostnameOfLink = (link) => new URL(link.url).hostname;
 
 /**
  * A guest passes on the address that has worked for them.
  * @returns {GuestLink | undefined}
  */
 export function chosenLink() {
-  const host = me.guest ? location.hostname : chosenHost;
-  return known.guest_links.find((link) => hostOfLink(link) === host) ?? known.guest_links[0];
+  const hostname = me.guest ? location.hostname : chosenHostname;
+  return known.guest_links.find((link) => hostnameOfLink(link) === hostname) ?? known.guest_links[0];
 }
 
 /** @param {TableView} view */
@@ -34,31 +34,33 @@ export function invitation(view) {
   const [phones, computers] = [h(".phones"), h(".computers")];
   // At somebody else's table the invite's addresses are theirs, and only the guests' are ours to choose from.
   const invitations = (evening?.hosting ?? view.hosting) ? view.invitations : [];
-  const hosts = [...new Set([...invitations.map(({ address }) => hostOf(address)), ...links.map(hostOfLink)])];
+  const hostnames = [
+    ...new Set([...invitations.map(({ address }) => hostnameOf(address)), ...links.map(hostnameOfLink)]),
+  ];
   const draw = () => {
     const link = chosenLink();
-    const invite = invitations.find(({ address }) => hostOf(address) === chosenHost)?.invite ?? view.invite;
+    const invite = invitations.find(({ address }) => hostnameOf(address) === chosenHostname)?.invite ?? view.invite;
     fill(phones, link ? forPhones(link) : mayHaveGuests(view) && phonesSwitch(phones, draw));
     fill(computers, invite && forComputers(invite, view.match_id !== "" && !evening));
   };
   const select = choice(
-    hosts.map((host) => [host, host]),
-    chosenHost,
+    hostnames.map((hostname) => [hostname, hostname]),
+    chosenHostname,
   );
   select.addEventListener("change", () => {
-    chosenHost = select.value;
+    chosenHostname = select.value;
     draw();
   });
   draw();
   const turnOff = () => askFirst(_("Turn phones off"), _("Send every guest away, and make this QR code void?"), shut);
   const more = [
-    hosts.length > 1 && field(_("If they cannot connect, try another address"), select),
+    hostnames.length > 1 && field(_("If they cannot connect, try another address"), select),
     links.length > 0 && button(_("Turn phones off"), turnOff, "small"),
   ];
   return [phones, computers, !me.guest && h(".fine", more)];
 }
 
-const shut = () => call("CloseDoor");
+const shut = () => call("TurnPhonesOff");
 
 /** @param {TableView} view */
 function mayHaveGuests(view) {
@@ -72,7 +74,7 @@ function mayHaveGuests(view) {
  */
 const phonesSwitch = (phones, draw) => [
   h("p", _("Phones on this network can play too, with nothing to install.")),
-  button(_("Let phones join"), async () => (await call("OpenDoor")) && phones.isConnected && draw(), "primary"),
+  button(_("Let phones join"), async () => (await call("LetPhonesIn")) && phones.isConnected && draw(), "primary"),
 ];
 
 /** @param {GuestLink} link */

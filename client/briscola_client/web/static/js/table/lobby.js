@@ -5,14 +5,16 @@ import { known } from "../evening/state.js";
 import { guestWarning } from "../home/door.js";
 import { call } from "../link.js";
 import { me } from "../me.js";
-import { _, botLevels, capitalized, listed, ngettext, terms } from "../words.js";
+import { policies } from "../policies.js";
+import { _, capitalized, listed, ngettext } from "../words.js";
 import { invitation } from "./invitation.js";
 import { holder } from "./plate.js";
 import { hasPartners, ownSeat } from "./view.js";
 
 /** @import { TableView } from "./view.js" */
 
-let botLevel = "greedy";
+let chosenBot = "";
+const botToAdd = () => chosenBot || policies().usual_bot;
 
 /** @param {TableView} view */
 const mayArrange = (view) => !me.guest && (view.seat !== null || view.hosting);
@@ -39,15 +41,18 @@ function seatRow(view, seat) {
     h("span.number", seat + 1),
     h(".who", h("b", free ? _("Free") : occupant.name), h("small", notes.filter(Boolean).join(" · "))),
     free && view.seat !== null && act(_("Sit here"), () => call("ChangeSeat", { seat })),
-    free && mayArrange(view) && act(_("Add a bot"), () => call("AddBot", { seat, bot: botLevel })),
+    free && mayArrange(view) && act(_("Add a bot"), () => call("AddBot", { seat, bot: botToAdd() })),
     removable && mayArrange(view) && act(_("Remove"), () => call("FreeSeat", { seat })),
   );
 }
 
 function botField() {
-  const select = choice(botLevels(), botLevel);
+  const select = choice(
+    policies().bots.map(({ bot, level }) => [bot, level]),
+    botToAdd(),
+  );
   select.addEventListener("change", () => {
-    botLevel = select.value;
+    chosenBot = select.value;
   });
   return field(_("Bots"), select);
 }
@@ -66,7 +71,7 @@ export function lobby(view) {
     h(
       "section.paper",
       h("h2", free ? waiting : view.held_up),
-      h("p.note", `${capitalized(terms(view.settings))}. `, pairing),
+      h("p.note", `${capitalized(view.terms)}. `, pairing),
       view.stakes && h("p.note", view.stakes),
       h(
         "ol.seats",

@@ -6,8 +6,9 @@ import { button, h } from "../dom.js";
 import { guestWarning } from "../home/door.js";
 import { call } from "../link.js";
 import { languageField, me, prefer } from "../me.js";
+import { policies } from "../policies.js";
 import { showRules } from "../rules.js";
-import { _, capitalized, terms } from "../words.js";
+import { _, capitalized } from "../words.js";
 import { invitation } from "./invitation.js";
 import { optionFields } from "./options.js";
 import { holder } from "./plate.js";
@@ -53,7 +54,7 @@ function playing(view, move) {
     !view.chiamata && item(_("Offer a draw"), () => move("offer_draw"), { id: DRAW_ITEM }),
     view.autopilot.bot
       ? item(_("Take my seat back"), () => setAutopilot(view, { bot: "" }))
-      : item(_("Let a bot play for me"), () => setAutopilot(view, { bot: "expert" })),
+      : item(_("Let a bot play for me"), () => setAutopilot(view, { bot: policies().stand_in })),
     item(_("Resign"), () => giveUp(view)),
   ];
 }
@@ -92,7 +93,7 @@ function about(view) {
     .map((seat) => h("li", h("b", seat.name), " ", h("small", holder(seat))));
   return [
     h("h3", _("This table")),
-    h("p", `${capitalized(terms(view.settings))}. `, !view.solo && _("{name} hosts.", { name: view.host })),
+    h("p", `${capitalized(view.terms)}. `, !view.solo && _("{name} hosts.", { name: view.host })),
     view.stakes && h("p", view.stakes),
     !view.solo && [
       h("ul.holders", holders),

@@ -2,6 +2,7 @@
 
 import { cardImage } from "../cards.js";
 import { h } from "../dom.js";
+import { policies } from "../policies.js";
 import { sound } from "./sound.js";
 
 /** @import { Felt } from "./felt.js" */
@@ -14,16 +15,13 @@ import { sound } from "./sound.js";
  * @property {TableView} after
  * @property {Felt} felt
  * @property {Pace} pace
+ * @property {number} rest_ms How long the table is to rest on this event.
  * @property {(view: TableView) => void} draw
  */
 
 const FLIGHT_MS = 340;
 const DEAL_STEP_MS = 70;
 const DEAL_MS = 1200;
-const TRICK_MS = 1100;
-const BID_MS = 700;
-const NEWS_MS = 2400;
-const SCORE_MS = 6000;
 const stillness = matchMedia("(prefers-reduced-motion: reduce)");
 
 /** @param {HTMLElement} element */
@@ -82,7 +80,6 @@ async function deal({ hand: leader }, { after, felt, pace, draw }) {
 /** @type {(played: Events["played"], scene: Scene) => Promise<void>} */
 async function play({ seat, card }, scene) {
   const { after, felt, pace, draw } = scene;
-  if (seat !== after.seat || after.autopilot.bot) await pace.pause(200);
   draw(after);
   fly(card, changedCard(scene, seat), felt.played(seat), pace.scaled(FLIGHT_MS));
   await pace.pause(FLIGHT_MS / 2);
@@ -91,9 +88,9 @@ async function play({ seat, card }, scene) {
 }
 
 /** @type {(won: Events["trick_won"], passing: TableView, scene: Scene) => Promise<void>} */
-async function takeTrick({ seat }, passing, { after, felt, pace, draw }) {
+async function takeTrick({ seat }, passing, { after, felt, pace, rest_ms, draw }) {
   draw(passing);
-  await pace.pause(TRICK_MS);
+  await pace.pause(rest_ms);
   if (pace.scaled(1)) sound("trick");
   for (const play of passing.trick.plays) {
     fly(play.card, felt.played(play.seat), felt.pile(seat), pace.scaled(FLIGHT_MS));
@@ -109,7 +106,7 @@ async function switchTrump({ seat, gave, took }, scene) {
   draw(after);
   fly(gave, held, felt.trump, pace.scaled(2 * FLIGHT_MS));
   fly(took, felt.trump, held, pace.scaled(2 * FLIGHT_MS));
-  await pace.pause(3 * FLIGHT_MS);
+  await pace.pause(scene.rest_ms);
 }
 
 /** @type {(drawn: Events["stock_drawn"], scene: Scene) => Promise<void>} */
@@ -127,23 +124,25 @@ async function drawCards({ first }, scene) {
 }
 
 /** @type {(lines: string[], scene: Scene) => Promise<void>} */
-async function reveal(lines, { after, felt, pace, draw }) {
+async function reveal(lines, { after, felt, pace, rest_ms, draw }) {
   draw(after);
   const banner = h("p.reveal", { "aria-hidden": "true" }, lines.join(" "));
   const plates = after.chiamata?.callers.map(felt.plate) ?? [];
   felt.auction.after(banner);
   for (const plate of plates) plate.classList.add("revealed");
-  await pace.pause(NEWS_MS);
+  await pace.pause(rest_ms);
   banner.remove();
   for (const plate of plates) plate.classList.remove("revealed");
 }
 
 /**
- * Take the table from `scene.before` to `scene.after`.
+ * Take the table from `stage.before` to `stage.after`.
  * @param {Entry} entry
- * @param {Scene} scene
+ * @param {Omit<Scene, "rest_ms">} stage
  */
-export async function actOut({ kind, event, lines, passing }, scene) {
+export async function actOut({ kind, event, lines, passing, timing }, stage) {
+  const scene = { ...stage, rest_ms: 1000 * timing.rest_s };
+  if (timing.think_s || kind === "played") await scene.pace.think(1000 * timing.think_s);
   if (kind === "round_started") return deal(event.round_started, scene);
   if (kind === "played") return play(event.played, scene);
   if (kind === "trick_won" && passing) return takeTrick(event.trick_won, passing, scene);
@@ -151,7 +150,6 @@ export async function actOut({ kind, event, lines, passing }, scene) {
   if (kind === "stock_drawn") return drawCards(event.stock_drawn, scene);
   if (kind === "partner_revealed") return reveal(lines, scene);
   scene.draw(scene.after);
-  if (kind === "bid" || kind === "passed") await scene.pace.pause(BID_MS);
-  if (kind === "called") await scene.pace.pause(NEWS_MS);
-  if (kind === "round_ended" && !scene.pace.endIsNext) await scene.pace.linger(SCORE_MS);
+  await scene.pace.pause(scene.rest_ms);
+  if (kind === "round_ended" && !scene.pace.endIsNext) await scene.pace.linger(policies().score_ms);
 }

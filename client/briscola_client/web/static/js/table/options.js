@@ -2,12 +2,10 @@
 
 import { choice, field, h, iconButton } from "../dom.js";
 import { me, prefer } from "../me.js";
+import { policies } from "../policies.js";
 import { _ } from "../words.js";
 
-/** @type {Record<string, number>} What each speed multiplies the pauses by, as in preferences.py. */
-const SPEEDS = { slow: 1.6, normal: 1, fast: 0.5 };
-
-export const chosenSpeed = () => SPEEDS[me.speed] ?? 1;
+export const chosenSpeed = () => policies().speeds[me.speed] ?? 1;
 
 /**
  * @param {string} label

@@ -1,8 +1,8 @@
-// Events come as fast as bots can play. This lets them through at a pace that a person can follow.
+// Lets a table's events onto the screen one by one. Each comes with its timing, from view/pacing.py.
 
 /** @import { Entry } from "./view.js" */
 
-// More than a player can fall behind: this is a table's past, as a late watcher gets it.
+// A player never falls this far behind. So such a queue is a table's past, sent to a late watcher, and is skipped.
 const LONG_QUEUE = 60;
 // The moments worth a look of their own, at which hurrying stops.
 const LANDMARKS = ["trick_won", "round_ended", "called", "partner_revealed"];
@@ -23,6 +23,9 @@ export class Pace {
   #running = false;
   #hurried = false;
   #showing = "";
+  // When the screen must have caught up with the queue.
+  #showBy_ms = Infinity;
+  #lastMove_ms = -Infinity;
   #wake = () => {};
 
   /** @param {Audience} audience */
@@ -33,6 +36,10 @@ export class Pace {
   /** @param {Entry[]} entries */
   add(entries) {
     this.#queue.push(...entries);
+    for (const { within_s } of entries.map((entry) => entry.timing)) {
+      if (within_s !== null) this.#showBy_ms = Math.min(this.#showBy_ms, performance.now() + 1000 * within_s);
+      if (within_s === 0) this.#wake();
+    }
     // The match's end repeats the round's score, so it need not wait for that to be read.
     if (this.#showing === "round_ended" && this.endIsNext) this.#wake();
     if (!this.#running) this.#run();
@@ -57,7 +64,17 @@ export class Pace {
 
   /** @param {number} usual_ms */
   scaled(usual_ms) {
-    return this.#hurried || document.hidden ? 0 : usual_ms * this.#audience.speed();
+    if (this.#hurried || document.hidden) return 0;
+    return Math.max(0, Math.min(usual_ms * this.#audience.speed(), this.#showBy_ms - performance.now()));
+  }
+
+  /**
+   * Wait before showing a move, until this long has passed since the last one.
+   * @param {number} usual_ms
+   */
+  async think(usual_ms) {
+    await this.pause(usual_ms - (performance.now() - this.#lastMove_ms) / this.#audience.speed());
+    this.#lastMove_ms = performance.now();
   }
 
   /** @param {number} usual_ms */
@@ -92,6 +109,7 @@ export class Pace {
     } finally {
       this.#running = false;
       this.#hurried = false;
+      this.#showBy_ms = Infinity;
     }
   }
 }

@@ -13,7 +13,7 @@ export function notePrices(view) {
 }
 
 /**
- * As askFirst. But if the words are no longer true when the viewer agrees, the new ones are asked instead.
+ * Like askFirst, but the cost may change while the question is open. If it has, the viewer is asked again.
  * @param {string} verb
  * @param {TableView} view
  * @param {(view: TableView) => string} words

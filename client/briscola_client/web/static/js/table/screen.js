@@ -26,14 +26,12 @@ import { noteArrival, ownSeat } from "./view.js";
 
 /** @import { Entry, TableView } from "./view.js" */
 
-// These belong to no moment of the play, so they do not wait behind it.
-const AT_ONCE = ["said", "autopilot", "refused"];
 // These move the focus, or are part of a chord. They ask for nothing, so they skip nothing.
 const IDLE_KEYS = ["tab", "shift", "capslock", "arrowup", "arrowdown", "arrowleft", "arrowright"];
 /** @type {Record<string, string[]>} What a key answers. S is for sí and sì. */
 const ANSWER_KEYS = { y: ["switch", "accept"], s: ["switch", "accept"], n: ["draw", "decline", "pass"] };
-// With a shorter turn clock than this, the pauses shrink in proportion.
-const ROOMY_CLOCK_MS = 20000;
+// Flying cards take time that a stand-in does not allow for. While one plays, the page is this much quicker to keep up.
+const STAND_INS_SPEED = 0.6;
 
 export class TableScreen {
   language = words.code;
@@ -69,7 +67,7 @@ export class TableScreen {
     this.#present = latest(entries);
     this.#shown = { ...this.#present, match_id: "" };
     const menu = iconButton("menu", _("Menu"), () => this.#showMenu());
-    const { bar, banner, cover } = this.#added.places;
+    const { bar, banner, cover } = this.#added.holders;
     const top = h(".top", this.#stage, this.#sheet, this.#standstill.sheet, cover);
     banner.append(this.#standstill.strip);
     const main = h("main", { onclick: () => this.#pace.hurry() }, banner, top);
@@ -110,9 +108,9 @@ export class TableScreen {
     noteArrival(entries);
     const botPlayed = this.#present.autopilot.bot;
     this.#present = latest(entries);
-    const play = entries.filter(({ kind }) => !AT_ONCE.includes(kind));
+    const play = entries.filter(({ timing }) => !timing.at_once);
     if (botPlayed && !this.#present.autopilot.bot) this.#jumpToPresent(play.splice(0));
-    for (const entry of entries.filter(({ kind }) => AT_ONCE.includes(kind))) {
+    for (const entry of entries.filter(({ timing }) => timing.at_once)) {
       this.#tell(entry);
       this.#draw();
     }
@@ -147,8 +145,8 @@ export class TableScreen {
   }
 
   /**
-   * What is drawn: the view that is on show, less a turn that a bot is to answer, that has been answered, or that
-   * cannot be answered just now.
+   * The view to draw. Its turn is left out if the viewer cannot answer it: because a bot will, because they have
+   * already, or because the play has stopped.
    * @returns {TableView}
    */
   get #view() {
@@ -170,11 +168,7 @@ export class TableScreen {
         // Once the viewer's clock runs, the table must be in sight.
         return in_play && !autopilot.bot && !standstill && !(settings.turn_time_ms && turn);
       },
-      speed: () => {
-        const { autopilot, settings } = this.#present;
-        const clock = (settings.turn_time_ms || Infinity) / ROOMY_CLOCK_MS;
-        return Math.min(chosenSpeed(), autopilot.bot ? 0.6 : Infinity, clock);
-      },
+      speed: () => Math.min(chosenSpeed(), this.#present.autopilot.bot ? STAND_INS_SPEED : Infinity),
     });
   }
 
@@ -237,7 +231,7 @@ export class TableScreen {
 
   /** @param {TableView} view */
   #drawResult(view) {
-    const { all, places } = this.#added;
+    const { all, holders } = this.#added;
     const isNew = (view.result && !this.#sheet.firstChild) || (view.over && !this.#stage.inert);
     const leadsOn = all.some((addition) => addition.leadsOn?.(view));
     if (isNew) clearNotices(".news, .signal"); // They were about the play, and would move up over the heading.
@@ -245,7 +239,7 @@ export class TableScreen {
     refill(this.#sheet, [view.result, view.over, view.match_id, leadsOn], () => {
       const buttons = all.map((addition) => view.over && addition.endButtons?.(view));
       const special = all.map((addition) => addition.sheet?.(view)).find(Boolean);
-      return special ?? resultSheet(view, this.#gate, { element: places.ending, buttons, leadsOn });
+      return special ?? resultSheet(view, this.#gate, { element: holders.ending, buttons, leadsOn });
     });
     if (isNew && !this.#talk.hasFocus) this.#sheet.querySelector("section")?.focus({ preventScroll: true });
   }

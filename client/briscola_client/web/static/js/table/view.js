@@ -97,6 +97,7 @@
  * @property {string} invite Empty for a guest.
  * @property {{address: string, invite: string}[]} invitations The same, with each address first. Empty for a guest.
  * @property {Settings} settings
+ * @property {string} terms The settings in words.
  * @property {string} host
  * @property {boolean} hosting
  * @property {number | null} seat The viewer's own.
@@ -150,6 +151,7 @@
  * @property {string} kind
  * @property {Events} event It has the one field that `kind` names.
  * @property {string[]} lines The event in words.
+ * @property {{at_once: boolean, think_s: number, rest_s: number, within_s: number | null}} timing See view/pacing.py.
  * @property {TableView} [view] The table after it. Left out for events too far back to be acted out.
  * @property {TableView} [passing] What to show first, if there is time.
  */

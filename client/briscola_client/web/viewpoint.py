@@ -1,4 +1,4 @@
-"""Where one person sits. A place outlives its pages, which come and go, and the tables that the person goes to."""
+"""What one person's pages show. A viewpoint lasts while pages open and close, and goes along from table to table."""
 
 from __future__ import annotations
 
@@ -14,7 +14,8 @@ from briscola_client.view.table import TableView
 from briscola_client.web.changes import Changes
 from briscola_node.refusal import Code
 
-# A table's past comes in a burst with no mark at its end, so a pause this long is taken for one.
+# A new seat is first sent all the table's past events, with nothing to mark the last. Silence for this long is taken
+# to mean that they have all come.
 PAUSE_S = 0.05
 # Of what came before the present match, only this many lines of chat are kept.
 CHAT_LINES = 100
@@ -22,7 +23,7 @@ CHAT_LINES = 100
 MOST_IDLE_MOMENTS = 2000
 
 
-class Place:
+class Viewpoint:
     """One person's seat, with every moment of its present match, for any number of pages to follow."""
 
     def __init__(self, on_change: Callable[[], None] = lambda: None) -> None:
@@ -61,7 +62,7 @@ class Place:
     def removed(self) -> bool:
         return self.view.closed is not None and self.view.closed.code == Code.REMOVED
 
-    def shares_table_with(self, other: Place) -> bool:
+    def shares_table_with(self, other: Viewpoint) -> bool:
         return self.busy and other.busy and _table_of(self.view) == _table_of(other.view)
 
     async def sit(self, seat: Seat) -> None:
