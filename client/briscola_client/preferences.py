@@ -56,6 +56,8 @@ class Preferences:
     show_gone: bool = False
     # Whether the first visit's offer of a guided round has been answered.
     welcomed: bool = False
+    # Whether the page has taken the player through an auction of Chiamata, explaining each bid.
+    knows_auction: bool = False
     last_match: LastMatch = LastMatch()
 
 

@@ -1,4 +1,4 @@
-"""Round portraits, 100 across: one for each level of bot, and one for each signal between partners.
+"""Round portraits, 100 across: one for each built-in bot, and one for each signal between partners.
 
 Each is drawn about its own middle, with x = 0 down the nose. They are shown as small as 26 pixels, so the features
 are large.
@@ -28,7 +28,7 @@ from scripts.draw_deck.pen import (
     wash,
 )
 
-BROWN, GINGER, GREY = "#5b3620", "#d9772b", "#d8d5cf"
+BROWN, GINGER, BLOND, GREY = "#5b3620", "#d9772b", "#e9c25a", "#d8d5cf"
 
 HEAD = mirrored(oval(32, 3, 5, 7, SKIN)) + oval(0, 0, 32, 35, SKIN)
 NOSE = line("M1 2Q6 11-1 12", INK, 2.2)
@@ -56,39 +56,80 @@ def shoulders(colour: str) -> str:
     return shape("M-44 56C-40 34-18 32 0 32C18 32 40 34 44 56Z", colour)
 
 
-def bots() -> dict[str, str]:
-    """A child who has just learned, somebody who plays on Sundays, and the old man who never leaves the bar."""
+def curls(colour: str) -> str:
+    rim = ((-30, -10), (-27, -23), (-16, -32), (0, -35), (16, -32), (27, -23), (30, -10))
+    return "".join(disc(x, y, 9.5, colour) for x, y in rim)
+
+
+def mans_hair(style: int, colour: str) -> tuple[str, str]:
+    """What lies behind the head, and what in front of it."""
+    spikes = "M-33-2C-44-30-22-40-10-38L-6-47L1-39L10-46L12-37C30-38 42-24 33-2L27-20L16-18L8-25L-4-19L-13-25L-26-18Z"
+    return "", (shape(spikes, colour), HAIR.replace(BROWN, colour), curls(colour))[style]
+
+
+def womans_hair(style: int, colour: str) -> tuple[str, str]:
+    parted = shape("M-33 2C-42-46 42-46 33 2C30-14 12-18 0-28C-12-18-30-14-33 2Z", colour)
+    fringe = shape("M-34 4C-42-48 42-48 34 4L28-17H-28Z", colour)
+    bun, bunches = disc(0, -37, 12, colour), mirrored(oval(39, 10, 8, 15, colour))
+    loose = shape("M-34-14C-48 10-44 34-36 42H36C44 34 48 10 34-14Z", colour)
+    return ((bun, parted), (loose, fringe), (bunches, parted))[style]
+
+
+def child(number: int) -> tuple[str, str]:
+    colour = (GINGER, BROWN, INK, BLOND)[(number + number // 6) % 4]
+    behind, hair = (womans_hair if number % 2 else mans_hair)((number // 2 + 2 * (number % 2)) % 3, colour)
     freckles = mirrored(*(disc(x, y, 0.9, BROWN, 0) for x, y in ((18, 9), (23, 11), (20, 14))))
-    child = (
-        shape(
-            "M-33-2C-44-30-22-40-10-38L-6-47L1-39L10-46L12-37C30-38 42-24 33-2L27-20L16-18L8-25L-4-19L-13-25L-26-18Z",
-            GINGER,
-        )
-        + mirrored(EYE, CHEEK)
-        + freckles
-        + shape("M-15 17Q0 20 15 17Q12 31 0 31Q-12 31-15 17Z", RED_DARK)
-        + shape("M-6 19H6V24H-6Z", WHITE)
-    )
-    woman = (
-        shape("M-33 2C-42-46 42-46 33 2C30-14 12-18 0-28C-12-18-30-14-33 2Z", INK)
-        + mirrored(EYE, line("M6-6Q14-14 25-7", INK, 3), CHEEK, disc(33, 15, 4.5, GOLD))
-        + shape("M-12 20Q-4 17 0 19Q4 17 12 20Q0 32-12 20Z", RED)
-        + disc(24, -28, 7, RED)
-        + disc(24, -28, 2, GOLD)
-    )
-    old_man = (
-        mirrored(shape("M27-16L35-14L33 2L28 0Z", GREY), disc(14, -1, 10, WHITE, 2.6), disc(13, 0, 2.4, INK))
-        + mirrored(wash("M5-3A9 9 0 0 1 23-3Z", SKIN), line("M5-3H23", INK, 2), cord("M5-10L24-15", GREY, 3.5, 1))
-        + line("M-4-2H4M-6 28H6", INK, 2.4)
-        + mirrored(shape("M0 14C8 10 16 18 25 15C22 27 6 26 0 20Z", GREY))
-        + shape("M-36-20C-40-48 40-48 36-20Z", "#4d5560")
-        + shape("M-37-21Q0-31 37-21Q0-12-37-21Z", "#343a43")
-    )
-    return {
-        "easy": portrait(GREEN_LIGHT, shoulders(GREEN), HEAD, child, NOSE),
-        "medium": portrait(BLUE_LIGHT, disc(0, -37, 12, INK), shoulders(BLUE), HEAD, woman, NOSE),
-        "hard": portrait(RED_LIGHT, shoulders("#343a43"), HEAD, old_man, NOSE),
-    }
+    grin = shape("M-15 17Q0 20 15 17Q12 31 0 31Q-12 31-15 17Z", RED_DARK) + shape("M-6 19H6V24H-6Z", WHITE)
+    return behind, hair + mirrored(EYE, CHEEK) + (grin + freckles if number % 3 == 0 else SMILE)
+
+
+def adult(number: int) -> tuple[str, str]:
+    colour, style = (INK, BROWN, GINGER, INK, BLOND, BROWN, GINGER)[number % 7], number // 2 % 3
+    if number % 2:
+        behind, hair = mans_hair((style + 1) % 3, colour)
+        whiskers = (moustache(colour), beard(colour), "")[(style + number // 6) % 3]
+        return behind, hair + mirrored(EYE, BROW) + whiskers + at(0, 3, LIPS)
+    behind, hair = womans_hair(style, colour)
+    lips = shape("M-12 20Q-4 17 0 19Q4 17 12 20Q0 32-12 20Z", RED)
+    flower = disc(24, -28, 7, RED) + disc(24, -28, 2, GOLD) if number < 6 else ""
+    return behind, hair + mirrored(EYE, line("M6-6Q14-14 25-7", INK, 3), CHEEK, disc(33, 15, 4.5, GOLD)) + lips + flower
+
+
+def old_hand(number: int) -> tuple[str, str]:
+    colour, style = GREY if number < 6 else "#9a9792", number // 2 % 3
+    spectacles = mirrored(disc(14, -1, 10, WHITE, 2.6), disc(13, 0, 2.4, INK)) + line("M-4-2H4", INK, 2.4)
+    eyes = (spectacles if number % 4 < 2 else at(0, 3, mirrored(EYE))) + mirrored(cord("M5-11L24-15", colour, 3.5, 1))
+    if number % 2:
+        behind, hair = (womans_hair(0, colour), ("", curls(colour)), womans_hair(1, colour))[style]
+        return behind, hair + eyes + mirrored(disc(33, 14, 3.5, WHITE), line("M15 14Q20 19 18 25", INK, 1.4)) + LIPS
+    cloth = "#4d5560" if number < 6 else "#7a5230"
+    cap = shape("M-36-20C-40-48 40-48 36-20Z", cloth) + shape("M-37-21Q0-31 37-21Q0-12-37-21Z", "#343a43")
+    top = (cap, line("M-14-25Q0-28 14-25", INK, 1.4), mans_hair(1, colour)[1])[style]
+    whiskers = moustache(colour) if (style + number // 6) % 2 == 0 else beard(colour)
+    return "", mirrored(shape("M27-16L35-14L33 2L28 0Z", colour)) + eyes + whiskers + line("M-6 27H6", INK, 2.4) + top
+
+
+def moustache(colour: str) -> str:
+    return mirrored(shape("M0 14C8 10 16 18 25 15C22 27 6 26 0 20Z", colour))
+
+
+def beard(colour: str) -> str:
+    outline = shape("M-31 6C-32 50 32 50 31 6C24 20 12 14 0 15C-12 14-24 20-31 6Z", colour)
+    return outline + wash("M-12 26a12 6 0 1 0 24 0a12 6 0 1 0-24 0", SKIN)
+
+
+def bots() -> dict[str, str]:
+    """Twelve for each level, in the order of the names in view/cast.py. The colour of the ground tells the level."""
+    groups = {"easy": (child, GREEN_LIGHT), "medium": (adult, BLUE_LIGHT), "hard": (old_hand, RED_LIGHT)}
+    drawn = {}
+    for group, (draw, ground) in groups.items():
+        for number in range(12):
+            behind, features = draw(number)
+            shirt = (BLUE, RED, GOLD, GREEN, "#343a43")[number % 5]
+            skin = (SKIN, "#e8b485", SKIN, "#c98d5e", "#f3c49a")[number % 5]
+            head = (HEAD + features + NOSE).replace(SKIN, skin)
+            drawn[f"{group}-{number + 1}"] = portrait(ground, behind, shoulders(shirt), head)
+    return drawn
 
 
 def face(*features: str) -> str:

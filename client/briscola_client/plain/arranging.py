@@ -37,7 +37,9 @@ class Arranging:
             names = [evening.name_of(person) if person else "" for person in view.evening.seats]
         else:
             names = [view.name(seat) if view.occupant(seat) else "" for seat in view.seats]
-        seats = {folded(name): seat for seat, name in enumerate(names) if name}
+        # A bot's name is shown with its level in brackets, which nobody would type. A person's own name goes first.
+        seats = {folded(name.partition(" (")[0]): seat for seat, name in enumerate(names) if name}
+        seats |= {folded(name): seat for seat, name in enumerate(names) if name}
         seats |= {f"{seat + 1}{dot}": seat for seat in range(len(names)) for dot in ("", ".")}
         if folded(word) not in seats:
             raise Refusal("Give a seat's number or its player's name. Type table to see them.", Code.NOT_FOUND)

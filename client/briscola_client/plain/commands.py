@@ -284,7 +284,7 @@ class Commands:
         self.leaving = True
 
     async def _do_rules(self, rest: str) -> None:
-        for section in howto.SECTIONS:
+        for section in howto.sections_for(self.view.rules):
             self._write(_(section.title) + ":", *(f"  {said}" for said in howto.in_words(section)))
         self._write(*self.reminder())
 

@@ -51,7 +51,9 @@ class Conversation:
         # What the user was last told that a lasting table is waiting for.
         self._awaited: list[str] = []
         self._after_result: list[str] = []
-        self._invited = self._explained = False
+        self._invited = False
+        # The kinds of decision that the user has been told how to make.
+        self._explained: set[str] = set()
         # Whether to stay after the match's end.
         self._lingers = console.interactive and decides
 
@@ -188,10 +190,13 @@ class Conversation:
         if turn_key(self._view) == self._shown_turn:  # It came again, after an election.
             return []
         self._shown_turn = turn_key(self._view)
-        first = turn.decision == "card" and not (self._explained or self._is_rematch)
-        self._explained |= first
-        hint = [_("Type a card's number or name, then press Enter.")] if first else []
-        return ["", *descriptions.question(self._view), *hint]
+        first = turn.decision not in self._explained and not self._is_rematch
+        self._explained.add(turn.decision)
+        *before, asked = lines = descriptions.question(self._view)
+        if first and turn.decision == "bid":
+            return ["", *before, *descriptions.first_bid(self._view), asked]
+        hint = [_("Type a card's number or name, then press Enter.")] if first and turn.decision == "card" else []
+        return ["", *lines, *hint]
 
     def _clock_warning(self) -> list[str]:
         return [_("You have {time} left.", time=seconds_phrase(WARNING_MS))] if self._commands.asked else []

@@ -8,6 +8,7 @@ from briscola_client.text.language import _, card_name, listed, ngettext, printa
 from briscola_client.text.phrases import player_name, points_phrase, stakes_line, terms
 from briscola_client.view import chiamata, coaching, evening, interruptions, lost_seats, signals
 from briscola_client.view.narration import partner_cards_line, rounds_line, score
+from briscola_client.view.results import round_lines
 from briscola_client.view.table import TableView, Trick
 from briscola_node.rules import POINTS
 
@@ -28,7 +29,7 @@ def heading(view: TableView) -> str:
     if title := coaching.exercise_title(view):
         return f"{title}."
     settings = view.evening.settings if view.evening.between_matches else view.settings
-    return _("{host}'s table: {terms}.", host=player_name(view.host), terms=terms(settings))
+    return _("{host}'s table: {terms}.", host=view.host_name or player_name(view.host), terms=terms(settings))
 
 
 def invitation(view: TableView, invite: str) -> list[str]:
@@ -79,6 +80,14 @@ def _bidding(view: TableView) -> str:
     if view.turn and "pass" in view.turn.legal:
         return _("Your bid. Type pass, or bid and one of: {ranks}.", ranks=", ".join(ranks))
     return _("The others have passed, so type bid and one of: {ranks}.", ranks=", ".join(ranks))
+
+
+def first_bid(view: TableView) -> list[str]:
+    """What a bid promises, with the lowest one as the example."""
+    if not (offers := chiamata.offers(view)):
+        return []
+    example = _("Say that you bid: {bid}.", bid=offers[0].label)
+    return [_("The weakest card bid wins the auction."), example, *chiamata.promise_lines(view, offers[0].move)]
 
 
 def signal_list() -> list[str]:
@@ -156,6 +165,7 @@ def scores(view: TableView) -> list[str]:
     """Of the round, the match and the evening: whichever there are."""
     lines = [_("Points: {score}.", score=score(view))] if view.round else []
     lines += [rounds_line(view)] if view.round and view.settings.rounds > 1 else []
+    lines += round_lines(view) if view.chiamata else []
     return [*lines, *filter(None, [evening.score_line(view.evening)]), *gathering.standings(view.evening)]
 
 

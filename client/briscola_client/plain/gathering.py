@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from briscola_client.plain.vocabulary import typed_word
 from briscola_client.text.language import _, ngettext
-from briscola_client.view import evening, lost_seats
+from briscola_client.view import cast, evening, lost_seats
 from briscola_client.view.evening import EveningView, name_of
 from briscola_client.view.fold import sides_from
 from briscola_client.view.table import TableView
@@ -14,9 +14,12 @@ def people(shown: EveningView) -> list[str]:
     sides, lines = TableView(sides=sides_from(shown.table.sides)), []
     for seat, person in enumerate(shown.seats):
         notes = [sides.side_name(sides.side_of(seat)) if sides.has_partners else ""]
+        name = name_of(person) if person else _("(free)")
+        if person and (bot := cast.character(person.name, person.kind)):
+            name, notes = bot.name, [bot.level, *notes]
         if person:
             notes += [_("host") if person.id == shown.table.host else "", evening.status(shown, person)]
-        lines.append(f"  {seat + 1}. {_with(name_of(person) if person else _('(free)'), notes)}")
+        lines.append(f"  {seat + 1}. {_with(name, notes)}")
     return lines + bench(shown)
 
 

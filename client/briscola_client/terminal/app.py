@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import ClassVar
 
 from rich.text import Text
+from textual import events
 from textual.app import App
 from textual.binding import Binding, BindingType
 
@@ -56,6 +57,12 @@ class BriscolaApp(App[None], inherit_bindings=False):
             self.push_screen(HomeScreen(self.household))
         if self._notice:
             self.notify(self._notice, markup=False, timeout=8)
+
+    async def on_event(self, event: events.Event) -> None:
+        # With Caps Lock on, Q must still quit. Typed text keeps its case, as it is read from `character`.
+        if isinstance(event, events.Key) and len(event.key) == 1:
+            event.key = event.key.lower()
+        await super().on_event(event)
 
     def _fatal_error(self) -> None:
         # Textual's own report prints every frame's variables, and the node's seeds and tokens are in this process.

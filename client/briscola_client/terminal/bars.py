@@ -9,7 +9,7 @@ from briscola_client.terminal.glances import gone_strips
 from briscola_client.terminal.painted import Key, keys_width
 from briscola_client.terminal.sitting import Sitting
 from briscola_client.text.language import _
-from briscola_client.text.phrases import player_name, terms
+from briscola_client.text.phrases import terms
 from briscola_client.view import coaching, evening
 from briscola_client.view.table import TableView
 
@@ -34,9 +34,7 @@ def heading(sitting: Sitting, width: int) -> tuple[str, str]:
 
 
 def _host(view: TableView) -> str:
-    host = view.evening.person(view.evening.table.host)
-    name = evening.name_of(host) if host else player_name(view.host)
-    return _("Host: {name}", name=name) if name and not view.solo else ""
+    return _("Host: {name}", name=view.host_name) if view.host_name and not view.solo else ""
 
 
 def _wins(view: TableView) -> list[str]:

@@ -23,7 +23,7 @@ _CONSOLE = Console(color_system=None, legacy_windows=False)
 
 
 def shorten(text: str, width: int) -> str:
-    """Cut a name to a width. A number at its end is kept, since it tells one bot from another."""
+    """Cut a name to a width. A number at its end is kept, since it tells namesakes apart."""
     if cell_len(text) <= width:
         return text
     number = text[-1] if text[-1].isdecimal() else ""

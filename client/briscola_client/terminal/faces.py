@@ -1,10 +1,16 @@
-"""Faces in a few characters: one for each level of bot, and one for each gesture between partners."""
+"""Faces in a few characters: one for each built-in bot, and one for each gesture between partners."""
 
 from __future__ import annotations
 
 from briscola_client.terminal import cards
+from briscola_client.view.cast import Character
 
-BOTS = {"easy": "(^o^)", "medium": "[o_o]", "hard": "[ò_ó]"}
+# For each group of bots: the sides of the head, four pairs of eyes and three mouths, which make twelve faces.
+_FEATURES = {
+    "easy": ("()", ("^^", "**", "''", "@@"), "ouw"),
+    "medium": ("[]", ("oo", "°°", "^^", "--"), "_.~"),
+    "hard": ("{}", ("òó", "¬¬", "><", "=="), "_.-"),
+}
 
 # Each with the rank of trumps that it stands for, if it is one card.
 _GESTURES = {
@@ -20,6 +26,12 @@ _GESTURES = {
     "play_trump": ("(o_o)!", ""),
     "play_low": ("(<_>)", ""),
 }
+
+
+def of_bot(bot: Character) -> str:
+    sides, pairs, mouths = _FEATURES[bot.group]
+    eyes, mouth = pairs[bot.number % len(pairs)], mouths[bot.number % len(mouths)]
+    return sides[0] + eyes[0] + mouth + eyes[1] + sides[1]
 
 
 def gesture(word: str, trump: str = "") -> str:

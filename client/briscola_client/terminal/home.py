@@ -37,7 +37,8 @@ from briscola_client.terminal.table import TableScreen
 from briscola_client.terminal.welcome import wants_lesson
 from briscola_client.text import howto
 from briscola_client.text.language import _, listed, ngettext, printable, render
-from briscola_client.text.phrases import level_progress, player_name, room_name, terms
+from briscola_client.text.phrases import level_progress, room_name, terms
+from briscola_client.view.cast import introduced
 from briscola_client.view.form import new_table, open_table
 from briscola_client.view.history import giving_up_unfinished_line, unfinished_line
 
@@ -114,7 +115,7 @@ class HomeScreen(Screen[None]):
             (f"resume:{match.match_id}", _("Resume the match"), unfinished_line(match)) for match in self.unfinished
         ]
         entries += [
-            (f"return:{table.table_id}", _("Back to the table"), listed(map(player_name, table.names)))
+            (f"return:{table.table_id}", _("Back to the table"), listed(map(introduced, table.names)))
             for table in self.stored
         ]
         entries += [("play", _("Play against bots"), ""), ("host", _("Host a table"), "")]

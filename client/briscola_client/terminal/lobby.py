@@ -134,7 +134,7 @@ def _row(view: TableView, seat: int) -> str:
     name = view.name(seat)
     notes = [_("you")] if seat == view.seat else []
     if occupant.kind == "bot":
-        notes.append(_("bot"))
+        notes += [] if view.character(seat) else [_("bot")]
     elif occupant.kind == "guest":
         notes.append(_("guest of {name}", name=printable(occupant.node)))
     elif name == view.host:

@@ -27,12 +27,14 @@ class Notice(NamedTuple):
     # A table's rows, beneath the lines. They are never wrapped.
     rows: Sequence[Span] = ()
     festive: bool = False
+    # It takes all the width of its place, so that its text needs fewer lines.
+    wide: bool = False
 
 
 def paint_notice(canvas: Canvas, shown: Notice, over: Region) -> Targets:
-    """It takes the middle of `over`, and is no wider than its rows and keys need, unless its text is very long."""
+    """It takes the middle of `over`, and is usually no wider than its rows and keys need."""
     needed = max([keys_width(shown.keys, _GAP), cell_len(shown.title) + 2, *(cell_len(row) for row, _ in shown.rows)])
-    width = min(canvas.width, max(NOTICE_WIDTH, needed + 4))
+    width = min(canvas.width, max(over.width if shown.wide else 0, NOTICE_WIDTH, needed + 4))
     body = _body(shown, width)
     if len(body) + _TRIM > canvas.height - 2:
         width = min(canvas.width, max(width, 78))

@@ -126,4 +126,5 @@ def _auction(sitting: Sitting, turn: Turn, yes: str) -> Notice:
         note = _("The others have passed, so you must bid.")
     keys = [Key("left", ""), Key("onward", _("Change")), Key(yes, _("Call") if calling else _("Bid"))]
     keys += [Key("n", _("Pass"))] * ("pass" in turn.legal)
-    return Notice(title, [(f"◀  {offer.label}  ▶", LIT), (note, FAINT)], keys)
+    promise = [] if calling else [(line, PLAIN) for line in chiamata.promise_lines(view, offer.move)]
+    return Notice(title, [(f"◀  {offer.label}  ▶", LIT), *promise, (note, FAINT)], keys, wide=not calling)

@@ -66,12 +66,14 @@ class CardKey(Painted):
 
 
 class Guide(Reader):
-    def __init__(self) -> None:
+    def __init__(self, rules: str = "") -> None:
         super().__init__(_(howto.TITLE))
+        self._rules = rules
 
     def contents(self) -> ComposeResult:
-        yield CardKey()
-        for section in howto.SECTIONS:
+        for section in howto.sections_for(self._rules):
+            if section is howto.SECTIONS[0]:
+                yield CardKey()
             yield from section_widgets(section)
         yield line(_("Keys at the table"), "heading")
         for key, meaning in keys.LISTED:

@@ -15,6 +15,7 @@ from briscola_client.text.phrases import points_phrase
 from briscola_client.view import chiamata
 from briscola_client.view.interruptions import played_for_label
 from briscola_client.view.table import TableView
+from briscola_node.limits import NAME_CHARACTERS
 
 _HURRY_S = 10
 _DECISIONS = ("card", "answer", "bid", "call")
@@ -27,10 +28,7 @@ def clock(left_s: float) -> str:
 def two_lines(name: str, width: int) -> list[str]:
     """A name on one line or two, broken between its words if that fits."""
     lines = wrap(name, width)
-    if len(lines) == 2 and lines[1].isdecimal() and " " in lines[0]:  # A bot's number stays with its level.
-        first, _space, level = lines[0].rpartition(" ")
-        lines = [first, f"{level} {lines[1]}"] if cell_len(level) + len(lines[1]) < width else lines
-    elif len(lines) > 2:
+    if len(lines) > 2:
         first = chop_cells(name, width)[0]
         lines = [first, shorten(name.removeprefix(first).strip(), width)]
     return lines
@@ -39,7 +37,9 @@ def two_lines(name: str, width: int) -> list[str]:
 class Plate:
     """The facts about one seat. A fact that does not apply is an empty list, so that they can be added together."""
 
-    def __init__(self, view: TableView, seat: int, *, hide_score: bool) -> None:
+    def __init__(self, view: TableView, seat: int, *, hide_score: bool, asked: bool) -> None:
+        """`asked` says that the viewer has a turn to answer."""
+        self._asked = asked
         self._view = view
         self._seat = seat
         self._side = view.side_of(seat)
@@ -47,16 +47,23 @@ class Plate:
         self.awaited = seat in view.waiting.seats and view.waiting.what in _DECISIONS
 
     def name(self, width: int) -> list[Span]:
-        """A line for each span. It is lit while the seat is awaited, with a pointer if there is room."""
-        first, *rest = two_lines(self._view.name(self._seat), width)
+        """One line or two. It is lit while the seat is awaited, with a pointer if there is room.
+
+        A bot has its face before its name, and its level on the second line.
+        """
+        bot = self._view.character(self._seat)
+        first, *rest = [f"{faces.of_bot(bot)} {bot.name}"] if bot else two_lines(self._view.name(self._seat), width)
         if self.awaited:
             first = "▶ "[: max(0, width - cell_len(first))] + first
         style = LIT if self.awaited else STRONG
-        return [(line, style) for line in (first, *rest)]
+        return [(line, style) for line in (first, *rest)] + self._level()
 
-    def face(self) -> list[Span]:
-        level = self._view.level_of(self._seat)
-        return [(faces.BOTS[level], BRIGHT)] if level else []
+    def name_in_a_row(self) -> list[Span]:
+        """For a plate that is all on one line."""
+        return self.name(NAME_CHARACTERS + 2)[:1] + self._level()
+
+    def _level(self) -> list[Span]:
+        return [(bot.level, FAINT)] if (bot := self._view.character(self._seat)) else []
 
     def points(self) -> list[Span]:
         view = self._view
@@ -87,8 +94,8 @@ class Plate:
         return [(_("away"), ALARM)] if self._seat in view.away or phone_lost else []
 
     def time(self) -> list[Span]:
-        view, deadline_s = self._view, self._view.waiting.deadline_s
-        if deadline_s is None or not (self.awaited or (self._seat == view.seat and view.turn)):
+        view, deadline_s = self._view, self._view.turn_deadline_s(asked=self._asked)
+        if deadline_s is None or not (self.awaited or (self._seat == view.seat and self._asked)):
             return []
         left_s = deadline_s - monotonic()
         return [(clock(left_s), ALARM if left_s < _HURRY_S else BRIGHT)]

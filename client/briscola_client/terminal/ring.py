@@ -13,7 +13,6 @@ from briscola_client.terminal.scene import Scene
 from briscola_client.terminal.sitting import Sitting
 from briscola_client.text.language import _
 from briscola_client.view.narration import last_tricks_line
-from briscola_node.limits import NAME_CHARACTERS
 
 
 class RingScene(Scene):
@@ -42,8 +41,7 @@ class RingScene(Scene):
         """A seat at the left or the right, with a fact to a line."""
         place, plate = self.layout.plate(self.edge(seat)), self.plates[seat]
         name = plate.name(place.width - 2)
-        face = plate.face() if len(name) == 1 else []
-        facts = face + name + plate.points() + plate.pile() + plate.rounds() + plate.state()
+        facts = name + plate.points() + plate.pile() + plate.rounds() + plate.state()
         self.canvas.fill(place._replace(height=len(facts)), PLATE)
         self.column(place, [(f" {text} " if cell_len(text) < place.width - 1 else text, ink) for text, ink in facts])
         if self.layout.flank_backs:
@@ -52,7 +50,7 @@ class RingScene(Scene):
     def end(self, seat: int) -> None:
         """The seat across the table, or the near one, with its facts on one line."""
         layout, plate, far = self.layout, self.plates[seat], self.edge(seat) == "far"
-        name = plate.face() + plate.name(NAME_CHARACTERS + 2)[:1]
+        name = plate.name_in_a_row()
         facts = name + plate.points() + plate.pile() + plate.rounds() + plate.state()
         spans = [(f" {text} ", PLATE + style) for text, style in facts]
         widths = [cell_len(text) for text, _style in spans]

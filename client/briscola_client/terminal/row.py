@@ -41,7 +41,7 @@ class RowScene(Scene):
         plate = self.plates[seat]
         name = plate.name(self.layout.name_width)
         if len(name) == 1:
-            name = [*(plate.face() or [(_("you") if seat == self.view.seat else "", FAINT)]), *name]
+            name = [(_("you") if seat == self.view.seat else "", FAINT), *name]
         score = plate.points() or plate.pile()
         self.canvas.fill(place, PLATE)
         self.column(place, name)
@@ -68,8 +68,7 @@ class RowScene(Scene):
             self.card(place, card)
             return
         self.canvas.frame(place, BRIGHT if plate.awaited else MARKING)
-        face = plate.face() if len(plate.name(self.layout.name_width)) > 1 else []  # Its plate had no room.
-        facts = face + (plate.absence() or plate.time()) + plate.gesture() + plate.pile()
+        facts = (plate.absence() or plate.time()) + plate.gesture() + plate.pile()
         lines = [(line, style) for text, style in facts for line in wrap(text, place.width - 2)]
         self.column(place.translate((0, (place.height - len(lines)) // 2)), lines)
 

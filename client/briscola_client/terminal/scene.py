@@ -26,7 +26,8 @@ class Scene:
         self.sitting = sitting
         self.view = view = sitting.view
         self.colour = colour
-        self.plates = [Plate(view, seat, hide_score=sitting.preferences.hide_score) for seat in view.seats]
+        hide_score, asked = sitting.preferences.hide_score, sitting.turn is not None
+        self.plates = [Plate(view, seat, hide_score=hide_score, asked=asked) for seat in view.seats]
         # The size of the viewer's hand, also before it is dealt, so that the table does not jump about.
         self.slots = None if view.seat is None else len(view.hand) or (8 if view.chiamata else 3)
 
@@ -46,7 +47,7 @@ class Scene:
         if view.trump:
             canvas.write(0, 0, f"{self.trumps()}  {view.stock or ''}", BRIGHT)
         for seat, plate in enumerate(self.plates):
-            facts = [*plate.name(24)[:1], *plate.points(), *plate.rounds(), *plate.state(), *plate.shown_cards()]
+            facts = [*plate.name_in_a_row(), *plate.points(), *plate.rounds(), *plate.state(), *plate.shown_cards()]
             canvas.spans(5, 1 + seat, [(text + " ", style) for text, style in facts])
         for played in view.trick.plays:
             canvas.write(0, 1 + played.seat, *cards.tag(played.card))

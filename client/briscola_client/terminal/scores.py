@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from rich.cells import cell_len, set_cell_size
 
+from briscola.v1.game_pb2 import Contract
+from briscola_client.terminal import cards
 from briscola_client.terminal.canvas import Span, shorten
 from briscola_client.terminal.notice import Notice
 from briscola_client.terminal.painted import Key
@@ -18,6 +20,7 @@ MOST_ROUNDS = 9
 _NAMES_WIDTH = 30
 # The score of a crowded evening is left to the list of seats.
 _LONGEST_SCORE = 120
+_CALLER, _PARTNER = "◆", "◇"
 
 
 def round_end(view: TableView, outcome: Result) -> Notice:
@@ -53,7 +56,8 @@ def _sheet(view: TableView) -> list[Span]:
         return []
     winners = (view.match_ended or view.rounds[-1]).winners
     names = {side: _names(view, side) for side in view.sides}
-    width = max(cell_len(name) for each in names.values() for name in each)
+    labels = [_("Called card"), _("Took"), _("Needed")] if view.chiamata else []
+    width = max(map(cell_len, [*labels, *(name for each in names.values() for name in each)]))
     totalled = view.settings.rounds > 1
 
     def row(mark: str, name: str, cells: list[str], total: str) -> str:
@@ -67,11 +71,19 @@ def _sheet(view: TableView) -> list[Span]:
     for side in sorted(view.sides, key=lambda side: (-view.total_of(side[0]), side[0] not in winners, _by(view, side))):
         mark, style = ("▶", BRIGHT) if side[0] in winners else ("·", PLAIN)
         first, *others = names[side]
-        cells = [each.shown[view.sides.index(side)] for each in rounds]
+        cells = [_part(each.contract, side[0]) + each.shown[view.sides.index(side)] for each in rounds]
         rows.append((row(mark, first, cells, _total(view, side)), style))
         rows += [(row(" ", name, [], ""), style) for name in others]
+    if contracts := [each.contract for each in rounds if each.contract]:
+        facts = [(cards.tag(each.card)[0].strip(), str(each.taken), str(each.promised)) for each in contracts]
+        rows += [(row(" ", label, [fact[at] for fact in facts], ""), FAINT) for at, label in enumerate(labels)]
+        rows.append((f"{_CALLER} {_('caller')}   {_PARTNER} {_('partner')}", FAINT))
     checked = view.round_ended and not view.solo
     return [*rows, ("✓ " + _("The deal was verified."), FAINT)] if checked else rows
+
+
+def _part(contract: Contract | None, seat: int) -> str:
+    return {contract.partner: _PARTNER, contract.caller: _CALLER}.get(seat, "") if contract else ""
 
 
 def _by(view: TableView, side: Side) -> tuple[int, int]:

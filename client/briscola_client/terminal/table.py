@@ -126,7 +126,7 @@ class TableScreen(Screen[None]):
         if key.is_printable or key.key in ("escape", "f1") or (key.key == "enter" and at_the_felt):
             key.stop()  # Otherwise a key that opens another screen would be acted on there too.
         if not self._chat.display:
-            self._press(key.key.lower(), key.time)
+            self._press(key.key, key.time)
         elif key.key == "escape":
             self._open_chat(False)
         elif key.is_printable and key.character:
@@ -153,7 +153,7 @@ class TableScreen(Screen[None]):
         if key == "c" and not self.sitting.view.exercise:
             self._open_chat(True)
         elif key in ("question_mark", "f1"):
-            self.app.push_screen(Guide())
+            self.app.push_screen(Guide(self.sitting.view.rules))
         elif key == "l":
             self.app.push_screen(Story(self.sitting.log.story))
         elif key in ("m", "escape") and self.sitting.view.reached:

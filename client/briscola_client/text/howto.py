@@ -30,6 +30,7 @@ class Section(NamedTuple):
     examples: tuple[Example, ...] = ()
     gestures: tuple[Gesture, ...] = ()
     has_key: bool = False  # Whether the key to the cards belongs here.
+    rules: str = ""  # The setting `rules` of the game that it is about, if it is about one alone.
 
 
 class Rank(NamedTuple):
@@ -168,6 +169,7 @@ SECTIONS = (
                 "With three players only the Two of clubs is left out."
             ),
         ),
+        rules="italian",
     ),
     Section(
         N_("Chiamata, for five"),
@@ -204,6 +206,7 @@ SECTIONS = (
                 ),
             ),
         ),
+        rules="chiamata",
     ),
 )
 
@@ -222,6 +225,11 @@ RANKS = (
 )
 
 SUITS = {"o": N_("coins"), "c": N_("cups"), "e": N_("swords"), "b": N_("clubs")}
+
+
+def sections_for(rules: str) -> list[Section]:
+    """All the sections, beginning with that of the game being played, if it has one of its own."""
+    return sorted(SECTIONS, key=lambda section: not (rules and section.rules == rules))
 
 
 def in_words(section: Section) -> list[str]:

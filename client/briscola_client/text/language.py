@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache
@@ -26,6 +26,7 @@ _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u
 
 _language = "en"
 _spoken: ContextVar[str] = ContextVar("language", default="")
+_reworded: ContextVar[Mapping[str, str]] = ContextVar("reworded")
 
 
 def set_language(code: str | None) -> None:
@@ -48,6 +49,16 @@ def speaking(code: str) -> Iterator[None]:
         yield
     finally:
         _spoken.reset(token)
+
+
+@contextmanager
+def rewording(sentences: Mapping[str, str]) -> Iterator[None]:
+    """Inside the block, `render` says some of a node's sentences in other words. Both are given as msgids."""
+    token = _reworded.set(sentences)
+    try:
+        yield
+    finally:
+        _reworded.reset(token)
 
 
 def _locale_language() -> str:
@@ -104,7 +115,8 @@ def N_(msgid: str) -> str:
 def render(text: Text | Refusal) -> str:
     """A node's sentence in the current language. It may come from a peer, so all of it is made printable."""
     values = {name: _(value) if name in ("card", "cause", "room") else value for name, value in text.values.items()}
-    return printable(_(text.template if isinstance(text, Refusal) else text.id, **values))
+    msgid = text.template if isinstance(text, Refusal) else text.id
+    return printable(_(_reworded.get({}).get(msgid, msgid), **values))
 
 
 def card_name(card: str) -> str:

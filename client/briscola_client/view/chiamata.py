@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from briscola.v1.game_pb2 import Contract
 from briscola_client.text.howto import RANKS, SUITS
-from briscola_client.text.language import _, card_name, the_card
+from briscola_client.text.language import _, card_name, ngettext, the_card
 from briscola_client.view.table import Bid, TableView
+from briscola_node.rules import POINTS
 
 # What a bid of a rank alone promises.
 MAJORITY = 61
@@ -39,6 +40,36 @@ def offers(view: TableView) -> list[Offer]:
     if not (view.turn and view.turn.decision in ("bid", "call")):
         return []
     return [Offer(move, move_name(view, move)) for move in view.turn.legal if move != "pass"]
+
+
+def card_for(view: TableView, move: str) -> str:
+    """The card that a call names. For a bid, the one of that rank that would suit the viewer's hand best.
+
+    That is in the suit of which they hold most, and then most points, among those where another player has the card.
+    """
+    verb, what = move.split(":")[:2]
+    if verb == "call":
+        return view.auction.best.rank + what if view.auction.best else ""
+
+    def merit(suit: str) -> tuple[bool, int, int]:
+        held = [card for card in view.cards if card[1] == suit]
+        return what + suit not in held, len(held), sum(POINTS[card] for card in held)
+
+    return what + max(SUITS, key=merit)
+
+
+def promise_lines(view: TableView, move: str) -> list[str]:
+    """What the viewer would have to do if this bid won the auction, with the hand that they hold."""
+    card, points = card_for(view, move), [*move.split(":"), MAJORITY][2]
+    call = ngettext(
+        "You could call {card}, and would hold {n} trump.",
+        "You could call {card}, and would hold {n} trumps.",
+        sum(held[1] == card[1] for held in view.cards),
+        card=the_card(card),
+    )
+    if card in view.cards:
+        return [call, _("You hold all four, so you must take {points} of the 120 points alone.", points=points)]
+    return [call, _("You and whoever holds it must take {points} of the 120 points.", points=points)]
 
 
 def call_note(view: TableView, move: str) -> str:
@@ -122,6 +153,11 @@ def contract_line(view: TableView, contract: Contract) -> str:
         taken=taken,
         promised=promised,
     )
+
+
+def round_line(view: TableView, contract: Contract) -> str:
+    """The same for a score sheet, where the called card is no longer in sight."""
+    return f"{_('The called card was {card}.', card=the_card(contract.card))} {contract_line(view, contract)}"
 
 
 def signed(score: int) -> str:

@@ -5,11 +5,12 @@ from __future__ import annotations
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from briscola.v1.evening_pb2 import Choice, Evening, Person
+from briscola.v1.evening_pb2 import Choice, Evening, Person, ScoreLine
 from briscola.v1.events_pb2 import Event, Standings
 from briscola.v1.game_pb2 import Settings
-from briscola_client.text.language import N_, _, listed, ngettext, render
+from briscola_client.text.language import N_, _, listed, ngettext, printable, render
 from briscola_client.text.phrases import player_name, stakes_line, terms
+from briscola_client.view import cast
 
 # What happens to the seats after a match: its name, and what it means.
 ROTATIONS = {
@@ -140,8 +141,16 @@ def fold(view: EveningView, event: Event) -> EveningView:
 
 
 def name_of(person: Person) -> str:
-    """Safe to print."""
-    return player_name(person.name)
+    """Safe to print. A built-in bot's name has its level after it."""
+    return cast.introduced(person.name, person.kind)
+
+
+def _name_in_score(view: EveningView, line: ScoreLine) -> str:
+    """A score is tight, so a bot's level is left out unless it is needed to tell the bot from a person."""
+    person = view.person(line.person)
+    if (bot := cast.character(line.name, person.kind if person else "")) is None:
+        return printable(line.name)
+    return bot.with_level if any(other.name == bot.name for other in view.table.score) else bot.name
 
 
 def status(view: EveningView, person: Person) -> str:
@@ -201,7 +210,7 @@ def score_rows(view: EveningView) -> list[ScoreRow]:
     return [
         ScoreRow(
             1 + sum(other.won > line.won for other in score),
-            player_name(line.name),
+            _name_in_score(view, line),
             line.won,
             line.played,
             yours=bool(line.person) and line.person == view.table.you,

@@ -6,9 +6,8 @@ from typing import NamedTuple
 
 from briscola.v1.evening_pb2 import Change, Choice, Choose, Takeover
 from briscola_client.text.language import _, listed, ngettext
-from briscola_client.text.phrases import player_name
 from briscola_client.view import costs
-from briscola_client.view.cast import STAND_IN
+from briscola_client.view.cast import STAND_IN, introduced
 from briscola_client.view.chiamata import signed
 from briscola_client.view.evening import name_of
 from briscola_client.view.table import TableView
@@ -51,7 +50,7 @@ def _without_a_table(view: TableView) -> Choice | None:
 
 
 def _about_lost_seats(view: TableView, choice: Choice) -> Question:
-    names, title = listed(map(player_name, choice.names)), _("An empty seat")
+    names, title = listed(map(introduced, choice.names)), _("An empty seat")
     if choice.waiting:
         headline = _("Still waiting for {names}.", names=names)
     else:

@@ -112,7 +112,8 @@ def _interruption(moment: Moment) -> list[str]:
             return [] if known else [interruptions.played_for_line(view, seat, by)]
         case "seat_replaced":
             seat = event.seat_replaced.seat
-            lines = [_("{name} takes the seat of {old}.", name=view.name(seat), old=before.name(seat))]
+            name = bot.with_level if (bot := view.character(seat)) else view.name(seat)
+            lines = [_("{name} takes the seat of {old}.", name=name, old=before.name(seat))]
             redealt = before.hands and not view.hands
             return [*lines, _("The round is dealt again. Rounds won are kept.")] if redealt else lines
     return []

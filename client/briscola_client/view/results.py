@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from briscola.v1.events_pb2 import MatchEnded, Refused, RoundEnded
+from briscola.v1.game_pb2 import Contract
 from briscola_client.text.language import _, ngettext, printable, render
 from briscola_client.text.phrases import settlement_lines
 from briscola_client.view import chiamata, coaching, costs
@@ -33,6 +34,8 @@ class RoundRow(NamedTuple):
     won: tuple[bool, ...]
     # What the list shows: the points or, in Chiamata, the round's scores with their signs.
     shown: tuple[str, ...]
+    # In Chiamata, who called which card, and how it came out.
+    contract: Contract | None
 
 
 def result(view: TableView) -> Result | None:
@@ -75,17 +78,18 @@ def round_rows(view: TableView) -> list[RoundRow]:
     for number, ended in enumerate(view.rounds, 1):
         points = tuple(sum(ended.points[seat] for seat in side) for side in view.sides)
         shown = tuple(map(chiamata.signed, ended.scores) if ended.scores else map(str, points))
-        rows.append(RoundRow(number, points, tuple(side[0] in ended.winners for side in view.sides), shown))
+        won = tuple(side[0] in ended.winners for side in view.sides)
+        rows.append(RoundRow(number, points, won, shown, ended.contract if ended.HasField("contract") else None))
     return rows
 
 
 def round_lines(view: TableView) -> list[str]:
-    """Every round's score, a sentence for each."""
-    names = list(map(view.named, view.sides))
-    return [
-        _("Round {round}: {score}.", round=row.number, score=", ".join(map("{} ({})".format, names, row.shown)))
-        for row in round_rows(view)
-    ]
+    """Every round's score, a line for each."""
+    names, lines = list(map(view.named, view.sides)), []
+    for row in round_rows(view):
+        line = _("Round {round}: {score}.", round=row.number, score=", ".join(map("{} ({})".format, names, row.shown)))
+        lines.append(f"{line} {chiamata.round_line(view, row.contract)}" if row.contract else line)
+    return lines
 
 
 def place_of(view: TableView, ended: MatchEnded) -> int | None:

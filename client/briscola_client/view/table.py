@@ -21,8 +21,9 @@ from briscola.v1.events_pb2 import (
 from briscola.v1.game_pb2 import Occupant, Settings
 from briscola.v1.profile_pb2 import Advice
 from briscola_client.text.language import _, listed, printable
-from briscola_client.text.phrases import bot_level, player_name
-from briscola_client.view.evening import EveningView
+from briscola_client.text.phrases import player_name
+from briscola_client.view import cast
+from briscola_client.view.evening import EveningView, name_of
 
 FACE_DOWN = ""
 # The slots of one seat's hand. Each holds a card, FACE_DOWN, or None once its card is played. The next card drawn
@@ -91,6 +92,7 @@ class TableView:
     reached: TableReached | None = None
     settings: Settings = field(default_factory=Settings)
     sides: tuple[Side, ...] = ()
+    # The node that relays the match. A screen shows `host_name` instead.
     host: str = ""
     hosting: bool = False
     occupants: tuple[Occupant, ...] = ()
@@ -185,6 +187,13 @@ class TableView:
         return self.program_plays or bool(self.autopilot.bot)
 
     @property
+    def host_name(self) -> str:
+        """The person who hosts. At a lasting table that is whoever presses Start, whichever node relays the match."""
+        if not self.evening.lasts:
+            return player_name(self.host)
+        return name_of(host) if (host := self.evening.person(self.evening.table.host)) else ""
+
+    @property
     def solo(self) -> bool:
         """Whether the viewer plays alone against their own bots, and so need not hear of hosts, nodes or checks."""
         return self.waits
@@ -249,6 +258,11 @@ class TableView:
         return () if self.seat is None else tuple(seat for seat in self.side_of(self.seat) if seat != self.seat)
 
     @property
+    def rules(self) -> str:
+        """Of the match in play or, between two matches, of the next."""
+        return (self.evening.settings if self.evening.between_matches else self.settings).rules
+
+    @property
     def chiamata(self) -> bool:
         return self.settings.rules == "chiamata"
 
@@ -292,10 +306,19 @@ class TableView:
     def is_trump(self, card: str) -> bool:
         return bool(card and self.trump) and card[1] == self.trump[1]
 
-    def level_of(self, seat: int) -> str:
-        """A built-in bot's level: "easy", "medium" or "hard". Empty for anybody else."""
+    def character(self, seat: int) -> cast.Character | None:
+        """None unless a built-in bot has the seat."""
         occupant = self.occupant(seat)
-        return bot_level(occupant.name) if occupant and occupant.kind == "bot" else ""
+        return cast.character(occupant.name, occupant.kind) if occupant else None
+
+    def turn_deadline_s(self, *, asked: bool) -> float | None:
+        """When the turn clock runs out. None while the table is held up by something else, such as a lost node.
+
+        `asked` says that the viewer has a turn to answer. Their own node then runs their clock, whoever is lost.
+        """
+        stopped = self.grace_over or self.held_up_by or self.deserted or self.paused_by is not None
+        awaits_lost_node = self.away.keys() - self.away_held
+        return None if stopped or (awaits_lost_node and not asked) else self.waiting.deadline_s
 
     def rounds_won_by(self, side: Side) -> int:
         return self.rounds_won[side[0]] if self.rounds_won else 0
@@ -305,10 +328,12 @@ class TableView:
         occupant = self.occupant(seat)
         if occupant is None:
             return _("Seat {seat}", seat=seat + 1)
-        # "greedy" and "medium" are one level, and two bots at a table must not end up with one name.
-        shown = player_name(occupant.name)
-        twins = sum(player_name(other.name) == shown for other in self.occupants) > 1
-        return printable(occupant.name) if twins else shown
+        if (bot := self.character(seat)) is None:
+            return printable(occupant.name)
+        # During play a bot's level is on its plate. It is added to the name before the deal and in lists of matches,
+        # where there are no plates, and when a person at the table has the same name.
+        namesake = any(other.name == bot.name for other in self.occupants)
+        return bot.name if self.round and not namesake else bot.with_level
 
     def side_label(self, side: Side) -> str:
         """A word for a side of partners, short enough to stand beside its score."""

@@ -12,8 +12,9 @@ from aiohttp import web
 
 from briscola.v1.game_pb2 import Text
 from briscola_client.player import Refusal
-from briscola_client.text.language import LANGUAGES, get_language, render, speaking
+from briscola_client.text.language import render
 from briscola_client.web.guard import is_secret
+from briscola_client.web.wording import for_the_page
 from briscola_node.files import unwritable
 from briscola_node.refusal import Code
 
@@ -52,7 +53,7 @@ class BackupRoutes:
         if not is_secret(request.headers.get("Authorization", "").removeprefix("Bearer "), self._token):
             raise web.HTTPUnauthorized
         language = request.query.get("language", "")
-        with speaking(language if language in LANGUAGES else get_language()):
+        with for_the_page(language):
             try:
                 async with self._one_at_a_time:
                     if request.path != "/backup":

@@ -47,11 +47,11 @@ def _contract(view: TableView) -> str:
 
 
 def _offer(view: TableView, offer: chiamata.Offer) -> dict[str, Any]:
-    verb, what, *points = offer.move.split(":")
-    best = view.auction.best
+    verb, _what, *points = offer.move.split(":")
     return {
         **offer._asdict(),
-        "card": best.rank + what if best and verb == "call" else "",
+        "card": chiamata.card_for(view, offer.move),
         "raises_points": bool(points),
         "note": chiamata.call_note(view, offer.move),
+        "promise": chiamata.promise_lines(view, offer.move) if verb == "bid" else [],
     }

@@ -8,10 +8,11 @@ from briscola.v1.evening_pb2 import Person
 from briscola.v1.player_pb2 import Listing, OpenTable
 from briscola_client.streams.jsonform import as_dict
 from briscola_client.text.language import _, listed
-from briscola_client.text.phrases import bot_level, player_name, stakes_line, terms
+from briscola_client.text.phrases import player_name, stakes_line, terms
+from briscola_client.view import cast
 from briscola_client.view import evening as words
 from briscola_client.view.evening import EveningView
-from briscola_client.web.view_json import Json
+from briscola_client.web.view_json import Json, bot_json
 
 
 def evening_json(view: EveningView) -> Json | None:
@@ -54,7 +55,7 @@ def _person(view: EveningView, person: Person) -> Json:
         "id": person.id,
         "name": words.name_of(person),
         "kind": person.kind,
-        "level": bot_level(person.name) if person.kind == "bot" else "",
+        **bot_json(cast.character(person.name, person.kind)),
         "node": player_name(person.node),
         "seat": person.seat if person.HasField("seat") else None,
         "own": own,
@@ -88,5 +89,5 @@ def listing_json(listing: Listing) -> Json:
 
 def open_table_json(table: OpenTable) -> Json:
     """A table that the owner can go back to. Its tickets stay here."""
-    names = listed(map(player_name, table.names))
+    names = listed(map(cast.introduced, table.names))
     return {"table_id": table.table_id, "match_id": table.match_id, "names": names, "terms": terms(table.settings)}

@@ -18,12 +18,13 @@ from collections.abc import Callable
 from aiohttp import WSMessage, WSMsgType, web
 
 from briscola_client.player import Refusal
-from briscola_client.text.language import render, speaking
+from briscola_client.text.language import render
 from briscola_client.view.evening import EveningView
 from briscola_client.web.evening_json import evening_json
 from briscola_client.web.policies import policies
 from briscola_client.web.view_json import Json, entries
 from briscola_client.web.visitors import Guest, Visitor
+from briscola_client.web.wording import for_the_page
 from briscola_node.limits import Allowance
 from briscola_node.refusal import Code
 
@@ -76,7 +77,7 @@ class Page:
 
     async def attend(self) -> None:
         async with self._visitor.present():
-            with speaking(self._welcome["language"]):
+            with for_the_page(self._welcome["language"]):
                 welcome = {**self._welcome, "policies": policies()}
             await self._send({"welcome": welcome, "doorway": self._visitor.doorway()})
             await self._converse()
@@ -114,7 +115,7 @@ class Page:
             if method == "Ping":
                 result = {}
             elif call := self._visitor.calls.get(method):
-                with speaking(self._welcome["language"]):
+                with for_the_page(self._welcome["language"]):
                     result = await call(fields)
             else:
                 raise Refusal("This page cannot do that.", Code.NOT_ALLOWED)
@@ -124,7 +125,7 @@ class Page:
             await self._send({"id": number, "result": result})
 
     async def _refuse(self, number: int, refusal: Refusal) -> None:
-        with speaking(self._welcome["language"]):
+        with for_the_page(self._welcome["language"]):
             reason = render(refusal)
         await self._send({"id": number, "refused": reason, "code": refusal.code})
 
@@ -133,7 +134,7 @@ class Page:
         async for fresh, news in self._visitor.viewpoint.follow():
             # Once the table has closed, or has sent the viewer away, the page shows that in place of the evening.
             evening = news[-1].view.evening if news and not news[-1].view.closed else EveningView()
-            with speaking(self._welcome["language"]):
+            with for_the_page(self._welcome["language"]):
                 frame: Json = {"fresh": fresh, "events": entries(news, guest=isinstance(self._visitor, Guest))}
                 if fresh or evening is not told:
                     frame["evening"], told = evening_json(evening), evening

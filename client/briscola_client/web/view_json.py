@@ -9,10 +9,11 @@ from typing import Any
 from briscola_client.streams.jsonform import as_dict
 from briscola_client.text.phrases import player_name, stakes_line, terms
 from briscola_client.view import aids, chiamata, costs, interruptions, lost_seats, signals
+from briscola_client.view.cast import Character
 from briscola_client.view.fold import Moment
-from briscola_client.view.narration import last_tricks_line, narrate
+from briscola_client.view.narration import last_tricks_line, narrate, trick_line
 from briscola_client.view.pacing import timing
-from briscola_client.view.results import result, round_rows
+from briscola_client.view.results import RoundRow, result, round_rows
 from briscola_client.view.table import Side, TableView, Trick
 from briscola_client.web.coaching_json import coaching_json
 from briscola_client.web.company_json import chiamata_json, signals_json
@@ -44,8 +45,9 @@ def view_json(view: TableView, *, guest: bool) -> Json:
         "invite": view.reached.invite if view.reached and not guest else "",
         "invitations": list(map(as_dict, view.reached.invitations)) if view.reached and not guest else [],
         "settings": as_dict(view.settings),
+        "rules": view.rules,
         "terms": terms(view.settings),
-        "host": player_name(view.host),
+        "host": view.host_name,
         "hosting": view.hosting,
         "seat": view.seat,
         "seats": [_seat(view, seat) for seat in view.seats],
@@ -66,7 +68,8 @@ def view_json(view: TableView, *, guest: bool) -> Json:
         "waiting": {
             "seats": view.waiting.seats,
             "what": view.waiting.what,
-            "left_ms": None if view.grace_over else _left_ms(view.waiting.deadline_s),
+            "left_ms": _left_ms(view.turn_deadline_s(asked=False)),
+            "left_if_asked_ms": _left_ms(view.turn_deadline_s(asked=True)),
         },
         "turn": _turn(view),
         "draw_offerer": view.draw_offerer,
@@ -74,10 +77,11 @@ def view_json(view: TableView, *, guest: bool) -> Json:
         "trump": view.trump,
         "stock": view.stock,
         "trick": _trick(view.trick, view.played_for),
+        "trick_line": "" if view.trick.taker is None else trick_line(view, view.trick.taker, view.trick.points),
         "last_trick": _trick(view.last_trick, {}),
         "last_tricks": last_tricks_line(view),
         "gone": [group._asdict() for group in aids.counted(view)],
-        "rounds": [{"number": row.number, "shown": row.shown, "won": row.won} for row in round_rows(view)],
+        "rounds": [_round(view, row) for row in round_rows(view)],
         "signals": signals_json(view),
         "chiamata": chiamata_json(view),
         "result": _result(view),
@@ -85,15 +89,23 @@ def view_json(view: TableView, *, guest: bool) -> Json:
     }
 
 
+def bot_json(bot: Character | None) -> Json:
+    """To be added after anybody's name. It replaces a bot's, because the page shows the level apart."""
+    if bot is None:
+        return {"level": "", "face": ""}
+    return {"name": bot.name, "level": bot.level, "face": f"{bot.group}-{bot.number + 1}"}
+
+
 def _seat(view: TableView, seat: int) -> Json:
     occupant = view.occupant(seat)
     return {
         "name": view.name(seat),
+        **bot_json(view.character(seat)),
+        "host": occupant is not None and occupant.kind == "player" and view.name(seat) == view.host_name,
         "kind": occupant.kind if occupant else "free",
         "node": player_name(occupant.node) if occupant else "",
         "side": next((number for number, side in enumerate(view.sides) if seat in side), seat),
         "partner": seat in view.partners,
-        "level": view.level_of(seat),
         "role": chiamata.role(view, seat) if view.chiamata else "",
         "signals": [signals.signal(word)._asdict() for word in view.signalled.get(seat, ())],
         "hand": view.hand_of(seat),
@@ -113,6 +125,11 @@ def _side(view: TableView, side: Side) -> Json:
         "rounds_won": view.rounds_won_by(side),
         "total": chiamata.signed(view.total_of(side[0])) if view.chiamata else "",
     }
+
+
+def _round(view: TableView, row: RoundRow) -> Json:
+    contract = row.contract and {**as_dict(row.contract), "words": chiamata.round_line(view, row.contract)}
+    return {"number": row.number, "shown": row.shown, "won": row.won, "contract": contract}
 
 
 def _turn(view: TableView) -> Json | None:

@@ -4,12 +4,8 @@ import asyncio
 
 import pytest
 
-from briscola.v1.evening_pb2 import Evening
-from briscola_client.plain.settings import _EXAMPLES, change_for
 from briscola_client.plain.vocabulary import bid_in
 from briscola_client.text.language import _, speaking
-from briscola_client.view.evening import EveningView
-from briscola_node.refusal import Refusal
 from tests.client.terminal import positions
 from tests.client.view.script import ScriptedSeat, lost
 from tests.client.view.words import foreign_words
@@ -128,20 +124,11 @@ async def test_a_league_tells_its_leaders_after_each_result_and_everybody_on_req
     await ana.reads(r"  12\. ")
 
 
-@pytest.mark.parametrize("language", ["en", "es", "it"])
-def test_every_example_of_a_setting_can_be_typed(language):
-    shown = EveningView(Evening(settings={"seats": 5, "rules": "chiamata", "requires": ["chiamata"]}))
-    with speaking(language):
-        changes = {name: change_for(_(example), shown) for name, example in _EXAMPLES.items()}
-        for wrong in ("", "colour red", "rounds", "rounds -1", "players 7", "signals maybe", "room", "clock 1e9"):
-            with pytest.raises(Refusal):
-                change_for(wrong, shown)
-    couples = changes["players"].settings
-    assert (couples.seats, couples.couples, couples.rules, couples.requires) == (4, True, "spanish", [])
-    assert (changes["rounds"].settings.rounds, changes["clock"].settings.turn_time_ms) == (3, 30_000)
-    assert (changes["rules"].settings.rules, changes["room"].settings.room) == ("italian", "passport")
-    assert changes["signals"].settings.signals
-    assert changes["after"].options.rotation == "winners_stay"
+async def test_a_first_bid_says_what_it_promises_and_the_rules_begin_with_chiamata(sit):
+    ana = sit(positions.auction())
+    await ana.reads(r"Jack.\nYou could call the Jack of coins, and would hold 2 trumps.\n.*61 of the 120.*\nYour bid")
+    ana.type("rules")
+    await ana.reads("(?s)Chiamata, for five:.*The aim:")
 
 
 @pytest.mark.parametrize("language", ["es", "it"])

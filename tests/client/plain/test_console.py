@@ -90,7 +90,7 @@ async def test_a_stray_key_does_not_hide_the_match_for_ever(owner, terminal):
     bo.type("stray")
     await bo.shows("stray")
     await ana.add_bot("random")
-    await bo.shows("stray\nRandom bot sits")
+    await bo.shows("stray\nGigi (Random) sits")
     await until(lambda: bo.screen.count(b"\nstray") > 1)
 
 

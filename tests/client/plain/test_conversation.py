@@ -40,7 +40,7 @@ async def test_the_lobby_is_arranged_by_typing(owner, sit):
     assert 'not "clever"' in ana.screen
     assert "Give a seat's number" in ana.screen
     ana.type("table")
-    await ana.reads(r"  1\. Random bot\n  2\. \(free\)\n  3\. \(free\)\n  4\. Ana\n")
+    await ana.reads(r"  1\. Gigi \(Random\)\n  2\. \(free\)\n  3\. \(free\)\n  4\. Ana\n")
     ana.type("bot", "bot")
     await ana.reads("The match begins")
 
@@ -59,7 +59,7 @@ async def test_mistakes_are_explained_and_play_no_card(owner, sit):
 async def test_near_misses_are_taken_and_leaving_ones_own_bots_is_described_truly(owner, sit):
     settings = Settings(rules="italian", room="passport", turn_time_ms=0)
     ana = sit(await (await owner("Ana")).create_table("Ana", settings, bots=["greedy"]))
-    await ana.reads("Ana and Medium bot.\nYou stake 10 chips, and first place wins 20.")
+    await ana.reads(r"Ana and Rosa \(Medium\).\nYou stake 10 chips, and first place wins 20.")
     for line in ("3.", "play 3"):
         third = re.search(r"3\. (\w+ of \w+)", (await ana.reads(TURN))["hand"])[1]
         ana.type(line)

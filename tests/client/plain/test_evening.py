@@ -59,7 +59,7 @@ async def test_a_guests_seat_is_given_away_and_a_lost_players_is_filled_by_choic
     await guest.set_away(True)
     await ana.reads("Cy is away")
     ana.type("give 2")
-    await ana.reads("Hard bot takes the seat of Cy")
+    await ana.reads(r"Ettore \(Hard\) takes the seat of Cy")
     await bo.leave()
     ana.type("")  # If she is to lead, this repeats the question that was read past.
     await ana.plays_until(r"\d\. Go on with a bot")

@@ -157,10 +157,45 @@ async def test_the_bell_rings_for_a_turn_in_company_and_for_a_win(tmp_path, monk
         assert len(rung) == rings
 
 
-async def test_each_level_of_bot_has_its_own_face(tmp_path):
-    seat = ScriptedSeat(seats=4, names=["Ana", "Easy bot", "Greedy bot", "Expert bot"])
+@pytest.mark.parametrize("seats", [4, 6])
+async def test_each_bot_has_its_own_name_and_face_with_its_level(tmp_path, seats):
+    names = ["Ana", "Easy bot", "Greedy bot", "Expert bot", "Medium bot", "Hard bot"]
+    async with terminal(None, ScriptedSeat(seats=seats, names=names), home=tmp_path) as t:
+        await t.sees("(^o^) Nico", "[o_o] Rosa", "{ò_ó} Ettore", "Easy", "Medium", "Hard")
+
+
+async def test_a_bid_says_what_it_promises_and_the_rules_open_at_chiamata(tmp_path):
+    async with terminal(None, positions.auction(), home=tmp_path) as t:
+        await t.sees("You could call the Jack of coins, and would hold 2 trumps.", "61 of the 120 points")
+        await t.press("?")
+        await t.sees("Chiamata, for five", "secret partner")
+
+
+async def test_the_sheet_has_each_rounds_caller_partner_card_and_points(tmp_path):
+    async with terminal(None, positions.score_sheet(), home=tmp_path) as t:
+        await t.sees("◆+2 ◆+2", "◇+1 ◇+1", "QΨ  QΨ", "70  70", "61  61", "◆ caller", "Next round")
+
+
+async def test_no_other_clock_runs_while_a_lost_node_is_awaited(tmp_path):
+    seat = ScriptedSeat(seats=3)
+    seat.tell(waiting={"seats": [2], "what": "card", "time_left_ms": 599_000})
     async with terminal(None, seat, home=tmp_path) as t:
-        await t.sees("(^o^)", "[o_o]", "[ò_ó]")
+        await t.sees("9:")
+        seat.tell(away={"seat": 1, "time_left_ms": 119_000})
+        await t.sees("away 1:")
+        assert "9:" not in t.text
+
+
+async def test_caps_lock_changes_no_key_and_a_typed_line_keeps_its_capitals(tmp_path):
+    async with terminal(None, ScriptedSeat(), home=tmp_path) as t:
+        await t.sees("34 to draw")
+        for key, title in (("L", "Moves and chat so far"), ("V", "The last trick, and")):
+            await t.press(key)
+            await t.sees(title)
+            await t.press(key)
+            await t.loses(title)
+        await t.press("C", "O", "K")
+        await t.until(lambda: t.table._chat.value == "OK")
 
 
 async def test_what_stops_the_play_is_said_and_so_is_who_made_a_move(tmp_path):

@@ -103,7 +103,7 @@ async def test_a_lost_player_is_replaced_by_a_bot_when_those_present_choose_so(o
         await t.sees("Still waiting for Bo.")
         await t.press("enter")
         await t.click("Go on with a bot")
-        await t.sees("Hard bot", "34 to draw")
+        await t.sees("Ettore", "34 to draw")
         await t.play()
 
 

@@ -82,3 +82,10 @@ async def test_the_home_screen_the_form_and_the_lobby_fit_80_by_24_in_the_longer
         await t.press("enter")
         await t.sees("briscola join")
         assert [key.label for key in t.table.key_bar() if key.label not in t.rows[-1]] == []
+
+
+async def test_a_capital_q_quits(owner, tmp_path):
+    async with terminal(await owner("ana"), home=tmp_path / "ana") as t:
+        await t.sees("Play against bots")
+        await t.press("Q")
+        assert t.app._exit

@@ -203,7 +203,7 @@ async def test_quitting_asks_first_and_a_match_that_is_left_resumes_with_the_sam
         await t.loses("Leave the match?")
         await t.press("q")
         await t.click("Leave, and resume later")
-        await t.sees("Ana against Medium bot")
+        await t.sees("Ana against Rosa (Medium)")
         await t.click("Resume the match")
         await t.sees("to draw")
         await t.my_turn()

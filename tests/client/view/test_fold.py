@@ -146,8 +146,8 @@ def test_a_replaced_seat_clears_the_round_only_if_its_node_was_lost(node_lost):
         ana.tell(away={"seat": 1})
         ana.tell(grace_over={"seats": [1]})
     ana.tell(seat_replaced={"seat": 1, "occupant": {"seat": 1, "name": "Expert bot", "kind": "bot"}})
-    assert (ana.view.name(1), ana.view.away, ana.view.grace_over) == ("Hard bot", {}, ())
-    assert "Hard bot takes the seat of Bo." in ana.lines
+    assert (ana.view.name(1), ana.view.away, ana.view.grace_over) == ("Ettore", {}, ())
+    assert "Ettore (Hard) takes the seat of Bo." in ana.lines
     assert bool(ana.view.cards) != node_lost
 
 

@@ -166,4 +166,7 @@ def test_each_example_that_plain_mode_lists_can_be_typed(language):
     with speaking(language):
         for field in next_match(at_table()).fields:
             assert plain.answer(next_match(at_table(couples=True)), _(field.example))
+        for wrong in ("colour red", "rounds", "rounds -1", "players 7", "signals maybe", "room", "clock 1e9"):
+            with pytest.raises(Refusal):
+                plain.answer(next_match(at_table(couples=True)), wrong)
         assert len(plain.listing(next_match(at_table(couples=True)))) == len(WANTED) - 1

@@ -93,11 +93,6 @@ def test_bots_and_rooms_have_one_translated_name_and_terms_have_no_stray_capital
         assert terms(Settings(rules="italian")).islower()
 
 
-def test_two_bots_of_one_level_keep_different_names():
-    view = Viewer(seats=3, names=["Greedy bot", "Medium bot", "Expert bot"]).view
-    assert list(map(view.name, view.seats)) == ["Greedy bot", "Medium bot", "Hard bot"]
-
-
 async def test_a_replay_shows_each_trick_as_the_table_did_and_ends_as_the_match_did(owner):
     ana = await owner("Ana")
     seat = await ana.create_table("Ana", Settings(seats=4, couples=True, rounds=2), bots=["random"] * 3)
@@ -115,7 +110,7 @@ async def test_a_replay_shows_each_trick_as_the_table_did_and_ends_as_the_match_
     stops = positions(replay)
     assert [(view.trick, view.points, words) for view, words, *_ in stops if view.trick.taker is not None] == live
     assert sum("win the round" in stop.caption for stop in stops) == 1
-    assert stops[-1].caption == "You resigned. Random bot and Random bot 3 win the match."
+    assert stops[-1].caption == "You resigned. Gigi and Tito win the match."
     past = view_of_match(replay.match)
-    assert players(past) == "Ana and Random bot 2 against Random bot and Random bot 3"
+    assert players(past) == "Ana and Pili (Random) against Gigi (Random) and Tito (Random)"
     assert short_score(past) in ("rounds 1–0", "rounds 0–1")

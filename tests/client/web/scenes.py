@@ -113,6 +113,14 @@ def asked(seats, wanted, **table):
     return first_that_gets_there(lambda seed: Scene(seats, seed=seed, **table), lambda scene: scene.until(reached))
 
 
+def forced_bid(**table):
+    """The four others have passed."""
+    scene = Scene(5, **table)
+    while scene.round.turn().seat != 0:
+        scene.round.answer("pass")
+    return scene.until(lambda turn: True)
+
+
 def round_over(seats, **table):
     return Scene(seats, **table).play_round()
 
@@ -165,6 +173,7 @@ SCENES = {
     "six's last cards": lambda: last_cards(6),
     "bid": lambda: asked(5, "bid:"),
     "bid points": lambda: asked(5, "bid:2:"),
+    "forced bid": lambda: forced_bid(solo=True, names=BOTS),
     "call": lambda: asked(5, "call:"),
     "chiamata": lambda: midway(5),
     "missing people": missing_people,

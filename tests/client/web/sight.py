@@ -2,16 +2,18 @@
 and whether every word is in their language."""
 
 import re
+from itertools import chain
 
 from briscola_client.text.language import LANGUAGES, catalogue
+from briscola_client.view.cast import NAMES
 from tests.client.web.pages import DESKTOP, PHONE, SIDEWAYS
 
 SIZES = [PHONE["viewport"], SIDEWAYS["viewport"], DESKTOP["viewport"]]
 
-NAMES_SCORES_AND_TRUMP = ".bar h1, .plate b, .plate .role, .plate .meaning, .score, .tally b, .trump, .prompt"
-ON_THE_FELT = f"""{NAMES_SCORES_AND_TRUMP}, .cue, .last, .clock, .signals, .auction, .pause-asked, .table-foot,
+NAMES_SCORES_AND_TRUMP = ".bar .suit, .plate b, .plate .role, .plate .meaning, .score, .tally b, .trump, .prompt"
+ON_THE_FELT = f""".bar h1, {NAMES_SCORES_AND_TRUMP}, .cue, .last, .clock, .signals, .auction, .pause-asked, .table-foot,
   .gone-strip"""
-ON_A_SHEET = ".bar h1, .sheet h2, .sheet tbody th, .sheet td:last-child, .sheet p"
+ON_A_SHEET = ".bar h1, .sheet h2, .sheet tbody th, .sheet tfoot th, .sheet td:last-child, .sheet p"
 
 # It looks, every few pixels, at each line of text and at the trump. `elementsFromPoint` gives what lies there, the
 # uppermost first, and leaves out whatever is cut off or off the screen.
@@ -86,6 +88,49 @@ def words_of(text):
 async def untranslated(page, language, names):
     """Each text with a word that is in no translation, name or date. Flags and {placeholders} lend no words."""
     sentences = re.sub(r"\{\w+\}|--?[a-z][\w-]*|\bbriscola [a-z]+ --", " ", " ".join(catalogue(language).values()))
-    known = words_of(" ".join([sentences, *names, *LANGUAGES.values(), *await page.evaluate(MONTHS, language)]))
+    known = words_of(
+        " ".join(
+            [sentences, *names, *chain(*NAMES.values()), *LANGUAGES.values(), *await page.evaluate(MONTHS, language)]
+        )
+    )
     keys = re.compile(r"\b[0-9a-f]{8}\b")  # A node's key is shown by its first hexadecimal digits.
     return sorted({text for text in await page.evaluate(WORDING) if words_of(keys.sub(" ", text)) - known})
+
+
+# A control must have room for a finger, and on the felt another control may not lie over that room.
+TOO_SMALL = """() => {
+  const [FINGER, LEGIBLE] = [44, 11];
+  const scope = document.querySelector("dialog[open]") ?? document.body;
+  const shown = (selector) => [...scope.querySelectorAll(selector)]
+    .filter((element) => element.checkVisibility({ visibilityProperty: true }) && !element.closest(".unseen, [inert]"));
+  const fits = (control) => {
+    const { left, top, width, height } = control.getBoundingClientRect();
+    if (Math.min(width, height) < FINGER - 0.5) return false;
+    const underSheet = document.querySelector(".sheet") || control.matches(":has(.gone)");
+    if (!control.closest(".felt") || underSheet) return true;
+    const hits = (x, y) => [4, FINGER - 4].every((across) => [4, FINGER - 4]
+      .every((down) => control.contains(document.elementFromPoint(x + across, y + down))));
+    return hits(left, top) || hits(left + (width - FINGER) / 2, top + (height - FINGER) / 2);
+  };
+  const controls = new Set(shown("button, select, summary, input, a").map((each) => each.closest("label") ?? each));
+  const small = shown("*").filter((element) => parseFloat(getComputedStyle(element).fontSize) < LEGIBLE
+    && [...element.childNodes].some((node) => node.nodeType === Node.TEXT_NODE && node.data.trim()));
+  return [
+    ...[...controls].filter((control) => !fits(control))
+      .map((control) => `${control.ariaLabel ?? control.textContent} is too small to tap`),
+    ...small.map((element) => `${element.textContent} is too small to read`),
+  ];
+}"""
+
+OVER_A_PLAYED_CARD = """() => [...document.querySelectorAll("#notices p, .taker, .reveal")]
+  .filter((notice) => notice.checkVisibility())
+  .filter((notice) => [...document.querySelectorAll(".trick > img:not(.gone)")].some((card) => {
+    const [one, other] = [notice.getBoundingClientRect(), card.getBoundingClientRect()];
+    return one.left < other.right && other.left < one.right && one.top < other.bottom && other.top < one.bottom;
+  }))
+  .map((notice) => `${notice.textContent} covers a played card`)"""
+
+
+async def too_small(page):
+    """On a phone, each control under 44 pixels either way, and each text under 11."""
+    return await page.evaluate(TOO_SMALL) if page.viewport_size in SIZES[:2] else []

@@ -7,10 +7,11 @@ import pytest
 from playwright.async_api import expect
 
 from briscola.v1.game_pb2 import Settings
+from briscola_client import preferences
 from briscola_client.view.signals import WORDS
 from briscola_node.rules.cards import CARDS, card_name
 from tests.client.web.pages import PHONE, PLAYABLE, SHEET, SIDEWAYS, calmly, press, skip_to
-from tests.client.web.scenes import asked
+from tests.client.web.scenes import asked, forced_bid, match_over
 from tests.seats import until
 
 NAMES = ["Ana", "Bo", "Cy", "Di", "Eva", "Flo"]
@@ -55,9 +56,9 @@ def leaks(page, may_see):
             elif entry["kind"] == "round_started":
                 known.add(event.get("trump"))
             for view in (entry[name] for name in ("view", "passing") if name in entry):
-                # The aid lists every trump, Ace and Three, and a caller is offered one rank in all four suits.
+                # The aid lists every trump, Ace and Three, and a bidder or caller is shown cards to call.
                 view["gone"] = [group["gone"] for group in view["gone"]]
-                if view["chiamata"] and view["turn"] and view["turn"]["decision"] == "call":
+                if view["chiamata"] and view["turn"] and view["turn"]["decision"] in ("bid", "call"):
                     view["chiamata"]["offers"] = []
             leaked |= cards_in(entry) - known
         leaked |= cards_in({**frame, "events": []})
@@ -97,7 +98,9 @@ async def test_five_phones_finish_chiamata_and_none_is_told_who_the_partner_is(g
     order = [phones[(first + step) % 5] for step in range(5)]
     for page, word in zip(order, ("Ace", "Jack", "Pass", "Pass", "Pass"), strict=True):
         await skip_to(page, ".auction button")
-        await page.locator(".auction").get_by_role("button", name=word, exact=True).tap()
+        while word != "Pass" and await page.locator(".auction output").inner_text() != word:
+            await (await calmly(page.get_by_role("button", name="A weaker card"))).click()
+        await (await calmly(page.locator(".auction .pass" if word == "Pass" else ".auction .primary"))).tap()
     await skip_to(order[0], ".auction .pass")
     await order[0].keyboard.press("n")
     caller = (first + 1) % 5
@@ -183,3 +186,51 @@ async def test_points_are_bid_in_steps(browser, serving):
         await press(page, step)
     await press(page, "Bid")
     await until(lambda: [move for move, _turn in scene.moves] == [f"bid:2:{lowest + 9}"])
+
+
+@pytest.mark.long
+async def test_a_first_auction_explains_each_bid_against_the_hand_and_later_ones_take_one_tap(
+    browser, serving, tmp_path
+):
+    scene = forced_bid()
+    hand = scene.round.turn().cards
+    page = await browser.open((await serving(scene)).url, PHONE)
+    await skip_to(page, ".promise")
+    await expect(page.locator(".prompt")).to_have_text("The others have passed, so you must bid.")
+    await press(page, "A weaker card")
+    shown = await page.locator(".promise img").get_attribute("alt")
+    called = next(card for card in CARDS if card_name(card) == shown)
+    trumps = [card for card in hand if card[1] == called[1]]
+    assert called[0] == "3" and called not in hand
+    await expect(page.locator(".promise")).to_contain_text(f"the {shown}, and would hold {len(trumps)} trump")
+    await expect(page.locator(".promise")).to_contain_text("61 of the 120 points")
+    await expect(page.locator(".near .hand .card:not(.dimmed)")).to_have_count(len(trumps))
+    await page.keyboard.press("?")
+    await expect(page.locator(".rules section h3").first).to_have_text("Chiamata, for five")
+    await page.keyboard.press("Escape")
+    await press(page, "Bid")
+    await until(lambda: [move for move, _turn in scene.moves] == ["bid:3"])
+    scene.round.answer("bid:3")
+    scene.round.answer("call:o")
+    await skip_to(page, ".trump:not(.gone)")
+    await until(lambda: preferences.load(tmp_path / "ana").knows_auction)
+
+    await page.goto((await serving(forced_bid())).url)
+    await skip_to(page, ".bids")
+    await press(page, "What a bid promises")
+    await expect(page.locator(".promise")).to_be_visible()
+
+
+@pytest.mark.long
+async def test_the_sheet_has_each_rounds_caller_partner_card_and_points(browser, serving):
+    page = await browser.open((await serving(match_over(5, rounds=3))).url, PHONE)
+    await skip_to(page, SHEET)
+    contracts = [ended["contract"] for ended in events(page, "round_ended")]
+    assert len(contracts) == 3
+    for column, contract in enumerate(contracts, 2):
+        cells = page.locator(f".sheet tr > td:nth-child({column})")
+        *scores, _card, points = await cells.all_inner_texts()
+        marks = {contract["partner"]: "◇", contract["caller"]: "◆"}
+        assert {seat: score[0] for seat, score in enumerate(scores) if score[0] in "◆◇"} == marks
+        assert points == f"{contract['taken']}/{contract['promised']}"
+        assert card_name(contract["card"]) in await cells.locator(".called").get_attribute("aria-label")

@@ -5,6 +5,7 @@ from playwright.async_api import expect
 
 from briscola.v1.game_pb2 import Settings
 from briscola_client import preferences
+from briscola_client.view.cast import NAMES
 from briscola_client.view.signals import WORDS
 from briscola_client.web.files import STATIC
 from scripts.draw_deck.__main__ import deck
@@ -36,10 +37,11 @@ def test_the_shipped_neapolitan_deck_is_the_one_that_the_script_draws():
     assert shipped.keys() == deck().keys()
 
 
-def test_every_level_and_every_signal_has_a_face_of_its_own():
+def test_every_bot_and_every_signal_has_a_face_of_its_own():
     shipped = {path.name: path.read_text(encoding="utf-8") for path in (STATIC / "faces").iterdir()}
     assert shipped == faces()
-    assert shipped.keys() == {f"{name}.svg" for name in ("easy", "medium", "hard", *WORDS)}
+    bots = [f"{group}-{number}" for group, names in NAMES.items() for number, _name in enumerate(names, 1)]
+    assert shipped.keys() == {f"{name}.svg" for name in (*bots, *WORDS)}
     assert len(set(shipped.values())) == len(shipped)
 
 

@@ -1,5 +1,7 @@
 """The evening's screens at their fullest, with the longest names, at every size."""
 
+from contextlib import asynccontextmanager
+
 import pytest
 from playwright.async_api import expect
 
@@ -7,8 +9,10 @@ from briscola.v1.evening_pb2 import Choice, Takeover
 from briscola.v1.game_pb2 import Settings
 from briscola_client.player import Player
 from briscola_client.web import serve
+from tests.client.view.script import ScriptedSeat
 from tests.client.web import staged
 from tests.client.web.pages import DESKTOP, PHONE, SIDEWAYS, TELEVISION, serious_faults
+from tests.client.web.sight import too_small
 from tests.client.web.staged import FAMILY, LONG_NAMES
 
 COUPLES = Settings(couples=True)
@@ -60,5 +64,51 @@ async def test_nothing_is_clipped_and_a_television_never_scrolls(browser, tmp_pa
                 await page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
                 whole = name.startswith("television") and device in (DESKTOP, TELEVISION)
                 assert await page.evaluate(CLIPPED, whole) == [], (name, device)
+                assert await too_small(page) == [], (name, device)
             assert await serious_faults(page) == [], name
             await page.goto("about:blank")
+
+
+@asynccontextmanager
+async def showing(browser, home, seat, device=DESKTOP):
+    async with serve(Player(seat, ""), seat, home=home, name="Ana") as served:
+        page = await browser.open(served.url, device)
+        yield page
+        await page.goto("about:blank")
+
+
+def scripted(events):
+    seat = ScriptedSeat(dealt=False)
+    for event in events:
+        seat.tell(**{event.WhichOneof("kind"): getattr(event, event.WhichOneof("kind"))})
+    return seat
+
+
+@pytest.mark.long
+async def test_the_televisions_line_about_a_trick_comes_and_goes_with_that_trick(browser, tmp_path):
+    seat = scripted(staged.match(FAMILY, Settings()))
+    async with showing(browser, tmp_path, seat) as page:
+        await expect(page.locator(".slot .card:not(.gone)")).to_have_count(1)
+        seat.tell(played={"seat": 1, "card": "2c"})
+        seat.tell(trick_won={"seat": 1, "points": 11})
+        await expect(page.locator(".broadcast:has(.takes) .caption")).to_have_text(
+            "Nonna Lucia takes the trick: 11 points."
+        )
+        await expect(page.locator(".broadcast:not(:has(.takes)) .caption")).to_be_empty()
+
+
+@pytest.mark.long
+async def test_the_host_is_a_person_a_lost_node_stops_the_clocks_and_old_trumps_leave_the_title(browser, tmp_path):
+    events = staged.match(FAMILY, Settings(seats=3), you="0")
+    events[3].seated.occupants[1].kind = "player"
+    seat = scripted(events)
+    seat.tell(host_changed={"host": FAMILY[1]})
+    seat.tell(waiting={"seats": [2], "what": "card", "time_left_ms": 59_000})
+    async with showing(browser, tmp_path, seat) as page:
+        await expect(page.locator(".plate:has(.clock:visible) b")).to_have_text([FAMILY[2]])
+        await expect(page.locator(".plate", has_text="host").locator("b")).to_have_text([FAMILY[0]])
+        seat.tell(away={"seat": 1, "time_left_ms": 119_000})
+        await expect(page.locator(".plate:has(.clock:visible) b")).to_have_text([FAMILY[1]])
+        await expect(page.locator(".bar h1")).to_contain_text("cups")
+        seat.tell(match_ended={"reason": "absent", "winners": [0]})
+        await expect(page.locator(".bar h1")).to_have_text("Briscola")

@@ -17,6 +17,9 @@ const { start } = OscillatorNode.prototype;
 OscillatorNode.prototype.start = function (...when) { heard.tones++; start.apply(this, when); };
 navigator.vibrate = () => heard.buzzes++;
 void 0;  // Playwright would call a function that the script ended with."""
+NOTE_WAKING = """const { resume } = AudioContext.prototype;
+AudioContext.prototype.resume = function () { window.awake = resume.call(this); };
+void 0;"""
 LOUDEST = """async () => {
   const peaks = {};
   for (const [name, make] of Object.entries((await import("/js/table/sound.js")).SOUNDS)) {
@@ -55,7 +58,9 @@ async def test_a_turn_sounds_and_vibrates_until_one_switch_mutes_both(show, tmp_
     assert all(0.02 < peak < 1 for peak in peaks.values()), peaks
 
     await page.evaluate(LISTEN)
+    await page.evaluate(NOTE_WAKING)
     await page.locator(".bar h1").tap()
+    await page.evaluate("awake")
     seat.ask(1, "Ac")
     await skip_to(page, PLAYABLE)
     assert await page.evaluate("heard") == {"tones": 2, "buzzes": 1}
@@ -66,6 +71,19 @@ async def test_a_turn_sounds_and_vibrates_until_one_switch_mutes_both(show, tmp_
     await skip_to(page, f".hand button:last-child{PLAYABLE.removeprefix('.hand button')}")
     assert await page.evaluate("heard") == {"tones": 2, "buzzes": 1}
     assert preferences.load(tmp_path / "ana").muted
+
+
+@pytest.mark.long
+async def test_no_sound_is_saved_up_while_the_audio_is_suspended(show):
+    seat = ScriptedSeat()
+    page = await show(seat)
+    await page.evaluate(LISTEN)
+    await page.evaluate("AudioContext.prototype.resume = function () { window.asleep = this.suspend(); }; void 0")
+    await page.locator(".bar h1").tap()
+    await page.evaluate("asleep")
+    seat.ask(1, "Ac")
+    await skip_to(page, PLAYABLE)
+    assert await page.evaluate("heard") == {"tones": 0, "buzzes": 1}
 
 
 @pytest.mark.long
@@ -137,8 +155,9 @@ async def test_the_last_three_tricks_are_cued(show):
 async def test_a_solo_game_has_the_whole_window_and_a_face_for_each_bot(show):
     page = await show(midway(4, solo=True, names=BOTS), DESKTOP)
     assert (await page.locator(".stage").bounding_box())["width"] == DESKTOP["viewport"]["width"]
-    for edge, level in (("right", "easy"), ("far", "medium"), ("left", "hard")):
-        await expect(page.locator(f".seat.{edge} .face")).to_have_attribute("src", f"faces/{level}.svg")
+    for edge, name, level in (("right", "Nico", "Easy"), ("far", "Rosa", "Medium"), ("left", "Ettore", "Hard")):
+        await expect(page.locator(f".seat.{edge} .face")).to_have_attribute("src", f"faces/{level.lower()}-1.svg")
+        await expect(page.locator(f".seat.{edge} .who > *")).to_have_text([name, level])
 
 
 @pytest.mark.parametrize("winner", [0, 1])

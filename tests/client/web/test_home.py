@@ -70,7 +70,7 @@ async def test_a_match_in_a_room_shows_in_the_profile_the_history_and_the_replay
     await page.get_by_label("Player or room").fill("nobody")
     await expect(page.get_by_text("No match fits that.")).to_be_visible()
     await page.get_by_label("Player or room").fill("MÉDIUM")
-    await expect(page.locator(".rows li")).to_contain_text(re.compile(r"Ana against Medium bot.*\d+–\d+–\d+"))
+    await expect(page.locator(".rows li")).to_contain_text(re.compile(r"Ana against Rosa \(Medium\).*\d+–\d+–\d+"))
     await page.locator(".rows button").first.click()
     await expect(page.locator('.hand img:not([src$="back.svg"])')).to_have_count(9)
     await page.keyboard.press("ArrowRight")
@@ -150,6 +150,16 @@ async def test_a_name_typed_in_settings_survives_a_change_of_language(browser, s
     page = await browser.open((await serving()).url)
     await press(page, "Settings")
     await page.get_by_label("Your name").fill("Anita")
-    await page.get_by_label("Language").select_option("it")
+    await page.locator("dialog").get_by_label("Language").select_option("it")
     await expect(page.locator("html")).to_have_attribute("lang", "it")
     await expect(page.get_by_role("heading", name="Anita")).to_be_visible()
+
+
+@pytest.mark.long
+async def test_a_first_visit_offers_the_languages_and_keeps_the_name_that_was_typed(browser, serving, tmp_path):
+    page = await browser.open((await serving()).url, PHONE)
+    await page.locator(".welcome input").fill("Anita")
+    await page.locator(".welcome").get_by_label("Language").select_option("es")
+    await expect(page.locator(".welcome").get_by_label("Idioma")).to_be_visible()
+    await expect(page.locator(".welcome input")).to_have_value("Anita")
+    assert preferences.load(tmp_path / "ana").language == "es"

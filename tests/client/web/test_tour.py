@@ -9,7 +9,7 @@ from briscola_client.text.language import _, speaking
 from briscola_client.web import serve
 from tests.client.web.pages import PHONE, press, serious_faults, skip_to
 from tests.client.web.scenes import LONG_NAMES
-from tests.client.web.sight import SIZES, out_of_sight, untranslated
+from tests.client.web.sight import SIZES, out_of_sight, too_small, untranslated
 
 FROM_HOME = {
     "Play against bots": "dialog form",
@@ -48,7 +48,7 @@ class Tour:
             await page.set_viewport_size(size)
             on_the_felt = await page.locator(".felt:visible").count() and not await page.locator("dialog").count()
             seen = await out_of_sight(page) if on_the_felt else await page.evaluate(TOO_WIDE)
-            found += [f"{size['width']}: {fault}" for fault in seen]
+            found += [f"{size['width']}: {fault}" for fault in seen + await too_small(page)]
         if found := found + await serious_faults(page):
             self.faults[name] = found
 

@@ -27,6 +27,7 @@ const REMEMBERED = {
   mark_trumps: false,
   show_gone: false,
   welcomed: false,
+  knows_auction: false,
   token: "",
 };
 

@@ -29,13 +29,3 @@ export function showLinkState(text) {
   if (state.textContent !== text) state.textContent = text;
   state.hidden = !text;
 }
-
-/** Stack the notices upwards from this element, where they cover nothing that matters. With none, at the top. */
-export function placeNotices(line) {
-  const { left, top, width } = line?.getBoundingClientRect() ?? {};
-  const notices = document.getElementById("notices");
-  notices.classList.toggle("placed", width > 0);
-  notices.style.setProperty("--middle", `${left + width / 2}px`);
-  notices.style.setProperty("--foot", `${top}px`);
-  notices.style.setProperty("--room", `${width}px`);
-}

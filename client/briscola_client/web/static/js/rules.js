@@ -9,11 +9,26 @@ import { _, pointsPhrase, words } from "./words.js";
 /** @typedef {[card: string, label: string, lit: boolean]} Pictured */
 /** @typedef {[cards: Pictured[], caption: string]} Example */
 /** @typedef {[signal: string, looks: string, meaning: string]} Gesture */
-/** @typedef {{title: string, paragraphs: string[], examples: Example[], gestures: Gesture[], has_key: boolean}} Section */
+/**
+ * @typedef {object} Section
+ * @property {string} title
+ * @property {string[]} paragraphs
+ * @property {Example[]} examples
+ * @property {Gesture[]} gestures
+ * @property {boolean} has_key
+ * @property {string} rules The game that it is about, if it is about one alone.
+ */
 /** @typedef {{sections: Section[], ranks: {code: string, name: string, points: number}[], suits: object}} HowTo */
 
 /** What howto.py says, as it came with the page's words. */
 const howTo = () => /** @type {HowTo} */ (/** @type {unknown} */ (words));
+
+let played = "";
+
+/** @param {string} rules Those of the viewer's table, whose section then comes first. Empty away from a table. */
+export function noteRules(rules) {
+  played = rules;
+}
 
 function cardKey() {
   const suits = Object.keys(howTo().suits);
@@ -58,7 +73,8 @@ function keys() {
 }
 
 export function showRules() {
-  const sections = [...howTo().sections.map(sectionOf), keys()];
+  const own = howTo().sections.filter(({ rules }) => rules && rules === played);
+  const sections = [...[...new Set([...own, ...howTo().sections])].map(sectionOf), keys()];
   /** @param {HTMLElement} section */
   const jump = (section) => button(section.firstChild?.textContent, () => section.scrollIntoView());
   const dialog = openDialog(_("How to play"), h("nav", { "aria-label": _("Contents") }, sections.map(jump)), sections);

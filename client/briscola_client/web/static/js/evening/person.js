@@ -12,18 +12,18 @@ const COLOURS = 8;
 
 /**
  * The first letter of a name, on a colour that is the same on every screen.
- * @param {{name: string, kind: string, level: string}} person
+ * @param {{name: string, kind: string, face: string}} person
  */
-export function avatar({ name, kind, level }) {
+export function avatar({ name, kind, face: picture }) {
   const letters = [...name];
   const colour = letters.reduce((sum, letter) => (sum * 31 + (letter.codePointAt(0) ?? 0)) % 9973, 0) % COLOURS;
   const attributes = { "aria-hidden": "true", "data-colour": kind === "bot" ? "bot" : colour };
-  return h("span.avatar", attributes, level ? face(level) : letters[0]?.toUpperCase());
+  return h("span.avatar", attributes, picture ? face(picture) : letters[0]?.toUpperCase());
 }
 
 /** @param {Person} person */
 export function badge(person) {
-  const roles = [person.own && _("you"), person.host && _("host")].filter(Boolean).join(" · ");
+  const roles = [person.level, person.own && _("you"), person.host && _("host")].filter(Boolean).join(" · ");
   const mood = person.away ? ".away" : person.ready && person.seat !== null ? ".ready" : "";
   return [
     avatar(person),

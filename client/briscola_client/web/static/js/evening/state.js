@@ -9,7 +9,8 @@ import { call } from "../link.js";
  * @property {string} id
  * @property {string} name
  * @property {"player" | "guest" | "bot" | "watcher"} kind
- * @property {string} level A bot's: "easy", "medium" or "hard".
+ * @property {string} level A built-in bot's, in words. Empty for anybody else.
+ * @property {string} face A built-in bot's picture.
  * @property {string} node
  * @property {number | null} seat Null on the bench.
  * @property {boolean} own Whether this is the viewer.

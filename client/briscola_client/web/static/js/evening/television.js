@@ -15,8 +15,9 @@ import { known } from "./state.js";
 const MOST_IN_THE_STRIP = 6;
 // With more seats than this, a name needs the whole width of its plate.
 const ROOMY = 4;
-// The cards show these well enough, and their words would push the last trick's off the screen.
-const UNSAID = ["played", "said", "stock_drawn", "round_ended", "match_ended"];
+// These get no caption, since the cards or the result show them. A trick's caption is in the view, for as long as the
+// trick lies on the table.
+const UNSAID = ["played", "trick_won", "said", "stock_drawn", "round_ended", "match_ended"];
 
 /**
  * @param {TableView} view
@@ -58,7 +59,8 @@ export class Television {
 
   /** @param {Entry} entry */
   tell({ kind, lines }) {
-    if (lines.length && !UNSAID.includes(kind)) this.#lines = lines.slice(0, 2);
+    if (kind === "played") this.#lines = [];
+    else if (lines.length && !UNSAID.includes(kind)) this.#lines = lines.slice(0, 2);
   }
 
   /** @param {TableView} view */
@@ -72,11 +74,8 @@ export class Television {
       return view.sides.map((side, at) => h("p", { "data-couple": at }, h("span", side.label), points(view, side)));
     });
     const standstill = view.standstill?.headline || view.held_up;
-    const lines = view.result
-      ? [view.result.headline, ...view.result.details]
-      : standstill
-        ? [standstill]
-        : this.#lines;
+    const news = standstill || view.trick_line ? [standstill || view.trick_line] : this.#lines;
+    const lines = view.result ? [view.result.headline, ...view.result.details] : news;
     this.#caption.classList.toggle("large", Boolean(view.result || standstill));
     refill(this.#caption, lines, () => lines.slice(0, 3).map((line) => h("p", line)));
     const [{ evening }, link] = [known, chosenLink()];
@@ -105,7 +104,7 @@ export class Television {
     const [{ item, name, card, gain }, seat] = [this.#places[number], view.seats[number]];
     const side = view.sides[seat.side];
     const [{ away }, play] = [seat, view.trick.plays.find((each) => each.seat === number)];
-    const note = [away && _("away"), play?.by, seat.role].filter(Boolean).join(" · ");
+    const note = [seat.level, away && _("away"), play?.by, seat.role].filter(Boolean).join(" · ");
     showCard(card, play?.card ?? null);
     gain.textContent = view.trick.taker === number ? signed(view.trick.points) : "";
     item.dataset.couple = hasPartners(view) ? String(seat.side) : "";

@@ -95,6 +95,18 @@ function showSettings(greeting) {
   openDialog(_("Settings"), form(save, fields, h("button.primary", _("Save"))));
 }
 
+// A new language builds the screen anew, so a name that has been typed waits here.
+let typedName = null;
+
+function welcome(greeting) {
+  const card = firstVisit(() => fill(greeting, me.name));
+  if (!card) return null;
+  const name = card.querySelector("input");
+  name.value = typedName ?? name.value;
+  card.querySelector("form").before(languageField(() => (typedName = name.value)));
+  return card;
+}
+
 export function homeScreen() {
   const waiting = h("p.waiting-guests", { "aria-live": "polite" });
   const drawWaiting = () => refill(waiting, known.guests_waiting, waitingLine);
@@ -137,5 +149,5 @@ export function homeScreen() {
     tables.close();
     stopListening();
   };
-  return { element: h("main.home", masthead(), firstVisit(() => fill(greeting, me.name)), waiting, ways, columns), close };
+  return { element: h("main.home", masthead(), welcome(greeting), waiting, ways, columns), close };
 }

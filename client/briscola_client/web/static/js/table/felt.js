@@ -52,8 +52,6 @@ export class Felt {
   prompt = h(".prompt");
   auction = h(".auction");
   signals = h(".signals", { role: "group", "aria-label": _("Signals"), hidden: true });
-  // Notices stand on this line, between the board and the hand.
-  noticeLine = h(".notice-line");
 
   /**
    * @param {TableView} view
@@ -68,7 +66,7 @@ export class Felt {
     const [left, right] = [h(".flank.on-left"), h(".flank.on-right")];
     const stock = h(".stock", this.trump, this.stock, this.#count);
     const board = h(".board", stock, this.#cue, this.#last, trick, this.auction, right, left);
-    const near = h(".near-side", this.noticeLine, this.prompt);
+    const near = h(".near-side", this.prompt, this.#taker);
     /** @type {Record<string, HTMLElement>} */
     const places = { near, far: board, left, right };
     for (const [step, edge] of EDGES[count].entries()) {
@@ -81,7 +79,7 @@ export class Felt {
       if (play && edge !== "near") hand.element.addEventListener("click", () => showHand(this.#view.seats[seat]));
       this.#seats[seat] = { hand, plate, played, marks, by };
     }
-    trick.append(this.#taker, this.#offer);
+    trick.append(this.#offer);
     const sheet = play && view.chiamata && button(_("Score sheet"), () => showScoreSheet(this.#view), "small");
     near.append(h(".table-foot", this.#tally, sheet), this.signals);
     this.element = h(`.felt.of-${count}`, this.#gone, board, near);
@@ -104,6 +102,15 @@ export class Felt {
   pile(seat) {
     const shared = this.#tally.querySelector(`[data-couple="${this.#view.seats[seat].side}"]`);
     return (shared ?? this.plate(seat)).querySelector(".pile");
+  }
+
+  /** @param {string} suit The viewer's cards of other suits are dimmed. Empty to dim none. */
+  showTrumpsToBe(suit) {
+    const { seat, seats } = this.#view;
+    if (seat === null) return;
+    for (const [slot, image] of this.held(seat).entries()) {
+      image.classList.toggle("dimmed", suit !== "" && seats[seat].hand[slot]?.[1] !== suit);
+    }
   }
 
   /** @param {TableView} view */

@@ -5,8 +5,8 @@ import { h } from "../dom.js";
 import { _ } from "../words.js";
 
 /** @param {import("./view.js").TableView} view */
-export function heading({ round, trump, chiamata, settings: { rounds } }) {
-  if (!round || !(trump || chiamata)) return h("span", "Briscola");
+export function heading({ round, trump, chiamata, over, settings: { rounds } }) {
+  if (over || !round || !(trump || chiamata)) return h("span", "Briscola");
   const which = chiamata ? _("Round {round} of {rounds}", { round, rounds }) : _("Round {round}", { round });
   return [
     trump && suitImage(trump[1]),

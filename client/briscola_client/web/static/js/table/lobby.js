@@ -31,7 +31,8 @@ function seatRow(view, seat) {
   const act = (words, action) => button(words, action, "small", { "aria-label": `${words}: ${label}` });
   const notes = [
     own && _("you"),
-    occupant.kind === "player" && occupant.name === view.host && _("host"),
+    occupant.level,
+    occupant.host && _("host"),
     !free && (!own || me.guest) && holder(occupant),
   ];
   const removable = !free && !own && (view.hosting || occupant.node === ownSeat(view)?.node);

@@ -90,10 +90,10 @@ function leave(view, additions) {
 function about(view) {
   const holders = view.seats
     .filter((seat) => seat.kind !== "free")
-    .map((seat) => h("li", h("b", seat.name), " ", h("small", holder(seat))));
+    .map((seat) => h("li", h("b", seat.name), " ", h("small", [seat.level, holder(seat)].filter(Boolean).join(" · "))));
   return [
     h("h3", _("This table")),
-    h("p", `${capitalized(view.terms)}. `, !view.solo && _("{name} hosts.", { name: view.host })),
+    h("p", `${capitalized(view.terms)}. `, !view.solo && view.host && _("{name} hosts.", { name: view.host })),
     view.stakes && h("p", view.stakes),
     !view.solo && [
       h("ul.holders", holders),

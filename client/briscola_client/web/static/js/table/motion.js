@@ -128,7 +128,7 @@ async function reveal(lines, { after, felt, pace, rest_ms, draw }) {
   draw(after);
   const banner = h("p.reveal", { "aria-hidden": "true" }, lines.join(" "));
   const plates = after.chiamata?.callers.map(felt.plate) ?? [];
-  felt.auction.after(banner);
+  felt.prompt.after(banner);
   for (const plate of plates) plate.classList.add("revealed");
   await pace.pause(rest_ms);
   banner.remove();

@@ -31,16 +31,19 @@ const isDeciding = ({ waiting }, seat) =>
   ["card", "switch", "answer", "bid", "call"].includes(waiting.what) && waiting.seats.includes(seat);
 
 /**
+ * The line under a seat's name, and a shorter one for where that does not fit.
  * @param {TableView} view
  * @param {SeatView} seat
+ * @returns {[note: string, short?: string]}
  */
 function noteFor(view, seat) {
-  if (seat.away) return _("away");
-  if (view.solo) return "";
-  if (seat.played_for === "clock") return _("out of time");
-  if (seat.played_for === "bot") return _("a bot plays");
-  if (seat.kind !== "player") return holder(seat);
-  return seat.name === view.host ? _("host") : "";
+  if (seat.away) return [_("away")];
+  if (view.solo) return [seat.level];
+  if (seat.level) return [`${seat.level} · ${holder(seat)}`, seat.level];
+  if (seat.played_for === "clock") return [_("out of time")];
+  if (seat.played_for === "bot") return [_("a bot plays")];
+  if (seat.kind !== "player") return [holder(seat), seat.kind === "bot" ? _("bot") : _("guest")];
+  return [seat.host ? _("host") : ""];
 }
 
 /**
@@ -62,9 +65,8 @@ function team(view, seat) {
  */
 export function drawPlate(plate, view, number, hideScore) {
   const seat = view.seats[number];
-  const { name, level, signals } = seat;
-  const note = noteFor(view, seat);
-  const short = note === holder(seat) && (seat.kind === "bot" ? _("bot") : _("guest"));
+  const { name, signals } = seat;
+  const [note, short] = noteFor(view, seat);
   const role = seat.partner ? _("Partner") : seat.role;
   const side = !hasPartners(view) && view.sides[seat.side];
   plate.title = [name, note].filter(Boolean).join(" · ");
@@ -75,7 +77,7 @@ export function drawPlate(plate, view, number, hideScore) {
   const faces = () => signals.map(({ word }) => face(word));
   const meanings = () => signals.map(({ meaning }) => h("small.meaning", meaning));
   refill(plate, [name, side, note, role, signals, hideScore, view.rounds.length], () => [
-    signals.length ? h(".in-turn.faces", faces()) : level && face(level),
+    signals.length ? h(".in-turn.faces", faces()) : seat.face && face(seat.face),
     h(
       ".who",
       role && !signals.length && h("small.role", role),
@@ -102,7 +104,8 @@ export function turnSignals(plate) {
  */
 export function drawClock(plate, view, seat) {
   const clock = /** @type {HTMLElement} */ (plate.querySelector(".clock"));
-  const left_ms = view.seats[seat].away_ms ?? (isDeciding(view, seat) ? view.waiting.left_ms : null);
+  const turn_ms = view.turn ? view.waiting.left_if_asked_ms : view.waiting.left_ms;
+  const left_ms = view.seats[seat].away_ms ?? (isDeciding(view, seat) ? turn_ms : null);
   clock.hidden = left_ms === null;
   if (left_ms === null) return;
   const left_s = Math.max(0, Math.ceil((view.arrived_ms + left_ms - performance.now()) / 1000));

@@ -7,6 +7,9 @@ import { _, listed, words } from "../words.js";
 
 /** @import { Autopilot, TableView } from "./view.js" */
 
+// A question with more letters than this is set smaller.
+const LONG_QUESTION = 20;
+
 /** @param {TableView} view */
 export function question({ turn, trump, seats, draw_offerer }) {
   if (!turn) return "";
@@ -14,8 +17,10 @@ export function question({ turn, trump, seats, draw_offerer }) {
     return _("Give {gave} and take {took}?", { gave: theCard(turn.switch_card), took: theCard(trump) });
   }
   if (turn.decision === "answer") return _("{name} offers a draw.", { name: seats[draw_offerer ?? 0].name });
-  if (turn.decision === "bid") return _("Your bid");
-  return turn.decision === "call" ? _("Call a card") : _("Your turn");
+  if (turn.decision === "bid") {
+    return turn.legal.includes("pass") ? _("Your bid") : _("The others have passed, so you must bid.");
+  }
+  return turn.decision === "call" ? _("Call a card: its suit is trumps") : _("Your turn");
 }
 
 /** @param {TableView} view */
@@ -49,6 +54,7 @@ export function drawPrompt(prompt, view, move) {
     legal.includes(word) &&
     button([label, h("kbd", { "aria-hidden": "true" }, key)], () => move(word), kind, { "aria-keyshortcuts": key });
   prompt.classList.toggle("asking", legal.length > 0);
+  prompt.classList.toggle("long", text.length > LONG_QUESTION);
   refill(prompt, [text, legal, view.autopilot], () => [
     h("p", text),
     answer(_("Switch"), "switch", yes, "primary"),

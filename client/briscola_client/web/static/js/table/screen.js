@@ -3,10 +3,11 @@
 import { h, iconButton, refill } from "../dom.js";
 import { call } from "../link.js";
 import { me } from "../me.js";
-import { announce, clearNotices, placeNotices } from "../notices.js";
+import { announce, clearNotices } from "../notices.js";
+import { noteRules } from "../rules.js";
 import { _, words } from "../words.js";
 import { makeAdditions } from "./additions.js";
-import { drawAuction } from "./auction.js";
+import { Auction } from "./auction.js";
 import { resultSheet } from "./ending.js";
 import { Felt } from "./felt.js";
 import { Gate } from "./gate.js";
@@ -43,6 +44,8 @@ export class TableScreen {
   #answered = null;
   /** @type {Felt | null} */
   #felt = null;
+  /** @type {Auction | null} */
+  #auction = null;
   /** @type {Entry[]} The event that is being acted out, until it has been put into words. */
   #untold = [];
   #pace = this.#newPace();
@@ -123,7 +126,7 @@ export class TableScreen {
     this.#gate.close();
     clearInterval(this.#ticker);
     removeEventListener("preferred", this.#redraw);
-    placeNotices(null);
+    noteRules("");
     for (const addition of this.#added.all) addition.stop?.();
   }
 
@@ -223,9 +226,10 @@ export class TableScreen {
     this.element.classList.toggle("solo", view.solo);
     this.#talk.opener.hidden = this.#added.all.some((addition) => addition.exercise?.(view));
     this.#sound.setAttribute("aria-pressed", String(!me.muted));
-    refill(this.#title, [view.round, view.trump, view.settings], () => heading(view));
+    refill(this.#title, [view.round, view.trump, view.over, view.settings], () => heading(view));
     document.title = view.turn ? `● ${_("Your turn")} · Briscola` : "Briscola";
     updateMenu(view);
+    noteRules(view.rules);
     this.#tick();
   }
 
@@ -234,7 +238,7 @@ export class TableScreen {
     const { all, holders } = this.#added;
     const isNew = (view.result && !this.#sheet.firstChild) || (view.over && !this.#stage.inert);
     const leadsOn = all.some((addition) => addition.leadsOn?.(view));
-    if (isNew) clearNotices(".news, .signal"); // They were about the play, and would move up over the heading.
+    if (isNew) clearNotices(".news, .signal"); // They were about the play, which is over.
     this.#stage.inert = view.over;
     refill(this.#sheet, [view.result, view.over, view.match_id, leadsOn], () => {
       const buttons = all.map((addition) => view.over && addition.endButtons?.(view));
@@ -245,8 +249,7 @@ export class TableScreen {
   }
 
   #tick() {
-    this.#felt?.tick(this.#shown);
-    placeNotices(this.element.isConnected && !this.#shown.result ? this.#felt?.noticeLine : null);
+    this.#felt?.tick(this.#view);
   }
 
   /** @param {TableView} view */
@@ -261,11 +264,12 @@ export class TableScreen {
     if (!this.#felt) {
       const felt = new Felt(view, view.seat === null ? null : (slot) => this.#play(slot));
       this.#felt = felt;
+      this.#auction = new Auction(felt, (word) => this.#answer(word));
       refill(this.#stage, view.match_id, () => felt.element);
     }
     this.#felt.draw(view);
     drawPrompt(this.#felt.prompt, view, (word) => this.#answer(word));
-    drawAuction(this.#felt.auction, view, (word) => this.#answer(word));
+    this.#auction?.draw(view);
     drawSignals(this.#felt.signals, view);
   }
 

@@ -86,6 +86,7 @@ export const SOUNDS = {
 /** @param {keyof typeof SOUNDS} name */
 export function sound(name) {
   if (!audio || me.muted) return;
-  SOUNDS[name](audio);
+  // A suspended context, such as a sleeping phone's, would save up its sounds and play them all at once on waking.
+  if (audio.state === "running") SOUNDS[name](audio);
   if (name === "turn") navigator.vibrate?.(BUZZ_MS);
 }

@@ -27,7 +27,7 @@ const HEARD = { round_started: "deal", switched: "card", called: "news", partner
  */
 export function tell({ kind, event, lines }, view) {
   const isNoticed = NOTICED.includes(kind) || (kind === "played_for" && event.played_for.seat === view.seat);
-  // A bot signals after every draw. Its plate shows that, and a notice each time would hide the trick.
+  // A bot signals after every draw. Its plate shows that, and a notice each time would only nag.
   if (kind === "signalled" && event.signalled.seat !== view.seat && view.seats[event.signalled.seat].kind !== "bot") {
     const known = view.signals?.all.some(({ word }) => word === event.signalled.signal);
     notify(lines.join(" "), "signal", known ? face(event.signalled.signal) : undefined);

@@ -20,7 +20,9 @@
  * @property {string} node The node that holds the seat, and so can see its cards.
  * @property {number} side Its place in `sides`.
  * @property {boolean} partner Whether it is on the viewer's side.
- * @property {string} level A built-in bot's: "easy", "medium" or "hard". Empty for anybody else.
+ * @property {string} level A built-in bot's, in words. Empty for anybody else.
+ * @property {string} face A built-in bot's picture.
+ * @property {boolean} host
  * @property {string} role In Chiamata, its last word in the auction or its part in the round.
  * @property {Signal[]} signals Those of this trick, oldest first, if it is on the viewer's side.
  * @property {Slot[]} hand
@@ -50,12 +52,22 @@
  * @property {Offer[]} offers The bids or calls that the open turn allows, lowest first.
  */
 
-/** @typedef {{move: string, label: string, card: string, raises_points: boolean, note: string}} Offer */
+/**
+ * @typedef {object} Offer
+ * @property {string} move
+ * @property {string} label
+ * @property {string} card The card that a call names, or that a bid would best call with the viewer's hand.
+ * @property {boolean} raises_points
+ * @property {string} note A warning about a call.
+ * @property {string[]} promise What a bid would commit the viewer to, in words.
+ */
+
+/** @typedef {{caller: number, partner: number, card: string, promised: number, taken: number, words: string}} Contract */
 /** @typedef {{kind: "paused" | "resuming" | "deserted", headline: string, details: string[]}} Standstill */
 /** @typedef {{word: string, gesture: string, meaning: string}} Signal */
 /** @typedef {{allowed: boolean, all: Signal[], true: string[]}} Signals `true` are those that fit the viewer's cards. */
 /** @typedef {{title: string, cards: string[], gone: string[]}} Counted Trumps, Aces or Threes. */
-/** @typedef {{number: number, shown: string[], won: boolean[]}} RoundRow Its lists are by side. */
+/** @typedef {{number: number, shown: string[], won: boolean[], contract?: Contract}} RoundRow Its lists are by side. */
 /** @typedef {{seat: number, card: string, by: string}} Play `by` says who played it, if the seat's player did not. */
 /** @typedef {{plays: Play[], taker: number | null, points: number}} Trick */
 /** @typedef {{bot: string, switch_at_once: boolean}} Autopilot */
@@ -97,6 +109,7 @@
  * @property {string} invite Empty for a guest.
  * @property {{address: string, invite: string}[]} invitations The same, with each address first. Empty for a guest.
  * @property {Settings} settings
+ * @property {string} rules Of the match in play or, between two matches, of the next.
  * @property {string} terms The settings in words.
  * @property {string} host
  * @property {boolean} hosting
@@ -116,13 +129,15 @@
  * @property {{line: string, yours: boolean} | null} pause_asked `yours` if it waits for the viewer's answer.
  * @property {boolean} in_play Whether the viewer has a seat in a match that is under way.
  * @property {boolean} over
- * @property {{seats: number[], what: string, left_ms: number | null}} waiting
+ * @property {{seats: number[], what: string, left_ms: number | null, left_if_asked_ms: number | null}} waiting The turn
+ * clock is given twice, since a viewer who has a turn to answer is shown it even while a lost node is awaited.
  * @property {Turn | null} turn
  * @property {number | null} draw_offerer
  * @property {number} round 0 until the first deal.
  * @property {string} trump The face-up card. In Chiamata the called card, and empty until the call.
  * @property {number} stock
  * @property {Trick} trick
+ * @property {string} trick_line Who takes the trick that lies on the table, in words. Empty until it is complete.
  * @property {Trick} last_trick
  * @property {string} last_tricks The cue for the end of a round, in words. Empty before then.
  * @property {Counted[]} gone
