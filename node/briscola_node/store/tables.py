@@ -35,7 +35,7 @@ def drop_table(home: Path, table_id: bytes) -> None:
 def read_tables(home: Path, node: bytes) -> list[StoredTable]:
     """This identity's tables, oldest first.
 
-    A file that is damaged or of a later format is left alone and not listed. Its match can still be resumed by itself.
+    A file that is damaged or of a later format is not listed. A match's journal has its own copy of its table.
     """
     found: list[tuple[float, StoredTable]] = []
     for path in (home / FOLDER).glob(f"*{SUFFIX}"):
@@ -60,6 +60,13 @@ def unreadable_tables(home: Path) -> dict[str, Path]:
             if _read(file.read(limits.MESSAGE_BYTES)) is None:
                 found[path.stem] = path
     return found
+
+
+def set_aside_if_unreadable(home: Path, table_id: bytes) -> None:
+    """The table is about to get a new file. The old one may be of a later format, which a later release can read."""
+    if path := unreadable_tables(home).get(table_id.hex()):
+        with contextlib.suppress(OSError):
+            path.replace(path.with_suffix(".unreadable"))
 
 
 def _read(data: bytes) -> StoredTable | None:
