@@ -57,7 +57,7 @@ def _rooms(filling: Filling) -> dict[str, str]:
         room: _("{room} (locked)", room=room_name(room)) if _lock_of_room(filling, room) else room_name(room)
         for room in filling.rooms or ROOM_NAMES
     }
-    return {"": _("None: a friendly match"), **labels}
+    return {"": _("friendly").capitalize(), **labels}
 
 
 def _lock_of_room(filling: Filling, name: str) -> str:

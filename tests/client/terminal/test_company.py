@@ -168,7 +168,7 @@ async def test_a_bid_says_what_it_promises_and_the_rules_open_at_chiamata(tmp_pa
     async with terminal(None, positions.auction(), home=tmp_path) as t:
         await t.sees("You could call the Jack of coins, and would hold 2 trumps.", "61 of the 120 points")
         await t.press("?")
-        await t.sees("Chiamata, for five", "secret partner")
+        await t.sees("Chiamata, for five", "Everybody gets eight cards")
 
 
 async def test_the_sheet_has_each_rounds_caller_partner_card_and_points(tmp_path):

@@ -16,7 +16,7 @@ async def test_rooms_show_what_opens_them_and_a_match_in_one_shows_what_it_won(o
         await t.sees("Level 1", f"Chips: {before.chips}", "✓ Passport", "✗ Luxury")
         assert f"opens at level {tourist.level}" in t.rows[t.find("✗ Tourist")[1]]
         await t.click("Play against bots")
-        await t.sees("Rounds to win", "None: a friendly match", "Easy")
+        await t.sees("Rounds to win", "Friendly", "Easy")
         await t.press("up", "right")
         await t.sees("You stake 10 chips, and first place wins 20.")
         await t.press("right", "enter")

@@ -107,7 +107,7 @@ async def test_the_checks_find_what_is_cut_covered_or_in_english(visit):
         await page.evaluate("""() => {
           document.querySelector(".far .plate b").style.cssText = "width: 20px; overflow: hidden; white-space: nowrap";
           document.querySelector(".far .plate .score").remove();
-          document.querySelector(".last").style.cssText = "left: 20px; right: auto";
+          document.querySelector(".last").style.cssText = "left: 40px; right: auto; z-index: auto";
           document.querySelector(".near .plate").style.translate = "0 100px";
           document.querySelector(".prompt p").textContent = "Your turn";
           document.querySelector(".prompt p").style.fontSize = "9.6px";

@@ -50,7 +50,11 @@ export class Auction {
     const offers = (turn && chiamata?.offers) || [];
     refill(this.#felt.auction, [turn?.id ?? null, offers, this.#explains], () => {
       this.#felt.showTrumpsToBe("");
-      if (turn?.decision === "call") return h(".calls", offers.map((offer) => callButton(offer, this.#answer)));
+      if (turn?.decision === "call")
+        return h(
+          ".calls",
+          offers.map((offer) => callButton(offer, this.#answer)),
+        );
       return turn?.decision === "bid" && this.#bidding(view, offers);
     });
   }

@@ -56,7 +56,10 @@ function contracts(rounds) {
   const row = (label, cell) => h("tr", h("th", { scope: "row" }, label), all.map(cell), h("td"));
   /** @param {Contract} contract */
   const called = ({ card, words }) =>
-    h("td", h("span.called", { role: "img", "aria-label": words, title: words }, printedIndex(card), suitImage(card[1])));
+    h(
+      "td",
+      h("span.called", { role: "img", "aria-label": words, title: words }, printedIndex(card), suitImage(card[1])),
+    );
   /** @param {Contract} contract */
   const points = ({ taken, promised }) => h("td", `${taken}/${promised}`);
   return all.length > 0 && h("tfoot", row(_("Called card"), called), row(`${_("Took")} / ${_("Needed")}`, points));
@@ -74,7 +77,10 @@ export function roundsTable({ sides, rounds, round, result, chiamata, settings }
   }
   /** @type {(text: string | number, label?: string) => HTMLElement} */
   const heading = (text, label) => h("th", { scope: "col", "aria-label": label }, text);
-  const legend = chiamata && rounds.length > 0 && h("small.legend", h("span", `${CALLER} ${_("caller")}`), " ", h("span", `${PARTNER} ${_("partner")}`));
+  const legend =
+    chiamata &&
+    rounds.length > 0 &&
+    h("small.legend", h("span", `${CALLER} ${_("caller")}`), " ", h("span", `${PARTNER} ${_("partner")}`));
   const head = several
     ? [
         h("th.over-rounds", { scope: "col" }, legend, columns.length ? _("Round") : _("Players")),
@@ -86,7 +92,9 @@ export function roundsTable({ sides, rounds, round, result, chiamata, settings }
     h(
       result?.winners.includes(side.seats[0]) ? "tr.won" : "tr",
       h("th", { scope: "row" }, side.names),
-      columns.map(({ shown, won, contract }) => h(won[at] ? "td.best" : "td", part(contract, side.seats[0]), shown[at])),
+      columns.map(({ shown, won, contract }) =>
+        h(won[at] ? "td.best" : "td", part(contract, side.seats[0]), shown[at]),
+      ),
       several && h("td.sum", side.total || side.rounds_won),
     ),
   );
