@@ -5,11 +5,12 @@ from __future__ import annotations
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from briscola.v1.evening_pb2 import Choice, Evening, Person
+from briscola.v1.evening_pb2 import Choice, Evening, Person, ScoreLine
 from briscola.v1.events_pb2 import Event, Standings
 from briscola.v1.game_pb2 import Settings
-from briscola_client.text.language import N_, _, listed, ngettext, render
+from briscola_client.text.language import N_, _, listed, ngettext, printable, render
 from briscola_client.text.phrases import player_name, stakes_line, terms
+from briscola_client.view import cast
 
 # What happens to the seats after a match: its name, and what it means.
 ROTATIONS = {
@@ -18,8 +19,6 @@ ROTATIONS = {
     "rotate_partners": (N_("Rotate partners"), N_("Everybody gets a new partner after each match.")),
     "take_turns": (N_("Take turns"), N_("Those on the bench get a seat after each match, whoever wins.")),
 }
-# The bot that is offered for a seat whose player is lost.
-STAND_IN = "expert"
 
 
 class ScoreRow(NamedTuple):
@@ -100,7 +99,7 @@ class EveningView:
 
     @property
     def watchers(self) -> list[Person]:
-        """A node's own television has no name, and is not among them."""
+        """Those who watch from another node. A television at a player's own node has no name, and is left out."""
         return [person for person in self.table.people if person.kind == "watcher" and person.name and not person.left]
 
     @property
@@ -142,8 +141,16 @@ def fold(view: EveningView, event: Event) -> EveningView:
 
 
 def name_of(person: Person) -> str:
-    """Safe to print."""
-    return player_name(person.name)
+    """Safe to print. A built-in bot's name has its level after it."""
+    return cast.introduced(person.name, person.kind)
+
+
+def _name_in_score(view: EveningView, line: ScoreLine) -> str:
+    """A score is tight, so a bot's level is left out unless it is needed to tell the bot from a person."""
+    person = view.person(line.person)
+    if (bot := cast.character(line.name, person.kind if person else "")) is None:
+        return printable(line.name)
+    return bot.with_level if any(other.name == bot.name for other in view.table.score) else bot.name
 
 
 def status(view: EveningView, person: Person) -> str:
@@ -203,7 +210,7 @@ def score_rows(view: EveningView) -> list[ScoreRow]:
     return [
         ScoreRow(
             1 + sum(other.won > line.won for other in score),
-            player_name(line.name),
+            _name_in_score(view, line),
             line.won,
             line.played,
             yours=bool(line.person) and line.person == view.table.you,
@@ -291,7 +298,7 @@ def _of_person(before: EveningView, view: EveningView, person: Person) -> str:
         if person.HasField("seat"):
             return _("{name} sits in seat {seat}.", name=name, seat=person.seat + 1)
         return _("{name} joins the league.", name=name) if view.is_league else _("{name} is on the bench.", name=name)
-    # In a match, the absence of a seat's node is told with its countdown.
+    # During a match, a seated player's absence has an event of its own, whose sentence also gives the time left.
     told_otherwise = not view.between_matches and person.kind == "player" and person.HasField("seat")
     if person.away != was.away and not own and not told_otherwise:
         return _("{name} is away.", name=name) if person.away else _("{name} is back.", name=name)

@@ -21,8 +21,9 @@ from briscola.v1.events_pb2 import (
 from briscola.v1.game_pb2 import Occupant, Settings
 from briscola.v1.profile_pb2 import Advice
 from briscola_client.text.language import _, listed, printable
-from briscola_client.text.phrases import bot_level, player_name
-from briscola_client.view.evening import EveningView
+from briscola_client.text.phrases import player_name
+from briscola_client.view import cast
+from briscola_client.view.evening import EveningView, name_of
 
 FACE_DOWN = ""
 # The slots of one seat's hand. Each holds a card, FACE_DOWN, or None once its card is played. The next card drawn
@@ -91,12 +92,15 @@ class TableView:
     reached: TableReached | None = None
     settings: Settings = field(default_factory=Settings)
     sides: tuple[Side, ...] = ()
+    # The node that relays the match. A screen shows `host_name` instead.
     host: str = ""
     hosting: bool = False
     occupants: tuple[Occupant, ...] = ()
     # The viewer's own seat. A watcher has none, nor has a host who does not play.
     seat: int | None = None
     autopilot: Autopilot = field(default_factory=Autopilot)
+    # Whether a bot that was given on the command line makes all the seat's moves, so that the viewer only looks on.
+    program_plays: bool = False
     # By seat, when an absent player's grace runs out; and the seconds left, for those whose time stands still.
     away: Mapping[int, float] = field(default_factory=dict)
     away_held: Mapping[int, float] = field(default_factory=dict)
@@ -116,12 +120,13 @@ class TableView:
     pause_awaits: tuple[int, ...] = ()
     # The seats whose grace has run out, while the people present choose what to do.
     grace_over: tuple[int, ...] = ()
-    # What the match allows then, for when there is no lasting table to say so.
+    # The answers that the match itself allows then. They are used only if it was resumed with no lasting table.
     answers: GraceOver = field(default_factory=GraceOver)
     # Set while the viewer, who was away, finds nobody at the table.
     deserted: Deserted | None = None
-    # By seat, who made its latest move if its player did not: "clock", "bot" or "fault". Likewise of the next move.
+    # By seat, who made its latest move if its player did not: "clock", "bot" or "fault".
     played_for: Mapping[int, str] = field(default_factory=dict)
+    # The same for the move that is about to be told, since the node says who made a move just before the move itself.
     next_move_by: str = ""
     rounds_won: tuple[int, ...] = ()
     # The result of every round that has been played out.
@@ -132,8 +137,9 @@ class TableView:
     # The viewer's open decision.
     turn: Turn | None = None
     draw_offerer: int | None = None
-    # At the coach's own table, the kind of exercise; and, there or after a hint, the last thing that the coach said.
+    # The kind of exercise, at the coach's own table.
     exercise: str = ""
+    # The last thing that the coach said, in an exercise or as a hint.
     advice: Advice | None = None
 
     # The round. Its number is 0 until the first deal. Hands and points are by seat.
@@ -146,9 +152,9 @@ class TableView:
     last_trick: Trick = field(default_factory=Trick)
     # Every trick that has been taken and put away, the last one included.
     tricks: tuple[Trick, ...] = ()
-    # The signals that may be sent now; and, by seat, those of the viewer's side since the last trick. A partner's last
-    # cards are face up in `hands`.
+    # The signals that may be sent now.
     signals_allowed: tuple[str, ...] = ()
+    # By seat, the signals that the viewer's side has sent since the last trick.
     signalled: Mapping[int, tuple[str, ...]] = field(default_factory=dict)
     auction: Auction = field(default_factory=Auction)
 
@@ -174,6 +180,18 @@ class TableView:
     def in_play(self) -> bool:
         """Whether the viewer has a seat in a match that is under way."""
         return self.started and not self.over and self.seat is not None
+
+    @property
+    def bot_plays(self) -> bool:
+        """Whether a bot, and not the viewer, answers the seat's turns just now."""
+        return self.program_plays or bool(self.autopilot.bot)
+
+    @property
+    def host_name(self) -> str:
+        """The person who hosts. At a lasting table that is whoever presses Start, whichever node relays the match."""
+        if not self.evening.lasts:
+            return player_name(self.host)
+        return name_of(host) if (host := self.evening.person(self.evening.table.host)) else ""
 
     @property
     def solo(self) -> bool:
@@ -240,6 +258,11 @@ class TableView:
         return () if self.seat is None else tuple(seat for seat in self.side_of(self.seat) if seat != self.seat)
 
     @property
+    def rules(self) -> str:
+        """Of the match in play or, between two matches, of the next."""
+        return (self.evening.settings if self.evening.between_matches else self.settings).rules
+
+    @property
     def chiamata(self) -> bool:
         return self.settings.rules == "chiamata"
 
@@ -283,10 +306,19 @@ class TableView:
     def is_trump(self, card: str) -> bool:
         return bool(card and self.trump) and card[1] == self.trump[1]
 
-    def level_of(self, seat: int) -> str:
-        """A built-in bot's level: "easy", "medium" or "hard". Empty for anybody else."""
+    def character(self, seat: int) -> cast.Character | None:
+        """None unless a built-in bot has the seat."""
         occupant = self.occupant(seat)
-        return bot_level(occupant.name) if occupant and occupant.kind == "bot" else ""
+        return cast.character(occupant.name, occupant.kind) if occupant else None
+
+    def turn_deadline_s(self, *, asked: bool) -> float | None:
+        """When the turn clock runs out. None while the table is held up by something else, such as a lost node.
+
+        `asked` says that the viewer has a turn to answer. Their own node then runs their clock, whoever is lost.
+        """
+        stopped = self.grace_over or self.held_up_by or self.deserted or self.paused_by is not None
+        awaits_lost_node = self.away.keys() - self.away_held
+        return None if stopped or (awaits_lost_node and not asked) else self.waiting.deadline_s
 
     def rounds_won_by(self, side: Side) -> int:
         return self.rounds_won[side[0]] if self.rounds_won else 0
@@ -296,10 +328,12 @@ class TableView:
         occupant = self.occupant(seat)
         if occupant is None:
             return _("Seat {seat}", seat=seat + 1)
-        # "greedy" and "medium" are one level, and two bots at a table must not end up with one name.
-        shown = player_name(occupant.name)
-        twins = sum(player_name(other.name) == shown for other in self.occupants) > 1
-        return printable(occupant.name) if twins else shown
+        if (bot := self.character(seat)) is None:
+            return printable(occupant.name)
+        # During play a bot's level is on its plate. It is added to the name before the deal and in lists of matches,
+        # where there are no plates, and when a person at the table has the same name.
+        namesake = any(other.name == bot.name for other in self.occupants)
+        return bot.name if self.round and not namesake else bot.with_level
 
     def side_label(self, side: Side) -> str:
         """A word for a side of partners, short enough to stand beside its score."""
@@ -308,7 +342,7 @@ class TableView:
         return _("Us") if self.seat in side else _("Them")
 
     def side_name(self, side: Side) -> str:
-        """The same for everybody, as is needed while people choose their seats."""
+        """Such as "Couple A". Unlike Us and Them it is the same for everybody, which helps while seats are chosen."""
         letter = ascii_uppercase[self.sides.index(side)]
         return _("Couple {letter}", letter=letter) if len(side) == 2 else _("Team {letter}", letter=letter)
 
