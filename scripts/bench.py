@@ -5,6 +5,7 @@ import os
 import sys
 import time
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 
 import psutil
@@ -55,13 +56,15 @@ def main() -> None:
         "--against",
         type=Path,
         metavar="PYTHON",
-        help="measure move and deal beside the Briscola that is installed for this Python, such as the last release",
+        help="measure move, deal, start and league beside the Briscola of this Python, such as the last release",
     )
     args = parser.parse_args()
     if args.against:
         # -I, so that it cannot import this checkout instead.
         other = str(args.against.absolute()), "-I", "-m", "briscola_client"
-        measurements = {"move": lambda: versus.move(other), "deal": lambda: versus.deal(other)}
+        measurements = {
+            one.__name__: partial(one, other) for one in (versus.move, versus.deal, versus.start, versus.league)
+        }
     if unknown := set(args.names) - set(measurements):
         parser.error(f"there is no measurement called {min(unknown)}")
     args.mental_poker = args.mental_poker and args.mental_poker.resolve()

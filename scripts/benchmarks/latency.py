@@ -71,14 +71,18 @@ def deal(mental_poker: Path | None = None) -> Iterator[Figure]:
                 yield Figure("  beside mental-poker with its key set-up", samples, "ms", whole, "1x")
 
 
+def launch_to_cards_ms(command: Sequence[str]) -> float:
+    with Rig(command) as rig:
+        client = rig.start("New", "play", flags=())
+        rig.wait(client, "round_started")
+        return 1000 * (client.times["round_started"][0] - client.started_at)
+
+
 def start() -> Iterator[Figure]:
     samples, baseline = [], []
     for _ in range(11):
         baseline += timed_ms(lambda: subprocess.run([sys.executable, "-c", "import grpc"], check=True), 1)
-        with Rig() as rig:
-            client = rig.start("New", "play", flags=())
-            rig.wait(client, "round_started")
-            samples.append(1000 * (client.times["round_started"][0] - client.started_at))
+        samples.append(launch_to_cards_ms(BRISCOLA))
     yield Figure("play, from launch to cards, in a new home", samples, "ms", baseline, "6x")
 
 
@@ -90,6 +94,7 @@ def watchers() -> Iterator[Figure]:
             sys.executable,
             str(Path(__file__).with_name("audience.py")),
             seats[0].last["table"]["invite"],
+            seats[0].last["seated"]["match_id"],
             "50",
         ]
         with subprocess.Popen(audience, stdout=subprocess.PIPE) as watching:

@@ -1,20 +1,20 @@
 """A class's league, played to its end by real nodes."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from scripts.benchmarks.figures import Figure
-from scripts.benchmarks.rig import Rig
+from scripts.benchmarks.rig import BRISCOLA, Rig
 
 
 def league() -> Iterator[Figure]:
     yield Figure(
-        "a match in a league of 12 nodes, beside one of 2", [_match_ms(12, games=2)], "ms", [_match_ms(2, games=30)]
+        "a match in a league of 12 nodes, beside one of 2", [match_ms(12, games=2)], "ms", [match_ms(2, games=30)]
     )
 
 
-def _match_ms(entrants: int, games: int) -> float:
+def match_ms(entrants: int, games: int, command: Sequence[str] = BRISCOLA) -> float:
     """The time from the league's start to its end, shared among its matches."""
-    with Rig() as rig:
+    with Rig(command) as rig:
         host = rig.start("Keeper", "host", "--no-seat", "--league", entrants, "--games", games)
         invite = rig.wait(host, "table")["invite"]
         for number in range(entrants):

@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from scripts.benchmarks.figures import Figure
-from scripts.benchmarks.latency import first_deal_ms, moves_ms, next_deal_ms
+from scripts.benchmarks.latency import first_deal_ms, launch_to_cards_ms, moves_ms, next_deal_ms
+from scripts.benchmarks.league import match_ms
 from scripts.benchmarks.rig import BRISCOLA, Rig
 
 REACH = "1.1x"
@@ -38,3 +39,13 @@ def deal(other: Sequence[str]) -> Iterator[Figure]:
                     later[side].append(next_deal_ms(rig, clients))
         for which, (ours, theirs) in (("first", first), ("later", later)):
             yield Figure(f"a {which} deal, {seats} seats, beside the other", ours, "ms", theirs, REACH)
+
+
+def start(other: Sequence[str]) -> Iterator[Figure]:
+    ours, theirs = zip(*((launch_to_cards_ms(BRISCOLA), launch_to_cards_ms(other)) for _ in range(21)), strict=True)
+    yield Figure("play, from launch to cards, beside the other", ours, "ms", theirs, REACH)
+
+
+def league(other: Sequence[str]) -> Iterator[Figure]:
+    ours, theirs = zip(*((match_ms(4, 6, BRISCOLA), match_ms(4, 6, other)) for _ in range(3)), strict=True)
+    yield Figure("a match in a league of 4 nodes, beside the other", ours, "ms", theirs, REACH)

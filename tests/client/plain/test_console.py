@@ -72,7 +72,7 @@ async def test_chat_and_the_clock_leave_a_half_typed_line_whole(owner, terminal)
 async def test_a_line_is_edited_by_rubbing_out_its_end_and_ctrl_d_leaves(owner, terminal):
     ana = await (await owner("Ana")).create_table("Ana", Settings(seats=3))
     bo = terminal("join", ana.invite, "--plain", "--name", "Bo", TERM="xterm")
-    await bo.shows("type bot")
+    await bo.shows("Waiting for")
     bo.type("\x7f\x17no\x15say 王\x7fsí, not-this \x17\x1b[1;5C\x1bOPthat\r")
     assert (await seen(ana, "said")).text == "sí, that"
     bo.type("\x04")
@@ -86,7 +86,7 @@ async def test_a_line_is_edited_by_rubbing_out_its_end_and_ctrl_d_leaves(owner, 
 async def test_a_stray_key_does_not_hide_the_match_for_ever(owner, terminal):
     ana = await (await owner("Ana")).create_table("Ana", Settings(seats=3))
     bo = terminal("join", ana.invite, "--plain", "--name", "Bo")
-    await bo.shows("type bot")
+    await bo.shows("Waiting for")
     bo.type("stray")
     await bo.shows("stray")
     await ana.add_bot("random")
