@@ -192,7 +192,8 @@ async def test_a_watcher_who_comes_mid_match_sees_the_table_and_no_hand(owner, t
 async def test_quitting_asks_first_and_a_match_that_is_left_resumes_with_the_same_cards(owner, tmp_path):
     async with terminal(await owner("ana"), home=tmp_path / "ana") as t:
         await t.click("Play against bots")
-        await t.click("Start")
+        await t.sees("Rounds to win")
+        await t.press("enter")
         await t.sees("to draw")
         await t.play()
         await t.my_turn()
