@@ -159,13 +159,15 @@ async def test_the_lobby_changes_seats_and_adds_and_removes_players(owner, tmp_p
 
         await t.click("2  Couple B")
         await t.click("Add a bot: Easy")
-        await t.click("(bot)")
+        await t.click("Nico (Easy)")
         await t.click("Remove")
         await t.sees("2  Couple B  · free ·")
         for bots in (1, 2, 3):
             await t.press("b")
             await t.click("Add a bot: Medium")
-            await t.until(lambda bots=bots: t.view.started or t.text.count("(bot)") == bots)
+            await t.until(
+                lambda bots=bots: t.view.started or t.text_of(t.table.query_one("#seats")).count("(Medium)") == bots
+            )
         await t.sees("28 to draw", "your partner")
         assert t.view.seat == 3
 
@@ -204,7 +206,7 @@ async def test_quitting_asks_first_and_a_match_that_is_left_resumes_with_the_sam
         await t.loses("Leave the match?")
         await t.press("q")
         await t.click("Leave, and resume later")
-        await t.sees("Ana against Rosa (Medium)")
+        await t.sees("Ana against Nico (Easy)")
         await t.click("Resume the match")
         await t.sees("to draw")
         await t.my_turn()
@@ -231,10 +233,10 @@ async def test_a_bot_takes_over_the_seat_and_gives_it_back(owner, tmp_path):
         async with aclosing(theirs.events()) as events:
             async for event in events:
                 if event.HasField("turn"):
-                    if event.turn.stock == 32 and t.sitting.bot_plays:
+                    if event.turn.stock == 32 and t.sitting.stand_in_plays:
                         await t.press("b")
                     await theirs.move(event.turn.legal[0])
-                elif event.waiting.what == "card" and event.waiting.seats == [0] and not t.sitting.bot_plays:
+                elif event.waiting.what == "card" and event.waiting.seats == [0] and not t.sitting.stand_in_plays:
                     break
         await t.sees("Your turn")
         assert t.view.stock < 34
