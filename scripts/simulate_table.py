@@ -1,4 +1,4 @@
-"""Run the lasting table's simulator on many seeds: python -m scripts.simulate_table [--seeds N] [--first SEED]"""
+"""Run the table's simulator on many seeds: python -m scripts.simulate_table [--seeds N] [--first SEED]"""
 
 import argparse
 import sys

@@ -44,7 +44,7 @@ async def _measure(early: int, late: int) -> dict[int, list[tuple[float, int, in
                 if match % 10 == 0:
                     await seats[1].say(f"That was match {match}.")
                 if match in (early, late):
-                    await asyncio.sleep(2)  # The last match's session takes a moment to close.
+                    await asyncio.sleep(2)  # The last match takes a moment to close.
                     used[match] = [(p.memory_info().rss / MB, p.num_threads(), p.num_fds()) for p in processes]
             assert (await host.view()).evening.matches == late
     return used

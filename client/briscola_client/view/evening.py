@@ -297,6 +297,8 @@ def _of_person(before: EveningView, view: EveningView, person: Person) -> str:
             return _own_place(view)
         if person.HasField("seat"):
             return _("{name} sits in seat {seat}.", name=name, seat=person.seat + 1)
+        if view.table.scripted:
+            return ""  # It has no bench. A script that has stood up after its match is about to leave.
         return _("{name} joins the league.", name=name) if view.is_league else _("{name} is on the bench.", name=name)
     # During a match, a seated player's absence has an event of its own, whose sentence also gives the time left.
     told_otherwise = not view.between_matches and person.kind == "player" and person.HasField("seat")

@@ -1,4 +1,4 @@
-"""The lasting tables that a home can return to, one file each."""
+"""The tables that a home can return to, one file each."""
 
 from __future__ import annotations
 

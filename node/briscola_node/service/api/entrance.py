@@ -100,14 +100,17 @@ class Entrance:
         for match in await storage.resumable():
             if not match.match_id.hex().startswith(wanted):
                 continue
+            # A match against this node's own bots and guests, at a script's table, has no evening to stay for.
+            alone = len(match.charter.members) == 1 and match.opening.table.state.scripted
+            lasting = request.lasting and not alone
             try:
-                table = await self._tables.resume(match, hint, lasting=request.lasting)
+                table = await self._tables.resume(match, hint, lasting=lasting)
             except Refusal as refusal:
                 if refusal.code not in (Code.DAMAGED, Code.MATCH_OVER):
                     raise
                 passed_over = passed_over or refusal  # A ruined match must not hide the rest.
             else:
-                return await self._come_back(table, lasting=request.lasting)
+                return await self._come_back(table, lasting=lasting)
         raise passed_over or Refusal("There is no unfinished match to resume.", Code.NOT_FOUND)
 
     async def _stored_table(self, wanted: str, hint: str) -> Table | None:
