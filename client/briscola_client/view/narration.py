@@ -107,12 +107,13 @@ def _interruption(moment: Moment) -> list[str]:
             return interruptions.deserted_lines(view) or [_("Somebody is back at the table.")]
         case "played_for":
             seat, by = event.played_for.seat, event.played_for.by
-            # A bot that stands in makes many moves, and each of its cards says so.
+            # A stand-in is announced once. After that, the sentence for each of its cards says who played it.
             known = by == "bot" and (seat == view.seat or before.played_for.get(seat) == by)
             return [] if known else [interruptions.played_for_line(view, seat, by)]
         case "seat_replaced":
             seat = event.seat_replaced.seat
-            lines = [_("{name} takes the seat of {old}.", name=view.name(seat), old=before.name(seat))]
+            name = bot.with_level if (bot := view.character(seat)) else view.name(seat)
+            lines = [_("{name} takes the seat of {old}.", name=name, old=before.name(seat))]
             redealt = before.hands and not view.hands
             return [*lines, _("The round is dealt again. Rounds won are kept.")] if redealt else lines
     return []

@@ -159,13 +159,15 @@ async def test_the_lobby_changes_seats_and_adds_and_removes_players(owner, tmp_p
 
         await t.click("2  Couple B")
         await t.click("Add a bot: Easy")
-        await t.click("(bot)")
+        await t.click("Nico (Easy)")
         await t.click("Remove")
         await t.sees("2  Couple B  · free ·")
         for bots in (1, 2, 3):
             await t.press("b")
             await t.click("Add a bot: Medium")
-            await t.until(lambda bots=bots: t.view.started or t.text.count("(bot)") == bots)
+            await t.until(
+                lambda bots=bots: t.view.started or t.text_of(t.table.query_one("#seats")).count("(Medium)") == bots
+            )
         await t.sees("28 to draw", "your partner")
         assert t.view.seat == 3
 
@@ -192,7 +194,8 @@ async def test_a_watcher_who_comes_mid_match_sees_the_table_and_no_hand(owner, t
 async def test_quitting_asks_first_and_a_match_that_is_left_resumes_with_the_same_cards(owner, tmp_path):
     async with terminal(await owner("ana"), home=tmp_path / "ana") as t:
         await t.click("Play against bots")
-        await t.click("Start")
+        await t.sees("Rounds to win")
+        await t.press("enter")
         await t.sees("to draw")
         await t.play()
         await t.my_turn()
@@ -203,7 +206,7 @@ async def test_quitting_asks_first_and_a_match_that_is_left_resumes_with_the_sam
         await t.loses("Leave the match?")
         await t.press("q")
         await t.click("Leave, and resume later")
-        await t.sees("Ana against Medium bot")
+        await t.sees("Ana against Nico (Easy)")
         await t.click("Resume the match")
         await t.sees("to draw")
         await t.my_turn()
@@ -230,10 +233,10 @@ async def test_a_bot_takes_over_the_seat_and_gives_it_back(owner, tmp_path):
         async with aclosing(theirs.events()) as events:
             async for event in events:
                 if event.HasField("turn"):
-                    if event.turn.stock == 32 and t.sitting.bot_plays:
+                    if event.turn.stock == 32 and t.sitting.stand_in_plays:
                         await t.press("b")
                     await theirs.move(event.turn.legal[0])
-                elif event.waiting.what == "card" and event.waiting.seats == [0] and not t.sitting.bot_plays:
+                elif event.waiting.what == "card" and event.waiting.seats == [0] and not t.sitting.stand_in_plays:
                     break
         await t.sees("Your turn")
         assert t.view.stock < 34

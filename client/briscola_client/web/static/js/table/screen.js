@@ -3,10 +3,11 @@
 import { h, iconButton, refill } from "../dom.js";
 import { call } from "../link.js";
 import { me } from "../me.js";
-import { announce, clearNotices, placeNotices } from "../notices.js";
+import { announce, clearNotices } from "../notices.js";
+import { noteRules } from "../rules.js";
 import { _, words } from "../words.js";
 import { makeAdditions } from "./additions.js";
-import { drawAuction } from "./auction.js";
+import { Auction } from "./auction.js";
 import { resultSheet } from "./ending.js";
 import { Felt } from "./felt.js";
 import { Gate } from "./gate.js";
@@ -26,14 +27,12 @@ import { noteArrival, ownSeat } from "./view.js";
 
 /** @import { Entry, TableView } from "./view.js" */
 
-// These belong to no moment of the play, so they do not wait behind it.
-const AT_ONCE = ["said", "autopilot", "refused"];
 // These move the focus, or are part of a chord. They ask for nothing, so they skip nothing.
 const IDLE_KEYS = ["tab", "shift", "capslock", "arrowup", "arrowdown", "arrowleft", "arrowright"];
 /** @type {Record<string, string[]>} What a key answers. S is for sí and sì. */
 const ANSWER_KEYS = { y: ["switch", "accept"], s: ["switch", "accept"], n: ["draw", "decline", "pass"] };
-// With a shorter turn clock than this, the pauses shrink in proportion.
-const ROOMY_CLOCK_MS = 20000;
+// Flying cards take time that a stand-in does not allow for. While one plays, the page is this much quicker to keep up.
+const STAND_INS_SPEED = 0.6;
 
 export class TableScreen {
   language = words.code;
@@ -45,6 +44,8 @@ export class TableScreen {
   #answered = null;
   /** @type {Felt | null} */
   #felt = null;
+  /** @type {Auction | null} */
+  #auction = null;
   /** @type {Entry[]} The event that is being acted out, until it has been put into words. */
   #untold = [];
   #pace = this.#newPace();
@@ -69,7 +70,7 @@ export class TableScreen {
     this.#present = latest(entries);
     this.#shown = { ...this.#present, match_id: "" };
     const menu = iconButton("menu", _("Menu"), () => this.#showMenu());
-    const { bar, banner, cover } = this.#added.places;
+    const { bar, banner, cover } = this.#added.holders;
     const top = h(".top", this.#stage, this.#sheet, this.#standstill.sheet, cover);
     banner.append(this.#standstill.strip);
     const main = h("main", { onclick: () => this.#pace.hurry() }, banner, top);
@@ -110,9 +111,9 @@ export class TableScreen {
     noteArrival(entries);
     const botPlayed = this.#present.autopilot.bot;
     this.#present = latest(entries);
-    const play = entries.filter(({ kind }) => !AT_ONCE.includes(kind));
+    const play = entries.filter(({ timing }) => !timing.at_once);
     if (botPlayed && !this.#present.autopilot.bot) this.#jumpToPresent(play.splice(0));
-    for (const entry of entries.filter(({ kind }) => AT_ONCE.includes(kind))) {
+    for (const entry of entries.filter(({ timing }) => timing.at_once)) {
       this.#tell(entry);
       this.#draw();
     }
@@ -125,7 +126,7 @@ export class TableScreen {
     this.#gate.close();
     clearInterval(this.#ticker);
     removeEventListener("preferred", this.#redraw);
-    placeNotices(null);
+    noteRules("");
     for (const addition of this.#added.all) addition.stop?.();
   }
 
@@ -147,8 +148,8 @@ export class TableScreen {
   }
 
   /**
-   * What is drawn: the view that is on show, less a turn that a bot is to answer, that has been answered, or that
-   * cannot be answered just now.
+   * The view to draw. Its turn is left out if the viewer cannot answer it: because a bot will, because they have
+   * already, or because the play has stopped.
    * @returns {TableView}
    */
   get #view() {
@@ -170,11 +171,7 @@ export class TableScreen {
         // Once the viewer's clock runs, the table must be in sight.
         return in_play && !autopilot.bot && !standstill && !(settings.turn_time_ms && turn);
       },
-      speed: () => {
-        const { autopilot, settings } = this.#present;
-        const clock = (settings.turn_time_ms || Infinity) / ROOMY_CLOCK_MS;
-        return Math.min(chosenSpeed(), autopilot.bot ? 0.6 : Infinity, clock);
-      },
+      speed: () => Math.min(chosenSpeed(), this.#present.autopilot.bot ? STAND_INS_SPEED : Infinity),
     });
   }
 
@@ -229,30 +226,30 @@ export class TableScreen {
     this.element.classList.toggle("solo", view.solo);
     this.#talk.opener.hidden = this.#added.all.some((addition) => addition.exercise?.(view));
     this.#sound.setAttribute("aria-pressed", String(!me.muted));
-    refill(this.#title, [view.round, view.trump, view.settings], () => heading(view));
+    refill(this.#title, [view.round, view.trump, view.over, view.settings], () => heading(view));
     document.title = view.turn ? `● ${_("Your turn")} · Briscola` : "Briscola";
     updateMenu(view);
+    noteRules(view.rules);
     this.#tick();
   }
 
   /** @param {TableView} view */
   #drawResult(view) {
-    const { all, places } = this.#added;
+    const { all, holders } = this.#added;
     const isNew = (view.result && !this.#sheet.firstChild) || (view.over && !this.#stage.inert);
     const leadsOn = all.some((addition) => addition.leadsOn?.(view));
-    if (isNew) clearNotices(".news, .signal"); // They were about the play, and would move up over the heading.
+    if (isNew) clearNotices(".news, .signal"); // They were about the play, which is over.
     this.#stage.inert = view.over;
     refill(this.#sheet, [view.result, view.over, view.match_id, leadsOn], () => {
       const buttons = all.map((addition) => view.over && addition.endButtons?.(view));
       const special = all.map((addition) => addition.sheet?.(view)).find(Boolean);
-      return special ?? resultSheet(view, this.#gate, { element: places.ending, buttons, leadsOn });
+      return special ?? resultSheet(view, this.#gate, { element: holders.ending, buttons, leadsOn });
     });
     if (isNew && !this.#talk.hasFocus) this.#sheet.querySelector("section")?.focus({ preventScroll: true });
   }
 
   #tick() {
-    this.#felt?.tick(this.#shown);
-    placeNotices(this.element.isConnected && !this.#shown.result ? this.#felt?.noticeLine : null);
+    this.#felt?.tick(this.#view);
   }
 
   /** @param {TableView} view */
@@ -267,11 +264,12 @@ export class TableScreen {
     if (!this.#felt) {
       const felt = new Felt(view, view.seat === null ? null : (slot) => this.#play(slot));
       this.#felt = felt;
+      this.#auction = new Auction(felt, (word) => this.#answer(word));
       refill(this.#stage, view.match_id, () => felt.element);
     }
     this.#felt.draw(view);
     drawPrompt(this.#felt.prompt, view, (word) => this.#answer(word));
-    drawAuction(this.#felt.auction, view, (word) => this.#answer(word));
+    this.#auction?.draw(view);
     drawSignals(this.#felt.signals, view);
   }
 
