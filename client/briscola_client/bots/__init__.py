@@ -34,8 +34,8 @@ def built_in(name: str, seed: str | None = None) -> Callable[[Turn], str]:
 
 
 def signals_of(name: str, cards: Sequence[str], trump: str) -> list[str]:
-    """What a built-in bot signals when it has drawn, and holds `cards`. Only `expert` signals."""
-    return true_signals(cards, trump) if built_in_name(name) == "expert" else []
+    """What a built-in bot signals when it has drawn, and holds `cards`. At a table, every level tells the truth."""
+    return true_signals(cards, trump) if built_in_name(name) else []
 
 
 def check(spec: str, folder: Path = Path()) -> None:

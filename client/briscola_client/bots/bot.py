@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from briscola.v1.events_pb2 import Event, Turn
 from briscola_client.bots import built_in, signals_of
 from briscola_client.bots.clock import awake_s
+from briscola_client.bots.spec import built_in_name
 from briscola_node.refusal import Refusal
 
 
@@ -63,7 +64,8 @@ class BuiltInBot(Bot):
         return Answer(move, thought_s=awake_s() - started)
 
     def signals(self, cards: Sequence[str], trump: str) -> list[str]:
-        return signals_of(self._name, cards, trump)
+        """In contests and training the simpler bots keep quiet: they are yardsticks, so their play must not change."""
+        return signals_of(self._name, cards, trump) if built_in_name(self._name) == "expert" else []
 
 
 class AbsentBot(Bot):

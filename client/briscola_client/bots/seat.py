@@ -1,11 +1,13 @@
 """A bot at a real table. It thinks in a thread, so the node's networking never waits for it."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import aclosing, suppress
+from functools import partial
 from pathlib import Path
 
 from briscola.v1.events_pb2 import Event, Turn
+from briscola_client.bots import signals_of
 from briscola_client.bots.bot import Answer, Bot
 from briscola_client.bots.clock import awake_s
 from briscola_client.bots.holding import Holding
@@ -54,13 +56,18 @@ async def play_seat(seat: Seat, spec: str, report: Callable[[str], None], folder
 
     opening = asyncio.ensure_future(asyncio.to_thread(open_bot, spec, folder))
     try:
-        await drive(seat, await asyncio.shield(opening), pass_on)
+        await drive(seat, await asyncio.shield(opening), pass_on, partial(signals_of, spec))
     finally:
         await asyncio.to_thread((await opening).close)
 
 
-async def drive(seat: Seat, bot: Bot, answered: Callable[[Answer], None]) -> list[Event]:
-    """Play the seat with an open bot, and return the match's events."""
+async def drive(
+    seat: Seat,
+    bot: Bot,
+    answered: Callable[[Answer], None],
+    signals: Callable[[Sequence[str], str], list[str]] | None = None,
+) -> list[Event]:
+    """Play the seat with an open bot, and return the match's events. `signals` replaces the bot's own method."""
     events: list[Event] = []
     arrivals: asyncio.Queue[tuple[Event, float]] = asyncio.Queue()
 
@@ -84,7 +91,7 @@ async def drive(seat: Seat, bot: Bot, answered: Callable[[Answer], None]) -> lis
             if not event.HasField("turn"):
                 bot.tell(event)
                 if event.HasField("drew") and holding.is_worth_signalling:
-                    await signal(bot.signals(holding.cards, holding.trump))
+                    await signal((signals or bot.signals)(holding.cards, holding.trump))
                 continue
             # A turn that comes again, after a reconnection, gets the same move without troubling the bot.
             turn = event.turn

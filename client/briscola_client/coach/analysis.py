@@ -1,7 +1,7 @@
 """Analysing a match a move at a time, and keeping the result in the home.
 
 What is kept only saves time. It follows from the records, so a file that is missing, damaged or of another version is
-simply made again, and a profile's export leaves it out.
+simply made again.
 """
 
 from __future__ import annotations
@@ -17,12 +17,15 @@ from google.protobuf.message import DecodeError
 from briscola.v1 import profile_pb2 as pb
 from briscola.v1.profile_pb2 import PastMatch, Replay
 from briscola_client.coach.chances import fill_chances
+from briscola_client.coach.signal_log import FOLDER, add_signals
 from briscola_node.files import read_whole, write_whole
 from briscola_node.refusal import Refusal
 
-FOLDER = "coach"
-# Raise it when the expert's judgement changes, so that old figures are not plotted beside new ones.
-VERSION = 2
+# Raise it when an analysis gains something, or the expert's judgement changes.
+VERSION = 3
+# The oldest version whose chances are today's. It is good enough for the rating and the puzzles, though not for a
+# review. Raise it when the expert's judgement changes, so that old figures are not plotted beside new ones.
+SAME_CHANCES_SINCE = 2
 # Packed or unpacked. The longest match comes to a few MB.
 _MOST_BYTES = 32 * 1024 * 1024
 
@@ -40,14 +43,16 @@ class Analysis:
     @classmethod
     async def of(cls, replay: Replay, home: Path) -> Analysis:
         """It is finished already if the home has kept this match's, or the replay has its chances."""
+        await asyncio.to_thread(add_signals, replay)
         if any(frame.chances for frame in replay.frames):
             return cls(replay, home, judged=True)
-        found = await asyncio.to_thread(kept, home, replay.match)
+        found = await asyncio.to_thread(kept, home, replay.match, VERSION)
         if found is None or [frame.move for frame in found.frames] != [frame.move for frame in replay.frames]:
             return cls(replay, home)
         for frame, judged in zip(replay.frames, found.frames, strict=True):
             del frame.chances[:]
             frame.chances.extend(judged.chances)
+            frame.cause = judged.cause
         return cls(replay, home, judged=True)
 
     @property
@@ -69,8 +74,8 @@ class Analysis:
             self.done += 1
 
 
-def kept(home: Path, match: PastMatch) -> Replay | None:
-    """The match with its chances, if the home has them."""
+def kept(home: Path, match: PastMatch, oldest: int) -> Replay | None:
+    """The match with its chances, if the home has them in version `oldest` or a later one."""
     if (path := _path(home, match)) is None:
         return None
     try:
@@ -78,7 +83,7 @@ def kept(home: Path, match: PastMatch) -> Replay | None:
         found = pb.Analysis.FromString(unpacking.decompress(read_whole(path, _MOST_BYTES), _MOST_BYTES))
     except (OSError, zlib.error, DecodeError):
         return None
-    if not unpacking.eof or found.version != VERSION or found.replay.match.ended_at != match.ended_at:
+    if not unpacking.eof or not oldest <= found.version <= VERSION or found.replay.match.ended_at != match.ended_at:
         return None
     return Replay(match=match, frames=found.replay.frames)
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from briscola.v1.events_pb2 import Turn
 from briscola.v1.profile_pb2 import Chance, Frame
+from briscola_client.coach.causes import cause_of
 
 # Estimates are a point or two off, so a move this close to the best is as good as the best.
 AS_GOOD = 0.02
@@ -25,12 +26,19 @@ def chances_of(view: Turn) -> list[Chance]:
 
 
 def fill_chances(frame: Frame) -> None:
-    """A frame gets none if the mover's cards are hidden, or come from a deck that a cheat spoiled."""
+    """Judge a frame's move: each move's chance and, for a mistake, its cause.
+
+    A frame gets none if the mover's cards are hidden, or come from a deck that a cheat spoiled.
+    """
     del frame.chances[:]
+    frame.cause = ""
     placed = [card for hand in frame.hands for card in hand.cards if card]
     placed += [play.card for play in (*frame.seen, *frame.trick)] + [frame.trump] * bool(frame.stock)
     if frame.move and frame.legal and len(set(placed)) == len(placed):
-        frame.chances.extend(chances_of(view_in(frame)))
+        view = view_in(frame)
+        frame.chances.extend(chances_of(view))
+        if cost_of(frame.move, frame.chances) >= AS_GOOD:
+            frame.cause = cause_of(view, frame.move, best_of(frame.chances).move)
 
 
 def best_of(chances: Sequence[Chance]) -> Chance:

@@ -6,8 +6,10 @@ from briscola.v1.events_pb2 import Turn
 from briscola.v1.game_pb2 import Text
 from briscola.v1.profile_pb2 import Advice
 from briscola_client.bots import built_in
+from briscola_client.coach.causes import cause_of
 from briscola_client.coach.chances import AS_GOOD, best_of, chances_of, cost_of, is_bid, percent
-from briscola_client.coach.reasons import reason, the
+from briscola_client.coach.reasons import explanation
+from briscola_client.coach.wording import the
 from briscola_node.refusal import sentence
 from briscola_node.rules.cards import RANKS, SUITS
 
@@ -19,13 +21,15 @@ def hint_for(turn: Turn) -> Advice:
         move = built_in("expert")(turn)
         return Advice(lines=[suggestion(move)], move=move, turn=turn.id)
     chances = chances_of(turn)
-    best, worst = best_of(chances), min(chances, key=lambda chance: chance.win)
+    best = best_of(chances)
     lines = [suggestion(best.move)]
-    if cost_of(worst.move, chances) >= AS_GOOD:
-        lines.append(reason(turn, worst.move, best.move))
-    elif len(chances) > 1:
-        lines.append(sentence("The choice makes little difference here."))
-    lines.append(sentence("Your chance of the round: {chance}%.", chance=percent(best.win)))
+    if mistakes := [chance for chance in chances if cost_of(chance.move, chances) >= AS_GOOD]:
+        # The least of the mistakes is the one that a player is likeliest to be weighing.
+        worse = best_of(mistakes).move
+        lines += explanation(turn, worse, best.move, chances, cause_of(turn, worse, best.move))
+    else:
+        lines += [sentence("The choice makes little difference here.")] * (len(chances) > 1)
+        lines.append(sentence("Your chance of the round: {chance}%.", chance=percent(best.win)))
     return Advice(lines=lines, move=best.move, chances=chances, turn=turn.id)
 
 

@@ -1,6 +1,6 @@
 """The coach's own table. It answers as a node does, so every screen draws an exercise as it draws a match.
 
-It plays the nodes' game on an open deck. Nothing here is shuffled, signed or kept, so no profile counts it.
+It plays the nodes' game on an open deck. Nothing here is shuffled, signed or recorded, so no profile counts it.
 """
 
 from __future__ import annotations
@@ -16,8 +16,8 @@ from briscola.v1 import events_pb2 as events
 from briscola.v1 import player_pb2 as pb
 from briscola.v1.events_pb2 import Event, Turn
 from briscola.v1.game_pb2 import Occupant
-from briscola_client.coach.exercise import Ending, Exercise
-from briscola_client.coach.reasons import the
+from briscola_client.bots.signals import true_signals
+from briscola_client.coach.exercise import Ending, Exercise, repeat, signal_word
 from briscola_client.player import Seat
 from briscola_node.game.events import EVERYBODY, Show
 from briscola_node.game.needs import AT_ANY_TIME, parse_move
@@ -25,7 +25,6 @@ from briscola_node.game.open_deal import OpenDeal
 from briscola_node.game.settings import rules_of
 from briscola_node.game.view import sides
 from briscola_node.refusal import Code, Refusal, sentence
-from briscola_node.rules import POINTS
 
 
 def sit_at(exercise: Exercise, name: str) -> Seat:
@@ -52,7 +51,11 @@ class _Service:
     async def call(self, method: str, request: Message) -> Any:
         match request:
             case pb.SendRequest() if request.move:
-                await self._table(request.token).move(request.move, request.turn if request.HasField("turn") else None)
+                turn_id = request.turn if request.HasField("turn") else None
+                await self._table(request.token).move(request.move, turn_id, by_bot=request.by_bot)
+                return pb.SendResponse()
+            case pb.SendRequest() if request.signal:
+                self._table(request.token).signal(request.signal)
                 return pb.SendResponse()
             case pb.SetAutopilotRequest():
                 # The switch is a part of what is being learned, so the learner is always asked about it.
@@ -60,10 +63,11 @@ class _Service:
                 return pb.SetAutopilotResponse()
             case pb.RematchRequest():
                 table = self._table(request.token)
-                table.leave()
-                return pb.RematchResponse(ticket=self.open(table.exercise.again()))
+                following = table.exercise.again()
+                await table.leave()
+                return pb.RematchResponse(ticket=self.open(following))
             case pb.LeaveRequest():
-                self._table(request.token).leave()
+                await self._table(request.token).leave()
                 return pb.LeaveResponse()
         raise Refusal("That cannot be done in an exercise.", Code.NOT_ALLOWED)
 
@@ -84,10 +88,12 @@ class _Table:
         self._turn: Turn | None = None
         self._turns = 0
         self._over = self._left = False
+        self._keeping = asyncio.Lock()
         self._seat_everybody(name)
         self._deal = OpenDeal(rules_of(exercise.deal.settings), exercise.deal.deck, self._show, exercise.deal.hand)
-        for move in exercise.deal.past:
-            self._repeat(move)
+        self._past = list(exercise.deal.past)
+        for word in self._past:
+            repeat(self._deal, word)
         self._ask(self._deal.turn())
 
     async def stream(self, after: int, *, linger: bool) -> AsyncGenerator[pb.EventsResponse, None]:
@@ -105,49 +111,89 @@ class _Table:
         self._events.append(event)
         self._wake()
 
-    def leave(self) -> None:
+    async def leave(self) -> None:
         self._left, self._turn = True, None
         self._wake()
+        await self._keep()
 
-    async def move(self, word: str, turn_id: int | None) -> None:
+    async def move(self, word: str, turn_id: int | None, *, by_bot: bool) -> None:
         """Returns once the other seats have replied."""
         move = parse_move(word)
-        if self._over or self._left:
-            raise Refusal("The round is over.", Code.MATCH_OVER)
+        self._check_in_play()
         if move == "resign":
             self._end(Ending(False, [sentence("You stopped the exercise.")]))
+            await self._keep()
             return
         if (turn := self._turn) is None:
             raise Refusal("It is not your turn.", Code.NOT_YOUR_TURN)
         if turn_id not in (None, turn.id):
             raise Refusal("That turn is over.", Code.STALE_TURN)
-        self._check(move, turn)
-        self._deal.answer(move)
-        self._turn = None
-        if ending := self.exercise.ends_with(move):
-            self._end(ending)
-        else:
-            # The round must go on even if the screen that sent the move is closed meanwhile.
-            await asyncio.shield(self._go_on())
-
-    def _check(self, move: str, turn: Turn) -> None:
-        """Refuse what the rules allow and the exercise does not. The deal refuses the rest."""
-        whole = self._deal.turn()
         if move in ("offer_draw", *AT_ANY_TIME):
             raise Refusal("That cannot be done in an exercise.", Code.NOT_ALLOWED)
-        if whole and move in whole.legal and move not in turn.legal:
-            if turn.legal[0] not in POINTS:
-                raise Refusal("That cannot be done in an exercise.", Code.NOT_ALLOWED)
-            raise Refusal("For this step of the lesson, play {card}.", Code.ILLEGAL_MOVE, card=the(turn.legal[0]))
+        self._deal.game.check(self._seat, move, turn.legal)
+        if by_bot:  # A bot that stands in for the learner knows nothing of a lesson's script.
+            move = self.exercise.scripted(turn) or move
+        else:
+            self.exercise.check(self._view(), move)
+        self._turn = None
+        # The round must go on even if the screen that sent the move is closed meanwhile.
+        await asyncio.shield(self._go_on(move))
 
-    async def _go_on(self) -> None:
+    def signal(self, word: str) -> None:
+        """The coach may have more to say once the learner has signalled."""
+        self._check_in_play()
+        before = self._turn and self.exercise.advise(self._view())
+        self._signal(self._seat, self._deal.game.check_signal(word))
+        if self._turn and (advice := self.exercise.advise(self._view())) != before:
+            self.tell(Event(advice=advice))
+
+    def _check_in_play(self) -> None:
+        if self._over or self._left:
+            raise Refusal("The round is over.", Code.MATCH_OVER)
+
+    def _view(self) -> Turn:
+        """The learner's open turn, with any signals that have come since it began."""
+        view = self._deal.view(self._seat)
+        view.id, view.can_offer_draw = self._turns, False
+        return view
+
+    async def _go_on(self, move: str) -> None:
+        """A puzzle's answer is judged and never played, so that its position stays on the table."""
+        ending = await asyncio.to_thread(self.exercise.ends_with, move)
+        if self._over or self._left:
+            return
+        if ending:
+            self._end(ending)
+            return
+        self._answer(move)
         while (turn := self._deal.turn()) and turn.seat != self._seat:
             self.tell(Event(waiting=events.Waiting(seats=[turn.seat], what=turn.decision)))
             move = await asyncio.to_thread(self.exercise.reply, turn)
             if self._over or self._left:
                 return
-            self._deal.answer(move)
+            self._answer(move)
         self._ask(turn)
+        await self._keep()
+
+    def _answer(self, move: str) -> None:
+        """As at a real table, the bots signal what they hold after every draw but the last."""
+        stock = len(self._deal.game.in_play.stock)
+        self._deal.answer(move)
+        self._past.append(move)
+        round = self._deal.game.in_play
+        if round.rules.signals and 0 < len(round.stock) < stock:
+            for seat in round.rules.seats_from(self._seat)[1:]:
+                for word in true_signals(round.hands[seat], round.trump):
+                    self._signal(seat, word)
+
+    def _signal(self, seat: int, word: str) -> None:
+        self._deal.signal(seat, word)
+        self._past.append(signal_word(seat, word))
+
+    async def _keep(self) -> None:
+        async with self._keeping:  # One at a time, so that an older state never replaces a newer one.
+            if self._turn or self._over or self._left:
+                await asyncio.to_thread(self.exercise.keep, tuple(self._past) if self._turn else ())
 
     def _ask(self, turn: Turn | None) -> None:
         if turn is None:
@@ -155,28 +201,20 @@ class _Table:
             self._end(self.exercise.ending(ended), ended)
             return
         self._turns += 1
-        turn.id, turn.can_offer_draw = self._turns, False
-        del turn.signals_allowed[:]
-        advice = self.exercise.advise(turn)
-        turn.legal[:] = list(self.exercise.allowed(turn))
-        self._turn = turn
+        self._turn = self._view()
         self.tell(Event(waiting=events.Waiting(seats=[self._seat], what=turn.decision)))
-        if advice:
+        if advice := self.exercise.advise(self._turn):
             self.tell(Event(advice=advice))
-        self.tell(Event(turn=turn))
+        self.tell(Event(turn=self._turn))
 
     def _end(self, ending: Ending, ended: events.RoundEnded | None = None) -> None:
         self._over, self._turn = True, None
         result = events.MatchEnded(reason="played", explanation=ending.lines, winners=[self._seat] * ending.won)
         if ended:
             result.winners[:], result.rounds_won[:], result.totals[:] = ended.winners, ended.rounds_won, ended.totals
+        if ending.advice:
+            self.tell(Event(advice=ending.advice))
         self.tell(Event(match_ended=result))
-
-    def _repeat(self, move: str) -> None:
-        """A card that was dealt anew, since the record hides it, may offer a switch that nobody made."""
-        if (turn := self._deal.turn()) and turn.decision == "switch" and move not in turn.legal:
-            self._deal.answer("draw")
-        self._deal.answer(move)
 
     def _seat_everybody(self, name: str) -> None:
         settings, bot = self.exercise.deal.settings, f"{self.exercise.bot.capitalize()} bot"
@@ -201,8 +239,7 @@ class _Table:
         self.tell(Event(seated=seated))
 
     def _show(self, show: Show) -> None:
-        # No exercise takes signals, so none are offered.
-        if show.to in (EVERYBODY, self._seat) and not show.event.HasField("signals_allowed"):
+        if show.to in (EVERYBODY, self._seat):
             self.tell(show.event)
 
     def _wake(self) -> None:

@@ -10,9 +10,11 @@ from briscola.v1.events_pb2 import RoundEnded, Turn
 from briscola.v1.game_pb2 import Settings, Text
 from briscola.v1.profile_pb2 import Advice, Frame, Replay
 from briscola_client.bots import built_in
-from briscola_client.coach.chances import AS_GOOD, best_of, cost_of, percent, view_in
-from briscola_client.coach.exercise import Ending, Exercise, SetDeal
-from briscola_client.coach.reasons import reason, the
+from briscola_client.coach.causes import cause_of
+from briscola_client.coach.chances import AS_GOOD, best_of, cost_of, view_in
+from briscola_client.coach.exercise import Ending, Exercise, SetDeal, signal_word
+from briscola_client.coach.reasons import explanation
+from briscola_client.coach.wording import the
 from briscola_node.game.settings import rules_of, with_defaults
 from briscola_node.refusal import Code, Refusal, sentence
 from briscola_node.rules import POINTS, Card
@@ -38,7 +40,10 @@ def deal_at(replay: Replay, number: int) -> SetDeal:
         raise Refusal("That round cannot be played again, since its deck was not a fair one.", Code.DAMAGED)
     random.SystemRandom().shuffle(spare)
     deck = [card or spare.pop() for card in known] + spare
-    past = [other.move for place, other in round if place < number]
+    past: list[str] = []
+    for place, other in round:
+        past += [signal_word(each.seat, each.signal) for each in other.new_signals] * (place <= number)
+        past += [other.move] * (place < number)
     return SetDeal(settings, frame.seat, deck, frame.hand, past)
 
 
@@ -98,38 +103,41 @@ class Retry(_FromFrame):
 
 
 class Puzzle(_FromFrame):
-    """The first of some costly moves, to be made better. Each is a match that has been analysed, and a frame of it."""
+    """The first of a set of costly moves, to be made better. Each is an analysed match, and a frame of it."""
 
     kind = "puzzle"
 
-    def __init__(self, positions: Sequence[tuple[Replay, int]], solved: int = 0, tried: int = 0) -> None:
+    def __init__(self, positions: Sequence[tuple[Replay, int]], solved: int = 0, done: int = 0) -> None:
         super().__init__(*positions[0])
-        self._positions, self._solved, self._tried = positions, solved, tried
+        self._following, self._solved, self._number = positions[1:], solved, done + 1
 
     def advise(self, turn: Turn) -> Advice:
-        lines = [sentence("You went wrong here in one of your matches. What is the best move?")]
+        place = sentence("Puzzle {n} of {total}.", n=self._number, total=self._number + len(self._following))
+        lines = [place, sentence("You went wrong here in one of your matches. What is the best move?")]
         return Advice(lines=lines, turn=turn.id)
 
     def ends_with(self, move: str) -> Ending:
-        frame = self._frame
-        best, right = best_of(frame.chances), cost_of(move, frame.chances) < AS_GOOD
-        better, worse = (move, frame.move) if right else (best.move, move)
-        wins = {chance.move: percent(chance.win) for chance in frame.chances}
-        self._solved, self._tried = self._solved + right, self._tried + 1
+        frame, view = self._frame, view_in(self._frame)
+        right = cost_of(move, frame.chances) < AS_GOOD
+        better, worse = (move, frame.move) if right else (best_of(frame.chances).move, move)
+        self._solved += right
+        score = {"solved": self._solved, "tried": self._number}
         lines = [
-            sentence("That is right!") if right else better_move(better),
-            reason(view_in(frame), worse, better),
-            sentence("It wins {better}% of the time, against {worse}%.", better=wins[better], worse=wins[worse]),
-            sentence("Solved so far: {solved} of {tried}.", solved=self._solved, tried=self._tried),
+            sentence("That is right!") if right else _better_move(better),
+            *explanation(view, worse, better, frame.chances, cause_of(view, worse, better)),
+            sentence("Solved so far: {solved} of {tried}.", **score)
+            if self._following
+            else sentence("That was the last puzzle. You solved {solved} of {tried}.", **score),
         ]
-        return Ending(right, lines)
+        return Ending(right, lines, Advice(move=better, chances=frame.chances, answer=move, last=not self._following))
 
     def ending(self, ended: RoundEnded) -> Ending:
         raise AssertionError("a puzzle ends with its one move")
 
     def again(self) -> Puzzle:
-        first, *rest = self._positions
-        return Puzzle([*rest, first], self._solved, self._tried)
+        if not self._following:
+            raise Refusal("That was the last puzzle. New ones come from your next matches.", Code.NOT_FOUND)
+        return Puzzle(self._following, self._solved, self._number)
 
 
 def _in_the_match(move: str) -> Text:
@@ -138,7 +146,7 @@ def _in_the_match(move: str) -> Text:
     return sentence("Choose again.")
 
 
-def better_move(move: str) -> Text:
+def _better_move(move: str) -> Text:
     if move in POINTS:
         return sentence("{card} is better.", card=the(move))
     if move.startswith("call:"):

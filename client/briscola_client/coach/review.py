@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from briscola.v1.game_pb2 import Text
 from briscola.v1.profile_pb2 import Frame, Replay
-from briscola_client.coach.chances import AS_GOOD, best_of, cost_of, view_in
-from briscola_client.coach.reasons import reason
+from briscola_client.coach.chances import AS_GOOD, best_of, cost_of
 
 MOST_MISTAKES = 3
+# A move that somebody else made for the seat's side is marked from this cost on, and only the costliest few are.
+LAPSE_COST, MOST_LAPSES = 0.1, 3
 
 
 class Point(NamedTuple):
@@ -19,7 +19,7 @@ class Point(NamedTuple):
 
     frame: int
     chance: float
-    # What the seat's own player then gave away.
+    # What the move then gave away. Among a review's `points`, only the seat's own player's moves have a cost.
     cost: float = 0
 
 
@@ -28,7 +28,6 @@ class Mistake(NamedTuple):
     cost: float
     played: str
     better: str
-    reason: Text
 
 
 class Balance(NamedTuple):
@@ -44,6 +43,8 @@ class Balance(NamedTuple):
     others: float
     luck: float
     result: float
+    # The part of `others` that partners gave away, as a positive figure.
+    by_partners: float
 
 
 class Review(NamedTuple):
@@ -56,6 +57,14 @@ class Review(NamedTuple):
     hidden: int
     # Moves of this seat that a bot or the clock made.
     not_own: int
+    # The costliest moves that a partner, a bot or the clock made for the seat's side, the worst first.
+    # A partner's chance is judged from the partner's own view.
+    lapses: Sequence[Point]
+
+    @property
+    def graph(self) -> list[Point]:
+        """The points and the lapses together, in playing order."""
+        return sorted({point.frame: point for point in (*self.points, *self.lapses)}.values())
 
 
 def review(replay: Replay, seat: int) -> Review:
@@ -67,13 +76,15 @@ def review(replay: Replay, seat: int) -> Review:
         for numbers, curve in zip(rounds, points, strict=True)
         if curve
     ]
+    lapses = [lapse for numbers in rounds for lapse in _lapses(frames, numbers, seat)]
     return Review(
         seat,
         [point for curve in points for point in curve],
         mistakes(replay, seat)[:MOST_MISTAKES],
-        Balance(*map(sum, zip(Balance(0, 0, 0, 0, 0, 0), *balances, strict=True))),
+        Balance(*map(sum, zip(Balance(0, 0, 0, 0, 0, 0, 0), *balances, strict=True))),
         hidden=sum(bool(frame.move) and not frame.chances for frame in frames),
         not_own=sum(bool(frame.by) and frame.seat == seat for frame in frames),
+        lapses=sorted(lapses, key=lambda lapse: -lapse.cost)[:MOST_LAPSES],
     )
 
 
@@ -91,8 +102,18 @@ def mistakes(replay: Replay, seat: int) -> list[Mistake]:
 def mistake_in(frame: Frame, number: int) -> Mistake | None:
     if (cost := cost_of(frame.move, frame.chances)) < AS_GOOD:
         return None
-    better = best_of(frame.chances).move
-    return Mistake(number, cost, frame.move, better, reason(view_in(frame), frame.move, better))
+    return Mistake(number, cost, frame.move, best_of(frame.chances).move)
+
+
+def _lapses(frames: Sequence[Frame], numbers: Sequence[int], seat: int) -> list[Point]:
+    own = next(side for side in _sides(frames[numbers[-1]]) if seat in side)
+    return [
+        Point(number, best_of(frame.chances).win, cost)
+        for number in numbers
+        if (frame := frames[number]).seat in own
+        and not is_own(frame, seat)
+        and (cost := cost_of(frame.move, frame.chances)) >= LAPSE_COST
+    ]
 
 
 def _points(frames: Sequence[Frame], numbers: Sequence[int], seat: int) -> list[Point]:
@@ -121,14 +142,15 @@ def _balance(frames: Sequence[Frame], curve: Sequence[Point], seat: int) -> Bala
     """Of one round. If it was cut short, the seat's last known chance stands for its result."""
     sides = _sides(frames[-1])
     own = next(side for side in sides if seat in side)
-    given_away, others = sum(point.cost for point in curve), 0.0
+    given_away, others, by_partners = sum(point.cost for point in curve), 0.0, 0.0
     for frame in frames:
         if not is_own(frame, seat):
             cost = cost_of(frame.move, frame.chances)
             # What one opponent gives away, the other sides share.
             others += -cost if frame.seat in own else cost / (len(sides) - 1)
+            by_partners += cost * (frame.seat in own and frame.seat != seat)
     even, result = 0.5 if frames[0].rules == "chiamata" else 1 / len(sides), curve[-1].chance - curve[-1].cost
-    return Balance(1, even, given_away, others, result - even + given_away - others, result)
+    return Balance(1, even, given_away, others, result - even + given_away - others, result, by_partners)
 
 
 def _sides(frame: Frame) -> list[tuple[int, ...]]:

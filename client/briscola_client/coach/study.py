@@ -8,7 +8,7 @@ from typing import Protocol
 
 from briscola.v1.player_pb2 import ListHistoryResponse
 from briscola.v1.profile_pb2 import PastMatch, Replay
-from briscola_client.coach.analysis import Analysis, kept
+from briscola_client.coach.analysis import SAME_CHANCES_SINCE, Analysis, kept
 from briscola_client.coach.progress import Progress, progress, puzzles
 from briscola_client.coach.retry import Puzzle
 from briscola_node.refusal import Code, Refusal
@@ -39,7 +39,7 @@ class Study:
     async def of(cls, past: Past, home: Path) -> Study:
         history = await past.history(MOST_PLOTTED)
         matches = [match for match in history.matches if match.record and match.HasField("seat")]
-        found = await asyncio.to_thread(lambda: [kept(home, match) for match in matches])
+        found = await asyncio.to_thread(lambda: [kept(home, match, SAME_CHANCES_SINCE) for match in matches])
         return cls(past, home, matches, {replay.match.match_id: replay for replay in found if replay})
 
     @property
@@ -58,7 +58,7 @@ class Study:
                 return
             if self._current is None:
                 try:
-                    self._current = Analysis(await self._past.replay(self._waiting[0].match_id), self._home)
+                    self._current = await Analysis.of(await self._past.replay(self._waiting[0].match_id), self._home)
                 except Refusal:  # The history already says which records cannot be read.
                     del self._waiting[0]
                     return
@@ -69,6 +69,9 @@ class Study:
 
     async def progress(self) -> Progress:
         return await asyncio.to_thread(progress, self._replays())
+
+    async def has_puzzles(self) -> bool:
+        return bool(await asyncio.to_thread(puzzles, self._replays()))
 
     async def puzzle(self) -> Puzzle:
         if not (positions := await asyncio.to_thread(puzzles, self._replays())):

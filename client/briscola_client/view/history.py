@@ -49,8 +49,8 @@ def facts(match: PastMatch) -> list[str]:
 
 
 def fits(match: PastMatch, search: str) -> bool:
-    """Whether each word of a search is in the match's players, result or terms, whatever its case and accents."""
-    text = _folded(f"{players(view_of_match(match))} {outcome(match)} {terms(match.settings)}")
+    """Whether each word of a search is in the match's players, result, terms or date, in any case or accents."""
+    text = _folded(f"{players(view_of_match(match))} {outcome(match)} {terms(match.settings)} {when(match.ended_at)}")
     return all(word in text for word in _folded(search).split())
 
 

@@ -13,9 +13,10 @@ from briscola.v1.profile_pb2 import Frame, PastMatch, Replay
 from briscola_client.text.language import _, the_card
 from briscola_client.text.phrases import bot_level
 from briscola_client.view import chiamata
-from briscola_client.view.fold import sides_from
+from briscola_client.view.fold import MOST_SIGNALS, sides_from
 from briscola_client.view.narration import score, trick_line
 from briscola_client.view.results import match_result, round_result
+from briscola_client.view.signals import signal_line
 from briscola_client.view.table import Auction, Bid, Play, TableView, Trick, Wait
 from briscola_node.rules import CARDS, POINTS
 
@@ -43,7 +44,7 @@ def view_of_match(match: PastMatch) -> TableView:
         waits=True,  # As in a solo game, nothing is said of nodes.
         rounds_won=tuple(match.rounds_won),
         totals=tuple(match.totals),
-        points=tuple(match.points),
+        points=tuple(match.points or match.points_so_far),
     )
 
 
@@ -60,9 +61,13 @@ def ending_of(match: PastMatch) -> MatchEnded:
 
 
 def view_of_frame(match: TableView, frame: Frame) -> TableView:
-    """The table just before the frame's move, with every card face up that the record reveals."""
+    """The table just before the frame's move, with every card face up that the record reveals.
+
+    So Chiamata's partner is known from the call on.
+    """
     called = frame.HasField("caller") and frame.trump
-    holder = next((play.seat for play in (*frame.seen, *frame.trick) if play.card == frame.trump), None)
+    holders = [play.seat for play in (*frame.seen, *frame.trick) if play.card == frame.trump]
+    holders += [seat for seat, hand in enumerate(frame.hands) if frame.trump in hand.cards]
     bids = tuple(Bid(bid.seat, bid.rank, bid.points) for bid in frame.auction)
     return replace(
         match,
@@ -74,7 +79,7 @@ def view_of_frame(match: TableView, frame: Frame) -> TableView:
         points=tuple(frame.points),
         rounds_won=tuple(frame.rounds_won),
         totals=tuple(frame.totals),
-        auction=Auction(bids, frame.caller, holder) if called else Auction(bids),
+        auction=Auction(bids, frame.caller, next(iter(holders), None)) if called else Auction(bids),
         trick=Trick(tuple(Play(play.seat, play.card) for play in frame.trick)),
         last_trick=Trick(tuple(Play(play.seat, play.card) for play in frame.last_trick)),
         waiting=Wait((frame.seat,), "card") if frame.move else Wait(),
@@ -85,16 +90,24 @@ def positions(replay: Replay) -> list[Position]:
     """The table before each move, with each trick as it was taken, each round's score, and the ending."""
     match, found = view_of_match(replay.match), []
     tricks: tuple[Trick, ...] = ()
+    rounds: tuple[RoundEnded, ...] = ()
+    signalled: dict[int, tuple[str, ...]] = {}
     for number, (frame, following) in enumerate(zip_longest(replay.frames, replay.frames[1:])):
+        for each in frame.new_signals:
+            others = (word for word in signalled.get(each.seat, ()) if word != each.signal)
+            signalled = {**signalled, each.seat: (*others, each.signal)[-MOST_SIGNALS:]}
         view = replace(view_of_frame(match, frame), tricks=tricks, last_trick=tricks[-1] if tricks else Trick())
+        if frame.final_points and not frame.move:
+            rounds += (_round_ended(frame, rounds[-1].totals if rounds else replay.frames[0].totals),)
+        view = replace(view, rounds=rounds, signalled=signalled)
         if not frame.move:
             found.append(Position(view, _score_caption(view, frame), number))
-            tricks = ()
+            tricks, signalled = (), {}
             continue
         found.append(Position(view, move_caption(view, frame), number, frame.move, frame.advice))
         if frame.trick and not following.trick:
             found.append(_trick_taken(view, frame, following, number))
-            tricks += (found[-1].view.trick,)
+            tricks, signalled = (*tricks, found[-1].view.trick), {}
     if found:
         last = found.pop()
         outcome = match_result(last.view, ending_of(replay.match))
@@ -117,9 +130,26 @@ def move_caption(view: TableView, frame: Frame) -> str:
         caption = _("{name} bids: {bid}.", name=name, bid=chiamata.move_name(view, move))
     else:
         caption = _("{name} calls: {card}.", name=name, card=chiamata.move_name(view, move))
-    if frame.by in ("clock", "bot"):
-        caption += " " + (_("The clock made this move.") if frame.by == "clock" else _("A bot made this move."))
-    return caption
+    return f"{caption} {made_for(frame)}".strip()
+
+
+def made_for(frame: Frame) -> str:
+    """Empty unless a bot or the clock made the move in its player's stead."""
+    return {"clock": _("The clock made this move."), "bot": _("A bot made this move.")}.get(frame.by, "")
+
+
+def signal_lines(view: TableView, frame: Frame) -> list[str]:
+    """The signals that came just before the frame's move. A replay names everybody, so there is no "you" in them."""
+    return [signal_line(replace(view, seat=None), each.seat, each.signal) for each in frame.new_signals]
+
+
+def trick_starts(replay: Replay) -> dict[tuple[int, int], int]:
+    """By round and trick, the frame with which each trick begins. An auction is trick 0."""
+    starts: dict[tuple[int, int], int] = {}
+    for number, frame in enumerate(replay.frames):
+        if frame.move in POINTS or (frame.move and not frame.trump):
+            starts.setdefault((frame.round, len(frame.seen) // frame.seats + bool(frame.trump)), number)
+    return starts
 
 
 def advice_line(view: TableView, move: str) -> str:
@@ -159,11 +189,23 @@ def _trick_taken(view: TableView, frame: Frame, following: Frame, number: int) -
     return Position(view, trick_line(view, taker, points), number)
 
 
+def _round_ended(last: Frame, totals_before: Sequence[int]) -> RoundEnded:
+    """From the last frame of a round that was played out."""
+    ended = RoundEnded(
+        points=last.final_points, winners=last.final_winners, rounds_won=last.rounds_won, totals=last.totals
+    )
+    if last.HasField("partner"):
+        taken = sum(last.final_points[seat] for seat in {last.caller, last.partner})
+        ended.scores.extend(now - before for now, before in zip(last.totals, totals_before, strict=True))
+        ended.contract.CopyFrom(
+            Contract(caller=last.caller, partner=last.partner, card=last.trump, promised=last.promised, taken=taken)
+        )
+    return ended
+
+
 def _score_caption(view: TableView, frame: Frame) -> str:
     if frame.final_points and frame.HasField("partner"):
-        taken = view.points_of(tuple({frame.caller, frame.partner}))
-        contract = Contract(caller=frame.caller, partner=frame.partner, promised=frame.promised, taken=taken)
-        return chiamata.contract_line(view, contract)
+        return f"{chiamata.contract_line(view, view.rounds[-1].contract)} {chiamata.totals_line(view)}"
     caption = _("Points: {score}.", score=score(view))
     if view.settings.rounds == 1 or not frame.final_points:
         return caption

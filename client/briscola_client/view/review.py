@@ -7,14 +7,14 @@ from typing import NamedTuple
 
 from briscola.v1.profile_pb2 import Frame, Replay
 from briscola_client.bots.strength import RATINGS
-from briscola_client.coach.chances import AS_GOOD, best_of, cost_of, is_bid, percent
+from briscola_client.coach.chances import AS_GOOD, best_of, cost_of, is_bid, percent, view_in
 from briscola_client.coach.progress import LEAST_ROUNDS, Progress
-from briscola_client.coach.retry import better_move
-from briscola_client.coach.review import Review, mistake_in
-from briscola_client.text.language import _, card_name, ngettext
+from briscola_client.coach.reasons import explanation
+from briscola_client.coach.review import LAPSE_COST, Review, mistake_in
+from briscola_client.text.language import _, ngettext
 from briscola_client.text.phrases import player_name
 from briscola_client.view import chiamata
-from briscola_client.view.coaching import said
+from briscola_client.view.coaching import move_label, said
 from briscola_client.view.replay import view_of_frame, view_of_match
 from briscola_client.view.table import TableView
 from briscola_node.rules import CARDS, POINTS
@@ -58,10 +58,9 @@ def options(replay: Replay, number: int) -> list[Option]:
     elif frame.auction and frame.move in POINTS:
         chances.sort(key=lambda chance: -CARDS.index(chance.move))  # As the replay shows a hand of eight.
     best = best_of(chances).move if cost_of(frame.move, chances) >= AS_GOOD else frame.move
+    view = view_of_frame(view_of_match(replay.match), frame)
     return [
-        Option(
-            each.move, _label(replay, frame, each.move), percent(each.win), each.move == frame.move, each.move == best
-        )
+        Option(each.move, move_label(view, each.move), percent(each.win), each.move == frame.move, each.move == best)
         for each in chances
     ]
 
@@ -72,9 +71,20 @@ def judgement(replay: Replay, number: int) -> list[str]:
     if frame.move and not frame.legal:
         return [_("The record hides this hand, so the move cannot be judged.")]
     if mistake := mistake_in(frame, number):
-        named = "card_better" in mistake.reason.values
-        return [said(mistake.reason)] if named else [said(better_move(mistake.better)), said(mistake.reason)]
-    return [_("A good move.")] if len(frame.chances) > 1 and not is_bid(frame.move) else []
+        view = view_of_frame(view_of_match(replay.match), frame)
+        lines = explanation(view_in(frame), frame.move, mistake.better, frame.chances, frame.cause)
+        return [said(line, view) for line in lines]
+    return [_("A good move.")] if len(frame.chances) > 1 and not (is_bid(frame.move) or frame.by) else []
+
+
+def mover(replay: Replay, number: int, seat: int) -> str:
+    """Who made a frame's move, in a word or two. Empty if it was the own player of the seat that is reviewed."""
+    frame = replay.frames[number]
+    if frame.by in ("clock", "bot"):
+        return _("The clock") if frame.by == "clock" else _("A bot")
+    if frame.move and (frame.by or frame.seat != seat):
+        return view_of_frame(view_of_match(replay.match), frame).name(frame.seat)
+    return ""
 
 
 def place_name(replay: Replay, number: int) -> str:
@@ -101,20 +111,29 @@ def cost_phrase(cost: float) -> str:
 
 
 def verdict(review: Review) -> str:
-    """Luck and play, in a sentence each."""
+    """Luck and play, in a sentence each. The cards are not blamed where partners gave away more than luck did."""
     balance = review.balance
     if not balance.rounds:
         return _("None of these moves can be judged.")
-    luck, given_away = balance.luck / balance.rounds, percent(balance.given_away / balance.rounds)
+    luck, own, partners = (each / balance.rounds for each in (balance.luck, balance.given_away, balance.by_partners))
+    lines = []
+    if partners >= LAPSE_COST and balance.rounds == 1:
+        lines.append(_("The rest of your side gave away {n}% in chances.", n=percent(partners)))
+    elif partners >= LAPSE_COST:
+        lines.append(_("The rest of your side gave away {n}% in chances a round.", n=percent(partners)))
     if abs(luck) < _SOME_LUCK:
-        cards = _("The cards were about even.")
-    else:
-        cards = _("The cards were with you.") if luck > 0 else _("The cards were against you.")
+        lines.append(_("The cards were about even."))
+    elif luck > 0:
+        lines.append(_("The cards were with you."))
+    elif -luck > partners:
+        lines.append(_("The cards were against you."))
     if not review.mistakes:
-        return f"{cards} {_('You made no real mistake.')}"
-    if balance.rounds == 1:
-        return f"{cards} {_('Your moves gave away {n}% in chances.', n=given_away)}"
-    return f"{cards} {_('Your moves gave away {n}% in chances a round.', n=given_away)}"
+        lines.append(_("You made no real mistake."))
+    elif balance.rounds == 1:
+        lines.append(_("Your moves gave away {n}% in chances.", n=percent(own)))
+    else:
+        lines.append(_("Your moves gave away {n}% in chances a round.", n=percent(own)))
+    return " ".join(lines)
 
 
 def balance_rows(review: Review) -> list[Row]:
@@ -122,14 +141,15 @@ def balance_rows(review: Review) -> list[Row]:
     balance = review.balance
     if not balance.rounds:
         return []
-    even, result, own, others = (
+    even, result, own, others, partners = (
         percent(figure / balance.rounds)
-        for figure in (balance.even, balance.result, balance.given_away, balance.others)
+        for figure in (balance.even, balance.result, balance.given_away, balance.others, balance.by_partners)
     )
     return [
         Row(_("Luck"), result - even + own - others),
         Row(_("Your play"), -own),
-        Row(_("Others' play"), others),
+        *[Row(_("Partners' play"), -partners)] * bool(partners),
+        Row(_("Others' play"), others + partners),
     ]
 
 
@@ -178,11 +198,3 @@ def progress_lines(progress: Progress) -> list[str]:
         _("Your rating is {rating}. The nearest bot is: {bot}.", rating=progress.rating, bot=nearest),
         _("Lately you give away {n}% in chances a round.", n=percent(progress.given_away)),
     ]
-
-
-def _label(replay: Replay, frame: Frame, move: str) -> str:
-    if move in POINTS:
-        return card_name(move)
-    if move in ("switch", "draw"):
-        return _("Switch") if move == "switch" else _("Keep")
-    return chiamata.move_name(view_of_frame(view_of_match(replay.match), frame), move)

@@ -257,6 +257,7 @@ class PastMatch(_message.Message):
     RESIGNED_FIELD_NUMBER: _builtins.int
     ABSENT_FIELD_NUMBER: _builtins.int
     TOTALS_FIELD_NUMBER: _builtins.int
+    POINTS_SO_FAR_FIELD_NUMBER: _builtins.int
     match_id: _builtins.str
     record: _builtins.str
     """The record's path."""
@@ -303,6 +304,10 @@ class PastMatch(_message.Message):
     def totals(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """In Chiamata, each seat's scores added up."""
 
+    @_builtins.property
+    def points_so_far(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """By seat, in the round that was cut short. Empty if the match was played out, or ended between two rounds."""
+
     def __init__(
         self,
         *,
@@ -324,10 +329,11 @@ class PastMatch(_message.Message):
         resigned: _abc.Iterable[_builtins.int] | None = ...,
         absent: _abc.Iterable[_builtins.int] | None = ...,
         totals: _abc.Iterable[_builtins.int] | None = ...,
+        points_so_far: _abc.Iterable[_builtins.int] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "seat", b"seat", "settings", b"settings", "settlement", b"settlement"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "absent", b"absent", "at_fault", b"at_fault", "ended_at", b"ended_at", "match_id", b"match_id", "names", b"names", "points", b"points", "reason", b"reason", "record", b"record", "resigned", b"resigned", "result", b"result", "rounds_won", b"rounds_won", "seat", b"seat", "settings", b"settings", "settlement", b"settlement", "sides", b"sides", "standings", b"standings", "totals", b"totals", "winners", b"winners"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "absent", b"absent", "at_fault", b"at_fault", "ended_at", b"ended_at", "match_id", b"match_id", "names", b"names", "points", b"points", "points_so_far", b"points_so_far", "reason", b"reason", "record", b"record", "resigned", b"resigned", "result", b"result", "rounds_won", b"rounds_won", "seat", b"seat", "settings", b"settings", "settlement", b"settlement", "sides", b"sides", "standings", b"standings", "totals", b"totals", "winners", b"winners"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__seat: _TypeAlias = _typing.Literal["seat"]  # noqa: Y015
     _WhichOneofArgType__seat: _TypeAlias = _typing.Literal["_seat", b"_seat"]  # noqa: Y015
@@ -401,6 +407,9 @@ class Frame(_message.Message):
     PARTNER_FIELD_NUMBER: _builtins.int
     TOTALS_FIELD_NUMBER: _builtins.int
     NAMES_FIELD_NUMBER: _builtins.int
+    CAUSE_FIELD_NUMBER: _builtins.int
+    SIGNALLED_FIELD_NUMBER: _builtins.int
+    NEW_SIGNALS_FIELD_NUMBER: _builtins.int
     round: _builtins.int
     hand: _builtins.int
     trump: _builtins.str
@@ -422,6 +431,10 @@ class Frame(_message.Message):
     caller: _builtins.int
     promised: _builtins.int
     partner: _builtins.int
+    cause: _builtins.str
+    """With `chances`, if the move was a mistake: where the best card made its gain in the expert's trials.
+    It is "round", "trick", "scored", "saved", "kept", "face_up" or "lead"; or empty, if the coach cannot tell.
+    """
     @_builtins.property
     def hands(self) -> _containers.RepeatedCompositeFieldContainer[Global___Cards]:
         """By seat. A card that was never revealed is ""."""
@@ -466,6 +479,14 @@ class Frame(_message.Message):
     def names(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Who sat in the seats, if a seat has changed hands since. Otherwise empty."""
 
+    @_builtins.property
+    def signalled(self) -> _containers.RepeatedCompositeFieldContainer[_game_pb2.Signalled]:
+        """The signals of the mover's side so far in this round, and those of any side that came since the last move.
+        No node fills these in. A screen adds the signals that it saw, which it keeps beside the record.
+        """
+
+    @_builtins.property
+    def new_signals(self) -> _containers.RepeatedCompositeFieldContainer[_game_pb2.Signalled]: ...
     def __init__(
         self,
         *,
@@ -501,10 +522,13 @@ class Frame(_message.Message):
         partner: _builtins.int | None = ...,
         totals: _abc.Iterable[_builtins.int] | None = ...,
         names: _abc.Iterable[_builtins.str] | None = ...,
+        cause: _builtins.str = ...,
+        signalled: _abc.Iterable[_game_pb2.Signalled] | None = ...,
+        new_signals: _abc.Iterable[_game_pb2.Signalled] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_caller", b"_caller", "_partner", b"_partner", "caller", b"caller", "partner", b"partner"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_caller", b"_caller", "_partner", b"_partner", "advice", b"advice", "auction", b"auction", "by", b"by", "caller", b"caller", "cards", b"cards", "chances", b"chances", "couples", b"couples", "final_points", b"final_points", "final_winners", b"final_winners", "hand", b"hand", "hands", b"hands", "known", b"known", "last_trick", b"last_trick", "legal", b"legal", "move", b"move", "names", b"names", "partner", b"partner", "partner_cards", b"partner_cards", "points", b"points", "promised", b"promised", "round", b"round", "rounds", b"rounds", "rounds_won", b"rounds_won", "rules", b"rules", "seat", b"seat", "seats", b"seats", "seen", b"seen", "signals", b"signals", "stock", b"stock", "totals", b"totals", "trick", b"trick", "trump", b"trump"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_caller", b"_caller", "_partner", b"_partner", "advice", b"advice", "auction", b"auction", "by", b"by", "caller", b"caller", "cards", b"cards", "cause", b"cause", "chances", b"chances", "couples", b"couples", "final_points", b"final_points", "final_winners", b"final_winners", "hand", b"hand", "hands", b"hands", "known", b"known", "last_trick", b"last_trick", "legal", b"legal", "move", b"move", "names", b"names", "new_signals", b"new_signals", "partner", b"partner", "partner_cards", b"partner_cards", "points", b"points", "promised", b"promised", "round", b"round", "rounds", b"rounds", "rounds_won", b"rounds_won", "rules", b"rules", "seat", b"seat", "seats", b"seats", "seen", b"seen", "signalled", b"signalled", "signals", b"signals", "stock", b"stock", "totals", b"totals", "trick", b"trick", "trump", b"trump"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__caller: _TypeAlias = _typing.Literal["caller"]  # noqa: Y015
     _WhichOneofArgType__caller: _TypeAlias = _typing.Literal["_caller", b"_caller"]  # noqa: Y015
@@ -552,13 +576,21 @@ class Advice(_message.Message):
     MOVE_FIELD_NUMBER: _builtins.int
     CHANCES_FIELD_NUMBER: _builtins.int
     TURN_FIELD_NUMBER: _builtins.int
+    SIGNAL_FIELD_NUMBER: _builtins.int
+    ANSWER_FIELD_NUMBER: _builtins.int
+    LAST_FIELD_NUMBER: _builtins.int
     move: _builtins.str
     """The move to point at, if any."""
     turn: _builtins.int
     """The turn that it is about. Without one, it stands until the next advice."""
+    signal: _builtins.str
+    """The signal to send, if that comes before the move."""
+    answer: _builtins.str
+    """After a puzzle: the learner's answer, and whether the puzzle was the last."""
+    last: _builtins.bool
     @_builtins.property
     def lines(self) -> _containers.RepeatedCompositeFieldContainer[_game_pb2.Text]:
-        """The values whose names begin with "card" or "suit" are English, and are translated too."""
+        """Their values name cards, suits and seats in a form of the coach's own, which the client puts into words."""
 
     @_builtins.property
     def chances(self) -> _containers.RepeatedCompositeFieldContainer[Global___Chance]: ...
@@ -569,16 +601,73 @@ class Advice(_message.Message):
         move: _builtins.str = ...,
         chances: _abc.Iterable[Global___Chance] | None = ...,
         turn: _builtins.int | None = ...,
+        signal: _builtins.str = ...,
+        answer: _builtins.str = ...,
+        last: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_turn", b"_turn", "turn", b"turn"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_turn", b"_turn", "chances", b"chances", "lines", b"lines", "move", b"move", "turn", b"turn"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_turn", b"_turn", "answer", b"answer", "chances", b"chances", "last", b"last", "lines", b"lines", "move", b"move", "signal", b"signal", "turn", b"turn"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__turn: _TypeAlias = _typing.Literal["turn"]  # noqa: Y015
     _WhichOneofArgType__turn: _TypeAlias = _typing.Literal["_turn", b"_turn"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType__turn) -> _WhichOneofReturnType__turn | None: ...
 
 Global___Advice: _TypeAlias = Advice  # noqa: Y015
+
+@_typing.final
+class SignalLog(_message.Message):
+    """The signals that one seat sent and saw in a match, as a home keeps them."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    VERSION_FIELD_NUMBER: _builtins.int
+    SIGNALS_FIELD_NUMBER: _builtins.int
+    version: _builtins.int
+    @_builtins.property
+    def signals(self) -> _containers.RepeatedCompositeFieldContainer[Global___LoggedSignal]: ...
+    def __init__(
+        self,
+        *,
+        version: _builtins.int = ...,
+        signals: _abc.Iterable[Global___LoggedSignal] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["signals", b"signals", "version", b"version"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SignalLog: _TypeAlias = SignalLog  # noqa: Y015
+
+@_typing.final
+class LoggedSignal(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ROUND_FIELD_NUMBER: _builtins.int
+    PLAYED_FIELD_NUMBER: _builtins.int
+    SEAT_FIELD_NUMBER: _builtins.int
+    SIGNAL_FIELD_NUMBER: _builtins.int
+    round: _builtins.int
+    played: _builtins.int
+    """The number of cards that had been played in the round."""
+    seat: _builtins.int
+    signal: _builtins.str
+    def __init__(
+        self,
+        *,
+        round: _builtins.int = ...,
+        played: _builtins.int = ...,
+        seat: _builtins.int = ...,
+        signal: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["played", b"played", "round", b"round", "seat", b"seat", "signal", b"signal"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___LoggedSignal: _TypeAlias = LoggedSignal  # noqa: Y015
 
 @_typing.final
 class Analysis(_message.Message):

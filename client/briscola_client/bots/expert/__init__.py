@@ -5,10 +5,11 @@ from briscola_client.bots.expert import chiamata, endgame, lines, search
 from briscola_client.bots.expert.analysis import chances, is_exact
 from briscola_client.bots.expert.cards import number
 from briscola_client.bots.expert.draws import wants_draw
+from briscola_client.bots.expert.gains import gains
 from briscola_client.bots.expert.public import own_world
 from briscola_client.bots.position import check_complete
 
-__all__ = ["chances", "choose", "is_exact"]
+__all__ = ["chances", "choose", "gains", "is_exact"]
 
 
 def choose(view: Turn) -> str:

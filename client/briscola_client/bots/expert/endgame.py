@@ -41,6 +41,21 @@ def settle(worlds: Worlds) -> None:
     worlds.points[rows, 1 - leader] += (left - margin) // 2
 
 
+def best_cards(worlds: Worlds) -> Array:
+    """For each world, the card with which its mover takes the most points."""
+    rows, size = worlds.rows, worlds.tricks_left
+    own = np.sort(worlds.held())[:, -size:]
+    # An empty slot sorts first. If the other seat has led, its card goes back into that slot.
+    theirs = np.sort(worlds.hands[rows, 1 - worlds.mover])[:, -size:]
+    if worlds.played:
+        theirs[:, 0] = worlds.best
+        slots = margins(theirs.T, own.T)[0].argmin(0)
+    else:
+        slots = margins(own.T, theirs.T).min(1).argmax(0)
+    cards: Array = own[rows, slots]
+    return cards
+
+
 def outcomes(world: Worlds) -> tuple[Array, Array]:
     """The mover's cards, and [card, answer]: by how much it ends ahead. A follower's card has one such margin."""
     seat, theirs = int(world.mover[0]), cards_in(world.unseen()[0])

@@ -84,11 +84,17 @@ def likings(rounds: Rounds, inputs: Array, layers: Layers | None = None) -> Arra
     return liked
 
 
-def play_out(rounds: Rounds, layers: Layers | None = None) -> None:
-    rows = rounds.rows
-    while rounds.count < SEATS * (HAND - 1):
-        held = rounds.held()
+def favourites(rounds: Rounds, layers: Layers | None = None) -> Array:
+    """The card that each mover likes best, in its own style."""
+    rows, held = rounds.rows, rounds.held()
+    if rounds.count >= SEATS * (HAND - 1):
+        cards: Array = held.max(1)  # It is the only one.
+    else:
         kinds = rows[:, None] * (KINDS + 1) + KIND[rounds.best[:, None], held]
-        rounds.play(held[rows, likings(rounds, observe(rounds), layers).take(kinds).argmax(1)])
+        cards = held[rows, likings(rounds, observe(rounds), layers).take(kinds).argmax(1)]
+    return cards
+
+
+def play_out(rounds: Rounds, layers: Layers | None = None) -> None:
     while rounds.count < SEATS * HAND:
-        rounds.play(rounds.held().max(1))
+        rounds.play(favourites(rounds, layers))
