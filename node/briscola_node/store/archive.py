@@ -1,4 +1,5 @@
-"""The file of an exported profile: a zip of a manifest, the identity, the preferences and the records.
+"""The file of an exported profile: a zip of a manifest, the identity, the preferences, the records and
+the coach's files.
 
 Anybody can hand us such a file, so nothing in it is believed: not its sizes, and not its names.
 """
@@ -21,7 +22,11 @@ from briscola_node.refusal import Code, Refusal
 from briscola_node.store import identity
 from briscola_node.store.home import PREFERENCES, RECORDS, SUFFIX
 
-FORMAT = 1
+# Version 1 had none of the coach's files.
+FORMAT = 2
+COACH = "coach"
+COACH_FILE_BYTES = RECORD_BYTES
+_COACH_NAME = re.compile(r"[0-9a-f]{64}\.(analysis|[0-5]\.signals)")
 _MANIFEST = "briscola-profile.json"
 _PLAIN_NAME = re.compile(r"[0-9a-f]{64}\.briscola")
 # Records are keys and signatures, which hardly shrink. A file that unpacks to many times its size is no profile.
@@ -32,8 +37,14 @@ _METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 _DAMAGE = (zipfile.BadZipFile, zlib.error, OSError, EOFError, LookupError, RuntimeError, TypeError, ValueError)
 
 
-def pack(player: identity.Identity, preferences: bytes | None, records: Mapping[str, bytes]) -> bytes:
-    """`records` is by file name."""
+def is_coach_name(name: str) -> bool:
+    return bool(_COACH_NAME.fullmatch(name))
+
+
+def pack(
+    player: identity.Identity, preferences: bytes | None, records: Mapping[str, bytes], coach: Mapping[str, bytes]
+) -> bytes:
+    """`records` and `coach` are by file name."""
     with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
         archive.writestr(_MANIFEST, json.dumps({"version": FORMAT, "records": len(records)}))
         archive.writestr(identity.FILE, player.serialized())
@@ -41,6 +52,8 @@ def pack(player: identity.Identity, preferences: bytes | None, records: Mapping[
             archive.writestr(PREFERENCES, preferences)
         for name, data in records.items():
             archive.writestr(f"{RECORDS}/{name}", data)
+        for name, data in coach.items():
+            archive.writestr(f"{COACH}/{name}", data)
     return packed.getvalue()
 
 
@@ -68,11 +81,18 @@ class Archive:
                 name, data = member.filename.removeprefix(f"{RECORDS}/"), self._read(member)
             yield name if _PLAIN_NAME.fullmatch(name) else sha256(data).hexdigest() + SUFFIX, data
 
+    def coach_files(self) -> Iterator[tuple[str, bytes]]:
+        """Each under a file name that is safe to write to. The coach checks a file whenever it reads one."""
+        for member in filter(_is_coach_file, self._zip.infolist()):
+            with _reading(self._file):
+                name, data = member.filename.removeprefix(f"{COACH}/"), self._read(member)
+            yield name, data
+
     def _check_claims(self) -> None:
         members = self._zip.infolist()
         if (
             _MANIFEST not in self._zip.namelist()
-            or any(one.file_size > (RECORD_BYTES if _is_record(one) else SMALL_FILE_BYTES) for one in members)
+            or any(one.file_size > _most_bytes(one) for one in members)
             or sum(member.file_size for member in members) > _MOST_SHRINKAGE * self._file.stat().st_size
         ):
             raise _no_profile(self._file)
@@ -116,6 +136,17 @@ def open_archive(file: Path) -> Iterator[Archive]:
 
 def _is_record(member: zipfile.ZipInfo) -> bool:
     return member.filename.startswith(f"{RECORDS}/") and member.filename.endswith(SUFFIX)
+
+
+def _is_coach_file(member: zipfile.ZipInfo) -> bool:
+    folder, _, name = member.filename.partition("/")
+    return folder == COACH and is_coach_name(name)
+
+
+def _most_bytes(member: zipfile.ZipInfo) -> int:
+    if _is_record(member):
+        return RECORD_BYTES
+    return COACH_FILE_BYTES if _is_coach_file(member) else SMALL_FILE_BYTES
 
 
 @contextmanager

@@ -1,4 +1,8 @@
-"""Exporting a profile to one file, and importing it. The ledger is left out, because it follows from the records."""
+"""Exporting a profile to one file, and importing it. The ledger is left out, because it follows from the records.
+
+The coach's files go too. Its analyses, which give the rating, would take minutes to make again, and nothing else has the
+signals of past matches.
+"""
 
 from __future__ import annotations
 
@@ -13,7 +17,7 @@ from briscola_node.match.better import strength
 from briscola_node.match.record import may_be_provisional, read_record
 from briscola_node.refusal import Code, Refusal, sentence
 from briscola_node.store import identity
-from briscola_node.store.archive import open_archive, pack
+from briscola_node.store.archive import COACH, COACH_FILE_BYTES, is_coach_name, open_archive, pack
 from briscola_node.store.home import PREFERENCES, RECORDS, hold_home, is_record_name, set_aside
 from briscola_node.store.journal import Journal
 from briscola_node.store.results import keeper_key, read_record_file, signature_fault
@@ -44,7 +48,7 @@ def export_profile(
             raise Refusal("{file} exists, and was left as it is.", Code.NOT_ALLOWED, file=file)
     except OSError as error:
         raise unreadable(error.filename or home / PREFERENCES, error) from None
-    write_whole(file, pack(player, preferences, records))
+    write_whole(file, pack(player, preferences, records, _coach_files(home)))
     return len(records)
 
 
@@ -62,7 +66,7 @@ def import_profile(
             played = _has_played(home)
             if played and not may_replace():
                 raise Refusal("Nothing was imported: {home} keeps its profile.", Code.NOT_ALLOWED, home=home)
-            aside = set_aside(home, PREFERENCES, identity.FILE)
+            aside = set_aside(home, PREFERENCES, identity.FILE, COACH)
             moved = aside if played else None
         _restore_identity(home, archive.player, tell)
         if archive.preferences is not None and not (home / PREFERENCES).exists():
@@ -79,7 +83,20 @@ def import_profile(
             elif _improves(data, present):
                 write_whole(path, data)
                 added += 1
+        for name, data in archive.coach_files():
+            if not (home / COACH / name).exists():
+                write_whole(home / COACH / name, data)
     return added, moved
+
+
+def _coach_files(home: Path) -> dict[str, bytes]:
+    """One that cannot be read is left out. The profile is whole without it."""
+    files = {}
+    for path in sorted(home.glob(f"{COACH}/*")):
+        if is_coach_name(path.name):
+            with contextlib.suppress(OSError):
+                files[path.name] = read_whole(path, COACH_FILE_BYTES)
+    return files
 
 
 def _records(home: Path) -> list[Path]:

@@ -95,7 +95,7 @@ def test_an_export_overwrites_a_file_only_with_consent(briscola, ana, tmp_path):
         (lambda data: b"", "damaged or cut off"),
         (lambda data: data.replace(b"briscola record 1", b"briscola recorD 1"), "damaged or cut off"),
         (lambda data: b"Dear Ana", "is not a profile"),
-        (lambda data: repacked(data, {"briscola-profile.json": '{"version": 2}'}), "newer Briscola"),
+        (lambda data: repacked(data, {"briscola-profile.json": '{"version": 3}'}), "newer Briscola"),
         (lambda data: repacked(data, {"identity.json": "{}"}), "damaged"),
         (lambda data: repacked(data, {"preferences.json": bytes(2**20)}), "is not a profile"),
     ],
@@ -190,3 +190,15 @@ def test_no_damaged_byte_of_a_backup_changes_what_is_imported(exported):
         except Refusal:
             refused += 1
     assert refused
+
+
+def test_the_coachs_files_go_with_a_profile_and_no_other_name_is_written(briscola, ana, tmp_path):
+    kept = {f"{'a' * 64}.analysis": b"chances" * 50_000, f"{'a' * 64}.2.signals": b"signals"}
+    (ana / "coach").mkdir()
+    for name, data in {**kept, "notes.txt": b"not the coach's"}.items():
+        (ana / "coach" / name).write_bytes(data)
+    briscola("profile", "--export", file := tmp_path / "ana.zip", home=ana)
+    file.write_bytes(repacked(file.read_bytes(), {"coach/../stray.analysis": "x"}, zipfile.ZIP_STORED))
+    assert briscola("profile", "--import", file, home=(new := tmp_path / "new")).returncode == 0
+    assert {path.name: path.read_bytes() for path in (new / "coach").iterdir()} == kept
+    assert not list(tmp_path.rglob("stray*"))
