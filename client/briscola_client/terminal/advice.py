@@ -5,6 +5,7 @@ from __future__ import annotations
 from rich.style import Style
 from textual.geometry import Region
 
+from briscola_client.terminal import keys
 from briscola_client.terminal.canvas import Canvas, wrap
 from briscola_client.terminal.palette import BRIGHT, GOLD, PLAIN, PLATE
 from briscola_client.text.language import _
@@ -22,7 +23,10 @@ def paint_advice(canvas: Canvas, view: TableView, room: Region) -> None:
     if view.turn is None or (advice := shown_advice(view)) is None:
         return
     width = min(room.width, _WIDEST)
-    said = advice_lines(advice)
+    said = advice_lines(advice, view)
+    if advice.signal:
+        key = next(key for key, word in keys.SIGNALS.items() if word == advice.signal)
+        said[-1] += " " + _("Press {key}.", key=key)
     # The move to make comes first in a hint, and last in a lesson.
     pointing = len(said) - 1 if view.exercise == "lesson" else 0 if advice.move else None
     lines = [

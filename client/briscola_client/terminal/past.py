@@ -61,7 +61,7 @@ class HistoryScreen(Screen[None]):
         menu = Menu()
         menu.can_focus = False
         yield line(_("History"), id="title")
-        yield Input(placeholder=_("Type a player, a room or a result to narrow the list."))
+        yield Input(placeholder=_("Type a player, a room, a result or a date to narrow the list."))
         yield from (Static(id="notes"), menu)
         yield KeyBar(lambda: [Key("down", _("Move")), Key("enter", _("Replay and coach")), Key("escape", _("Back"))])
 
@@ -131,13 +131,14 @@ class ProgressScreen(Screen[None]):
         self._plot = _Plot()
         self._bar = KeyBar(self.key_bar)
         self._study: Study | None = None
+        self._has_puzzles = False
 
     def compose(self) -> ComposeResult:
         yield from (line(_("Your play"), id="title"), self._plot, self._bar)
 
     def key_bar(self) -> list[Key]:
         cancel = [Key("x", _("Cancel"))] * (self._plot.done is not None)
-        return [Key("p", _("Puzzles")), *cancel, Key("escape", _("Back"))]
+        return [*[Key("p", _("Puzzles"))] * self._has_puzzles, *cancel, Key("escape", _("Back"))]
 
     def on_mount(self) -> None:
         self._catch_up()
@@ -149,12 +150,12 @@ class ProgressScreen(Screen[None]):
         except Refusal as refusal:
             self.notify(render(refusal), severity="error", markup=False, timeout=8)
             return
-        progress = await study.progress()
+        progress, self._has_puzzles = await study.progress(), await study.has_puzzles()
         while waiting := study.waiting:
             self._show(progress, study.share_done)
             await study.advance()
             if study.waiting != waiting:
-                progress = await study.progress()
+                progress, self._has_puzzles = await study.progress(), await study.has_puzzles()
         self._show(progress, None)
 
     def _show(self, progress: Progress | None, done: float | None) -> None:
@@ -163,12 +164,13 @@ class ProgressScreen(Screen[None]):
 
     def on_key(self, key: events.Key) -> None:
         key.stop()
-        if key.key in ("escape", "q") and self.app.screen is self:
+        pressed = key.key.lower()
+        if pressed in ("escape", "q") and self.app.screen is self:
             self.dismiss()
-        elif key.key == "x":
+        elif pressed == "x":
             self.workers.cancel_group(self, "study")
             self._show(self._plot.progress, None)
-        elif key.key == "p":
+        elif pressed == "p":
             self._puzzles()
 
     @work(exclusive=True, group="puzzles")

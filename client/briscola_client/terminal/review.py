@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import asyncio
 from collections.abc import Callable
 
 from rich.cells import cell_len
@@ -16,27 +17,30 @@ from briscola_client.coach.chances import AS_GOOD
 from briscola_client.coach.local_table import sit_at
 from briscola_client.coach.retry import Retry, can_retry
 from briscola_client.coach.review import Review, review
+from briscola_client.coach.signal_log import add_signals
 from briscola_client.player import Refusal, Seat
 from briscola_client.terminal import cards
 from briscola_client.terminal.canvas import Canvas, shorten, wrap
 from briscola_client.terminal.chart import GAIN, paint_column, paint_scale, progress_bar
 from briscola_client.terminal.dialogs import line
 from briscola_client.terminal.household import Household
-from briscola_client.terminal.painted import Key, KeyBar, Painted, Targets
+from briscola_client.terminal.painted import Key, KeyBar, Painted, Targets, keys_width
 from briscola_client.terminal.palette import BRIGHT, FAINT, LIT, MARKING, PLAIN, PLATE, STRONG
 from briscola_client.text import howto
 from briscola_client.text.language import _, render
-from briscola_client.view import chiamata
+from briscola_client.view import chiamata, signals
 from briscola_client.view import review as words
 from briscola_client.view.history import outcome, players, short_score
-from briscola_client.view.replay import Position, positions, view_of_match
+from briscola_client.view.replay import Position, positions, trick_starts, view_of_match
 
 # Makes the screen of an exercise's table. It is handed in, since a table's screen opens reviews too.
 TableFor = Callable[[Seat], Screen[None]]
 
 _GO_TO = "frame:"
 _WIDEST, _TALLEST_GRAPH = 110, 12
-_CAPTION_ROWS = 3
+_CAPTION_ROWS = 4
+# The keys of the moves that were made for the seat's side, after the numbers of its own mistakes.
+_LAPSE_KEYS = "abc"
 _TAG_WIDTH = 5
 
 
@@ -57,14 +61,19 @@ class ReviewScreen(Screen[None]):
         yield from (title, self._sheet, self._bar)
 
     def key_bar(self) -> list[Key]:
-        sheet, keys = self._sheet, [Key("right", _("Move"))]
+        sheet, keys = self._sheet, [Key("right", _("Move")), Key("n", _("Trick"))]
+        keys += [Key("r", _("Round"))] * (sheet.replay.frames[0].round != sheet.replay.frames[-1].round)
         if sheet.review:
             keys.append(Key("down", _("Your moves")))
         else:
             keys.append(Key("x", _("Coach") if sheet.done is None else _("Cancel")))
         if sheet.position.move and can_retry(sheet.replay.frames[sheet.position.frame]):
             keys.append(Key("t", _("Try again")))
-        return [*keys, *[Key("s", _("Seat"))] * bool(sheet.review), Key("escape", _("Back"))]
+        keys += [*[Key("s", _("Seat"))] * bool(sheet.review), Key("escape", _("Back"))]
+        # Where they do not all fit, the arrow keys are the easiest to guess.
+        while keys_width(keys, 2) > self.size.width and (arrow := [key for key in keys if key[0] in ("right", "down")]):
+            keys.remove(arrow[0])
+        return keys
 
     def on_mount(self) -> None:
         self._analyse()
@@ -118,7 +127,7 @@ class ReviewScreen(Screen[None]):
 
 async def open_review(screen: Screen[None], household: Household, match_id: str, table_for: TableFor) -> None:
     """Raises Refusal if the match cannot be replayed."""
-    replay = await household.player.replay(match_id)
+    replay = await asyncio.to_thread(add_signals, await household.player.replay(match_id))
     if replay.frames:
         await screen.app.push_screen(ReviewScreen(household, replay, table_for))
     else:
@@ -144,6 +153,14 @@ class _Sheet(Painted):
     def position(self) -> Position:
         return self._positions[self._at]
 
+    @property
+    def _marks(self) -> dict[str, tuple[int, float]]:
+        """By its key, the frame and the cost of each move that the review marks."""
+        if self.review is None:
+            return {}
+        own = {str(rank): (each.frame, each.cost) for rank, each in enumerate(self.review.mistakes, 1)}
+        return own | {key: (each.frame, each.cost) for key, each in zip(_LAPSE_KEYS, self.review.lapses, strict=False)}
+
     def show_progress(self, done: float | None) -> None:
         self.done = done
         self.refresh()
@@ -151,22 +168,28 @@ class _Sheet(Painted):
     def show_review(self, seat: int) -> None:
         """It opens at the costliest move, unless the reader has gone to a position of their own choice."""
         another_seat, self.review = self.review is not None, review(self.replay, seat)
-        if self.review.mistakes and (another_seat or not self._stepped):
-            self._go_to(self.review.mistakes[0].frame)
+        if self._marks and (another_seat or not self._stepped):
+            self._go_to(next(iter(self._marks.values()))[0])
         self.refresh()
 
     def step(self, key: str) -> None:
         last, frame = len(self._positions) - 1, self.position.frame
-        own = [point.frame for point in self.review.points] if self.review else []
-        mistakes = self.review.mistakes if self.review else []
+        own = [point.frame for point in self.review.graph] if self.review else []
+        starts = trick_starts(self.replay)
         if key in ("left", "right", "home", "end"):
             self._at = {"left": max(0, self._at - 1), "right": min(last, self._at + 1), "home": 0, "end": last}[key]
         elif key == "down":
             self._go_to(next((other for other in own if other > frame), frame))
         elif key == "up":
             self._go_to(next((other for other in reversed(own) if other < frame), frame))
-        elif key in map(str, range(1, len(mistakes) + 1)):
-            self._go_to(mistakes[int(key) - 1].frame)
+        elif key in ("n", "pagedown"):
+            self._go_to(next((start for start in starts.values() if start > frame), frame))
+        elif key in ("p", "pageup"):
+            self._go_to(next((start for start in reversed(starts.values()) if start < frame), frame))
+        elif key == "r":  # After the last round comes the first.
+            self._go_to(next((start for (round, _), start in starts.items() if round > self.position.view.round), 0))
+        elif key in self._marks:
+            self._go_to(self._marks[key][0])
         elif key.startswith(_GO_TO):
             self._go_to(int(key.removeprefix(_GO_TO)))
         else:
@@ -181,7 +204,7 @@ class _Sheet(Painted):
         width = min(canvas.width - 2, _WIDEST)
         left = (canvas.width - width) // 2
         # A heading, a row for each seat, one for the chances, and the caption.
-        needed = 2 + len(self.position.view.seats) + _CAPTION_ROWS
+        needed = 2 + len(self.position.view.seats) + max(_CAPTION_ROWS, len(self._caption(width)))
         above = Region(left, 0, width, max(0, min(canvas.height - needed, _TALLEST_GRAPH + 5)))
         canvas.fill(Region(0, 0, canvas.width, above.height), PLATE)
         self._paint_position(canvas, Region(left, above.bottom, width, canvas.height - above.bottom))
@@ -203,23 +226,35 @@ class _Sheet(Painted):
             canvas.write(place.x, y, text, style)
         targets: Targets = []
         x, y = place.x, place.bottom - 1
-        for rank, mistake in enumerate(found.mistakes, 1):
-            label = f"{words.cost_phrase(mistake.cost)} {words.place_name(self.replay, mistake.frame)}"
-            end = canvas.write(canvas.write(x, y, f" {rank} ", LIT) + 1, y, label, PLAIN)
-            targets.append((Region(x, y, end - x, 1), str(rank)))
+        for key, label in self._mark_labels(found, place.width).items():
+            end = canvas.write(canvas.write(x, y, f" {key} ", LIT) + 1, y, label, PLAIN)
+            targets.append((Region(x, y, end - x, 1), key))
             x = end + 2
         plot = Region(place.x + 5, place.y + len(said), place.width - 5, max(1, place.height - len(said) - 2))
         return targets + self._paint_graph(canvas, plot, found)
 
+    def _mark_labels(self, found: Review, width: int) -> dict[str, str]:
+        """Each cost with its place in the match, or with its mover if that was somebody else; or, to fit, alone."""
+        costs = {key: words.cost_phrase(cost) for key, (_frame, cost) in self._marks.items()}
+        labels = {
+            key: f"{costs[key]} {words.mover(self.replay, frame, found.seat) or words.place_name(self.replay, frame)}"
+            for key, (frame, _cost) in self._marks.items()
+        }
+        return labels if sum(cell_len(label) + 6 for label in labels.values()) <= width + 2 else costs
+
+    def _caption(self, width: int) -> list[str]:
+        _view, caption, number, move, _advice = self.position
+        return wrap(" ".join([caption, *(words.judgement(self.replay, number) if move and self.review else [])]), width)
+
     def _paint_graph(self, canvas: Canvas, plot: Region, found: Review) -> Targets:
         """Of the round that is being looked at. The row beneath it marks the costliest moves, and the present one."""
         frames, now = self.replay.frames, self.position.frame
-        points = [point for point in found.points if frames[point.frame].round == frames[now].round]
+        points = [point for point in found.graph if frames[point.frame].round == frames[now].round]
         if not points:
             return []
         paint_scale(canvas, plot, "100%")
         step = max(1, min(6, plot.width // len(points)))
-        ranks = {mistake.frame: str(rank) for rank, mistake in enumerate(found.mistakes, 1)}
+        ranks = {frame: key for key, (frame, _cost) in self._marks.items()}
         targets = []
         for number, point in enumerate(points):
             column = Region(plot.x + number * step, plot.y, max(1, step - 1), plot.height)
@@ -231,7 +266,7 @@ class _Sheet(Painted):
         return targets
 
     def _paint_position(self, canvas: Canvas, place: Region) -> None:
-        view, caption, number, move, _advice = self.position
+        view, _caption, number, move, _advice = self.position
         facts = [words.place_name(self.replay, number)]
         if view.trump:
             facts.append(_("Trumps: {suit}", suit=f"{cards.SIGNS[view.trump[1]]} {_(howto.SUITS[view.trump[1]])}"))
@@ -249,25 +284,28 @@ class _Sheet(Painted):
             if moving and options:
                 self._paint_chances(canvas, hand_x, y, seat, options)
                 y += 1
-        said = " ".join([caption, *(words.judgement(self.replay, number) if move and self.review else [])])
-        for row, text in enumerate(wrap(said, place.width), place.y + len(view.seats) + 2):
+        for row, text in enumerate(self._caption(place.width), place.y + len(view.seats) + 2):
             canvas.write(place.x, row, text, STRONG)
 
     def _paint_seat(self, canvas: Canvas, x: int, y: int, seat: int, *, moving: bool) -> int:
         """Name, points, the card on the table, and the hand. Returns the column at which the hand begins."""
         view = self.position.view
-        width = 12 if view.chiamata else 24
+        width = 12 if view.chiamata or view.settings.signals else 24
         name = shorten(view.name(seat), width)
         canvas.write(x, y, f"{'▶' if moving else ' '} {name}", LIT if moving else PLAIN)
         x = canvas.write(x + width + 2, y, f"{view.points_of(view.side_of(seat)):>4} ", PLAIN)
         if view.chiamata:
-            x = canvas.write(x, y, _padded(chiamata.role(view, seat), 10), FAINT)
+            x = canvas.write(x, y, f"({chiamata.signed(view.total_of(seat))})".rjust(5), FAINT)
+            x = canvas.write(x + 1, y, _padded(chiamata.role(view, seat), 10), FAINT)
         played = next((play.card for play in view.trick.plays if play.seat == seat), None)
         canvas.write(x, y, *(cards.tag(played) if played else ("  · ", MARKING)))
         x = canvas.write(x + _TAG_WIDTH, y, "◀ " if view.trick.taker == seat else "│ ", FAINT)
         for slot, card in enumerate(view.hand_of(seat)):
             if card is not None:
                 canvas.write(x + slot * _TAG_WIDTH, y, *(cards.tag(card) if card else (" ?? ", FAINT)))
+        if signalled := ", ".join(signals.signal(word).meaning for word in view.signalled.get(seat, ())):
+            left = x + 3 * _TAG_WIDTH + 1
+            canvas.write(left, y, shorten(signalled, canvas.width - left), BRIGHT)
         return x
 
     def _paint_chances(self, canvas: Canvas, x: int, y: int, seat: int, options: list[words.Option]) -> None:

@@ -6,6 +6,7 @@ by calling again, and cancels it by not calling again, as a tab that is closed d
 
 from __future__ import annotations
 
+import asyncio
 from collections.abc import Awaitable, Callable
 from pathlib import Path
 from time import monotonic
@@ -13,9 +14,10 @@ from typing import TypeVar
 
 from briscola_client.coach.analysis import Analysis
 from briscola_client.coach.exercise import Exercise
-from briscola_client.coach.lesson import Lesson
+from briscola_client.coach.lessons import LESSONS, open_lesson
 from briscola_client.coach.local_table import sit_at
 from briscola_client.coach.retry import Retry
+from briscola_client.coach.signal_log import add_signals
 from briscola_client.coach.study import Study
 from briscola_client.player import Player, Refusal
 from briscola_client.view.coaching import may_leave_for_exercise
@@ -48,7 +50,7 @@ class CoachCalls:
         """With the chances too, if they are known."""
         match_id = _field(fields, "match_id", "")
         if _field(fields, "advice", False):
-            return replay_json(await self._player.replay(match_id, advice=True))
+            return replay_json(await asyncio.to_thread(add_signals, await self._player.replay(match_id, advice=True)))
         return replay_json((await self._analysis(match_id, again=True)).replay)
 
     async def _review(self, fields: Json) -> Json:
@@ -73,10 +75,13 @@ class CoachCalls:
             while study.waiting and monotonic() < until_s:
                 await study.advance()
             changed = study.waiting != waiting
-        return {"done": study.share_done, "progress": progress_json(await study.progress()) if changed else None}
+        progress = progress_json(await study.progress(), has_puzzles=await study.has_puzzles()) if changed else None
+        return {"done": study.share_done, "progress": progress}
 
     async def _learn(self, fields: Json) -> Json:
-        return await self._sit(Lesson())
+        if (game := _field(fields, "game", "briscola")) not in LESSONS:
+            raise _unreadable()
+        return await self._sit(await asyncio.to_thread(open_lesson, self._home, game))
 
     async def _retry(self, fields: Json) -> Json:
         analysis = await self._analysis(_field(fields, "match_id", ""))

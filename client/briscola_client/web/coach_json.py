@@ -12,12 +12,16 @@ from briscola_client.coach.retry import can_retry
 from briscola_client.coach.review import Point, review
 from briscola_client.view import review as words
 from briscola_client.view.history import outcome, players, short_score
-from briscola_client.view.replay import Position, advice_line, positions, view_of_match
+from briscola_client.view.replay import Position, advice_line, positions, signal_lines, trick_starts, view_of_match
+from briscola_client.web.coaching_json import trick_json
 from briscola_client.web.view_json import Json, view_json
 
 
 def replay_json(replay: Replay) -> Json:
-    return {"positions": [_position(replay, position) for position in positions(replay)]}
+    return {
+        "positions": [_position(replay, position) for position in positions(replay)],
+        "starts": [(frame, words.place_name(replay, frame)) for frame in trick_starts(replay).values()],
+    }
 
 
 def _position(replay: Replay, position: Position) -> Json:
@@ -26,6 +30,7 @@ def _position(replay: Replay, position: Position) -> Json:
     return {
         "view": view_json(view, guest=False),
         "caption": caption,
+        "signals": signal_lines(view, frame) if move else [],
         "move": move,
         "advice": advice_line(view, advice),
         "frame": number,
@@ -48,12 +53,13 @@ def review_json(replay: Replay, seat: int) -> Json:
         "balance_line": words.balance_line(found),
         "balance": [{**row._asdict(), "signed": row.signed} for row in words.balance_rows(found)],
         "notes": words.notes(found),
-        "points": [_point(replay, point, shown[point.frame]) for point in found.points],
+        "points": [_point(replay, point, shown[point.frame], seat) for point in found.graph],
         "mistakes": [mistake.frame for mistake in found.mistakes],
+        "lapses": [lapse.frame for lapse in found.lapses],
     }
 
 
-def _point(replay: Replay, point: Point, position: Position) -> Json:
+def _point(replay: Replay, point: Point, position: Position, seat: int) -> Json:
     frame, view = replay.frames[point.frame], position.view
     return {
         "frame": point.frame,
@@ -62,17 +68,18 @@ def _point(replay: Replay, point: Point, position: Position) -> Json:
         "after": percent(point.chance - point.cost),
         "cost": words.cost_phrase(point.cost),
         "place": words.place_name(replay, point.frame),
-        "score": words.standing(view, frame.seat) if frame.move else "",
+        "score": words.standing(view, seat) if frame.move else "",
         "caption": position.caption,
         "trump": frame.trump,
-        "trick": [{"card": play.card, "name": view.name(play.seat)} for play in frame.trick],
+        "trick": trick_json(view),
+        "mover": words.mover(replay, point.frame, seat),
         "options": [option._asdict() for option in words.options(replay, point.frame)],
         "judgement": words.judgement(replay, point.frame),
         "can_retry": can_retry(frame),
     }
 
 
-def progress_json(progress: Progress) -> Json:
+def progress_json(progress: Progress, *, has_puzzles: bool) -> Json:
     return {
         "matches": [
             {"match_id": each.match_id, "at": each.ended_at, "given_away": percent(each.each_round)}
@@ -81,4 +88,5 @@ def progress_json(progress: Progress) -> Json:
         "rating": progress.rating,
         "bots": [{"name": name, "rating": rating} for name, rating in words.bot_ratings()],
         "lines": words.progress_lines(progress),
+        "has_puzzles": has_puzzles,
     }

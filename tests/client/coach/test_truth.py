@@ -126,7 +126,7 @@ FAULTS = {
     "forgets the last seat": _spoiled(lambda self: setattr(self, "rivals", self.rivals[:-1])),
     "forgets its partner": _spoiled(lambda self: setattr(self, "side", (self.view.seat,))),
     "counts a card twice": _spoiled(lambda self: self._unseen.append(self.view.cards[0])),
-    "forgets the switch": (sight.Sight, "switch_card", None),
+    "switches a Six": (sight.Sight, "switch_card", property(lambda self: "6" + self.view.trump[1])),
     "takes 55 for a win": (sight, "MAJORITY", 55),
 }
 

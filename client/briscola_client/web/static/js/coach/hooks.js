@@ -5,14 +5,19 @@ import { button, field, form, h } from "../dom.js";
 import { me, nameInput, prefer } from "../me.js";
 import { visit } from "../views.js";
 import { _ } from "../words.js";
-import { beginExercise } from "./exercises.js";
+import { beginExercise, chooseLesson, hasExercise } from "./exercises.js";
 import { puzzlesScreen } from "./progress.js";
 import { reviewScreen } from "./review.js";
 
 export const VIEWS = { coach: reviewScreen, puzzles: puzzlesScreen };
 
+/** `briscola replay --web` opens the page on one replay, with no screen behind it. A reload stays where it was. */
+export function openLoneReplay() {
+  if (!history.state && !hasExercise()) history.replaceState({ view: "replay", match: "" }, "");
+}
+
 export const homeOffers = () => [
-  button(_("Guided round"), () => beginExercise("Learn"), "small"),
+  button(_("Guided round"), chooseLesson, "small"),
   button(_("Puzzles"), () => visit("puzzles"), "small"),
 ];
 

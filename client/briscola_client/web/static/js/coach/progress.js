@@ -70,7 +70,7 @@ export function progressSection() {
   /** @param {{progress: Progress | null}} answer */
   function show({ progress }) {
     if (!progress) return;
-    const puzzles = progress.matches.length > 0 && button(_("Puzzles"), () => visit("puzzles"));
+    const puzzles = progress.has_puzzles && button(_("Puzzles"), () => visit("puzzles"));
     fill(found, h("p", progress.lines.join(" ")), ratingScale(progress), plot(progress), puzzles);
     element.hidden = false;
   }
@@ -88,15 +88,29 @@ export function progressSection() {
 
 /** Puzzles come from the matches that have been analysed, so this catches up with them first. */
 export function puzzlesScreen() {
-  const start = button(_("Start"), () => beginExercise("Puzzles"), "primary");
-  const work = working(_("The coach is going through your latest matches…"), () => work.element.remove());
-  const about = h("p", _("Each puzzle is a move that cost you in one of your own matches. Find the better one."));
-  const sheet = h("section.paper", about, start);
-  call("Study", { begin: true }).then(async (answer) => {
-    if (!answer || answer.done >= 1 || work.isStopped()) return;
-    start.before(work.element);
-    await work.run("Study", {});
+  const start = button(_("Start"), () => beginExercise("Puzzles"), "primary", { hidden: true });
+  const none = h("p.note", { hidden: true }, _("There are no puzzles yet. They come from the costly moves of your own matches."));
+  const finish = () => {
     work.element.remove();
+    none.hidden = !start.hidden;
+  };
+  const work = working(_("The coach is going through your latest matches…"), finish);
+  const about = h("p", _("Each puzzle is a move that cost you in one of your own matches. Find the better one."));
+  const sheet = h("section.paper", about, none, start);
+
+  /** @param {{progress: Progress | null}} answer */
+  function show({ progress }) {
+    if (progress) start.hidden = !progress.has_puzzles;
+  }
+
+  call("Study", { begin: true }).then(async (answer) => {
+    if (!answer || work.isStopped()) return;
+    show(answer);
+    if (answer.done < 1) {
+      start.before(work.element);
+      await work.run("Study", {}, show);
+    }
+    finish();
   });
   return { element: h("div", backBar(_("Puzzles")), h("main.page", sheet)), close: work.stop };
 }

@@ -1,19 +1,18 @@
 // The coach's review of one match: the graph of your chances, your costliest moves, and luck apart from play.
 
-import { cardImage, suitImage, suitName } from "../cards.js";
 import { button, choice, field, fill, h } from "../dom.js";
 import { backBar, visit } from "../views.js";
 import { _, capitalized } from "../words.js";
 import { chart, middleOf, placed, svg } from "./chart.js";
 import { beginExercise } from "./exercises.js";
+import { keep, kept } from "./kept.js";
+import { positionCards, trumpsLine } from "./position.js";
 import { working } from "./working.js";
 
-/** @import { Option, Point, Review } from "./types.js" */
+/** @import { Point, Review } from "./types.js" */
 
-const MOST_IN_A_ROW = 6;
-
-/** @type {{match: string, seat: number, frame: number} | null} Where the review was left, for Back to return to. */
-let left = null;
+/** @type {{match: string, seat: number, frame: number} | null} Where the review was left, for Back or a reload. */
+let left = kept("review");
 
 /** @param {Point[]} points */
 function shapes(points) {
@@ -36,44 +35,19 @@ function shapes(points) {
   return [svg("path", { class: "grid", d: "M0,50H100" }), ...curves, ...drops];
 }
 
-/** @param {Option} option */
-function optionFigure({ move, label, percent, played, best }) {
-  const isCard = move.length === 2;
-  const tag = played ? _("Played") : best && _("Better");
-  return h(
-    `li${best ? ".best" : ""}${played ? ".played" : ""}`,
-    isCard ? cardImage(move) : h("span.word", label),
-    h("b", `${percent}%`),
-    tag && h("small", tag),
-  );
-}
-
 /**
  * One move, as its player saw it.
  * @param {Point} point
  * @param {string} match
  */
 function positionPanel(point, match) {
-  const { frame, place, trump, trick, options, judgement, caption } = point;
-  const suit = trump && h("span.trumps", suitImage(trump[1]), _("Trumps: {suit}", { suit: suitName(trump[1]) }));
-  const onTable = trick.map(({ card }) => h("li", cardImage(card)));
-  const row = (/** @type {string} */ title, /** @type {string} */ kind, /** @type {HTMLElement[]} */ items) =>
-    items.length > 0 && h("div", h("small", title), h(`ul.${kind}`, items));
-  const cards = h(
-    ".cards-of",
-    row(_("On the table"), "on-table", onTable),
-    row(_("Chance of winning"), "options", options.map(optionFigure)),
-  );
-  // The cards share the panel's width. If there are many, the trick and the hand get a row each.
-  const across = options.length + trick.length;
-  cards.style.setProperty(
-    "--across",
-    String(across > MOST_IN_A_ROW ? Math.max(options.length, MOST_IN_A_ROW) : across + 0.4),
-  );
+  const { frame, place, trump, judgement, caption, mover } = point;
+  // If somebody else made the move, the caption says so first.
+  const said = [(mover || !judgement.length) && caption, ...judgement];
   return [
-    h(".place", h("h3", place), h("small", point.score), suit),
-    cards,
-    h("p", judgement.join(" ") || caption),
+    h(".place", h("h3", place), h("small", point.score), trumpsLine(trump)),
+    positionCards(point),
+    h("p", said.filter(Boolean).join(" ")),
     h(
       ".buttons",
       point.can_retry && button(_("Try again"), () => beginExercise("Retry", { match_id: match, frame }), "primary"),
@@ -99,7 +73,7 @@ function balancePanel({ balance, balance_line }) {
  * @param {HTMLElement | false} seats The choice of whose review it is.
  */
 function report(review, match, seats) {
-  const { points, mistakes } = review;
+  const { points, mistakes, lapses } = review;
   const heading = [
     h(".who", h("b", review.players), h("small", capitalized(review.result))),
     h("p.verdict", review.verdict),
@@ -108,28 +82,27 @@ function report(review, match, seats) {
   if (!points.length) return h("section.paper", heading, notes, seats);
 
   const panel = h("section.paper.position", { "aria-live": "polite" });
-  const columns = mistakes.map((frame) => points.findIndex((point) => point.frame === frame));
-  const tabs = columns.map((column, rank) =>
-    button(
-      [h("span.rank", rank + 1), h("span", h("b", points[column].cost), h("small", points[column].place))],
-      () => graph.choose(column),
-      "mistake",
-    ),
-  );
+  const columns = [...mistakes, ...lapses].map((frame) => points.findIndex((point) => point.frame === frame));
+  /** @param {number} rank The reader's own mistakes are numbered. Those made for their side are lettered. */
+  const badge = (rank) => (rank < mistakes.length ? h("span.rank", rank + 1) : h("span.rank.lapse", "ABC"[rank - mistakes.length]));
+  const tabs = columns.map((column, rank) => {
+    const { cost, mover, place } = points[column];
+    const words = h("span", h("b", cost), mover && h("small", mover), h("small", place));
+    return button([badge(rank), words], () => graph.choose(column), "mistake");
+  });
   const graph = chart({
     label: _("Your chances"),
     scale: ["0", "50%", "100%"],
     columns: points.map(({ place, chance, after }) => ({ y: after, words: `${place}: ${chance}%` })),
     shapes: shapes(points),
-    marks: columns.map((column, rank) =>
-      placed(
-        h("span.rank", { "aria-hidden": "true" }, rank + 1),
-        middleOf(column, points.length),
-        points[column].chance,
-      ),
-    ),
+    marks: columns.map((column, rank) => {
+      const mark = badge(rank);
+      mark.setAttribute("aria-hidden", "true");
+      return placed(mark, middleOf(column, points.length), points[column].chance);
+    }),
     chosen(column) {
       left = { match, seat: review.seat, frame: points[column].frame };
+      keep("review", left);
       fill(panel, positionPanel(points[column], match));
       for (const [rank, tab] of tabs.entries()) tab.setAttribute("aria-pressed", String(columns[rank] === column));
     },

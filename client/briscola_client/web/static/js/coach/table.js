@@ -6,6 +6,7 @@ import { addToTable } from "../table/additions.js";
 import { visit } from "../views.js";
 import { _ } from "../words.js";
 import { noteLeaving, noteTable } from "./exercises.js";
+import { positionCards, trumpsLine } from "./position.js";
 
 /** @import { Felt } from "../table/felt.js" */
 /** @import { TableView } from "../table/view.js" */
@@ -27,20 +28,42 @@ function markHand(felt, { seat, seats, turn, coaching }) {
 }
 
 /**
+ * Light the button of the bid, call or signal that the coach points at.
+ * @param {Felt} felt
+ * @param {TableView} view
+ */
+function markButton(felt, { turn, coaching }) {
+  for (const choice of [felt.auction, felt.signals].flatMap((panel) => [...panel.querySelectorAll("button")])) {
+    const words = choice.getAttribute("aria-label") ?? choice.textContent ?? "";
+    choice.classList.toggle("advised", turn !== null && coaching.button !== "" && words.startsWith(coaching.button));
+  }
+}
+
+/**
  * @param {TableView} view
  * @param {() => boolean} admits
  */
 function exerciseSheet({ result, coaching, seat }, admits) {
   if (!result) return null;
-  const lesson = coaching.exercise === "lesson";
-  const again = button(coaching.again, () => admits() && call("Rematch"), lesson ? "" : "primary");
-  const done = button(_("Done"), () => admits() && call("Leave"), lesson ? "primary" : "");
+  const { puzzle } = coaching;
+  const [headline, ...details] = coaching.verdict;
+  const goesOn = coaching.exercise !== "lesson" && coaching.again !== "";
+  const again = coaching.again && button(coaching.again, () => admits() && call("Rematch"), goesOn ? "primary" : "");
+  const done = button(_("Done"), () => admits() && call("Leave"), goesOn ? "" : "primary");
+  // The sheet covers the table, so a puzzle's position is drawn on it.
+  const account = puzzle
+    ? h(
+        ".answer",
+        h(".position", h(".place", trumpsLine(puzzle.trump)), positionCards(puzzle)),
+        h(".why", h("p", details.slice(0, -1).join(" ")), h("p.note", details.at(-1))),
+      )
+    : details.map((line) => h("p", line));
   return h(
     `section.paper.sheet.exercise${result.winners.includes(seat ?? -1) ? ".passed" : ""}`,
     { tabindex: -1, "aria-label": _("Result") },
-    h("h2", result.headline),
-    result.details.map((line) => h("p", line)),
-    h(".buttons", lesson ? [done, again] : [again, done]),
+    h("h2", headline),
+    account,
+    h(".buttons", goesOn ? [again, done] : [done, again]),
   );
 }
 
@@ -64,7 +87,9 @@ addToTable((table) => {
         () => speaks && h(".coach-says", { "data-exercise": exercise, "data-pointing": move !== "" }, strip(said)),
       );
       const felt = table.felt();
-      if (felt) markHand(felt, view);
+      if (!felt) return;
+      markHand(felt, view);
+      markButton(felt, view);
     },
     key(key) {
       if (key === "h" && asked) hint.click();

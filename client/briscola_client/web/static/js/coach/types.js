@@ -8,13 +8,26 @@
  * @property {string} move The move that it points at.
  * @property {Record<string, number>} chances In percent, by move.
  * @property {boolean} can_hint
- * @property {string} again What a rematch is called after this exercise.
+ * @property {string} button The words on the button of a bid, call or signal that it points at.
+ * @property {string[]} verdict How the exercise ended, with a headline first.
+ * @property {Seen | null} puzzle The position of a puzzle that has been answered.
+ * @property {string} again What a rematch is called after this exercise. Empty if nothing follows.
  */
 
 /** @typedef {{move: string, label: string, percent: number, played: boolean, best: boolean}} Option */
 
 /**
- * @typedef {object} Point A move of the reviewed seat, or a round's result.
+ * @typedef {object} Seen A position as its player saw it.
+ * @property {string} trump
+ * @property {{card: string, name: string}[]} trick
+ * @property {Option[]} options
+ * @property {string} mover Who made the move, if the reader did not.
+ */
+
+/** @typedef {Seen & Judged} Point A move of the reviewed seat or of its side, or a round's result. */
+
+/**
+ * @typedef {object} Judged
  * @property {number} frame
  * @property {number} round
  * @property {number} chance In percent, as the seat came to move.
@@ -23,9 +36,6 @@
  * @property {string} place
  * @property {string} score
  * @property {string} caption
- * @property {string} trump
- * @property {{card: string, name: string}[]} trick
- * @property {Option[]} options
  * @property {string[]} judgement
  * @property {boolean} can_retry
  */
@@ -42,6 +52,7 @@
  * @property {string[]} notes
  * @property {Point[]} points
  * @property {number[]} mistakes The frames of the costliest moves, the worst first.
+ * @property {number[]} lapses The same for moves that a partner, a bot or the clock made for the seat's side.
  */
 
 /**
@@ -50,6 +61,7 @@
  * @property {number | null} rating
  * @property {{name: string, rating: number}[]} bots The weakest first.
  * @property {string[]} lines
+ * @property {boolean} has_puzzles
  */
 
 export {};

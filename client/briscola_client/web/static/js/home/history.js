@@ -39,6 +39,16 @@ const when = (at) => at && new Date(at).toLocaleString(words.code, { dateStyle: 
 /** @param {string} text */
 const folded = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
 
+/**
+ * The date is there as it is shown, with its month in full, and as 2025-03-14.
+ * @param {Listed} match
+ */
+function searchable({ players, facts, terms, at }) {
+  const date = new Date(at);
+  const dates = [when(at), date.toLocaleDateString(words.code, { dateStyle: "full" }), date.toLocaleDateString("sv")];
+  return folded([players, ...facts, terms, ...dates].join(" "));
+}
+
 /** @param {Listed & {result?: string}} match */
 export const summary = ({ players, facts, terms, at, result }) =>
   h(
@@ -78,11 +88,10 @@ export function historyScreen() {
 
   function wanted() {
     const parts = folded(state.search).split(/\s+/);
-    return state.matches.filter(
-      (match) =>
-        (!state.result || match.result === state.result) &&
-        parts.every((part) => folded(`${match.players} ${match.terms}`).includes(part)),
-    );
+    return state.matches.filter((match) => {
+      const text = state.search && searchable(match);
+      return (!state.result || match.result === state.result) && parts.every((part) => text.includes(part));
+    });
   }
 
   async function load() {
@@ -115,7 +124,7 @@ export function historyScreen() {
   }
 
   show(state.shown).then(() => scrollTo(0, state.scroll));
-  const filters = h(".pair", field(_("Player or room"), search), field(_("Result"), result));
+  const filters = h(".pair", field(_("Player, room or date"), search), field(_("Result"), result));
   const sheet = h("section.paper", filters, list, more, notes);
   return { element: h("div", backBar(_("History")), h("main.page", sheet)) };
 }
