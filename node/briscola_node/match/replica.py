@@ -26,7 +26,7 @@ from briscola_node.match.course import Course
 from briscola_node.match.effects import Effect
 from briscola_node.match.local_seats import LocalSeats
 from briscola_node.match.log import MatchLog
-from briscola_node.match.peers import pausing, relay
+from briscola_node.match.peers import pausing
 from briscola_node.match.peers.choice import Answer, Question
 from briscola_node.match.peers.exchange import Exchange
 from briscola_node.match.peers.members import Members
@@ -72,8 +72,8 @@ class Replica:
 
     # The first input is one of these two.
 
-    def begin(self, endorsements: Iterable[Signed], now: float) -> None:
-        """Sign the charter, and take any other members' signatures that the caller holds."""
+    def begin(self, now: float) -> None:
+        """Sign the charter."""
         self._now = now
         if not self.local.keys_match_charter:
             # The charter gives one of our seats a key that is not ours. Whoever holds it could play in our name.
@@ -82,13 +82,12 @@ class Replica:
         if self.me is not None:
             endorsement = Endorsement(match_id=self.charter.match_id, member=self.me)
             self._endorse([self._signer.sign("charter", endorsement)], durable=True)
-        self._endorse(endorsements)
 
     def restore(self, entries: Iterable[Entry], away_s: float, now: float) -> None:
         """Take up a match from its journal. Its events come again, without the turns."""
         self._now = now
         earlier_away_s = read_back(entries, self.log, self.local, self.members, self._endorse)
-        self.begin((), now)
+        self.begin(now)
         self.members.restart(earlier_away_s + away_s, now, has_seats=bool(self.local.seats))
         self._review()
 
@@ -128,7 +127,7 @@ class Replica:
     def hear_record(self, theirs: Verdict, now: float) -> None:
         """Take another member's verified record of this match. That member may have left the match long ago."""
         self._advance(now)
-        writer, transcript = theirs.keeper, theirs.evidence.transcript
+        writer, transcript = theirs.writer, theirs.evidence.transcript
         if self.stage.over or self.me is None or writer is None or writer == self.me:
             return
         self._endorse(transcript.endorsements.values())
@@ -280,22 +279,6 @@ class Replica:
 
     def turn_is_open(self, seat: int) -> bool:
         return seat in self.local.turns
-
-    # What the node sends to its watchers.
-
-    @property
-    def action_count(self) -> int:
-        return len(self.transcript)
-
-    @property
-    def endorsement_count(self) -> int:
-        return len(self.transcript.endorsements)
-
-    def actions(self, start: int, stop: int) -> list[Signed]:
-        return self.transcript.actions(start, stop)
-
-    def start_message(self) -> Envelope:
-        return relay.start(self.transcript)
 
     def status(self, *, asking: bool = False) -> Status:
         return self._exchange.status(self._now, asking=asking)

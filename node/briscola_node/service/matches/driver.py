@@ -203,7 +203,7 @@ class Driver:
         for chair in self._chairs:
             if chair.open_turn and not replica.turn_is_open(chair.open_turn.seat):
                 chair.open_turn = None
-        if fresh := replica.action_count - self._actions:
+        if fresh := len(replica.transcript) - self._actions:
             self._actions += fresh
             self._mesh.links.allow_more(fresh * limits.MESSAGES_AN_ACTION)
         ended = lifetime.progress is Progress.ENDED and not self._effects.waiting

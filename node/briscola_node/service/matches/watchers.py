@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 from briscola.v1.table_pb2 import Actions, Envelope
 from briscola_node import limits
+from briscola_node.match.peers import relay
 from briscola_node.match.replica import Replica
 from briscola_node.net.link import Link, packed
 from briscola_node.refusal import Code, Refusal
@@ -59,7 +60,7 @@ class Watchers:
         """Send each watcher what it lacks. Once the match is over we may leave, so then all goes, busy link or not."""
         if not self._fed:
             return
-        held, over = replica.action_count, replica.verdict is not None
+        held, over = len(replica.transcript), replica.verdict is not None
         batches: dict[int, bytes] = {}  # By first action. Most watchers lack the same ones.
         beat = over or now - self._beat_at >= limits.HEARTBEAT_S
         status = packed(Envelope(status=replica.status())) if beat or self._new else b""
@@ -67,11 +68,11 @@ class Watchers:
         for link, (endorsed, sent) in self._fed.items():
             if now - link.heard_at > limits.WATCHER_SILENT_S:
                 link.close(Refusal("You fell too far behind the table.", Code.TOO_SLOW))
-            if endorsed < replica.endorsement_count:
-                link.send(replica.start_message())
+            if endorsed < len(replica.transcript.endorsements):
+                link.send(relay.start(replica.transcript))
             while sent < held and (over or link.idle):
                 if sent not in batches:
-                    actions = replica.actions(sent, sent + limits.ACTIONS_A_MESSAGE)
+                    actions = replica.transcript.actions(sent, sent + limits.ACTIONS_A_MESSAGE)
                     batches[sent] = packed(Envelope(actions=Actions(actions=actions)))
                 link.send(batches[sent])
                 sent = min(held, sent + limits.ACTIONS_A_MESSAGE)
@@ -79,4 +80,4 @@ class Watchers:
                 link.send(status)
                 self._new.discard(link)
                 self._expected.discard(link.peer)
-            self._fed[link] = replica.endorsement_count, sent
+            self._fed[link] = len(replica.transcript.endorsements), sent
