@@ -101,7 +101,8 @@ def awaited(view: TableView) -> list[str]:
     if not view.deserted and (asked := lost_seats.question(view)):
         return [asked.headline, *gathering.choices(view)]
     if view.over and view.exercise == "puzzle":
-        return [_("Type rematch for the next puzzle, or quit to leave.")]
+        more = coaching.again_label(view)
+        return [_("Type rematch for the next puzzle, or quit to leave.") if more else _("Type quit to leave.")]
     if view.evening.lasts and (view.over or not view.started) and not view.held_up_by:
         return [] if view.closed else gathering.awaited(view.evening)
     if view.over:

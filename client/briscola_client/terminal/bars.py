@@ -82,7 +82,7 @@ def _at_the_felt(sitting: Sitting) -> list[Key]:
     view = sitting.view
     plays = view.in_play and sitting.decides and not view.exercise
     keys = [
-        (Key("g", _("Signals")), plays and view.settings.signals),
+        (Key("g", _("Signals")), view.in_play and sitting.decides and view.settings.signals),
         (Key("h", _("Hint")), sitting.decides and view.in_play and coaching.may_hint(view)),
         (Key("c", _("Chat")), not view.solo),
         (Key("e", _("People")), view.evening.lasts and view.seat is None),

@@ -21,8 +21,6 @@ from textual.widgets.option_list import Option
 
 from briscola.v1.player_pb2 import Listing, OpenTable, Unfinished
 from briscola.v1.profile_pb2 import Profile, Room
-from briscola_client.coach.lesson import Lesson
-from briscola_client.coach.local_table import sit_at
 from briscola_client.player import Refusal, Seat
 from briscola_client.terminal.banner import Banner
 from briscola_client.terminal.dialogs import Choice, Introduction, Menu, Question
@@ -34,7 +32,7 @@ from briscola_client.terminal.palette import BRIGHT, FAINT, PLAIN
 from briscola_client.terminal.past import HistoryScreen, ProgressScreen
 from briscola_client.terminal.setup import Setup
 from briscola_client.terminal.table import TableScreen
-from briscola_client.terminal.welcome import wants_lesson
+from briscola_client.terminal.welcome import lesson_seat
 from briscola_client.text import howto
 from briscola_client.text.language import _, listed, ngettext, printable, render
 from briscola_client.text.phrases import level_progress, player_name, room_name, terms
@@ -189,8 +187,8 @@ class HomeScreen(Screen[None]):
         elif entry == "give up":
             await self._give_up(which)
         elif entry in ("welcome", "learn"):
-            if entry == "learn" or await wants_lesson(self.app, self.household):
-                await ask(TableScreen(self.household, sit_at(Lesson(), self.household.name)))
+            if seat := await lesson_seat(self.app, self.household, unasked=entry == "welcome"):
+                await ask(TableScreen(self.household, seat))
         elif entry in ("history", "progress"):
             screen = HistoryScreen if entry == "history" else ProgressScreen
             await ask(screen(self.household, partial(TableScreen, self.household)))

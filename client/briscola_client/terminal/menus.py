@@ -45,7 +45,7 @@ class Menus:
         entries = [
             ("l", _("Moves and chat so far"), True),
             ("v", _("The last trick, and the cards that are gone"), view.round > 0),
-            ("g", _("The signals, and a key for each"), plays and view.settings.signals),
+            ("g", _("The signals, and a key for each"), sitting.playing and sitting.decides and view.settings.signals),
             ("e", _("The people, and the evening's score"), view.evening.lasts),
             ("h", _("Hint"), sitting.playing and coaching.may_hint(view)),
             ("o", _("Options"), True),

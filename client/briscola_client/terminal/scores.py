@@ -30,7 +30,7 @@ def ending(view: TableView, outcome: Result) -> Notice:
     if view.match_ended is None:
         return Notice(outcome.headline, [(line, STRONG) for line in outcome.details], [Key("q", _("Leave"))])
     again = coaching.again_label(view) if view.exercise else _("Rematch")
-    lines, keys = _said(outcome), [Key("r", again)] * view.can_rematch
+    lines, keys = _said(outcome), [Key("r", again)] * (view.can_rematch and bool(again))
     if view.evening.lasts and not view.closed:
         score = evening.score_line(view.evening)
         lines += [(score, FAINT)] if 0 < cell_len(score) <= _LONGEST_SCORE else []

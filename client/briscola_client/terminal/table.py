@@ -189,7 +189,8 @@ class TableScreen(Screen[None]):
     def _press_at_the_felt(self, key: str) -> bool:
         sitting, view = self.sitting, self.sitting.view
         plays = sitting.playing and sitting.decides and not view.exercise
-        if key in keys.SIGNALS and plays and view.settings.signals:
+        may_signal = sitting.playing and sitting.decides and view.settings.signals
+        if key in keys.SIGNALS and may_signal:
             self._attempt(partial(sitting.signal, keys.SIGNALS[key]))
         elif key in keys.STEPS:
             sitting.step_offer(keys.STEPS[key])
@@ -215,7 +216,7 @@ class TableScreen(Screen[None]):
             self._attempt(partial(sitting.seat.move, "go_on"))
         elif key == "b" and plays:
             self._attempt(partial(sitting.let_bot_play, not sitting.stand_in_plays))
-        elif key == "g" and plays and view.settings.signals:
+        elif key == "g" and may_signal:
             self._ask(self._menus.signal)
         elif key == "d" and plays and not view.chiamata:
             self._ask(self._menus.offer_draw)

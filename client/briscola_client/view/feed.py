@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 import asyncio
-from collections.abc import AsyncGenerator, Callable
+from collections.abc import AsyncGenerator, Callable, Coroutine
 from contextlib import aclosing, suppress
 from time import monotonic
 
 from briscola.v1.events_pb2 import Autopilot, Event, Turn
 from briscola.v1.game_pb2 import Signalled
-from briscola_client.bots import built_in
+from briscola_client.bots import built_in, signals_of
 from briscola_client.player import Refusal, Seat
 from briscola_client.view import coaching, pacing
 from briscola_client.view.fold import Moment, fold
+from briscola_client.view.signal_log import SignalLogger
 from briscola_client.view.table import TableView
 
 
@@ -36,6 +37,7 @@ class Feed:
         self._choose: Callable[[Turn], str] | None = None
         self._moves: set[asyncio.Task[None]] = set()
         self._last_move_s: float | None = None
+        self._signals = SignalLogger()
 
     async def moments(self) -> AsyncGenerator[Moment, None]:
         """Every moment from the table's first, until the seat is left. The stand-in plays while this is being read.
@@ -92,6 +94,8 @@ class Feed:
                         event.autopilot.bot = self._bot or event.autopilot.bot
                     if event.HasField("seated") and self.view.match_ended and self._bot:
                         await self.set_autopilot(bot="")  # It was asked to stand in for one match.
+                    if event.HasField("match_ended"):
+                        await self._signals.keep(event.match_ended.record, self.view.seat)
                     self._take(event)
         except Refusal as refusal:
             if self.view.reached is None:
@@ -101,12 +105,23 @@ class Feed:
     def _take(self, event: Event) -> None:
         moment = fold(self.view, event, monotonic())
         self.view = moment.view
+        self._signals.note(moment)
+        if moment.kind == "drew" and self._bot and self.view.signals_allowed and self.view.stock:
+            self._begin(self._signal_all(signals_of(self._bot, self.view.cards, self.view.trump)))
         self._moments.put_nowait(moment)
         begins = moment.view.autopilot.bot != moment.before.autopilot.bot
         if self._choose and self.view.turn and (begins or moment.kind == "turn"):
-            move = asyncio.create_task(self._move(self._choose, self.view.turn))
-            self._moves.add(move)
-            move.add_done_callback(self._moves.discard)
+            self._begin(self._move(self._choose, self.view.turn))
+
+    def _begin(self, work: Coroutine[None, None, None]) -> None:
+        task = asyncio.create_task(work)
+        self._moves.add(task)
+        task.add_done_callback(self._moves.discard)
+
+    async def _signal_all(self, words: list[str]) -> None:
+        with suppress(Refusal):  # The round has just ended.
+            for word in words:
+                await self.signal(word)
 
     async def _move(self, choose: Callable[[Turn], str], turn: Turn) -> None:
         await asyncio.sleep(self._pause_s())

@@ -73,7 +73,7 @@ def narrate(moment: Moment) -> list[str]:
         case "closed":
             return [refusal_line(event.closed)]
         case "advice":
-            return coaching.advice_lines(event.advice)
+            return coaching.advice_lines(event.advice, view)
         case "match_ended" if view.exercise:
             return coaching.closing_lines(view)
         case "match_ended":

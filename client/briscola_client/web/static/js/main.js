@@ -1,7 +1,7 @@
 // Chooses the screen, and hands it what the node sends. A screen has an `element`, and may have `key` and `close`.
 
 import { keepScreenOn } from "./awake.js";
-import { VIEWS as COACH_VIEWS } from "./coach/hooks.js";
+import { VIEWS as COACH_VIEWS, openLoneReplay } from "./coach/hooks.js";
 import { loadDeck } from "./decks.js";
 import { closeDialog } from "./dialog.js";
 import { fill, isTaken } from "./dom.js";
@@ -122,6 +122,5 @@ addEventListener("keydown", (event) => {
   if (event.key === "?") showRules();
   else screen.key?.(event);
 });
-// `briscola replay --web` opens the page on one replay, with no screen behind it.
-if (location.search === "?replay") history.replaceState({ view: "replay", match: "" }, "");
+if (location.search === "?replay") openLoneReplay();
 connect({ hello, key: ownersKey, frame: inTurn(take), lost: inTurn(lost) });
