@@ -207,7 +207,9 @@ class _Choice:
             line = sentence("{card_better} keeps {card_worse}, which no card left in its suit can beat.", **self.both)
             yield Reason((Cause.KEPT, Cause.SAVED), [*self._setting(), line])
         elif POINTS[spent] and worthless == [kept]:
-            line = sentence("{card_better} keeps {card_worse}, the one card that can be thrown away for nothing.", **self.both)
+            line = sentence(
+                "{card_better} keeps {card_worse}, the one card that can be thrown away for nothing.", **self.both
+            )
             yield Reason((Cause.KEPT,), [*self._setting(), line])
 
     def of_lead(self) -> Iterator[Reason]:

@@ -67,9 +67,19 @@ def _for_call(view: Turn, worse: Card, better: Card) -> list[Text]:
     worth, less = (sum(POINTS[card] for card in cards) for cards in (more, fewer))
     suits = {"suit_better": SUITS[better[1]], "suit_worse": SUITS[worse[1]]}
     if len(more) > len(fewer) and worth >= less:
-        line = sentence("Trumps in this hand: {more} with {suit_better}, and {fewer} with {suit_worse}.", more=len(more), fewer=len(fewer), **suits)
+        line = sentence(
+            "Trumps in this hand: {more} with {suit_better}, and {fewer} with {suit_worse}.",
+            more=len(more),
+            fewer=len(fewer),
+            **suits,
+        )
         return [line]
     if worth > less:
-        line = sentence("This hand's trumps are worth {points} with {suit_better}, and {fewer} with {suit_worse}.", points=worth, fewer=less, **suits)
+        line = sentence(
+            "This hand's trumps are worth {points} with {suit_better}, and {fewer} with {suit_worse}.",
+            points=worth,
+            fewer=less,
+            **suits,
+        )
         return [line]
     return []

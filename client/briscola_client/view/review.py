@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import NamedTuple
 
-from briscola.v1.profile_pb2 import Frame, Replay
+from briscola.v1.profile_pb2 import Replay
 from briscola_client.bots.strength import RATINGS
 from briscola_client.coach.chances import AS_GOOD, best_of, cost_of, is_bid, percent, view_in
 from briscola_client.coach.progress import LEAST_ROUNDS, Progress

@@ -1,7 +1,7 @@
 """Exporting a profile to one file, and importing it. The ledger is left out, because it follows from the records.
 
-The coach's files go too. Its analyses, which give the rating, would take minutes to make again, and nothing else has the
-signals of past matches.
+The coach's files go too. Its analyses, which give the rating, would take minutes to make again, and nothing else has
+the signals of past matches.
 """
 
 from __future__ import annotations

@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 from briscola.v1.events_pb2 import Event
-from briscola_client.bots import built_in, signals_of, view_of
+from briscola_client.bots import BUILT_IN, built_in, signals_of, view_of
+from briscola_client.bots.bot import BuiltInBot
 from briscola_client.bots.expert import chances
 from briscola_client.bots.expert.cards import number
 from briscola_client.bots.expert.dealer import dealer
@@ -28,10 +29,10 @@ expert = built_in("expert")
         ("Kc Qe 2b", "nothing"),
     ],
 )
-def test_expert_signals_what_it_holds_and_the_others_keep_quiet(cards, words):
-    assert signals_of("Hard", cards.split(), "5o") == words.split()
+def test_every_level_signals_what_it_holds_but_in_contests_only_expert_does(cards, words):
+    assert all(signals_of(name, cards.split(), "5o") == words.split() for name in BUILT_IN)
     assert set(words.split()) <= set(SIGNALS)
-    assert not any(signals_of(name, cards.split(), "5o") for name in ("random", "easy", "greedy"))
+    assert [name for name in BUILT_IN if BuiltInBot(name, True).signals(cards.split(), "5o")] == ["expert", "hard"]
 
 
 @pytest.mark.parametrize("rules", NEW_MODES, ids=mode_name)

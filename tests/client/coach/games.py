@@ -7,6 +7,8 @@ from briscola.v1.game_pb2 import Settings
 from briscola.v1.profile_pb2 import PastMatch, Replay
 from briscola_client.bots import built_in
 from briscola_client.coach.chances import fill_chances
+from briscola_client.view.fold import fold
+from briscola_client.view.table import TableView
 from briscola_node.game.frames import Made, round_frames
 from briscola_node.game.open_deal import OpenDeal
 from briscola_node.game.settings import rules_of, with_defaults
@@ -79,16 +81,33 @@ def choices_of(replay, seat):
 
 
 async def sit_through(seat, choose):
-    """Every event of an exercise. `choose` gets each turn, and the advice that came with it."""
-    told, advice = [], None
+    """Every event of an exercise. `choose` gets each turn, and the advice that came with it.
+
+    A signal that the coach asks for is sent.
+    """
+    told, advice, asked = [], None, None
     async with aclosing(seat.events()) as events:
         async for event in events:
             told.append(event)
             if event.HasField("advice"):
                 advice = event.advice
             elif event.HasField("turn"):
-                await seat.move(choose(event.turn, advice), event.turn.id)
+                asked = event.turn
+            else:
+                continue
+            if asked and advice and advice.signal:
+                await seat.signal(advice.signal)  # New advice follows.
+            elif asked:
+                await seat.move(choose(asked, advice), asked.id)
+                asked = None
     return told
+
+
+def view_after(events):
+    view = TableView()
+    for event in events:
+        view = fold(view, event, 0).view
+    return view
 
 
 def bodies(events, kind):

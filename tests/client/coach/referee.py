@@ -357,7 +357,9 @@ def _(at, card, seat, taker):
     "NAME draws last if NAME takes the trick. The chance that NAME can is NUMBER% after CARD, and NUMBER% after CARD."
 )
 def _(at, seat, taker, again, more, better, less, worse):
-    odds = (at.are_odds(percent, [taker], at.threats([taker], card)) for percent, card in ((more, better), (less, worse)))
+    odds = (
+        at.are_odds(percent, [taker], at.threats([taker], card)) for percent, card in ((more, better), (less, worse))
+    )
     return taker == again and taker in at.later and at.draws_face_up(taker) == seat and all(odds)
 
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import re
 import threading
 
 import pytest
@@ -14,6 +15,7 @@ from briscola_client.coach.study import Study
 from briscola_client.local import open_player
 from briscola_client.player import connect
 from briscola_node.service.api.player_server import serve_player
+from briscola_node.store.transfer import export_profile, import_profile
 from tests.node.store.matches import Game, make_home, settings, won
 from tests.nodes import run
 
@@ -68,10 +70,37 @@ async def test_a_kept_analysis_that_is_damaged_or_older_is_made_again(home, game
         data = bytearray(path.read_bytes())
         data[len(data) // 2] ^= harm == "flipped"
         path.write_bytes(data[:-5] if harm == "cut" else data)
-        monkeypatch.setattr(analysis, "VERSION", analysis.VERSION + (harm == "older"))
+        if harm == "older":
+            monkeypatch.setattr(analysis, "VERSION", newer := analysis.VERSION + 1)
+            monkeypatch.setattr("briscola_client.coach.study.SAME_CHANCES_SINCE", newer)
         assert (await Study.of(player, home)).waiting == 1
         await finish(await Analysis.of(await player.replay(game.id), home))
         assert (await Study.of(player, home)).waiting == 0
+
+
+async def test_an_analysis_of_the_last_release_is_still_plotted_and_is_made_again_for_a_review(
+    home, game, judged, monkeypatch
+):
+    async with open_player(home) as player:
+        with monkeypatch.context() as release:
+            release.setattr(analysis, "VERSION", 2)
+            await finish(await Analysis.of(await player.replay(game.id), home))
+        assert len((await (await Study.of(player, home)).progress()).showings) == 1
+        assert not (await Analysis.of(await player.replay(game.id), home)).finished
+
+
+async def test_an_imported_profile_has_its_rating_at_once(home, judged, tmp_path):
+    for seed in (5, 6):
+        Game(settings(), seed=seed).play().save(home)
+    async with open_player(home) as player:
+        study = await Study.of(player, home)
+        while study.waiting:
+            await study.advance()
+    export_profile(home, file := tmp_path / "ana.zip", lambda: True)
+    import_profile(new := tmp_path / "new", file, lambda: True)
+    async with open_player(new) as player:
+        imported = await Study.of(player, new)
+    assert imported.waiting == 0 and (await imported.progress()).rating == (await study.progress()).rating is not None
 
 
 async def test_a_study_gets_past_a_match_with_no_cards_and_a_record_that_has_gone(home, judged):
@@ -154,9 +183,9 @@ def test_the_exercises_are_played_in_plain_mode_and_leave_the_profile_alone(home
     ):
         assert words in lesson.stdout
     second_try = run("retry", "--position", "30", "--plain", "--lang", "en", "--home", home, input="hint\n1\n")
-    assert "Your chance of the round" in second_try.stdout and "in the match." in second_try.stdout
+    assert re.search(r"Play the .*\n(.*\n)*.*the round", second_try.stdout) and "in the match." in second_try.stdout
     puzzle = run("puzzles", "--plain", "--lang", "en", "--home", home, input="1\n")
-    assert "Solved so far:" in puzzle.stdout
+    assert re.search(r"Puzzle 1 of(.*\n)*Trumps are .*Chance of winning: (.*\n)*.*[Ss]olved", puzzle.stdout)
     assert (lesson.returncode, second_try.returncode, puzzle.returncode) == (0, 0, 0)
     assert json.loads(run("profile", "--json", "--home", home).stdout) == before
 

@@ -42,10 +42,10 @@ async def test_a_hint_names_a_legal_move_and_goes_with_its_turn(tmp_path):
         async with aclosing(feed.moments()) as moments:
             turn = (await until(moments, "turn")).view.turn
             await feed.hint()
-            advice = shown_advice((await until(moments, "advice")).view)
+            advice = shown_advice(view := (await until(moments, "advice")).view)
             assert advice.move == max(advice.chances, key=lambda chance: chance.win).move
             assert [chance.move for chance in advice.chances] == turn.legal
-            assert advice_lines(advice)[0].startswith("Play the ")
+            assert advice_lines(advice, view)[0].startswith("Play the ")
             await feed.seat.move(advice.move)
             assert shown_advice((await until(moments, "turn")).view) is None
 

@@ -1,51 +1,84 @@
-from itertools import permutations
+"""Which reason is given, and how it reads. test_truth.py checks that every one is true."""
+
+from itertools import islice, permutations
 
 import pytest
 
-from briscola_client.bots import read_position
-from briscola_client.coach.chances import is_bid, view_in
-from briscola_client.coach.reasons import reason
+from briscola_client.bots import read_position, view_of
+from briscola_client.coach.card_reasons import Cause, card_reasons
+from briscola_client.coach.causes import cause_of
+from briscola_client.coach.chances import chances_of, cost_of
+from briscola_client.coach.reasons import explanation
 from briscola_client.text.language import LANGUAGES, speaking
 from briscola_client.view.coaching import said
-from tests.client.coach.games import MODES, played
+from briscola_node.rules import POINTS
+from tests.client.coach.test_truth import MODES, TABLE, choices
+
+
+def explained(view, worse, better, cause=None):
+    cause = cause_of(view, worse, better) if cause is None else cause
+    return " ".join(said(line, TABLE) for line in explanation(view, worse, better, chances_of(view), cause))
 
 
 @pytest.mark.parametrize(
     ("position", "worse", "better", "words"),
     [
-        ("cards=Ac,7o,2b trump=Ko played=Kc", "2b", "Ac", "The Ace of cups takes the trick and its 15 points"),
-        ("cards=Ac,7o,2b trump=Ko played=4e", "7o", "2b", "is a trump, too good to spend on 0 points"),
-        ("cards=Ac,7o,2b trump=Ko played=4e", "Ac", "2b", "the Ace of cups gives away 11 points more"),
-        ("cards=Ao,2o,2b trump=Ko played=3e", "Ao", "2o", "saves the Ace of coins for a richer one"),
-        ("cards=Ac,Jc,2b trump=Ko played=4c", "Jc", "Ac", "puts its own 11 points safely in your pile"),
-        # Of ten trumps, one lies face up and one is in the hand.
-        ("cards=Ac,7o,2b trump=Ko", "Ac", "2b", "offers 11 points to any card that beats it, and you have not seen 8"),
-        ("cards=Ac,7o,2b trump=Ko", "7o", "2b", "spends a trump"),
-        ("cards=Ac,4c,2b trump=Ko", "2b", "4c", "lets whoever may hold the Ace of clubs score it"),
+        ("cards=Ac,7o,2b trump=Ko played=Kc", "2b", "Ac", "The Ace of cups makes sure of the trick, and of the 15"),
+        ("cards=Ac,7o,2b trump=Ko played=4e", "Ac", "2b", "Neither card beats the Four of swords (Ana). The Ace"),
         (
-            "cards=Ac,7o,2b trump=Ko seats=couples played=4e,Ao,5e",
-            "2b",
-            "Ac",
-            "partner is taking the trick, and the Ace",
+            "cards=Ao,2o,2b trump=Ko played=3e",
+            "Ao",
+            "2o",
+            "Either card makes sure of the trick. The Two of coins keeps",
         ),
-        ("cards=Ac,7o,2b trump=Ko seats=couples played=4e,Ae,5e", "7o", "2b", "the Seven of coins is wasted"),
-        ("cards=Ac,7o,2b trump=Ko seats=couples played=Ke,5e", "Ac", "2b", "puts 11 points at risk"),
-        ("cards=5o,7o,2b trump=Ko played=Ke", "7o", "5o", "to switch for the King of coins"),
-        ("cards=Kc,7o,4b trump=Ko seats=3 played=4c", "Kc", "7o", "harder to beat than the King of cups"),
-        ("cards=7o,2b trump=Ko played=5c,4c choice=switch", "draw", "switch", "gives you the King of coins"),
+        # Eight of the 36 unseen cards are trumps, and the other seat holds three of the 36.
+        ("cards=Ac,7o,2b trump=Ko", "Ac", "2b", "the chance that Bo can trump the trick is 54%"),
+        ("cards=Ao,5c,2b trump=Ko", "Ao", "2b", "keeps the Ace of coins, which no card that is left can beat"),
+        ("cards=Ac,7o,2b trump=Ko seats=couples played=4e,Ao,5e", "2b", "Ac", "No opponent can take this trick"),
+        (
+            "cards=Ae,4b,5b trump=Kc seats=couples played=2o,2e",
+            "Ae",
+            "4b",
+            "A partner is winning with the Two of coins",
+        ),
+        ("cards=Ko,4b,5b trump=Kc seats=4 played=Jo", "4b", "Ko", "the chance that an opponent can take the trick is"),
+        ("cards=5o,7o,2b trump=Ao played=Ke", "7o", "5o", "can then be switched for the Ace of coins"),
+        ("cards=7o,2b trump=Ko played=5c,4c choice=switch", "draw", "switch", "brings the King of coins"),
     ],
 )
-def test_a_reason_names_what_is_true_of_the_position(position, worse, better, words):
-    assert words in said(reason(read_position(position), worse, better))
+def test_the_reason_is_the_one_that_mattered(position, worse, better, words):
+    assert words in explained(read_position(position), worse, better)
 
 
-@pytest.mark.parametrize("mode", MODES)
-def test_any_two_moves_get_one_whole_sentence(mode):
-    for seed in range(4):
-        for frame in played(mode, seed).frames:
-            for worse, better in permutations([move for move in frame.legal if not is_bid(move)], 2):
-                text = reason(view_in(frame), worse, better)
-                for language in LANGUAGES:
-                    with speaking(language):
-                        line = said(text)
-                    assert "{" not in line and line[0].isupper() and line.endswith(".") and line.count(". ") == 0
+def test_a_trump_that_wins_an_empty_trick_and_loses_the_face_up_ace_is_blamed_for_the_last_draw():
+    def wastes_a_trump(round, card):
+        return card[1] == round.trump[1] != round.trick[0].card[1] and not POINTS[card] + POINTS[round.trick[0].card]
+
+    last_draws = (
+        round for round in choices(MODES[1]) if len(round.stock) == 2 and round.trick and round.trump[0] == "A"
+    )
+    for round in islice(last_draws, 40):
+        trumps = [card for card in round.legal if wastes_a_trump(round, card)]
+        spare = [card for card in round.legal if card[1] not in (round.trump[1], round.trick[0].card[1])]
+        if trumps and spare and cost_of(trumps[0], chances_of(view := view_of(round))) > 0.2:
+            assert explained(view, trumps[0], spare[0]).startswith("This is the last draw, and the Ace of")
+            return
+    pytest.fail("no such position came up")
+
+
+def test_with_no_reason_the_two_chances_are_all_that_is_said():
+    words = explained(read_position("cards=4c,5c,2b trump=Ko played=Ke"), "4c", "5c")
+    assert words.startswith("Chance of winning the round: ") and words.count(".") == 1
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_every_sentence_is_whole_in_every_language(language):
+    causes = set()
+    for round in (round for rules in MODES for round in islice(choices(rules), 0, 120, 3) if round.legal[0] in POINTS):
+        for worse, better in permutations(round.legal[:3], 2):
+            for reason in card_reasons(view_of(round), worse, better):
+                causes.update(reason.causes)
+                with speaking(language):
+                    lines = [said(line, TABLE) for line in reason.lines]
+                assert all("{" not in line and not line[0].islower() and line.endswith(".") for line in lines)
+    assert causes == set(Cause)

@@ -5,10 +5,11 @@ from briscola_client.coach.chances import view_in
 from briscola_client.coach.local_table import sit_at
 from briscola_client.coach.retry import Puzzle, Retry, can_retry
 from briscola_client.player import Refusal
-from briscola_client.view.coaching import said
+from briscola_client.text.language import card_name
+from briscola_client.view.coaching import again_label, closing_lines
 from briscola_node.match.record import read_record
 from briscola_node.match.replay import replay as frames_of
-from tests.client.coach.games import MODES, bodies, choices_of, judged, played, sit_through
+from tests.client.coach.games import MODES, bodies, choices_of, judged, played, sit_through, view_after
 from tests.node.store.matches import GROUP, Game, settings
 from tests.seats import seen
 
@@ -20,7 +21,7 @@ async def test_every_position_comes_back_exactly_as_its_mover_saw_it(mode, seed)
     for number, frame in enumerate(replay.frames):
         if can_retry(frame):
             turn = await seen(sit_at(Retry(replay, number), "Ana"), "turn")
-            for field in ("id", "decision", "switch_card"):
+            for field in ("id", "decision", "switch_card", "signals_allowed"):
                 turn.ClearField(field)
             assert turn == view_in(frame)
 
@@ -36,7 +37,7 @@ async def test_a_second_try_hides_the_other_hands_and_is_played_to_the_end(mode)
     hidden = {card for hand in frame.hands[1:] for card in hand.cards} - public
     assert hidden and not any(f'"{card}"' in str(event) for event in before for card in hidden)
     assert sum(bodies(told, "round_ended")[0].points) == 120
-    assert "not counted" in said(bodies(told, "match_ended")[0].explanation[-1])
+    assert "not counted" in closing_lines(view_after(told))[-1]
 
 
 async def test_cards_that_a_record_hides_are_dealt_anew():
@@ -56,17 +57,23 @@ def test_a_position_with_no_choice_is_refused(number):
         Retry(replay, number)
 
 
-async def test_puzzles_judge_one_move_each_and_keep_count():
-    replay = played()
-    first, second = choices_of(replay, 0)[2:4]
+async def test_puzzles_judge_one_move_each_show_its_position_keep_count_and_end():
+    replay = played("couples")
+    first, second = [number for number in choices_of(replay, 0) if replay.frames[number].trick][:2]
     judged(replay, {first: 0.3, second: 0.2})
-    seat = sit_at(Puzzle([(replay, first), (replay, second)]), "Ana")
-    (ended,) = bodies(await sit_through(seat, lambda turn, advice: replay.frames[first].move), "match_ended")
-    lines = list(map(said, ended.explanation))
-    assert (ended.winners, lines[0].endswith("is better."), lines[-1]) == ([], True, "Solved so far: 0 of 1.")
-    assert "50% of the time, against 20%" in lines[2]
+    seat, frame = sit_at(Puzzle([(replay, first), (replay, second)]), "Ana"), replay.frames[first]
+    view = view_after(await sit_through(seat, lambda turn, advice: frame.move))
+    headline, position, why, score = closing_lines(view)
+    assert (view.won, headline.endswith("is better."), score) == (False, True, "Solved so far: 0 of 1.")
+    assert sorted(view.cards) == sorted(frame.cards) and again_label(view) == "Next puzzle"
+    assert all(f"{card_name(play.card)} ({view.name(play.seat)})" in position for play in frame.trick)
+    assert f"50% with the {card_name(view.advice.move)}, and 20% with the {card_name(frame.move)}." in why
 
     better = next(move for move in replay.frames[second].legal if move != replay.frames[second].move)
-    (ended,) = bodies(await sit_through(await seat.rematch(), lambda turn, advice: better), "match_ended")
-    lines = list(map(said, ended.explanation))
-    assert (ended.winners, lines[0], lines[-1]) == ([0], "That is right!", "Solved so far: 1 of 2.")
+    seat = await seat.rematch()
+    view = view_after(await sit_through(seat, lambda turn, advice: better))
+    headline, *_, score = closing_lines(view)
+    assert (view.won, headline, score) == (True, "That is right!", "That was the last puzzle. You solved 1 of 2.")
+    assert again_label(view) == ""
+    with pytest.raises(Refusal, match="last puzzle"):
+        await seat.rematch()

@@ -63,6 +63,26 @@ def test_the_three_costliest_moves_are_the_players_own():
     assert words.notes(found) == ["1 move was made for you, and is not counted as yours."]
 
 
+def test_a_move_that_a_bot_made_is_shown_as_the_bots_and_earns_no_praise():
+    replay = played()
+    good, bad = choices_of(replay, 0)[:2]
+    judged(replay, {bad: 0.3})
+    assert (words.judgement(replay, good), words.mover(replay, good, 0)) == (["A good move."], "")
+    replay.frames[good].by, replay.frames[bad].by = "bot", "clock"
+    assert (words.judgement(replay, good), words.mover(replay, good, 0)) == ([], "A bot")
+    assert ([lapse.frame for lapse in review(replay, 0).lapses], words.mover(replay, bad, 0)) == ([bad], "The clock")
+
+
+def test_a_partners_move_that_loses_the_round_is_marked_and_the_cards_are_not_blamed():
+    replay = next(replay for seed in range(9) if 0 not in (replay := played("couples", seed)).match.winners)
+    blunder = choices_of(replay, 2)[-1]
+    found = review(judged(replay, {blunder: 0.3}), 0)
+    assert [(point.frame, point.cost) for point in found.graph if point.cost] == [(blunder, pytest.approx(0.3))]
+    assert words.mover(replay, blunder, 0) == "Cy"
+    assert words.verdict(found) == "The rest of your side gave away 30% in chances. You made no real mistake."
+    assert words.balance_rows(found) == [("Luck", -20), ("Your play", 0), ("Partners' play", -30), ("Others' play", 0)]
+
+
 def test_a_round_lost_with_no_mistake_is_all_luck():
     replay = judged(next(replay for seed in range(9) if 0 not in (replay := played("two", seed)).match.winners))
     found = review(replay, 0)

@@ -34,7 +34,7 @@ TABLE = TableView(settings=Settings(seats=6), occupants=tuple(Occupant(seat=n, n
 
 
 def choices(rules):
-    """Positions with a choice, but for bids, from seeded rounds in which half the moves are sensible and half random."""
+    """Positions with a choice, but for bids, from seeded rounds in which half the moves are random."""
     greedy = built_in("greedy")
     for seed in count():
         dice = random.Random(f"{rules}/{seed}")

@@ -25,7 +25,9 @@ _STRENGTH = sentence(
     "15 points! Strength goes the same way: Ace, Three, then King, Queen and Jack (12, 11 and 10 on Spanish cards), "
     "then Seven down to Two."
 )
-_SUITS = sentence("You may play any suit. But not even your Three can win in another suit, so give up a worthless card.")
+_SUITS = sentence(
+    "You may play any suit. But not even your Three can win in another suit, so give up a worthless card."
+)
 _TRUMPS = sentence("The face-up card makes coins trumps. Any trump beats every card of the other suits, even that Ace.")
 
 
