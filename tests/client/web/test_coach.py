@@ -149,7 +149,7 @@ async def test_an_analysis_shows_its_progress_and_stops_when_it_is_cancelled(bro
         await asyncio.sleep(0.06)  # Longer than a stretch, so that each call judges one move.
         allowed.release()
     await press(page, "Cancel")
-    await expect(page.get_by_label("Player or room")).to_be_visible()
+    await expect(page.get_by_label("Player, room or date")).to_be_visible()
     await asyncio.sleep(0.06)
     allowed.release(100)
     await page.get_by_role("button", name="Replay").click()
