@@ -2,20 +2,32 @@
 
 import random
 from collections.abc import Callable, Sequence
+from importlib import import_module
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from briscola.v1.events_pb2 import Turn
-from briscola_client.bots import easy, greedy
-from briscola_client.bots.position import read_position, view_of, write_position
 from briscola_client.bots.signals import true_signals
 from briscola_client.bots.spec import BUILT_IN, built_in_name, command_for
 from briscola_node.refusal import Code, Refusal
 
 __all__ = ["BUILT_IN", "Turn", "built_in", "check", "read_position", "view_of", "write_position"]
 
+if TYPE_CHECKING:
+    from briscola_client.bots.position import read_position, view_of, write_position
+else:
+
+    def __getattr__(name: str) -> object:
+        """Every Python bot's process imports this package, and few need positions. So those are loaded on first use."""
+        if name in ("read_position", "view_of", "write_position"):
+            return getattr(import_module("briscola_client.bots.position"), name)
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
 
 def built_in(name: str, seed: str | None = None) -> Callable[[Turn], str]:
     """The `choose` function of one of `BUILT_IN`, in any letter case. Only `random` has a use for a seed."""
+    from briscola_client.bots import easy, greedy  # Late, so that a Python bot's process starts without them.
+
     match built_in_name(name):
         case "random":
             dice = random.Random(seed)

@@ -9,8 +9,10 @@ import pytest
 
 from briscola.v1.game_pb2 import Settings
 from briscola_client.cli import main
+from briscola_client.cli.commands import learn
 from briscola_client.coach import analysis
 from briscola_client.coach.analysis import Analysis
+from briscola_client.coach.lessons import LESSONS
 from briscola_client.coach.study import Study
 from briscola_client.local import open_player
 from briscola_client.player import connect
@@ -188,6 +190,27 @@ def test_the_exercises_are_played_in_plain_mode_and_leave_the_profile_alone(home
     assert re.search(r"Puzzle 1 of(.*\n)*Trumps are .*Chance of winning: (.*\n)*.*[Ss]olved", puzzle.stdout)
     assert (lesson.returncode, second_try.returncode, puzzle.returncode) == (0, 0, 0)
     assert json.loads(run("profile", "--json", "--home", home).stdout) == before
+
+
+@pytest.mark.long
+@pytest.mark.parametrize(
+    ("game", "typed", "words"),
+    [
+        ("Chiamata", "pass\nbid king\nbid jack\ncall coins\n", ("bid: King.", "is your partner", "You two took")),
+        ("signals", "four of cups\nsignal load\n", ("Now tell what you hold", "You signal:", "You two ")),
+    ],
+)
+def test_learn_takes_the_game_to_learn(home, game, typed, words):
+    assert tuple(LESSONS) == learn.GAMES
+    shown = run("learn", game, "--plain", "--lang", "en", "--home", home, input=typed).stdout
+    assert [each for each in words if each not in shown] == []
+
+
+@pytest.mark.long
+def test_a_plain_replay_goes_to_a_round_or_a_trick(home):
+    shown = run("replay", "--lang", "en", "--home", home, input="T20\nr 1\nr9\nq\n").stdout
+    places = re.findall(r"Position (\d+) of (\d+)", shown)
+    assert [int(place) for place, _ in places] == [1, int(places[0][1]) - 2, 1] and "no such position" in shown
 
 
 @pytest.mark.long

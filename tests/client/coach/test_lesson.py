@@ -85,7 +85,9 @@ async def test_a_lost_ace_or_three_is_pointed_out(tmp_path):
 
     dice, said = random.Random(0), []
     for _ in range(4):
-        told = await sit_through(sit_at(lesson, "Ana"), lambda turn, _: lesson.scripted(turn) or dice.choice(turn.legal))
+        told = await sit_through(
+            sit_at(lesson, "Ana"), lambda turn, _: lesson.scripted(turn) or dice.choice(turn.legal)
+        )
         said += [line for advice in bodies(told, "advice") for line in advice_lines(advice, view_after(told))]
     assert any(line.startswith(("You lost the Ace", "You lost the Three")) for line in said)
 

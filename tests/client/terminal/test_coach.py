@@ -5,6 +5,7 @@ import pytest
 from briscola.v1.game_pb2 import Settings
 from briscola_client import preferences
 from briscola_client.local import open_player
+from briscola_client.terminal import keys
 from briscola_client.terminal.app import BriscolaApp
 from tests.client.terminal.screens import Terminal, terminal
 from tests.node.store.matches import Game, make_home, settings, won
@@ -42,6 +43,31 @@ async def test_a_first_visit_asks_a_name_and_teaches_a_round_that_is_not_counted
 
 
 @pytest.mark.long
+@pytest.mark.parametrize(("title", "result"), [("Chiamata", "You two took"), ("Couples, with signals", "You two won")])
+async def test_chiamata_and_signals_each_have_a_guided_round(player, home, title, result):
+    async with terminal(player, home=home) as screen:
+        await screen.click("Guided round")
+        await screen.click(title)
+        await screen.sees("Coach")
+        while await screen.my_turn() or not screen.view.over:
+            advice = screen.view.advice
+            await screen.pilot.pause()
+            assert all(f" {number} " in screen.text for number, card in enumerate(screen.view.hand, 1) if card)
+            if advice.signal:
+                key = next(key for key, word in keys.SIGNALS.items() if word == advice.signal)
+                await screen.sees(f"{key}.")
+            elif advice.move in screen.view.hand:
+                key = str(screen.view.hand.index(advice.move) + 1)
+            else:
+                while screen.sitting.offer.move != advice.move:
+                    await screen.press("right")
+                key = "y"
+            screen.type(key)
+            await screen.until(lambda advice=advice: screen.view.over or screen.view.advice is not advice)
+        await screen.sees(result, "Play it again")
+
+
+@pytest.mark.long
 async def test_a_match_is_found_in_the_history_reviewed_and_tried_again(player, home):
     Game(settings(), seed=4, names=["Ana", "Zoé"]).play().save(home)
     won(1).save(home)
@@ -57,12 +83,14 @@ async def test_a_match_is_found_in_the_history_reviewed_and_tried_again(player, 
         x, y = screen.find("100%│")
         await screen.pilot.click(offset=(x + 5, y + 1))
         await screen.sees("Trick 1 ·")
+        await screen.press("n", "n", "p")
+        await screen.sees("Trick 2 ·")
         await screen.press("end")
         await screen.sees("The end", "the match")
         await screen.press("1", "t")
         await screen.sees("The same cards")
         await screen.press("h")
-        await screen.sees("Your chance")
+        await screen.sees("Coach", "%" if screen.view.stock else "Play")
         await screen.press("q")
         await screen.sees("Luck")
         await screen.press("escape")
@@ -79,7 +107,7 @@ async def test_the_rating_is_plotted_and_a_puzzle_is_set(player, home):
         await screen.press("p")
         await screen.sees("You went wrong")
         await screen.play()
-        await screen.sees("Solved so far", "Next puzzle")
+        await screen.sees("Trumps are", "Solved so far", "Next puzzle")
 
 
 async def test_an_unfinished_match_shows_its_stake_and_can_be_given_up(player, home):

@@ -3,6 +3,10 @@
 import asyncio
 import re
 import threading
+from contextlib import aclosing
+from datetime import datetime
+from itertools import count
+from pprint import pformat
 
 import pytest
 from playwright.async_api import expect
@@ -11,8 +15,25 @@ from briscola.v1.game_pb2 import Settings
 from briscola_client import preferences
 from briscola_client.coach import analysis
 from briscola_client.local import open_player
-from tests.client.web.pages import PHONE, PLAYABLE, SHEET, calmly, hand, press, serious_faults, skip_to, take_turn
-from tests.client.web.sight import SIZES, out_of_sight
+from briscola_client.text.language import _, speaking
+from briscola_client.view.feed import Feed
+from briscola_client.web import serve
+from tests.client.web.pages import (
+    PHONE,
+    PLAYABLE,
+    SHEET,
+    SIDEWAYS,
+    calmly,
+    forgive_lost_connections,
+    hand,
+    press,
+    serious_faults,
+    skip_to,
+    take_turn,
+)
+from tests.client.web.scenes import LONG_NAMES
+from tests.client.web.sight import OUT_OF_SIGHT, SIZES, TOO_SMALL, out_of_sight
+from tests.client.web.test_tour import Tour
 from tests.node.store.matches import Game, make_home, settings
 
 pytestmark = pytest.mark.long
@@ -38,7 +59,8 @@ async def test_a_first_visit_asks_a_name_and_teaches_a_round_that_is_not_counted
     await check_screen(page)
     await press(page, "Learn by playing")
     await skip_to(page, PLAYABLE)
-    await expect(page.locator(PLAYABLE)).to_have_count(1)
+    await (await calmly(page.locator(".hand button:not(.advised)").first)).tap()
+    await expect(page.get_by_text("For this step of the lesson, play the Six of cups.")).to_be_visible()
     await expect(page.locator(".near .plate")).to_contain_text("Anita")
     said = []
     while not await page.locator(SHEET).count():
@@ -92,6 +114,8 @@ async def test_one_tap_after_a_match_shows_its_review_and_a_second_try_comes_bac
 
     await press(page, "Try again")
     await skip_to(page, PLAYABLE)
+    await page.reload()  # The second try stays, and still knows where it was begun.
+    await skip_to(page, PLAYABLE)
     assert await hand(page) == cards
     await expect(page.locator('.board .hand img:not([src$="back.svg"])')).to_have_count(0)
     while await take_turn(page):
@@ -128,6 +152,7 @@ async def test_the_profile_plots_and_rates_and_its_puzzles_are_ones_own_worst_mo
         await take_turn(page)
         await skip_to(page, SHEET)
         await expect(page.locator(".sheet")).to_contain_text(re.compile(rf"Solved so far: \d of {tried}"))
+        await expect(page.locator(".sheet .options .best b")).to_contain_text("%")
         await check_screen(page)
         await press(page, "Next puzzle")
 
@@ -155,6 +180,97 @@ async def test_an_analysis_shows_its_progress_and_stops_when_it_is_cancelled(bro
     await page.get_by_role("button", name="Replay").click()
     await expect(page.locator(".felt")).to_be_visible()
     assert 0 < len(asked) < 40 and not (tmp_path / "ana" / "coach").exists()
+
+
+async def test_with_no_puzzles_there_is_no_start(browser, serving):
+    page = await browser.open((await serving()).url)
+    await press(page, "Puzzles")
+    await expect(page.get_by_text("There are no puzzles yet.")).to_be_visible()
+    await expect(page.get_by_role("button", name="Start")).to_be_hidden()
+
+
+class CoachTour(Tour):
+    """It looks at what the coach says as well as at the felt."""
+
+    async def look(self, page, name, ready):
+        await skip_to(page, ready)
+        await super().look(page, name, ready)
+        words = ".sheet p" if await page.locator(".sheet").count() else ".coach-says:not(.judging) p, .open-table"
+        for size in (SIDEWAYS["viewport"], PHONE["viewport"]):
+            await page.set_viewport_size(size)
+            if faults := await page.evaluate(OUT_OF_SIGHT, words) + await page.evaluate(TOO_SMALL):
+                self.faults[f"{name}, {size['width']}"] = faults
+
+
+@pytest.mark.parametrize(("language", "title"), [("es", "Chiamata"), ("it", "Couples, with signals")])
+async def test_the_rounds_for_chiamata_and_signals_are_followed_by_their_lit_choices(
+    browser, player, stack, tmp_path, language, title
+):
+    tour, advised = CoachTour(language), ".felt button.advised"
+    with speaking(language):
+        served = await stack.enter_async_context(serve(player, None, home=tmp_path / "ana", name=LONG_NAMES[0]))
+        page = await browser.open(served.url, PHONE)
+        await press(page, _("Guided round"))
+        await tour.look(page, "choice", "dialog button")
+        await press(page, _(title))
+        for step in count():
+            await skip_to(page, f"{advised}, {SHEET}")
+            if await page.locator(SHEET).count():
+                break
+            if step < 3:
+                await tour.look(page, f"step {step}", advised)
+            said = await page.locator(".coach-says").inner_text()
+            await (await calmly(page.locator(advised))).tap(position={"x": 10, "y": 20})
+            await expect(page.locator(".coach-says", has_text=said)).to_have_count(0)
+        await tour.look(page, "result", ".sheet.passed")
+    assert not tour.faults, pformat(tour.faults)
+
+
+async def test_a_restart_takes_the_page_back_to_its_step_of_the_guided_round(browser, player, tmp_path):
+    options = {"home": tmp_path / "ana", "name": "Ana"}
+    async with serve(player, None, **options) as served:
+        page = await browser.open(served.url)
+        await press(page, "Guided round")
+        await press(page, "The plain game")
+        await take_turn(page)
+        await expect(page.locator(".coach-says")).to_contain_text("Your Six beat the Four.")
+    async with serve(player, None, **options):
+        await expect(page.locator(".coach-says")).to_contain_text("goes on where it stopped. Your Six beat the Four.")
+        forgive_lost_connections(browser)
+        await page.close()
+
+
+@pytest.mark.parametrize(
+    ("language", "terms", "shown"),
+    [("es", {"couples": True, "signals": True}, ".signs"), ("it", {"rules": "chiamata"}, ".scores")],
+)
+async def test_a_replay_has_signals_or_totals_a_way_to_each_trick_and_keeps_its_place(
+    browser, player, stack, tmp_path, language, terms, shown
+):
+    bots = ["easy"] * (3 if terms.get("couples") else 4)
+    feed = Feed(await player.create_table(LONG_NAMES[0], Settings(turn_time_ms=0, **terms), bots=bots), lambda: 0)
+    async with aclosing(feed.moments()) as moments:
+        await feed.set_autopilot(bot="random")
+        await anext(moment async for moment in moments if moment.kind == "match_ended")
+    await feed.seat.leave()
+    tour = CoachTour(language)
+    with speaking(language):
+        served = await stack.enter_async_context(serve(player, None, home=tmp_path / "ana", name=LONG_NAMES[0]))
+        page = await browser.open(served.url, PHONE)
+        await press(page, _("History"))
+        await page.get_by_label(_("Player, room or date")).fill(f"{datetime.now().astimezone():%Y-%m}")
+        await page.get_by_role("button", name=_("Coach")).click()
+        await tour.look(page, "review", ".position")
+        await press(page, _("See the table"))
+        await page.get_by_label(_("Go to a round or trick")).select_option(label=_("Trick {n}", n=3))
+        await press(page, _("Next move"))
+        caption = await page.locator(".open-table > p").inner_text()
+        await page.reload()
+        await expect(page.locator(".open-table > p")).to_have_text(caption)
+        await expect(page.locator(f".open-table {shown}").first).to_be_visible()
+        assert (await page.locator(".open-table .held .card").first.bounding_box())["width"] >= 30
+        await tour.look(page, "replay", ".open-table li")
+    assert not tour.faults, pformat(tour.faults)
 
 
 async def test_there_is_no_hint_against_a_person(browser, player, serving):

@@ -77,7 +77,7 @@ async def test_every_screen_is_translated_fits_and_is_accessible(browser, player
             if label != "History":
                 await (page.keyboard.press("Escape") if ready.startswith("dialog") else page.go_back())
         await page.get_by_role("button", name=_("Replay")).first.click()
-        await tour.look(page, "replay", ".felt .face-up")
+        await tour.look(page, "replay", ".open-table .held .card")
         await page.go_back()
         await page.go_back()
 

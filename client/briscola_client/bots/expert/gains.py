@@ -58,7 +58,8 @@ def gains(view: Turn, worse: str, better: str) -> Gains:
 def _of_briscola(view: Turn, first: Array) -> _Trials:
     world = own_world(view)
     deals = search.dealer_for(view, world)(DEALS)
-    worlds, laid, takers = deals.take(np.tile(deals.rows, 2)), [], []
+    worlds, takers = deals.take(np.tile(deals.rows, 2)), []
+    laid: list[Array] = []
     while worlds.tricks_left:
         if not laid:
             card = first
@@ -76,7 +77,8 @@ def _of_briscola(view: Turn, first: Array) -> _Trials:
 
 def _of_chiamata(view: Turn, first: Array) -> _Trials:
     deals = belief.deals(view, DEALS, np.random.default_rng(len(view.seen)))
-    rounds, laid, ours = deals.take(np.tile(deals.rows, 2)), [], []
+    rounds, ours = deals.take(np.tile(deals.rows, 2)), []
+    laid: list[Array] = []
     while rounds.count < SEATS * HAND:
         card = styles.favourites(rounds) if laid else first
         rounds.play(card)

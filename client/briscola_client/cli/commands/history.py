@@ -22,7 +22,9 @@ def add_parser(commands: Commands) -> None:
     parser = command(commands, "history", _("List your past matches."), "briscola history --limit 50")
     parser.add_argument("--limit", type=whole, default=20, metavar="N", help=_("matches to list (20; 0 for all)"))
     parser.add_argument("--offset", type=whole, default=0, metavar="N", help=_("newer matches to skip"))
-    parser.add_argument("--find", default="", metavar="WORDS", help=_("only those with this player, room or result"))
+    parser.add_argument(
+        "--find", default="", metavar="WORDS", help=_("only those with this player, room, result or date")
+    )
     runs(parser, HistoryOptions, run)
 
 

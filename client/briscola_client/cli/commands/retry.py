@@ -6,9 +6,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from briscola_client.cli.flags import groups
-from briscola_client.cli.flags.options import (
-    ExerciseOptions,
-)
+from briscola_client.cli.flags.options import ExerciseOptions
 from briscola_client.cli.flags.parser import Commands, command, runs
 from briscola_client.cli.flags.values import whole
 from briscola_client.text.language import _

@@ -21,7 +21,7 @@ from briscola_client.coach.review import review
 from briscola_client.coach.study import Past, Study
 from briscola_client.text.language import _
 from briscola_client.view import review as words
-from briscola_client.view.coaching import said
+from briscola_client.view.coaching import on_the_table
 from briscola_client.view.history import when
 from briscola_client.view.replay import move_caption, view_of_frame, view_of_match
 from briscola_node.refusal import Code, Refusal
@@ -105,12 +105,10 @@ def review_lines(replay: Replay, seat: int) -> list[str]:
         lines.append(_("Your chance at each move of round {round}: {chances}", round=round, chances=chances))
     lines += ["", _("Your costliest moves")] if found.mistakes else []
     for rank, mistake in enumerate(found.mistakes, 1):
-        frame = replay.frames[mistake.frame]
-        place = _("{place} (position {n})", place=words.place_name(replay, mistake.frame), n=mistake.frame + 1)
-        lines.append(
-            f"{rank}. {words.cost_phrase(mistake.cost)} {place}: {move_caption(view_of_frame(match, frame), frame)}"
-        )
-        lines.append(f"   {' '.join(words.judgement(replay, mistake.frame))}")
+        lines += _move_lines(replay, f"{rank}.", mistake.frame, mistake.cost)
+    lines += ["", _("Costly moves that were made for your side")] if found.lapses else []
+    for lapse in found.lapses:
+        lines += _move_lines(replay, " *", lapse.frame, lapse.cost)
     if found.mistakes and replay.match.record:
         record = Path(replay.match.record)
         name = record.stem[:SHORT_ID] if record.parent.name == "records" else "RECORD"
@@ -119,15 +117,28 @@ def review_lines(replay: Replay, seat: int) -> list[str]:
     return lines + words.notes(found)
 
 
+def _move_lines(replay: Replay, mark: str, number: int, cost: float) -> list[str]:
+    frame = replay.frames[number]
+    view = view_of_frame(view_of_match(replay.match), frame)
+    place = _("{place} (position {n})", place=words.place_name(replay, number), n=number + 1)
+    why = " ".join([*on_the_table(view), *words.judgement(replay, number)])
+    return [f"{mark} {words.cost_phrase(cost)} {place}: {move_caption(view, frame)}", f"   {why}"]
+
+
 def review_json(replay: Replay, seat: int) -> dict[str, Any]:
     found = review(replay, seat)
     return {
         "seat": seat,
         "graph": [{"frame": frame, "win": round(win, 4), "cost": round(cost, 4)} for frame, win, cost in found.points],
         "mistakes": [
-            {**mistake._asdict(), "cost": round(mistake.cost, 4), "reason": said(mistake.reason)}
+            {
+                **mistake._asdict(),
+                "cost": round(mistake.cost, 4),
+                "reason": " ".join(words.judgement(replay, mistake.frame)),
+            }
             for mistake in found.mistakes
         ],
+        "lapses": [{"frame": frame, "win": round(win, 4), "cost": round(cost, 4)} for frame, win, cost in found.lapses],
         "balance": {name: round(figure, 4) for name, figure in found.balance._asdict().items()},
         "hidden": found.hidden,
         "not_own": found.not_own,

@@ -62,6 +62,7 @@ def replay_of(path: Path, home: Path, game: int | None = None, *, advice: bool =
     from briscola.v1.profile_pb2 import Replay
     from briscola_client.arena.replay import contest_at, saved_replay
     from briscola_client.bots import built_in
+    from briscola_client.coach.signal_log import add_signals
     from briscola_node.match.replay import replay as frames_of
     from briscola_node.store.results import load_record, past_match
 
@@ -73,4 +74,4 @@ def replay_of(path: Path, home: Path, game: int | None = None, *, advice: bool =
     # The ledger only adds the level that the player reached. If it cannot be read, the replay goes without that.
     with suppress(Refusal), closing(open_ledger(home)) as ledger:
         match = ledger.past_match(path, verdict)
-    return Replay(match=match, frames=frames_of(verdict, advise))
+    return add_signals(Replay(match=match, frames=frames_of(verdict, advise)))

@@ -3,19 +3,28 @@
 from __future__ import annotations
 
 import asyncio
+import re
 import sys
 from collections.abc import Iterable, Sequence
 
 from briscola.v1.game_pb2 import SeatCard
-from briscola.v1.profile_pb2 import Frame, Replay
+from briscola.v1.profile_pb2 import Replay
 from briscola_client.coach.chances import AS_GOOD, cost_of
+from briscola_client.coach.review import review as review_of
 from briscola_client.streams import stdin
 from briscola_client.text.language import _, card_name, listed, ngettext
 from briscola_client.text.phrases import settlement_lines, terms
 from briscola_client.view import chiamata, review
 from briscola_client.view.history import outcome, when
 from briscola_client.view.narration import rounds_line, score
-from briscola_client.view.replay import advice_line, move_caption, view_of_frame, view_of_match
+from briscola_client.view.replay import (
+    advice_line,
+    move_caption,
+    signal_lines,
+    trick_starts,
+    view_of_frame,
+    view_of_match,
+)
 from briscola_client.view.table import TableView
 
 
@@ -28,6 +37,7 @@ class Stepper:
         self.match, self.frames = replay.match, replay.frames
         self.view = view_of_match(self.match)
         self.place = 0
+        self._lapses = {lapse.frame for lapse in review_of(replay, seat).lapses} if summary else set()
 
     def print_all(self) -> None:
         print(*self._heading(), sep="\n")
@@ -65,9 +75,13 @@ class Stepper:
         elif word == "bt":
             places = (place for place in before if not self.frames[place].trick)
         elif word == "m":
-            places = (place for place in after if self._is_marked(self.frames[place]))
+            places = (place for place in after if self._is_marked(place))
         elif word.isdecimal() and len(word) < 9:
             places = [int(word) - 1] if 1 <= int(word) <= len(self.frames) else []
+        elif asked := re.fullmatch(r"(?:r *(\d{1,3}))? *(?:t *(\d{1,3}))?", word):
+            round = int(asked[1] or self.frames[self.place].round)
+            starts = {trick: start for (each, trick), start in trick_starts(self._replay).items() if each == round}
+            places = [start for trick, start in starts.items() if asked[2] is None or trick == int(asked[2])]
         else:
             return [_keys()]
         place = next(iter(places), None)
@@ -78,13 +92,15 @@ class Stepper:
 
     def _heading(self) -> list[str]:
         lines = [f"{when(self.match.ended_at)}: {self.view.named(self.view.seats)} ({terms(self.match.settings)})"]
-        if marked := sum(map(self._is_marked, self.frames)):
+        if marked := sum(map(self._is_marked, range(len(self.frames)))):
             lines.append(ngettext("{n} move is marked with *.", "{n} moves are marked with *.", marked))
         lines += ["", *self._summary, ""] if self._summary and self.frames else []
         return lines if self.frames else [*lines, _("The match ended before any card was dealt."), *self._ending()]
 
-    def _is_marked(self, frame: Frame) -> bool:
-        return bool(frame.advice) or (frame.seat == self._seat and cost_of(frame.move, frame.chances) >= AS_GOOD)
+    def _is_marked(self, place: int) -> bool:
+        frame = self.frames[place]
+        is_mistake = frame.seat == self._seat and cost_of(frame.move, frame.chances) >= AS_GOOD
+        return bool(frame.advice) or is_mistake or place in self._lapses
 
     def _facts(self, place: int) -> str:
         frame = self.frames[place]
@@ -118,7 +134,7 @@ class Stepper:
                 role = f" ({part})" if view.chiamata and (part := chiamata.role(view, seat)) else ""
                 lines.append(f"  {name(seat)}{role}: {cards}")
         if frame.move:
-            lines += [move_caption(view, frame), *self._chances(place)]
+            lines += [*signal_lines(view, frame), move_caption(view, frame), *self._chances(place)]
             lines += [f"* {advice_line(view, frame.advice)}"] if frame.advice else []
         elif self.match.settings.rounds > 1 or view.chiamata:
             lines.append(rounds_line(view))
@@ -130,7 +146,7 @@ class Stepper:
         chances = ", ".join(f"{each.label} {each.percent}%" for each in review.options(self._replay, place))
         lines = [_("Chance of winning: {chances}.", chances=chances)] if chances else []
         if judgement := " ".join(review.judgement(self._replay, place)):
-            lines.append(f"* {judgement}" if self._is_marked(self.frames[place]) else judgement)
+            lines.append(f"* {judgement}" if self._is_marked(place) else judgement)
         return lines
 
     def _ending(self) -> list[str]:
@@ -146,4 +162,5 @@ def _plays(view: TableView, plays: Sequence[SeatCard]) -> str:
 
 
 def _keys() -> str:
-    return _("Enter: next move. b: back. nt, bt: next trick, back a trick. m: next mark. A number: go there. q: quit.")
+    keys = _("Enter: next move. b: back. nt, bt: next trick, back a trick. m: next mark. A number: go there. q: quit.")
+    return f"{keys}\n{_('r2, t5, r2 t5: go to a round or a trick.')}"

@@ -40,13 +40,14 @@ function row(view, seat, move, better) {
  * @param {TableView} view
  * @param {string} move
  * @param {string} better
+ * @param {HTMLElement} sheet The button that opens the score sheet.
  */
-export function openTable(view, move, better) {
+export function openTable(view, move, better, sheet) {
   const { stock, trump, chiamata, seats } = view;
   const words = chiamata ? chiamata.progress || chiamata.contract : stock > 0 && _("{n} to draw", { n: stock });
   const rows = seats.map((_seat, seat) => row(view, seat, move, better));
   return [
-    h(".facts", (stock > 0 || chiamata) && trump && cardImage(trump), h("b", words || view.last_tricks)),
+    h(".facts", (stock > 0 || chiamata) && trump && cardImage(trump), h("b", words || view.last_tricks), sheet),
     h(`ol.of-${seats.length}-rows`, rows),
   ];
 }

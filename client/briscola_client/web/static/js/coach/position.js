@@ -33,7 +33,11 @@ export function positionCards({ trick, options, mover }) {
   const row = (title, kind, items) => items.length > 0 && h("div", h("small", title), h(`ul.${kind}`, items));
   const onTable = trick.map(({ card, name }) => h("li", cardImage(card), h("small", name)));
   const moves = options.map((option) => optionFigure(option, mover));
-  const cards = h(".cards-of", row(_("On the table"), "on-table", onTable), row(_("Chance of winning"), "options", moves));
+  const cards = h(
+    ".cards-of",
+    row(_("On the table"), "on-table", onTable),
+    row(_("Chance of winning"), "options", moves),
+  );
   // The cards share the panel's width. If there are many, the trick and the hand get a row each.
   const across = options.length + trick.length;
   const shares = across > MOST_IN_A_ROW ? Math.max(options.length, MOST_IN_A_ROW) : across + 0.4;

@@ -89,7 +89,11 @@ export function progressSection() {
 /** Puzzles come from the matches that have been analysed, so this catches up with them first. */
 export function puzzlesScreen() {
   const start = button(_("Start"), () => beginExercise("Puzzles"), "primary", { hidden: true });
-  const none = h("p.note", { hidden: true }, _("There are no puzzles yet. They come from the costly moves of your own matches."));
+  const none = h(
+    "p.note",
+    { hidden: true },
+    _("There are no puzzles yet. They come from the costly moves of your own matches."),
+  );
   const finish = () => {
     work.element.remove();
     none.hidden = !start.hidden;

@@ -84,7 +84,8 @@ function report(review, match, seats) {
   const panel = h("section.paper.position", { "aria-live": "polite" });
   const columns = [...mistakes, ...lapses].map((frame) => points.findIndex((point) => point.frame === frame));
   /** @param {number} rank The reader's own mistakes are numbered. Those made for their side are lettered. */
-  const badge = (rank) => (rank < mistakes.length ? h("span.rank", rank + 1) : h("span.rank.lapse", "ABC"[rank - mistakes.length]));
+  const badge = (rank) =>
+    rank < mistakes.length ? h("span.rank", rank + 1) : h("span.rank.lapse", "ABC"[rank - mistakes.length]);
   const tabs = columns.map((column, rank) => {
     const { cost, mover, place } = points[column];
     const words = h("span", h("b", cost), mover && h("small", mover), h("small", place));

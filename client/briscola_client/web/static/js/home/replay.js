@@ -60,8 +60,11 @@ export function replayScreen({ match: match_id, frame: opening = 0 }) {
   const coach = button(_("Coach"), () => leave(() => visit("coach", { match: match_id })), "small");
   const tryAgain = () => beginExercise("Retry", { match_id, frame: positions[current].frame });
   const retry = button(_("Try again"), () => leave(tryAgain), "small");
-  const sheet = button(_("Score sheet"), () => showScoreSheet(positions[current].view), "small", { hidden: true });
-  const bar = backBar(_("Replay"), sheet, coach);
+  // A phone's title bar has no room for the score sheet's button, so the rows have their own.
+  const sheets = [1, 2].map(() =>
+    button(_("Score sheet"), () => showScoreSheet(positions[current].view), "small.scores", { hidden: true }),
+  );
+  const bar = backBar(_("Replay"), sheets[0], coach);
 
   /** @param {number} frame */
   const placeOf = (frame) => positions.findIndex((position) => position.frame === frame);
@@ -79,7 +82,7 @@ export function replayScreen({ match: match_id, frame: opening = 0 }) {
     keep("replay", { match_id, current });
     const { view, caption, signals, move, advice, options, can_retry, frame } = positions[current];
     slider.valueAsNumber = current;
-    goTo.value = String((starts.findLast(([start]) => start <= frame) ?? starts[0])?.[0]);
+    goTo.value = String((starts.filter(([start]) => start <= frame).at(-1) ?? starts[0])?.[0]);
     const better = options.find((option) => option.best && !option.played)?.move ?? "";
     felt.draw(view);
     for (const [seat, { hand }] of view.seats.entries()) {
@@ -90,7 +93,7 @@ export function replayScreen({ match: match_id, frame: opening = 0 }) {
     }
     const words = () => h("p", caption, advice && h("b.advice", advice));
     fill(felt.prompt, words());
-    fill(rows, openTable(view, move, better), words());
+    fill(rows, openTable(view, move, better, sheets[1]), words());
     for (const line of [...signals, caption]) announce(line);
     fill(says, verdict(positions[current]));
     fill(bar.querySelector("h1"), heading(view));
@@ -114,9 +117,12 @@ export function replayScreen({ match: match_id, frame: opening = 0 }) {
     felt.element.classList.add("open-hands");
     slider.max = String(positions.length - 1);
     starts = answer.starts;
-    fill(goTo, starts.map(([frame, name]) => h("option", { value: frame }, name)));
+    fill(
+      goTo,
+      starts.map(([frame, name]) => h("option", { value: frame }, name)),
+    );
     says.hidden = !positions.some(({ options }) => options.length);
-    sheet.hidden = !view.chiamata && view.settings.rounds === 1;
+    for (const sheet of sheets) sheet.hidden = !view.chiamata && view.settings.rounds === 1;
     fill(stage, felt.element, rows);
     // It is set only if the page was reloaded, since closing this screen clears it.
     const reloaded = kept("replay");
