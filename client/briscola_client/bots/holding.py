@@ -4,7 +4,11 @@ from briscola.v1.events_pb2 import Event, Turn
 
 
 class Holding:
-    """It starts from a turn, so the past draws that a bot is told of when it joins a match late are never signalled."""
+    """Follows a seat's events, to know which cards it holds.
+
+    It knows none until the seat's first turn. A bot that joins a match late is first told of every past draw, and must
+    not signal those.
+    """
 
     def __init__(self) -> None:
         self.cards: list[str] = []
@@ -17,7 +21,7 @@ class Holding:
 
     @property
     def is_worth_signalling(self) -> bool:
-        """Once the stock is empty, partners see each other's cards."""
+        """Not once the stock is empty, since partners then see each other's cards."""
         return self._turn.signals and self._stock > 0 and len(self.cards) == 3
 
     def follow(self, event: Event) -> None:

@@ -21,7 +21,7 @@ MARGIN_MS = 200
 
 
 async def play_every_match(seat: Seat, spec: str, report: Callable[[str], None], folder: Path = Path()) -> None:
-    """At a lasting table one ticket sees many matches, and the bot starts afresh for each."""
+    """Let a bot play every match that the seat is dealt into. The bot starts afresh for each."""
     # The first starts now, so that a slow program is up before the deal.
     playing, used = asyncio.create_task(play_seat(seat, spec, report, folder)), False
     try:

@@ -42,7 +42,7 @@ class Analysis:
 
     @classmethod
     async def of(cls, replay: Replay, home: Path) -> Analysis:
-        """It is finished already if the home has kept this match's, or the replay has its chances."""
+        """Begin a match's analysis. It is finished at once if the replay has chances, or the home has kept them."""
         await asyncio.to_thread(add_signals, replay)
         if any(frame.chances for frame in replay.frames):
             return cls(replay, home, judged=True)

@@ -19,7 +19,7 @@ def view_in(frame: Frame) -> Turn:
 
 
 def chances_of(view: Turn) -> list[Chance]:
-    """It thinks for up to a few tenths of a second, so call it off the loop."""
+    """Each legal move's chance. This takes up to a few tenths of a second, so call it off the loop."""
     from briscola_client.bots.expert import chances  # Late, because it loads numpy.
 
     return [Chance(move=move, win=round(win, 4)) for move, win in chances(view).items()]

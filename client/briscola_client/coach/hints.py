@@ -15,9 +15,10 @@ from briscola_node.rules.cards import RANKS, SUITS
 
 
 def hint_for(turn: Turn) -> Advice:
-    """It thinks for up to a few tenths of a second, so call it off the loop."""
+    """This takes up to a few tenths of a second, so call it off the loop."""
     if is_bid(turn.legal[0]) or "decline" in turn.legal:
-        # The chance of this one round decides neither, so the expert's own choice is the advice.
+        # A bid depends on the score at stake, and a draw on the whole match. The chance of winning this round settles
+        # neither, so the advice is whatever the expert would do.
         move = built_in("expert")(turn)
         return Advice(lines=[suggestion(move)], move=move, turn=turn.id)
     chances = chances_of(turn)

@@ -17,7 +17,7 @@ from briscola_node.rules import POINTS
 
 # A match in which the player made less than this share of one round's moves says too little to be plotted.
 LEAST_SHARE = 0.5
-# A rating needs this many rounds, and goes by no more than the latest so many.
+# A rating needs at least LEAST_ROUNDS, and uses only the LATEST_ROUNDS.
 LEAST_ROUNDS, LATEST_ROUNDS = 3, 20
 # A move must have cost this much to make a puzzle, so that its answer is beyond doubt. The costliest few are set.
 PUZZLE_COST, MOST_PUZZLES = 0.05, 20
@@ -42,7 +42,7 @@ class Showing(NamedTuple):
 class Progress(NamedTuple):
     # The oldest first.
     showings: Sequence[Showing]
-    # A round, over the latest rounds. None until there are enough of them.
+    # What the player gives away in an average round, lately. None until there are enough rounds to tell.
     given_away: float | None
     rating: int | None
 
@@ -67,10 +67,12 @@ def rating(given_away: float, by_bots: dict[str, float]) -> int | None:
     """
     if not by_bots["random"]:
         return None
-    # Asking the expert about every position would double the work, so its share of greedy's is a measured one.
+    # Asking the expert about every position would double the work. So it is taken to give away the same share of
+    # greedy's figure as it does in measured games.
     losses = {"expert": by_bots["greedy"] * GIVEN_AWAY["expert"] / GIVEN_AWAY["greedy"], **by_bots}
     strongest_first = sorted(losses, key=lambda bot: -RATINGS[bot])
-    # Over a few rounds a weaker bot may happen to do better than a stronger, and the scale must not turn back.
+    # Over a few rounds a weaker bot may happen to give away less than a stronger one. Its figure is then raised to the
+    # stronger one's, so that giving away more never earns a higher rating.
     rising = accumulate((losses[bot] for bot in strongest_first), max)
     scale = list(zip(rising, (RATINGS[bot] for bot in strongest_first), strict=True))
     if given_away <= scale[0][0]:

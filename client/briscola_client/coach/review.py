@@ -139,7 +139,7 @@ def _result(last: Frame, seat: int) -> float:
 
 
 def _balance(frames: Sequence[Frame], curve: Sequence[Point], seat: int) -> Balance:
-    """Of one round. If it was cut short, the seat's last known chance stands for its result."""
+    """The balance of one round. If it was cut short, the seat's last known chance stands for its result."""
     sides = _sides(frames[-1])
     own = next(side for side in sides if seat in side)
     given_away, others, by_partners = sum(point.cost for point in curve), 0.0, 0.0

@@ -13,7 +13,8 @@ from briscola_client.coach.progress import Progress, progress, puzzles
 from briscola_client.coach.retry import Puzzle
 from briscola_node.refusal import Code, Refusal
 
-# The latest matches that are plotted, if they have been analysed; and how many of those are analysed unasked.
+# The latest MOST_PLOTTED matches are plotted, if they have been analysed. The study itself analyses only the latest
+# MOST_ANALYSED.
 MOST_PLOTTED, MOST_ANALYSED = 100, 30
 
 

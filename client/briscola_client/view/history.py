@@ -73,7 +73,7 @@ def unfinished_facts(match: Unfinished) -> list[str]:
 
 
 def giving_up_unfinished_line(match: Unfinished) -> str:
-    """Whether the table is deserted is known only once the node is back at it, so both outcomes are told."""
+    """The node learns whether the table is deserted only once it is back there. So this tells of both outcomes."""
     stake = match.settings.stakes.stake if match.settings.room else 0
     return f"{resigning_line(stake)} {_('If the table is deserted, the match ends with no result instead.')}"
 

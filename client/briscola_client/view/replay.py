@@ -41,7 +41,7 @@ def view_of_match(match: PastMatch) -> TableView:
         occupants=_occupants(match.names),
         seat=match.seat if match.HasField("seat") else None,
         match_id=match.match_id,
-        waits=True,  # As in a solo game, nothing is said of nodes.
+        waits=True,  # Screens then say nothing of nodes and hosts, as in a game against one's own bots.
         rounds_won=tuple(match.rounds_won),
         totals=tuple(match.totals),
         points=tuple(match.points or match.points_so_far),
@@ -175,7 +175,7 @@ def _arranged(cards: Sequence[str], *, sort: bool) -> tuple[str, ...]:
 
 
 def _trick_taken(view: TableView, frame: Frame, following: Frame, number: int) -> Position:
-    """A record has no frame for this moment. The trick's taker is whoever moves in the next one."""
+    """The finished trick, still on the table. No frame shows this, so its taker is read from the next frame's mover."""
     taker = following.seat
     points = following.points[taker] - frame.points[taker]
     view = replace(

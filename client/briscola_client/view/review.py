@@ -32,7 +32,7 @@ class Option(NamedTuple):
     label: str
     percent: int
     played: bool
-    # Whether it is the move to have made. The move that was made is, unless it cost something.
+    # Whether the coach recommends it: the move that was made, if that was no mistake, and otherwise the best.
     best: bool
 
 
@@ -137,7 +137,7 @@ def verdict(review: Review) -> str:
 
 
 def balance_rows(review: Review) -> list[Row]:
-    """They add up to the way from the even start to the result, as `balance_line` gives these."""
+    """The rows add up to the result less the even start, which are the two figures in `balance_line`."""
     balance = review.balance
     if not balance.rounds:
         return []

@@ -194,15 +194,15 @@ def test_the_exercises_are_played_in_plain_mode_and_leave_the_profile_alone(home
 
 @pytest.mark.long
 @pytest.mark.parametrize(
-    ("game", "typed", "words"),
+    ("lesson", "typed", "words"),
     [
         ("Chiamata", "pass\nbid king\nbid jack\ncall coins\n", ("bid: King.", "is your partner", "You two took")),
         ("signals", "four of cups\nsignal load\n", ("Now tell what you hold", "You signal:", "You two ")),
     ],
 )
-def test_learn_takes_the_game_to_learn(home, game, typed, words):
+def test_learn_takes_the_game_to_learn(home, lesson, typed, words):
     assert tuple(LESSONS) == learn.GAMES
-    shown = run("learn", game, "--plain", "--lang", "en", "--home", home, input=typed).stdout
+    shown = run("learn", lesson, "--plain", "--lang", "en", "--home", home, input=typed).stdout
     assert [each for each in words if each not in shown] == []
 
 

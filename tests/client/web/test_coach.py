@@ -33,6 +33,7 @@ from tests.client.web.pages import (
 )
 from tests.client.web.scenes import LONG_NAMES
 from tests.client.web.sight import OUT_OF_SIGHT, SIZES, TOO_SMALL, out_of_sight
+from tests.client.web.test_sight import NO_NOTICE
 from tests.client.web.test_tour import Tour
 from tests.node.store.matches import Game, make_home, settings
 
@@ -61,6 +62,7 @@ async def test_a_first_visit_asks_a_name_and_teaches_a_round_that_is_not_counted
     await skip_to(page, PLAYABLE)
     await (await calmly(page.locator(".hand button:not(.advised)").first)).tap()
     await expect(page.get_by_text("For this step of the lesson, play the Six of cups.")).to_be_visible()
+    await page.evaluate(NO_NOTICE)
     await expect(page.locator(".near .plate")).to_contain_text("Anita")
     said = []
     while not await page.locator(SHEET).count():
@@ -98,7 +100,7 @@ async def test_one_tap_after_a_match_shows_its_review_and_a_second_try_comes_bac
     while await take_turn(page):
         await expect(page.locator(".coach-says")).to_have_count(0)
     await press(page, "Coach")
-    await expect(page.locator(".balance li")).to_have_count(3)
+    await expect(page.locator(".balance li").first).to_contain_text("Luck")
     await check_screen(page)
 
     await page.locator(".plot").click(position={"x": 2, "y": 20})
@@ -227,7 +229,7 @@ async def test_the_rounds_for_chiamata_and_signals_are_followed_by_their_lit_cho
 
 
 async def test_a_restart_takes_the_page_back_to_its_step_of_the_guided_round(browser, player, tmp_path):
-    options = {"home": tmp_path / "ana", "name": "Ana"}
+    options = {"home": tmp_path / "ana", "name": "Ana", "remember": True}
     async with serve(player, None, **options) as served:
         page = await browser.open(served.url)
         await press(page, "Guided round")

@@ -11,7 +11,8 @@ from briscola_client.bots.expert.cards import COUNT, VALUE, Array
 from briscola_client.bots.signals import HOLDINGS, holding
 from briscola_node.rules import CARDS
 
-# How likely a signal is to be untrue; and a holding to be left out, by a seat that has signalled in every trick or not.
+# The odds that a signal is untrue. Then the odds that a seat leaves out a card that it holds: OVERLOOKED if it has
+# signalled in every trick, and so seems to tell all, and UNTOLD otherwise.
 UNTRUE, OVERLOOKED, UNTOLD = 0.003, 0.02, 0.5
 # The chance of winning that it will give up to do as a partner asks, who may know better.
 COURTESY = 0.03

@@ -39,7 +39,7 @@ class Public(NamedTuple):
         return cls(view.seats, view.couples, spanish, view.hand, deck, face_up, tuple(switched), plays, drawing)
 
     def until(self, count: int) -> Public:
-        """The round after so many plays. A view does not say when a switch was made, so the past has them all."""
+        """The round after so many plays. A view does not say when a switch was made, so all count as made."""
         return self._replace(plays=self.plays[:count], drawing=False)
 
     def world(self) -> Worlds:

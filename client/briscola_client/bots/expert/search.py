@@ -47,9 +47,9 @@ SIX = {
     4: Effort((48, 80), 0.5, 0, 0),
 }
 EARLY = Effort((64, 128, 192), 0, 0.0025, 1e-4)
-# The policy knows nothing of signals, and was not trained for six seats. There its opinion counts only this much.
+# The policy knows nothing of signals, and was not trained for six seats. With either, this replaces `trust_in_net`.
 TRUST_OUT_OF_ITS_DEPTH = 0.0007
-# A card this many standard errors behind gets no more samples; nor does one that can gain no more than a trifle.
+# A card gets no more samples once, even with HOPELESS standard errors added, it would lead by no more than a TRIFLE.
 HOPELESS, TRIFLE = 1.5, 0.002
 
 

@@ -13,7 +13,8 @@ from briscola_node.rules import STRENGTH
 
 # How many times likelier the caller is than another seat to hold each trump, the Two first; and the called card.
 CALLERS_TRUMPS, ALONE = np.array([1.9, 1.9, 1.9, 1.9, 1.9, 2.2, 2.6, 4, 10, 18]), 0.01
-# Likewise for a trump that the caller could have bid for and did not; and for any trump in a rival bidder's hand.
+# How many times likelier the caller is to hold a trump whose rank it skipped in the auction. And how many times
+# likelier a rival bidder is to hold any trump, which is under 1 as it wanted another suit.
 PASSED_OVER, RIVALS_TRUMPS = 6.0, 0.8
 # How many seats play by rules of thumb, before their play says more.
 PLAIN_SHARE = 0.3

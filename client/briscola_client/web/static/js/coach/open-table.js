@@ -26,7 +26,8 @@ function row(view, seat, move, better) {
       image.classList.toggle("better", !!card && card === better);
       return image;
     });
-  const facts = [partner ? _("Partner") : role, pointsPhrase(points), total && `${_("Total")}: ${total}`];
+  // In Chiamata the round's points and the total are written as on a plate.
+  const facts = [partner ? _("Partner") : role, total ? `${points} (${total})` : pointsPhrase(points)];
   const signs = signals.map(({ word, meaning }) => h("span", face(word), meaning));
   return h(
     view.waiting.seats.includes(seat) ? "li.to-play" : "li",
