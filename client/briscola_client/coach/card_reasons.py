@@ -19,6 +19,8 @@ from briscola_node.rules import POINTS, STRENGTH, Card
 
 # Two chances of losing a trick must be this far apart to make a reason.
 _CLEARLY = 0.1
+# From this chance of losing a trick on, adding points to it needs a better reason than those given here.
+_LIKELY = 0.5
 # What an Ace or a Three is worth, at the least.
 _RICH = 10
 
@@ -97,7 +99,7 @@ class _Choice:
             yield from self._of_rich_cards()
             if worse.risk - better.risk >= _CLEARLY:
                 yield Reason(any_points, [*self._partner(), self._prospect(better), self._prospect(worse)])
-            if better.points > worse.points:
+            if better.points > worse.points and better.risk < _LIKELY:
                 yield Reason((Cause.SCORED,), [*self._partner(), _puts_more(better, worse), self._prospect(better)])
 
     def _of_another_seats_trick(self) -> Iterator[Reason]:
@@ -224,7 +226,7 @@ class _Choice:
             yield Reason((Cause.LEAD,), [*self._setting(), line])
         elif self.worse.top.seat == seat != self.better.top.seat:
             line = sentence(
-                "If {card_worse} wins the trick, {player} has to lead next. {card_better} leaves that to another seat.",
+                "If {card_worse} wins the trick, {player} has to lead next. After {card_better}, another seat does.",
                 player=seat,
                 **self.both,
             )

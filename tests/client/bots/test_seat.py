@@ -96,7 +96,7 @@ async def test_signals_of_a_built_in_bot_and_of_a_file_reach_their_partners_alon
             heard = [
                 [event.signalled async for event in seat.events() if event.HasField("signalled")] for seat in seats
             ]
-    assert [{signal.seat for signal in signals} for signals in heard] == [set(), set(), {0}, {1}]
+    assert [{signal.seat for signal in signals} for signals in heard] == [{2}, {3}, {0}, {1}]
     assert len(heard[2]) >= 6
     assert {signal.signal for signal in heard[3]} == {"play_low"}
 

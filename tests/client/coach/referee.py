@@ -322,7 +322,7 @@ def _(at, worse, seat, better, other):
     return len(at.hand) > 1 and (at.winners(worse), at.winners(better)) == ({seat}, {other})
 
 
-@claim("If CARD wins the trick, NAME has to lead next. CARD leaves that to another seat.")
+@claim("If CARD wins the trick, NAME has to lead next. After CARD, another seat does.")
 def _(at, worse, seat, better):
     return len(at.hand) > 1 and at.top(worse) == (seat, worse) and seat not in at.winners(better)
 

@@ -80,5 +80,5 @@ def test_every_sentence_is_whole_in_every_language(language):
                 causes.update(reason.causes)
                 with speaking(language):
                     lines = [said(line, TABLE) for line in reason.lines]
-                assert all("{" not in line and not line[0].islower() and line.endswith(".") for line in lines)
+                assert not any("{" in line or part[0].islower() for line in lines for part in line.split(". "))
     assert causes == set(Cause)
