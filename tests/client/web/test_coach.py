@@ -13,11 +13,13 @@ from playwright.async_api import expect
 
 from briscola.v1.game_pb2 import Settings
 from briscola_client import preferences
+from briscola_client.cli.past.replay_page import serve_replay
 from briscola_client.coach import analysis
 from briscola_client.local import open_player
 from briscola_client.text.language import _, speaking
 from briscola_client.view.feed import Feed
 from briscola_client.web import serve
+from tests.client.coach.games import played
 from tests.client.web.pages import (
     PHONE,
     PLAYABLE,
@@ -25,6 +27,7 @@ from tests.client.web.pages import (
     SIDEWAYS,
     calmly,
     forgive_lost_connections,
+    from_menu,
     hand,
     press,
     serious_faults,
@@ -182,6 +185,20 @@ async def test_an_analysis_shows_its_progress_and_stops_when_it_is_cancelled(bro
     await page.get_by_role("button", name="Replay").click()
     await expect(page.locator(".felt")).to_be_visible()
     assert 0 < len(asked) < 40 and not (tmp_path / "ana" / "coach").exists()
+
+
+async def test_a_second_try_from_a_lone_replay_survives_a_reload_and_comes_back_to_its_position(browser, tmp_path):
+    async with serve_replay(tmp_path / "ana", lambda advice: played()) as (url, _served):
+        page = await browser.open(url)
+        await page.get_by_label("Go to a round or trick").select_option(label="Trick 5")
+        await press(page, "Try again")
+        await skip_to(page, PLAYABLE)
+        cards = await hand(page)
+        await page.reload()
+        await skip_to(page, PLAYABLE)
+        assert await hand(page) == cards
+        await from_menu(page, "Leave")
+        await expect(page.locator("footer option:checked")).to_have_text("Trick 5")
 
 
 async def test_with_no_puzzles_there_is_no_start(browser, serving):
