@@ -51,8 +51,10 @@ def test_a_table_is_still_found_after_its_host_has_changed(lan, start, tables):
     creator.kill()
     new_host = players[0].wait("host_changed")["host"]
 
+    # The table gets its next keeper a moment after the match gets its next host. Each look takes over a second.
+    listed = next(found for _ in range(30) if (found := tables(machines[3])))
+    assert [(table["host"], table["started"]) for table in listed] == [(new_host, True)]
     watcher = start(machines[3], "Eve", "watch")
-    assert [(table["host"], table["started"]) for table in tables(machines[3])] == [(new_host, True)]
     watcher.wait("played", 4)
     for player in players:
         player.play_on()

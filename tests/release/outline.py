@@ -60,6 +60,8 @@ def _words(events):
 
 
 def _for_any_deal(text):
+    # What a partner signals, which follows from its cards. In the release, only the hard bot did.
+    text = text.replace("signalled ", "")
     # Who may switch, and when the called card falls.
     text = re.sub(rf"(trick_won (?:signals_allowed )?)(?:{_SWITCH})+", r"\1", text)
     text = re.sub(r"(played(?::own)? )(partner_revealed )(.*?)(waiting:reveal )", r"\1\3\2\4", text)

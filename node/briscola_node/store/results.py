@@ -82,6 +82,7 @@ def past_match(path: Path, verdict: Verdict) -> PastMatch:
         sides=sides(charter.rules),
         standings=[Side(seats=side) for side in ending.standings],
         points=verdict.evidence.transcript.state.game.points if ending.reason == "played" else (),
+        points_so_far=() if ending.reason == "played" else verdict.evidence.transcript.state.game.points,
         resigned=ending.resigned,
         absent=ending.absent,
         totals=ending.totals,

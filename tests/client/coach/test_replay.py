@@ -5,7 +5,6 @@ from contextlib import aclosing
 import pytest
 
 from briscola.v1.game_pb2 import Settings
-from briscola.v1.profile_pb2 import Replay
 from briscola_client.bots.signals import true_signals
 from briscola_client.coach.chances import view_in
 from briscola_client.coach.local_table import sit_at
@@ -68,5 +67,5 @@ def test_a_match_is_found_by_its_date_and_one_that_was_cut_short_shows_its_point
     verdict = read_record(Game(settings(), seed=2).play(24).abandon().record(), GROUP)
     match = past_match(tmp_path, verdict)
     assert history.fits(match, history.when(match.ended_at)[:7]) and not history.fits(match, "1999-")
-    match.points_so_far[:] = points = Replay(frames=frames_of(verdict)).frames[-1].points
+    points = frames_of(verdict)[-1].points
     assert f"{points[0]}–{points[1]}" in history.facts(match)
