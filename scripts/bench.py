@@ -13,7 +13,7 @@ import psutil
 ROOT = Path(__file__).resolve().parent.parent
 sys.path.insert(0, str(ROOT))
 
-from scripts.benchmarks import evening, growth, latency, league, load, versus, wifi  # noqa: E402
+from scripts.benchmarks import evening, growth, latency, league, load, relay, versus, wifi  # noqa: E402
 from scripts.benchmarks.figures import HEADING, Figure  # noqa: E402
 
 MOST_STOLEN = 0.02
@@ -46,6 +46,7 @@ def main() -> None:
         "idle": load.idle,
         "failover": latency.failover,
         "wifi": wifi.wifi,
+        "relay": relay.relay,
         "ledger": ledger,
         "league": league.league,
     }

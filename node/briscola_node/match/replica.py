@@ -108,6 +108,10 @@ class Replica:
         self._advance(now)
         self.members.presence.note_down(member, at)
 
+    def note_outage(self, outage: bool, now: float) -> None:
+        """Say whether something that carries our links, such as a relay, is known to have failed."""
+        self.members.witness.note_outage(outage, now)
+
     def receive(self, member: int, envelope: Envelope, now: float) -> None:
         self._advance(now)
         self.members.presence.hear(member, now)

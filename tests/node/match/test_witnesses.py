@@ -337,3 +337,16 @@ def test_a_cheat_that_falls_silent_once_its_deal_is_disputed_is_found_absent(sta
             assert outcome(world.nodes[1])[:2] == ("absent", (0,))
 
     assert disputed
+
+
+@pytest.mark.parametrize("comes_back", [True, False])
+def test_most_of_the_seats_find_nobody_absent_while_they_know_that_their_relay_has_failed(stage, comes_back):
+    world = cut_at_a_turn(stage, [0], [1], 101 if comes_back else None, holders=(0, 0, 1), room="passport", **PEOPLE)
+    ana = world.nodes[0]
+    ana.replica.note_outage(True, world.now)
+    world.run_for(100)
+    assert ana.verdict is None and not ana.replica.question.proved
+
+    ana.replica.note_outage(False, world.now)
+    world.run_until(lambda: ana.verdict)
+    assert outcome(ana)[0] == ("played" if comes_back else "absent")

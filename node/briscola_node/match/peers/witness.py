@@ -41,6 +41,13 @@ class Witness:
         # A member is *level* while its statuses show that it holds just what we hold. By level member: the edition of
         # our evidence at which it became so, and when.
         self._level: dict[int, tuple[int, float]] = {}
+        self._outage = False
+
+    def note_outage(self, outage: bool, now: float) -> None:
+        """Whether the way to other members is known to be broken. When it is mended, they get their grace time anew."""
+        if self._outage and not outage:
+            self._deadlines.restart(now)
+        self._outage = outage
 
     def hear(self, member: int, status: Status, now: float) -> None:
         if not status.ended and self.me in status.hears:
@@ -130,6 +137,8 @@ class Witness:
             return False
         if may_not_have_begun(evidence, members):
             return False
+        if self._outage and any(m in self._presence.lost and m not in self._presence.down for m in members):
+            return False  # Their silence is not their fault, however many seats we have.
         # The care below is for accidents. After a dispute somebody has cheated, and must not escape by falling silent.
         if (
             evidence.only_seeds_left

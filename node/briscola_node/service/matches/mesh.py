@@ -68,6 +68,10 @@ class Mesh:
             if member != self._key:
                 self._lifetime.spawn(self._keep_linked(member, self._first_wait_s(member) if first_deal else 0))
 
+    @property
+    def relay_is_out(self) -> bool:
+        return bool(self.ways.relay and self._resources.location.relayed.trouble(self.ways.relay))
+
     def admit(self, caller: bytes) -> None:
         """Raise Refusal unless the caller may link to this match."""
         if caller == self._key:
