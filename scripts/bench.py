@@ -5,6 +5,7 @@ import os
 import sys
 import time
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 
 import psutil
@@ -12,7 +13,7 @@ import psutil
 ROOT = Path(__file__).resolve().parent.parent
 sys.path.insert(0, str(ROOT))
 
-from scripts.benchmarks import evening, growth, latency, league, load, versus, wifi  # noqa: E402
+from scripts.benchmarks import evening, growth, latency, league, load, relay, versus, wifi  # noqa: E402
 from scripts.benchmarks.figures import HEADING, Figure  # noqa: E402
 
 MOST_STOLEN = 0.02
@@ -45,6 +46,7 @@ def main() -> None:
         "idle": load.idle,
         "failover": latency.failover,
         "wifi": wifi.wifi,
+        "relay": relay.relay,
         "ledger": ledger,
         "league": league.league,
     }
@@ -55,13 +57,15 @@ def main() -> None:
         "--against",
         type=Path,
         metavar="PYTHON",
-        help="measure move and deal beside the Briscola that is installed for this Python, such as the last release",
+        help="measure move, deal, start and league beside the Briscola of this Python, such as the last release",
     )
     args = parser.parse_args()
     if args.against:
         # -I, so that it cannot import this checkout instead.
         other = str(args.against.absolute()), "-I", "-m", "briscola_client"
-        measurements = {"move": lambda: versus.move(other), "deal": lambda: versus.deal(other)}
+        measurements = {
+            one.__name__: partial(one, other) for one in (versus.move, versus.deal, versus.start, versus.league)
+        }
     if unknown := set(args.names) - set(measurements):
         parser.error(f"there is no measurement called {min(unknown)}")
     args.mental_poker = args.mental_poker and args.mental_poker.resolve()

@@ -35,7 +35,7 @@ class LastMatch:
     room: str = ""
     # The clock of the last table that was hosted, and the level of the last match against bots.
     turn_time_ms: int = 60_000
-    bot: str = "greedy"
+    bot: str = "easy"
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,6 +56,8 @@ class Preferences:
     show_gone: bool = False
     # Whether the first visit's offer of a guided round has been answered.
     welcomed: bool = False
+    # Whether the page has taken the player through an auction of Chiamata, explaining each bid.
+    knows_auction: bool = False
     last_match: LastMatch = LastMatch()
 
 

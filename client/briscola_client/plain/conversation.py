@@ -7,16 +7,17 @@ from collections.abc import AsyncGenerator, Callable
 from contextlib import aclosing
 
 from briscola_client.plain import descriptions, gathering
-from briscola_client.plain.arranging import USUAL_BOT
-from briscola_client.plain.commands import Commands, TurnKey, turn_key
+from briscola_client.plain.commands import Commands
 from briscola_client.plain.console import Console
 from briscola_client.plain.vocabulary import command_in, is_choice
 from briscola_client.player import Refusal, Seat
 from briscola_client.text.language import _, printable, render
 from briscola_client.text.phrases import seconds_phrase, stakes_line
+from briscola_client.view.cast import USUAL_BOT
 from briscola_client.view.coaching import can_review
 from briscola_client.view.feed import Feed
 from briscola_client.view.fold import Moment
+from briscola_client.view.gate import TurnKey, turn_key
 from briscola_client.view.narration import narrate
 from briscola_client.view.table import TableView
 
@@ -35,13 +36,13 @@ class Conversation:
 
     def __init__(self, seat: Seat, console: Console, *, decides: bool, is_rematch: bool = False) -> None:
         # A script cannot take its seat back, so its stand-in has no reason to pause.
-        self._feed = Feed(seat, pace=lambda: 1 if console.interactive else 0)
+        self._feed = Feed(seat, pace=lambda: 1 if console.interactive else 0, decides=decides)
         self._console = console
         self._decides = decides
         self._is_rematch = is_rematch
         # The table as the user has been told it.
-        self._view = TableView()
-        self._commands = Commands(self._feed, lambda: self._view, console, decides=decides)
+        self._view = self._feed.view
+        self._commands = Commands(self._feed, lambda: self._view, console)
         self._changed = asyncio.Event()
         self._held_chat: list[str] = []
         self._chat_held = asyncio.Event()
@@ -50,7 +51,9 @@ class Conversation:
         # What the user was last told that a lasting table is waiting for.
         self._awaited: list[str] = []
         self._after_result: list[str] = []
-        self._invited = self._explained = False
+        self._invited = False
+        # The kinds of decision that the user has been told how to make.
+        self._explained: set[str] = set()
         # Whether to stay after the match's end.
         self._lingers = console.interactive and decides
 
@@ -80,7 +83,8 @@ class Conversation:
                     self._held_chat += narrate(moment)
                     self._chat_held.set()
                     continue
-                # The view waits with the text, so that a typed line always means what its typist saw.
+                # While a line is half typed, the view is held back along with its text. So the line is understood
+                # against the table that its typist saw.
                 await self._console.lull()
                 if moment.kind == "closed" and not self._view.over:
                     raise Refusal.from_text(moment.event.closed.text)
@@ -107,10 +111,11 @@ class Conversation:
             case "evening":
                 told += self._between_matches(before)
                 if view.started and not view.over and (view.evening.between_matches or _reseated(before, view)):
-                    # The table's keeper may see the match end before this node does. The result is told first.
+                    # The table's keeper may see the match end before this node does. Its news about the seats is
+                    # held back until the result has been told.
                     self._after_result, told = self._after_result + told, []
             case "seat_replaced" | "seated":
-                self._after_result = []  # It was no result that moved people, and this event says what did.
+                self._after_result = []  # People changed seats for this event and not for a result. It says so itself.
             case "standings":
                 told += [*gathering.awaited(view.evening), *gathering.standings(view.evening, _leaders(view))]
             case "lobby" if view.evening.lasts:
@@ -185,10 +190,13 @@ class Conversation:
         if turn_key(self._view) == self._shown_turn:  # It came again, after an election.
             return []
         self._shown_turn = turn_key(self._view)
-        first = turn.decision == "card" and not (self._explained or self._is_rematch)
-        self._explained |= first
-        hint = [_("Type a card's number or name, then press Enter.")] if first else []
-        return ["", *descriptions.question(self._view), *hint]
+        first = turn.decision not in self._explained and not self._is_rematch
+        self._explained.add(turn.decision)
+        *before, asked = lines = descriptions.question(self._view)
+        if first and turn.decision == "bid":
+            return ["", *before, *descriptions.first_bid(self._view), asked]
+        hint = [_("Type a card's number or name, then press Enter.")] if first and turn.decision == "card" else []
+        return ["", *lines, *hint]
 
     def _clock_warning(self) -> list[str]:
         return [_("You have {time} left.", time=seconds_phrase(WARNING_MS))] if self._commands.asked else []

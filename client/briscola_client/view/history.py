@@ -49,8 +49,8 @@ def facts(match: PastMatch) -> list[str]:
 
 
 def fits(match: PastMatch, search: str) -> bool:
-    """Whether each word of a search is in the match's players, result or terms, whatever its case and accents."""
-    text = _folded(f"{players(view_of_match(match))} {outcome(match)} {terms(match.settings)}")
+    """Whether each word of a search is in the match's players, result, terms or date, in any case or accents."""
+    text = _folded(f"{players(view_of_match(match))} {outcome(match)} {terms(match.settings)} {when(match.ended_at)}")
     return all(word in text for word in _folded(search).split())
 
 
@@ -73,7 +73,7 @@ def unfinished_facts(match: Unfinished) -> list[str]:
 
 
 def giving_up_unfinished_line(match: Unfinished) -> str:
-    """Whether the table is deserted is known only once the node is back at it, so both outcomes are told."""
+    """The node learns whether the table is deserted only once it is back there. So this tells of both outcomes."""
     stake = match.settings.stakes.stake if match.settings.room else 0
     return f"{resigning_line(stake)} {_('If the table is deserted, the match ends with no result instead.')}"
 

@@ -2,18 +2,22 @@
 
 import asyncio
 import json
+import re
 import threading
 
 import pytest
 
 from briscola.v1.game_pb2 import Settings
 from briscola_client.cli import main
+from briscola_client.cli.commands import learn
 from briscola_client.coach import analysis
 from briscola_client.coach.analysis import Analysis
+from briscola_client.coach.lessons import LESSONS
 from briscola_client.coach.study import Study
 from briscola_client.local import open_player
 from briscola_client.player import connect
 from briscola_node.service.api.player_server import serve_player
+from briscola_node.store.transfer import export_profile, import_profile
 from tests.node.store.matches import Game, make_home, settings, won
 from tests.nodes import run
 
@@ -68,10 +72,37 @@ async def test_a_kept_analysis_that_is_damaged_or_older_is_made_again(home, game
         data = bytearray(path.read_bytes())
         data[len(data) // 2] ^= harm == "flipped"
         path.write_bytes(data[:-5] if harm == "cut" else data)
-        monkeypatch.setattr(analysis, "VERSION", analysis.VERSION + (harm == "older"))
+        if harm == "older":
+            monkeypatch.setattr(analysis, "VERSION", newer := analysis.VERSION + 1)
+            monkeypatch.setattr("briscola_client.coach.study.SAME_CHANCES_SINCE", newer)
         assert (await Study.of(player, home)).waiting == 1
         await finish(await Analysis.of(await player.replay(game.id), home))
         assert (await Study.of(player, home)).waiting == 0
+
+
+async def test_an_analysis_of_the_last_release_is_still_plotted_and_is_made_again_for_a_review(
+    home, game, judged, monkeypatch
+):
+    async with open_player(home) as player:
+        with monkeypatch.context() as release:
+            release.setattr(analysis, "VERSION", 2)
+            await finish(await Analysis.of(await player.replay(game.id), home))
+        assert len((await (await Study.of(player, home)).progress()).showings) == 1
+        assert not (await Analysis.of(await player.replay(game.id), home)).finished
+
+
+async def test_an_imported_profile_has_its_rating_at_once(home, judged, tmp_path):
+    for seed in (5, 6):
+        Game(settings(), seed=seed).play().save(home)
+    async with open_player(home) as player:
+        study = await Study.of(player, home)
+        while study.waiting:
+            await study.advance()
+    export_profile(home, file := tmp_path / "ana.zip", lambda: True)
+    import_profile(new := tmp_path / "new", file, lambda: True)
+    async with open_player(new) as player:
+        imported = await Study.of(player, new)
+    assert imported.waiting == 0 and (await imported.progress()).rating == (await study.progress()).rating is not None
 
 
 async def test_a_study_gets_past_a_match_with_no_cards_and_a_record_that_has_gone(home, judged):
@@ -154,11 +185,32 @@ def test_the_exercises_are_played_in_plain_mode_and_leave_the_profile_alone(home
     ):
         assert words in lesson.stdout
     second_try = run("retry", "--position", "30", "--plain", "--lang", "en", "--home", home, input="hint\n1\n")
-    assert "Your chance of the round" in second_try.stdout and "in the match." in second_try.stdout
+    assert re.search(r"Play the .*\n(.*\n)*.*the round", second_try.stdout) and "in the match." in second_try.stdout
     puzzle = run("puzzles", "--plain", "--lang", "en", "--home", home, input="1\n")
-    assert "Solved so far:" in puzzle.stdout
+    assert re.search(r"Puzzle 1 of(.*\n)*Trumps are .*Chance of winning: (.*\n)*.*[Ss]olved", puzzle.stdout)
     assert (lesson.returncode, second_try.returncode, puzzle.returncode) == (0, 0, 0)
     assert json.loads(run("profile", "--json", "--home", home).stdout) == before
+
+
+@pytest.mark.long
+@pytest.mark.parametrize(
+    ("lesson", "typed", "words"),
+    [
+        ("Chiamata", "pass\nbid king\nbid jack\ncall coins\n", ("bid: King.", "is your partner", "You two took")),
+        ("signals", "four of cups\nsignal load\n", ("Now tell what you hold", "You signal:", "You two ")),
+    ],
+)
+def test_learn_takes_the_game_to_learn(home, lesson, typed, words):
+    assert tuple(LESSONS) == learn.GAMES
+    shown = run("learn", lesson, "--plain", "--lang", "en", "--home", home, input=typed).stdout
+    assert [each for each in words if each not in shown] == []
+
+
+@pytest.mark.long
+def test_a_plain_replay_goes_to_a_round_or_a_trick(home):
+    shown = run("replay", "--lang", "en", "--home", home, input="T20\nr 1\nr9\nq\n").stdout
+    places = re.findall(r"Position (\d+) of (\d+)", shown)
+    assert [int(place) for place, _ in places] == [1, int(places[0][1]) - 2, 1] and "no such position" in shown
 
 
 @pytest.mark.long

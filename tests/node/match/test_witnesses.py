@@ -8,6 +8,7 @@ import pytest
 from briscola.v1.table_pb2 import Envelope
 from briscola.v1.transcript_pb2 import Action, Missing
 from briscola_node.match.better import convinces_anybody, improved
+from briscola_node.match.peers import relay
 from briscola_node.match.peers.choice import Answer, Question
 from briscola_node.match.record import read_record
 from tests.node.match.scenes import finish, outcome, pause, pause_at, play_on, seconds_until
@@ -314,6 +315,9 @@ def test_a_node_that_finds_one_voter_playing_still_believes_the_other_that_had_e
 def test_a_node_that_wakes_at_the_charter_waits_for_the_other_to_begin(stage):
     world = stage(grace_s=8, **PEOPLE)
     ana, bo = world.nodes
+    # Bo has Ana's signature, and his own is still on its way.
+    ana_signed = relay.start(ana.replica.transcript)
+    bo.replica.receive(0, ana_signed, world.now)
     assert bo.replica.started and not ana.replica.started
 
     world.freeze(1, 5.9)
@@ -333,3 +337,16 @@ def test_a_cheat_that_falls_silent_once_its_deal_is_disputed_is_found_absent(sta
             assert outcome(world.nodes[1])[:2] == ("absent", (0,))
 
     assert disputed
+
+
+@pytest.mark.parametrize("comes_back", [True, False])
+def test_most_of_the_seats_find_nobody_absent_while_they_know_that_their_relay_has_failed(stage, comes_back):
+    world = cut_at_a_turn(stage, [0], [1], 101 if comes_back else None, holders=(0, 0, 1), room="passport", **PEOPLE)
+    ana = world.nodes[0]
+    ana.replica.note_outage(True, world.now)
+    world.run_for(100)
+    assert ana.verdict is None and not ana.replica.question.proved
+
+    ana.replica.note_outage(False, world.now)
+    world.run_until(lambda: ana.verdict)
+    assert outcome(ana)[0] == ("played" if comes_back else "absent")
