@@ -13,7 +13,7 @@ import psutil
 ROOT = Path(__file__).resolve().parent.parent
 sys.path.insert(0, str(ROOT))
 
-from scripts.benchmarks import evening, growth, latency, league, load, relay, versus, wifi  # noqa: E402
+from scripts.benchmarks import evening, growth, latency, league, load, relay, tournament, versus, wifi  # noqa: E402
 from scripts.benchmarks.figures import HEADING, Figure  # noqa: E402
 
 MOST_STOLEN = 0.02
@@ -49,6 +49,7 @@ def main() -> None:
         "relay": relay.relay,
         "ledger": ledger,
         "league": league.league,
+        "tournament": tournament.tournament,
     }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", metavar="NAME", help=f"any of {', '.join(measurements)} (all)")

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Awaitable, Callable
+from functools import partial
 
 from briscola.v1.events_pb2 import Turn
-from briscola_client.plain import answers, descriptions, gathering
+from briscola_client.plain import answers, descriptions, gathering, tournament
 from briscola_client.plain.arranging import Arranging
 from briscola_client.plain.console import Console
 from briscola_client.plain.vocabulary import COMMANDS, command_in, command_like, folded, is_choice, number_in, yes_or_no
@@ -32,6 +33,7 @@ def occasions(view: TableView) -> set[str]:
         "between": between,
         "hosting": between and shown.hosting,
         "evening": shown.lasts and not shown.is_league and not seated,
+        "board": shown.tournament is not None,
         "guests": any(person.kind == "guest" and shown.may_give(person) for person in shown.present),
         "choice": bool(options),
         "match": view.round > 0 and not view.over,
@@ -60,6 +62,7 @@ class Commands:
         self._in_sight: TurnKey | None = None
         self._if_confirmed: Callable[[], Awaitable[None]] | None = None
         self._invitation = 0
+        self._menus = tournament.Menus()
         self._answered: TurnKey | None = None
         self.leaving = False
         self.rematching = False
@@ -221,6 +224,18 @@ class Commands:
     async def _close(self) -> None:
         await self._seat.close_table()
         self.leaving = True
+
+    async def _do_tournament(self, words: str) -> None:
+        if (board := self.view.evening.board) is None:
+            raise Refusal("This table has no tournament.", Code.NOT_FOUND)
+        deed = self._menus.choose(board, words)
+        if deed.change is None:
+            self._write(*tournament.menu_lines(deed))
+        elif deed.question:
+            self._write(f"{deed.question} {_('Type yes or no.')}")
+            self._if_confirmed = partial(self._seat.arrange, deed.change)
+        else:
+            await self._seat.arrange(deed.change)
 
     async def _do_cards(self, rest: str) -> None:
         self._need_cards()

@@ -6,7 +6,7 @@ import asyncio
 from collections.abc import AsyncGenerator, Callable
 from contextlib import aclosing
 
-from briscola_client.plain import descriptions, gathering
+from briscola_client.plain import descriptions, gathering, tournament
 from briscola_client.plain.commands import Commands
 from briscola_client.plain.console import Console
 from briscola_client.plain.vocabulary import command_in, is_choice
@@ -90,6 +90,8 @@ class Conversation:
                     raise Refusal.from_text(moment.event.closed.text)
                 self._show(moment)
                 self._changed.set()
+                if moment.event.standings.final and self._view.evening.tournament:
+                    return
                 stays = self._view.evening.lasts or (self._lingers and self._view.seat is not None)
                 if self._view.over and (not stays or (self._view.closed and self._view.evening.lasts)):
                     return
@@ -116,6 +118,10 @@ class Conversation:
                     self._after_result, told = self._after_result + told, []
             case "seat_replaced" | "seated":
                 self._after_result = []  # People changed seats for this event and not for a result. It says so itself.
+            case "tournament" if view.evening.board and not before.evening.board:
+                told.append(tournament.how_to_act(view.evening.board))
+            case "standings" if view.evening.tournament:
+                told += gathering.standings(view.evening) if event.standings.final else []
             case "standings":
                 told += [*gathering.awaited(view.evening), *gathering.standings(view.evening, _leaders(view))]
             case "lobby" if view.evening.lasts:
@@ -157,7 +163,8 @@ class Conversation:
             told += [] if shown.is_league else gathering.people(shown)
             told += self._commands.invitation() if shown.hosting else []
         choices = gathering.choices(self._view)
-        awaited = choices or gathering.awaited(shown)
+        # A tournament's own news says what it waits for.
+        awaited = [] if shown.table.options.HasField("tournament") else choices or gathering.awaited(shown)
         if not choices:
             told += [line for line in awaited if line not in self._awaited]
         elif awaited != self._awaited:
@@ -269,6 +276,11 @@ class Conversation:
     async def _play_on(self) -> None:
         """The script has ended. Without a clock the table would wait for ever, and with one it would crawl."""
         await self._until(lambda: self._commands.asked)
+        if self._view.evening.tournament:
+            if self._decides:
+                self._console.write(_("There is no more input."))
+                await self._feed.seat.set_autopilot(USUAL_BOT)
+            await asyncio.Event().wait()  # There are more matches to come, and their end stops the conversation.
         if not self._view.over:
             self._console.write(_("There is no more input."))
             await self._feed.set_autopilot(bot=USUAL_BOT)

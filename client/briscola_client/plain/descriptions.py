@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from briscola_client.plain import gathering
+from briscola_client.plain import gathering, tournament
 from briscola_client.text.howto import SUITS
 from briscola_client.text.language import _, card_name, listed, ngettext, printable, the_card
 from briscola_client.text.phrases import player_name, points_phrase, stakes_line, terms
@@ -34,7 +34,8 @@ def heading(view: TableView) -> str:
 
 def invitation(view: TableView, invite: str) -> list[str]:
     if view.evening.is_league:
-        return [_("Entrants join with:"), f"briscola join {printable(invite)} --bot BOT --matches 0"]
+        for_bots = f"{_('For a bot, add:')} --bot BOT --matches 0"
+        return [_("Entrants join with:"), f"briscola join {printable(invite)}", for_bots]
     if view.started and not view.evening.lasts:
         return [_("Others can watch with this command:"), f"briscola watch {printable(invite)}"]
     return [_("Others can join with this command:"), f"briscola join {printable(invite)}"]
@@ -126,7 +127,9 @@ def awaited(view: TableView) -> list[str]:
 
 def position(view: TableView) -> list[str]:
     lines = [heading(view)]
-    if view.evening.is_league:
+    if (board := view.evening.board) and not board.side:
+        return lines + tournament.position(board)
+    if view.evening.is_league and not view.evening.side:
         return lines + (scores(view) or gathering.bench(view.evening))
     if view.evening.lasts and (view.over or not view.round):
         return [*lines, *gathering.people(view.evening), *filter(None, [evening.score_line(view.evening)])]
@@ -145,7 +148,7 @@ def position(view: TableView) -> list[str]:
         lines.append(_("On the table: {cards}.", cards=_plays(view, view.trick)))
     if away := [seat for seat in view.seats if seat in view.away or view.evening.is_away(seat)]:
         lines.append(_("Away: {names}.", names=listed(f"{view.name(seat)} ({seat + 1})" for seat in away)))
-    return lines + gathering.bench(view.evening)
+    return lines + ([] if view.evening.is_league else gathering.bench(view.evening))
 
 
 def _trumps(view: TableView) -> list[str]:

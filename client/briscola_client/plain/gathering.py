@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from briscola_client.plain import tournament
 from briscola_client.plain.vocabulary import typed_word
 from briscola_client.text.language import _, ngettext
 from briscola_client.view import cast, evening, lost_seats
@@ -35,6 +36,8 @@ def _with(name: str, notes: list[str]) -> str:
 
 def awaited(shown: EveningView) -> list[str]:
     """Between matches, what the table is waiting for and what the user can do about it."""
+    if board := shown.board:
+        return tournament.awaited(board)
     if shown.table.state != "between" and not shown.is_league:
         return []
     lines, you = [evening.headline(shown)], shown.you
@@ -64,6 +67,8 @@ def choices(view: TableView) -> list[str]:
 
 
 def standings(shown: EveningView, most: int | None = None) -> list[str]:
+    if board := shown.board:
+        return tournament.ranking(board)[:most]
     lines = []
     for row in evening.standing_rows(shown)[:most]:
         games = ngettext("{n} game", "{n} games", row.games)

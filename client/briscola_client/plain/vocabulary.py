@@ -34,6 +34,7 @@ COMMANDS = (
     Command(N_("close"), N_("end the evening for everybody"), "hosting"),
     Command(N_("ready"), N_("say that you want to play the next match, on the terms shown"), "between"),
     Command(N_("bench [NAME]"), N_("leave your seat and watch; on the bench, wait for a seat or stop"), "evening"),
+    Command(N_("tournament [NUMBER]"), N_("list what you can do at the tournament, or choose from that list"), "board"),
     Command(N_("give NUMBER [NAME]"), N_("give a guest's seat to a bot, or to a guest on the bench"), "guests"),
     Command(N_("choose NUMBER"), N_("say what to do about a player who has not come back"), "choice"),
     Command(N_("wait"), N_("go on waiting for that player"), "wait"),

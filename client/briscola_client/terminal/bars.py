@@ -64,6 +64,9 @@ def key_bar(sitting: Sitting, width: int) -> list[Key]:
 def _at_the_seats(view: TableView) -> list[Key]:
     shown = view.evening
     chat, invite = Key("c", _("Chat")), Key("i", _("Copy invite"))
+    if board := shown.board:
+        starting = [Key("s", _("Start")), Key("b", _("Bot"))] if board.organiser and board.gathering else []
+        return [*starting, *([] if board.ended else [Key("e", _("Tournament"))]), invite, chat]
     if shown.is_league:
         return [invite, chat]
     keys = [Key("enter", _("Seat")), Key("b", _("Bot")), chat, invite]
@@ -83,7 +86,10 @@ def _at_the_felt(sitting: Sitting) -> list[Key]:
         (Key("g", _("Signals")), view.in_play and sitting.decides and view.settings.signals),
         (Key("h", _("Hint")), sitting.decides and view.in_play and coaching.may_hint(view)),
         (Key("c", _("Chat")), not view.solo),
-        (Key("e", _("People")), view.evening.lasts and view.seat is None),
+        (
+            Key("e", _("Tournament") if view.evening.tournament else _("People")),
+            view.evening.lasts and view.seat is None,
+        ),
         (Key("v", _("Tricks")), view.round > 0 and not view.over),
         (Key("question_mark", _("Rules")), True),
         (Key("p", _("Pause")), sitting.may_pause_or_go_on),

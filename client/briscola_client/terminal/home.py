@@ -182,7 +182,9 @@ class HomeScreen(Screen[None]):
         elif entry == "table":
             for listing in self.listings or ():
                 if listing.table_id == which:
-                    await self._sit(player.join_table(listing.invite, name, watch=_is_full(listing), lasting=True))
+                    await self._sit(
+                        player.join_table(listing.invite, name, watch=_is_full(listing), lasting=True, enter=True)
+                    )
         elif entry in ("invite", "none"):
             await self._join_by_invite(explain=entry == "none")
         elif entry == "give up":
@@ -231,7 +233,7 @@ class HomeScreen(Screen[None]):
             text = f"{why}\n\n{text}"
         words = await self.app.push_screen_wait(Question(_("Join with an invite"), text))
         if words:
-            await self._sit(self.household.player.join_table(words, self.household.name, lasting=True))
+            await self._sit(self.household.player.join_table(words, self.household.name, lasting=True, enter=True))
 
     async def _sit(self, reaching: Awaitable[Seat]) -> None:
         menu = self.query_one(OptionList)
@@ -252,6 +254,8 @@ def _is_full(listing: Listing) -> bool:
 
 def _listing_title(listing: Listing) -> str:
     host = printable(listing.host)
+    if listing.tournament:
+        return _("Enter {host}'s tournament", host=host)
     if _is_full(listing):
         return _("Watch {host}'s table", host=host)
     if listing.started or not listing.free_seats:

@@ -15,7 +15,7 @@ from briscola_client.terminal.dialogs import Menu
 from briscola_client.terminal.log import Remark
 from briscola_client.text.language import _, printable
 from briscola_client.text.phrases import stakes_line
-from briscola_client.view import cast, evening
+from briscola_client.view import cast, evening, tournament
 from briscola_client.view.table import TableView
 
 
@@ -55,7 +55,10 @@ class LobbyPanel(Vertical):
 
     def _show_seats(self, view: TableView) -> None:
         shown, seats = view.evening, self.query_one(OptionList)
-        if self._league:
+        if board := shown.board:
+            title, rows = tournament.plan_line(board.tournament.plan), people.board(board)
+            notes = [tournament.own_line(board)]
+        elif self._league:
             title, rows, notes = _("The league"), people.standings(shown), []
         elif shown.lasts:
             title, rows = _("Seats"), [row.text for row in people.rows(shown)]
@@ -99,8 +102,9 @@ class LobbyPanel(Vertical):
 
     def _show_invitation(self) -> None:
         if self._league:
-            command = f"briscola join {printable(self._invitation.invite)} --bot BOT --matches 0"
-            text = Content.assemble(_("Entrants join with:"), "\n", (command, "bold $primary"))
+            command = f"briscola join {printable(self._invitation.invite)}"
+            for_bots = f"{_('For a bot, add:')} --bot BOT --matches 0"
+            text = Content.assemble(_("Entrants join with:"), " ", (command, "bold $primary"), "\n", for_bots)
         else:
             several = len(self._table.invitations) > 1
             text = _invitation_text(self._invitation, private=self._table.private, among_several=several)

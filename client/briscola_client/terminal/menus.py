@@ -16,7 +16,8 @@ from briscola_client.terminal.sitting import Sitting
 from briscola_client.text import howto
 from briscola_client.text.language import _
 from briscola_client.text.phrases import stakes_line, terms
-from briscola_client.view import cast, coaching, costs, evening, lost_seats
+from briscola_client.view import cast, coaching, costs, evening, lost_seats, tournament
+from briscola_client.view.deeds import Deed, deeds, watching
 from briscola_client.view.form import next_match
 
 
@@ -46,7 +47,8 @@ class Menus:
             ("l", _("Moves and chat so far"), True),
             ("v", _("The last trick, and the cards that are gone"), view.round > 0),
             ("g", _("The signals, and a key for each"), sitting.playing and sitting.decides and view.settings.signals),
-            ("e", _("The people, and the evening's score"), view.evening.lasts),
+            ("e", _("The people, and the evening's score"), view.evening.lasts and not view.evening.tournament),
+            ("e", _("The tournament"), bool(view.evening.tournament)),
             ("h", _("Hint"), sitting.playing and coaching.may_hint(view)),
             ("o", _("Options"), True),
             ("?", _(howto.TITLE), True),
@@ -92,7 +94,9 @@ class Menus:
     async def arrange(self, row: int) -> None:
         """Act on one row of the list of seats."""
         view = self._sitting.view
-        if view.evening.lasts:
+        if board := view.evening.board:
+            await self._tournament(board)
+        elif view.evening.lasts:
             if not view.evening.is_league:
                 await self._arrange_person(view.evening, people.rows(view.evening)[row])
         elif not (choices := lobby.seat_choices(view, row)):
@@ -101,26 +105,40 @@ class Menus:
             await lobby.arrange(self._seat, row, choice)
 
     async def _arrange_person(self, shown: evening.EveningView, row: people.Row) -> None:
-        if not (deeds := people.deeds(shown, row)):
+        if not (offered := people.deeds(shown, row)):
             if shown.between_matches and row.person and not row.person.left:
                 self._app.notify(_("Only the host can move other people."))
             return
         title = evening.name_of(row.person) if row.person else _("Seat {seat}", seat=(row.seat or 0) + 1)
-        if (place := await self._pick(title, "", [deed.label for deed in deeds], back=bool(row.person))) is None:
+        if (place := await self._pick(title, "", [deed.label for deed in offered], back=bool(row.person))) is None:
             return
-        if change := deeds[place].change:
+        if change := offered[place].change:
             change.edition = shown.table.edition
             await self._seat.arrange(change)
         else:
-            await self._seat.add_bot(deeds[place].bot, row.seat)
+            await self._seat.add_bot(offered[place].bot, row.seat)
 
     async def people(self) -> None:
         shown = self._sitting.view.evening
+        if shown.board:
+            await self._tournament(shown.board)
+            return
         rows = people.rows(shown)
         text = " ".join(filter(None, (evening.score_line(shown), evening.bench_line(shown))))
         answers = {str(place): row.text for place, row in enumerate(rows)}
         if answer := await self._choose(_("The evening"), text, answers, wide=True):
             await self._arrange_person(shown, rows[int(answer)])
+
+    async def _tournament(self, board: tournament.TournamentView) -> None:
+        """Go down its menus to a change, and ask for it."""
+        about = " ".join(filter(None, (tournament.headline(board), tournament.own_line(board))))
+        deed = Deed(_("The tournament"), deeds=[*watching(board), *deeds(board)], question=about)
+        while deed.change is None:
+            if (place := await self._pick(deed.label, deed.question, [d.label for d in deed.deeds], back=True)) is None:
+                return
+            title, deed = deed.label, deed.deeds[place]
+        if not deed.question or await self._choose(title, deed.question, {"": _("Back"), "yes": deed.label}):
+            await self._seat.arrange(deed.change)
 
     async def answer_question(self) -> None:
         if (asked := lost_seats.question(self._sitting.view)) is None:
@@ -147,6 +165,8 @@ class Menus:
         answers = {"": _("Stay"), "leave": _("Leave")}
         if not view.evening.lasts:
             text = _("The table closes for everybody.") if view.hosting else ""
+        elif board := view.evening.board:
+            text = tournament.leaving_line(board)
         elif view.evening.hosting and view.evening.between_matches:
             lines = _("The others can play on without you."), evening.free_to_close_line(view.evening)
             text = " ".join(filter(None, (*lines, self._guests_line())))

@@ -7,12 +7,14 @@ from typing import NamedTuple
 from rich.cells import cell_len, set_cell_size
 
 from briscola.v1.evening_pb2 import Change, GiveSeat, Person, Place
-from briscola_client.text.language import _
-from briscola_client.view import cast, evening
+from briscola_client.text.language import _, listed
+from briscola_client.view import cast, evening, tournament
 from briscola_client.view.evening import EveningView, name_of
 from briscola_client.view.fold import sides_from
 from briscola_client.view.table import TableView
+from briscola_client.view.tournament import TournamentView
 from briscola_node.limits import NAME_CHARACTERS
+from briscola_node.table.tournament.plan import KNOCKOUT
 
 
 class Row(NamedTuple):
@@ -123,6 +125,32 @@ def _giving(view: EveningView, seat: int) -> list[Deed]:
         ),
         Deed(_("Give the seat to a bot"), Change(give_seat=GiveSeat(seat=seat, bot=cast.STAND_IN))),
     ]
+
+
+def board(view: TournamentView) -> list[str]:
+    """A tournament's tables, and then its bracket or its ranking. Before the start, those who have entered."""
+    waiting = tournament.roster(view)
+    if view.gathering:
+        return waiting
+    lines = [*map(tournament.table_line, tournament.table_rows(view)), tournament.byes_line(view)]
+    lines.append(_("Waiting to play: {names}.", names=listed(waiting)) if waiting and view.under_way else "")
+    lines = [line for line in lines if line]
+    for stage in [] if view.ended else tournament.bracket(view):
+        pairings = [slots for slots in stage.pairings if any(slot.name for slot in slots)]
+        lines += [stage.title, *(f"  {' - '.join(map(_slot, slots))}" for slots in pairings)] if pairings else []
+    if view.tournament.plan.format == KNOCKOUT and not view.ended:
+        return lines
+    rows = tournament.ranking_rows(view)
+    width = min(2 * NAME_CHARACTERS, max((cell_len(row.name) for row in rows), default=0))
+    heading = ("", "", _("Points"), _("Played"), _("Tie-break") if rows and rows[0].opposition else "", "", False)
+    return lines + [
+        f"{place:>2} {set_cell_size(name, width)} {points:>7} {games:>8} {opposition:>10}  {note}".rstrip()
+        for place, name, points, games, opposition, note, _yours in (heading, *rows)
+    ]
+
+
+def _slot(slot: tournament.Slot) -> str:
+    return " ".join(filter(None, ("★" * slot.won, slot.name or "…", slot.figure and f"({slot.figure})")))
 
 
 def standings(view: EveningView) -> list[str]:

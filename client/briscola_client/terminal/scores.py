@@ -38,6 +38,7 @@ def ending(view: TableView, outcome: Result) -> Notice:
         score = evening.score_line(view.evening)
         lines += [(score, FAINT)] if 0 < cell_len(score) <= _LONGEST_SCORE else []
         keys = [Key("r", _("Play again"))] * (view.seat is not None) + [Key("enter", _("Seats"))]
+        keys = [Key("enter", _("Standings"))] if view.evening.is_league else keys
     else:
         lines += [(_("{name} wants a rematch.", name=name), BRIGHT) for name in view.rematchers[-1:]]
     title = coaching.exercise_title(view) or _("The match is over")

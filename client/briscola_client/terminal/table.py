@@ -168,13 +168,14 @@ class TableScreen(Screen[None]):
     def _press_at_the_seats(self, key: str) -> bool:
         shown, seat = self.sitting.view.evening, self.sitting.seat
         arranges = shown.between_matches and not shown.is_league
-        if key == "b" and not shown.is_league:
+        starting = shown.board is not None and shown.board.organiser and shown.board.gathering
+        if key == "b" and (starting or not shown.is_league):
             self._ask(self._menus.add_bot)
         elif key == "i":
             self._lobby.copy_invite()
         elif key == "a":
             self._lobby.show_next_address()
-        elif key == "s" and arranges:
+        elif key == "s" and (arranges or starting):
             self._attempt(partial(seat.start, edition=shown.table.edition))
         elif key == "r" and self._is_asked:
             self._ask(self._menus.answer_question)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from briscola_client.text.language import _
 from briscola_client.text.phrases import seconds_phrase
+from briscola_client.view import tournament
 from briscola_client.view.table import TableView
 
 
@@ -36,7 +37,7 @@ def leaving_is_safe(view: TableView) -> bool:
 
     The others can claim one only if some of them are there to see the viewer go, and they hold half the seats or more.
     """
-    if view.waits or view.paused_by is not None or view.deserted:
+    if view.waits or view.paused_by is not None or view.deserted or view.evening.tournament:
         return True
     others = view.seats_elsewhere
     return all(seat in view.away for seat in others) or 2 * len(others) < len(view.seats)
@@ -48,6 +49,8 @@ def safe_leaving_line() -> str:
 
 def leaving_line(view: TableView) -> str:
     """What becomes of the match if the viewer leaves it now."""
+    if board := view.evening.board:
+        return tournament.leaving_line(board)
     if view.waits or view.may_go_on:
         return _("The match will wait for you.")
     if leaving_is_safe(view) and view.evening.table.choice.can_take_win:

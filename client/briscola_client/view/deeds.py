@@ -27,8 +27,13 @@ def deeds(view: TournamentView) -> list[Deed]:
     """Without Start, which every screen has a button or a word for."""
     if view.ended:
         return []
-    own = _before_start(view) if view.gathering else _menu(_("Watch a table"), _tables(view))
-    return [*own, *(_organisers(view) if view.organiser else ())]
+    return [*(_before_start(view) if view.gathering else ()), *(_organisers(view) if view.organiser else ())]
+
+
+def watching(view: TournamentView) -> list[Deed]:
+    """For a screen on which the tables themselves cannot be tapped."""
+    back = [Deed(_("Back to the standings"), Change(watch=0))] if view.side == "watching" else []
+    return [*back, *_menu(_("Watch a table"), _tables(view))]
 
 
 def _menu(label: str, items: Iterable[Deed], question: str = "") -> list[Deed]:

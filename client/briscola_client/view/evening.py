@@ -8,9 +8,12 @@ from typing import NamedTuple
 from briscola.v1.evening_pb2 import Choice, Evening, Person, ScoreLine
 from briscola.v1.events_pb2 import Event, Standings
 from briscola.v1.game_pb2 import Settings
+from briscola.v1.tournament_pb2 import TableScores, Tournament
 from briscola_client.text.language import N_, _, listed, ngettext, printable, render
 from briscola_client.text.phrases import player_name, stakes_line, terms
 from briscola_client.view import cast
+from briscola_client.view import tournament as tournament_words
+from briscola_client.view.tournament import Side, TournamentView
 
 # What happens to the seats after a match: its name, and what it means.
 ROTATIONS = {
@@ -48,6 +51,9 @@ class EveningView:
 
     table: Evening = field(default_factory=Evening)
     standings: Standings | None = None
+    tournament: Tournament | None = None
+    scores: TableScores = field(default_factory=TableScores)
+    side: Side = ""
 
     @property
     def lasts(self) -> bool:
@@ -55,7 +61,16 @@ class EveningView:
 
     @property
     def between_matches(self) -> bool:
-        return self.table.state in ("between", "starting")
+        return self.table.state in ("between", "starting") and not self.side
+
+    @property
+    def board(self) -> TournamentView | None:
+        """None unless the table keeps a tournament."""
+        if self.tournament is None:
+            return None
+        return TournamentView(
+            self.tournament, self.table.you, self.hosting, self.settings.couples, self.scores, self.side
+        )
 
     @property
     def is_league(self) -> bool:
@@ -80,6 +95,10 @@ class EveningView:
 
     @property
     def can_start(self) -> bool:
+        if self.tournament:
+            return (
+                self.hosting and self.tournament.state == "gathering" and not self.tournament.HasField("cannot_start")
+            )
         return self.hosting and self.table.state == "between" and not self.table.HasField("cannot_start")
 
     @property
@@ -137,6 +156,14 @@ def fold(view: EveningView, event: Event) -> EveningView:
             return replace(view, table=event.evening)
         case "standings":
             return replace(view, standings=event.standings)
+        case "tournament":
+            return replace(view, tournament=event.tournament)
+        case "table_scores":
+            return replace(view, scores=event.table_scores)
+        case "seated" if view.is_league:
+            return replace(view, side="playing" if event.seated.HasField("seat") else "watching")
+        case "match_ended" | "returned" if view.side:
+            return replace(view, side="")
     return view
 
 
@@ -169,6 +196,9 @@ def status(view: EveningView, person: Person) -> str:
 def headline(view: EveningView) -> str:
     """What the table is waiting for, between matches."""
     table, host = view.table, view.person(view.table.host)
+    # Once a tournament has ended, it is no news that its organiser has gone home.
+    if (board := view.board) and (table.keeper or board.ended):
+        return tournament_words.headline(board)
     if not table.keeper:
         return _("Looking for the others…")
     if view.is_league:
@@ -263,6 +293,8 @@ def standing_rows(view: EveningView) -> list[StandingRow]:
 
 def news(before: EveningView, view: EveningView) -> list[str]:
     """What has changed between two views, a sentence to a line."""
+    if view.table.options.HasField("tournament"):
+        return tournament_words.news(before.board, view.board) if view.board else []
     if not before.lasts:
         return [line for line in (_own_place(view), watchers_line(view), score_line(view)) if line]
     lines = [line for person in view.table.people if (line := _of_person(before, view, person))]

@@ -92,7 +92,9 @@ class Feed:
                         self._switch_at_once = event.autopilot.switch_at_once
                         # The stand-in plays from here, so the node's event does not name it.
                         event.autopilot.bot = self._bot or event.autopilot.bot
-                    if event.HasField("seated") and self.view.match_ended and self._bot:
+                    if self._bot and (
+                        event.HasField("returned") or (event.HasField("seated") and self.view.match_ended)
+                    ):
                         await self.set_autopilot(bot="")  # It was asked to stand in for one match.
                     if event.HasField("match_ended"):
                         await self._signals.keep(event.match_ended.record, self.view.seat)

@@ -68,8 +68,11 @@ def _at_table(view: TableView, kind: str, event: events.Event) -> TableView:
         case "lobby" if not view.started:
             lobby = event.lobby
             return replace(view, occupants=tuple(lobby.occupants), seat=_own_seat(lobby), hosting=lobby.hosting)
-        case "evening" | "standings":
+        case "evening" | "standings" | "tournament" | "table_scores" | "seated" | "match_ended":
             return replace(view, evening=evening.fold(view.evening, event))
+        case "returned":
+            cleared = replace(_cleared(view), settings=view.settings, sides=view.sides)
+            return replace(cleared, evening=evening.fold(view.evening, event))
         case "host_changed":
             return replace(view, host=printable(event.host_changed.host))
         case "autopilot":

@@ -18,7 +18,19 @@ from briscola_client.text.language import N_, _, listed, ngettext, render
 from briscola_client.text.phrases import ROOM_NAMES, room_name, seconds_phrase, stakes_line
 from briscola_client.view import cast
 from briscola_client.view.evening import ROTATIONS, EveningView
-from briscola_client.view.form_fields import Field, Filling, Mode, Number, Opponents, Players, Purpose, Tick
+from briscola_client.view.form_fields import (
+    Competition,
+    Field,
+    Filling,
+    Games,
+    Mode,
+    Number,
+    Opponents,
+    Players,
+    Purpose,
+    Tick,
+)
+from briscola_client.view.tournament import FORMATS
 from briscola_node.game.settings import with_defaults
 from briscola_node.refusal import Code, Refusal
 from briscola_node.rules.modes import MAX_ROUNDS
@@ -46,6 +58,30 @@ def _is_chiamata(filling: Filling) -> bool:
 
 def _is_briscola(filling: Filling) -> bool:
     return not _is_chiamata(filling)
+
+
+def _format(filling: Filling) -> str:
+    """Empty unless the answers so far make a tournament."""
+    return filling.answers.get("tournament", "") if _has_two_sides(filling) else ""
+
+
+def _has_two_sides(filling: Filling) -> bool:
+    return filling.answers["players"] in ("2", "couples")
+
+
+def _games(name: str, label: str, plan_format: str, usual: str, numbers: Iterable[int]) -> Games:
+    def choices(filling: Filling) -> dict[str, str]:
+        return ({} if usual else {"": _("Enough to find a winner")}) | {str(number): str(number) for number in numbers}
+
+    return Games(
+        name=name,
+        label=label,
+        path="options.tournament.games",
+        purposes=("host",),
+        usual=usual,
+        choices=choices,
+        applies=lambda filling: _format(filling) == plan_format,
+    )
 
 
 def _about_players(filling: Filling) -> str:
@@ -101,6 +137,18 @@ FIELDS: tuple[Field, ...] = (
         applies=lambda filling: _MODES[filling.answers["players"]].in_teams,
         note=lambda filling: _("Partners may signal to each other, and see each other's last cards."),
     ),
+    Competition(
+        name="tournament",
+        label=N_("Tournament"),
+        path="options.tournament.format",
+        purposes=("host",),
+        choices=lambda filling: {"": _("None: one table"), **{word: _(name) for word, (name, _how) in FORMATS.items()}},
+        applies=_has_two_sides,
+        note=lambda filling: _(FORMATS[_format(filling)][1]) if _format(filling) else "",
+    ),
+    _games("pair_matches", N_("Matches a pair"), "round_robin", "1", (1, 2, 3, 4)),
+    _games("swiss_rounds", N_("Matches each"), "swiss", "", (2, 3, 4, 5, 6, 7, 8, 9)),
+    _games("best_of", N_("Best of"), "knockout", "1", (1, 3, 5, 7)),
     Opponents(name="bots", label=N_("Bots"), path="bots", purposes=("play",), choices=lambda filling: cast.levels()),
     # These two are apart because five rounds to play make a short match, and five rounds to win a long one.
     Number(
@@ -134,7 +182,7 @@ FIELDS: tuple[Field, ...] = (
         example=N_("room passport"),
         choices=_rooms,
         lock=_lock_of_room,
-        applies=_is_briscola,
+        applies=lambda filling: _is_briscola(filling) and not _format(filling),
         note=_about_room,
     ),
     Number(
@@ -154,6 +202,7 @@ FIELDS: tuple[Field, ...] = (
         example=N_("after winners"),
         purposes=_WITH_PEOPLE,
         choices=lambda filling: {word: _(name) for word, (name, _meaning) in ROTATIONS.items()},
+        applies=lambda filling: not _format(filling),
         note=lambda filling: _(ROTATIONS[filling.answers["rotation"]][1]),
     ),
     Tick(

@@ -150,6 +150,32 @@ class Players(Field):
 
 
 @dataclass(frozen=True, kw_only=True)
+class Competition(Field):
+    """A tournament's format, or empty for an ordinary table."""
+
+    def write(self, request: CreateTableRequest, answer: str) -> None:
+        if answer:
+            request.options.tournament.format = answer
+
+    def clear(self, request: CreateTableRequest) -> None:
+        """A new table's form starts with no tournament, and touching its plan would make one."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Games(Competition):
+    """How long a tournament is. The empty answer leaves that to the node."""
+
+    usual: str
+
+    def read(self, request: CreateTableRequest) -> str:
+        return self.usual
+
+    def write(self, request: CreateTableRequest, answer: str) -> None:
+        if answer:
+            request.options.tournament.games = int(answer)
+
+
+@dataclass(frozen=True, kw_only=True)
 class Opponents(Field):
     """The bot that takes every seat but the player's."""
 

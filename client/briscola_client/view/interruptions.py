@@ -35,6 +35,8 @@ def paused_line(view: TableView, seat: int) -> str:
             len(awaited),
             names=view.named(awaited),
         )
+    if view.evening.tournament and view.evening.tournament.state == "paused":
+        return _("The tournament is paused.")
     return _("You paused the match.") if seat == view.seat else _("{name} paused the match.", name=view.name(seat))
 
 

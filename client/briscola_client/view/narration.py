@@ -17,7 +17,7 @@ def narrate(moment: Moment) -> list[str]:
     """A sentence to a line. Nothing for `table`, `turn` and `waiting`, which each screen shows in its own way."""
     event, before, view = moment
     match moment.kind:
-        case "evening":
+        case "evening" | "tournament":
             return [*evening.news(before.evening, view.evening), *_newly_asked(before, view)]
         case "lobby" if not view.evening.lasts:
             return _seating(before, view)

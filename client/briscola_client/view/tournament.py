@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from briscola.v1.tournament_pb2 import Contender, Decision, Pairing, TableScores, Tournament, TournamentPlan
 from briscola_client.text.language import N_, _, listed, ngettext, printable, render
@@ -21,6 +21,8 @@ FORMATS = {
     KNOCKOUT: (N_("Knockout"), N_("The winners go on, and the losers are out.")),
 }
 PODIUM = 3
+# What the viewer is doing at a side table. Empty at the standings.
+Side = Literal["", "playing", "watching"]
 
 
 class TableRow(NamedTuple):
@@ -72,6 +74,7 @@ class TournamentView:
     organiser: bool = False
     couples: bool = False
     scores: TableScores = field(default_factory=TableScores)
+    side: Side = ""
 
     @property
     def gathering(self) -> bool:
@@ -93,6 +96,11 @@ class TournamentView:
     def own_entrant(self) -> int | None:
         entrants = enumerate(self.tournament.entrants)
         return next((number for number, one in entrants if any(m.person == self.you for m in one.members)), None)
+
+    @property
+    def is_needed(self) -> bool:
+        """Whether the viewer has a place in a tournament that is being played."""
+        return self.under_way and (self.organiser or self.own_entrant is not None)
 
     @property
     def own_pairing(self) -> Pairing | None:
@@ -178,6 +186,15 @@ def own_line(view: TournamentView) -> str:
     return _("You have played all your matches.")
 
 
+def leaving_line(view: TournamentView) -> str:
+    """What it would mean for the viewer to leave now."""
+    if view.organiser and view.gathering:
+        return _("The table closes for everybody.")
+    if view.organiser and view.under_way:
+        return _("The tournament is saved. It goes on while Briscola runs here, and otherwise waits for you.")
+    return _("Your matches wait for you, until the organiser decides otherwise.") if view.is_needed else ""
+
+
 def roster(view: TournamentView) -> list[str]:
     """Those who wait to play. Partners who have chosen each other are one entry."""
     players = view.players_waiting
@@ -203,7 +220,7 @@ def table_rows(view: TournamentView) -> list[TableRow]:
             notes.append(_("Waiting for {names}.", names=listed(away)))
         elif not pairing.playing and tournament.state == "playing":
             notes.append(_("About to start."))
-        can_watch = pairing.playing and own not in pair
+        can_watch = pairing.playing and own not in pair and view.side != "playing"
         rows.append(TableRow(pairing.table, [*map(view.name, pair)], figures, " ".join(notes), own in pair, can_watch))
     return rows
 

@@ -12,6 +12,8 @@ from briscola_client.text.phrases import player_name, stakes_line, terms
 from briscola_client.view import cast
 from briscola_client.view import evening as words
 from briscola_client.view.evening import EveningView
+from briscola_client.view.tournament import format_name
+from briscola_client.web.tournament_json import tournament_json
 from briscola_client.web.view_json import Json, bot_json
 
 
@@ -44,7 +46,8 @@ def evening_json(view: EveningView) -> Json | None:
         "watchers": words.watchers_line(view),
         "free_to_close": words.free_to_close_line(view),
         "league": view.is_league,
-        "standings": [row._asdict() for row in words.standing_rows(view)],
+        "standings": [row._asdict() for row in ([] if view.tournament else words.standing_rows(view))],
+        "tournament": tournament_json(board) if (board := view.board) else None,
     }
 
 
@@ -84,10 +87,12 @@ def _teams(view: EveningView) -> list[Json]:
 def listing_json(listing: Listing) -> Json:
     """One of the LAN's tables, with what it costs and pays."""
     stakes = stakes_line(listing.settings.stakes) if listing.settings.room else ""
-    return {**as_dict(listing), "host": player_name(listing.host), "terms": terms(listing.settings), "stakes": stakes}
+    shown = {"host": player_name(listing.host), "terms": terms(listing.settings), "stakes": stakes}
+    return {**as_dict(listing), **shown, "tournament": format_name(listing.tournament)}
 
 
 def open_table_json(table: OpenTable) -> Json:
     """A table that the owner can go back to. Its tickets stay here."""
     names = listed(map(cast.introduced, table.names))
-    return {"table_id": table.table_id, "match_id": table.match_id, "names": names, "terms": terms(table.settings)}
+    shown = {"names": names, "terms": terms(table.settings), "tournament": format_name(table.tournament)}
+    return {"table_id": table.table_id, "match_id": table.match_id, **shown}

@@ -1,8 +1,9 @@
 """One open page, over one WebSocket.
 
 The page begins with {"token", "key", "languages"}, and is sent {"welcome"}, then {"fresh", "events", "evening"} for
-as long as it stays: see view_json.py and evening_json.py. {"doorway"} has the guests' link, and who is waiting for
-a table. The page asks with {"id", "call", "fields"}, and is answered {"id", "result"} or {"id", "refused", "code"}.
+as long as it stays: see view_json.py and evening_json.py. If only a tournament's scores have changed, "tables" takes
+the place of "evening". {"doorway"} has the guests' link, and who is waiting for a table.
+The page asks with {"id", "call", "fields"}, and is answered {"id", "result"} or {"id", "refused", "code"}.
 
 An owner's page that has been here before first sends {"challenge"}, and goes on only if the {"proof"} is right.
 """
@@ -14,6 +15,7 @@ import contextlib
 import json
 import time
 from collections.abc import Callable
+from dataclasses import replace
 
 from aiohttp import WSMessage, WSMsgType, web
 
@@ -22,6 +24,7 @@ from briscola_client.text.language import render
 from briscola_client.view.evening import EveningView
 from briscola_client.web.evening_json import evening_json
 from briscola_client.web.policies import policies
+from briscola_client.web.tournament_json import tables_json
 from briscola_client.web.view_json import Json, entries
 from briscola_client.web.visitors import Guest, Visitor
 from briscola_client.web.wording import for_the_page
@@ -32,8 +35,6 @@ HELLO_TIME_S = 5
 MOST_CALLS_AT_ONCE = 8
 # Close codes. The page does not mistake these for a lost connection.
 UNREADABLE, UNKNOWN_TOKEN = 4400, 4401
-# What the page needs of these events is in "evening". They hold invites, which are not for guests.
-_SENT_APART = ("evening", "standings", "summoned")
 
 Admit = Callable[[str, str], Visitor | None]
 Prove = Callable[[str], str]
@@ -130,17 +131,17 @@ class Page:
         await self._send({"id": number, "refused": reason, "code": refusal.code})
 
     async def _relay(self) -> None:
-        told = None
+        told = EveningView()
         async for fresh, news in self._visitor.viewpoint.follow():
             # Once the table has closed, or has sent the viewer away, the page shows that in place of the evening.
             evening = news[-1].view.evening if news and not news[-1].view.closed else EveningView()
             with for_the_page(self._welcome["language"]):
                 frame: Json = {"fresh": fresh, "events": entries(news, guest=isinstance(self._visitor, Guest))}
-                if fresh or evening is not told:
-                    frame["evening"], told = evening_json(evening), evening
-            for entry in frame["events"]:
-                if entry["kind"] in _SENT_APART:
-                    entry["event"] = {entry["kind"]: {}}
+                if fresh or replace(evening, scores=told.scores) != told:
+                    frame["evening"] = evening_json(evening)
+                elif evening.scores is not told.scores and (board := evening.board):
+                    frame["tables"] = tables_json(board)
+                told = evening
             await self._send(frame)
 
     async def _relay_doorway(self) -> None:

@@ -110,17 +110,18 @@ class Reception:
     async def owner_left(self) -> None:
         """Take the guests from the table too, since nobody would be there to start a match for them.
 
-        They stay if they are in the middle of a match, or if a player at another node is there to host.
+        They stay if they are in the middle of a match or a tournament, or if a player at another node is there to host.
         """
         evening = self._owner.view.evening
-        if not any(person.kind == "player" and not person.local for person in evening.present):
-            await self._stand_where(lambda viewpoint: viewpoint.busy and not viewpoint.in_match)
+        closes = evening.board is not None and evening.board.organiser and not evening.board.under_way
+        if closes or not any(person.kind == "player" and not person.local for person in evening.present):
+            await self._stand_where(lambda viewpoint: viewpoint.busy and not viewpoint.must_stay)
 
     async def owner_sat(self) -> None:
         """The guests come along, or find the seats that they had before a restart."""
         if self._owner.takes_guests:
             await self._stand_where(
-                lambda viewpoint: not viewpoint.in_match and not viewpoint.shares_table_with(self._owner)
+                lambda viewpoint: not viewpoint.must_stay and not viewpoint.shares_table_with(self._owner)
             )
         for token in list(self._book.entries):  # One by one, so that they sit in the order in which they came.
             await self._bring(token)

@@ -22,13 +22,16 @@ Json = dict[str, Any]
 
 # The page acts out no more than this many moments in a row. Earlier ones only go to its log, and need no view.
 MOST_VIEWS = 60
+# What the page needs of these events is in "evening". Some hold invites, which are not for guests.
+_SENT_APART = ("evening", "standings", "summoned", "tournament", "table_scores")
 
 
 def entries(moments: list[Moment], *, guest: bool) -> list[Json]:
     """Each event, its sentences and, for the latest, the table after it. A guest is not told the invite."""
     found: list[Json] = []
     for number, moment in enumerate(moments):
-        entry: Json = {"kind": moment.kind, "event": as_dict(moment.event), "lines": narrate(moment)}
+        event = {moment.kind: {}} if moment.kind in _SENT_APART else as_dict(moment.event)
+        entry: Json = {"kind": moment.kind, "event": event, "lines": narrate(moment)}
         entry["timing"] = timing(moment)._asdict()
         if guest and moment.kind == "table":
             entry["event"] = {"table": {field: entry["event"]["table"].get(field) for field in ("host", "settings")}}

@@ -19,8 +19,8 @@ from briscola_node.refusal import Code
 PAUSE_S = 0.05
 # Of what came before the present match, only this many lines of chat are kept.
 CHAT_LINES = 100
-# A table at which no match is dealt, such as a league's, starts afresh after this many moments.
-MOST_IDLE_MOMENTS = 2000
+# A table at which no match is dealt, such as a tournament's, starts afresh after this many moments.
+MOST_IDLE_MOMENTS = 200
 
 
 class Viewpoint:
@@ -52,6 +52,12 @@ class Viewpoint:
     @property
     def in_match(self) -> bool:
         return self.view.started and not self.view.over
+
+    @property
+    def must_stay(self) -> bool:
+        """Whether others count on the person: in a match, or in a tournament that is being played."""
+        board = self.view.evening.board
+        return self.in_match or (self.busy and board is not None and board.is_needed)
 
     @property
     def takes_guests(self) -> bool:
@@ -127,7 +133,7 @@ class Viewpoint:
     async def _listen(self, feed: Feed, stream: AsyncGenerator[Moment, None]) -> None:
         async with contextlib.aclosing(stream):
             async for moment in stream:
-                another_match = moment.kind == "seated" and moment.before.started
+                another_match = moment.kind in ("seated", "returned") and moment.before.started
                 if another_match or (not moment.view.started and len(self._arriving) > MOST_IDLE_MOMENTS):
                     chat = [earlier for earlier in self._arriving if earlier.kind == "said"]
                     self._arriving = [self._arriving[0], *chat[-CHAT_LINES:]]

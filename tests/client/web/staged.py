@@ -16,8 +16,12 @@ from briscola.v1.events_pb2 import (
     Waiting,
 )
 from briscola.v1.game_pb2 import Occupant, SeatCard, Settings, Side
+from briscola.v1.tournament_pb2 import Contender, TableScore, TableScores, Tournament, TournamentPlan
 from briscola_client.player import Seat
 from briscola_node.game.settings import with_defaults
+from briscola_node.table.tournament import calling, course, entering, pairings
+from briscola_node.table.tournament.plan import checked_plan
+from briscola_node.table.tournament.view import for_screens
 
 LONG_NAMES = [
     "Maximiliana Wollstonecra",
@@ -123,3 +127,36 @@ def league(names):
     ]
     events = table(names, Settings(), free=(0, 1), matches=0, options=TableOptions(start="league"))
     return [*events, Event(standings=Standings(bots=lines, played=84, planned=132))]
+
+
+def tournament(form, names, waves, *, you, couples=False):
+    """After so many waves of matches, or with None before the start. `you` is a name's number, "host" or "tv"."""
+    settings, size = with_defaults(Settings(couples=couples)), 1 + couples
+    results = Tournament(plan=checked_plan(TournamentPlan(format=form), settings), state="gathering")
+    waiting = [Contender(person=str(number), name=name) for number, name in enumerate(names)]
+    called = []
+    if waves is not None:
+        course.begin(results, entering.entrants_of(waiting, size))
+        course.advance(results)
+        course.note(results, "replaced", names[2], "Spare")
+        for _ in range(waves):
+            for pairing in calling.to_call(results, (), set()):
+                pairings.count(results, pairing, pairings.Result(pairing.number % 2))
+            course.advance(results)
+        called, waiting = calling.to_call(results, (), set()), [Contender(person="late", name="Lola")]
+    tables = {pairing.number: number for number, pairing in enumerate(called, 1)}
+    for pairing in called[1:]:
+        pairing.playing = True
+    here = {str(number) for number in range(len(names)) if number != 3}
+    scores = [TableScore(table=number, points=[7 * number % 61, 43], rounds_won=[0, 0]) for number in tables.values()]
+    people = [Person(id="host", name="Org", kind="player", resting=True), Person(id="tv", kind="watcher")]
+    people += [Person(id=you, name=names[int(you)], kind="guest", node="Org")] if you.isdigit() else []
+    options = TableOptions(start="league", tournament=results.plan)
+    evening = Evening(you=you, host="host", keeper="Org", people=people, settings=settings, options=options)
+    evening.state, evening.table_id = "between", "staged"
+    return [
+        Event(table=TableReached(invite="k3m9x2q7w4" * 5, host="Org", settings=settings)),
+        Event(evening=evening),
+        Event(tournament=for_screens(results, waiting, here, tables, size)),
+        Event(table_scores=TableScores(tables=scores)),
+    ]

@@ -186,10 +186,12 @@ class League:
         elif kind == "table_scores" and len(message.table_scores.tables) <= MOST_ENTRANTS:
             self._show(Event(table_scores=message.table_scores))
         elif kind == "tournament" and is_sound(message.tournament.tournament):
-            self.tournament = message.tournament.tournament
+            before, self.tournament = self.tournament, message.tournament.tournament
             if self.venue:
                 self.venue.cancelled(message.tournament.cancelled[:MOST_ENTRANTS])
             self._show(Event(tournament=self.tournament))
+            for visit in self._audience.greeted() if before.state != self.tournament.state else ():
+                visit.show_shared(self._news["tournament"])  # Even a phone in play must know of a pause.
 
     def show_news(self, visit: Visit) -> None:
         """A phone that is at a side table gets the news when it comes back, so that other tables cost it nothing."""

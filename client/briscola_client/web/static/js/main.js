@@ -6,7 +6,7 @@ import { loadDeck } from "./decks.js";
 import { closeDialog } from "./dialog.js";
 import { fill, isTaken } from "./dom.js";
 import "./evening/addition.js";
-import { known, learn } from "./evening/state.js";
+import { known, learn, learnTables } from "./evening/state.js";
 import { isImporting, reportImport } from "./home/backup.js";
 import { doorScreen, messageScreen } from "./home/door.js";
 import { historyScreen } from "./home/history.js";
@@ -71,6 +71,7 @@ async function take(frame) {
   if (frame.fresh) begin(frame);
   else table.add(frame.events);
   if ("evening" in frame) learn({ evening: frame.evening });
+  if (frame.tables) learnTables(frame.tables);
   const view = frame.events.at(-1)?.view;
   wayBack = known.evening ? { table_id: known.evening.table_id, lasting: true } : null;
   if (view?.match_id && !view.over && !view.coaching.exercise && !wayBack) wayBack = { match_id: view.match_id };

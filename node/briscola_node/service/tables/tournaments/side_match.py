@@ -115,7 +115,7 @@ class SideMatch:
                 continue
             if side.match and self._hears_no_player():
                 return None
-            if not side.state.HasField("call"):
+            if not (side.match or side.state.HasField("call")):
                 if any(map(self._is_away, self.players)):
                     return None
                 late = [one for seat, one in enumerate(self.players) if seat not in ask.by_seat(side.state)]

@@ -6,6 +6,7 @@ import { askToQuit } from "../home/quit.js";
 import { me } from "../me.js";
 import { addToTable } from "../table/additions.js";
 import { item } from "../table/menu.js";
+import { Board, showTournament, wayBack } from "../tournament/board.js";
 import { _, ngettext } from "../words.js";
 import { Gathering, getReady } from "./gathering.js";
 import { alerts, showOverview } from "./overview.js";
@@ -44,6 +45,11 @@ const everybodyAsks = ({ can_start, matches, you, seats }) =>
   seats.some((person) => person?.kind !== "bot") &&
   seats.every((person) => person?.ready);
 
+const overviewName = () => (known.evening?.tournament ? _("The tournament") : _("The evening"));
+
+/** @param {TableView} view */
+const showTheRest = (view) => (known.evening?.tournament ? showTournament(view) : showOverview(view));
+
 function end() {
   const question = [_("Close the table for everybody?"), known.evening?.free_to_close].filter(Boolean).join(" ");
   askFirst(_("End the evening"), question, () => arrange({ close: true }));
@@ -52,10 +58,11 @@ function end() {
 class EveningAddition {
   #table;
   #gathering = new Gathering();
+  #board = new Board();
   #television = new Television();
   #buttons = h(".ways-on");
   #stopListening;
-  #resizing = new ResizeObserver(() => requestAnimationFrame(() => this.#gathering.fit()));
+  #resizing = new ResizeObserver(() => requestAnimationFrame(() => this.#between.fit()));
   /** @type {TableView | null} */
   #view = null;
   // The match whose result has been read. It outlasts a reload.
@@ -83,11 +90,12 @@ class EveningAddition {
     const television = isTelevision(view);
     const gathers = evening !== null && (!view.match_id || (view.over && this.#seen === view.match_id));
     const broadcasts = television && !gathers && view.match_id !== "" && (evening !== null || !view.over);
-    this.#cover(gathers ? this.#gathering.element : broadcasts ? this.#television.element : null);
+    this.#cover(gathers ? this.#between.element : broadcasts ? this.#television.element : null);
     const screen = this.#table.cover.closest(".table-screen");
     screen?.classList.toggle("television", television && (gathers || broadcasts));
     this.#drawAround(evening, view);
-    if (gathers) this.#gathering.draw(evening, view, television);
+    if (gathers && evening.tournament) this.#board.draw(evening, evening.tournament, view, television);
+    else if (gathers) this.#gathering.draw(evening, view, television);
     if (broadcasts) this.#television.draw(view);
     const unattended = evening && view.over && !gathers && view.seat === null;
     this.#after("result", unattended ? view.match_id : "", RESULT_MS, () => this.#goOn(view));
@@ -111,7 +119,7 @@ class EveningAddition {
     };
     return [
       seatless && item(television ? _("Table view") : _("Television view"), toggle),
-      known.evening && item(_("The evening"), () => showOverview(view)),
+      known.evening && item(overviewName(), () => showTheRest(view)),
       known.evening?.hosting && known.evening.between && !known.evening.league && item(_("End the evening"), end),
       !me.guest && !view.waits && item(_("Quit"), () => askToQuit(view)),
     ];
@@ -133,6 +141,8 @@ class EveningAddition {
   /** @param {TableView} view */
   leaving(view) {
     const { evening } = known;
+    // In a match the question already says what leaving would mean.
+    if (evening?.tournament) return view.in_play ? "" : evening.tournament.leaving;
     const guests = me.guest ? 0 : known.guests_seated;
     if (guests && view.match_id && !view.over) return _("Your guests can play on for as long as Briscola runs here.");
     if (!evening?.between) return "";
@@ -153,6 +163,11 @@ class EveningAddition {
     for (const each of Object.values(this.#timers)) clearTimeout(each?.timer);
   }
 
+  /** What is shown between matches. */
+  get #between() {
+    return known.evening?.tournament ? this.#board : this.#gathering;
+  }
+
   /** @param {HTMLElement | null} element */
   #cover(element) {
     if (this.#table.cover.firstChild === element) return;
@@ -171,9 +186,9 @@ class EveningAddition {
     // The result is still on its way to the screen, and the score must not give it away.
     const early = evening?.between && view.match_id && !view.over && bar.firstChild;
     if (!early) {
-      refill(bar, [evening !== null, own, evening?.matches], () => {
-        const label = own ? _("The evening: you have won {won} of {played}", own) : _("The evening");
-        const open = () => this.#view && showOverview(this.#view);
+      refill(bar, [evening !== null, own, evening?.matches, overviewName()], () => {
+        const label = own ? _("The evening: you have won {won} of {played}", own) : overviewName();
+        const open = () => this.#view && showTheRest(this.#view);
         return evening && button(own && h("b", own.won), open, "tonight", { "aria-label": label, title: label });
       });
     }
@@ -181,7 +196,10 @@ class EveningAddition {
     const captioned = this.#television.element.isConnected && !view.question?.options.length;
     const question = captioned ? null : view.question;
     this.#asking.draw(question);
-    refill(banner, [evening, question], () => (question ? this.#asking.strip(question) : evening && alerts(evening)));
+    const tournament = evening?.tournament;
+    const strip = () => (question ? this.#asking.strip(question) : evening && alerts(evening));
+    if (tournament) refill(banner, [tournament.watching], () => wayBack(tournament));
+    else refill(banner, [evening, question], strip);
     refill(ending, [evening?.score, view.over], () => evening && view.over && scoreStrip(evening, MOST_ON_THE_SHEET));
     const state = [evening?.you?.seat, evening?.hosting, evening?.stake, view.match_id];
     refill(this.#buttons, state, () => evening && this.#waysOn(evening, view));

@@ -9,7 +9,7 @@ import { _, ngettext } from "../words.js";
 const ROWS_A_COLUMN = 12;
 
 /** @param {string[]} headings */
-const head = (headings) =>
+export const head = (headings) =>
   h(
     "thead",
     h(
@@ -19,7 +19,7 @@ const head = (headings) =>
   );
 
 /** @type {(place: number, name: string, note?: string) => HTMLElement} */
-const named = (place, name, note) =>
+export const named = (place, name, note) =>
   h("th", { scope: "row" }, h("div", h("span.rank", place), h("span", name, note && h("small", ` ${note}`))));
 
 /** @param {Evening} evening */

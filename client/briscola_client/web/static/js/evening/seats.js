@@ -12,8 +12,8 @@ import { arrange } from "./state.js";
 
 let partnerChanges = 0;
 
-/** @param {number} seat */
-function showBots(seat) {
+/** @param {number} [seat] */
+export function showBots(seat) {
   const deeds = policies().bots.map(({ bot, level }) => deed(level, () => call("AddBot", { seat, bot })));
   openDialog(_("Add a bot"), h(".deeds", deeds));
 }

@@ -3,6 +3,7 @@
 import { call } from "../link.js";
 
 /** @import { Settings } from "../table/view.js" */
+/** @import { TableRow, Tournament } from "../tournament/types.js" */
 
 /**
  * @typedef {object} Person
@@ -51,7 +52,8 @@ import { call } from "../link.js";
  * @property {string} watchers Who is watching, in words. Often empty.
  * @property {string} free_to_close That ending the evening costs nothing. Empty at a friendly table.
  * @property {boolean} league
- * @property {Standing[]} standings
+ * @property {Standing[]} standings Of a league whose host does the pairing itself.
+ * @property {Tournament | null} tournament
  */
 
 /** @typedef {{url: string, qr: string}} GuestLink */
@@ -75,6 +77,12 @@ const listeners = new Set();
 export function learn(news) {
   Object.assign(known, news);
   for (const listener of [...listeners]) listener();
+}
+
+/** @param {TableRow[]} tables A tournament's, with their latest scores. */
+export function learnTables(tables) {
+  const { evening } = known;
+  if (evening?.tournament) learn({ evening: { ...evening, tournament: { ...evening.tournament, tables } } });
 }
 
 /**

@@ -56,14 +56,14 @@ function unfinishedSection(matches, tables) {
     askFirst(_("Forget"), _("Leave this table for good? Its matches stay in your history."), async () => {
       if (await goBack(table_id)) await call("Leave");
     });
-  const tableRow = ({ table_id, names, terms }) =>
+  const tableRow = ({ table_id, names, terms, tournament }) =>
     h(
       "li",
-      h(".who", h("b", names), h("small", capitalized(terms))),
+      h(".who", h("b", tournament || names), h("small", capitalized(terms))),
       h(
         ".stacked",
         button(_("Go back"), () => goBack(table_id), "small.primary"),
-        button(_("Forget"), () => forget(table_id), "small"),
+        !tournament && button(_("Forget"), () => forget(table_id), "small"),
       ),
     );
   // A table whose match is unfinished is listed once, with that match's score.

@@ -8,10 +8,10 @@ import { _, capitalized, ngettext } from "../words.js";
 
 const REFRESH_MS = 3000;
 
-const join = (invite, watch) => call("JoinTable", { invite, watch, name: me.name, lasting: true });
+const join = (invite, watch) => call("JoinTable", { invite, watch, name: me.name, lasting: true, enter: true });
 
-function row({ host, terms, stakes, started, lasting, free_seats, invite }) {
-  const seats = started ? _("in play") : ngettext("{n} free seat", "{n} free seats", free_seats);
+function row({ host, terms, stakes, started, lasting, free_seats, invite, tournament }) {
+  const seats = tournament || (started ? _("in play") : ngettext("{n} free seat", "{n} free seats", free_seats));
   const way = (label, watch, kind) =>
     button(label, () => join(invite, watch), kind, { "aria-label": `${label}: ${host}` });
   return h(

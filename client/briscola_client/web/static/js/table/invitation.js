@@ -64,7 +64,7 @@ const shut = () => call("TurnPhonesOff");
 
 /** @param {TableView} view */
 function mayHaveGuests(view) {
-  if (me.guest || known.evening?.league) return false;
+  if (me.guest) return false;
   return known.evening ? known.evening.you?.kind === "player" : !view.match_id && (view.hosting || view.seat !== null);
 }
 
@@ -91,8 +91,7 @@ function forPhones({ url, qr }) {
  * @param {boolean} started
  */
 function forComputers(invite, started) {
-  const entry = known.evening?.league ? " --bot BOT --matches 0" : "";
-  const command = `briscola ${started ? "watch" : "join"} ${invite}${entry}`;
+  const command = `briscola ${started ? "watch" : "join"} ${invite}`;
   return [
     h("p", started ? _("Others can watch with this command:") : _("Others can join with this command:")),
     h(
@@ -100,5 +99,6 @@ function forComputers(invite, started) {
       h("code", command),
       navigator.clipboard && button(_("Copy"), () => navigator.clipboard.writeText(command), "small"),
     ),
+    known.evening?.league && h("p", _("For a bot, add:"), " ", h("code", "--bot BOT --matches 0")),
   ];
 }
