@@ -134,7 +134,7 @@ def _words(view: words.TournamentView, settings: Settings) -> dict[str, Any]:
         "tie_break": words.tie_break_line(results.plan),
         "match_points": _("Points"),
         "opposition": _("Opponents' points"),
-        "columns": [_("Played"), _("Score"), _("Rating")],
+        "columns": [_("Games"), _("Score"), _("Rating")],
         "results": _("Results"),
         "decisions": _("Decisions"),
     }

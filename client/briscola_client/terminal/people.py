@@ -142,7 +142,7 @@ def board(view: TournamentView) -> list[str]:
         return lines
     rows = tournament.ranking_rows(view)
     width = min(2 * NAME_CHARACTERS, max((cell_len(row.name) for row in rows), default=0))
-    heading = ("", "", _("Points"), _("Played"), _("Tie-break") if rows and rows[0].opposition else "", "", False)
+    heading = ("", "", _("Points"), _("Games"), _("Tie-break") if rows and rows[0].opposition else "", "", False)
     return lines + [
         f"{place:>2} {set_cell_size(name, width)} {points:>7} {games:>8} {opposition:>10}  {note}".rstrip()
         for place, name, points, games, opposition, note, _yours in (heading, *rows)

@@ -131,7 +131,7 @@ def plan_line(plan: TournamentPlan) -> str:
 def round_name(tournament: Tournament, round: int) -> str:
     if tournament.plan.format == KNOCKOUT and tournament.rounds - round < 3:
         return (_("Final"), _("Semi-finals"), _("Quarter-finals"))[tournament.rounds - round]
-    return _("Round {round}", round=round)
+    return _("Round {number}", number=round)
 
 
 def headline(view: TournamentView) -> str:
@@ -151,7 +151,7 @@ def headline(view: TournamentView) -> str:
     if tournament.plan.format == ROUND_ROBIN:
         return _("Matches played: {played} of {planned}.", played=tournament.played, planned=tournament.planned)
     if tournament.plan.format == SWISS:
-        return _("Round {round} of {rounds}", round=tournament.round, rounds=tournament.rounds)
+        return _("Round {number} of {count}", number=tournament.round, count=tournament.rounds)
     return round_name(tournament, tournament.round)
 
 

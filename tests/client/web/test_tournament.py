@@ -51,7 +51,7 @@ async def test_nothing_on_the_board_is_clipped_and_a_television_never_scrolls(br
         options = {"home": tmp_path, "name": "Ana", "guests": True, "listen_host": "127.0.0.1"}
         async with serve(Player(service, ""), service.seat, **options) as served:
             await page.goto(served.url)
-            await expect(page.locator(".board").get_by_text(words).first).to_be_visible()
+            await expect(page.locator(".tournament").get_by_text(words).first).to_be_visible()
             for device in (SIDEWAYS, PHONE, DESKTOP, TELEVISION):
                 await page.set_viewport_size(device["viewport"])
                 await page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
@@ -77,7 +77,7 @@ async def test_a_knockout_of_four_couples_outlasts_a_dead_phone_and_a_killed_org
     names = ["Ana", "Bo", "Cy", "Di", "Eva", "Fede", "Gio", "Iva"]
     phones = {name: await browser.seat_guest(link, name) for name in names}
     television = await browser.open(link, TELEVISION)
-    await television.locator(".door").get_by_role("button").last.click()
+    await press(television, "Use this screen as a television")
     await press(phones["Ana"], "Choose a partner")
     await press(phones["Ana"], "Iva")
     await expect(television.locator(".roster li").first).to_have_text("Ana & Iva")
@@ -113,7 +113,7 @@ async def test_a_knockout_of_four_couples_outlasts_a_dead_phone_and_a_killed_org
     assert await hand(phones["Cy"]) == held
     await play(phones.values())
 
-    await expect(television.locator(".board h2").first).to_have_text("Final")
+    await expect(television.locator(".tournament h2").first).to_have_text("Final")
     couples = await television.locator(".bracket section").last.locator("bdi").all_inner_texts()
     finalists = [phones[name] for couple in couples for name in couple.split(" & ")]
     for page in finalists:

@@ -41,9 +41,9 @@ export class Board {
   #television = false;
   #heading = h(".heading-lines");
   #tools = h(".tools");
-  #podium = h(".part");
+  #podium = h(".showing");
   #tables = h("ol.table-cards");
-  #results = h(".part");
+  #results = h(".showing");
   #roster = h(".roster");
   #decisions = h("ul.decisions");
   #step = h(".step");
@@ -53,15 +53,15 @@ export class Board {
   /** @type {TableCard[]} */
   #cards = [];
   element = h(
-    ".gathering.board",
+    ".gathering.tournament",
     { tabindex: -1 },
     h(
       "section.party",
       this.#heading,
+      this.#tools,
       this.#podium,
       h(".floor", this.#tables, this.#results),
       this.#roster,
-      this.#tools,
       h(".board-foot", this.#decisions, this.#code),
       this.#step,
     ),

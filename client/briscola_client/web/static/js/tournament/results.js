@@ -8,6 +8,7 @@ import { _ } from "../words.js";
 /** @import { Slot, TableRow, Tournament } from "./types.js" */
 
 // A television has no scroll bar, so a long ranking goes in several columns.
+const MOST_IN_ONE_COLUMN = 10;
 const ROWS_A_COLUMN = 16;
 
 /** One table's card. It keeps its element while the score changes, so that a tap on it is not lost. */
@@ -44,19 +45,19 @@ export function ranking({ ranking: lines, tie_break }) {
       h("td", games),
     ),
   );
-  const columns = Math.ceil(rows.length / ROWS_A_COLUMN);
+  const columns = Math.max(rows.length > MOST_IN_ONE_COLUMN ? 2 : 1, Math.ceil(rows.length / ROWS_A_COLUMN));
   const height = Math.ceil(rows.length / columns);
-  const headings = [_("Players"), _("Points"), ...(swiss ? [_("Tie-break")] : []), _("Played")];
+  const headings = [_("Players"), _("Points"), ...(swiss ? [_("Tie-break")] : []), _("Games")];
   const tables = Array.from({ length: columns }, (_unused, column) =>
     h("table.ranking", head(headings), h("tbody", rows.slice(column * height, (column + 1) * height))),
   );
-  return h("section.paper.placings", h(".columns", tables), h("small", tie_break));
+  return h("section.paper.placings", h(".ranking-columns", tables), h("small", tie_break));
 }
 
 /** @param {Slot} slot */
 const slot = ({ name, figure, won, lost, yours }) =>
   h(
-    `.entrant${won ? ".won" : ""}${lost ? ".lost" : ""}${yours ? ".yours" : ""}`,
+    `.entrant${won ? ".through" : ""}${lost ? ".beaten" : ""}${yours ? ".yours" : ""}`,
     h("bdi", name || "…"),
     figure && h("small", figure),
   );
@@ -77,7 +78,7 @@ export function podium({ podium: rows }) {
   /** @param {number} place */
   const step = (place) => {
     const names = rows.filter((row) => row.place === place).map((row) => h("bdi", row.name));
-    return names.length > 0 && h("li", { "data-place": place }, h(".names", names), h("b", place));
+    return names.length > 0 && h("li", { "data-place": place }, h(".laureates", names), h("b", place));
   };
   return rows.length > 0 && h("ol.podium", [1, 2, 3].map(step));
 }
