@@ -17,7 +17,7 @@ from briscola_client.cli.screens import jsonlines
 from briscola_client.cli.screens.showing import has_terminal, report, show
 from briscola_client.player import Player, Seat
 from briscola_client.streams.jsonform import as_dict
-from briscola_client.text.language import _, printable
+from briscola_client.text.language import _, printable, render
 from briscola_client.view import tournament as words
 from briscola_node.refusal import Refusal
 from briscola_node.table.tournament.standings import ENDED, standings
@@ -41,8 +41,7 @@ async def keep(player: Player, table: Seat, options: ScreenOptions, name: str, o
     )
     try:
         await asyncio.wait([ending, showing], return_when=asyncio.FIRST_COMPLETED)
-        if ending.done() and not ending.exception():
-            await asyncio.wait([showing], timeout=None if on_screen else FAREWELL_S)
+        await asyncio.wait([showing], timeout=None if on_screen else FAREWELL_S)
         if showing.done():
             showing.result()
     finally:
@@ -89,8 +88,13 @@ async def _write_report(table: Seat, out: Path) -> None:
     from briscola_client.arena.tournament_report import write_tournament
 
     results, settings = await table.tournament(), (await table.view()).table.settings
-    if results.entrants:
+    if not results.entrants:
+        return
+    try:
         await asyncio.to_thread(write_tournament, out, results, settings)
+    except Refusal as refusal:  # The standings must still be printed.
+        report(render(refusal))
+    else:
         report(_("The report is {path}", path=out / PAGE))
 
 
