@@ -1,40 +1,29 @@
 """Briscola for reinforcement learning: a PettingZoo environment, a Gymnasium one, and a fast batch of rounds.
 
 Those three need the `env` extra, so each is imported when it is asked for. `as_bot` needs only numpy.
+Where Gymnasium is installed, importing this package registers `Briscola-v0` with it.
 """
 
 from __future__ import annotations
 
-import copy
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from typing import TYPE_CHECKING, SupportsIndex
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from typing import TYPE_CHECKING
 
-import numpy as np
-from numpy.typing import NDArray
-
-from briscola.v1.events_pb2 import Turn
-from briscola_client.env.observation import (
-    ACTIONS,
-    OBSERVATION_SIZE,
-    action_mask,
-    layout_for,
-    move_for,
-    observe,
-    tricks_taken,
-)
+from briscola_client.env.agents import as_bot, as_signals
+from briscola_client.env.observation import ACTIONS, OBSERVATION_SIZE, action_mask, observe
+from briscola_client.env.render import METADATA
 from briscola_node.game.settings import usual_seats
 from briscola_node.refusal import Code, Refusal
 from briscola_node.rules import Rules
 
 if TYPE_CHECKING:
     from briscola_client.env.against import AgainstBots
+    from briscola_client.env.opponents import Opponent
     from briscola_client.env.rounds import Batch
     from briscola_client.env.turns import TurnByTurn
 
 __all__ = ["ACTIONS", "OBSERVATION_SIZE", "action_mask", "as_bot", "as_signals", "batch", "env", "gym_env", "observe"]
-
-Agent = Callable[[NDArray[np.float32], NDArray[np.int8]], SupportsIndex]
 
 
 def env(
@@ -52,17 +41,21 @@ def env(
 
 
 def gym_env(
-    opponent: str | Callable[[Turn], str] = "greedy",
+    opponent: Opponent | Sequence[Opponent] = "greedy",
     seats: int | None = None,
     couples: bool = False,
     rules: str = "spanish",
     *,
     signals: bool = False,
+    render_mode: str | None = None,
 ) -> AgainstBots:
-    """A Gymnasium environment, with the agent in one seat and `opponent` in the rest: a bot's name, or its `choose`."""
+    """A Gymnasium environment, with the agent in seat 0 and `opponent` in the rest.
+
+    An opponent is a bot's name or its `choose` function. A list has one for each seat from 1 on.
+    """
     with _extra():
         from briscola_client.env.against import AgainstBots
-    return AgainstBots(_rules(seats, couples, rules, signals), opponent)
+    return AgainstBots(_rules(seats, couples, rules, signals), opponent, render_mode)
 
 
 def batch(
@@ -73,35 +66,12 @@ def batch(
     seed: int | None = None,
     *,
     signals: bool = False,
+    opponent: str | Sequence[str] | None = None,
 ) -> Batch:
-    """Many rounds that move together on a fast simulator."""
+    """Many rounds that move together on a fast simulator. An `opponent` moves every seat but 0 by itself."""
     with _extra():
         from briscola_client.env.rounds import Batch
-    return Batch(size, _rules(seats, couples, rules, signals), seed)
-
-
-def as_bot(agent: Agent) -> Callable[[Turn], str]:
-    """A bot's `choose`, from a function of an observation and its action mask. It declines every draw offer."""
-    return lambda view: _words_of(agent, view)[-1]
-
-
-def as_signals(agent: Agent) -> Callable[[Turn], list[str]]:
-    """A bot's `signals`: those that the agent sends before it moves."""
-    return lambda view: _words_of(agent, view)[:-1]
-
-
-def _words_of(agent: Agent, view: Turn) -> list[str]:
-    """The agent's signals, and then its move."""
-    if "decline" in view.legal:
-        return ["decline"]
-    mask = action_mask(view)
-    action = int(agent(observe(view), mask))
-    word = move_for(view.trump, action, layout_for(view))
-    if word not in view.signals_allowed or not mask[action]:
-        return [word]
-    after = copy.copy(view)
-    after.signalled.add(seat=view.seat, signal=word, trick=tricks_taken(view))
-    return [word, *_words_of(agent, after)]
+    return Batch(size, _rules(seats, couples, rules, signals), seed, opponent)
 
 
 def _rules(seats: int | None, couples: bool, name: str, signals: bool) -> Rules:
@@ -118,3 +88,11 @@ def _extra() -> Iterator[None]:
             Code.MISSING_EXTRA,
             package=error.name,
         ) from None
+
+
+with suppress(ModuleNotFoundError):  # A trained agent plays without Gymnasium.
+    import gymnasium
+
+    # `gymnasium.make` reads the render modes from the entry point, before it calls it.
+    vars(gym_env)["metadata"] = METADATA
+    gymnasium.register("Briscola-v0", "briscola_client.env:gym_env")

@@ -1,6 +1,7 @@
 """A batch's rounds of Chiamata, each as one row of integers, compiled by numba for speed.
 
-Cards are numbered as actions are, so the call renames the suits. The tests hold all this to the rules library.
+Cards are numbered as actions are, with trumps as suit 0. Trumps are not known until the call, so the cards are
+renumbered then. The tests compare these rounds with the rules library's.
 """
 
 import numpy as np
@@ -10,7 +11,7 @@ from briscola_client.env.simulator import VALUE, Array, beats, compiled
 from briscola_node.rules import CARDS
 from briscola_node.rules.auction import SEATS
 
-# A bid is its place among the bid actions, called its rung: 0 is the Ace, TWO the Two, and TOP the Two with 120.
+# A bid's rung is its place among all bids, lowest first: 0 bids the Ace, TWO the Two, and TOP the Two with 120 points.
 TWO, TOP = 9, CALL - BID - 1
 
 # Columns of a row.
@@ -18,38 +19,41 @@ HOLDER = 0  # By card: the seat that was dealt it.
 LAID_AS = 40  # By card: how many were played before it, or -1 while it is held.
 POINTS, RANKS_BID, PROMISED, PASSED = range(80, 100, SEATS)  # By seat. RANKS_BID is a bit mask of strengths.
 MOVER, FIRST, CALLER, PASSES = range(100, 104)  # Until the auction is over, CALLER is the highest bidder.
+# How many cards have been played in the round. Then the open trick's best card, who played it, and its points.
 LAID, BEST, TAKER, POT = range(104, 108)
 RUNG, CALLED = 108, 109  # The highest bid and the called card, or -1 while there is none.
-COLUMNS = 110
+TRUMPS = 110  # The called suit, by the numbers that suits had before the call.
+COLUMNS = 111
 
 
 class ChiamataRounds:
-    """It trusts its caller, `Batch`, to give it only legal actions."""
+    """`games` has a row for each round. `step` does not check its actions: `Batch` asks `first_illegal` first."""
 
     def __init__(self, size: int, dice: np.random.Generator) -> None:
-        self._dice, self._games = dice, np.zeros((size, COLUMNS), np.int16)
-        _redeal(self._games, np.arange(size), dice.random((size, 40)))
+        self._dice, self.games = dice, np.zeros((size, COLUMNS), np.int16)
+        _redeal(self.games, np.arange(size), dice.random((size, 40)))
 
     @property
     def movers(self) -> Array:
-        return self._games[:, MOVER]
+        return self.games[:, MOVER]
 
     def observe(self, layout: Layout, observations: Array, masks: Array) -> None:
-        _observe(self._games, layout, observations, masks)
+        _observe(self.games, layout, observations, masks)
 
     def random_actions(self, chances: Array) -> Array:
-        return _random_actions(self._games, chances)
+        return _random_actions(self.games, chances)
 
     def first_illegal(self, actions: Array) -> int:
-        return _first_illegal(self._games, actions)
+        return _first_illegal(self.games, actions)
 
-    def step(self, actions: Array, rewards: Array, ended: Array) -> None:
-        _step(self._games, actions, rewards, ended)
-        (rows,) = ended.nonzero()
-        _redeal(self._games, rows, self._dice.random((len(rows), 40)))
+    def step(self, rows: Array, actions: Array, rewards: Array, ended: Array) -> None:
+        """Make a move in each of `rows`. A round that ends is marked in `rewards` and `ended`, and dealt anew."""
+        _step(self.games, rows, actions, rewards, ended)
+        if len(over := rows[self.games[rows, LAID] == 40]):
+            _redeal(self.games, over, self._dice.random((len(over), 40)))
 
     def deal(self, row: int, cards: list[str], hand: int) -> None:
-        _start(self._games[row], np.array([CARDS.index(card) for card in cards]), hand)
+        _start(self.games[row], np.array([CARDS.index(card) for card in cards]), hand)
 
 
 @compiled
@@ -72,7 +76,7 @@ def _redeal(games: Array, rows: Array, chances: Array) -> None:
 
 
 @compiled
-def _auction_over(game: Array) -> bool:
+def auction_over(game: Array) -> bool:
     return game[RUNG] == TOP or (game[RUNG] >= 0 and game[PASSES] == SEATS - 1)
 
 
@@ -80,7 +84,7 @@ def _auction_over(game: Array) -> bool:
 def _is_legal(game: Array, action: int) -> bool:
     if game[CALLED] >= 0:
         return 0 <= action < 40 and game[HOLDER + action] == game[MOVER] and game[LAID_AS + action] < 0
-    if _auction_over(game):
+    if auction_over(game):
         return CALL <= action < CALL + 4
     if action == PASS:
         return game[PASSES] < SEATS - 1
@@ -120,13 +124,13 @@ def _say(game: Array, action: int) -> None:
     seat = (seat + 1) % SEATS
     while game[PASSED + seat]:
         seat = (seat + 1) % SEATS
-    game[MOVER] = game[CALLER] if _auction_over(game) else seat
+    game[MOVER] = game[CALLER] if auction_over(game) else seat
 
 
 @compiled
 def _call(game: Array, suit: int) -> None:
     game[HOLDER : HOLDER + 40] = np.roll(game[HOLDER : HOLDER + 40], -10 * suit)
-    game[CALLED], game[MOVER] = max(TWO - game[RUNG], 0), game[FIRST]
+    game[CALLED], game[MOVER], game[TRUMPS] = max(TWO - game[RUNG], 0), game[FIRST], suit
 
 
 @compiled
@@ -143,9 +147,9 @@ def _play(game: Array, card: int) -> None:
 
 
 @compiled
-def _step(games: Array, actions: Array, rewards: Array, ended: Array) -> None:
-    for row, action in enumerate(actions):
-        game = games[row]
+def _step(games: Array, rows: Array, actions: Array, rewards: Array, ended: Array) -> None:
+    for n, row in enumerate(rows):
+        game, action = games[row], actions[n]
         if action >= CALL:
             _call(game, action - CALL)
         elif action >= PASS:
@@ -163,7 +167,7 @@ def _step(games: Array, actions: Array, rewards: Array, ended: Array) -> None:
 
 @compiled
 def _observe(games: Array, at: Layout, observations: Array, masks: Array) -> None:
-    """The compiled twin of `observation.observe` and `action_mask`."""
+    """What `observation.observe` and `action_mask` give, for every mover. A test keeps them equal."""
     for row in range(len(games)):
         game, out = games[row], observations[row]
         me, finished = game[MOVER], game[LAID] - game[LAID] % SEATS
@@ -182,7 +186,7 @@ def _observe(games: Array, at: Layout, observations: Array, masks: Array) -> Non
             out[at.promised + place], out[at.passed + place] = game[PROMISED + seat] / 120, game[PASSED + seat]
             for strength in range(10):
                 out[at.bid_ranks + 10 * place + strength] = game[RANKS_BID + seat] >> strength & 1
-        out[at.caller + (game[CALLER] - me) % SEATS] = _auction_over(game)
+        out[at.caller + (game[CALLER] - me) % SEATS] = auction_over(game)
         out[at.first + (game[FIRST] - me) % SEATS] = out[at.seats + SEATS - 2] = 1
         for action in range(at.actions):
             masks[row, action] = _is_legal(game, action)

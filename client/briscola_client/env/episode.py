@@ -1,11 +1,46 @@
 """What the PettingZoo and Gymnasium environments share: a round on the rules library, and its rewards."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from gymnasium import spaces
+from numpy.typing import NDArray
 
-from briscola_client.env.observation import layout_for
+from briscola.v1.events_pb2 import Turn
+from briscola_client.bots import view_of
+from briscola_client.env.observation import Observer, action_mask, layout_for, move_for
+from briscola_node.game.needs import Signal
 from briscola_node.rules import Card, ChiamataRound, Round, Rules
 from briscola_node.rules.chiamata import MOST_SCORE
+
+
+class Episode:
+    """A round and its signals, and what each seat may know of them."""
+
+    def __init__(self, round: Round | ChiamataRound) -> None:
+        self.round = round
+        self.ended = False  # An illegal action or a resignation ends an episode before its round is over.
+        self._signalled: list[Signal] = []
+        self._observers: dict[int, Observer] = {}
+
+    def word_for(self, action: int) -> str:
+        return move_for(self.round.trump, action, layout_for(self.round.rules))
+
+    def signal(self, seat: int, word: str) -> None:
+        self._signalled.append(Signal(seat, word, len(self.round.seen) // self.round.rules.seats))
+
+    def view(self, seat: int) -> Turn:
+        view = view_of(self.round, seat, self._signalled)
+        if self.ended:
+            del view.legal[:]
+        return view
+
+    def observe(self, seat: int) -> tuple[NDArray[np.float32], NDArray[np.int8]]:
+        """The seat's observation and action mask."""
+        view = self.view(seat)
+        if seat not in self._observers:
+            self._observers[seat] = Observer(view)
+        return self._observers[seat].observe(view), action_mask(view)
 
 
 def observation_box(rules: Rules) -> spaces.Box:
@@ -18,8 +53,8 @@ def shuffled(rules: Rules, dice: np.random.Generator) -> tuple[list[Card], int]:
     return [deck[i] for i in dice.permutation(len(deck)).tolist()], int(dice.integers(rules.seats))
 
 
-def deal(rules: Rules, dice: np.random.Generator) -> Round | ChiamataRound:
-    return (ChiamataRound if rules.chiamata else Round).deal(rules, *shuffled(rules, dice))
+def deal(rules: Rules, deck: Sequence[Card], hand: int) -> Round | ChiamataRound:
+    return (ChiamataRound if rules.chiamata else Round).deal(rules, deck, hand)
 
 
 def rewards_for(round: Round | ChiamataRound) -> list[float]:

@@ -4,6 +4,8 @@ A card is `suit * 10 + strength`, and suits are renamed at the deal so that trum
 Nothing here checks that a move is legal. The tests hold it to the rules library.
 """
 
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -11,8 +13,17 @@ from numba import njit
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
-# Without Python's checks for division by zero, numba can also drop its reference counting.
-compiled = njit(cache=True, error_model="numpy", forceinline=True)
+# With numpy's error model no division can raise, which lets numba leave out its reference counting.
+_compile = partial(njit, error_model="numpy", forceinline=True)
+
+
+def compiled(function: Callable[..., Any]) -> Any:
+    """Have numba compile the function on its first call, and keep the result on disk if it can."""
+    try:
+        return _compile(function, cache=True)
+    except RuntimeError:  # numba found no folder that it may write to.
+        return _compile(function)
+
 
 VALUE = np.array([0, 0, 0, 0, 0, 2, 3, 4, 10, 11] * 4)
 TWO, SEVEN, JACK = 0, 4, 5
@@ -23,14 +34,17 @@ POINTS = 18  # By seat.
 KNOWN = 24  # By seat: a bit mask of the trumps that all know it to hold.
 GONE = 30  # By suit: a bit mask of the cards that are played, or not in this deck.
 STOCK, MOVER, FIRST = 34, 35, 36  # The cards left to draw, the seat to move, and the seat that led the first trick.
-LEADER, PLAYED, BEST, TAKER, POT = range(37, 42)  # The open trick: PLAYED cards worth POT, and TAKER's BEST one.
+# The open trick: who led it, how many cards it has, the best of them, who played that one, and their points.
+LEADER, PLAYED, BEST, TAKER, POT = range(37, 42)
 SEATS, COUPLES, SPANISH = 42, 43, 44
 LAID = 45  # How many cards have been played in the round.
 DECK = 46  # The stock, drawn from its end; DECK + 0 lies face up.
 HISTORY = 80  # Each card played so far, as `seat * 64 + card`.
-COLUMNS = 120
+TRUMPS = 120  # Which suit is trumps, by the numbers that suits had before they were renamed.
+COLUMNS = 121
 
-# Each card's suit, its bit in that suit's mask, and its number when each suit is trumps. Tables beat division.
+# Each card's suit, its bit in that suit's mask, and its number when each suit is trumps.
+# Looking these up is quicker than dividing.
 SUIT = np.arange(40) // 10
 BIT = 1 << np.arange(40) % 10
 RENAMED = (np.arange(40) - 10 * np.arange(4)[:, None]) % 40
@@ -50,7 +64,7 @@ def start(game: Array, deck: Array, seats: int, couples: int, spanish: int, firs
         game[GONE : GONE + 4] = 1023
         for card in deck:
             game[GONE + SUIT[RENAMED[trumps, card]]] ^= BIT[card]
-    game[STOCK] = len(deck) - dealt
+    game[STOCK], game[TRUMPS] = len(deck) - dealt, trumps
     game[MOVER] = game[LEADER] = game[FIRST] = first
     game[SEATS], game[COUPLES], game[SPANISH] = seats, couples, spanish
 
@@ -108,7 +122,7 @@ def next_seat(game: Array, seat: int) -> int:
 
 @compiled
 def slot_of(game: Array, card: int) -> int:
-    """Which of the mover's slots holds `card`, or -1. It has no branch, since the processor could not guess one."""
+    """Which of the mover's slots holds `card`, or -1. Arithmetic is quicker here than unpredictable branches."""
     held = HANDS + 3 * game[MOVER]
     return max(game[held] == card, 2 * (game[held + 1] == card), 3 * (game[held + 2] == card)) - 1
 
@@ -168,6 +182,7 @@ def draw(game: Array) -> None:
     for _ in range(game[SEATS]):
         game[STOCK] -= 1
         held = HANDS + 3 * seat
+        # Exactly one of the three slots is empty, and the sum is its number.
         game[held + (game[held + 1] < 0) + 2 * (game[held + 2] < 0)] = game[DECK + game[STOCK]]
         if not game[STOCK]:
             game[KNOWN + seat] |= 1 << game[DECK]
@@ -182,6 +197,7 @@ def share(game: Array, seat: int) -> float:
         return 1.0 if ours > theirs else 0.0
     if not game[SPANISH]:
         return 0.5
+    # A `spanish` tie goes to the first of the tied sides, counting from the seat that led the first trick.
     other = game[FIRST]
     while side_points(game, other) != ours:
         other = (other + 1) % game[SEATS]

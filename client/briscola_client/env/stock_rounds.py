@@ -8,46 +8,46 @@ from briscola_client.env.simulator import Array, compiled
 from briscola_node.rules import CARDS, Rules
 
 _WORDS = PASS - SIGNAL
-_NEVER = -2
+_NEVER = -2  # When a signal that has not been sent counts as sent: too long ago to be observed.
 
 
 class StockRounds:
-    """It trusts its caller, `Batch`, to give it only legal actions."""
+    """`games` has a row for each round. `step` does not check its actions: `Batch` asks `first_illegal` first."""
 
     def __init__(self, size: int, rules: Rules, dice: np.random.Generator) -> None:
         self._dice, self._deck_size = dice, len(rules.deck)
         self._mode = rules.seats, int(rules.couples), int(rules.name == "spanish")
-        self._games = sim.deal(size, *self._mode, dice)
+        self.games = sim.deal(size, *self._mode, dice)
         # In which rounds the mover has taken a trick and must now switch or draw.
-        self._switching = np.zeros(size, np.bool_)
-        # By round, seat and signal: the tricks that had been taken when it was last sent. Empty without signals.
+        self.switching = np.zeros(size, np.bool_)
+        # By round, seat and signal: how many tricks had been taken when it was last sent. Empty without signals.
         self._sent = np.full((size, rules.seats * rules.signals, _WORDS), _NEVER, np.int8)
 
     @property
     def movers(self) -> Array:
-        return self._games[:, sim.MOVER]
+        return self.games[:, sim.MOVER]
 
     def observe(self, layout: Layout, observations: Array, masks: Array) -> None:
-        _observe(self._games, self._switching, layout, observations, masks)
+        _observe(self.games, self.switching, layout, observations, masks)
         if self._sent.size:
-            _observe_partners(self._games, self._sent, layout, observations, masks)
+            _observe_partners(self.games, self._sent, layout, observations, masks)
 
     def random_actions(self, chances: Array) -> Array:
-        return _random_actions(self._games, self._switching, self._sent, chances)
+        return _random_actions(self.games, self.switching, self._sent, chances)
 
     def first_illegal(self, actions: Array) -> int:
-        return _first_illegal(self._games, self._switching, self._sent, actions)
+        return _first_illegal(self.games, self.switching, self._sent, actions)
 
-    def step(self, actions: Array, rewards: Array, ended: Array) -> None:
-        _step(self._games, self._switching, self._sent, actions, self._deck_size, rewards, ended)
-        (rows,) = ended.nonzero()
-        sim.redeal(self._games, rows, *self._mode, self._dice.random((len(rows), 40)))
-        if self._sent.size:
-            self._sent[rows] = _NEVER
+    def step(self, rows: Array, actions: Array, rewards: Array, ended: Array) -> None:
+        """Make a move in each of `rows`. A round that ends is marked in `rewards` and `ended`, and dealt anew."""
+        over = _step(self.games, self.switching, self._sent, rows, actions, self._deck_size, rewards, ended)
+        if len(over):
+            sim.redeal(self.games, over, *self._mode, self._dice.random((len(over), 40)))
+            self._sent[over] = _NEVER
 
     def deal(self, row: int, cards: list[str], hand: int) -> None:
-        sim.start(self._games[row], np.array([CARDS.index(card) for card in cards]), *self._mode, hand)
-        self._switching[row], self._sent[row] = False, _NEVER
+        sim.start(self.games[row], np.array([CARDS.index(card) for card in cards]), *self._mode, hand)
+        self.switching[row], self._sent[row] = False, _NEVER
 
 
 @compiled
@@ -81,10 +81,19 @@ def _first_illegal(games: Array, switching: Array, sent: Array, actions: Array) 
 
 @compiled
 def _step(
-    games: Array, switching: Array, sent: Array, actions: Array, deck_size: int, rewards: Array, ended: Array
-) -> None:
-    for row, action in enumerate(actions):
-        game = games[row]
+    games: Array,
+    switching: Array,
+    sent: Array,
+    rows: Array,
+    actions: Array,
+    deck_size: int,
+    rewards: Array,
+    ended: Array,
+) -> Array:
+    """Returns the rows whose rounds these moves end."""
+    over, count = np.empty(len(rows), np.int64), 0
+    for n, row in enumerate(rows):
+        game, action = games[row], actions[n]
         if action >= SIGNAL:
             sent[row, game[sim.MOVER], action - SIGNAL] = _tricks(game)
             continue
@@ -96,13 +105,16 @@ def _step(
         if not switching[row]:
             sim.draw(game)
         if game[sim.LAID] == deck_size:
-            ended[row] = True
+            ended[row], over[count] = True, row
+            count += 1
             for seat in range(game[sim.SEATS]):
                 rewards[row, seat] = 2 * sim.share(game, seat) - 1
+    return over[:count]
 
 
 @compiled
 def _random_actions(games: Array, switching: Array, sent: Array, chances: Array) -> Array:
+    # Each candidate is written after the legal actions found so far, and is kept by counting it.
     actions, legal = np.empty(len(games), np.int64), np.empty(4 + _WORDS, np.int64)
     for row, chance in enumerate(chances):
         count = 0
@@ -121,7 +133,7 @@ def _random_actions(games: Array, switching: Array, sent: Array, chances: Array)
 
 @compiled
 def _observe(games: Array, switching: Array, at: Layout, observations: Array, masks: Array) -> None:
-    """The compiled twin of `observation.observe` and `action_mask`. A test keeps them equal."""
+    """What `observation.observe` and `action_mask` give, for every mover. A test keeps them equal."""
     places = np.empty(6, np.int64)
     for row in range(len(games)):
         game, out = games[row], observations[row]
@@ -139,7 +151,7 @@ def _observe(games: Array, switching: Array, at: Layout, observations: Array, ma
                 out[at.hand + card] = 1
                 masks[row, card] = not switching[row]
         masks[row, SWITCH] = masks[row, DRAW] = switching[row]
-        # A Two that is gone without having been played was never in the deck.
+        # Each Two that is gone is marked as left out of the deck. The next loop unmarks those that were played.
         for suit in range(4):
             out[at.left_out + suit] = game[sim.GONE + suit] & 1
         for i in range(game[sim.LAID]):

@@ -1,10 +1,16 @@
 """The batch on the fast simulator is the game of the rules library, seen as the environments see it."""
 
+import os
 import random
+import shutil
+import subprocess
+import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
 
+from briscola_client import env
 from briscola_client.bots import view_of
 from briscola_client.env import action_mask, batch, observe
 from briscola_client.env.episode import rewards_for
@@ -75,6 +81,21 @@ def test_finished_rounds_are_dealt_anew_and_fairly():
 def test_a_seed_fixes_the_deals():
     one, same, other = (batch(8, seed=seed).observe()[0].tolist() for seed in (1, 1, 2))
     assert one == same != other
+
+
+def test_it_compiles_where_nothing_can_be_written(tmp_path):
+    # A file stands where each cache's folder would go, since permissions do not stop root.
+    shutil.copytree(Path(env.__file__).parent, tmp_path / "env", ignore=shutil.ignore_patterns("__pycache__"))
+    (blocked := tmp_path / "env" / "__pycache__").touch()
+    variables = os.environ | dict.fromkeys(("HOME", "XDG_CACHE_HOME", "NUMBA_CACHE_DIR"), str(blocked))
+    script = f"""
+import briscola_client
+briscola_client.__path__.insert(0, {str(tmp_path)!r})
+from briscola_client import env
+print(env.__file__.startswith({str(tmp_path)!r}), env.batch(2).random_actions().shape)
+"""
+    done = subprocess.run([sys.executable, "-c", script], env=variables, capture_output=True, text=True)
+    assert done.stdout == "True (2,)\n", done.stderr
 
 
 def test_a_step_with_one_bad_action_moves_nothing():

@@ -9,7 +9,8 @@ import pytest
 
 from briscola_client.bots import read_position, view_of
 from briscola_client.env import OBSERVATION_SIZE, action_mask, as_bot, as_signals, env, observe
-from briscola_client.env.observation import SIGNAL
+from briscola_client.env.observation import NARROW, SIGNAL, WIDE
+from briscola_node.refusal import Refusal
 from briscola_node.rules import Rules
 from tests.modes import CHIAMATA, EVERY_MODE, every_position, mode_name
 
@@ -87,6 +88,29 @@ def test_an_agent_as_a_bot_makes_legal_moves_and_declines_draws():
         assert choose(view_of(position)) in position.legal
     assert choose(read_position("cards=7o,2b trump=Ko played=Ac,4c choice=switch")) == "switch"
     assert choose(read_position("cards=Ac,7o,2b trump=Ko choice=offer:1")) == "decline"
+
+
+@pytest.mark.parametrize(
+    "layout, mode, message",
+    [
+        (NARROW, "seats=couples signals=on", "reads 428 numbers, but this table gives 1015"),
+        (WIDE, "", "reads 1015 numbers, but this table gives 428"),
+    ],
+    ids=["narrow", "wide"],
+)
+def test_an_agent_at_a_table_with_the_other_layout_is_told_so(layout, mode, message):
+    def agent(observation, mask):
+        return np.where(mask, observation @ np.ones((layout.size, layout.actions)), -1).argmax()
+
+    for function in (as_bot(agent), as_signals(agent)):
+        with pytest.raises(Refusal, match=message):
+            function(read_position(f"cards=Ac,7o,2b trump=Ko {mode}"))
+
+
+def test_an_agents_own_mistake_is_raised_as_it_is():
+    for agent in (lambda *_: 1 // 0, lambda _, mask: 1 // int(mask[0])):
+        with pytest.raises(ZeroDivisionError):
+            as_bot(agent)(read_position("cards=Ac,7o,2b trump=Ko"))
 
 
 def test_without_the_extra_agents_and_the_expert_play_and_training_says_what_to_install():

@@ -1,7 +1,12 @@
+import copy
+import pickle
 from functools import partial
 
+import numpy as np
 import pytest
 from pettingzoo.test import api_test, render_test, seed_test
+from pettingzoo.test.state_test import test_state as check_state
+from pettingzoo.test.state_test import test_state_space as check_state_space
 
 from briscola_client.env import env
 from briscola_client.env.observation import SIGNAL, WIDE
@@ -22,6 +27,8 @@ def test_it_passes_pettingzoos_own_tests(rules):
     api_test(make(), num_cycles=50)
     seed_test(make, num_cycles=50)
     render_test(make)
+    check_state_space(make())
+    check_state(make(), num_cycles=5)
 
 
 def final_rewards(game, choose):
@@ -52,6 +59,46 @@ def test_the_rewards_are_the_rounds_result(rules, points, rewards):
     game = env(rules.seats, rules.couples, rules.name)
     game.reset(options={"round": last_trick(rules, points)})
     assert final_rewards(game, lambda mask: mask.argmax()) == rewards
+
+
+def test_the_last_info_has_every_seats_points():
+    game = env(3)
+    game.reset(options={"round": last_trick(Rules(3), (20, 30, 70))})
+    for _ in range(3):
+        assert game.last()[-1] == {}
+        game.step(game.last()[0]["action_mask"].argmax())
+    assert list(game.infos.values()) == [{"points": (20, 30, 70)}] * 3
+
+
+def test_the_state_is_every_observation_and_the_order_of_the_stock():
+    game = env()
+    game.reset(options={"round": Round.deal(Rules(), Rules().deck)})
+    *observations, stock = np.split(game.state(), [428, 856])
+    assert np.array_equal(observations, [game.observe(agent)["observation"] for agent in game.agents])
+    # Cards 0 to 5 are dealt, and card 6 lies face up, to be drawn last.
+    assert (stock * 40).round().tolist() == [*[0] * 6, 34, *range(1, 34)]
+
+
+def test_only_human_mode_prints_and_it_starts_at_the_deal(capsys):
+    game, quiet = env(render_mode="human"), env(render_mode=None)
+    quiet.reset()
+    with pytest.warns(UserWarning, match="render_mode"):
+        assert quiet.render() is None
+    assert capsys.readouterr().out == ""
+    game.reset()
+    assert "34 in the stock" in capsys.readouterr().out
+
+
+def test_a_copy_has_a_round_and_dice_of_its_own():
+    def course(game):
+        rewards = final_rewards(game, lambda mask: mask.argmax())
+        last = game.state().tolist()
+        game.reset()
+        return rewards, last, game.state().tolist()
+
+    game = env()
+    game.step(game.last()[0]["action_mask"].argmax())
+    assert course(copy.deepcopy(game)) == course(pickle.loads(pickle.dumps(game))) == course(game)
 
 
 def test_an_illegal_action_loses_the_round_and_the_next_episode_is_whole():
