@@ -21,6 +21,7 @@ class TurnByTurn(AECEnv):
     def __init__(self, rules: Rules, render_mode: str | None = None) -> None:
         super().__init__()
         self.render_mode = checked_mode(render_mode)
+        self.agent_selection: str
         self.possible_agents = [f"player_{seat}" for seat in range(rules.seats)]
         actions = layout_for(rules).actions
         self.observation_spaces = {
