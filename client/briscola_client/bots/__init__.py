@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Callable, Sequence
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -30,8 +31,7 @@ def built_in(name: str, seed: str | None = None) -> Callable[[Turn], str]:
 
     match built_in_name(name):
         case "random":
-            dice = random.Random(seed)
-            return lambda view: dice.choice(view.legal)
+            return partial(_any_move, random.Random(seed))  # Unlike a closure, this can be copied with its dice.
         case "easy":
             return easy.choose
         case "greedy":
@@ -43,6 +43,10 @@ def built_in(name: str, seed: str | None = None) -> Callable[[Turn], str]:
     raise Refusal(
         'The built-in bots are easy, medium, hard, random, greedy and expert, not "{bot}".', Code.BAD_BOT, bot=name[:40]
     )
+
+
+def _any_move(dice: random.Random, view: Turn) -> str:
+    return dice.choice(view.legal)
 
 
 def signals_of(name: str, cards: Sequence[str], trump: str) -> list[str]:

@@ -1,9 +1,10 @@
 """The one place that builds a seat's view. It copies in what the seat may know, and never deletes a secret."""
 
 from collections.abc import Mapping, Sequence
+from functools import cache
 
 from briscola.v1.events_pb2 import Turn
-from briscola.v1.game_pb2 import Side
+from briscola.v1.game_pb2 import SeatCard, Side
 from briscola.v1.table_pb2 import PublicState
 from briscola_node.game.games import Game
 from briscola_node.game.needs import Signal
@@ -49,9 +50,7 @@ def seat_view(
         stock=len(round.stock),
         decision=_DECISIONS.get(legal[0].partition(":")[0], "card") if legal else "card",
     )
-    for field, plays in ((view.trick, round.trick), (view.seen, round.seen)):
-        for player, card in plays:
-            field.add(seat=player, card=card)
+    view.MergeFromString(b"".join([*map(_in_trick, round.trick), *map(_seen, round.seen)]))
     if isinstance(match, ScoreSheet):
         view.totals[:] = match.totals
     if isinstance(round, ChiamataRound):
@@ -90,6 +89,18 @@ def public_view(game: Game) -> PublicState:
         public.trick.extend(play.card for play in round.trick)
         public.points.extend(round.points)
     return public
+
+
+# A view lists up to 40 played cards. Parsing their bytes all at once is several times quicker than adding each, and
+# there are only 240 different plays to remember.
+@cache
+def _in_trick(play: tuple[int, Card]) -> bytes:
+    return Turn(trick=[SeatCard(seat=play[0], card=play[1])]).SerializeToString()
+
+
+@cache
+def _seen(play: tuple[int, Card]) -> bytes:
+    return Turn(seen=[SeatCard(seat=play[0], card=play[1])]).SerializeToString()
 
 
 def _add_auction(view: Turn, round: ChiamataRound) -> None:
