@@ -170,3 +170,20 @@ def test_each_example_that_plain_mode_lists_can_be_typed(language):
             with pytest.raises(Refusal):
                 plain.answer(next_match(at_table(couples=True)), wrong)
         assert len(plain.listing(next_match(at_table(couples=True)))) == len(WANTED) - 1
+
+
+def test_a_tournament_is_asked_for_only_while_the_match_has_two_sides():
+    form = new_table(LastMatch(), (), against_bots=False)
+    assert not form.request().options.HasField("tournament")
+
+    for name, answer in {"room": "passport", "tournament": "knockout", "best_of": "3"}.items():
+        form.answer(name, answer)
+    request = form.request()
+    assert (request.options.tournament.format, request.options.tournament.games, request.settings.room) == (
+        "knockout",
+        3,
+        "",
+    )
+
+    form.answer("players", "3")
+    assert not form.request().options.HasField("tournament")

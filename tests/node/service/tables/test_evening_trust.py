@@ -131,7 +131,7 @@ async def test_a_table_whose_file_cannot_be_read_is_set_aside_and_the_journal_br
     assert whole.startswith(b"briscola table 2\n")
     harmed = {
         "a flipped bit": whole[:-1] + bytes([whole[-1] ^ 1]),
-        "a later format": whole.replace(b"table 2", b"table 3"),
+        "a later format": whole.replace(b"table 2", b"table 4"),
         "cut off": whole[:60],
     }[harm]
     path.write_bytes(harmed)
