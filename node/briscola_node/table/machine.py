@@ -108,6 +108,8 @@ class TableMachine(Outlook):
     def set_ready(self, person: str, ready: bool, edition: int | None, now: float) -> None:
         """Raises Refusal. It needs no keeper, since a yes is between the person and this node."""
         self._advance(now)
+        if person not in self._own.people:
+            raise Refusal("You have left this table.", Code.LEFT_TABLE)
         if self.takeover_for(person):
             if edition not in (None, self.edition):
                 raise orders.stale()

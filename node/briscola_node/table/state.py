@@ -153,6 +153,9 @@ def obstacle(state: TableState, starter: str = "") -> Refusal | None:
             return Refusal("{name} is away. Wait, or give the seat to another.", Code.NOT_READY, name=person.name)
     # The host of a series says how many matches there are, even from the bench. For a rematch, anybody's wish will do.
     host = host_of(state) if state.options.start == "full" and not (state.scripted and wants_match(state)) else None
+    if state.options.start == "full" and not (host or wants_match(state)):
+        # Bots are always ready, so with their host gone they would play one match after another for ever.
+        return Refusal("Nobody has asked for a match.", Code.NOT_READY)
     for person in (*seated.values(), *([host] if host else [])):
         if must_be_ready(state, person) and not person.ready and person.id != starter:
             return Refusal("{name} is not ready yet.", Code.NOT_READY, name=person.name)

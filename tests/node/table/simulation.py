@@ -30,8 +30,10 @@ def simulate(seed):
     world = World(seed, NAMES[: 2 + seed % 3])
     random, creator = world.random, world.nodes[0]
     options = TableOptions(start=random.choice(("host", "host", "host", "full")), rotation=random.choice(ask.ROTATIONS))
-    world.create(creator, random.choice(SETTINGS), options, public=seed % 5 == 0)
-    _arrive(creator, creator.person("Ana", lasting=True, resting=random.random() < 0.2))
+    if scripted := seed % 7 == 6:
+        options = TableOptions(start="full", rotation="keep")
+    world.create(creator, random.choice(SETTINGS), options, public=seed % 5 == 0, scripted=scripted)
+    _arrive(creator, creator.person("Ana", lasting=not scripted, resting=random.random() < 0.2))
     if seed % 4 == 3:
         world.honest, creator.lie = False, liar(random)
     for node in world.nodes[1:]:
@@ -68,7 +70,8 @@ def join(world, node):
         elif world.random.random() < 0.1:
             _arrive(node, node.person(node.name, "watcher", owner=True, lasting=True))
         else:
-            _arrive(node, node.person(node.name, lasting=world.random.random() < 0.8))
+            screens = 0.2 if node.machine.state.scripted else 0.8
+            _arrive(node, node.person(node.name, lasting=world.random.random() < screens))
 
 
 def bring_somebody(world, node):

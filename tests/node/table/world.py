@@ -111,9 +111,9 @@ class World:
     def count(self, what, happened=True):
         self.counts[what] = self.counts.get(what, 0) + happened
 
-    def create(self, node, settings, options, *, public=False):
+    def create(self, node, settings, options, *, public=False, scripted=False):
         state = TableState(keeper=node.key, creator=node.key, settings=settings, options=options)
-        state.open_to_strangers = public
+        state.open_to_strangers, state.scripted = public, scripted
         state.nodes.add(key=node.key, name=node.name)
         node.boot(StoredTable(node=node.key, table_id=TABLE_ID, state=state))
 

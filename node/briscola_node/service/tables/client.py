@@ -139,8 +139,9 @@ class Client:
         visit, bot = Visit(new_token(), person), self._own_bot()
         visit.autopilot.CopyFrom(Autopilot(bot=bot, switch_at_once=self._visit.autopilot.switch_at_once))
         async with self._staking():
-            machine.update(visit.id, clock.now(), autopilot=bot)
             machine.set_ready(visit.id, True, None, clock.now())
+            if person in machine.people:  # If the keeper has refused the seat already, the new ticket will say so.
+                machine.update(visit.id, clock.now(), autopilot=bot)
             table.add_visit(visit)
         client = Client(self._resources, self._tables, table, visit)
         await client._until_arrived()
