@@ -110,7 +110,8 @@ class Replica:
 
     def note_outage(self, outage: bool, now: float) -> None:
         """Say whether something that carries our links, such as a relay, is known to have failed."""
-        self.members.witness.note_outage(outage, now)
+        if witness := self.members.witness:  # A watcher has none.
+            witness.note_outage(outage, now)
 
     def receive(self, member: int, envelope: Envelope, now: float) -> None:
         self._advance(now)

@@ -107,7 +107,7 @@ def owner_token(home: Path) -> str:
     return token
 
 
-def default_name(home: Path) -> str:
+def default_name(home: Path, otherwise: str = "Player") -> str:
     """The name that the home's screens have saved, or else the user's login. It reads a file, and so blocks."""
     with contextlib.suppress(OSError, ValueError, RecursionError, Refusal), (home / PREFERENCES).open("rb") as file:
         saved = json.loads(file.read(MESSAGE_BYTES))
@@ -115,4 +115,4 @@ def default_name(home: Path) -> str:
             return checked_name(saved["name"])
     with contextlib.suppress(OSError, KeyError, ImportError, Refusal):
         return checked_name(getpass.getuser().capitalize()[:NAME_CHARACTERS])
-    return "Player"
+    return otherwise

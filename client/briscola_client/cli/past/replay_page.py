@@ -12,11 +12,12 @@ from google.protobuf.message import Message
 
 from briscola.v1 import player_pb2 as pb
 from briscola.v1.profile_pb2 import Replay
-from briscola_client import preferences, web
+from briscola_client import web
 from briscola_client.cli.screens.browser import open_browser
 from briscola_client.player import Player
 from briscola_client.text.language import _
 from briscola_node.refusal import Code, Refusal
+from briscola_node.store.home import default_name
 
 # Gives the replay, with or without the expert's advice.
 Load = Callable[[bool], Replay]
@@ -42,9 +43,7 @@ def _nothing_else() -> Refusal:
 @asynccontextmanager
 async def serve_replay(home: Path, load: Load) -> AsyncIterator[tuple[str, web.Served]]:
     """The address that opens the replay, and its server."""
-    async with web.serve(
-        Player(_OneReplay(load), ""), None, home=home, name=preferences.load(home).name or _("Player")
-    ) as served:
+    async with web.serve(Player(_OneReplay(load), ""), None, home=home, name=default_name(home, _("Player"))) as served:
         yield served.url.replace("#", "?replay#"), served
 
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 import asyncio
 import contextlib
 import dataclasses
-import getpass
 from collections.abc import AsyncIterator, Awaitable, Callable
 
 from briscola.v1.player_pb2 import Unfinished
@@ -19,9 +18,9 @@ from briscola_client.local import LOOPBACK, open_player
 from briscola_client.player import Player, Seat
 from briscola_client.streams.backlog import Output
 from briscola_client.text.language import _, listed, printable
-from briscola_node.limits import NAME_CHARACTERS
 from briscola_node.names import checked_name
 from briscola_node.refusal import Refusal
+from briscola_node.store.home import default_name
 
 # A node closes well within this time, unless it is staying for a member that has not heard how the match ended.
 MOMENT_S = 3.0
@@ -148,16 +147,7 @@ def _unfinished(match: Unfinished, *, urgent: bool = False) -> str:
 
 
 def _name(options: NodeOptions) -> str:
-    if options.name is not None:
-        return options.name
-    try:
-        login = getpass.getuser().capitalize()[:NAME_CHARACTERS]
-    except (OSError, KeyError, ImportError):
-        login = ""
-    for name in (preferences.load(options.home).name, login):
-        with contextlib.suppress(Refusal):
-            return checked_name(name)
-    return _("Player")
+    return default_name(options.home, _("Player")) if options.name is None else options.name
 
 
 def _remember(options: NodeOptions, name: str) -> None:

@@ -260,8 +260,7 @@ class Driver:
                 self._beat_at = now
                 self._mesh.broadcast(Envelope())
             return
-        if not self._mesh.watching:
-            self._replica.note_outage(self._mesh.relay_is_out, now)
+        self._replica.note_outage(self._mesh.relay_is_out, now)
         self._replica.tick(now)
         self._feed_due = True
         self._carry_out()
