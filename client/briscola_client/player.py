@@ -12,7 +12,7 @@ from typing import Any, Protocol
 from google.protobuf.message import Message
 
 from briscola.v1 import player_pb2 as pb
-from briscola.v1.evening_pb2 import Change, Choose, GiveSeat, Place, TableOptions
+from briscola.v1.evening_pb2 import Change, Choose, Deputy, GiveSeat, Place, SamePerson, TableOptions
 from briscola.v1.events_pb2 import Autopilot, Event, MatchEnded, Standings, Turn
 from briscola.v1.game_pb2 import Settings
 from briscola.v1.profile_pb2 import Profile, Replay
@@ -120,7 +120,7 @@ class Seat:
     async def leave(self) -> None:
         await self.service.call("Leave", pb.LeaveRequest(token=self.token))
 
-    # The calls below are for a lasting table. Give the `edition` of the Evening that the person was looking at, and the
+    # The calls below arrange an evening. Give the `edition` of the Evening that the person was looking at, and the
     # call is refused if the table has changed since. evening.proto has the details.
 
     async def arrange(self, change: Change) -> None:
@@ -156,6 +156,13 @@ class Seat:
 
     async def choose(self, choice: Choose, *, edition: int | None = None) -> None:
         await self.arrange(Change(edition=edition, choose=choice))
+
+    async def appoint_deputy(self, person: str, appointed: bool = True) -> None:
+        await self.arrange(Change(deputy=Deputy(person=person, appointed=appointed)))
+
+    async def same_person(self, person: str, same: bool = True) -> None:
+        """Say whether this person is their absent `namesake`, on another phone."""
+        await self.arrange(Change(same_person=SamePerson(person=person, same=same)))
 
     async def close_table(self) -> None:
         await self.arrange(Change(close=True))

@@ -7,12 +7,14 @@ from collections.abc import Callable
 from briscola.v1.keeping_pb2 import TableState
 from briscola.v1.table_link_pb2 import TableRequest
 from briscola_node import limits
-from briscola_node.table import calls, choosing, orders
+from briscola_node.table import calls, choosing, orders, seating
 from briscola_node.table.editions import decided_on
 from briscola_node.table.state import heirs, node_with
 
 # A newcomer to a match may have to read its score and accept it. The members stop waiting after limits.CONTINUE_S.
 TAKEOVER_S = 45.0
+# How long a seat waits for somebody who was called to it from the bench.
+COME_S = 60.0
 
 
 class Keeper:
@@ -22,6 +24,7 @@ class Keeper:
         self._table_id, self._salt = table_id, salt
         self._starting: tuple[bytes, float] = b"", 0.0  # The call that waits for agreements, and since when.
         self._settled: TableState | None = None  # The last state that we made, whose consequences are all drawn.
+        self._called_at: dict[str, float] = {}  # By the person's id.
 
     def take_over(self, state: TableState, node: bytes) -> TableState:
         draft = _draft(state)
@@ -39,11 +42,14 @@ class Keeper:
     def review(self, state: TableState, is_present: Callable[[bytes], bool], now: float) -> TableState:
         away = [not (n.key == state.keeper or is_present(n.key)) for n in state.nodes]
         starting = state.call.id and not state.call.charter
-        if state is self._settled and not starting and away == [node.away for node in state.nodes]:
+        self._called_at = {one.id: self._called_at.get(one.id, now) for one in seating.called(state)}
+        late = [person for person, at in self._called_at.items() if now - at > COME_S]
+        if state is self._settled and not (starting or late) and away == [node.away for node in state.nodes]:
             return state
         draft = _draft(state)
         for node, is_away in zip(draft.nodes, away, strict=True):
             node.away = is_away
+        seating.pass_over(draft, late)
         if starting:
             if self._starting[0] != draft.call.id:
                 self._starting = draft.call.id, now

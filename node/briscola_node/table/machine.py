@@ -105,6 +105,14 @@ class TableMachine(Outlook):
         self._own.update(person, away=away, autopilot=autopilot, lasting=lasting)
         self._review()
 
+    def note_barred(self, why: Text | None, now: float) -> None:
+        """The others are told only that the home's player is barred. Its level and chips are its own business."""
+        self._advance(now)
+        self.why_barred = why
+        for person in self.people:
+            person.barred = why is not None and person.kind == "player"
+        self._review()
+
     def set_ready(self, person: str, ready: bool, edition: int | None, now: float) -> None:
         """Raises Refusal. It needs no keeper, since a yes is between the person and this node."""
         self._advance(now)

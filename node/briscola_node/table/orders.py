@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from briscola.v1.evening_pb2 import Change, Place
+from briscola.v1.evening_pb2 import BenchCall, Change, Deputy, Place
 from briscola.v1.keeping_pb2 import NodeNews, TablePerson, TableState
 from briscola.v1.table_link_pb2 import TableRequest
 from briscola_node import limits
 from briscola_node.game.settings import rules_of
 from briscola_node.refusal import Code, Refusal
-from briscola_node.table import calls, choosing, seating
+from briscola_node.table import calls, choosing, namesakes, seating
 from briscola_node.table import state as ask
 from briscola_node.table.partners import Wish, check_seat
 
@@ -69,7 +69,10 @@ def _change(draft: TableState, asker: TablePerson, change: Change, salt: bytes) 
     kind, hosting = change.WhichOneof("kind"), asker == ask.host_of(draft)
     if asker.kind == "watcher":
         raise Refusal("Watchers cannot change the table.", Code.NOT_ALLOWED)
-    if kind in ("start", "settings", "options", "close") and not hosting:
+    running = ask.runs_table(draft, asker.id)
+    if kind in ("settings", "options", "close", "deputy") and not hosting:
+        raise _only_the_host()
+    if kind in ("start", "same_person") and not running:
         raise _only_the_host()
     if kind in ("start", "settings") and draft.HasField("call"):
         raise Refusal("A match is in play. Wait for its end.", Code.MATCH_STARTED)
@@ -81,12 +84,12 @@ def _change(draft: TableState, asker: TablePerson, change: Change, salt: bytes) 
         case "partner" if ask.is_tournament(draft):
             _choose_partner(draft, asker, change.partner)
         case "start" if change.start:
-            if why := ask.obstacle(draft, asker.id):
+            if why := ask.obstacle(draft, asker.id if hosting else ""):  # A deputy accepts a stake first.
                 raise why
             asker.ready = True
             calls.call(draft, salt)
         case "place":
-            _place(draft, asker, change.place, hosting)
+            _place(draft, asker, change.place, running)
         case "settings":
             rules_of(change.settings)
             if change.settings != draft.settings:
@@ -98,6 +101,12 @@ def _change(draft: TableState, asker: TablePerson, change: Change, salt: bytes) 
             draft.options.rotation = ask.checked_options(change.options).rotation
         case "remove":
             _remove(draft, asker, _named(draft, change.remove), hosting)
+        case "deputy":
+            _appoint(draft, change.deputy)
+        case "same_person":
+            namesakes.settle(draft, _named(draft, change.same_person.person), same=change.same_person.same)
+        case "pause":
+            _call_from_bench(draft, asker, pause=change.pause)
         case "choose":
             choosing.order(draft, asker, change.choose)
         case "close" if change.close:
@@ -115,9 +124,9 @@ def _named(draft: TableState, person_id: str) -> TablePerson:
     return person
 
 
-def _place(draft: TableState, asker: TablePerson, place: Place, hosting: bool) -> None:
+def _place(draft: TableState, asker: TablePerson, place: Place, running: bool) -> None:
     person = _named(draft, place.person or asker.id)
-    if person != asker and not hosting:
+    if person != asker and not running:
         raise _only_the_host()
     if person.kind == "watcher":
         raise Refusal("Watchers cannot change the table.", Code.NOT_ALLOWED)
@@ -137,10 +146,31 @@ def _place(draft: TableState, asker: TablePerson, place: Place, hosting: bool) -
         taken = {
             seat: Wish(one.name, "")
             for seat, one in ask.by_seat(draft).items()
-            if not hosting or ask.is_for_one_match(draft, one)
+            if not running or ask.is_for_one_match(draft, one)
         }
         seat = seating.check_holder(draft, person, check_seat(draft.settings.seats, taken, place.seat))
         seating.swap(draft, person, seat)
+
+
+def _appoint(draft: TableState, deputy: Deputy) -> None:
+    person = _named(draft, deputy.person)
+    if not (ask.is_evening(draft) and choosing.is_person(person)):
+        raise Refusal("Only somebody who plays at a screen can run the evening.", Code.NOT_ALLOWED)
+    person.deputy = deputy.appointed
+
+
+def _call_from_bench(draft: TableState, asker: TablePerson, *, pause: bool) -> None:
+    if not draft.call.charter:
+        raise Refusal("The match has not started.", Code.NOT_STARTED)
+    if ask.has_stake(draft):
+        raise Refusal("In a room, only the players can pause.", Code.NOT_ALLOWED)
+    here = {node.key for node in draft.nodes if not node.away and node.news.dropped != draft.call.id}
+    if not (seats := sorted(seat for seat, one in ask.by_seat(draft).items() if one.node in here)):
+        raise Refusal("Nobody else is at the table.", Code.NOT_ALLOWED)
+    # Each seat can ask for only so many pauses, so they take turns.
+    number = draft.call.bench_call.number % 2**31 + 1
+    seat = seats[number // 2 % len(seats)]
+    draft.call.bench_call.CopyFrom(BenchCall(number=number, name=asker.name, pause=pause, seat=seat))
 
 
 def _choose_partner(draft: TableState, asker: TablePerson, wanted: str) -> None:
@@ -152,7 +182,7 @@ def _choose_partner(draft: TableState, asker: TablePerson, wanted: str) -> None:
 
 
 def _remove(draft: TableState, asker: TablePerson, person: TablePerson, hosting: bool) -> None:
-    if not (hosting or (asker.owner and person.node == asker.node)):
+    if not (hosting or (asker.owner and person.node == asker.node) or (asker.deputy and _is_spare_bot(person))):
         raise Refusal("Only the host can remove another node's player.", Code.NOT_ALLOWED)
     if person.HasField("seat") and draft.HasField("call"):
         raise ask.seats_are_fixed()
@@ -164,6 +194,11 @@ def _remove(draft: TableState, asker: TablePerson, person: TablePerson, hosting:
         for one in draft.people:
             if one.node == person.node and not one.left:
                 seating.depart(draft, one)
+
+
+def _is_spare_bot(person: TablePerson) -> bool:
+    """To remove a bot that runs its own node would shut that node out, which is for the host to do."""
+    return person.kind == "bot" and not person.owner
 
 
 def _only_the_host() -> Refusal:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 
 from briscola.v1.evening_pb2 import Choice, Takeover
+from briscola.v1.game_pb2 import Text
 from briscola.v1.keeping_pb2 import OwnMatch, StoredTable, TablePerson
 from briscola.v1.transcript_pb2 import Charter, Seat
 from briscola_node.match.peers.choice import Answer
@@ -33,6 +34,7 @@ class Outlook:
         # nobody is asked, and so have our node end the match by itself.
         self._asks_people, self._patient = ask.asks_people(self.state), self.state.patient
         self._now = now
+        self.why_barred: Text | None = None  # Why the home's player may not play in the table's room.
 
     # The keeper.
 

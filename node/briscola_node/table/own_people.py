@@ -129,7 +129,9 @@ class OwnPeople:
                 continue
             if own.kind == "bot" and is_for_one_match(state, own) and wants_match(state) and not state.HasField("call"):
                 self.accept(own.id, self.shown_to(own.id, state))  # A bot has nobody to ask it for a rematch.
-            if self._node in state.removed or (person and person.left and person.removed):
+            if person and person.superseded:
+                yield own.id, Refusal("You are at the table on another phone now.", Code.REMOVED)
+            elif self._node in state.removed or (person and person.left and person.removed):
                 yield own.id, removed_by_host()
             elif moved:
                 yield own.id, Refusal("The host gave you a seat that you did not ask for.", Code.NOT_AGREED)
@@ -152,8 +154,8 @@ class OwnPeople:
                 yield TableRequest(person=own.id, depart=True)  # And then the person arrives afresh.
                 continue
             ready = own.ready or (person.ready and state.options.start == "league")
-            said = person.ready, person.away, person.autopilot, person.lasting, person.escorted
-            if said != (ready, own.away, own.autopilot, own.lasting, own.escorted):
+            said = person.ready, person.away, person.autopilot, person.lasting, person.escorted, person.barred
+            if said != (ready, own.away, own.autopilot, own.lasting, own.escorted, own.barred):
                 yield TableRequest(person=own.id, update=own)
         for stranger in sorted(shown.keys() - self.people.keys()):
             yield TableRequest(person=stranger, depart=True)

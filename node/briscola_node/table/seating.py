@@ -14,7 +14,8 @@ from briscola_node.table.partners import Wish, check_seat, choose_seat
 from briscola_node.table.state import (
     bench,
     by_seat,
-    is_away,
+    in_line,
+    is_evening,
     is_for_one_match,
     is_over,
     is_sound_person,
@@ -64,19 +65,19 @@ def enter(state: TableState, node: bytes, wanted: TablePerson) -> TablePerson:
     person = person_with(state, wanted.id)
     if wanted.node != node or not is_sound_person(wanted) or (person and person.node != node):
         raise Refusal("The request for a seat is malformed.", Code.BAD_MESSAGE)
-    was_ready = bool(person and person.ready)
+    was_ready, was_deputy = bool(person and person.ready), bool(person and person.deputy and not person.left)
     if person is None or not person.HasField("seat"):
         since = person.since if person and not person.left else state.version
         # Somebody who comes back to the same node under the same name is the same person, also in the score.
         gone = [one for one in state.people if one.left and not one.HasField("seat")]
-        same = (
-            one for one in gone if one.name == wanted.name or (one.node == node and is_numbered(one.name, wanted.name))
-        )
+        same = (one for one in gone if _gives_up_name(state, one, wanted))
         forget(state, {wanted.id, *(one.id for one in same)})
         kept = [name for holder, name in zip(state.seat_holders, state.seat_names, strict=True) if holder != node]
         name = wanted.name and unique_name(wanted.name, [*kept, *(one.name for one in state.people)])
         person = state.people.add(id=wanted.id, name=name, kind=wanted.kind, node=node, since=since)
         person.owner, person.stand_in, person.partner = wanted.owner, wanted.stand_in, wanted.partner
+        person.deputy = was_deputy
+        person.asked_name = wanted.name if name != wanted.name and is_evening(state) else ""
     person.left, person.ready = False, was_ready
     update(state, person, wanted)
     entry = node_with(state, node) or state.nodes.add(key=node)
@@ -88,11 +89,13 @@ def update(state: TableState, person: TablePerson, news: TablePerson) -> None:
     # In a league, being ready is entering it, and that is not taken back.
     person.ready = news.ready or (person.ready and state.options.start == "league")
     person.away, person.autopilot, person.lasting = news.away, news.autopilot, news.lasting
-    person.escorted = news.escorted
+    person.escorted, person.barred = news.escorted, news.barred
+    person.called &= news.away
 
 
 def sit(state: TableState, person: TablePerson, seat: int) -> None:
     person.seat, person.resting, person.since = seat, False, state.version
+    person.called = person.away
 
 
 def stand(state: TableState, person: TablePerson, *, resting: bool = False) -> None:
@@ -108,6 +111,7 @@ def swap(state: TableState, person: TablePerson, seat: int) -> None:
             sit(state, other, person.seat)
         else:
             stand(state, other)
+            other.called = other.away
     sit(state, person, seat)
 
 
@@ -160,7 +164,7 @@ def tidy_up(state: TableState) -> None:
             del state.nodes[number]
     if between and state.options.start != "league" and not state.seat_holders:
         free = sorted(set(range(state.settings.seats)) - by_seat(state).keys())
-        for seat, person in zip(free, _waiting(state) if free else (), strict=False):
+        for seat, person in zip(free, in_line(state) if free else (), strict=False):
             sit(state, person, seat)
 
 
@@ -189,21 +193,35 @@ def rotate(state: TableState, winners: Collection[int]) -> None:
     else:
         return
     going = [person for person in going if not (person.left or person.stand_in)]
-    coming = _waiting(state)[len([person for person in seated.values() if person.left or person.stand_in]) :]
+    coming = in_line(state)[len([person for person in seated.values() if person.left or person.stand_in]) :]
     for leaver, comer in zip(sorted(going, key=lambda person: person.since), coming, strict=False):
         swap(state, comer, leaver.seat)
+
+
+def called(state: TableState) -> list[TablePerson]:
+    """Those who were given a seat while away, and for whom the next match waits."""
+    between = is_evening(state) and not state.HasField("call")
+    return [one for one in state.people if one.called and one.HasField("seat")] if between else []
+
+
+def pass_over(state: TableState, ids: Collection[str]) -> None:
+    """These have not come in time. Each seat goes to the next in line, and stays theirs if there is nobody."""
+    for sleeper, comer in zip([one for one in called(state) if one.id in ids], in_line(state), strict=False):
+        swap(state, comer, sleeper.seat)
+        sleeper.since = 0  # First in line, on coming back.
 
 
 def _is_kept_for(state: TableState, seat: int, person: TablePerson) -> bool:
     return (state.seat_holders[seat], state.seat_names[seat]) == (person.node, person.name)
 
 
-def _waiting(state: TableState) -> list[TablePerson]:
-    return [
-        person
-        for person in bench(state)
-        if not (person.resting or person.stand_in or is_away(state, person) or is_for_one_match(state, person))
-    ]
+def _gives_up_name(state: TableState, gone: TablePerson, comer: TablePerson) -> bool:
+    """Whether to forget somebody who has left, so that the newcomer can have the name."""
+    if gone.node == comer.node:
+        return is_numbered(gone.name, comer.name)
+    # A guest who may have wins stays, until the host has said whether this is the same person through another node.
+    may_have_wins = is_evening(state) and state.progress > 0 and gone.kind == "guest" and not gone.removed
+    return gone.name == comer.name and not may_have_wins
 
 
 def _seat_for(state: TableState, person: TablePerson, arrival: Arrival) -> int | None:

@@ -83,6 +83,37 @@ def host_of(state: TableState) -> TablePerson | None:
     return max((one for one in there if one.owner or one.kind != "bot"), key=lambda one: one.owner, default=None)
 
 
+def runs_table(state: TableState, person_id: str) -> bool:
+    """Whether this is the host, or somebody whom the host lets start matches and move people."""
+    person = person_with(state, person_id)
+    return person is not None and not person.left and (person.deputy or person == host_of(state))
+
+
+def is_evening(state: TableState) -> bool:
+    """Whether people gather here and a host presses Start, unlike at a series, a league or a script's table."""
+    return state.options.start == "host"
+
+
+def is_barred(state: TableState, person: TablePerson) -> bool:
+    return person.barred and has_stake(state)
+
+
+def in_line(state: TableState) -> list[TablePerson]:
+    """Those on the bench who get the next seats, in order.
+
+    A phone that waits is nearly always asleep. So at an evening, somebody who is away keeps their turn, once.
+    """
+    lost = {node.key for node in state.nodes if node.away}
+    return [
+        one
+        for one in bench(state)
+        if not (
+            one.resting or one.stand_in or one.node in lost or is_barred(state, one) or is_for_one_match(state, one)
+        )
+        and (not one.away or (is_evening(state) and not one.called))
+    ]
+
+
 def heirs(state: TableState) -> list[bytes]:
     """The nodes that may keep the table, in their order: the creator, those whose owner is here, then the rest.
 
@@ -149,6 +180,12 @@ def obstacle(state: TableState, starter: str = "") -> Refusal | None:
     if len(seated) < state.settings.seats:
         return Refusal("A seat is still free. Wait for somebody, or add a bot.", Code.NOT_READY)
     for person in seated.values():
+        if is_barred(state, person):
+            return Refusal(
+                "{name} lacks the level or the chips for this room. Change the room, or give the seat to another.",
+                Code.NOT_READY,
+                name=person.name,
+            )
         if is_away(state, person):
             return Refusal("{name} is away. Wait, or give the seat to another.", Code.NOT_READY, name=person.name)
     # The host of a series says how many matches there are, even from the bench. For a rematch, anybody's wish will do.
@@ -169,6 +206,10 @@ def substitutes(state: TableState) -> list[TablePerson]:
 
 def no_longer_open() -> Refusal:
     return Refusal("That table is no longer open.", Code.TABLE_CLOSED)
+
+
+def closed_by_host() -> Refusal:
+    return Refusal("The host closed the table.", Code.TABLE_CLOSED)
 
 
 def table_is_private() -> Refusal:
@@ -193,13 +234,14 @@ def is_sound_person(person: TablePerson) -> bool:
         and (person.kind == "watcher" or bool(person.name))
         and _is_name(person.name)
         and _is_name(person.autopilot)
+        and _is_name(person.asked_name)
         and len(person.partner) <= 4 * limits.NAME_CHARACTERS
     )
 
 
 def is_sound(state: TableState) -> bool:
     """Whether a state from another node makes sense, so that no screen and no rule here is surprised by it."""
-    if len(state.people) > MOST_PEOPLE or len(state.nodes) > MOST_PEOPLE or len(state.removed) > MOST_PEOPLE:
+    if max(map(len, (state.people, state.nodes, state.removed, state.aliases))) > MOST_PEOPLE:
         return False
     try:
         rules_of(state.settings)
@@ -215,6 +257,8 @@ def is_sound(state: TableState) -> bool:
         and len(names) == len(state.nodes)
         and all(len(key) == KEY_SIZE and _is_name(name) for key, name in names.items())
         and all(names.get(key) for key in (state.keeper, *state.call.members))
+        and all(_is_name(alias.name) for alias in state.aliases)
+        and _is_name(state.call.bench_call.name)
         and len(state.call.seats) in (0, state.settings.seats)
         and len(state.seat_names) == len(state.seat_holders) <= state.settings.seats
         and len({person.id for person in state.people}) == len(state.people)

@@ -86,7 +86,7 @@ class Talk:
 
 def _speaker_of(chat: Chat, state: TableState) -> TablePerson | None:
     for person in state.people:
-        known = person.node == chat.node and person.kind != "watcher" and not person.removed
+        known = person.node == chat.node and person.name and not person.removed
         if known and chat.seat == voice_of(person.id):
             return person
     return None

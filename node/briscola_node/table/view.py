@@ -11,6 +11,7 @@ from briscola.v1.keeping_pb2 import TablePerson, TableState
 from briscola.v1.transcript_pb2 import Charter
 from briscola_node.game.settings import rules_of
 from briscola_node.game.view import sides
+from briscola_node.table import namesakes, seating
 from briscola_node.table import state as ask
 from briscola_node.table.outlook import Outlook
 from briscola_node.table.score import Score
@@ -21,7 +22,9 @@ def evening(outlook: Outlook, score: Score, *, playing: bool) -> Evening:
     state, node, in_touch = outlook.state, outlook.node, outlook.in_touch
     names, host = {entry.key: entry.name for entry in state.nodes}, ask.host_of(state)
     view = Evening(edition=outlook.edition, settings=state.settings, options=state.options, matches=score.matches)
-    view.scripted = state.scripted
+    view.scripted, view.ended = state.scripted, state.closed and ask.is_evening(state)
+    if state.call.HasField("bench_call"):
+        view.bench_call.CopyFrom(state.call.bench_call)
     view.sides.extend(sides(rules_of(state.settings)))
     if in_touch:
         view.keeper, view.host = names[state.keeper], host.id if host else ""
@@ -33,6 +36,8 @@ def evening(outlook: Outlook, score: Score, *, playing: bool) -> Evening:
     seated = [person for _, person in sorted(ask.by_seat(state).items())]
     watchers = [person for person in state.people if person.kind == "watcher" and not person.left]
     gone = [one for one in state.people if one.left and not one.HasField("seat") and one.kind in ("player", "guest")]
+    gone = [person for person in gone if not person.superseded]
+    in_line, called = ({one.id for one in people} for people in (ask.in_line(state), seating.called(state)))
     for person in (*seated, *ask.bench(state), *watchers, *gone):
         shown = Person(id=person.id, name=person.name, kind=person.kind, node=names[person.node], left=person.left)
         shown.local, shown.autopilot = person.node == node, "" if person.kind == "bot" else person.autopilot
@@ -42,9 +47,13 @@ def evening(outlook: Outlook, score: Score, *, playing: bool) -> Evening:
             lost_keeper = not in_touch and person.node == state.keeper != node
             shown.resting, shown.ready = person.resting, person.ready
             shown.away = lost_keeper or ask.is_away(state, person)
+            shown.called, shown.deputy, shown.barred = person.id in called, person.deputy, ask.is_barred(state, person)
+            waits = not (person.HasField("seat") or person.resting or person.kind == "watcher")
+            shown.passed_over = waits and person.id not in in_line
+            shown.namesake = _namesake_to_ask_about(outlook, person)
         view.people.append(shown)
     ids = {(person.node, person.name): person.id for person in (*seated, *ask.bench(state), *gone)}
-    for line in score.lines:
+    for line in namesakes.merged(state, score.lines):
         view.score.add(name=line.name, played=line.played, won=line.won, person=ids.get((line.node, line.name), ""))
     return view
 
@@ -52,7 +61,12 @@ def evening(outlook: Outlook, score: Score, *, playing: bool) -> Evening:
 def evening_for(shared: Evening, outlook: Outlook, person: str) -> Evening:
     view = Evening()
     view.CopyFrom(shared)
-    view.you = person
+    view.you, own = person, ask.person_with(outlook.state, person)
+    if own and ask.is_barred(outlook.state, own) and outlook.why_barred:
+        view.barred.CopyFrom(outlook.why_barred)
+    # A host who starts a match accepts its stake by that, so a deputy may have one more person to wait for.
+    if own and own.deputy and person != view.host and view.state == "between" and (why := ask.obstacle(outlook.state)):
+        view.cannot_start.CopyFrom(why.text)
     if takeover := outlook.takeover_for(person):
         view.takeover.CopyFrom(takeover)
     if choice := outlook.choice_for(person):
@@ -68,6 +82,15 @@ def only_for(shared: Evening, people: Iterable[Person]) -> Evening:
     del view.people[:]
     view.people.extend(people)
     return view
+
+
+def _namesake_to_ask_about(outlook: Outlook, person: TablePerson) -> str:
+    """During a match, a seat can change hands only among the people of its own node. Any other question waits."""
+    if (old := namesakes.namesake_of(outlook.state, person)) is None:
+        return ""
+    in_match = outlook.state.HasField("call") and old.HasField("seat")
+    can_take_over = old.node == person.node == outlook.node and not person.HasField("seat")
+    return old.id if can_take_over or not in_match else ""
 
 
 def _names_in_match(outlook: Outlook) -> dict[int, str]:

@@ -43,6 +43,9 @@ class Evening(_message.Message):
     TABLE_ID_FIELD_NUMBER: _builtins.int
     TAKEOVER_FIELD_NUMBER: _builtins.int
     SCRIPTED_FIELD_NUMBER: _builtins.int
+    ENDED_FIELD_NUMBER: _builtins.int
+    BARRED_FIELD_NUMBER: _builtins.int
+    BENCH_CALL_FIELD_NUMBER: _builtins.int
     edition: _builtins.int
     """Rises when the seats or the settings change, and when a match or a choice begins or ends."""
     you: _builtins.str
@@ -63,6 +66,8 @@ class Evening(_message.Message):
     """A client that did not ask for `lasting` opened the table, and will probably leave after one match. There is no
     bench, and the table is not stored.
     """
+    ended: _builtins.bool
+    """The host has ended the evening, so the score is final. The event `closed` follows."""
     @_builtins.property
     def people(self) -> _containers.RepeatedCompositeFieldContainer[Global___Person]:
         """Those with a seat, ascending; then the bench, in the order of its wait; then watchers; then the last to leave.
@@ -95,6 +100,14 @@ class Evening(_message.Message):
         have only the others' word for its score. Accept it with the change `ready`.
         """
 
+    @_builtins.property
+    def barred(self) -> _game_pb2.Text:
+        """Why you may not play in the table's room, if you may not."""
+
+    @_builtins.property
+    def bench_call(self) -> Global___BenchCall:
+        """The latest call for a pause, or for its end, that somebody without a seat has made in this match."""
+
     def __init__(
         self,
         *,
@@ -115,14 +128,50 @@ class Evening(_message.Message):
         table_id: _builtins.str = ...,
         takeover: Global___Takeover | None = ...,
         scripted: _builtins.bool = ...,
+        ended: _builtins.bool = ...,
+        barred: _game_pb2.Text | None = ...,
+        bench_call: Global___BenchCall | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["cannot_start", b"cannot_start", "choice", b"choice", "options", b"options", "settings", b"settings", "takeover", b"takeover"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["barred", b"barred", "bench_call", b"bench_call", "cannot_start", b"cannot_start", "choice", b"choice", "options", b"options", "settings", b"settings", "takeover", b"takeover"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["cannot_start", b"cannot_start", "choice", b"choice", "edition", b"edition", "host", b"host", "invite", b"invite", "keeper", b"keeper", "matches", b"matches", "options", b"options", "people", b"people", "score", b"score", "scripted", b"scripted", "settings", b"settings", "sides", b"sides", "state", b"state", "table_id", b"table_id", "takeover", b"takeover", "you", b"you"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["barred", b"barred", "bench_call", b"bench_call", "cannot_start", b"cannot_start", "choice", b"choice", "edition", b"edition", "ended", b"ended", "host", b"host", "invite", b"invite", "keeper", b"keeper", "matches", b"matches", "options", b"options", "people", b"people", "score", b"score", "scripted", b"scripted", "settings", b"settings", "sides", b"sides", "state", b"state", "table_id", b"table_id", "takeover", b"takeover", "you", b"you"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Evening: _TypeAlias = Evening  # noqa: Y015
+
+@_typing.final
+class BenchCall(_message.Message):
+    """Only a seat can sign a pause. So for somebody without one, the table asks a seat's node to sign it."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NUMBER_FIELD_NUMBER: _builtins.int
+    NAME_FIELD_NUMBER: _builtins.int
+    PAUSE_FIELD_NUMBER: _builtins.int
+    SEAT_FIELD_NUMBER: _builtins.int
+    number: _builtins.int
+    """Counts from 1 in each match."""
+    name: _builtins.str
+    pause: _builtins.bool
+    """False to play on."""
+    seat: _builtins.int
+    """The seat that signs, and which the match's own events therefore name."""
+    def __init__(
+        self,
+        *,
+        number: _builtins.int = ...,
+        name: _builtins.str = ...,
+        pause: _builtins.bool = ...,
+        seat: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["name", b"name", "number", b"number", "pause", b"pause", "seat", b"seat"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___BenchCall: _TypeAlias = BenchCall  # noqa: Y015
 
 @_typing.final
 class Takeover(_message.Message):
@@ -207,6 +256,11 @@ class Person(_message.Message):
     LEFT_FIELD_NUMBER: _builtins.int
     AUTOPILOT_FIELD_NUMBER: _builtins.int
     LOCAL_FIELD_NUMBER: _builtins.int
+    CALLED_FIELD_NUMBER: _builtins.int
+    PASSED_OVER_FIELD_NUMBER: _builtins.int
+    DEPUTY_FIELD_NUMBER: _builtins.int
+    BARRED_FIELD_NUMBER: _builtins.int
+    NAMESAKE_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """The same all evening."""
     name: _builtins.str
@@ -228,6 +282,16 @@ class Person(_message.Message):
     """The built-in bot that decides for this person just now, if any."""
     local: _builtins.bool
     """At your own node. Only such a person can be given a guest's seat during a match."""
+    called: _builtins.bool
+    """Was given a seat while away, and has a minute to come before it goes to the next on the bench."""
+    passed_over: _builtins.bool
+    """On the bench and not resting, but not in line for a seat: did not come when called, is barred, or has a lost node."""
+    deputy: _builtins.bool
+    """The host lets this person run the evening too. See Change."""
+    barred: _builtins.bool
+    """Lacks the level or the chips for the table's room."""
+    namesake: _builtins.str
+    """The id of an absent guest whose name this person gave on arriving. Answer with the change `same_person`."""
     def __init__(
         self,
         *,
@@ -242,10 +306,15 @@ class Person(_message.Message):
         left: _builtins.bool = ...,
         autopilot: _builtins.str = ...,
         local: _builtins.bool = ...,
+        called: _builtins.bool = ...,
+        passed_over: _builtins.bool = ...,
+        deputy: _builtins.bool = ...,
+        barred: _builtins.bool = ...,
+        namesake: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "seat", b"seat"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "autopilot", b"autopilot", "away", b"away", "id", b"id", "kind", b"kind", "left", b"left", "local", b"local", "name", b"name", "node", b"node", "ready", b"ready", "resting", b"resting", "seat", b"seat"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "autopilot", b"autopilot", "away", b"away", "barred", b"barred", "called", b"called", "deputy", b"deputy", "id", b"id", "kind", b"kind", "left", b"left", "local", b"local", "name", b"name", "namesake", b"namesake", "node", b"node", "passed_over", b"passed_over", "ready", b"ready", "resting", b"resting", "seat", b"seat"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__seat: _TypeAlias = _typing.Literal["seat"]  # noqa: Y015
     _WhichOneofArgType__seat: _TypeAlias = _typing.Literal["_seat", b"_seat"]  # noqa: Y015
@@ -396,7 +465,7 @@ Global___Summoned: _TypeAlias = Summoned  # noqa: Y015
 
 @_typing.final
 class Change(_message.Message):
-    """One thing to change at a table. Only the host may ask for those marked so."""
+    """One thing to change at a table. Only the host may ask for those marked so, and a deputy for those marked so too."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -414,14 +483,21 @@ class Change(_message.Message):
     RULING_FIELD_NUMBER: _builtins.int
     PARTNER_FIELD_NUMBER: _builtins.int
     WATCH_FIELD_NUMBER: _builtins.int
+    DEPUTY_FIELD_NUMBER: _builtins.int
+    SAME_PERSON_FIELD_NUMBER: _builtins.int
+    PAUSE_FIELD_NUMBER: _builtins.int
     edition: _builtins.int
     """The edition of the Evening on which you decided. If what it showed no longer holds, the change is refused."""
     start: _builtins.bool
-    """Host. Starts the next match, and accepts its settings. At a tournament, starts that with those who are present."""
+    """Host or deputy. Starts the next match, and accepts its settings.
+    At a tournament, starts that with those who are present.
+    """
     ready: _builtins.bool
     """Accepts the settings and the stake that were shown, for one match. False takes that back."""
     remove: _builtins.str
-    """Sends away the person with this id: anybody for the host, else a guest or bot of the owner's own node."""
+    """Sends away the person with this id: anybody for the host, else a guest or bot of the owner's own node.
+    A deputy may remove any bot.
+    """
     away: _builtins.bool
     """Whether this client's phone is out of reach. A server of pages says it for its guests."""
     close: _builtins.bool
@@ -430,6 +506,8 @@ class Change(_message.Message):
     """Before a tournament of couples starts: the id of the person whom you want as a partner, or empty for anybody."""
     watch: _builtins.int
     """At a tournament, shows you the match at the table with this number. 0 takes you back to the standings."""
+    pause: _builtins.bool
+    """Without a seat, pauses a friendly match, or with false plays on. The moves "pause" and "go_on" do the same."""
     @_builtins.property
     def place(self) -> Global___Place: ...
     @_builtins.property
@@ -448,6 +526,14 @@ class Change(_message.Message):
     def ruling(self) -> _tournament_pb2.Ruling:
         """A tournament's organiser."""
 
+    @_builtins.property
+    def deputy(self) -> Global___Deputy:
+        """Host."""
+
+    @_builtins.property
+    def same_person(self) -> Global___SamePerson:
+        """Host or deputy."""
+
     def __init__(
         self,
         *,
@@ -465,14 +551,17 @@ class Change(_message.Message):
         ruling: _tournament_pb2.Ruling | None = ...,
         partner: _builtins.str = ...,
         watch: _builtins.int = ...,
+        deputy: Global___Deputy | None = ...,
+        same_person: Global___SamePerson | None = ...,
+        pause: _builtins.bool = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_edition", b"_edition", "away", b"away", "choose", b"choose", "close", b"close", "edition", b"edition", "give_seat", b"give_seat", "kind", b"kind", "options", b"options", "partner", b"partner", "place", b"place", "ready", b"ready", "remove", b"remove", "ruling", b"ruling", "settings", b"settings", "start", b"start", "watch", b"watch"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_edition", b"_edition", "away", b"away", "choose", b"choose", "close", b"close", "deputy", b"deputy", "edition", b"edition", "give_seat", b"give_seat", "kind", b"kind", "options", b"options", "partner", b"partner", "pause", b"pause", "place", b"place", "ready", b"ready", "remove", b"remove", "ruling", b"ruling", "same_person", b"same_person", "settings", b"settings", "start", b"start", "watch", b"watch"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_edition", b"_edition", "away", b"away", "choose", b"choose", "close", b"close", "edition", b"edition", "give_seat", b"give_seat", "kind", b"kind", "options", b"options", "partner", b"partner", "place", b"place", "ready", b"ready", "remove", b"remove", "ruling", b"ruling", "settings", b"settings", "start", b"start", "watch", b"watch"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_edition", b"_edition", "away", b"away", "choose", b"choose", "close", b"close", "deputy", b"deputy", "edition", b"edition", "give_seat", b"give_seat", "kind", b"kind", "options", b"options", "partner", b"partner", "pause", b"pause", "place", b"place", "ready", b"ready", "remove", b"remove", "ruling", b"ruling", "same_person", b"same_person", "settings", b"settings", "start", b"start", "watch", b"watch"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__edition: _TypeAlias = _typing.Literal["edition"]  # noqa: Y015
     _WhichOneofArgType__edition: _TypeAlias = _typing.Literal["_edition", b"_edition"]  # noqa: Y015
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["start", "ready", "place", "settings", "options", "remove", "away", "give_seat", "choose", "close", "ruling", "partner", "watch"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["start", "ready", "place", "settings", "options", "remove", "away", "give_seat", "choose", "close", "ruling", "partner", "watch", "deputy", "same_person", "pause"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__edition) -> _WhichOneofReturnType__edition | None: ...
@@ -482,9 +571,57 @@ class Change(_message.Message):
 Global___Change: _TypeAlias = Change  # noqa: Y015
 
 @_typing.final
+class Deputy(_message.Message):
+    """Lets somebody start matches, move people, add and remove bots, and replace a dead phone, or takes that back."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PERSON_FIELD_NUMBER: _builtins.int
+    APPOINTED_FIELD_NUMBER: _builtins.int
+    person: _builtins.str
+    appointed: _builtins.bool
+    def __init__(
+        self,
+        *,
+        person: _builtins.str = ...,
+        appointed: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["appointed", b"appointed", "person", b"person"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Deputy: _TypeAlias = Deputy  # noqa: Y015
+
+@_typing.final
+class SamePerson(_message.Message):
+    """Says whether a person is their `namesake`, on another phone. If so they get that one's name, place and wins."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PERSON_FIELD_NUMBER: _builtins.int
+    SAME_FIELD_NUMBER: _builtins.int
+    person: _builtins.str
+    same: _builtins.bool
+    def __init__(
+        self,
+        *,
+        person: _builtins.str = ...,
+        same: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["person", b"person", "same", b"same"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SamePerson: _TypeAlias = SamePerson  # noqa: Y015
+
+@_typing.final
 class Place(_message.Message):
-    """Between matches, moves a person. Anybody may go to a free seat or to the bench. The host may move anybody, and
-    then the one who has the seat gets the mover's old place.
+    """Between matches, moves a person. Anybody may go to a free seat or to the bench. The host or a deputy may move
+    anybody, and then the one who has the seat gets the mover's old place.
     """
 
     DESCRIPTOR: _descriptor.Descriptor
@@ -517,8 +654,8 @@ Global___Place: _TypeAlias = Place  # noqa: Y015
 
 @_typing.final
 class GiveSeat(_message.Message):
-    """During a match, the owner of a node gives the seat of one of its guests or bots to another. The old one goes to the
-    bench, or leaves if it is a bot.
+    """During a match, a node's owner, or a deputy there, gives the seat of one of its guests or bots to another. The old one
+    goes to the bench, or leaves if it is a bot.
     """
 
     DESCRIPTOR: _descriptor.Descriptor

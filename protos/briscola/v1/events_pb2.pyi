@@ -146,7 +146,7 @@ class Event(_message.Message):
     def standings(self) -> Global___Standings: ...
     @_builtins.property
     def evening(self) -> _evening_pb2.Evening:
-        """At a lasting table."""
+        """With `lasting`."""
 
     @_builtins.property
     def seat_replaced(self) -> _evening_pb2.SeatReplaced: ...
@@ -1233,7 +1233,7 @@ class Said(_message.Message):
     name: _builtins.str
     text: _builtins.str
     person: _builtins.str
-    """At a lasting table, the speaker's id."""
+    """The speaker's id, as in Evening."""
     def __init__(
         self,
         *,

@@ -49,6 +49,7 @@ class TableState(_message.Message):
     SEAT_NAMES_FIELD_NUMBER: _builtins.int
     LEAGUE_FIELD_NUMBER: _builtins.int
     PATIENT_FIELD_NUMBER: _builtins.int
+    ALIASES_FIELD_NUMBER: _builtins.int
     version: _builtins.int
     """Rises with every change."""
     keeper: _builtins.bytes
@@ -94,6 +95,10 @@ class TableState(_message.Message):
     def seat_names(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """At a side table: for each seat, the name of the only person who may take it."""
 
+    @_builtins.property
+    def aliases(self) -> _containers.RepeatedCompositeFieldContainer[Global___Alias]:
+        """Oldest first."""
+
     def __init__(
         self,
         *,
@@ -116,14 +121,45 @@ class TableState(_message.Message):
         seat_names: _abc.Iterable[_builtins.str] | None = ...,
         league: _builtins.bytes = ...,
         patient: _builtins.bool = ...,
+        aliases: _abc.Iterable[Global___Alias] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["call", b"call", "options", b"options", "settings", b"settings"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["call", b"call", "closed", b"closed", "creator", b"creator", "edition", b"edition", "keeper", b"keeper", "league", b"league", "nodes", b"nodes", "open_to_strangers", b"open_to_strangers", "options", b"options", "patient", b"patient", "people", b"people", "progress", b"progress", "removed", b"removed", "scripted", b"scripted", "seat_holders", b"seat_holders", "seat_names", b"seat_names", "settings", b"settings", "settings_edition", b"settings_edition", "version", b"version"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["aliases", b"aliases", "call", b"call", "closed", b"closed", "creator", b"creator", "edition", b"edition", "keeper", b"keeper", "league", b"league", "nodes", b"nodes", "open_to_strangers", b"open_to_strangers", "options", b"options", "patient", b"patient", "people", b"people", "progress", b"progress", "removed", b"removed", "scripted", b"scripted", "seat_holders", b"seat_holders", "seat_names", b"seat_names", "settings", b"settings", "settings_edition", b"settings_edition", "version", b"version"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___TableState: _TypeAlias = TableState  # noqa: Y015
+
+@_typing.final
+class Alias(_message.Message):
+    """Records know a person by node and name. This says that what was won under one such pair counts for another."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    OLD_NODE_FIELD_NUMBER: _builtins.int
+    OLD_NAME_FIELD_NUMBER: _builtins.int
+    NODE_FIELD_NUMBER: _builtins.int
+    NAME_FIELD_NUMBER: _builtins.int
+    old_node: _builtins.bytes
+    old_name: _builtins.str
+    node: _builtins.bytes
+    name: _builtins.str
+    def __init__(
+        self,
+        *,
+        old_node: _builtins.bytes = ...,
+        old_name: _builtins.str = ...,
+        node: _builtins.bytes = ...,
+        name: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["name", b"name", "node", b"node", "old_name", b"old_name", "old_node", b"old_node"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Alias: _TypeAlias = Alias  # noqa: Y015
 
 @_typing.final
 class TableNode(_message.Message):
@@ -225,6 +261,11 @@ class TablePerson(_message.Message):
     SINCE_FIELD_NUMBER: _builtins.int
     PARTNER_FIELD_NUMBER: _builtins.int
     ESCORTED_FIELD_NUMBER: _builtins.int
+    CALLED_FIELD_NUMBER: _builtins.int
+    DEPUTY_FIELD_NUMBER: _builtins.int
+    BARRED_FIELD_NUMBER: _builtins.int
+    ASKED_NAME_FIELD_NUMBER: _builtins.int
+    SUPERSEDED_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """Begins with the first four bytes of the node's key, in hexadecimal."""
     name: _builtins.str
@@ -252,6 +293,15 @@ class TablePerson(_message.Message):
     """Whom the person wants as a partner, in folded case."""
     escorted: _builtins.bool
     """At a league's table: has entered, and is taken to each side table by its own node."""
+    called: _builtins.bool
+    """Has been given a seat, or has lost one, while away, and has not been back since. Nobody is waited for twice."""
+    deputy: _builtins.bool
+    """These two are as in Person."""
+    barred: _builtins.bool
+    asked_name: _builtins.str
+    """The name that the person gave, if another had it, until the host says whether the two are one."""
+    superseded: _builtins.bool
+    """Was removed because the same person goes on with another phone."""
     def __init__(
         self,
         *,
@@ -272,10 +322,15 @@ class TablePerson(_message.Message):
         since: _builtins.int = ...,
         partner: _builtins.str = ...,
         escorted: _builtins.bool = ...,
+        called: _builtins.bool = ...,
+        deputy: _builtins.bool = ...,
+        barred: _builtins.bool = ...,
+        asked_name: _builtins.str = ...,
+        superseded: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "seat", b"seat"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "autopilot", b"autopilot", "away", b"away", "escorted", b"escorted", "id", b"id", "kind", b"kind", "lasting", b"lasting", "left", b"left", "name", b"name", "node", b"node", "owner", b"owner", "partner", b"partner", "ready", b"ready", "removed", b"removed", "resting", b"resting", "seat", b"seat", "since", b"since", "stand_in", b"stand_in"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "asked_name", b"asked_name", "autopilot", b"autopilot", "away", b"away", "barred", b"barred", "called", b"called", "deputy", b"deputy", "escorted", b"escorted", "id", b"id", "kind", b"kind", "lasting", b"lasting", "left", b"left", "name", b"name", "node", b"node", "owner", b"owner", "partner", b"partner", "ready", b"ready", "removed", b"removed", "resting", b"resting", "seat", b"seat", "since", b"since", "stand_in", b"stand_in", "superseded", b"superseded"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__seat: _TypeAlias = _typing.Literal["seat"]  # noqa: Y015
     _WhichOneofArgType__seat: _TypeAlias = _typing.Literal["_seat", b"_seat"]  # noqa: Y015
@@ -298,6 +353,7 @@ class MatchCall(_message.Message):
     CHOICE_FIELD_NUMBER: _builtins.int
     CHOSEN_FIELD_NUMBER: _builtins.int
     CHOSEN_ABOUT_FIELD_NUMBER: _builtins.int
+    BENCH_CALL_FIELD_NUMBER: _builtins.int
     id: _builtins.bytes
     charter: _builtins.bytes
     """Empty until every member has agreed."""
@@ -324,6 +380,8 @@ class MatchCall(_message.Message):
     def chosen_about(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """The seats that the choice was about."""
 
+    @_builtins.property
+    def bench_call(self) -> _evening_pb2.BenchCall: ...
     def __init__(
         self,
         *,
@@ -336,10 +394,11 @@ class MatchCall(_message.Message):
         choice: _evening_pb2.Choose | None = ...,
         chosen: _builtins.bool = ...,
         chosen_about: _abc.Iterable[_builtins.int] | None = ...,
+        bench_call: _evening_pb2.BenchCall | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["after", b"after", "choice", b"choice"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["after", b"after", "bench_call", b"bench_call", "choice", b"choice"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["after", b"after", "agreed", b"agreed", "charter", b"charter", "choice", b"choice", "chosen", b"chosen", "chosen_about", b"chosen_about", "id", b"id", "members", b"members", "seats", b"seats"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["after", b"after", "agreed", b"agreed", "bench_call", b"bench_call", "charter", b"charter", "choice", b"choice", "chosen", b"chosen", "chosen_about", b"chosen_about", "id", b"id", "members", b"members", "seats", b"seats"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -432,6 +491,7 @@ Global___Listeners: _TypeAlias = Listeners  # noqa: Y015
 class StoredTable(_message.Message):
     """The rest never leaves the home. The file is "briscola table 2\\n", the SHA-256 of this message, and this message.
     One that holds a tournament has format 3.
+    Of an evening that was ended, it has only whose it is, its id, state and port.
     """
 
     DESCRIPTOR: _descriptor.Descriptor

@@ -80,7 +80,7 @@ class CreateTableRequest(_message.Message):
     stops.
     """
     lasting: _builtins.bool
-    """Open a lasting table, and stay at it from match to match with one ticket."""
+    """Open the table for an evening, and stay at it from match to match with one ticket."""
     internet: _builtins.bool
     """Let friends anywhere join, through a relay. The table is then private."""
     relay: _builtins.str
@@ -95,7 +95,7 @@ class CreateTableRequest(_message.Message):
 
     @_builtins.property
     def options(self) -> _evening_pb2.TableOptions:
-        """Of a lasting table."""
+        """With `lasting`."""
 
     def __init__(
         self,
@@ -434,7 +434,7 @@ class OpenTable(_message.Message):
     invite: _builtins.str
     host: _builtins.str
     state: _builtins.str
-    """"between", "starting", "playing", "ended", or "stored": a lasting table that ResumeTable opens again."""
+    """"between", "starting", "playing", "ended", or "stored": one that ResumeTable opens again."""
     lasting: _builtins.bool
     match_id: _builtins.str
     """Of the match in play, if any."""

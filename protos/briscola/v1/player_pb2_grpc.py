@@ -179,7 +179,7 @@ class PlayerServicer(object):
         raise NotImplementedError('Method not implemented!')
 
     def ResumeTable(self, request, context):
-        """Returns to an unfinished match, or to a lasting table. Owner's token.
+        """Returns to an unfinished match, or to an evening's table. Owner's token.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -193,7 +193,7 @@ class PlayerServicer(object):
         raise NotImplementedError('Method not implemented!')
 
     def ListOpenTables(self, request, context):
-        """Lists the tables that this node is at, with their tickets, and the lasting ones that it can return to. Owner's token.
+        """Lists the tables that this node is at, with their tickets, and the stored ones that it can return to. Owner's token.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -249,7 +249,7 @@ class PlayerServicer(object):
         raise NotImplementedError('Method not implemented!')
 
     def AddBot(self, request, context):
-        """Gives a free seat to a built-in bot that this node runs. Not for guests.
+        """Gives a free seat to a built-in bot that this node runs. Not for guests, unless they are deputies.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

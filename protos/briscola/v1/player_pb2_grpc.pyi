@@ -43,11 +43,11 @@ class PlayerStub:
     JoinTable: _grpc.UnaryUnaryMultiCallable[_player_pb2.JoinTableRequest, _player_pb2.JoinTableResponse]
     """Sits at, or watches, another node's table. Owner's token."""
     ResumeTable: _grpc.UnaryUnaryMultiCallable[_player_pb2.ResumeTableRequest, _player_pb2.ResumeTableResponse]
-    """Returns to an unfinished match, or to a lasting table. Owner's token."""
+    """Returns to an unfinished match, or to an evening's table. Owner's token."""
     ListTables: _grpc.UnaryUnaryMultiCallable[_player_pb2.ListTablesRequest, _player_pb2.ListTablesResponse]
     """Lists the LAN's live tables. Owner's token."""
     ListOpenTables: _grpc.UnaryUnaryMultiCallable[_player_pb2.ListOpenTablesRequest, _player_pb2.ListOpenTablesResponse]
-    """Lists the tables that this node is at, with their tickets, and the lasting ones that it can return to. Owner's token."""
+    """Lists the tables that this node is at, with their tickets, and the stored ones that it can return to. Owner's token."""
     ListUnfinished: _grpc.UnaryUnaryMultiCallable[_player_pb2.ListUnfinishedRequest, _player_pb2.ListUnfinishedResponse]
     """Lists this home's unfinished matches, newest first. Owner's token."""
     GetProfile: _grpc.UnaryUnaryMultiCallable[_player_pb2.GetProfileRequest, _player_pb2.GetProfileResponse]
@@ -63,7 +63,7 @@ class PlayerStub:
     Send: _grpc.UnaryUnaryMultiCallable[_player_pb2.SendRequest, _player_pb2.SendResponse]
     """Makes a move or says something."""
     AddBot: _grpc.UnaryUnaryMultiCallable[_player_pb2.AddBotRequest, _player_pb2.AddBotResponse]
-    """Gives a free seat to a built-in bot that this node runs. Not for guests."""
+    """Gives a free seat to a built-in bot that this node runs. Not for guests, unless they are deputies."""
     AddGuest: _grpc.UnaryUnaryMultiCallable[_player_pb2.AddGuestRequest, _player_pb2.AddGuestResponse]
     """Gives a free seat to a guest of this node. With `lasting`, the bench will do. Not for guests."""
     FreeSeat: _grpc.UnaryUnaryMultiCallable[_player_pb2.FreeSeatRequest, _player_pb2.FreeSeatResponse]
@@ -100,11 +100,11 @@ class PlayerAsyncStub(PlayerStub):
     JoinTable: _aio.UnaryUnaryMultiCallable[_player_pb2.JoinTableRequest, _player_pb2.JoinTableResponse]  # type: ignore[assignment]
     """Sits at, or watches, another node's table. Owner's token."""
     ResumeTable: _aio.UnaryUnaryMultiCallable[_player_pb2.ResumeTableRequest, _player_pb2.ResumeTableResponse]  # type: ignore[assignment]
-    """Returns to an unfinished match, or to a lasting table. Owner's token."""
+    """Returns to an unfinished match, or to an evening's table. Owner's token."""
     ListTables: _aio.UnaryUnaryMultiCallable[_player_pb2.ListTablesRequest, _player_pb2.ListTablesResponse]  # type: ignore[assignment]
     """Lists the LAN's live tables. Owner's token."""
     ListOpenTables: _aio.UnaryUnaryMultiCallable[_player_pb2.ListOpenTablesRequest, _player_pb2.ListOpenTablesResponse]  # type: ignore[assignment]
-    """Lists the tables that this node is at, with their tickets, and the lasting ones that it can return to. Owner's token."""
+    """Lists the tables that this node is at, with their tickets, and the stored ones that it can return to. Owner's token."""
     ListUnfinished: _aio.UnaryUnaryMultiCallable[_player_pb2.ListUnfinishedRequest, _player_pb2.ListUnfinishedResponse]  # type: ignore[assignment]
     """Lists this home's unfinished matches, newest first. Owner's token."""
     GetProfile: _aio.UnaryUnaryMultiCallable[_player_pb2.GetProfileRequest, _player_pb2.GetProfileResponse]  # type: ignore[assignment]
@@ -120,7 +120,7 @@ class PlayerAsyncStub(PlayerStub):
     Send: _aio.UnaryUnaryMultiCallable[_player_pb2.SendRequest, _player_pb2.SendResponse]  # type: ignore[assignment]
     """Makes a move or says something."""
     AddBot: _aio.UnaryUnaryMultiCallable[_player_pb2.AddBotRequest, _player_pb2.AddBotResponse]  # type: ignore[assignment]
-    """Gives a free seat to a built-in bot that this node runs. Not for guests."""
+    """Gives a free seat to a built-in bot that this node runs. Not for guests, unless they are deputies."""
     AddGuest: _aio.UnaryUnaryMultiCallable[_player_pb2.AddGuestRequest, _player_pb2.AddGuestResponse]  # type: ignore[assignment]
     """Gives a free seat to a guest of this node. With `lasting`, the bench will do. Not for guests."""
     FreeSeat: _aio.UnaryUnaryMultiCallable[_player_pb2.FreeSeatRequest, _player_pb2.FreeSeatResponse]  # type: ignore[assignment]
@@ -172,7 +172,7 @@ class PlayerServicer(metaclass=_abc_1.ABCMeta):
         request: _player_pb2.ResumeTableRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_player_pb2.ResumeTableResponse, _abc.Awaitable[_player_pb2.ResumeTableResponse]]:
-        """Returns to an unfinished match, or to a lasting table. Owner's token."""
+        """Returns to an unfinished match, or to an evening's table. Owner's token."""
 
     @_abc_1.abstractmethod
     def ListTables(
@@ -188,7 +188,7 @@ class PlayerServicer(metaclass=_abc_1.ABCMeta):
         request: _player_pb2.ListOpenTablesRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_player_pb2.ListOpenTablesResponse, _abc.Awaitable[_player_pb2.ListOpenTablesResponse]]:
-        """Lists the tables that this node is at, with their tickets, and the lasting ones that it can return to. Owner's token."""
+        """Lists the tables that this node is at, with their tickets, and the stored ones that it can return to. Owner's token."""
 
     @_abc_1.abstractmethod
     def ListUnfinished(
@@ -252,7 +252,7 @@ class PlayerServicer(metaclass=_abc_1.ABCMeta):
         request: _player_pb2.AddBotRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_player_pb2.AddBotResponse, _abc.Awaitable[_player_pb2.AddBotResponse]]:
-        """Gives a free seat to a built-in bot that this node runs. Not for guests."""
+        """Gives a free seat to a built-in bot that this node runs. Not for guests, unless they are deputies."""
 
     @_abc_1.abstractmethod
     def AddGuest(

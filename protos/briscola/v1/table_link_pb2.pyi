@@ -165,7 +165,7 @@ class TableRequest(_message.Message):
     def arrival(self) -> Global___Arrival: ...
     @_builtins.property
     def update(self) -> _keeping_pb2.TablePerson:
-        """The person's `ready`, `away`, `autopilot`, `lasting` and `escorted` are now these."""
+        """The person's `ready`, `away`, `autopilot`, `lasting`, `escorted` and `barred` are now these."""
 
     @_builtins.property
     def news(self) -> _keeping_pb2.NodeNews: ...

@@ -2,7 +2,7 @@
 
 import contextlib
 
-from briscola.v1.evening_pb2 import Change, Choose, Place, TableOptions
+from briscola.v1.evening_pb2 import Change, Choose, Deputy, Place, SamePerson, TableOptions
 from briscola.v1.keeping_pb2 import StoredTable
 from briscola_node.refusal import Refusal
 from briscola_node.table import state as ask
@@ -119,14 +119,18 @@ def start(world, node):
 def rearrange(world, node):
     random, state = world.random, node.machine.state
     person = random.choice([*(one.id for one in state.people), ""])
+    numbered = next((one.id for one in state.people if one.asked_name), "")
     changes = [
         Change(place=Place(person=person, seat=random.choice((None, 0, 1, 2, 5)), wait=random.random() < 0.5)),
         Change(place=Place(seat=random.choice((None, 0, 1, 3)), wait=True), edition=max(0, state.edition - 1)),
         Change(settings=random.choice(SETTINGS)),
         Change(options=TableOptions(rotation=random.choice(ask.ROTATIONS))),
         Change(remove=person),
+        Change(deputy=Deputy(person=person, appointed=True)),
+        Change(same_person=SamePerson(person=numbered, same=True)),
+        Change(pause=True),
     ]
-    _ask(node, random.choices(changes, (4, 2, 3, 1, 1))[0])
+    _ask(node, random.choices(changes, (4, 2, 3, 1, 1, 1, 3 * bool(numbered), 0.5))[0])
 
 
 def choose(world, node):

@@ -9,7 +9,7 @@ from briscola_node import limits
 from briscola_node.refusal import Code, Refusal
 from briscola_node.table import seating
 from briscola_node.table import state as ask
-from briscola_node.table.keeper import Keeper
+from briscola_node.table.keeper import COME_S, Keeper
 from tests.node.table.lies import settings
 
 NODE, OTHER = bytes([1] * 32), bytes([2] * 32)
@@ -60,14 +60,28 @@ def test_winners_stay_and_as_many_losers_go_as_are_waiting():
     assert (table.after_match(0, 2), table.bench) == (["A", "E", "C", "B"], ["D"])
 
 
-def test_a_free_seat_passes_over_whoever_rests_or_is_away():
+def test_a_free_seat_passes_over_whoever_rests():
     table = Table("A", "B")
     table.arrive("C", resting=True)
-    table.arrive("D", away=True)
-    table.arrive("E")
+    table.arrive("D")
     table.order(person=table.ids["B"], depart=True)
 
-    assert (table.seats, table.bench) == (["A", "E"], ["C", "D"])
+    assert (table.seats, table.bench) == (["A", "D"], ["C"])
+
+
+def test_a_sleeping_phone_is_called_and_waited_for_once_and_is_first_in_line_when_it_wakes():
+    table = Table("A", "B", rotation="winners_stay")
+    table.arrive("C", away=True)
+    table.arrive("D")
+    assert table.after_match(0) == ["A", "C"]
+    for now, seated in ((0, "C"), (COME_S, "C"), (COME_S + 1, "D")):
+        table.state = table.keeper.review(table.state, lambda node: True, now)
+        assert table.seats == ["A", seated]
+    assert table.after_match(0) == ["A", "B"]
+
+    awake = TablePerson(id=table.ids["C"], name="C", kind="guest", node=NODE, lasting=True)
+    table.order(person=awake.id, update=awake)
+    assert table.after_match(0) == ["A", "C"]
 
 
 def test_the_host_swaps_two_seats_or_a_seat_and_the_bench():

@@ -15,8 +15,9 @@ from briscola_node.refusal import Refusal
 from briscola_node.service.api.descriptions import listing
 from briscola_node.service.matches.match import RunningMatch
 from briscola_node.service.tables.table import Table
+from briscola_node.service.tables.tables import Tables
 from briscola_node.store.identity import Identity
-from briscola_node.table.state import is_over, no_longer_open, removed_by_host, table_is_private
+from briscola_node.table.state import closed_by_host, is_over, no_longer_open, removed_by_host, table_is_private
 from briscola_node.versions import LINK_VERSION
 
 NAME = "briscola.v1.Table"
@@ -30,6 +31,7 @@ class TableService:
         self.interceptors = [self._greeter.unproven]
         self._matches: Iterable[RunningMatch] = ()
         self._tables: Iterable[Table] = ()
+        self._was_ended: Callable[[bytes], Awaitable[bool]] | None = None
 
     def handler(self) -> grpc.GenericRpcHandler:
         methods: dict[str, grpc.RpcMethodHandler[bytes, bytes]] = {
@@ -41,6 +43,8 @@ class TableService:
     def answer_for(self, tables: Iterable[Table], matches: Iterable[RunningMatch]) -> None:
         """The node can have tables only once it knows its port, and so only after this service has begun."""
         self._tables, self._matches = tables, matches
+        if isinstance(tables, Tables):  # The relay's service is not asked: an ended table has left its relay.
+            self._was_ended = tables.was_ended
 
     async def _describe(self, request: bytes, context: Context) -> bytes:
         listings = [listing(table) for table in self._tables if table.listed]
@@ -50,6 +54,8 @@ class TableService:
         with contextlib.suppress(*BROKEN):
             try:
                 hello = await self._greeter.greet(context)
+                if not hello.match_id and self._was_ended and await self._was_ended(hello.table_id):
+                    raise closed_by_host()
                 welcome, carry = self._admit_to_match(hello) if hello.match_id else self._admit_to_table(hello)
             except Refusal as refusal:
                 await context.write(packed(Envelope(refusal=refusal.text)))

@@ -36,8 +36,8 @@ class TableChat:
             visit.show(Event(said=said))
 
     def say(self, visit: Visit, text: str) -> None:
-        if visit.person.kind == "watcher":
-            raise Refusal("Watchers cannot chat.", Code.NOT_ALLOWED)
+        if not visit.person.name:
+            raise Refusal("A television has no name, so it cannot chat.", Code.NOT_ALLOWED)
         if not self._take(self._talk.sign(visit.id, text, time.time_ns()), None, own=True):
             raise Refusal("You are chatting too fast. Wait a moment.", Code.TOO_FAST)
 

@@ -22,6 +22,7 @@ from briscola_node.service.tables.table import Table
 from briscola_node.service.tables.tables import Tables
 from briscola_node.service.tables.visit import Seen, Visit
 from briscola_node.store.home import new_token
+from briscola_node.table import namesakes
 from briscola_node.table import state as ask
 from briscola_node.table.calls import bot_name
 from briscola_node.table.orders import stale
@@ -106,7 +107,8 @@ class Client:
             table.settle()
 
     async def add_bot(self, bot: str, seat: int | None) -> None:
-        self._check_runs_node()
+        if not self._is_deputy:
+            self._check_runs_node()
         await self._resources.bots.load(bot)
         added = await self._bring(TablePerson(name=bot_name(bot), kind="bot", seat=seat, autopilot=bot))
         self._table.audience.drop(added._visit)  # A bot has no client.
@@ -150,9 +152,12 @@ class Client:
     # In a match.
 
     async def move(self, word: str, turn: int | None, by: str) -> None:
-        parse_move(word)
+        parsed = parse_move(word)
         driver, chair = self._in_match()
-        await driver.move(chair, word, turn, by)
+        if parsed in ("pause", "go_on") and chair.seat is None and self._is_at_evening:
+            await self.arrange(Change(pause=parsed == "pause"))
+        else:
+            await driver.move(chair, word, turn, by)
 
     async def signal(self, word: str) -> None:
         driver, chair = self._in_match()
@@ -205,9 +210,13 @@ class Client:
             case "give_seat":
                 await self._give_seat(change.give_seat)
             case "start" if any(person.id == self._visit.id for person in ask.by_seat(state).values()):
-                host = ask.host_of(state)
-                async with self._staking() if host and host.id == self._visit.id else contextlib.nullcontext():
+                async with self._staking() if ask.runs_table(state, self._visit.id) else contextlib.nullcontext():
                     await self._ask(change)
+            case "same_person" if change.same_person.same and ask.runs_table(state, self._visit.id):
+                await self._make_one(change)
+            case "pause":
+                self._check_pause(change.pause)
+                await self._ask(change)
             case _:
                 await self._ask(change)
 
@@ -248,9 +257,31 @@ class Client:
         with contextlib.suppress(Refusal):
             await table.until(shown, limits.HANDSHAKE_S)
 
+    async def _make_one(self, change: Change) -> None:
+        """If the old phone has cards in one of our seats, the new one is given that seat first."""
+        table = self._table
+        comer = ask.person_with(table.state, change.same_person.person)
+        old = namesakes.namesake_of(table.state, comer) if comer else None
+        if comer and old and old.HasField("seat") and old.node == self._machine.node and table.match:
+            if change.HasField("edition") and change.edition != self._machine.edition:
+                raise stale()
+            await self._give_seat(GiveSeat(seat=old.seat, person=comer.id))
+            await table.until(lambda: all(one.id != old.id for one in ask.by_seat(table.state).values()))
+            change = Change(same_person=change.same_person)
+        await self._ask(change)
+
+    def _check_pause(self, pause: bool) -> None:
+        """The keeper cannot tell whether the match is paused. We go by what the client has been shown."""
+        self._in_match()
+        paused = self._visit.log.latest("paused", "unpaused", "seated").HasField("paused")
+        if pause and paused:
+            raise Refusal("The match is paused already.", Code.PAUSED)
+        if not (pause or paused):
+            raise Refusal("The match is not paused.", Code.ILLEGAL_MOVE)
+
     async def _give_seat(self, given: GiveSeat) -> None:
         table = self._table
-        if not self._person.owner:
+        if not (self._person.owner or self._is_deputy):
             raise Refusal("Only the host can do that.", Code.NOT_ALLOWED)
         if given.bot:
             await self._resources.bots.load(given.bot)
@@ -291,6 +322,15 @@ class Client:
         await table.until(lambda: visit.left or self._machine.has_arrived(visit.id))
         if visit.left:
             raise Refusal.from_text(visit.log.latest("closed").closed.text)
+
+    @property
+    def _is_deputy(self) -> bool:
+        person = ask.person_with(self._table.state, self._visit.id)
+        return person is not None and person.deputy and self._is_at_evening
+
+    @property
+    def _is_at_evening(self) -> bool:
+        return self._person.lasting and self._person.kind != "watcher" and ask.is_evening(self._table.state)
 
     def _own_bot(self) -> str:
         return self._person.autopilot if self._person.kind == "bot" else ""

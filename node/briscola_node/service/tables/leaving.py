@@ -8,7 +8,7 @@ from briscola_node.service.tables.audience import Audience
 from briscola_node.service.tables.league import League
 from briscola_node.table.commitment import MatchStatus
 from briscola_node.table.outlook import Outlook
-from briscola_node.table.state import heirs, is_tournament
+from briscola_node.table.state import closed_by_host, heirs, is_tournament
 
 # How long a node that cannot keep the table itself looks for a keeper.
 RETURN_S = 120.0
@@ -30,7 +30,7 @@ class Leaving:
         # A person's screen goes on showing the podium after the organiser has gone home.
         at_podium = self._league.is_over and self._has_entrants_screen() and not outlook.keeping
         if outlook.state.closed and not at_podium:
-            return Refusal("The host closed the table.", Code.TABLE_CLOSED)
+            return closed_by_host()
         if outlook.searching_s > RETURN_S and not self._outwaits_keeper():
             return Refusal("The host did not answer.", Code.TOO_SLOW)
         has_results = bool(self._league.stored.results.entrants)  # They stay until the organiser has seen them.
@@ -42,6 +42,10 @@ class Leaving:
         """The node would not take our call, or closed a link and said why."""
         outlook = self._outlook
         if why.code is Code.REMOVED and outlook.may_send_us_away(node):
+            return why
+        # A table that has a keeper is not ended by a later heir, who may have closed only its own half of a split.
+        returning = not (outlook.in_touch or in_match) and node in heirs(outlook.state)
+        if why.text.id == closed_by_host().text.id and (returning or outlook.may_send_us_away(node)):
             return why
         if node != outlook.state.keeper or outlook.match_status is not MatchStatus.NONE:
             return None

@@ -21,7 +21,7 @@ from briscola_node.service.tables.links import TableLinks
 from briscola_node.service.tables.scorer import Scorer
 from briscola_node.table.commitment import MatchStatus
 from briscola_node.table.machine import TableMachine
-from briscola_node.table.state import no_longer_open
+from briscola_node.table.state import id_prefix, no_longer_open
 
 # How long we watch a match that the table has left behind, and of which we hear nothing more.
 OUTLIVED_S = 5.0
@@ -58,6 +58,7 @@ class Play:
         self._done: bytes = b""  # The last call that we have seen to its end, or cannot watch.
         self._watch_after = 0.0
         self._outlived_at: float | None = None  # Since when the table has gone on without the match that we watch.
+        self._heeded = machine.state.call.id, machine.state.call.bench_call.number  # The last call from the bench.
         self._closed = False
 
     def begin(self, charter: CheckedCharter, own: OwnMatch, table: StoredTable) -> None:
@@ -108,7 +109,9 @@ class Play:
 
     def _new_match(self, call: bytes, charter: CheckedCharter, own: OwnMatch) -> RunningMatch:
         links, known = self._links, {person.id: person for person in self._machine.people}
-        people = {seat: known.get(person, TablePerson()) for seat, person in own.seats.items()}
+        # An owner who left in mid-match is not among our people until the resume is done, but has the same id as ever.
+        owner = id_prefix(self._machine.node)
+        people = {seat: known.get(one, TablePerson(owner=one == owner)) for seat, one in own.seats.items()}
         ways = Ways(links.secret, links.came_by if charter.member_keys[0] == links.via else (), links.hint, links.relay)
         return RunningMatch(self._resources, self._running, call, charter, people, ways, self._on_news)
 
@@ -152,6 +155,23 @@ class Play:
         machine.note_question(driver.question if match.has_seats else Question(), clock.now())
         if answer := machine.answer:
             driver.stop_waiting(answer)
+        self._heed_bench(match)
+
+    def _heed_bench(self, match: RunningMatch) -> None:
+        """Sign a pause, or its end, for somebody without a seat. In a room that would speak for our player's chips."""
+        call = self._machine.state.call
+        asked = call.bench_call
+        if call.id != match.call or (call.id, asked.number) == self._heeded:
+            return
+        self._heeded = call.id, asked.number
+
+        async def sign() -> None:
+            with contextlib.suppress(Refusal):  # A player has just done the same, or the match is ending.
+                chair = match.chair_for(asked.seat, owner=False)
+                await match.driver.move(chair, "pause" if asked.pause else "go_on", None)
+
+        if asked.number and asked.seat in self._machine.match.seats and not match.charter.settings.room:
+            match.lifetime.spawn(sign())
 
     def _review_end(self, match: RunningMatch) -> None:
         machine, verdict = self._machine, match.lifetime.verdict

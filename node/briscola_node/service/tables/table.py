@@ -32,6 +32,7 @@ from briscola_node.service.tables.league import League
 from briscola_node.service.tables.leaving import Leaving, you_have_left
 from briscola_node.service.tables.links import TableLinks
 from briscola_node.service.tables.play import Play, TableOfMatches
+from briscola_node.service.tables.room_check import RoomCheck
 from briscola_node.service.tables.scorer import Scorer
 from briscola_node.service.tables.visit import Seen, Visit
 from briscola_node.table import effects, view
@@ -77,6 +78,7 @@ class Table:
         )
         self.links.listen(self.callers)
         self._leaving = Leaving(machine, self.audience, self.league)
+        self._room_check = RoomCheck(resources.storage, self._tasks, machine, self.settle)
         self._stop_counting: Callable[[], None] = lambda: None
         self._answers: dict[int, asyncio.Future[Text | None]] = {}
         self._settled = asyncio.Event()
@@ -104,6 +106,11 @@ class Table:
         self._has_had_keeper |= self.machine.in_touch
         ways = (self.state.keeper, self.links.via) if self._has_had_keeper else ()
         return next(filter(None, map(self.links.way_to, ways)), None) or self.links.own_invite()
+
+    @property
+    def was_ended(self) -> bool:
+        """Whether this is an evening that its host has ended."""
+        return self.state.closed and ask.is_evening(self.state)
 
     @property
     def listed(self) -> bool:
@@ -135,6 +142,10 @@ class Table:
         going_home &= not (self.league.keeps_unfinished or steps_out)
         if machine.match_status is not MatchStatus.NONE or not going_home:
             self._save()
+        elif self.was_ended:  # A node that was away may yet call, and must not take itself for the new host.
+            port = self._resources.location.port
+            stored = StoredTable(node=machine.node, table_id=self.table_id, state=self.state, port=port)
+            self._files.save(self.table_id, stored)
         elif not self.state.scripted:
             self._files.save(self.table_id, None)
         self.closed, self.why = True, why
@@ -211,6 +222,7 @@ class Table:
             state, match = self.state, self.match
             self._play.review()  # It tells the machine how our match goes, so there may be more to carry out.
             self._catch_up()
+            self._room_check.review(in_match=bool(self.match))
             if match is not self.match:
                 self._scorer.review()
             if state is not self.state or match is not self.match:
@@ -269,6 +281,7 @@ class Table:
             machine.keeping,
             machine.edition,
             machine.choosing.shown,
+            machine.why_barred,
             self.match is None,
             score.changes,
             arrived,

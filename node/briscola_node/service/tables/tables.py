@@ -25,7 +25,7 @@ from briscola_node.service.tables.table import Table
 from briscola_node.service.tables.visit import Visit
 from briscola_node.store.home import default_name
 from briscola_node.store.journal import Unfinished
-from briscola_node.table.state import checked_options, is_over, keepers_name, no_longer_open
+from briscola_node.table.state import checked_options, is_evening, is_over, keepers_name, no_longer_open
 
 # So many visits outlive their tables, so that a client that was not listening can still learn why its table closed.
 _RETIRED_VISITS = 16
@@ -41,6 +41,8 @@ class Tables:
         self.stakes = Stakes(resources.storage, lambda: (table.machine for table in self))
         self._retired: deque[Visit] = deque(maxlen=_RETIRED_VISITS)
         self._removed: dict[bytes, list[bytes]] = {}  # Whom our closed private tables kept out, by their secrets.
+        self._ended: dict[bytes, bool] = {}  # By id, for the tables that we have left: whether their host ended them.
+        self._has_read_ended = False
         self._followers: list[Tables] = []
         self._opening = asyncio.Lock()  # Two copies of one table could play two copies of its match.
 
@@ -59,8 +61,17 @@ class Tables:
         return self._open.get(table_id)
 
     async def stored(self) -> list[StoredTable]:
-        """Those that have a file and are not open, oldest first."""
-        return [stored for stored in await self.files.read() if stored.table_id not in self._open]
+        """Those that have a file to return to and are not open, oldest first."""
+        return [one for one in await self.files.read() if one.table_id not in self._open and not _is_ended(one)]
+
+    async def was_ended(self, table_id: bytes) -> bool:
+        """Whether we were at that evening when its host ended it. Anybody may ask, so the files are read only once."""
+        if table_id in self._open:
+            return False
+        if not self._has_read_ended:
+            self._ended = {one.table_id: _is_ended(one) for one in await self.files.read()} | self._ended
+            self._has_read_ended = True
+        return self._ended.get(table_id, False)
 
     def add_follower(self, follower: Tables) -> None:
         """Whenever we leave a table, another node in this process leaves it too."""
@@ -167,6 +178,8 @@ class Tables:
 
     def table_closed(self, table: Table, *, going_home: bool) -> None:
         self._open.pop(table.table_id, None)
+        if is_evening(table.state):
+            self._ended[table.table_id] = table.was_ended
         if table.links.secret and table.state.removed and table.state.creator == table.machine.node:
             self._removed[table.links.secret] = list(table.state.removed)
         for followed in (other for follower in self._followers for other in follower):
@@ -235,6 +248,10 @@ class Tables:
         """A player who was removed from a private table stays out of the later ones that have the same invite."""
         still_open = [table.state.removed for table in self if secret and table.links.secret == secret]
         return list(still_open[-1] if still_open else self._removed.get(secret, ()))
+
+
+def _is_ended(stored: StoredTable) -> bool:
+    return stored.state.closed and is_evening(stored.state) and not stored.match.call
 
 
 def _still_open(table: Table) -> Table:

@@ -1,4 +1,4 @@
-"""A lasting table from match to match: seats, bench, settings, chat and score."""
+"""An evening from match to match: seats, bench, settings, chat and score."""
 
 import pytest
 
