@@ -1,4 +1,4 @@
-"""Lasting tables of nodes in the test's own process."""
+"""Evenings of nodes in the test's own process."""
 
 import asyncio
 from contextlib import aclosing, suppress

@@ -79,6 +79,17 @@ class Arranging:
     async def do_start(self, rest: str) -> None:
         await self._seat.start(edition=self._evening.table.edition)
 
+    async def do_deputy(self, name: str) -> None:
+        person = self._person_called(name)
+        if self._evening.hosting and person.id == self._evening.table.you:
+            raise Refusal("Give a seat's number or its player's name. Type table to see them.", Code.NOT_FOUND)
+        await self._seat.appoint_deputy(person.id, not person.deputy)
+
+    async def do_same(self, name: str) -> None:
+        """With no name, it answers the first such question."""
+        asked = self._evening.namesakes
+        await self._seat.same_person((asked[0] if asked and not name else self._person_called(name)).id)
+
     async def do_ready(self, rest: str) -> None:
         await self._seat.set_ready(edition=self._evening.table.edition)
         self._write(_("You are ready."))

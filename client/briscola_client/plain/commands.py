@@ -32,13 +32,15 @@ def occasions(view: TableView) -> set[str]:
         "lobby": between or not view.started,
         "between": between,
         "hosting": between and shown.hosting,
+        "running": between and shown.runs,
+        "namesake": bool(shown.namesakes),
         "evening": shown.lasts and not shown.is_league and not seated,
         "board": shown.tournament is not None,
         "guests": any(person.kind == "guest" and shown.may_give(person) for person in shown.present),
         "choice": bool(options),
         "match": view.round > 0 and not view.over,
         "seat": seated,
-        "company": seated and not view.solo,
+        "company": (seated and not view.solo) or view.may_pause,
         "stock": seated and not view.chiamata,
         "chiamata": seated and view.chiamata,
         "signals": seated and view.settings.signals,
@@ -107,7 +109,7 @@ class Commands:
         """How others get in, at the address that the user last chose."""
         reached = self.view.reached
         invite = reached.invitations[self._invitation].invite if reached and reached.invitations else self._seat.invite
-        # When its creator has gone, a lasting table is reached through whoever keeps it.
+        # When its creator has gone, a table is reached through whoever keeps it.
         keepers = self.view.evening.table.invite
         return descriptions.invitation(
             self.view, keepers if keepers and reached and keepers != reached.invite else invite
@@ -204,11 +206,13 @@ class Commands:
         await self._feed.signal(numbered.get(number_in(words) or 0) or meant.get(folded(words), words or "nothing"))
 
     async def _do_pause(self, rest: str) -> None:
-        self._need_cards()
+        if not self.view.may_pause:
+            self._need_cards()
         await self._seat.move("pause")
 
     async def _do_continue(self, rest: str) -> None:
-        self._need_cards()
+        if not self.view.may_pause:
+            self._need_cards()
         if self.view.pause_awaits:
             self._write(*self.reminder())
         else:
@@ -216,14 +220,14 @@ class Commands:
 
     async def _do_close(self, rest: str) -> None:
         if not self.view.evening.hosting:
-            raise Refusal("Only the host of a lasting table can end its evening.", Code.NOT_ALLOWED)
+            raise Refusal("Only the host can do that.", Code.NOT_ALLOWED)
         free = evening.free_to_close_line(self.view.evening) if self.view.evening.between_matches else ""
         self._write(f"{free} {_('End the evening for everybody? Type yes or no.')}".strip())
         self._if_confirmed = self._close
 
     async def _close(self) -> None:
         await self._seat.close_table()
-        self.leaving = True
+        self.leaving = not self.view.over  # After a match, the standings are told first.
 
     async def _do_tournament(self, words: str) -> None:
         if (board := self.view.evening.board) is None:

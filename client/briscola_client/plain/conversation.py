@@ -19,6 +19,7 @@ from briscola_client.view.feed import Feed
 from briscola_client.view.fold import Moment
 from briscola_client.view.gate import TurnKey, turn_key
 from briscola_client.view.narration import narrate
+from briscola_client.view.prospects import own_next_line
 from briscola_client.view.table import TableView
 
 # The clock is mentioned once a turn, this long before it runs out; somebody else's turn, once it has lasted SLOW_S.
@@ -48,7 +49,7 @@ class Conversation:
         self._chat_held = asyncio.Event()
         self._reminder: asyncio.TimerHandle | None = None
         self._shown_turn: TurnKey | None = None
-        # What the user was last told that a lasting table is waiting for.
+        # What the user was last told that the table is waiting for.
         self._awaited: list[str] = []
         self._after_result: list[str] = []
         self._invited = False
@@ -139,9 +140,6 @@ class Conversation:
                 self._remind_in(None)
                 self._shown_turn = None if view.turn is None else self._shown_turn
                 told += descriptions.way_out(view)
-            case "grace_over" if not view.evening.lasts and view.answers != before.answers:
-                self._remind_in(None)
-                told += gathering.choices(view)
             case "waiting" if view.turn is None:
                 self._remind_in(SLOW_S, lambda: descriptions.awaited(self._view))
             case "turn" | "autopilot":
@@ -157,11 +155,15 @@ class Conversation:
         self._console.write(*told)
 
     def _between_matches(self, before: TableView) -> list[str]:
-        """What a change to a lasting table leaves the user to do. It is said once, not after every change."""
+        """What a change to the table leaves the user to do. It is said once, not after every change."""
         shown, told = self._view.evening, []
         if not before.evening.lasts and shown.between_matches:
             told += [] if shown.is_league else gathering.people(shown)
             told += self._commands.invitation() if shown.hosting else []
+        if len(shown.namesakes) > len(before.evening.namesakes):
+            told.append(_("If so, type same."))
+        if before.evening.lasts and not before.evening.between_matches and shown.you and shown.you.HasField("seat"):
+            told += filter(None, [own_next_line(shown)])  # The bench is told its place along with the other news.
         choices = gathering.choices(self._view)
         # A tournament's own news says what it waits for.
         awaited = [] if shown.table.options.HasField("tournament") else choices or gathering.awaited(shown)

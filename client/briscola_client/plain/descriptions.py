@@ -102,7 +102,7 @@ def way_out(view: TableView) -> list[str]:
         return [_("You can wait, type quit to resume later, or type resign to give up.")]
     if view.pause_asked and view.seat in view.pause_asked.awaited:
         return [_("Type pause to agree, or continue to refuse.")]
-    if view.may_go_on and view.in_play:
+    if view.may_go_on and view.may_pause:
         return [_("Type continue to play on.")]
     return gathering.choices(view)
 

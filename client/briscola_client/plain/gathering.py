@@ -1,4 +1,4 @@
-"""A lasting table as lines of text: its people, what it waits for between matches, and a league's standings."""
+"""An evening as lines of text: its people, what it waits for between matches, and a league's standings."""
 
 from __future__ import annotations
 
@@ -19,7 +19,8 @@ def people(shown: EveningView) -> list[str]:
         if person and (bot := cast.character(person.name, person.kind)):
             name, notes = bot.name, [bot.level, *notes]
         if person:
-            notes += [_("host") if person.id == shown.table.host else "", evening.status(shown, person)]
+            role = _("host") if person.id == shown.table.host else _("deputy") if person.deputy else ""
+            notes += [role, evening.status(shown, person)]
         lines.append(f"  {seat + 1}. {_with(name, notes)}")
     return lines + bench(shown)
 
@@ -38,12 +39,13 @@ def awaited(shown: EveningView) -> list[str]:
     """Between matches, what the table is waiting for and what the user can do about it."""
     if board := shown.board:
         return tournament.awaited(board)
-    if shown.table.state != "between" and not shown.is_league:
+    if shown.table.ended or (shown.table.state != "between" and not shown.is_league):
         return []
     lines, you = [evening.headline(shown)], shown.you
     if shown.can_start and not shown.is_league:
-        return [_("Type start when you like, or help to see what you can change.")]
-    if you and you.HasField("seat") and not (you.ready or shown.hosting):
+        awaits = lines if evening.not_ready(shown) else []
+        return [*awaits, _("Type start when you like, or help to see what you can change.")]
+    if you and you.HasField("seat") and not (you.ready or shown.hosting or you.barred):
         lines += [evening.stake_line(shown), _("Type ready to play, or quit to leave.")]
     return [line for line in lines if line]
 

@@ -13,6 +13,9 @@ from briscola_client.text.phrases import terms
 from briscola_client.view import coaching, evening
 from briscola_client.view.table import TableView
 
+# With more than this in the lead, a narrow heading names none of them, and so slights none.
+_MOST_LEADERS = 3
+
 
 def heading(sitting: Sitting, width: int) -> tuple[str, str]:
     """On the left the terms, or the cards that are gone. On the right the evening's score, or the host."""
@@ -38,13 +41,14 @@ def _host(view: TableView) -> str:
 
 
 def _wins(view: TableView) -> list[str]:
-    """The evening's score, from the whole of it down to its leader and the viewer, with their names cut short."""
+    """The evening's score, from the whole of it down to its leaders and the viewer, with their names cut short."""
     rows = evening.score_rows(view.evening) if view.evening.table.matches else []
-    few = [row for row in rows if row is rows[0] or row.yours]
+    few, own = [row for row in rows if row.place == 1 or row.yours], [row for row in rows if row.yours]
+    last = [(few, 24), (few, 8)] if len(few) <= _MOST_LEADERS else [(few, 8), (own, 8)]
     return [
         "★ " + " · ".join(f"{shorten(row.name, width)} {row.won}" for row in shown)
-        for shown, width in ((rows, 24), (rows, 10), (few, 24), (few, 8))
-        if rows
+        for shown, width in ((rows, 24), (rows, 10), *last)
+        if shown
     ]
 
 
@@ -74,6 +78,7 @@ def _at_the_seats(view: TableView) -> list[Key]:
         return [Key("r", _("Choose what to do")), *keys]
     if shown.hosting:
         return [Key("s", _("Start")), Key("t", _("Settings")), *keys]
+    keys = [Key("s", _("Start"))] * shown.runs + keys
     if shown.you and shown.you.HasField("seat"):
         return [Key("r", _("Not ready") if shown.you.ready else _("Ready")), *keys]
     return [*keys, Key("question_mark", _("Rules"))]

@@ -248,7 +248,7 @@ class HomeScreen(Screen[None]):
 
 
 def _is_full(listing: Listing) -> bool:
-    """A lasting table always has room, on its bench."""
+    """An evening always has room, on its bench."""
     return not listing.lasting and (listing.started or not listing.free_seats)
 
 

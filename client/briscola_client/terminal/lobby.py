@@ -62,7 +62,8 @@ class LobbyPanel(Vertical):
             title, rows, notes = _("The league"), people.standings(shown), []
         elif shown.lasts:
             title, rows = _("Seats"), [row.text for row in people.rows(shown)]
-            notes = [evening.stake_line(shown), evening.bench_line(shown)]
+            notes = [evening.own_trouble(shown) or evening.stake_line(shown), evening.bench_line(shown)]
+            notes += [evening.namesake_question(shown, person) for person in shown.namesakes[:1]]
         else:
             title, rows = _("Seats"), [_row(view, seat) for seat in view.seats]
             notes = [stakes_line(view.settings.stakes)] if view.plays_for_chips else []

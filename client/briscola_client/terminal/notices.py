@@ -12,7 +12,7 @@ from briscola_client.terminal.palette import BRIGHT, FAINT, LIT, PLAIN, STRONG
 from briscola_client.terminal.plates import clock
 from briscola_client.terminal.sitting import Sitting
 from briscola_client.text.language import _, get_language, the_card
-from briscola_client.view import chiamata, evening, interruptions, lost_seats
+from briscola_client.view import chiamata, evening, interruptions, lost_seats, prospects
 from briscola_client.view.narration import last_tricks_line
 from briscola_client.view.results import result
 from briscola_client.view.table import TableView
@@ -73,6 +73,8 @@ def _awaited(sitting: Sitting) -> str:
 
 def notice(sitting: Sitting) -> Notice | None:
     view, outcome = sitting.view, result(sitting.view)
+    if view.closed and (finale := prospects.finale(view.evening)):
+        return scores.standings(finale)
     if outcome and view.over and not view.evening.table.HasField("takeover"):
         return scores.ending(view, outcome)
     if stopped := _standstill(view):
@@ -91,7 +93,7 @@ def _standstill(view: TableView) -> Notice | None:
         return Notice(asked.title, [(asked.headline, STRONG), (" ".join(asked.notes), PLAIN)], keys)
     if view.paused_by is not None:
         lines = [(interruptions.paused_line(view, view.paused_by), STRONG), (interruptions.pause_note(), PLAIN)]
-        keys = [Key("p", _("Play on"))] * (view.in_play and view.may_go_on) + [Key("q", _("Leave"))]
+        keys = [Key("p", _("Play on"))] * (view.may_pause and view.may_go_on) + [Key("q", _("Leave"))]
         return Notice(_("Paused"), lines, keys)
     return None
 

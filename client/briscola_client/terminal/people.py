@@ -1,4 +1,4 @@
-"""The people at a lasting table, as rows of a list, and what the user may do with each."""
+"""The people at a table, as rows of a list, and what the user may do with each."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from rich.cells import cell_len, set_cell_size
 
-from briscola.v1.evening_pb2 import Change, GiveSeat, Person, Place
+from briscola.v1.evening_pb2 import Change, Deputy, GiveSeat, Person, Place, SamePerson
 from briscola_client.text.language import _, listed
 from briscola_client.view import cast, evening, tournament
 from briscola_client.view.evening import EveningView, name_of
@@ -56,6 +56,7 @@ def _about(view: EveningView, person: Person | None, width: int) -> str:
     notes = [
         _("you") if person.id == view.table.you else "",
         _("host") if person.id == view.table.host else {"bot": _("bot"), "guest": _("guest")}.get(person.kind, ""),
+        _("deputy") if person.deputy else "",
         evening.status(view, person),
     ]
     wins = f"★ {won:<2}  " if view.table.matches else ""
@@ -63,6 +64,27 @@ def _about(view: EveningView, person: Person | None, width: int) -> str:
 
 
 def deeds(view: EveningView, row: Row) -> list[Deed]:
+    if (person := row.person) is None:
+        return _moves(view, row)
+    return [*_about_namesake(view, person), *_moves(view, row), *_appointing(view, person)]
+
+
+def _about_namesake(view: EveningView, person: Person) -> list[Deed]:
+    if person not in view.namesakes or (old := view.person(person.namesake)) is None:
+        return []
+    answers = (_("This is {name}, on another phone", name=name_of(old)), True), (_("This is somebody else"), False)
+    return [Deed(label, Change(same_person=SamePerson(person=person.id, same=same))) for label, same in answers]
+
+
+def _appointing(view: EveningView, person: Person) -> list[Deed]:
+    name, change = name_of(person), Change(deputy=Deputy(person=person.id, appointed=not person.deputy))
+    label = (
+        _("Stop {name} running the evening", name=name) if person.deputy else _("Let {name} run the evening", name=name)
+    )
+    return [Deed(label, change)] if view.may_appoint(person) else []
+
+
+def _moves(view: EveningView, row: Row) -> list[Deed]:
     person = row.person
     if person and person.left:
         return []
@@ -83,7 +105,7 @@ def _for_free_seat(view: EveningView, seat: int | None) -> list[Deed]:
     you = view.you
     if you is None or you.kind == "watcher":
         return []
-    others = [person for person in view.bench if person != you] if view.hosting else []
+    others = [person for person in view.bench if person != you] if view.runs else []
     return [
         Deed(_("Sit here"), _move(you, seat)),
         *(Deed(_("Give it to {name}", name=name_of(person)), _move(person, seat)) for person in others),
@@ -94,11 +116,11 @@ def _for_free_seat(view: EveningView, seat: int | None) -> list[Deed]:
 def _for_person(view: EveningView, person: Person) -> list[Deed]:
     own, found = person == view.you, []
     for seat, other in enumerate(view.seats):
-        if other is None and (own or view.hosting):
+        if other is None and (own or view.runs):
             found.append(Deed(_("Move to seat {seat}", seat=seat + 1), _move(person, seat)))
-        elif other and other != person and view.hosting:
+        elif other and other != person and view.runs:
             found.append(Deed(_("Swap with {name}", name=name_of(other)), _move(person, seat)))
-    if person.kind != "bot" and (own or view.hosting):
+    if person.kind != "bot" and (own or view.runs):
         seated = person.HasField("seat")
         found += [Deed(_("Move to the bench"), _move(person, None))] if seated else _on_the_bench(person)
     if not own and (view.hosting or (person.local and person.kind in ("guest", "bot"))):

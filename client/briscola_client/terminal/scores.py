@@ -11,7 +11,7 @@ from briscola_client.terminal.notice import Notice
 from briscola_client.terminal.painted import Key
 from briscola_client.terminal.palette import BRIGHT, FAINT, PLAIN, STRONG
 from briscola_client.text.language import _
-from briscola_client.view import chiamata, coaching, evening
+from briscola_client.view import chiamata, coaching, evening, prospects
 from briscola_client.view.results import Result, round_rows
 from briscola_client.view.table import Side, TableView
 
@@ -20,6 +20,7 @@ MOST_ROUNDS = 9
 _NAMES_WIDTH = 30
 # The score of a crowded evening is left to the list of seats.
 _LONGEST_SCORE = 120
+_MOST_STANDINGS = 8
 _CALLER, _PARTNER = "◆", "◇"
 
 
@@ -36,6 +37,7 @@ def ending(view: TableView, outcome: Result) -> Notice:
     lines, keys = _said(outcome), [Key("r", again)] * (view.can_rematch and bool(again))
     if view.evening.lasts and not view.closed:
         score = evening.score_line(view.evening)
+        lines += [(line, BRIGHT) for line in [prospects.own_next_line(view.evening)] if line]
         lines += [(score, FAINT)] if 0 < cell_len(score) <= _LONGEST_SCORE else []
         keys = [Key("r", _("Play again"))] * (view.seat is not None) + [Key("enter", _("Seats"))]
         keys = [Key("enter", _("Standings"))] if view.evening.is_league else keys
@@ -44,6 +46,19 @@ def ending(view: TableView, outcome: Result) -> Notice:
     title = coaching.exercise_title(view) or _("The match is over")
     keys += [Key("a", _("Coach"))] * coaching.can_review(view) + [Key("q", _("Leave"))]
     return Notice(f"★ ★ ★  {title}  ★ ★ ★" if view.won else title, lines, keys, _sheet(view), festive=view.won)
+
+
+def standings(finale: prospects.Finale) -> Notice:
+    shown = [row for at, row in enumerate(finale.score) if at < _MOST_STANDINGS or row.yours]
+    width = max(cell_len(row.name) for row in shown)
+    rows = [(f"   {' ' * width} {_('Won'):>8} {_('Played'):>8}", FAINT)] + [
+        (
+            f"{row.place:>2} {set_cell_size(row.name, width)} {row.won:>8} {row.played:>8}",
+            BRIGHT if row.place == 1 else PLAIN,
+        )
+        for row in shown
+    ]
+    return Notice(_("The evening is over"), [(finale.headline, STRONG)], [Key("q", _("Leave"))], rows, festive=True)
 
 
 def _said(outcome: Result) -> list[Span]:

@@ -23,7 +23,7 @@ from briscola_client.view.table import TableView
 
 
 class Sitting:
-    """What the table's screen draws, and what its keys act on. A lasting table has one for the whole evening."""
+    """What the table's screen draws, and what its keys act on. There is one for the whole evening."""
 
     def __init__(self, seat: Seat, show: Callable[[], None], household: Household, *, decides: bool) -> None:
         """`decides` is false when a bot given on the command line makes the seat's moves."""
@@ -71,7 +71,7 @@ class Sitting:
 
     @property
     def may_pause_or_go_on(self) -> bool:
-        return self.playing and not (self.view.solo or self.view.pause_awaits)
+        return (self.playing or self.view.seat is None) and self.view.may_pause and not self.view.pause_awaits
 
     @property
     def stand_in_plays(self) -> bool:

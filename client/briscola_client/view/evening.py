@@ -1,4 +1,4 @@
-"""A lasting table as a screen shows it: who is there, the bench, the score, and the words for all of it."""
+"""An evening as a screen shows it: who is there, the bench, the score, and the words for all of it."""
 
 from __future__ import annotations
 
@@ -47,7 +47,7 @@ class StandingRow(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class EveningView:
-    """The latest that the node has said of its lasting table. At a table that is for one match, it stays empty."""
+    """The latest that the node has said of its table's people. It stays empty for a client that came for one match."""
 
     table: Evening = field(default_factory=Evening)
     standings: Standings | None = None
@@ -90,8 +90,31 @@ class EveningView:
 
     @property
     def hosting(self) -> bool:
-        """Whether the viewer may start a match and arrange the table."""
         return bool(self.table.host) and self.table.host == self.table.you
+
+    @property
+    def runs(self) -> bool:
+        """Whether the viewer may start a match and move people, as the host or as a deputy."""
+        return self.hosting or (self.you is not None and self.you.deputy)
+
+    @property
+    def may_pause_from_bench(self) -> bool:
+        plays = self.you is not None and self.you.kind != "watcher"
+        return plays and self.table.options.start == "host" and not self.settings.room
+
+    @property
+    def in_line(self) -> list[Person]:
+        """Those who get the next seats, in order. Some may be away, and will be called."""
+        return [person for person in self.bench if not (person.resting or person.passed_over)]
+
+    @property
+    def namesakes(self) -> list[Person]:
+        """The newcomers of whom the viewer is asked whether they are an absent guest, on another phone."""
+        return [person for person in self.present if self.person(person.namesake)] if self.runs else []
+
+    def may_appoint(self, person: Person) -> bool:
+        is_person = person.kind in ("player", "guest") and person.id != self.table.you and not person.left
+        return self.hosting and is_person and self.table.options.start == "host"
 
     @property
     def can_start(self) -> bool:
@@ -99,7 +122,11 @@ class EveningView:
             return (
                 self.hosting and self.tournament.state == "gathering" and not self.tournament.HasField("cannot_start")
             )
-        return self.hosting and self.table.state == "between" and not self.table.HasField("cannot_start")
+        return (
+            self.runs
+            and self.table.state == "between"
+            and not (self.table.HasField("cannot_start") or self.table.ended)
+        )
 
     @property
     def present(self) -> list[Person]:
@@ -140,7 +167,7 @@ class EveningView:
 
     def may_give(self, person: Person) -> bool:
         """Whether the viewer can hand this person's seat to another, in the middle of a match."""
-        owner = self.you is not None and self.you.kind == "player"
+        owner = self.you is not None and (self.you.kind == "player" or self.you.deputy)
         held_here = person.local and person.kind in ("guest", "bot") and person.HasField("seat")
         return owner and held_here and self.table.state == "playing"
 
@@ -185,7 +212,9 @@ def status(view: EveningView, person: Person) -> str:
     if person.left:
         return _("has left")
     if person.away:
-        return _("away")
+        return _("called to play") if person.called else _("away")
+    if person.barred:
+        return _("room locked")
     if not person.HasField("seat"):
         return _("watching") if person.resting or person.kind == "watcher" else _("waiting for a seat")
     if not view.between_matches:
@@ -199,6 +228,8 @@ def headline(view: EveningView) -> str:
     # Once a tournament has ended, it is no news that its organiser has gone home.
     if (board := view.board) and (table.keeper or board.ended):
         return tournament_words.headline(board)
+    if table.ended:
+        return _("The evening is over")
     if not table.keeper:
         return _("Looking for the others…")
     if view.is_league:
@@ -207,11 +238,46 @@ def headline(view: EveningView) -> str:
         return _("Shuffling…") if table.state == "starting" else _("A match is in play.")
     if free := view.seats.count(None):
         return ngettext("Waiting for {n} more player.", "Waiting for {n} more players.", free)
+    if called := [name_of(person) for person in view.present if person.called]:
+        return ngettext(
+            "{names}, it is your turn to play! Wake your phone.",
+            "{names}, it is your turn to play! Wake your phones.",
+            len(called),
+            names=listed(called),
+        )
     if table.HasField("cannot_start"):
         return render(table.cannot_start)
+    if awaited := not_ready(view):
+        names = listed(map(name_of, awaited))
+        return ngettext(
+            "Waiting for {names} to be ready.", "Waiting for {names} to be ready.", len(awaited), names=names
+        )
     if host is None or table.options.start == "full":
         return _("Waiting for everybody to be ready.")
-    return _("Start when you like.") if view.hosting else _("Waiting for {name} to start.", name=name_of(host))
+    starter = next((person for person in view.present if person.deputy and not person.away), host)
+    return _("Start when you like.") if view.runs else _("Waiting for {name} to start.", name=name_of(starter))
+
+
+def not_ready(view: EveningView) -> list[Person]:
+    """Whom the next match waits for, if nobody in it could press Start."""
+    seated = [person for person in view.seats if person]
+    if any(person.id == view.table.host or person.deputy for person in seated) and view.table.options.start != "full":
+        return []
+    return [person for person in seated if not person.ready and person.kind != "bot"]
+
+
+def own_trouble(view: EveningView) -> str:
+    """What stands between the viewer and their seat or their wins. Usually nothing."""
+    if view.table.HasField("barred"):
+        return render(view.table.barred)
+    if view.you and (old := view.person(view.you.namesake)) and not view.runs:
+        return _("If you are {name}, the host can give you back your place and your wins.", name=name_of(old))
+    return ""
+
+
+def namesake_question(view: EveningView, person: Person) -> str:
+    old = view.person(person.namesake) or person
+    return _("Is {name} the same person as {old}, on another phone?", name=name_of(person), old=name_of(old))
 
 
 def stake_line(view: EveningView) -> str:
@@ -226,17 +292,32 @@ def bench_line(view: EveningView) -> str:
         return ""
     if you.resting:
         return _("You are watching.")
-    if ahead := view.bench.index(you):
-        return ngettext(
+    if you not in view.in_line:
+        return _("You are on the bench.")
+    earlier = view.in_line[: view.in_line.index(you)]
+    asleep = [name_of(person) for person in earlier if person.away]
+    if ahead := len(earlier) - len(asleep):
+        line = ngettext(
             "You are on the bench. {n} person is ahead of you.",
             "You are on the bench. {n} people are ahead of you.",
             ahead,
         )
-    return _("You are on the bench, and next for a seat.")
+    else:
+        line = _("You are on the bench.") if asleep else _("You are on the bench, and next for a seat.")
+    if not asleep:
+        return line
+    also = ngettext(
+        "{names} is away, and is called before you.",
+        "{names} are away, and are called before you.",
+        len(asleep),
+        names=listed(asleep),
+    )
+    return f"{line} {also}"
 
 
 def score_rows(view: EveningView) -> list[ScoreRow]:
-    score = view.table.score
+    """Without the bots that have left."""
+    score = [line for line in view.table.score if line.person or not cast.character(line.name)]
     return [
         ScoreRow(
             1 + sum(other.won > line.won for other in score),
@@ -251,7 +332,7 @@ def score_rows(view: EveningView) -> list[ScoreRow]:
 
 def score_line(view: EveningView) -> str:
     """The evening's score in a sentence. Wins are in brackets, as a name may end in a number."""
-    if not view.table.matches:
+    if not (view.table.matches and score_rows(view)):
         return ""
     score = ", ".join(f"{row.name} ({row.won})" for row in score_rows(view))
     return ngettext(
@@ -296,7 +377,7 @@ def news(before: EveningView, view: EveningView) -> list[str]:
     if view.table.options.HasField("tournament"):
         return tournament_words.news(before.board, view.board) if view.board else []
     if not before.lasts:
-        return [line for line in (_own_place(view), watchers_line(view), score_line(view)) if line]
+        return [line for line in (_own_place(view), own_trouble(view), watchers_line(view), score_line(view)) if line]
     lines = [line for person in view.table.people if (line := _of_person(before, view, person))]
     if view.table.host != before.table.host and (host := view.person(view.table.host)):
         lines.append(
@@ -306,6 +387,10 @@ def news(before: EveningView, view: EveningView) -> list[str]:
         lines += [_("The next match: {terms}.", terms=terms(view.settings)), stake_line(view)]
     if view.rotation != before.rotation and view.rotation in ROTATIONS:
         lines.append(_(ROTATIONS[view.rotation][1]))
+    if own_trouble(view) != own_trouble(before):
+        lines.append(own_trouble(view))
+    asked = {person.id for person in before.namesakes}
+    lines += [namesake_question(view, person) for person in view.namesakes if person.id not in asked]
     if view.table.matches != before.table.matches:
         lines.append(score_line(view))
     return [line for line in lines if line]
@@ -332,6 +417,12 @@ def _of_person(before: EveningView, view: EveningView, person: Person) -> str:
         if view.table.scripted:
             return ""  # It has no bench. A script that has stood up after its match is about to leave.
         return _("{name} joins the league.", name=name) if view.is_league else _("{name} is on the bench.", name=name)
+    if person.name != was.name:
+        return _("{name} is back.", name=name)
+    if person.deputy != was.deputy:
+        if person.deputy:
+            return _("{name} can now start matches and move people.", name=name)
+        return _("{name} no longer runs the evening.", name=name)
     # During a match, a seated player's absence has an event of its own, whose sentence also gives the time left.
     told_otherwise = not view.between_matches and person.kind == "player" and person.HasField("seat")
     if person.away != was.away and not own and not told_otherwise:

@@ -68,6 +68,10 @@ def _at_table(view: TableView, kind: str, event: events.Event) -> TableView:
         case "lobby" if not view.started:
             lobby = event.lobby
             return replace(view, occupants=tuple(lobby.occupants), seat=_own_seat(lobby), hosting=lobby.hosting)
+        case "evening" if event.evening.bench_call != view.evening.table.bench_call:
+            return replace(
+                _called_from_bench(view, event.evening.bench_call), evening=evening.fold(view.evening, event)
+            )
         case "evening" | "standings" | "tournament" | "table_scores" | "seated" | "match_ended":
             return replace(view, evening=evening.fold(view.evening, event))
         case "returned":
@@ -80,6 +84,13 @@ def _at_table(view: TableView, kind: str, event: events.Event) -> TableView:
         case "rematch_offered" if (name := printable(event.rematch_offered.name)) not in view.rematchers:
             return replace(view, rematchers=(*view.rematchers, name))
     return view
+
+
+def _called_from_bench(view: TableView, call: evening_pb2.BenchCall) -> TableView:
+    if call.pause == (view.paused_by is not None):  # A player was quicker.
+        return view
+    name = printable(call.name)
+    return replace(view, paused_from_bench=name) if call.pause else replace(view, unpaused_from_bench=name)
 
 
 def _in_match(view: TableView, kind: str, event: events.Event, at_s: float) -> TableView:
@@ -139,9 +150,10 @@ def _at_standstill(view: TableView, kind: str, event: events.Event, at_s: float)
             awaited = tuple(event.paused.awaited)
             return replace(_settled(view), paused_by=event.paused.seat, pause_asked=None, pause_awaits=awaited)
         case "unpaused":
+            view = replace(view, paused_from_bench="", unpaused_from_bench="")
             return replace(view, paused_by=None, pause_asked=None, pause_awaits=())
         case "grace_over":
-            return replace(view, grace_over=tuple(event.grace_over.seats), answers=event.grace_over)
+            return replace(view, grace_over=tuple(event.grace_over.seats))
         case "deserted" if event.deserted.over:
             return replace(view, deserted=None)
         case "deserted":

@@ -37,6 +37,8 @@ def paused_line(view: TableView, seat: int) -> str:
         )
     if view.evening.tournament and view.evening.tournament.state == "paused":
         return _("The tournament is paused.")
+    if view.paused_from_bench:
+        return _("{name} paused the match.", name=view.paused_from_bench)
     return _("You paused the match.") if seat == view.seat else _("{name} paused the match.", name=view.name(seat))
 
 
@@ -56,6 +58,8 @@ def pause_asked_line(view: TableView) -> str:
 def unpaused_line(view: TableView, seat: int, *, declined: bool) -> str:
     if declined:
         return _("There is no pause. Play goes on.")
+    if view.unpaused_from_bench:
+        return _("{name} ends the pause.", name=view.unpaused_from_bench)
     return _("You end the pause.") if seat == view.seat else _("{name} ends the pause.", name=view.name(seat))
 
 

@@ -37,16 +37,7 @@ def question(view: TableView) -> Question | None:
     table = view.evening.table
     if table.HasField("takeover"):
         return _about_taking_over(view, table.takeover)
-    choice = view.evening.choice if view.evening.lasts else _without_a_table(view)
-    return _about_lost_seats(view, choice) if choice else None
-
-
-def _without_a_table(view: TableView) -> Choice | None:
-    """The choice in a match that was resumed by itself. It has no "go on": only a table can seat a new player."""
-    if not view.grace_over:
-        return None
-    names, wins = map(view.name, view.grace_over), view.seat in view.answers.winners
-    return Choice(names=names, yours=view.in_play, can_void=view.answers.can_void, can_take_win=wins)
+    return _about_lost_seats(view, choice) if (choice := view.evening.choice) else None
 
 
 def _about_lost_seats(view: TableView, choice: Choice) -> Question:
@@ -89,7 +80,7 @@ def _answers(view: TableView, choice: Choice) -> tuple[Option, ...]:
         (_("Take the win"), Choose(take_win=True), choice.can_take_win),
         (_("End with no result"), Choose(void=True), choice.can_void),
     ]
-    edition = view.evening.table.edition if view.evening.lasts else None
+    edition = view.evening.table.edition
     return tuple(Option(label, Change(edition=edition, choose=answer)) for label, answer, given in answers if given)
 
 

@@ -6,7 +6,7 @@ from briscola.v1 import events_pb2 as events
 from briscola_client.text.howto import SUITS
 from briscola_client.text.language import _, listed, ngettext, printable, the_card
 from briscola_client.text.phrases import player_name, points_phrase, seconds_phrase, stakes_line
-from briscola_client.view import chiamata, coaching, evening, interruptions, lost_seats
+from briscola_client.view import chiamata, coaching, evening, interruptions, lost_seats, prospects
 from briscola_client.view.fold import Moment
 from briscola_client.view.results import match_result, refusal_line, round_lines, round_result
 from briscola_client.view.signals import signal_line
@@ -17,6 +17,8 @@ def narrate(moment: Moment) -> list[str]:
     """A sentence to a line. Nothing for `table`, `turn` and `waiting`, which each screen shows in its own way."""
     event, before, view = moment
     match moment.kind:
+        case "evening" if view.evening.table.ended:
+            return [] if before.evening.table.ended else prospects.finale_lines(view.evening)
         case "evening" | "tournament":
             return [*evening.news(before.evening, view.evening), *_newly_asked(before, view)]
         case "lobby" if not view.evening.lasts:
@@ -100,9 +102,7 @@ def _interruption(moment: Moment) -> list[str]:
         case "paused":
             return [interruptions.paused_line(view, event.paused.seat), interruptions.pause_note()]
         case "unpaused":
-            return [interruptions.unpaused_line(view, event.unpaused.seat, declined=event.unpaused.declined)]
-        case "grace_over":
-            return _newly_asked(before, view)
+            return [interruptions.unpaused_line(before, event.unpaused.seat, declined=event.unpaused.declined)]
         case "deserted":
             return interruptions.deserted_lines(view) or [_("Somebody is back at the table.")]
         case "played_for":

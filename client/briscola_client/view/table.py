@@ -10,7 +10,6 @@ from typing import NamedTuple
 from briscola.v1.events_pb2 import (
     Autopilot,
     Deserted,
-    GraceOver,
     MatchEnded,
     PauseAsked,
     Refused,
@@ -116,12 +115,13 @@ class TableView:
     # The seat that paused the match, and a pause that not everybody has agreed to yet.
     paused_by: int | None = None
     pause_asked: PauseAsked | None = None
+    # Who paused, and who ended the pause, if they have no seat. The match itself names the seat that signed for them.
+    paused_from_bench: str = ""
+    unpaused_from_bench: str = ""
     # Once somebody has called play again, the seats whose nodes are not back from the pause.
     pause_awaits: tuple[int, ...] = ()
     # The seats whose grace has run out, while the people present choose what to do.
     grace_over: tuple[int, ...] = ()
-    # The answers that the match itself allows then. They are used only if it was resumed with no lasting table.
-    answers: GraceOver = field(default_factory=GraceOver)
     # Set while the viewer, who was away, finds nobody at the table.
     deserted: Deserted | None = None
     # By seat, who made its latest move if its player did not: "clock", "bot" or "fault".
@@ -188,7 +188,7 @@ class TableView:
 
     @property
     def host_name(self) -> str:
-        """The person who hosts. At a lasting table that is whoever presses Start, whichever node relays the match."""
+        """The person who hosts. At an evening that is whoever presses Start, whichever node relays the match."""
         if not self.evening.lasts:
             return player_name(self.host)
         return name_of(host) if (host := self.evening.person(self.evening.table.host)) else ""
@@ -234,6 +234,13 @@ class TableView:
         """The seats that other nodes than the viewer's hold."""
         own = self.occupant(self.seat)
         return [each.seat for each in self.occupants if own is None or each.node != own.node]
+
+    @property
+    def may_pause(self) -> bool:
+        """Whether the viewer has a say in pauses."""
+        if self.seat is None:
+            return self.started and not self.over and self.evening.may_pause_from_bench
+        return self.in_play and not self.solo
 
     @property
     def may_go_on(self) -> bool:

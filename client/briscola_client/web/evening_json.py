@@ -1,4 +1,4 @@
-"""A lasting table as the page is sent it, in the current language. static/js/evening/state.js has the same types."""
+"""An evening as the page is sent it, in the current language. static/js/evening/state.js has the same types."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from briscola.v1.player_pb2 import Listing, OpenTable
 from briscola_client.streams.jsonform import as_dict
 from briscola_client.text.language import _, listed
 from briscola_client.text.phrases import player_name, stakes_line, terms
-from briscola_client.view import cast
+from briscola_client.view import cast, prospects
 from briscola_client.view import evening as words
 from briscola_client.view.evening import EveningView
 from briscola_client.view.tournament import format_name
@@ -27,6 +27,7 @@ def evening_json(view: EveningView) -> Json | None:
         "edition": table.edition,
         "you": _person(view, you) if you else None,
         "hosting": view.hosting,
+        "runs": view.runs,
         "between": view.between_matches,
         "can_start": view.can_start,
         "headline": words.headline(view),
@@ -39,6 +40,10 @@ def evening_json(view: EveningView) -> Json | None:
         "teams": _teams(view),
         "bench": [_person(view, person) for person in view.bench],
         "bench_line": words.bench_line(view),
+        "next_line": prospects.own_next_line(view),
+        "up_next": prospects.up_next_line(view),
+        "trouble": words.own_trouble(view),
+        "namesakes": [{"id": one.id, "question": words.namesake_question(view, one)} for one in view.namesakes],
         "gone": listed(map(words.name_of, view.gone)),
         "takers": [_person(view, person) for person in view.takers],
         "matches": table.matches,
@@ -54,6 +59,9 @@ def evening_json(view: EveningView) -> Json | None:
 def _person(view: EveningView, person: Person) -> Json:
     own = person.id == view.table.you
     owner = view.you is not None and view.you.kind == "player"
+    removable = (
+        view.hosting or (owner and person.local and person.kind != "player") or (view.runs and person.kind == "bot")
+    )
     return {
         "id": person.id,
         "name": words.name_of(person),
@@ -68,7 +76,11 @@ def _person(view: EveningView, person: Person) -> Json:
         "resting": person.resting,
         "status": words.status(view, person),
         "may_give": view.may_give(person),
-        "may_remove": not own and (view.hosting or (owner and person.local and person.kind != "player")),
+        "may_remove": not own and removable,
+        "deputy": person.deputy,
+        "may_appoint": view.may_appoint(person),
+        "called": person.called,
+        "barred": person.barred,
     }
 
 

@@ -23,7 +23,8 @@ _KEY_LENGTH = 10
 class Entry(NamedTuple):
     """A guest's name, and the node's ticket for their seat. One with no ticket is waiting for a table."""
 
-    # Empty for a television. None if release 1.0 wrote the entry: that guest must give a name again at a new table.
+    # Empty for a television. None if release 1.0 wrote the entry, or the guest cancelled while a seat was kept.
+    # That guest must give a name again at a new table.
     name: str | None
     ticket: str = ""
 

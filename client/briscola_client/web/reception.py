@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import contextlib
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 
 from briscola.v1.player_pb2 import Ticket
 from briscola_client.player import Player, Refusal, Seat
@@ -18,11 +18,17 @@ from briscola_node.refusal import Code
 AWAY_AFTER_S = 3.0
 
 
+async def after_reloading(tell_presence: Callable[[], Awaitable[None]]) -> None:
+    await asyncio.sleep(AWAY_AFTER_S)
+    await tell_presence()
+
+
 class Reception:
     """Its key, which the QR code carries, lets a guest sit at the owner's table, now or when one is opened.
 
     A guest is known by a token, and is in one of three states: unknown to the guestbook, *waiting* for a table, or at
-    one. A television is a guest with no name.
+    one. After a restart, a waiting guest may have a seat *kept* at a table that the owner has yet to go back to.
+    A television is a guest with no name.
     """
 
     def __init__(self, player: Player, book: Guestbook, owner: Viewpoint, on_change: Callable[[], None]) -> None:
@@ -32,6 +38,7 @@ class Reception:
         self._on_change = on_change
         self._viewpoints: dict[str, Viewpoint] = {}
         self._pages: dict[str, int] = {}
+        self._kept: dict[str, str] = {}  # By ticket, for the tables that are stored: "match" or "table".
         self._going_away: dict[str, asyncio.Task[None]] = {}
 
     @property
@@ -47,6 +54,11 @@ class Reception:
     def is_waiting(self, token: str) -> bool:
         entry = self._book.entries.get(token)
         return entry is not None and entry.name is not None and not self.viewpoint_of(token).seat
+
+    def kept_for(self, token: str) -> str:
+        """Whether a guest with no table has a seat kept in a "match", or a place at a "table". Usually neither."""
+        entry = self._book.entries.get(token)
+        return self._kept.get(entry.ticket, "") if entry and not self.viewpoint_of(token).seat else ""
 
     @property
     def waiting(self) -> list[str]:
@@ -81,7 +93,7 @@ class Reception:
             if token not in self._book.entries and (viewpoint := self._viewpoints.pop(token, None)):
                 await viewpoint.stop()
             else:
-                self._going_away[token] = asyncio.create_task(self._tell_presence(token, AWAY_AFTER_S))
+                self._going_away[token] = asyncio.create_task(after_reloading(lambda: self._tell_presence(token)))
         self._on_change()
 
     async def sit(self, token: str, name: str, *, watch: bool) -> None:
@@ -96,15 +108,18 @@ class Reception:
                 self._book.write(token, Entry(name, seat.token))
                 await viewpoint.sit(seat)
             else:
+                ticket = self._kept_ticket(token)
                 await viewpoint.leave()
-                self._book.write(token, Entry(name))
+                self._book.write(token, Entry(name, ticket))
                 self._on_change()
 
     async def leave(self, token: str) -> None:
         viewpoint = self.viewpoint_of(token)
         async with viewpoint.moving:
+            # A stored table cannot be told that its guest has gone. Without the ticket, nobody could ever tell it.
+            ticket = self._kept_ticket(token)
             await viewpoint.leave()
-            self._book.write(token, None)
+            self._book.write(token, Entry(None, ticket) if ticket else None)
             self._on_change()
 
     async def owner_left(self) -> None:
@@ -139,6 +154,9 @@ class Reception:
             *(viewpoint.stop() for viewpoint in self.viewpoints), *self._going_away.values(), return_exceptions=True
         )
 
+    def _kept_ticket(self, token: str) -> str:
+        return self._book.entries[token].ticket if self.kept_for(token) else ""
+
     async def _stand_where(self, wanted: Callable[[Viewpoint], bool]) -> None:
         for token, viewpoint in list(self._viewpoints.items()):
             async with viewpoint.moving:
@@ -152,19 +170,23 @@ class Reception:
         async with viewpoint.moving:
             entry = self._book.entries.get(token)
             if entry and entry.ticket and not viewpoint.seat:
-                with contextlib.suppress(Refusal):
+                try:
                     await viewpoint.sit(Seat(self._player.service, Ticket(token=entry.ticket)))
+                except Refusal:
+                    self._kept = {
+                        client.ticket.token: "match" if stored.match_id else "table"
+                        for stored in await self._player.open_tables()
+                        for client in stored.clients
+                    }
             table = self._owner.seat if self._owner.takes_guests else None
             if table and entry and token in self._pages and self.is_waiting(token):
                 with contextlib.suppress(Refusal):
                     await viewpoint.sit(await table.add_guest(entry.name or "", watch=not entry.name))
         await self._tell_presence(token)
 
-    async def _tell_presence(self, token: str, after_s: float = 0) -> None:
-        await asyncio.sleep(after_s)
-        if (viewpoint := self._viewpoints.get(token)) and viewpoint.seat and viewpoint.view.evening.lasts:
-            with contextlib.suppress(Refusal):  # The table has closed.
-                await viewpoint.seat.set_away(token not in self._pages)
+    async def _tell_presence(self, token: str) -> None:
+        if viewpoint := self._viewpoints.get(token):
+            await viewpoint.set_away(token not in self._pages)
 
     def _changed(self, token: str) -> None:
         viewpoint, entry = self._viewpoints.get(token), self._book.entries.get(token)

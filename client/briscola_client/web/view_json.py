@@ -8,7 +8,7 @@ from typing import Any
 
 from briscola_client.streams.jsonform import as_dict
 from briscola_client.text.phrases import player_name, stakes_line, terms
-from briscola_client.view import aids, chiamata, costs, interruptions, lost_seats, signals
+from briscola_client.view import aids, chiamata, costs, interruptions, lost_seats, prospects, signals
 from briscola_client.view.cast import Character
 from briscola_client.view.fold import Moment
 from briscola_client.view.narration import last_tricks_line, narrate, trick_line
@@ -66,6 +66,7 @@ def view_json(view: TableView, *, guest: bool) -> Json:
         "held_up": interruptions.standstill_line(view),
         "standstill": _standstill(view),
         "pause_asked": _pause_asked(view),
+        "may_pause": view.may_pause,
         "in_play": view.in_play,
         "over": view.over,
         "waiting": {
@@ -88,6 +89,7 @@ def view_json(view: TableView, *, guest: bool) -> Json:
         "signals": signals_json(view),
         "chiamata": chiamata_json(view),
         "result": _result(view),
+        "finale": _finale(view),
         "coaching": coaching_json(view),
     }
 
@@ -194,6 +196,20 @@ def _result(view: TableView) -> Json | None:
         "can_replay": bool(view.match_ended and view.match_ended.record and view.round),
         "can_rematch": view.can_rematch,
         "rematchers": view.rematchers,
+    }
+
+
+def _finale(view: TableView) -> Json | None:
+    """It is in the view, because the page is sent no evening once the table has closed."""
+    if not view.closed or (finale := prospects.finale(view.evening)) is None:
+        return None
+    you = view.evening.you
+    return {
+        "headline": finale.headline,
+        "podium": [row._asdict() for row in finale.podium],
+        "score": [row._asdict() for row in finale.score],
+        "matches": view.evening.table.matches,
+        "television": you is None or you.kind == "watcher" or (you.kind == "player" and you.resting),
     }
 
 

@@ -105,6 +105,11 @@ class Viewpoint:
     async def set_autopilot(self, autopilot: Autopilot) -> None:
         await self._fed.set_autopilot(bot=autopilot.bot, switch_at_once=autopilot.switch_at_once)
 
+    async def set_away(self, away: bool) -> None:
+        if self.seat and self.view.evening.lasts:
+            with contextlib.suppress(Refusal):  # The table has closed.
+                await self.seat.set_away(away)
+
     async def signal(self, signal: str) -> None:
         await self._fed.signal(signal)
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import asyncio
 import contextlib
 import secrets
 from abc import ABC, abstractmethod
@@ -21,7 +22,7 @@ from briscola_client.web.changes import Changes
 from briscola_client.web.coach_calls import CoachCalls
 from briscola_client.web.form_calls import FormCalls
 from briscola_client.web.owner_secrets import OwnerSecrets
-from briscola_client.web.reception import Reception
+from briscola_client.web.reception import Reception, after_reloading
 from briscola_client.web.view_json import Json
 from briscola_client.web.viewpoint import Viewpoint
 from briscola_node.names import checked_name
@@ -57,9 +58,9 @@ class Visitor(ABC):
     def doorway(self) -> Json:
         """The guests' link, and who waits for a table. It may differ after each of `changes`."""
 
+    @abstractmethod
     def present(self) -> contextlib.AbstractAsyncContextManager[None]:
         """Entered for as long as one of the visitor's pages is open."""
-        return contextlib.nullcontext()
 
     @abstractmethod
     async def _leave(self, fields: Json) -> Json: ...
@@ -137,6 +138,8 @@ class Owner(Visitor):
         self._language = get_language()
         # By this, a tab that reconnects can tell that the node has been started again.
         self._run = secrets.token_hex(8)
+        self._pages = 0
+        self._going_away: asyncio.Task[None] | None = None
         self._allow(self._at_seat, "AddBot", "FreeSeat")
         self._allow(self._go, "CreateTable", "JoinTable", "ResumeTable")
         self.calls |= {
@@ -174,6 +177,24 @@ class Owner(Visitor):
             "guests_waiting": self._reception.waiting,
             "guests_seated": self._reception.seated,
         }
+
+    @contextlib.asynccontextmanager
+    async def present(self) -> AsyncIterator[None]:
+        self._pages += 1
+        try:
+            if self._going_away:
+                self._going_away.cancel()
+                await self._tell_presence()
+            yield
+        finally:
+            self._pages -= 1
+            if not self._pages:
+                self._going_away = asyncio.create_task(after_reloading(self._tell_presence))
+
+    async def _tell_presence(self) -> None:
+        # A tournament calls nobody who is away, and its player may have left a program to play with the tab closed.
+        if self.viewpoint.view.evening.table.options.start == "host":
+            await self.viewpoint.set_away(not self._pages)
 
     async def _tables(self, fields: Json) -> Json:
         return {"tables": list(map(evening_json.listing_json, await self._player.tables()))}
@@ -251,7 +272,7 @@ class Guest(Visitor):
         self._reception = reception
         self._token = token
         self._key = key
-        self.calls["Sit"] = self._sit
+        self.calls |= {"Sit": self._sit, "AddBot": self._add_bot}
 
     def welcome(self, languages: list[str]) -> Json:
         language = next((code for code in languages if code in LANGUAGES), get_language())
@@ -260,7 +281,8 @@ class Guest(Visitor):
     def doorway(self) -> Json:
         # Whoever came by the QR code may show it to the next person.
         links = list(self._links) if self._reception.is_key(self._key) else []
-        return {"guest_links": links, "waiting": self._reception.is_waiting(self._token)}
+        reception, token = self._reception, self._token
+        return {"guest_links": links, "waiting": reception.is_waiting(token), "kept": reception.kept_for(token)}
 
     @contextlib.asynccontextmanager
     async def present(self) -> AsyncIterator[None]:
@@ -269,6 +291,11 @@ class Guest(Visitor):
             yield
         finally:
             await self._reception.page_closed(self._token)
+
+    async def _add_bot(self, fields: Json) -> Json:
+        if not self.viewpoint.view.evening.runs:
+            raise Refusal("This page cannot do that.", Code.NOT_ALLOWED)
+        return await self._at_seat("AddBot", fields)
 
     async def _sit(self, fields: Json) -> Json:
         request = _request("AddGuest", fields, "")

@@ -241,7 +241,7 @@ def is_sound_person(person: TablePerson) -> bool:
 
 def is_sound(state: TableState) -> bool:
     """Whether a state from another node makes sense, so that no screen and no rule here is surprised by it."""
-    if max(map(len, (state.people, state.nodes, state.removed, state.aliases))) > MOST_PEOPLE:
+    if max(len(state.people), len(state.nodes), len(state.removed), len(state.aliases)) > MOST_PEOPLE:
         return False
     try:
         rules_of(state.settings)

@@ -1,11 +1,12 @@
-"""What every screen says of a lasting table."""
+"""What every screen says of an evening."""
 
-from briscola.v1.evening_pb2 import Evening, Person, ScoreLine
+from briscola.v1.evening_pb2 import BenchCall, Evening, Person, ScoreLine, TableOptions
 from briscola.v1.events_pb2 import Event, Standing, Standings
-from briscola.v1.game_pb2 import Settings
-from briscola_client.view import evening
+from briscola.v1.game_pb2 import Settings, Side
+from briscola_client.view import evening, prospects
 from briscola_client.view.evening import EveningView
 from briscola_node.refusal import sentence
+from tests.client.view.script import Viewer
 
 
 def person(name, seat=None, kind="guest", **fields):
@@ -88,3 +89,54 @@ def test_standings_are_ready_to_print_and_a_name_stays_text():
     assert "\x1b" not in first.name and first[2:] == (4, "75%", "1602", "2 faults")
     assert second == (2, "B", 0, "", "", "")
     assert evening.headline(league) == "Matches played: 4 of 12."
+
+
+WINNERS_STAY = {
+    "options": TableOptions(start="host", rotation="winners_stay"),
+    "sides": [Side(seats=[0]), Side(seats=[1])],
+}
+
+
+def test_the_headline_names_whoever_is_called_or_awaited_and_the_deputy_who_can_start():
+    host, bo = person("Ana", kind="player", resting=True), person("Bo", 0)
+    assert evening.headline(view(host, bo, person("Cy", 1))) == "Waiting for Bo and Cy to be ready."
+    assert evening.headline(view(host, bo, person("Cy", 1, ready=True), you="cy")) == "Waiting for Bo to be ready."
+    called = view(host, bo, person("Cy", 1, away=True, called=True))
+    assert evening.headline(called) == "Cy, it is your turn to play! Wake your phone."
+    deputy = person("Cy", 1, deputy=True)
+    assert evening.headline(view(host, bo, deputy, you="bo")) == "Waiting for Cy to start."
+    assert view(host, bo, deputy, you="cy").can_start
+
+
+def test_only_those_present_count_as_ahead_and_a_sleeper_who_will_be_called_is_named():
+    missed, asleep = person("Bo", away=True, passed_over=True), person("Cy", away=True)
+    assert evening.bench_line(view(ANA, missed, person("Di"), you="di")) == "You are on the bench, and next for a seat."
+    line = evening.bench_line(view(ANA, missed, asleep, person("Di"), you="di"))
+    assert line == "You are on the bench. Cy is away, and is called before you."
+
+
+def test_each_person_and_the_room_are_told_what_comes_next():
+    people = ANA, person("Bo", 1), person("Cy"), person("Di")
+    assert prospects.up_next_line(view(*people, state="playing", **WINNERS_STAY)) == "Up next: Cy."
+    assert prospects.up_next_line(view(*people, **WINNERS_STAY)) == "Up next: Ana against Bo."
+    assert prospects.own_next_line(view(*people, **WINNERS_STAY)) == "You play the next match, against Bo."
+    assert prospects.own_next_line(view(*people, you="cy", **WINNERS_STAY)).endswith("next for a seat.")
+    assert prospects.own_next_line(view(*people, state="playing", **WINNERS_STAY)) == ""
+
+
+def test_joint_leaders_share_the_evening_and_a_bot_that_left_has_no_place():
+    wins = [("Greedy bot", 3), ("Ana", 2), ("Bo", 2), ("Cy", 0)]
+    fields = {"score": [ScoreLine(name=name, won=won, played=4) for name, won in wins], "matches": 4}
+    assert prospects.finale(view(ANA, **fields)) is None
+    finale = prospects.finale(view(ANA, ended=True, **fields))
+    assert (finale.headline, [row.name for row in finale.podium]) == ("Ana and Bo share the evening!", ["Ana", "Bo"])
+
+
+def test_a_pause_from_the_bench_is_told_as_its_askers_and_not_as_the_signing_seats():
+    ana = Viewer()
+    for number, (name, event) in enumerate([("Cy", "paused"), ("Di", "unpaused")], 1):
+        ana.tell(evening=Evening(state="playing", bench_call=BenchCall(number=number, name=name, pause=number == 1)))
+        ana.tell(**{event: {"seat": 0}})
+    ana.tell(paused={"seat": 0})
+    told = [line for line in ana.lines if "pause" in line]
+    assert told == ["Cy paused the match.", "Di ends the pause.", "You paused the match."]

@@ -1,4 +1,4 @@
-"""Lasting tables that are described instead of played, for the screens that would take a whole evening to reach."""
+"""Evenings that are described instead of played, for the screens that would take a whole evening to reach."""
 
 import asyncio
 
@@ -7,6 +7,7 @@ from briscola.v1.evening_pb2 import Evening, Person, ScoreLine, TableOptions
 from briscola.v1.events_pb2 import (
     Event,
     Lobby,
+    MatchEnded,
     RoundStarted,
     Seated,
     Standing,
@@ -19,6 +20,7 @@ from briscola.v1.game_pb2 import Occupant, SeatCard, Settings, Side
 from briscola.v1.tournament_pb2 import Contender, TableScore, TableScores, Tournament, TournamentPlan
 from briscola_client.player import Seat
 from briscola_node.game.settings import with_defaults
+from briscola_node.table.state import closed_by_host
 from briscola_node.table.tournament import calling, course, entering, pairings
 from briscola_node.table.tournament.plan import checked_plan
 from briscola_node.table.tournament.view import for_screens
@@ -78,7 +80,7 @@ def table(names, settings, *, you="0", free=(), matches=3, **changes):
         ScoreLine(name=name, person=str(number), played=matches, won=max(0, matches - number // 2))
         for number, name in enumerate(names[:6] if matches else [])
     ]
-    fields = {"state": "between", "options": TableOptions(rotation="winners_stay"), **changes}
+    fields = {"state": "between", "options": TableOptions(start="host", rotation="winners_stay"), **changes}
     evening = Evening(
         you=you,
         host="0",
@@ -118,6 +120,25 @@ def match(names, settings, *, you="tv", **changes):
         *second[: len(seats) - 1],
         Event(waiting=Waiting(seats=[seats[-1]], what="card")),
     ]
+
+
+def decided(names, settings, *, you="tv"):
+    """A match that the first seat's side has just won."""
+    events = match(names, settings, you=you)
+    winners, seats = events[1].evening.sides[0].seats, events[1].evening.settings.seats
+    ended = MatchEnded(reason="played", winners=winners, rounds_won=[int(seat in winners) for seat in range(seats)])
+    return [*events, Event(match_ended=ended), table(names, settings, you=you)[1]]
+
+
+def ended(names, settings, *, you):
+    return [*table(names, settings, you=you, ended=True), Event(closed=closed_by_host().refused)]
+
+
+def with_people(events, changes):
+    """The same events, with fields of some people changed. `changes` is by the person's number."""
+    for number, fields in changes.items():
+        events[1].evening.people[number].MergeFrom(Person(**fields))
+    return events
 
 
 def league(names):

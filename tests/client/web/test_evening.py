@@ -5,12 +5,14 @@ import asyncio
 import pytest
 from playwright.async_api import expect
 
+from briscola.v1.evening_pb2 import TableOptions
 from briscola.v1.game_pb2 import Settings
 from briscola_client import preferences
 from briscola_client.local import open_player
 from briscola_client.player import Refusal
-from briscola_client.web import reception
+from briscola_client.web import reception, serve
 from briscola_node.net.invite import read_invite
+from tests import evenings
 from tests.client.web.pages import PLAYABLE, TELEVISION, from_menu, press, serious_faults, skip_to, take_turn
 from tests.client.web.wire import secret
 
@@ -99,6 +101,83 @@ async def test_a_phone_is_shown_away_and_then_back(ana, sit, dial, served, monke
     assert not evening["can_start"]
     await dial(served.guest_url, (await bo.welcome())["token"])
     await ana.sees("evening", lambda evening: evening["can_start"])
+
+
+async def test_a_player_who_closes_the_tab_is_shown_away_and_then_back(ana, sit, dial, served, monkeypatch):
+    monkeypatch.setattr(reception, "AWAY_AFTER_S", 0)
+    await host(ana)
+    bo = await sit("Bo")
+    await ana.socket.close()
+    await bo.sees("evening", lambda evening: evening["seats"][0]["away"])
+    await dial(served.url, secret(served.url))
+    await bo.sees("evening", lambda evening: not evening["seats"][0]["away"])
+
+
+async def test_after_a_restart_a_phone_is_told_of_its_match_and_keeps_its_seat_through_a_cancel(dial, tmp_path):
+    options = {"home": tmp_path, "name": "Ana", "guests": True, "listen_host": "127.0.0.1"}
+    async with open_player(tmp_path) as player:
+        seat = await player.create_table("Ana", Settings(turn_time_ms=0), lasting=True)
+        async with serve(player, seat, **options) as served:
+            bo = await dial(served.guest_url, key=secret(served.guest_url))
+            await bo.call("Sit", name="Bo")
+            await seat.start()
+            cards, token = (await bo.event("round_started"))["cards"], (await bo.welcome())["token"]
+            await bo.socket.close()
+    async with open_player(tmp_path) as player, serve(player, None, **options) as served:
+        bo = await dial(served.guest_url, token, secret(served.guest_url))
+        await bo.sees("doorway", lambda doorway: doorway["waiting"] and doorway["kept"] == "match")
+        await bo.call("Leave")
+        await bo.call("Sit", name="Bo")
+        ana = await dial(served.url, secret(served.url))
+        await ana.call("ResumeTable")
+        assert (await bo.event("round_started"))["cards"] == cards
+        assert (await ana.sees("evening", lambda evening: evening["you"]))["bench"] == []
+        await ana.call("Send", move="resign")
+        await ana.event("match_ended")
+        views = [entry["view"] for frame in ana.frames for entry in frame.get("events", []) if "view" in entry]
+        assert views[-1]["result"]["can_replay"]
+        for page in (ana, bo):
+            await page.socket.close()
+
+
+@pytest.mark.long
+async def test_phones_run_an_evening_from_the_first_match_to_the_podium(browser, serving, player, monkeypatch):
+    monkeypatch.setattr(reception, "AWAY_AFTER_S", 0.3)
+    options = TableOptions(rotation="winners_stay")
+    seat = await player.create_table("Ana", Settings(turn_time_ms=0), no_seat=True, lasting=True, options=options)
+    served = await serving(seat)
+    television = await browser.open(served.url, TELEVISION)
+    bo, cy, di = [await browser.seat_guest(served.guest_url, name) for name in ("Bo", "Cy", "Di")]
+    await television.locator(".seating button.person", has_text="Bo").click()
+    await press(television, "Let Bo run the evening")
+    await press(bo, "Start")
+    await expect(television.locator(".up-next")).to_have_text("Up next: Di.")
+    await from_menu(di, "Pause")
+    await expect(cy.locator(".standstill h2")).to_have_text("Di paused the match.")
+    await from_menu(television, "Go on")
+    await expect(cy.locator(".standstill")).to_have_count(0)
+
+    await di.close()  # The phone sleeps, and never wakes.
+    await evenings.evening(seat, lambda table: evenings.person_in(table, "Di").away)
+    await from_menu(cy, "Resign")
+    await press(cy, "Resign")
+    await expect(television.locator(".verdict h2")).to_have_text("Bo wins the match.")
+    await expect(television.locator(".up-next")).to_have_text("Up next: Bo against Di.")
+    await skip_to(cy, ".next-for-you")
+    await expect(cy.locator(".next-for-you")).to_have_text("You are on the bench, and next for a seat.")
+    await skip_to(bo, ".sheet .buttons")
+    await press(bo, "Continue")
+    await expect(bo.locator(".heading-lines h2")).to_have_text("Di, it is your turn to play! Wake your phone.")
+
+    borrowed = await browser.seat_guest(served.guest_url, "Di")
+    await expect(bo.locator(".namesake p")).to_have_text("Is Di 2 the same person as Di, on another phone?")
+    await press(bo, "Yes")
+    await expect(borrowed.locator(".seating .person", has_text="you").locator("b")).to_have_text("Di")
+    await from_menu(television, "End the evening")
+    await press(television, "End the evening")
+    await expect(television.locator(".television .podium .laureates")).to_have_text(["Bo"])
+    await cy.reload()
+    await expect(cy.locator(".finale .party h2")).to_have_text("Bo wins the evening!")
 
 
 async def test_a_guest_cannot_run_the_table_nor_learn_its_invite_and_a_stale_start_is_refused(ana, sit, player):

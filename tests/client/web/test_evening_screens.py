@@ -8,11 +8,12 @@ from playwright.async_api import expect
 from briscola.v1.evening_pb2 import Choice, Takeover
 from briscola.v1.game_pb2 import Settings
 from briscola_client.player import Player
+from briscola_client.text.language import speaking
 from briscola_client.web import serve
 from tests.client.view.script import ScriptedSeat
 from tests.client.web import staged
 from tests.client.web.pages import DESKTOP, PHONE, SIDEWAYS, TELEVISION, serious_faults
-from tests.client.web.sight import too_small
+from tests.client.web.sight import too_small, untranslated
 from tests.client.web.staged import FAMILY, LONG_NAMES
 
 COUPLES = Settings(couples=True)
@@ -20,10 +21,27 @@ LOST = {"seats": [3], "names": LONG_NAMES[3:4], "yours": True, "bench": ["4", "5
 DOWN, SILENT = Choice(can_take_win=True, **LOST), Choice(can_void=True, **LOST)
 TAKEOVER = Takeover(seat=3, rounds_won=[2, 1, 2, 1])
 # By name: the events, and some words that the screen must show.
+COMINGS_AND_GOINGS = {
+    "a namesake": (staged.with_people(staged.table(LONG_NAMES, COUPLES), {4: {"namesake": "3"}}), "on another phone?"),
+    "a deputy": (
+        staged.with_people(staged.table(LONG_NAMES, COUPLES, you="1"), {1: {"deputy": True}}),
+        "Change partners",
+    ),
+    "a result": (staged.decided(LONG_NAMES, COUPLES, you="1"), "You play the next match, with"),
+    "the standings": (staged.ended(LONG_NAMES, COUPLES, you="1"), "share the evening!"),
+    "television, a call": (
+        staged.with_people(staged.table(LONG_NAMES, COUPLES, you="tv"), {3: {"called": True}}),
+        "Wake your phone.",
+    ),
+    "television, a result": (staged.decided(LONG_NAMES, Settings(seats=6)), "Up next:"),
+    "television, a result of four": (staged.decided(LONG_NAMES, Settings(seats=4)), "wins the match."),
+    "television, the podium": (staged.ended(LONG_NAMES, COUPLES, you="tv"), "share the evening!"),
+}
 SCENES = {
+    **COMINGS_AND_GOINGS,
     "the host": (staged.table(LONG_NAMES, COUPLES), "Change partners"),
     "a guest in Chiamata": (staged.table(LONG_NAMES, Settings(rules="chiamata"), you="1"), "I am ready"),
-    "the bench": (staged.table(LONG_NAMES, Settings(), you="4"), "2 people are ahead of you"),
+    "the bench": (staged.table(LONG_NAMES, Settings(), you="4"), "1 person is ahead of you"),
     "a dead phone": (staged.match(LONG_NAMES, COUPLES, you="0"), "Give the seat away"),
     "a lost node": (staged.match(LONG_NAMES, COUPLES, you="1", choice=DOWN), "Take the win"),
     "a silent node": (staged.match(LONG_NAMES, COUPLES, you="0", choice=SILENT), "End with no result"),
@@ -40,6 +58,7 @@ SCENES = {
 
 # The words that run off the side of the screen or out of their box, and with `whole` those above or below it too.
 CLIPPED = """(whole) => [...document.querySelectorAll(".covers *, .banners *, dialog *")]
+  .filter((element) => !element.closest(".confetti"))
   .filter((element) => element.checkVisibility() && (element.tagName === "IMG" || !element.children.length))
   .filter((element) => {
     const { left, right, top, bottom } = element.getBoundingClientRect();
@@ -67,6 +86,20 @@ async def test_nothing_is_clipped_and_a_television_never_scrolls(browser, tmp_pa
                 assert await too_small(page) == [], (name, device)
             assert await serious_faults(page) == [], name
             await page.goto("about:blank")
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("language", ["es", "it"])
+async def test_calls_results_and_the_podium_are_translated(browser, tmp_path, language):
+    page = await browser.open("about:blank")
+    for name, (events, _words) in COMINGS_AND_GOINGS.items():
+        service = staged.Staged(events)
+        with speaking(language):
+            async with serve(Player(service, ""), service.seat, home=tmp_path, name="Ana") as served:
+                await page.goto(served.url)
+                await page.locator(".gathering, .verdict h2, .next-for-you").filter(visible=True).first.wait_for()
+                assert await untranslated(page, language, [*LONG_NAMES, staged.WATCHER]) == [], name
+                await page.goto("about:blank")
 
 
 @asynccontextmanager

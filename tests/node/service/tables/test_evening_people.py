@@ -1,5 +1,7 @@
 """What an evening does for its people: deputies, borrowed phones, pauses from the bench, locked rooms and its end."""
 
+from contextlib import aclosing
+
 import pytest
 
 from briscola.v1.game_pb2 import Settings
@@ -18,9 +20,10 @@ async def id_of(seat):
 
 async def win_by_resignation(host, loser):
     before = await evening(host, lambda table: table.state == "between" and not table.HasField("cannot_start"))
-    listener = Listener(loser, playing=False)
+    last = (await loser.view()).number
     await host.start()
-    await listener.wait("round_started")
+    async with aclosing(loser.events(after=last, linger=True)) as events:
+        await anext(event async for event in events if event.HasField("round_started"))
     await loser.move("resign")
     await evening(host, lambda table: table.state == "between" and table.matches > before.matches)
 
@@ -66,8 +69,8 @@ async def test_a_guest_who_returns_has_their_name_seat_and_wins_once_the_host_ag
 
     await host.same_person(news)
     name = "bo" if way_in is host else "Bo"
-    table = await evening(new, lambda table: seats_in(table).get(1) == name)
-    assert olds not in [person.id for person in table.people]
+    table = await evening(new, lambda table: olds not in [person.id for person in table.people])
+    assert (seats_in(table)[1], person_in(table, name).id) == (name, news)
     await win_by_resignation(host, host)
     assert score_in(await evening(new, lambda table: table.matches == 2)) == {name: (2, 2), "Ana": (2, 0)}
 

@@ -8,6 +8,7 @@ import { addToTable } from "../table/additions.js";
 import { item } from "../table/menu.js";
 import { Board, showTournament, wayBack } from "../tournament/board.js";
 import { _, ngettext } from "../words.js";
+import { Finale } from "./finale.js";
 import { Gathering, getReady } from "./gathering.js";
 import { alerts, showOverview } from "./overview.js";
 import { Asking } from "./question.js";
@@ -31,6 +32,7 @@ let televisionChosen = null;
 
 /** @param {TableView} view */
 function isTelevision(view) {
+  if (view.finale) return televisionChosen ?? view.finale.television;
   const you = known.evening?.you;
   const seatless = you && (known.evening?.between || !view.match_id) ? you.seat === null : view.seat === null;
   if (!seatless) return false;
@@ -38,7 +40,8 @@ function isTelevision(view) {
 }
 
 /** @param {Evening} evening */
-const everybodyAsks = ({ can_start, matches, you, seats }) =>
+const everybodyAsks = ({ hosting, can_start, matches, you, seats }) =>
+  hosting &&
   can_start &&
   matches > 0 &&
   you?.seat === null &&
@@ -59,10 +62,13 @@ class EveningAddition {
   #table;
   #gathering = new Gathering();
   #board = new Board();
+  #finale = new Finale();
   #television = new Television();
   #buttons = h(".ways-on");
   #stopListening;
-  #resizing = new ResizeObserver(() => requestAnimationFrame(() => this.#between.fit()));
+  #resizing = new ResizeObserver(() =>
+    requestAnimationFrame(() => (this.#view?.finale ? this.#finale : this.#between).fit()),
+  );
   /** @type {TableView | null} */
   #view = null;
   // The match whose result has been read. It outlasts a reload.
@@ -88,11 +94,15 @@ class EveningAddition {
     this.#view = view;
     const { evening } = known;
     const television = isTelevision(view);
-    const gathers = evening !== null && (!view.match_id || (view.over && this.#seen === view.match_id));
-    const broadcasts = television && !gathers && view.match_id !== "" && (evening !== null || !view.over);
-    this.#cover(gathers ? this.#between.element : broadcasts ? this.#television.element : null);
+    const { finale } = view;
+    const gathers = !finale && evening !== null && (!view.match_id || (view.over && this.#seen === view.match_id));
+    const broadcasts = television && !gathers && !finale && view.match_id !== "" && (evening !== null || !view.over);
+    const showing = finale ? this.#finale : gathers ? this.#between : broadcasts ? this.#television : null;
+    this.#cover(showing?.element ?? null);
     const screen = this.#table.cover.closest(".table-screen");
-    screen?.classList.toggle("television", television && (gathers || broadcasts));
+    screen?.classList.toggle("television", television && showing !== null);
+    screen?.classList.toggle("nameless", evening?.you?.name === "");
+    if (finale) this.#finale.draw(finale, television);
     this.#drawAround(evening, view);
     if (gathers && evening.tournament) this.#board.draw(evening, evening.tournament, view, television);
     else if (gathers) this.#gathering.draw(evening, view, television);
@@ -200,8 +210,11 @@ class EveningAddition {
     const strip = () => (question ? this.#asking.strip(question) : evening && alerts(evening));
     if (tournament) refill(banner, [tournament.watching], () => wayBack(tournament));
     else refill(banner, [evening, question], strip);
-    refill(ending, [evening?.score, view.over], () => evening && view.over && scoreStrip(evening, MOST_ON_THE_SHEET));
-    const state = [evening?.you?.seat, evening?.hosting, evening?.stake, view.match_id];
+    refill(ending, [evening?.score, evening?.next_line, view.over], () => {
+      if (!evening || !view.over) return null;
+      return [evening.next_line && h("p.next-for-you", evening.next_line), scoreStrip(evening, MOST_ON_THE_SHEET)];
+    });
+    const state = [evening?.you?.seat, evening?.runs, evening?.stake, view.match_id];
     refill(this.#buttons, state, () => evening && this.#waysOn(evening, view));
   }
 
@@ -214,8 +227,8 @@ class EveningAddition {
     const way = (label, action, kind) => button(label, () => this.#table.admits() && action(), kind);
     const { you } = evening;
     // Play again is not for a table with a stake, which must be accepted on the screen that shows it. Nor is it for
-    // the host, who presses Start there.
-    const asks = you && you.seat !== null && !evening.hosting && !evening.stake;
+    // the host or a deputy, who presses Start there.
+    const asks = you && you.seat !== null && !evening.runs && !evening.stake;
     const again = async () => (await getReady(evening)) && this.#goOn(view);
     return [
       asks && way(_("Play again"), again, "primary"),

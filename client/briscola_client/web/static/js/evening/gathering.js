@@ -21,7 +21,8 @@ import { arrange, known } from "./state.js";
 function nextStep(evening) {
   const { you } = evening;
   if (!you || you.kind === "watcher" || evening.league) return null;
-  if (evening.hosting) {
+  // The host accepts a stake by starting. A deputy accepts it first, like any other player.
+  if (evening.hosting || (evening.runs && !(evening.stake && you.seat !== null && !you.ready))) {
     return button(_("Start"), () => arrange({ start: true }, evening), "primary", { disabled: !evening.can_start });
   }
   if (you.seat === null && you.resting) {
@@ -29,7 +30,9 @@ function nextStep(evening) {
   }
   if (you.seat === null) return h("p", evening.bench_line);
   if (you.ready) return button(_("I am not ready"), () => arrange({ ready: false }));
-  return button(evening.stake ? _("Accept the stake") : _("I am ready"), () => getReady(evening), "primary");
+  return button(evening.stake ? _("Accept the stake") : _("I am ready"), () => getReady(evening), "primary", {
+    disabled: you.barred,
+  });
 }
 
 /**
@@ -41,7 +44,7 @@ export const getReady = (evening) => arrange({ ready: true }, evening.settings.r
 /** @param {Evening} evening */
 function heading(evening) {
   const rotation = evening.rotation !== "keep" && evening.rotation_name;
-  const arranging = evening.hosting && !evening.league;
+  const arranging = evening.runs && !evening.league;
   return [
     h("h2", { "aria-live": "polite" }, evening.headline),
     h("p.terms", [capitalized(evening.terms), rotation].filter(Boolean).join(" · ")),
@@ -49,7 +52,7 @@ function heading(evening) {
     arranging &&
       h(
         ".tools",
-        button(_("Change the game"), () => showForm("change"), "small"),
+        evening.hosting && button(_("Change the game"), () => showForm("change"), "small"),
         partnersButton(evening),
       ),
   ];

@@ -68,16 +68,30 @@ export function showOverview(view) {
   openDialog(_("The evening"), list, invite).addEventListener("close", whenChanged(draw));
 }
 
+/** @param {Evening["namesakes"][number]} namesake */
+function askAbout({ id, question }) {
+  /** @type {(label: string, same: boolean, kind: string) => HTMLElement} */
+  const answer = (label, same, kind) => button(label, () => arrange({ same_person: { person: id, same } }), kind);
+  return h(
+    ".alert.namesake",
+    h("p", question),
+    answer(_("Yes"), true, "small.primary"),
+    answer(_("No"), false, "small"),
+  );
+}
+
 /**
- * What needs the viewer's attention during a match, for the strip above the table.
+ * What needs the viewer's attention, for the strip above the table.
  * @param {Evening} evening
  */
 export function alerts(evening) {
-  if (evening.between) return [];
+  const always = [evening.namesakes.slice(0, 1).map(askAbout), evening.trouble && h(".alert", h("p", evening.trouble))];
+  if (evening.between || evening.namesakes.length) return always;
   const dropped = evening.seats.flatMap((person) => (person?.away && person.may_give ? person : []));
   const { you } = evening;
   const wait = () => arrange({ place: { wait: true } });
   return [
+    always,
     dropped.slice(0, 2).map((person) => h(".alert", h("p", _("{name} is away.", person)), giveButton(evening, person))),
     you?.kind === "guest" &&
       you.seat === null &&

@@ -23,8 +23,16 @@ export function avatar({ name, kind, face: picture }) {
 
 /** @param {Person} person */
 export function badge(person) {
-  const roles = [person.level, person.own && _("you"), person.host && _("host")].filter(Boolean).join(" · ");
-  const mood = person.away ? ".away" : person.ready && person.seat !== null ? ".ready" : "";
+  const roles = [person.level, person.own && _("you"), person.host ? _("host") : person.deputy && _("deputy")]
+    .filter(Boolean)
+    .join(" · ");
+  const mood = person.called
+    ? ".called-up"
+    : person.away || person.barred
+      ? ".away"
+      : person.ready && person.seat !== null
+        ? ".ready"
+        : "";
   return [
     avatar(person),
     h(
@@ -55,12 +63,12 @@ export function deed(label, action, kind = "") {
  * @param {Person} person
  */
 function moves(evening, person) {
-  if (!evening.between || !(evening.hosting || person.own)) return [];
+  if (!evening.between || !(evening.runs || person.own)) return [];
   /** @param {object} where */
   const place = (where) => () => arrange({ place: { person: person.id, ...where } }, evening);
   const seats = evening.seats.map((other, seat) => {
     if (!other) return deed(_("Move to seat {seat}", { seat: seat + 1 }), place({ seat }));
-    return evening.hosting && other.id !== person.id && deed(_("Swap with {name}", other), place({ seat }));
+    return evening.runs && other.id !== person.id && deed(_("Swap with {name}", other), place({ seat }));
   });
   const stands = person.kind !== "bot" && [
     person.seat !== null && deed(_("Go to the bench"), place({})),
@@ -68,6 +76,15 @@ function moves(evening, person) {
     person.seat === null && !person.resting && deed(_("Only watch"), place({})),
   ];
   return [seats, stands].flat().filter(Boolean);
+}
+
+/** @param {Person} person */
+function appointment(person) {
+  const appoint = () => arrange({ deputy: { person: person.id, appointed: !person.deputy } });
+  return deed(
+    person.deputy ? _("Stop {name} running the evening", person) : _("Let {name} run the evening", person),
+    appoint,
+  );
 }
 
 /** @param {Person} person */
@@ -84,7 +101,10 @@ function removal(person) {
  */
 export function personTile(evening, person) {
   const removable = person.may_remove && (evening.between || person.seat === null);
-  const deeds = () => [...moves(evening, person), removable && removal(person)].filter(Boolean);
+  const deeds = () =>
+    [person.may_appoint && appointment(person), ...moves(evening, person), removable && removal(person)].filter(
+      Boolean,
+    );
   if (!deeds().length) return h(".person", badge(person));
   const open = () => openDialog(person.name, h(".deeds", deeds()));
   return button(badge(person), open, "person", { "aria-haspopup": "dialog" });

@@ -22,7 +22,7 @@ export const head = (headings) =>
 export const named = (place, name, note) =>
   h("th", { scope: "row" }, h("div", h("span.rank", place), h("span", name, note && h("small", ` ${note}`))));
 
-/** @param {Evening} evening */
+/** @param {Pick<Evening, "score" | "matches">} evening */
 export function scoreTable({ score, matches }) {
   const rows = score.map(({ place, name, won, played, yours }) =>
     h(
@@ -60,9 +60,10 @@ export function standingsTables({ standings }) {
  * @param {number} most
  */
 export function scoreStrip({ score, matches }, most) {
-  const entries = score.filter((row, at) => at < most || row.yours);
+  const entries = score.filter((row, at) => at < most || row.yours || (row.place === 1 && row.won > 0));
   return (
     matches > 0 &&
+    entries.length > 0 &&
     h(
       "p.score-strip",
       h("span.title", _("Wins tonight")),

@@ -29,7 +29,7 @@ function freeSeat(evening, seat) {
   const act = (words, action) => button(words, action, "small", { "aria-label": `${words}: ${label}` });
   const offers = evening.between && [
     kind && kind !== "watcher" && act(_("Sit here"), () => arrange({ place: { seat } })),
-    kind === "player" && act(_("Add a bot"), () => showBots(seat)),
+    (kind === "player" || evening.runs) && act(_("Add a bot"), () => showBots(seat)),
   ];
   return h(".person.free", h("b", _("Free")), h(".ways-in", offers));
 }
@@ -65,7 +65,7 @@ export function seating(evening) {
  */
 export function partnersButton(evening) {
   const partner = evening.seats[2];
-  if (!evening.hosting || !evening.teams.length || !partner || evening.seats.includes(null)) return null;
+  if (!evening.runs || !evening.teams.length || !partner || evening.seats.includes(null)) return null;
   const change = () => arrange({ place: { person: partner.id, seat: partnerChanges++ % 2 ? 3 : 1 } }, evening);
   return button(_("Change partners"), change, "small");
 }
@@ -75,7 +75,7 @@ export function bench(evening) {
   // Most people on the bench are waiting for a seat, so a status is shown only for those who are not.
   const people = evening.bench
     .filter((person) => !(evening.league && person.host))
-    .map((person) => (person.away || person.resting ? person : { ...person, status: "" }));
+    .map((person) => (person.away || person.resting || person.barred ? person : { ...person, status: "" }));
   return [
     people.length > 0 &&
       h(

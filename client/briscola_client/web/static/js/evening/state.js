@@ -1,4 +1,4 @@
-// What the page knows beyond one match: the lasting table, and the guests' link. web/evening_json.py makes the first.
+// What the page knows beyond one match: the evening, and the guests' link. web/evening_json.py makes the first.
 
 import { call } from "../link.js";
 
@@ -22,6 +22,10 @@ import { call } from "../link.js";
  * @property {string} status In words. Often empty.
  * @property {boolean} may_give Whether the viewer can give this person's seat away, in the middle of a match.
  * @property {boolean} may_remove
+ * @property {boolean} deputy Whether the host lets this person run the evening too.
+ * @property {boolean} may_appoint
+ * @property {boolean} called Has been given a seat while away.
+ * @property {boolean} barred Lacks the level or the chips for the room.
  */
 
 /** @typedef {{place: number, name: string, won: number, played: number, yours: boolean}} ScoreRow */
@@ -33,6 +37,7 @@ import { call } from "../link.js";
  * @property {number} edition
  * @property {Person | null} you
  * @property {boolean} hosting
+ * @property {boolean} runs Whether the viewer is the host or a deputy.
  * @property {boolean} between Whether no match is in play.
  * @property {boolean} can_start
  * @property {string} headline What the table is waiting for.
@@ -45,6 +50,10 @@ import { call } from "../link.js";
  * @property {{seats: number[], name: string}[]} teams Empty where everybody plays alone.
  * @property {Person[]} bench
  * @property {string} bench_line Where the viewer stands, if on the bench.
+ * @property {string} next_line What happens to the viewer after the match that has just ended.
+ * @property {string} up_next Who comes off the bench next or, between matches, who plays whom.
+ * @property {string} trouble What keeps the viewer from their seat or their wins. Usually empty.
+ * @property {{id: string, question: string}[]} namesakes Newcomers who may be an absent guest, on another phone.
  * @property {string} gone The names of those who have left.
  * @property {Person[]} takers Those on the bench who can be given a guest's seat.
  * @property {number} matches
@@ -60,15 +69,16 @@ import { call } from "../link.js";
 
 /**
  * @typedef {object} Known
- * @property {Evening | null} evening Null unless the viewer is at a lasting table.
+ * @property {Evening | null} evening Null unless the viewer is at a table that goes from match to match.
  * @property {GuestLink[]} guest_links Empty while phones are turned off.
  * @property {string[]} guests_waiting For the owner: who has scanned the code, and has no table yet.
  * @property {number} guests_seated For the owner.
  * @property {boolean} waiting For a guest: whether they will be seated when a table opens.
+ * @property {"" | "match" | "table"} kept For a guest: where their place is kept, after the node has restarted.
  */
 
 /** @type {Known} */
-export const known = { evening: null, guest_links: [], guests_waiting: [], guests_seated: 0, waiting: false };
+export const known = { evening: null, guest_links: [], guests_waiting: [], guests_seated: 0, waiting: false, kept: "" };
 
 /** @type {Set<() => void>} */
 const listeners = new Set();

@@ -3,6 +3,7 @@
 import { cardImage, showCard, suitImage, suitName } from "../cards.js";
 import { h, refill } from "../dom.js";
 import { me } from "../me.js";
+import { celebration } from "../table/ending.js";
 import { chosenLink } from "../table/invitation.js";
 import { hasPartners } from "../table/view.js";
 import { _, ngettext, signed } from "../words.js";
@@ -10,7 +11,7 @@ import { avatar } from "./person.js";
 import { scoreStrip } from "./score.js";
 import { known } from "./state.js";
 
-/** @import { Entry, Side, TableView } from "../table/view.js" */
+/** @import { Entry, Result, Side, TableView } from "../table/view.js" */
 
 const MOST_IN_THE_STRIP = 6;
 // With more seats than this, a name needs the whole width of its plate.
@@ -45,17 +46,54 @@ function trumps({ trump, stock, round, settings }) {
   ];
 }
 
+/**
+ * A match's result: who has won, and each side with its figure.
+ * @param {TableView} view
+ * @param {Result} result
+ */
+function verdict(view, { headline, details, winners, scored }) {
+  /** @param {Side} side */
+  const figure = (side) => side.total || (view.settings.rounds > 1 ? `★ ${side.rounds_won}` : side.points);
+  /** @param {Side} side */
+  const won = (side) => winners.includes(side.seats[0]);
+  /** @param {Side} side */
+  const card = (side) =>
+    h(
+      won(side) ? "li.won" : "li",
+      h(
+        ".faces",
+        side.seats.map((seat) => avatar(view.seats[seat])),
+      ),
+      h("bdi", side.names),
+      scored && h("b", figure(side)),
+    );
+  return [
+    winners.length > 0 && celebration(),
+    h("h2", headline),
+    details.slice(0, 2).map((line) => h("p", line)),
+    h("ol", [...view.sides].sort((one, other) => Number(won(other)) - Number(won(one))).map(card)),
+  ];
+}
+
 export class Television {
   #trumps = h(".trumps");
   #sides = h(".sides");
   #seats = h("ol.places");
+  #verdict = h(".verdict");
   #caption = h(".caption");
   #foot = h(".credits");
   /** @type {{item: HTMLElement, name: HTMLElement, card: HTMLImageElement, gain: HTMLElement}[]} */
   #places = [];
   /** @type {string[]} */
   #lines = [];
-  element = h(".broadcast", h(".head", this.#trumps, this.#sides), this.#seats, this.#caption, this.#foot);
+  element = h(
+    ".broadcast",
+    h(".head", this.#trumps, this.#sides),
+    this.#seats,
+    this.#verdict,
+    this.#caption,
+    this.#foot,
+  );
 
   /** @param {Entry} entry */
   tell({ kind, lines }) {
@@ -75,11 +113,17 @@ export class Television {
     });
     const standstill = view.standstill?.headline || view.held_up;
     const news = standstill || view.trick_line ? [standstill || view.trick_line] : this.#lines;
-    const lines = view.result ? [view.result.headline, ...view.result.details] : news;
+    const final = view.over && view.result;
+    this.element.classList.toggle("decided", Boolean(final));
+    refill(this.#verdict, final, () => final && verdict(view, final));
+    const lines = final ? [] : view.result ? [view.result.headline, ...view.result.details] : news;
     this.#caption.classList.toggle("large", Boolean(view.result || standstill));
     refill(this.#caption, lines, () => lines.slice(0, 3).map((line) => h("p", line)));
     const [{ evening }, link] = [known, chosenLink()];
-    refill(this.#foot, [evening?.score, link?.url], () => [
+    // The table may have changed the seats before the last trick is shown, and must not give the result away.
+    const upNext = evening?.between === view.over && evening.up_next;
+    refill(this.#foot, [evening?.score, upNext, link?.url], () => [
+      upNext && h("p.up-next", upNext),
       evening && scoreStrip(evening, MOST_IN_THE_STRIP),
       evening && link && h("img.qr", { src: link.qr, alt: _("QR code of the guests' address") }),
     ]);

@@ -20,6 +20,12 @@ export function guestWarning(node) {
   return h("p.note", held, " ", _("This page uses plain HTTP, so others on this network could read or change it."));
 }
 
+function promise() {
+  if (known.kept === "match") return _("Briscola was restarted. Your match goes on when your host presses Resume.");
+  if (known.kept) return _("Briscola was restarted. The evening goes on when your host presses Go back.");
+  return _("This page takes you to the table as soon as your host opens one.");
+}
+
 export function doorScreen() {
   const name = nameInput();
   // Remembered as it is typed, since a change of language builds this screen anew.
@@ -28,12 +34,12 @@ export function doorScreen() {
   const sitting = form(sit, field(_("Your name"), name), h("button.primary", _("Sit down")));
   const television = button(_("Use this screen as a television"), () => call("Sit", { watch: true }), "small.wide-only");
   const waiting = () => [
-    h("h2", _("You are in")),
-    h("p", _("This page takes you to the table as soon as your host opens one.")),
+    h("h2", known.kept ? _("Your place is kept.") : _("You are in")),
+    h("p", promise()),
     button(_("Cancel"), () => call("Leave")),
   ];
   const way = h(".way", { "aria-live": "polite" });
-  const draw = () => refill(way, known.waiting, () => (known.waiting ? waiting() : [sitting, television]));
+  const draw = () => refill(way, [known.waiting, known.kept], () => (known.waiting ? waiting() : [sitting, television]));
   draw();
   const more = h(".pair", languageField(), button(_("How to play"), showRules));
   const element = h("main.door", masthead(), h("section.paper", way, guestWarning(), more));

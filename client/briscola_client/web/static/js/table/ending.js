@@ -22,7 +22,7 @@ const CONFETTI = 48;
 const LONG_HEADLINE = 44;
 
 /** A fan of Aces above the headline, and confetti over the table. */
-function celebration() {
+export function celebration() {
   const flakes = Array.from({ length: CONFETTI }, () => h("i"));
   for (const flake of flakes)
     for (const name of ["--x", "--wait", "--spin"]) flake.style.setProperty(name, `${Math.random()}`);

@@ -15,7 +15,7 @@ import { holder } from "./plate.js";
 import { askAtPrice, notePrices } from "./price.js";
 import { setAutopilot } from "./prompt.js";
 import { showScoreSheet } from "./score.js";
-import { giveUp, pause } from "./standstill.js";
+import { giveUp, goOn, pause } from "./standstill.js";
 import { ownSeat } from "./view.js";
 
 /** @import { Addition } from "./additions.js" */
@@ -44,13 +44,19 @@ export function item(label, action, attributes = {}) {
   return button(label, choose, "", attributes);
 }
 
+/** @param {TableView} view */
+function pausing({ standstill, pause_asked, in_play }) {
+  // The television's view hides the pause's own sheet.
+  if (standstill) return standstill.kind === "paused" && !in_play && item(_("Go on"), goOn);
+  return !pause_asked && item(_("Pause"), pause);
+}
+
 /**
  * @param {TableView} view
  * @param {(word: string) => void} move
  */
 function playing(view, move) {
   return [
-    !view.solo && !view.standstill && !view.pause_asked && item(_("Pause"), pause),
     !view.chiamata && item(_("Offer a draw"), () => move("offer_draw"), { id: DRAW_ITEM }),
     view.autopilot.bot
       ? item(_("Take my seat back"), () => setAutopilot(view, { bot: "" }))
@@ -118,6 +124,7 @@ export function showMenu(view, move, additions) {
     _("Menu"),
     h(
       ".menu",
+      isMatch && view.may_pause && pausing(view),
       isMatch && view.in_play && playing(view, move),
       additions.map((addition) => addition.menu?.(view)),
       view.rounds.length > 0 && !view.over && item(_("Score sheet"), () => showScoreSheet(view)),

@@ -10,7 +10,7 @@ import { askAtPrice } from "./price.js";
 /** @import { TableView } from "./view.js" */
 
 export const pause = () => call("Send", { move: "pause" });
-const goOn = () => call("Send", { move: "go_on" });
+export const goOn = () => call("Send", { move: "go_on" });
 
 export class Standstill {
   sheet = h(".over");
@@ -33,13 +33,13 @@ export class Standstill {
     const isNew = shown && !this.sheet.firstChild;
     refill(this.sheet, shown, () => {
       if (!shown) return [];
-      const buttons = shown.kind === "deserted" ? this.#deserted(view) : this.#paused(shown.kind === "paused");
+      const buttons = shown.kind === "deserted" ? this.#deserted(view) : this.#paused(view);
       return h(
         `section.paper.sheet.standstill.${shown.kind}`,
         { tabindex: -1, "aria-label": shown.headline },
         h("h2", shown.headline),
         shown.details.map((line) => h("p", line)),
-        view.in_play && h(".choices", buttons),
+        (view.in_play || view.may_pause) && h(".choices", buttons),
       );
     });
     if (isNew && document.activeElement?.tagName !== "INPUT") this.sheet.querySelector("section")?.focus();
@@ -56,9 +56,9 @@ export class Standstill {
   // A guest cannot resume a match, and has only to leave the page open.
   #later = () => !me.guest && this.#choice(_("Keep it for later"), () => call("Leave"));
 
-  /** @param {boolean} mayGoOn False once somebody has said so. */
-  #paused(mayGoOn) {
-    return [mayGoOn && this.#choice(_("Go on"), goOn, "primary"), this.#later()];
+  /** @param {TableView} view */
+  #paused({ standstill, in_play }) {
+    return [standstill?.kind === "paused" && this.#choice(_("Go on"), goOn, "primary"), in_play && this.#later()];
   }
 
   /** @param {TableView} view */

@@ -127,6 +127,7 @@
  * @property {string} held_up Why the match cannot go on just now, in words. Usually empty.
  * @property {Standstill | null} standstill
  * @property {{line: string, yours: boolean} | null} pause_asked `yours` if it waits for the viewer's answer.
+ * @property {boolean} may_pause
  * @property {boolean} in_play Whether the viewer has a seat in a match that is under way.
  * @property {boolean} over
  * @property {{seats: number[], what: string, left_ms: number | null, left_if_asked_ms: number | null}} waiting The turn
@@ -145,6 +146,7 @@
  * @property {Signals | null} signals
  * @property {Chiamata | null} chiamata
  * @property {Result | null} result
+ * @property {import("../evening/finale.js").Standings | null} finale Once the host has ended the evening.
  * @property {import("../coach/types.js").Coaching} coaching
  * @property {number} arrived_ms When the page got it, by `performance.now`. Its clocks count from then.
  */

@@ -3,6 +3,7 @@
 import { openDialog } from "../dialog.js";
 import { button, h, refill } from "../dom.js";
 import { fit } from "../evening/fit.js";
+import { podium } from "../evening/podium.js";
 import { showBots } from "../evening/seats.js";
 import { arrange, known, whenChanged } from "../evening/state.js";
 import { guestWarning } from "../home/door.js";
@@ -10,7 +11,7 @@ import { me } from "../me.js";
 import { chosenLink, invitation } from "../table/invitation.js";
 import { _ } from "../words.js";
 import { deedButtons } from "./deeds.js";
-import { bracket, podium, ranking, TableCard } from "./results.js";
+import { bracket, ranking, TableCard } from "./results.js";
 
 /** @import { Evening } from "../evening/state.js" */
 /** @import { TableView } from "../table/view.js" */
@@ -84,7 +85,7 @@ export class Board {
       own_line && h("p.own-line", own_line),
       byes && h("p.terms", byes),
     ]);
-    refill(this.#podium, tournament.podium, () => podium(tournament));
+    refill(this.#podium, tournament.podium, () => podium(tournament.podium));
     this.#drawTables(tournament);
     refill(this.#results, [tournament.ranking, tournament.bracket], () => bracket(tournament) ?? ranking(tournament));
     refill(this.#roster, [tournament.roster, state], () => roster(tournament));

@@ -1,4 +1,4 @@
-// How a tournament stands: its tables, its ranking or its bracket, and its podium.
+// How a tournament stands: its tables, and its ranking or its bracket.
 
 import { button, h } from "../dom.js";
 import { head, named } from "../evening/score.js";
@@ -71,14 +71,4 @@ export function bracket({ bracket: stages }) {
     ".bracket",
     stages.map(({ title, pairings }) => h("section", h("h3", title), h("ol", pairings.map(pairing)))),
   );
-}
-
-/** @param {Tournament} tournament */
-export function podium({ podium: rows }) {
-  /** @param {number} place */
-  const step = (place) => {
-    const names = rows.filter((row) => row.place === place).map((row) => h("bdi", row.name));
-    return names.length > 0 && h("li", { "data-place": place }, h(".laureates", names), h("b", place));
-  };
-  return rows.length > 0 && h("ol.podium", [1, 2, 3].map(step));
 }
