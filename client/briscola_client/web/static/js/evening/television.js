@@ -79,7 +79,7 @@ export class Television {
   #trumps = h(".trumps");
   #sides = h(".sides");
   #seats = h("ol.places");
-  #verdict = h(".verdict");
+  #verdict = h(".outcome");
   #caption = h(".caption");
   #foot = h(".credits");
   /** @type {{item: HTMLElement, name: HTMLElement, card: HTMLImageElement, gain: HTMLElement}[]} */
