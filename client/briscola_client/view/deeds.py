@@ -8,7 +8,7 @@ from typing import NamedTuple
 from briscola.v1.evening_pb2 import Change, Place
 from briscola.v1.tournament_pb2 import Contender, Latecomers, Replacement, Ruling, Walkover
 from briscola_client.text.language import _
-from briscola_client.text.phrases import player_name
+from briscola_client.view.cast import introduced
 from briscola_client.view.tournament import TournamentView, table_rows
 from briscola_node.table.tournament.pairings import entrants_in, is_playable
 
@@ -47,7 +47,7 @@ def _before_start(view: TournamentView) -> Iterator[Deed]:
         return
     if view.couples and not own.resting:
         others = [one for one in view.players_waiting if one.person != view.you]
-        items = [Deed(player_name(one.name), Change(partner=one.person)) for one in others]
+        items = [Deed(introduced(one.name), Change(partner=one.person)) for one in others]
         yield from _menu(
             _("Choose a partner"), items + ([Deed(_("Anybody"), Change(partner=""))] if own.partner else [])
         )
@@ -82,7 +82,7 @@ def _ruled(ruling: Ruling) -> Change:
 
 
 def _name(one: Contender) -> str:
-    return f"{player_name(one.name)} ({_('away')})" if one.away else player_name(one.name)
+    return f"{introduced(one.name)} ({_('away')})" if one.away else introduced(one.name)
 
 
 def _latecomers(view: TournamentView) -> Iterator[Deed]:
@@ -93,7 +93,7 @@ def _latecomers(view: TournamentView) -> Iterator[Deed]:
     for one in waiting:
         if view.couples:
             partners = (Deed(_name(other), admitting(one, other)) for other in waiting if other.person != one.person)
-            yield from _menu(_name(one), partners, _("With whom does {name} play?", name=player_name(one.name)))
+            yield from _menu(_name(one), partners, _("With whom does {name} play?", name=introduced(one.name)))
         else:
             yield Deed(_name(one), admitting(one))
 

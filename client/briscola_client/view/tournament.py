@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from briscola.v1.tournament_pb2 import Contender, Decision, Pairing, TableScores, Tournament, TournamentPlan
 from briscola_client.text.language import N_, _, listed, ngettext, printable, render
-from briscola_client.text.phrases import player_name
+from briscola_client.view.cast import introduced
 from briscola_node.table.tournament import entering
 from briscola_node.table.tournament.course import UNDER_WAY
 from briscola_node.table.tournament.pairings import NOBODY, UNDECIDED, entrants_in, is_bye, is_playable
@@ -111,7 +111,7 @@ class TournamentView:
 
     def name(self, entrant: int) -> str:
         """Safe to print."""
-        return " & ".join(player_name(member.name) for member in self.tournament.entrants[entrant].members)
+        return " & ".join(introduced(member.name) for member in self.tournament.entrants[entrant].members)
 
 
 def format_name(plan_format: str) -> str:
@@ -201,7 +201,7 @@ def roster(view: TournamentView) -> list[str]:
     couples = entering.chosen_couples(players) if view.couples else []
     paired = {one.person for couple in couples for one in couple}
     entries = [*couples, *([one] for one in players if one.person not in paired)]
-    return [" & ".join(player_name(one.name) for one in entry) for entry in entries]
+    return [" & ".join(introduced(one.name) for one in entry) for entry in entries]
 
 
 def table_rows(view: TournamentView) -> list[TableRow]:
@@ -216,7 +216,7 @@ def table_rows(view: TournamentView) -> list[TableRow]:
             figures = [f"{won}{points}" for won, points in zip(rounds, score.points, strict=True)]
         if pairing.played:
             notes.append(_("Matches won: {one} to {other}.", one=pairing.sides[0].won, other=pairing.sides[1].won))
-        if away := [player_name(m.name) for entrant in pair for m in tournament.entrants[entrant].members if m.away]:
+        if away := [introduced(m.name) for entrant in pair for m in tournament.entrants[entrant].members if m.away]:
             notes.append(_("Waiting for {names}.", names=listed(away)))
         elif not pairing.playing and tournament.state == "playing":
             notes.append(_("About to start."))
@@ -310,7 +310,7 @@ def news(before: TournamentView | None, view: TournamentView) -> list[str]:
         return [line for line in (f"{plan_line(view.tournament.plan)}.", headline(view), own_line(view)) if line]
     old, new = before.tournament, view.tournament
     known = {one.person for one in (*old.waiting, *(member for entrant in old.entrants for member in entrant.members))}
-    lines = [_("{name} has joined.", name=player_name(one.name)) for one in new.waiting if one.person not in known]
+    lines = [_("{name} has joined.", name=introduced(one.name)) for one in new.waiting if one.person not in known]
     lines += map(decision_line, _new_decisions(old, new))
     if not view.gathering and headline(view) != headline(before) and new.state in ("playing", "over"):
         lines.append(headline(view))
@@ -334,7 +334,7 @@ def _own_line_before_start(view: TournamentView) -> str:
     couple = next((pair for pair in entering.chosen_couples(view.players_waiting) if own in pair), None)
     lines = []
     if couple:
-        lines.append(_("Your partner is {name}.", name=player_name(couple[couple[0] == own].name)))
+        lines.append(_("Your partner is {name}.", name=introduced(couple[couple[0] == own].name)))
     elif own:
         lines.append(_("Choose a partner, or one will be drawn.") if view.couples else _("You are in."))
     if view.organiser:

@@ -17,8 +17,9 @@ from briscola_client.cli.screens import jsonlines
 from briscola_client.cli.screens.showing import has_terminal, report, show
 from briscola_client.player import Player, Seat
 from briscola_client.streams.jsonform import as_dict
-from briscola_client.text.language import _, printable, render
+from briscola_client.text.language import _, render
 from briscola_client.view import tournament as words
+from briscola_client.view.cast import introduced
 from briscola_node.refusal import Refusal
 from briscola_node.table.tournament.standings import ENDED, standings
 
@@ -149,5 +150,5 @@ def print_standings(standings: Standings) -> None:
     for line in standings.bots:
         rating = f"{line.rating:.0f}±{line.rating_high - line.rating:.0f}"
         counts = map(str, (line.games, line.forfeits, line.faults))
-        table.add_row(Text(printable(line.name)), f"{line.score:.1%}", rating, *counts)
+        table.add_row(Text(introduced(line.name)), f"{line.score:.1%}", rating, *counts)
     Console(highlight=False).print(table)
