@@ -7,56 +7,20 @@ import contextlib
 import os
 import sys
 from collections.abc import Sequence
+from importlib import import_module
 
 from briscola_client import preferences
-from briscola_client.cli.commands import (
-    arena,
-    ask,
-    doctor,
-    history,
-    home,
-    host,
-    join,
-    learn,
-    node,
-    play,
-    profile,
-    puzzles,
-    replay,
-    resume,
-    retry,
-    starter,
-    tables,
-    verify,
-    watch,
-)
 from briscola_client.cli.flags.parser import INTERRUPTED, Parser, add_language, closest, example, home_and_language
 from briscola_client.streams.stdout import respell_where_needed
 from briscola_client.text import language
 from briscola_client.text.language import _, render
 from briscola_node.refusal import Code, Refusal
 
-# In the order in which --help lists them.
+_HOME = "home"
+# The files of commands/, in the order in which --help lists them.
 _COMMANDS = (
-    home,
-    play,
-    host,
-    join,
-    watch,
-    resume,
-    tables,
-    node,
-    learn,
-    puzzles,
-    retry,
-    verify,
-    profile,
-    history,
-    replay,
-    arena,
-    ask,
-    starter,
-    doctor,
+    *(_HOME, "play", "host", "join", "watch", "resume", "tables", "node", "learn", "puzzles", "retry"),
+    *("verify", "profile", "history", "replay", "arena", "ask", "starter", "doctor"),
 )
 
 
@@ -90,12 +54,12 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def parse(words: list[str]) -> argparse.Namespace:
     """Parse the command line. The result's `run` carries out the command. A mistake prints one line and exits."""
-    parser, commands = _parser()
     words = _command_first(words)
     if words[0] == "help":
         words = _command_first([*words[1:], "--help"])
-    if not words[0].startswith("-") and words[0] not in commands:
-        listed = [name for name in commands if name != home.NAME]
+    parser = _parser([words[0]] if words[0] in _COMMANDS else _COMMANDS)  # Loading them all would slow every start.
+    if not words[0].startswith("-") and words[0] not in _COMMANDS:
+        listed = [name for name in _COMMANDS if name != _HOME]
         if meant := closest(words[0], [*listed, "help"]):
             parser.error(
                 _('There is no "{word}" here. Did you mean {meant}?', word=words[0], meant=f"briscola {meant}")
@@ -111,7 +75,7 @@ def _command_first(words: list[str]) -> list[str]:
         start += 1 if "=" in words[start] else 2
     if words[start:] and not words[start].startswith("-"):
         return [words[start], *words[:start], *words[start + 1 :]]
-    return [home.NAME, *words] if {"-h", "--help", "--version"}.isdisjoint(words) else words
+    return [_HOME, *words] if {"-h", "--help", "--version"}.isdisjoint(words) else words
 
 
 class _Version(argparse.Action):
@@ -124,8 +88,8 @@ class _Version(argparse.Action):
         parser.exit()
 
 
-def _parser() -> tuple[argparse.ArgumentParser, list[str]]:
-    """The parser, and the names of its commands."""
+def _parser(names: Sequence[str]) -> argparse.ArgumentParser:
+    """A parser that knows these commands."""
     # argparse's own words come from our catalogues too.
     vars(argparse)["_"] = lambda words: words and _(words)
     parser = Parser(
@@ -136,6 +100,6 @@ def _parser() -> tuple[argparse.ArgumentParser, list[str]]:
     parser.add_argument("--version", action=_Version, nargs=0, help=_("show the version and exit"))
     add_language(parser)
     commands = parser.add_subparsers(title=_("commands"), metavar="COMMAND", required=True)
-    for module in _COMMANDS:
-        module.add_parser(commands)
-    return parser, list(commands.choices)
+    for name in names:
+        import_module(f"briscola_client.cli.commands.{name}").add_parser(commands)
+    return parser

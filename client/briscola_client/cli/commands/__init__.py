@@ -1,5 +1,5 @@
 """One file a command, with its flags, its options and what it does.
 
-Every run imports all of these files to build the parser. So that `--help` and the small commands start quickly, each
-file imports what is heavy (protobuf, gRPC, asyncio, rich) inside the functions that need it.
+`briscola --help` imports all of these files. So that it and the small commands start quickly, each file imports what is
+heavy (protobuf, gRPC, asyncio, rich) inside the functions that need it.
 """

@@ -10,11 +10,9 @@ from briscola_client.cli.flags.parser import Commands, command, runs
 from briscola_client.text.language import _
 from briscola_node.refusal import Code, Refusal
 
-NAME = "home"
-
 
 def add_parser(commands: Commands) -> None:
-    parser = command(commands, NAME, _("Open the home screen."), "briscola --web", listed=False)
+    parser = command(commands, "home", _("Open the home screen."), "briscola --web", listed=False)
     groups.add_screen(parser)
     groups.add_guests(parser)
     groups.add_node(parser)
