@@ -76,7 +76,8 @@ def test_the_language_may_come_before_the_command():
 
 
 def test_the_parser_imports_nothing_heavy():
-    code = "import sys; from briscola_client.cli import parse; parse(['history']); print(*sys.modules)"
-    loaded = run("-c", code, command=[sys.executable]).stdout.split()
+    # --help builds every command's parser.
+    code = "import sys, atexit; from briscola_client.cli import parse; atexit.register(lambda: print(*sys.modules))"
+    loaded = run("-c", f"{code}; parse(['--help'])", command=[sys.executable]).stdout.split()
     assert "briscola_client.cli.commands.host" in loaded
     assert {"asyncio", "google.protobuf", "grpc", "numpy", "rich", "textual"}.isdisjoint(loaded)
