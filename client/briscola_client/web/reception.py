@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import contextlib
-from collections.abc import Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
 
 from briscola.v1.player_pb2 import Ticket
 from briscola_client.player import Player, Refusal, Seat
@@ -16,9 +16,10 @@ from briscola_node.refusal import Code
 
 # A page that is reloading is back within this time, and nobody need hear that it was away.
 AWAY_AFTER_S = 3.0
+_OWNER = ""  # In place of a token. No guest's is empty.
 
 
-async def after_reloading(tell_presence: Callable[[], Awaitable[None]]) -> None:
+async def _after_reloading(tell_presence: Callable[[], Awaitable[None]]) -> None:
     await asyncio.sleep(AWAY_AFTER_S)
     await tell_presence()
 
@@ -38,6 +39,7 @@ class Reception:
         self._on_change = on_change
         self._viewpoints: dict[str, Viewpoint] = {}
         self._pages: dict[str, int] = {}
+        self._owners_pages = 0
         self._kept: dict[str, str] = {}  # By ticket, for the tables that are stored: "match" or "table".
         self._going_away: dict[str, asyncio.Task[None]] = {}
 
@@ -93,8 +95,27 @@ class Reception:
             if token not in self._book.entries and (viewpoint := self._viewpoints.pop(token, None)):
                 await viewpoint.stop()
             else:
-                self._going_away[token] = asyncio.create_task(after_reloading(lambda: self._tell_presence(token)))
+                self._going_away[token] = asyncio.create_task(_after_reloading(lambda: self._tell_presence(token)))
         self._on_change()
+
+    @contextlib.asynccontextmanager
+    async def owners_page(self) -> AsyncIterator[None]:
+        """An owner who closes the last tab is shown as away, like a guest."""
+        self._owners_pages += 1
+        try:
+            if going := self._going_away.pop(_OWNER, None):
+                going.cancel()
+                await self._tell_owners_presence()
+            yield
+        finally:
+            self._owners_pages -= 1
+            if not self._owners_pages:
+                self._going_away[_OWNER] = asyncio.create_task(_after_reloading(self._tell_owners_presence))
+
+    async def _tell_owners_presence(self) -> None:
+        # A tournament calls nobody who is away, and its player may have left a program to play with the tab closed.
+        if self._owner.view.evening.table.options.start == "host":
+            await self._owner.set_away(not self._owners_pages)
 
     async def sit(self, token: str, name: str, *, watch: bool) -> None:
         """Sit at the owner's table or, if none is open, wait for the next."""

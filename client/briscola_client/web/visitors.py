@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import asyncio
 import contextlib
 import secrets
 from abc import ABC, abstractmethod
@@ -22,7 +21,7 @@ from briscola_client.web.changes import Changes
 from briscola_client.web.coach_calls import CoachCalls
 from briscola_client.web.form_calls import FormCalls
 from briscola_client.web.owner_secrets import OwnerSecrets
-from briscola_client.web.reception import Reception, after_reloading
+from briscola_client.web.reception import Reception
 from briscola_client.web.view_json import Json
 from briscola_client.web.viewpoint import Viewpoint
 from briscola_node.names import checked_name
@@ -138,8 +137,6 @@ class Owner(Visitor):
         self._language = get_language()
         # By this, a tab that reconnects can tell that the node has been started again.
         self._run = secrets.token_hex(8)
-        self._pages = 0
-        self._going_away: asyncio.Task[None] | None = None
         self._allow(self._at_seat, "AddBot", "FreeSeat")
         self._allow(self._go, "CreateTable", "JoinTable", "ResumeTable")
         self.calls |= {
@@ -178,23 +175,8 @@ class Owner(Visitor):
             "guests_seated": self._reception.seated,
         }
 
-    @contextlib.asynccontextmanager
-    async def present(self) -> AsyncIterator[None]:
-        self._pages += 1
-        try:
-            if self._going_away:
-                self._going_away.cancel()
-                await self._tell_presence()
-            yield
-        finally:
-            self._pages -= 1
-            if not self._pages:
-                self._going_away = asyncio.create_task(after_reloading(self._tell_presence))
-
-    async def _tell_presence(self) -> None:
-        # A tournament calls nobody who is away, and its player may have left a program to play with the tab closed.
-        if self.viewpoint.view.evening.table.options.start == "host":
-            await self.viewpoint.set_away(not self._pages)
+    def present(self) -> contextlib.AbstractAsyncContextManager[None]:
+        return self._reception.owners_page()
 
     async def _tables(self, fields: Json) -> Json:
         return {"tables": list(map(evening_json.listing_json, await self._player.tables()))}

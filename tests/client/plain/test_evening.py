@@ -1,4 +1,4 @@
-"""A lasting table in plain mode, through real nodes."""
+"""An evening in plain mode, through real nodes."""
 
 import pytest
 
@@ -43,7 +43,30 @@ async def test_an_evening_is_arranged_played_and_closed_by_typing(owner, sit):
     await ana.reads("Type start")
     ana.type("close", "yes")
     assert await bo.sitting is None
-    assert "closed the table" in bo.screen
+    assert await ana.sitting is None
+    for user in (ana, bo):
+        await user.reads("(?s)Cy and Ana share the evening!.*closed the table")
+
+
+async def test_a_deputy_is_appointed_the_bench_pauses_and_a_guest_is_known_again_by_typing(owner, sit):
+    seat = await (await owner("Ana")).create_table("Ana", Settings(turn_time_ms=0), lasting=True)
+    old = await seat.add_guest("Bo")
+    ana, cy = sit(seat), sit(await (await owner("Cy")).join_table(seat.invite, "Cy", lasting=True))
+    await ana.reads("Cy is on the bench")
+    ana.type("deputy cy")
+    await cy.reads("Cy can now start matches")
+    cy.type("start")
+    await cy.reads("Round 1")
+    cy.type("pause")
+    await ana.reads("Cy paused the match")
+    await cy.reads("Type continue")
+    cy.type("continue")
+    await ana.reads("Cy ends the pause")
+    await old.set_away(True)
+    await seat.add_guest("Bo")
+    await ana.reads("Is Bo 2 the same person as Bo, on another phone[?]\nIf so, type same")
+    ana.type("same")
+    await evening(seat, lambda table: [person.name for person in table.people] == ["Ana", "Bo", "Cy"])
 
 
 async def test_a_guests_seat_is_given_away_and_a_lost_players_is_filled_by_choice(owner, sit):

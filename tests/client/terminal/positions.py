@@ -184,5 +184,6 @@ POSITIONS = {
     "won": lambda: then(ended(6, winner=0, teams=True), evening=evening(seats=6)),
     "lost": lambda: ended(4, winner=1),
     "seats": lambda: at_the_seats(seats=6),
+    "standings": lambda: then(at_the_seats(seats=6, ended=True), closed={"code": "table_closed"}),
     "league": league,
 }

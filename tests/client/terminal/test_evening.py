@@ -1,4 +1,4 @@
-"""A lasting table in the terminal, through real nodes."""
+"""An evening in the terminal, through real nodes."""
 
 import pytest
 
@@ -66,7 +66,7 @@ async def test_a_host_with_no_seat_follows_two_matches_with_no_key(owner, tmp_pa
             await t.sees("to draw")
             await guests[0].play_on()
             await t.until(lambda number=number: t.view.evening.table.matches == number)
-            await t.sees("Start when you like.", "Cy   ★")
+            await t.sees("Waiting for Cy and Di to be ready.", "Cy   ★")
 
 
 async def test_a_pause_stops_both_screens_and_either_can_end_it(owner, tmp_path):
@@ -114,3 +114,27 @@ async def test_somebody_who_comes_after_a_match_sees_the_seats_and_its_score(own
     theirs = await bo.join_table(mine.invite, "Bo", lasting=True)
     async with terminal(bo, theirs, home=tmp_path / "bo", pace=10_000) as t:
         await t.sees("You are on the bench", "★ 1")
+
+
+@pytest.mark.long
+async def test_the_host_appoints_a_deputy_knows_a_guest_again_and_ends_with_the_standings(owner, tmp_path):
+    ana = await owner("ana")
+    mine = await ana.create_table("Ana", NO_CLOCK, lasting=True)
+    cy = await mine.add_guest("Cy")
+    async with terminal(ana, mine, home=tmp_path / "ana") as t:
+        await t.click("2  Cy")
+        await t.click("Let Cy run the evening")
+        await t.sees("guest, deputy")
+        await cy.start()
+        await t.sees("34 to draw")
+        await mine.move("resign")
+        await t.sees("You play the next match, against Cy.")
+        await t.press("enter")
+        await cy.set_away(True)
+        await mine.add_guest("Cy")
+        await t.click("Bench  Cy 2")
+        await t.click("This is Cy, on another phone")
+        await t.loses("Bench")
+        await t.press("q")
+        await t.click("End the evening for everybody")
+        await t.sees("The evening is over", "Cy wins the evening!")

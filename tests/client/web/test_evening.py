@@ -161,7 +161,7 @@ async def test_phones_run_an_evening_from_the_first_match_to_the_podium(browser,
     await evenings.evening(seat, lambda table: evenings.person_in(table, "Di").away)
     await from_menu(cy, "Resign")
     await press(cy, "Resign")
-    await expect(television.locator(".outcome h2")).to_have_text("Bo wins the match.")
+    await expect(television.locator(".final-score h2")).to_have_text("Bo wins the match.")
     await expect(television.locator(".up-next")).to_have_text("Up next: Bo against Di.")
     await skip_to(cy, ".next-for-you")
     await expect(cy.locator(".next-for-you")).to_have_text("You are on the bench, and next for a seat.")

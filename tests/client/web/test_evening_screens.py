@@ -97,7 +97,7 @@ async def test_calls_results_and_the_podium_are_translated(browser, tmp_path, la
         with speaking(language):
             async with serve(Player(service, ""), service.seat, home=tmp_path, name="Ana") as served:
                 await page.goto(served.url)
-                await page.locator(".gathering, .outcome h2, .next-for-you").filter(visible=True).first.wait_for()
+                await page.locator(".gathering, .final-score h2, .next-for-you").filter(visible=True).first.wait_for()
                 assert await untranslated(page, language, [*LONG_NAMES, staged.WATCHER]) == [], name
                 await page.goto("about:blank")
 

@@ -61,7 +61,7 @@ function verdict(view, { headline, details, winners, scored }) {
     h(
       won(side) ? "li.won" : "li",
       h(
-        ".faces",
+        ".heads",
         side.seats.map((seat) => avatar(view.seats[seat])),
       ),
       h("bdi", side.names),
@@ -79,7 +79,7 @@ export class Television {
   #trumps = h(".trumps");
   #sides = h(".sides");
   #seats = h("ol.places");
-  #verdict = h(".outcome");
+  #verdict = h(".final-score");
   #caption = h(".caption");
   #foot = h(".credits");
   /** @type {{item: HTMLElement, name: HTMLElement, card: HTMLImageElement, gain: HTMLElement}[]} */
