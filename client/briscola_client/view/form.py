@@ -19,6 +19,7 @@ from briscola_client.text.phrases import ROOM_NAMES, room_name, seconds_phrase, 
 from briscola_client.view import cast
 from briscola_client.view.evening import ROTATIONS, EveningView
 from briscola_client.view.form_fields import (
+    NO,
     Competition,
     Field,
     Filling,
@@ -214,6 +215,15 @@ FIELDS: tuple[Field, ...] = (
         no=N_("Plays too"),
         yes=N_("Does not play"),
     ),
+    Tick(
+        name="internet",
+        label=N_("Friends elsewhere"),
+        path="internet",
+        purposes=("host",),
+        sentence=N_("Let friends join over the internet, through a public relay"),
+        yes=N_("Over the internet"),
+        note=lambda filling: _("An invite that works from anywhere, through a volunteer's public relay."),
+    ),
     Number(
         name="grace",
         label=N_("Time to come back"),
@@ -247,6 +257,8 @@ FIELDS: tuple[Field, ...] = (
         sentence=N_("Private: by invite only"),
         no=N_("Anyone on this network"),
         yes=N_("By invite"),
+        # A table on the internet is always private.
+        applies=lambda filling: filling.answers["internet"] == NO,
         rare=True,
     ),
 )

@@ -124,6 +124,8 @@ class Listener:
 
 
 def _bind(interface: str, port: int) -> socket.socket:
+    # With no interface it is all of them, over IPv6 too: the machine may later join a network that has nothing else.
+    interface = interface or ("::" if socket.has_dualstack_ipv6() else "0.0.0.0")
     family = socket.AF_INET6 if ":" in interface else socket.AF_INET
     return socket.create_server(
         (interface, port), family=family, dualstack_ipv6=interface == "::" and socket.has_dualstack_ipv6()

@@ -10,6 +10,8 @@ from briscola_node.refusal import Code, Refusal
 DEFAULT_PORT = 47440
 LOOPBACK = "127.0.0.1"
 PUBLIC_RELAY = "transit.magic-wormhole.io:4001"
+# No system-independent call tells of a change of address, so whoever shows one looks again this often.
+LOOK_AROUND_S = 2.0
 
 
 def join_address(host: str, port: int) -> str:

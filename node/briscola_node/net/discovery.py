@@ -1,4 +1,4 @@
-"""Finding tables on the LAN, by multicast DNS.
+"""Finding tables on the LAN, and naming the guests' page there, by multicast DNS.
 
 A record is a hint: anybody can send one, and it may outlive its node. Probe what `browse` finds before listing it.
 Nothing here fails. Where multicast does not work, nothing is found, and invites still do.
@@ -18,6 +18,7 @@ from zeroconf import DNSQuestionType, Error, InterfaceChoice, IPVersion, Service
 from zeroconf.asyncio import AsyncServiceBrowser, AsyncServiceInfo, AsyncZeroconf
 
 SERVICE = "_briscola._tcp.local."
+PAGE_SERVICE = "_briscola-page._tcp.local."
 RECORD_VERSION = "1"
 # Bounds on the probing that other machines' records can ask of this one.
 MAX_FOUND = 64
@@ -99,14 +100,37 @@ async def _announce(table_id: bytes, port: int, addresses: list[str], withdrawn:
         server=f"{label}.local.",
         parsed_addresses=hosts[:MAX_ADDRESSES],
     )
+    async with _registered(record, hosts):
+        await withdrawn.wait()
+
+
+@contextlib.asynccontextmanager
+async def announcing_page(port: int, hosts: list[str]) -> AsyncIterator[list[str]]:
+    """Announce a name for the guests' page at these numeric hosts. Gives it, or none if it cannot be announced."""
+    # It is not the machine's own name: the system may announce that too, and would rename the machine on hearing ours.
+    # The port was picked at random and is kept between runs, so phones find the same name after a restart.
+    label = f"briscola-{port}"
+    record = ServiceInfo(
+        PAGE_SERVICE, f"{label}.{PAGE_SERVICE}", port=port, server=f"{label}.local.", parsed_addresses=hosts
+    )
+    async with _registered(record, hosts) as registered:
+        yield [f"{label}.local"] if registered else []
+
+
+@contextlib.asynccontextmanager
+async def _registered(record: ServiceInfo, hosts: list[str]) -> AsyncIterator[bool]:
+    """Answer for the record during the block, on these hosts' interfaces. Gives whether that is possible."""
     async with _zeroconf(hosts) as zeroconf:
-        if zeroconf is None:
-            return
-        with contextlib.suppress(Error):
-            # The name is random, so the usual search for a namesake would only delay the first answer.
-            greeting = await zeroconf.async_register_service(record, cooperating_responders=True)
-            await withdrawn.wait()
-            asyncio.ensure_future(greeting).cancel()
+        greeting = None
+        if zeroconf:
+            with contextlib.suppress(Error):
+                # The name is random, so the usual search for a namesake would only delay the first answer.
+                greeting = await zeroconf.async_register_service(record, cooperating_responders=True)
+        try:
+            yield greeting is not None
+        finally:
+            if greeting:
+                asyncio.ensure_future(greeting).cancel()
 
 
 async def _browse(wait_s: float, hosts: list[str] | None, *, unicast: bool) -> dict[str, Found]:

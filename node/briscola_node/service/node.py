@@ -5,6 +5,7 @@ from __future__ import annotations
 import asyncio
 from pathlib import Path
 
+from briscola_node.net.addresses import LOOK_AROUND_S
 from briscola_node.net.awake import stay_awake_while
 from briscola_node.service.matches.lifetime import Progress
 from briscola_node.service.runtime.resources import Resources
@@ -14,7 +15,6 @@ from briscola_node.service.tables.tables import Tables
 from briscola_node.store.identity import Identity
 from briscola_node.table.state import is_over
 
-_LOOK_AROUND_S = 5.0
 # How long a closing node lets its links send what they still hold.
 LAST_WORDS_S = 3.0
 
@@ -67,7 +67,7 @@ class Node:
 
     async def _follow_addresses(self) -> None:
         while True:
-            await asyncio.sleep(_LOOK_AROUND_S)
+            await asyncio.sleep(LOOK_AROUND_S)
             if await self.resources.location.refresh():
                 for match in self.tables.matches:
                     match.mesh.hear_whereabouts(self.resources.location.whereabouts)
