@@ -13,7 +13,7 @@ from briscola_client.plain.vocabulary import COMMANDS, command_in, command_like,
 from briscola_client.player import Refusal, Seat
 from briscola_client.text import howto
 from briscola_client.text.language import _, printable
-from briscola_client.view import aids, coaching, costs, evening, lost_seats, signals
+from briscola_client.view import aids, coaching, costs, evening, inviting, lost_seats, signals
 from briscola_client.view.cast import STAND_IN
 from briscola_client.view.feed import Feed
 from briscola_client.view.gate import TurnKey, turn_key
@@ -61,7 +61,7 @@ class Commands:
         # The turn that was on the screen when the present line was entered.
         self._in_sight: TurnKey | None = None
         self._if_confirmed: Callable[[], Awaitable[None]] | None = None
-        self._invitation = 0
+        self._address = ""
         self._menus = tournament.Menus()
         self._answered: TurnKey | None = None
         self.leaving = False
@@ -105,13 +105,7 @@ class Commands:
 
     def invitation(self) -> list[str]:
         """How others get in, at the address that the user last chose."""
-        reached = self.view.reached
-        invite = reached.invitations[self._invitation].invite if reached and reached.invitations else self._seat.invite
-        # When its creator has gone, a lasting table is reached through whoever keeps it.
-        keepers = self.view.evening.table.invite
-        return descriptions.invitation(
-            self.view, keepers if keepers and reached and keepers != reached.invite else invite
-        )
+        return descriptions.invitation(self.view, inviting.chosen(self.view, self._address).invite)
 
     def _choice(self, line: str) -> str:
         """The move that a line makes on the open turn."""
@@ -163,11 +157,10 @@ class Commands:
         self._write(*self.invitation())
 
     async def _do_address(self, rest: str) -> None:
-        invitations = self.view.reached.invitations if self.view.reached else ()
-        if len(invitations) < 2:
+        if len(inviting.invitations(self.view)) < 2:
             raise Refusal("This computer has no other address.", Code.NOT_FOUND)
-        self._invitation = (self._invitation + 1) % len(invitations)
-        self._write(_("At {address}:", address=printable(invitations[self._invitation].address)), *self.invitation())
+        self._address = inviting.next_address(self.view, self._address)
+        self._write(_("At {address}:", address=printable(self._address)), *self.invitation())
 
     async def _do_score(self, rest: str) -> None:
         if not (scores := descriptions.scores(self.view)):

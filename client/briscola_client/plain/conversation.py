@@ -13,6 +13,7 @@ from briscola_client.plain.vocabulary import command_in, is_choice
 from briscola_client.player import Refusal, Seat
 from briscola_client.text.language import _, printable, render
 from briscola_client.text.phrases import seconds_phrase, stakes_line
+from briscola_client.view import inviting
 from briscola_client.view.cast import USUAL_BOT
 from briscola_client.view.coaching import can_review
 from briscola_client.view.feed import Feed
@@ -110,6 +111,8 @@ class Conversation:
         match moment.kind:
             case "table" if before.reached is None:
                 told = [descriptions.heading(view)]
+            case "table" if inviting.has_moved(before, view):
+                told = [inviting.moved_line(), *self._commands.invitation()]
             case "evening":
                 told += self._between_matches(before)
                 if view.started and not view.over and (view.evening.between_matches or _reseated(before, view)):

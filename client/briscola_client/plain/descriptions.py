@@ -6,7 +6,7 @@ from briscola_client.plain import gathering, tournament
 from briscola_client.text.howto import SUITS
 from briscola_client.text.language import _, card_name, listed, ngettext, printable, the_card
 from briscola_client.text.phrases import player_name, points_phrase, stakes_line, terms
-from briscola_client.view import chiamata, coaching, evening, interruptions, lost_seats, signals
+from briscola_client.view import chiamata, coaching, evening, interruptions, inviting, lost_seats, signals
 from briscola_client.view.narration import partner_cards_line, rounds_line, score
 from briscola_client.view.results import round_lines
 from briscola_client.view.table import TableView, Trick
@@ -33,6 +33,8 @@ def heading(view: TableView) -> str:
 
 
 def invitation(view: TableView, invite: str) -> list[str]:
+    if inviting.has_relay(view):
+        return [inviting.elsewhere_line(), "", *inviting.message(view, invite), ""]
     if view.evening.is_league:
         for_bots = f"{_('For a bot, add:')} --bot BOT --matches 0"
         return [_("Entrants join with:"), f"briscola join {printable(invite)}", for_bots]

@@ -8,14 +8,14 @@ from textual.content import Content
 from textual.widgets import OptionList, Static
 from textual.widgets.option_list import Option
 
-from briscola.v1.events_pb2 import Invitation, TableReached
+from briscola.v1.events_pb2 import Invitation
 from briscola_client.player import Seat
-from briscola_client.terminal import people
+from briscola_client.terminal import people, relay
 from briscola_client.terminal.dialogs import Menu
 from briscola_client.terminal.log import Remark
 from briscola_client.text.language import _, printable
 from briscola_client.text.phrases import stakes_line
-from briscola_client.view import cast, evening, tournament
+from briscola_client.view import cast, evening, inviting, tournament
 from briscola_client.view.table import TableView
 
 
@@ -25,8 +25,8 @@ class LobbyPanel(Vertical):
     def __init__(self) -> None:
         super().__init__()
         self._rows: list[str] = []
-        self._table = TableReached()
-        self._address_changes = 0
+        self._view = TableView()
+        self._address = ""
         self._league = False
 
     def compose(self) -> ComposeResult:
@@ -40,10 +40,7 @@ class LobbyPanel(Vertical):
         self.query_one("#talk").anchor()
 
     def show(self, view: TableView, remarks: list[Remark]) -> None:
-        self._table = view.reached or TableReached()
-        if view.evening.table.invite not in ("", self._table.invite):
-            # The table's creator has gone, so newcomers need the invite of the node that keeps it now.
-            self._table = TableReached(invite=view.evening.table.invite, private=self._table.private)
+        self._view = view
         self._league = view.evening.is_league
         self._show_invitation()
         lines = (
@@ -69,7 +66,7 @@ class LobbyPanel(Vertical):
         rotates = shown.rotation in evening.ROTATIONS and shown.rotation != "keep"
         seats.border_title = Content(title)
         seats.border_subtitle = Content(_(evening.ROTATIONS[shown.rotation][0]) if rotates else "")
-        seats.set_class(self._league, "league")
+        seats.set_class(self._league and not inviting.has_relay(view), "league")  # The message needs the room.
         stakes = self.query_one("#stakes", Static)
         stakes.update(Content(" ".join(filter(None, notes))))
         stakes.display = any(notes)
@@ -81,12 +78,14 @@ class LobbyPanel(Vertical):
             seats.highlighted = first if current is None else min(current, len(rows) - 1)
 
     def show_next_address(self) -> None:
-        self._address_changes += 1
+        self._address = inviting.next_address(self._view, self._address)
         self._show_invitation()
 
     def copy_invite(self) -> None:
         # A terminal does not report whether it has copied, so the message cannot promise that it has.
-        self.app.copy_to_clipboard(f"briscola join {self._invitation.invite}")
+        invite = self._invitation.invite
+        lines = inviting.message(self._view, invite) if inviting.has_relay(self._view) else [f"briscola join {invite}"]
+        self.app.copy_to_clipboard("\n".join(lines))
         self.notify(
             _(
                 "Your terminal was asked to copy the invite. macOS Terminal cannot: there, select it holding Fn. "
@@ -97,17 +96,19 @@ class LobbyPanel(Vertical):
 
     @property
     def _invitation(self) -> Invitation:
-        choices = self._table.invitations or [Invitation(address=self._table.address, invite=self._table.invite)]
-        return choices[self._address_changes % len(choices)]
+        return inviting.chosen(self._view, self._address)
 
     def _show_invitation(self) -> None:
-        if self._league:
+        if inviting.has_relay(self._view):
+            text = relay.message_text(self._view, self._invitation.invite)
+        elif self._league:
             command = f"briscola join {printable(self._invitation.invite)}"
             for_bots = f"{_('For a bot, add:')} --bot BOT --matches 0"
             text = Content.assemble(_("Entrants join with:"), " ", (command, "bold $primary"), "\n", for_bots)
         else:
-            several = len(self._table.invitations) > 1
-            text = _invitation_text(self._invitation, private=self._table.private, among_several=several)
+            several = len(inviting.invitations(self._view)) > 1
+            private = bool(self._view.reached and self._view.reached.private)
+            text = _invitation_text(self._invitation, private=private, among_several=several)
         self.query_one("#invite", Static).update(text)
 
 

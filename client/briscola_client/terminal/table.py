@@ -24,6 +24,7 @@ from briscola_client.terminal.menus import Menus
 from briscola_client.terminal.notices import prompt
 from briscola_client.terminal.pages import Guide, Story
 from briscola_client.terminal.painted import Key, KeyBar, Painted
+from briscola_client.terminal.relay import RelayTrouble
 from briscola_client.terminal.review import open_review
 from briscola_client.terminal.sitting import Sitting
 from briscola_client.text.language import _, render
@@ -63,6 +64,7 @@ class TableScreen(Screen[None]):
 
     def compose(self) -> ComposeResult:
         yield Horizontal(self._lines["terms"], self._lines["host"], id="header")
+        yield RelayTrouble()
         yield from (self._felt, self._lobby, self._lines["prompt"], self._chat, self._bar)
 
     def on_mount(self) -> None:
@@ -95,6 +97,7 @@ class TableScreen(Screen[None]):
         self._felt.display, self._lobby.display = not at_the_seats, at_the_seats
         if at_the_seats:
             self._lobby.show(sitting.view, sitting.log.remarks)
+        self.query_one(RelayTrouble).show(sitting.view, self.query_one("#header"), at_the_felt=not at_the_seats)
         if not self._chat.display:
             self.set_focus(self._lobby.query_one(OptionList) if at_the_seats else None)
         left, right = bars.heading(sitting, self.size.width - 4)

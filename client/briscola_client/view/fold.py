@@ -73,6 +73,8 @@ def _at_table(view: TableView, kind: str, event: events.Event) -> TableView:
         case "returned":
             cleared = replace(_cleared(view), settings=view.settings, sides=view.sides)
             return replace(cleared, evening=evening.fold(view.evening, event))
+        case "relay_changed":
+            return replace(view, relay_trouble=None if event.relay_changed.reachable else event.relay_changed.why)
         case "host_changed":
             return replace(view, host=printable(event.host_changed.host))
         case "autopilot":
@@ -257,6 +259,7 @@ def _cleared(view: TableView) -> TableView:
     """The table with nothing left on it of the last match."""
     return TableView(
         reached=view.reached,
+        relay_trouble=view.relay_trouble,
         host=view.host,
         hosting=view.hosting,
         autopilot=view.autopilot,

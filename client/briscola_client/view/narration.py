@@ -6,7 +6,7 @@ from briscola.v1 import events_pb2 as events
 from briscola_client.text.howto import SUITS
 from briscola_client.text.language import _, listed, ngettext, printable, the_card
 from briscola_client.text.phrases import player_name, points_phrase, seconds_phrase, stakes_line
-from briscola_client.view import chiamata, coaching, evening, interruptions, lost_seats
+from briscola_client.view import chiamata, coaching, evening, interruptions, inviting, lost_seats
 from briscola_client.view.fold import Moment
 from briscola_client.view.results import match_result, refusal_line, round_lines, round_result
 from briscola_client.view.signals import signal_line
@@ -89,6 +89,8 @@ def _interruption(moment: Moment) -> list[str]:
         case "away" if not event.away.held and event.away.seat not in before.away.keys() - before.away_held:
             name, time = view.name(event.away.seat), seconds_phrase(event.away.time_left_ms)
             return [_("{name} is away. The match waits {time} before anything is decided.", name=name, time=time)]
+        case "relay_changed":
+            return inviting.relay_news(before, view)
         case "back":
             return [_("{name} is back.", name=view.name(event.back.seat))]
         case "held_up" if view.held_up_by:

@@ -18,7 +18,7 @@ from briscola.v1.events_pb2 import (
     TableReached,
     Turn,
 )
-from briscola.v1.game_pb2 import Occupant, Settings
+from briscola.v1.game_pb2 import Occupant, Settings, Text
 from briscola.v1.profile_pb2 import Advice
 from briscola_client.text.language import _, listed, printable
 from briscola_client.text.phrases import player_name
@@ -90,6 +90,8 @@ class TableView:
 
     # The table. `reached` is None until the node has reached it.
     reached: TableReached | None = None
+    # Why the table's relay cannot be reached, for as long as it cannot.
+    relay_trouble: Text | None = None
     settings: Settings = field(default_factory=Settings)
     sides: tuple[Side, ...] = ()
     # The node that relays the match. A screen shows `host_name` instead.

@@ -5,18 +5,17 @@ from __future__ import annotations
 import asyncio
 import contextlib
 import secrets
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator
 from pathlib import Path
 
 from briscola_client.player import Player, Refusal, Seat
 from briscola_client.web import bookmark
 from briscola_client.web.backups import BackupRoutes, Backups
 from briscola_client.web.changes import Changes
-from briscola_client.web.guard import own_names
+from briscola_client.web.guest_links import FollowHosts, GuestLinks
 from briscola_client.web.guestbook import Guestbook
 from briscola_client.web.listener import Listener
 from briscola_client.web.owner_secrets import OwnerSecrets
-from briscola_client.web.qr import qr_image
 from briscola_client.web.reception import Reception
 from briscola_client.web.view_json import Json
 from briscola_client.web.viewpoint import Viewpoint
@@ -33,12 +32,9 @@ class Served:
     """The running listeners. `url` and `guest_url` are their pages, tokens included; without guests, that is empty."""
 
     def __init__(
-        self, player: Player, home: Path, name: str, listen_host: str = "", lan_hosts: Sequence[str] = ()
+        self, player: Player, home: Path, name: str, listen_host: str = "", lan_hosts: FollowHosts | None = None
     ) -> None:
         self.url = ""
-        self.guest_url = ""
-        # The guests' page at each of this machine's addresses, with its QR code.
-        self.guest_links: list[Json] = []
         self.offers_backups = False
         self.secrets = OwnerSecrets()
         self._home = home
@@ -46,7 +42,8 @@ class Served:
         self._quit = False
         self._visited = False
         self._listen_host = listen_host.strip("[]")
-        self._lan_hosts = list(lan_hosts or [self._listen_host or "127.0.0.1"])
+        self._links = GuestLinks(self._listen_host, lan_hosts, self._note)
+        self.guest_links: list[Json] = self._links.links
         self._player = player
         self._own_listener: Listener | None = None
         self._guests_listener: Listener | None = None
@@ -76,6 +73,13 @@ class Served:
     def at_lasting_table(self) -> bool:
         return self._viewpoint.busy and self._viewpoint.view.evening.lasts
 
+    @property
+    def guest_url(self) -> str:
+        return str(self.guest_links[0]["url"]) if self.guest_links else ""
+
+    def follow_guest_url(self) -> AsyncIterator[str]:
+        return self._changes.follow(lambda: self.guest_url)
+
     def quit(self) -> None:
         self._quit = True
         self._changes.note()
@@ -85,20 +89,11 @@ class Served:
         async with self._switching_phones:
             if self._guests_listener:
                 return
-            listen_host = self._listen_host or (
-                "::" if any(":" in hostname for hostname in self._lan_hosts) else "0.0.0.0"
-            )
-            names = own_names() | {hostname.lower() for hostname in self._lan_hosts}
-            listener = Listener(self._admit_guest, names, self._note)
-            port = await _start(listener, listen_host, self._guestbook.port)
+            listener = Listener(self._admit_guest, self._links.names, self._note)
+            port = await _start(listener, self._listen_host, self._guestbook.port)
             self._guests_listener = listener
             self._guestbook.open(port)
-            hostnames = [f"[{hostname}]" if ":" in hostname else hostname for hostname in self._lan_hosts]
-            urls = [f"http://{hostname}:{port}/#{self._guestbook.key}" for hostname in hostnames]
-            # The list is extended and not replaced, because a phone that has connected meanwhile holds it already.
-            self.guest_links += await asyncio.to_thread(lambda: [{"url": url, "qr": qr_image(url)} for url in urls])
-            self.guest_url = urls[0]
-            self._note()
+            await self._links.start(port, self._guestbook.key)
 
     async def turn_phones_off(self) -> None:
         async with self._switching_phones:
@@ -106,7 +101,8 @@ class Served:
                 raise Refusal("A guest is playing. Turn phones off after the match.", Code.NOT_ALLOWED)
             await self._reception.close()
             if listener := self._guests_listener:
-                self._guests_listener, self.guest_links, self.guest_url = None, [], ""
+                self._guests_listener = None
+                await self._links.stop()
                 await listener.stop(for_good=True)
             self._note()
 
@@ -169,7 +165,7 @@ class Served:
             if self._guests_listener and not self._busy and not await _has_table_to_return_to(self._player):
                 await self.turn_phones_off()
         finally:
-            await asyncio.gather(*(listener.stop() for listener in self._listeners))
+            await asyncio.gather(self._links.stop(), *(listener.stop() for listener in self._listeners))
             await asyncio.gather(self._viewpoint.stop(), self._reception.stop())
 
 
@@ -192,7 +188,7 @@ async def serve(
     name: str,
     guests: bool = False,
     listen_host: str = "",
-    lan_hosts: Sequence[str] = (),
+    lan_hosts: FollowHosts | None = None,
     remember: bool = False,
     backups: Backups | None = None,
 ) -> AsyncIterator[Served]:

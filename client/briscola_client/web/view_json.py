@@ -17,6 +17,7 @@ from briscola_client.view.results import RoundRow, result, round_rows
 from briscola_client.view.table import Side, TableView, Trick
 from briscola_client.web.coaching_json import coaching_json
 from briscola_client.web.company_json import chiamata_json, signals_json
+from briscola_client.web.relay_json import relay_json
 
 Json = dict[str, Any]
 
@@ -47,6 +48,7 @@ def view_json(view: TableView, *, guest: bool) -> Json:
     return {
         "invite": view.reached.invite if view.reached and not guest else "",
         "invitations": list(map(as_dict, view.reached.invitations)) if view.reached and not guest else [],
+        "relay": relay_json(view, guest=guest),
         "settings": as_dict(view.settings),
         "rules": view.rules,
         "terms": terms(view.settings),

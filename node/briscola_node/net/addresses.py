@@ -52,13 +52,6 @@ def own_addresses(listen_host: str) -> list[str]:
     return list(dict.fromkeys(one.host for one in ranked(usable)))[:ADDRESSES] or [LOOPBACK]
 
 
-def guest_hosts(listen_host: str) -> list[str]:
-    """What a phone may open to reach a listener on `listen_host`: the addresses, then the machine's name. It blocks."""
-    name = socket.gethostname().partition(".")[0].lower()
-    named = is_wildcard(listen_host) and re.fullmatch("[a-z0-9-]+", name) and name != "localhost"
-    return [*own_addresses(listen_host), *([f"{name}.local"] if named else [])]
-
-
 def public_addresses(typed: str, own_port: int) -> tuple[str, ...]:
     """The HOST[:PORT] that a host says friends elsewhere can call. It blocks, to check that a name exists."""
     address = remote_address(typed, own_port)

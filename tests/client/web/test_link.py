@@ -42,7 +42,11 @@ async def test_guests_may_call_the_machine_by_its_own_name_and_by_no_other(monke
 @pytest.mark.long
 async def test_the_host_switches_the_qr_code_and_the_invite_to_another_address(stack, player, tmp_path, browser):
     seat = await player.create_table("Ana", Settings(seats=3), public_address="127.0.0.2")
-    options = {"guests": True, "listen_host": "127.0.0.1", "lan_hosts": ["127.0.0.1", "ana-laptop.local"]}
+
+    async def hosts(port):
+        yield ["127.0.0.1", "ana-laptop.local"]
+
+    options = {"guests": True, "listen_host": "127.0.0.1", "lan_hosts": hosts}
     served = await stack.enter_async_context(serve(player, seat, home=tmp_path / "ana", name="Ana", **options))
     page = await browser.open(served.url)
     url, command = page.locator(".invitation code").first, page.locator(".invitation code").last

@@ -5,13 +5,15 @@ from __future__ import annotations
 import asyncio
 import os
 import sys
+from functools import partial
 
 from briscola_client.cli.flags.options import ScreenOptions
-from briscola_client.cli.screens import jsonlines
+from briscola_client.cli.screens import jsonlines, ways_in
 from briscola_client.cli.screens.page_backups import PageBackups
 from briscola_client.player import Player, Seat
 from briscola_client.text.language import _
-from briscola_node.net.addresses import guest_hosts, split_address
+from briscola_node.net.addresses import split_address
+from briscola_node.net.guest_hosts import follow_guest_hosts
 from briscola_node.refusal import Code, Refusal
 
 _BROWSER_START_S = 5.0
@@ -31,7 +33,7 @@ async def serve_page(
         name=name,
         guests=options.guests,
         listen_host=host,
-        lan_hosts=await asyncio.to_thread(guest_hosts, host),
+        lan_hosts=partial(follow_guest_hosts, host, discovery=not options.no_discovery),
         remember=True,
         backups=backups,
     ) as served:
@@ -45,17 +47,14 @@ async def serve_page(
             return served.at_lasting_table
         if options.json:
             jsonlines.write({"web": {"url": served.url, "guest_url": served.guest_url}})
-        else:
-            print(_("Your table is at {url}", url=served.url))
-            if seat and options.invites_others:
-                print(_("Other computers join with: {command}", command=f"briscola join {seat.invite}"))
-            if served.guest_url:
-                print(_("Phones on this network scan this code, or open {url}", url=served.guest_url))
-                print(web.qr_text(served.guest_url))
+            await served.finished(patient=True)
+            return served.at_lasting_table
+        print(_("Your table is at {url}", url=served.url))
+        async with ways_in.printed(served, seat if options.invites_others else None):
             print(_("Keep this running while you play. Ctrl-C leaves."), flush=True)
             if not (backups and backups.imported):  # After an import, the open tab comes back by itself.
                 open_browser(served.url)
-        await served.finished(patient=True)
+            await served.finished(patient=True)
         return served.at_lasting_table
 
 

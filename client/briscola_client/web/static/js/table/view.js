@@ -108,6 +108,7 @@
  * @typedef {object} TableView
  * @property {string} invite Empty for a guest.
  * @property {{address: string, invite: string}[]} invitations The same, with each address first. Empty for a guest.
+ * @property {import("./relay.js").Relay | null} relay Null at a table that stays on the LAN.
  * @property {Settings} settings
  * @property {string} rules Of the match in play or, between two matches, of the next.
  * @property {string} terms The settings in words.
