@@ -7,7 +7,7 @@ from briscola.v1.table_pb2 import Actions, Envelope
 from briscola_node import limits
 from briscola_node.game.needs import parse_move
 from briscola_node.match.effects import Halt, Save, Show
-from briscola_node.match.peers import pausing, relay
+from briscola_node.match.peers import forwarding, pausing
 from briscola_node.match.record import as_entries, write_record
 from briscola_node.match.replica import Replica
 from briscola_node.refusal import Refusal
@@ -340,7 +340,7 @@ class Watcher(Node):
                 return
             self._fed = replica, 0
             self.call("link", member)
-            self.call("receive", member, relay.start(replica.transcript))
+            self.call("receive", member, forwarding.start(replica.transcript))
         for start in range(self._fed[1], len(replica.transcript), limits.ACTIONS_A_MESSAGE):
             actions = replica.transcript.actions(start, start + limits.ACTIONS_A_MESSAGE)
             self.call("receive", member, Envelope(actions=Actions(actions=actions)))

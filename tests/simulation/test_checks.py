@@ -24,8 +24,8 @@ from briscola_node.match.peers import farewell, following
 from briscola_node.match.peers.absence import Absence
 from briscola_node.match.peers.catch_up import CatchUp
 from briscola_node.match.peers.deadlines import Deadlines
+from briscola_node.match.peers.forwarding import Forwarder
 from briscola_node.match.peers.presence import Presence
-from briscola_node.match.peers.relay import Relay
 from briscola_node.match.peers.reports import Reports
 from briscola_node.match.peers.witness import Witness
 from briscola_node.match.transcript import Transcript
@@ -128,7 +128,7 @@ def nobody_is_ever_overdue(patch):
 
 
 def nobody_sends_what_another_lacks(patch):
-    patch.setattr(Relay, "send_what_it_lacks", lambda relay, member, status: None)
+    patch.setattr(Forwarder, "send_what_it_lacks", lambda forwarder, member, status: None)
     return Plan(faults=(Fault("cut", ((0,), (1,), 3), 30),), grace_s=10, staying=True, tick_s=0.51)
 
 

@@ -2,7 +2,7 @@
 
 from briscola.v1.table_pb2 import Actions, Envelope, Vote
 from briscola.v1.transcript_pb2 import Action, Missing, Notices, Proof, Signed, Stop
-from briscola_node.match.peers import relay
+from briscola_node.match.peers import forwarding
 from briscola_node.signing import parse
 from tests.simulation import cheats
 from tests.simulation.cheats import Cheat
@@ -125,7 +125,7 @@ class EarlyAsker(Meddler):
 
     def meddle(self, transcript):
         # No message asks for a key. The nearest things are a state that says it is due, and an answer to no stop.
-        state = relay.public_state(transcript)
+        state = forwarding.public_state(transcript)
         state.owing[:] = range(transcript.charter.seats)
         self.push(Envelope(actions=Actions(state=state)))
         self.push_status(step=transcript.step + 3, asking=True)
@@ -203,7 +203,7 @@ class Babbler(Meddler):
 
     def meddle(self, transcript):
         last = Envelope(actions=Actions(actions=transcript.actions(max(0, len(transcript) - 2))))
-        for envelope in (last, Envelope(status=self.replica.status()), relay.start(transcript)):
+        for envelope in (last, Envelope(status=self.replica.status()), forwarding.start(transcript)):
             data = bytearray(envelope.SerializeToString())
             data[self.random.randrange(len(data))] = self.random.randrange(256)
             if damaged := parse(Envelope, bytes(data), len(data)):

@@ -223,7 +223,7 @@ class LocalSeats:
         action.match_id, action.seat = self._charter.match_id, seat.number
         action.step, action.head = self._transcript.step, self._transcript.head
         signed = seat.signer.sign("action", action)
-        self._log.add_action(signed, own=True, relaying=True)
+        self._log.add_action(signed, own=True, forwarding=True)
         self._on_signed(signed)
 
     def _stop(self, seat: LocalSeat, why: Stop.Why.ValueType) -> None:

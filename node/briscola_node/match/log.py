@@ -41,8 +41,8 @@ class MatchLog:
             self._save(Entry(endorsement=bare(signed)), durable)
         return new
 
-    def add_action(self, signed: Signed, *, own: bool = False, relaying: bool = False) -> Offer | Proof:
-        offer = self.transcript.offer(signed, own=own, relaying=relaying and not self.evidence.stopping)
+    def add_action(self, signed: Signed, *, own: bool = False, forwarding: bool = False) -> Offer | Proof:
+        offer = self.transcript.offer(signed, own=own, forwarding=forwarding and not self.evidence.stopping)
         if own and offer is not Offer.ACCEPTED:
             raise AssertionError("we signed an action that our own transcript refuses")
         if isinstance(offer, Proof):

@@ -198,7 +198,7 @@ class Replica:
     def work(self, now: float) -> bool:
         """Do the next thing that our seats owe. Call it after every input, and again while it returns True.
 
-        It is a call of its own so that the actions that we relay can leave before we start on a long shuffle.
+        It is a call of its own so that the actions that we forward can leave before we start on a long shuffle.
         """
         self._advance(now)
         if self.stage.over:
@@ -227,7 +227,7 @@ class Replica:
             why = Refusal("The match did not start: a player left before signing the charter.", Code.TABLE_CLOSED)
             self._course.halt(why, keep=False)
         if self.verdict is None:
-            self.members.relay.review(now)
+            self.members.forwarder.review(now)
             self.local.look_ahead()
         self._exchange.tick(now)
         self._review()

@@ -28,7 +28,7 @@ _SHORT_DEAL_FROM = 5
 
 
 class Pace(Enum):
-    """Who is waiting for the actions of a step. The relay needs to know nothing else about them."""
+    """Who is waiting for the actions of a step. The forwarder needs to know nothing else about them."""
 
     IN_A_ROW = auto()  # Each seat's node works on what the seat before it signed, and nobody else needs it yet.
     TOGETHER = auto()  # Several nodes sign without asking their players, and only the whole step is of use.

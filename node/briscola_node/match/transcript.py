@@ -123,10 +123,10 @@ class Transcript:
         self.endorsements[endorsement.member] = bare(signed)
         return True
 
-    def offer(self, signed: Signed, *, own: bool = False, relaying: bool = False) -> Offer | Proof:
+    def offer(self, signed: Signed, *, own: bool = False, forwarding: bool = False) -> Offer | Proof:
         """Take an action if it is the next thing owed. An `own` one has just been signed here.
 
-        With `relaying`, other nodes are waiting for this action from us. If closing its step takes much arithmetic, we
+        With `forwarding`, other nodes wait for this action from us. If closing its step takes much arithmetic, we
         leave that to a later `seal`, so that the action can be sent first.
         """
         self.seal()
@@ -149,7 +149,7 @@ class Transcript:
         self._log.append((payload, signed.signature))
         self.open[action.seat], self.last_steps[action.seat] = action, action.step
         self._on_action(signed, own)
-        if not (relaying and self.state.slow_to_close):
+        if not (forwarding and self.state.slow_to_close):
             self.seal()
         return Offer.ACCEPTED
 

@@ -6,7 +6,7 @@ from briscola.v1.table_pb2 import Envelope
 from briscola_node.deal.dealing import Phase
 from briscola_node.game.needs import Decision
 from briscola_node.match.ending import absent_ending, ending_by_seeds
-from briscola_node.match.peers import relay
+from briscola_node.match.peers import forwarding
 from briscola_node.match.record import read_record
 from tests.node.match.scenes import explained, finish, outcome, pause, pause_at, play_on, seconds_until
 from tests.simulation.plan import Fault
@@ -51,7 +51,7 @@ def test_each_peer_dies_for_good_in_each_phase_and_the_rest_reach_one_ending(sta
     # The others must have the signature of the one that dies, or for them there is no match to end.
     dying = world.nodes[member]
     for node in (first, second):
-        node.replica.receive(member, relay.start(dying.replica.transcript), world.now)
+        node.replica.receive(member, forwarding.start(dying.replica.transcript), world.now)
     crash_in(world, dying, phase, down_s=math.inf)
 
     waited_s = seconds_until(world, lambda: first.verdict and second.verdict)

@@ -8,7 +8,7 @@ import pytest
 from briscola.v1.table_pb2 import Envelope
 from briscola.v1.transcript_pb2 import Action, Missing
 from briscola_node.match.better import convinces_anybody, improved
-from briscola_node.match.peers import relay
+from briscola_node.match.peers import forwarding
 from briscola_node.match.peers.choice import Answer, Question
 from briscola_node.match.record import read_record
 from tests.node.match.scenes import finish, outcome, pause, pause_at, play_on, seconds_until
@@ -316,7 +316,7 @@ def test_a_node_that_wakes_at_the_charter_waits_for_the_other_to_begin(stage):
     world = stage(grace_s=8, **PEOPLE)
     ana, bo = world.nodes
     # Bo has Ana's signature, and his own is still on its way.
-    ana_signed = relay.start(ana.replica.transcript)
+    ana_signed = forwarding.start(ana.replica.transcript)
     bo.replica.receive(0, ana_signed, world.now)
     assert bo.replica.started and not ana.replica.started
 

@@ -1,4 +1,4 @@
-"""Who hosts. A host only relays, so two at once, or none, cost time and never correctness."""
+"""Who hosts. A host only forwards, so two at once, or none, cost time and never correctness."""
 
 from __future__ import annotations
 

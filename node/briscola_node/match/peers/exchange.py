@@ -7,7 +7,7 @@ from briscola.v1.transcript_pb2 import Signed
 from briscola_node import limits
 from briscola_node.match.local_seats import LocalSeats
 from briscola_node.match.log import MatchLog
-from briscola_node.match.peers import relay
+from briscola_node.match.peers import forwarding
 from briscola_node.match.peers.members import Members
 from briscola_node.match.peers.reports import report
 from briscola_node.match.peers.votes import hear_votes
@@ -25,7 +25,7 @@ class Exchange:
     def __init__(self, log: MatchLog, local: LocalSeats, members: Members, now: float) -> None:
         self._log, self._local, self._members, self._me = log, local, members, members.me
         self._charter, self._transcript, self._evidence = log.charter, log.transcript, log.evidence
-        self._presence, self._election, self._relay = members.presence, members.election, members.relay
+        self._presence, self._election, self._forwarder = members.presence, members.election, members.forwarder
         self._verdict: Verdict | None = None
         self._asked: dict[int, int] = {}  # By member: how much we held when we last asked it for more.
         self._asking = False  # Whether our next status to everybody is to be an asking one.
@@ -38,7 +38,7 @@ class Exchange:
     def hear_actions(self, member: int, batch: Actions, now: float) -> None:
         fresh, held, more = [], [], len(batch.actions) >= limits.ACTIONS_A_MESSAGE
         for signed in batch.actions[: limits.ACTIONS_A_MESSAGE]:
-            offer = self._log.add_action(signed, relaying=self._me == self._election.host)
+            offer = self._log.add_action(signed, forwarding=self._me == self._election.host)
             if offer is Offer.ACCEPTED:
                 fresh.append(signed)
             elif offer is Offer.HELD:
@@ -47,7 +47,7 @@ class Exchange:
                 more = True
             else:
                 break  # We read no further than a forged or illegal action, so a bad message costs us little.
-        self._relay.hear(member, batch, fresh, held, now)
+        self._forwarder.hear(member, batch, fresh, held, now)
         if more:
             self._ask(member, now)
 
@@ -56,10 +56,10 @@ class Exchange:
         if status.ended and witness and witness.walked_out(member, now):
             self._presence.down.add(member)
         self._presence.note(member, status, self._me, now)
-        self._relay.send_what_it_lacks(member, status)
+        self._forwarder.send_what_it_lacks(member, status)
         if self._verdict or not self._transcript.step:
             return
-        ahead = self._relay.ahead(status)
+        ahead = self._forwarder.ahead(status)
         if ahead and (status.asking or status.ended or status.notices.stops or catch_up.under_way):
             self._ask(member, now)
         self._log.add_notices(status.notices)
@@ -78,7 +78,7 @@ class Exchange:
         """We pass a signal on only if it came straight from its author's node, so that it cannot go round."""
         held = self._local.signals.add(signed)
         if held and member == self._charter.holders[held.signal.seat]:
-            self._relay.pass_signal(held.signed, self._readers(held), member, now)
+            self._forwarder.pass_signal(held.signed, self._readers(held), member, now)
 
     # What we say.
 
@@ -86,29 +86,29 @@ class Exchange:
         """A new link to the member is open. Send again whatever an older link may have lost."""
         self._presence.link(member)
         if member == self._election.host:
-            self._relay.forget_echoes()
+            self._forwarder.forget_echoes()
         if self._transcript.step <= 1:  # Until a step is whole, the member may still lack a signature of the charter.
-            self._relay.send(member, relay.start(self._transcript))
+            self._forwarder.send(member, forwarding.start(self._transcript))
         if len(self._transcript):
-            self._relay.send(member, Envelope(status=self.status(now, asking=True)))
+            self._forwarder.send(member, Envelope(status=self.status(now, asking=True)))
         for held in self._local.signals.held.values():
             if held.signal.seat in self._local.seats and member in self._readers(held):
-                self._relay.send(member, Envelope(signal=held.signed))
+                self._forwarder.send(member, Envelope(signal=held.signed))
 
     def start(self) -> None:
         """Every member has signed the charter. The host passes all the signatures on."""
         self._asking |= bool(self._asked)  # We dropped any actions that came before the last signature.
         if self._me == self._election.host and len(self._presence.others) > 1:
             for member in self._presence.others:
-                self._relay.send(member, relay.start(self._transcript))
+                self._forwarder.send(member, forwarding.start(self._transcript))
 
     def send_action(self, action: Signed, now: float) -> None:
         """One of our seats has signed it."""
         self._presence.note_signed(self._transcript.last_step_of(self._local.seats))
-        self._relay.spread([action], None, now)
+        self._forwarder.spread([action], None, now)
 
     def send_signal(self, held: HeldSignal, now: float) -> None:
-        self._relay.pass_signal(held.signed, self._readers(held), None, now)
+        self._forwarder.pass_signal(held.signed, self._readers(held), None, now)
 
     def wake(self) -> None:
         """This node has slept. An asking status also tells the others to start our turn's clock again."""
@@ -124,14 +124,14 @@ class Exchange:
         self._verdict, hosting = verdict, (self._election.term, self._election.host)
         if hosting != self._hosting and verdict is None:
             self._hosting = hosting
-            self._relay.forget_echoes()
+            self._forwarder.forget_echoes()
             self._asking = True  # The old host may have held actions that it never passed on.
         news = self._news(now)
         if self._asking or news != self._told:
             envelope = Envelope(status=self.status(now, asking=self._asking))
             self._told, self._told_at, self._asking = news, now, False
             for member in self._presence.others:
-                self._relay.send(member, envelope)
+                self._forwarder.send(member, envelope)
 
     def status(self, now: float, *, asking: bool = False) -> Status:
         members, transcript = self._members, self._transcript
@@ -145,7 +145,7 @@ class Exchange:
             elected=self._election.elected,
             vote=self._election.vote,
             notices=self._evidence.notices(),
-            behind=self._relay.behind(now),
+            behind=self._forwarder.behind(now),
             gone=self._presence.gone_before(transcript.step),
             held=members.pausing.holding,
             voted_against=members.witness.vote.against if members.witness else (),
@@ -182,7 +182,7 @@ class Exchange:
         held = len(self._transcript) + len(self._transcript.endorsements)
         if self._asked.get(member) != held:
             self._asked[member] = held
-            self._relay.send(member, Envelope(status=self.status(now, asking=True)))
+            self._forwarder.send(member, Envelope(status=self.status(now, asking=True)))
 
     def _readers(self, held: HeldSignal) -> set[int]:
         """The members whose seats a signal is meant for."""

@@ -12,9 +12,9 @@ from briscola_node.match.peers.choice import Choice
 from briscola_node.match.peers.deadlines import Deadlines
 from briscola_node.match.peers.election import Election
 from briscola_node.match.peers.following import Following
+from briscola_node.match.peers.forwarding import Forwarder
 from briscola_node.match.peers.pausing import Pausing
 from briscola_node.match.peers.presence import Presence
-from briscola_node.match.peers.relay import Relay
 from briscola_node.match.peers.witness import Witness
 from briscola_node.signing import Signer
 
@@ -31,7 +31,7 @@ class Members:
         charter, evidence, self.me = log.charter, log.evidence, me
         self.presence = Presence((member for member in charter.members if member != me), now)
         self.election = Election(charter, me, signer, self.presence)
-        self.relay = Relay(log.transcript, self.presence, self.election, me, emit)
+        self.forwarder = Forwarder(log.transcript, self.presence, self.election, me, emit)
         self.deadlines = Deadlines(evidence, self.presence, now)
         self.catch_up = CatchUp(self.presence, charter.grace_s)
         self.choice = Choice(evidence, self.presence)
@@ -59,7 +59,7 @@ class Members:
         self.deadlines.restart(now)
         if self.witness:
             self.witness.away.wake(now, slept_s, stale_s=limits.ECHO_S)
-        self.relay.forget_echoes()
+        self.forwarder.forget_echoes()
 
     def review(self, now: float) -> None:
         self.presence.review(now)

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from briscola.v1.table_pb2 import Actions, Envelope
 from briscola_node import limits
-from briscola_node.match.peers import relay
+from briscola_node.match.peers import forwarding
 from briscola_node.match.replica import Replica
 from briscola_node.net.link import Link, packed
 from briscola_node.refusal import Code, Refusal
@@ -69,7 +69,7 @@ class Watchers:
             if now - link.heard_at > limits.WATCHER_SILENT_S:
                 link.close(Refusal("You fell too far behind the table.", Code.TOO_SLOW))
             if endorsed < len(replica.transcript.endorsements):
-                link.send(relay.start(replica.transcript))
+                link.send(forwarding.start(replica.transcript))
             while sent < held and (over or link.idle):
                 if sent not in batches:
                     actions = replica.transcript.actions(sent, sent + limits.ACTIONS_A_MESSAGE)

@@ -24,7 +24,7 @@ def start(transcript: Transcript) -> Envelope:
     return Envelope(start=Start(charter=transcript.charter.payload, endorsements=transcript.endorsements.values()))
 
 
-class Relay:
+class Forwarder:
     """Sends each action to the members that need it, and sends again whatever their statuses show that they lack."""
 
     def __init__(

@@ -33,7 +33,7 @@ def test_a_match_never_waits_for_a_tick(stage, holders, star):
     assert all(outcome(node)[0] == "played" and not hosts(node) for node in world.nodes)
 
 
-def test_a_deal_takes_the_host_under_half_the_messages_of_relaying_each_action(stage):
+def test_a_deal_takes_the_host_under_half_the_messages_of_forwarding_each_action(stage):
     world = stage(holders=(0, 1, 2, 3), **NO_TICK)
     world.decide = lambda turn: None
 
