@@ -10,6 +10,8 @@ from briscola_node.refusal import Code, Refusal
 DEFAULT_PORT = 47440
 LOOPBACK = "127.0.0.1"
 PUBLIC_RELAY = "transit.magic-wormhole.io:4001"
+# No system-independent call tells of a change of address, so whoever shows one looks again this often.
+LOOK_AROUND_S = 2.0
 
 
 def join_address(host: str, port: int) -> str:
@@ -48,13 +50,6 @@ def own_addresses(listen_host: str) -> list[str]:
 
     usable = (one for one in read_interfaces() if one.up and (one.address.version == 4 or listen_host != "0.0.0.0"))
     return list(dict.fromkeys(one.host for one in ranked(usable)))[:ADDRESSES] or [LOOPBACK]
-
-
-def guest_hosts(listen_host: str) -> list[str]:
-    """What a phone may open to reach a listener on `listen_host`: the addresses, then the machine's name. It blocks."""
-    name = socket.gethostname().partition(".")[0].lower()
-    named = is_wildcard(listen_host) and re.fullmatch("[a-z0-9-]+", name) and name != "localhost"
-    return [*own_addresses(listen_host), *([f"{name}.local"] if named else [])]
 
 
 def public_addresses(typed: str, own_port: int) -> tuple[str, ...]:
