@@ -65,10 +65,10 @@ class EveningAddition {
   #finale = new Finale();
   #television = new Television();
   #buttons = h(".ways-on");
+  /** @type {{element: HTMLElement, fit: () => void} | null} What covers the felt. */
+  #showing = null;
   #stopListening;
-  #resizing = new ResizeObserver(() =>
-    requestAnimationFrame(() => (this.#view?.finale ? this.#finale : this.#between).fit()),
-  );
+  #resizing = new ResizeObserver(() => requestAnimationFrame(() => this.#showing?.fit()));
   /** @type {TableView | null} */
   #view = null;
   // The match whose result has been read. It outlasts a reload.
@@ -98,6 +98,7 @@ class EveningAddition {
     const gathers = !finale && evening !== null && (!view.match_id || (view.over && this.#seen === view.match_id));
     const broadcasts = television && !gathers && !finale && view.match_id !== "" && (evening !== null || !view.over);
     const showing = finale ? this.#finale : gathers ? this.#between : broadcasts ? this.#television : null;
+    this.#showing = showing;
     this.#cover(showing?.element ?? null);
     const screen = this.#table.cover.closest(".table-screen");
     screen?.classList.toggle("television", television && showing !== null);

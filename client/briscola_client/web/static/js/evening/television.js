@@ -7,6 +7,7 @@ import { celebration } from "../table/ending.js";
 import { chosenLink } from "../table/invitation.js";
 import { hasPartners } from "../table/view.js";
 import { _, ngettext, signed } from "../words.js";
+import { fit } from "./fit.js";
 import { avatar } from "./person.js";
 import { scoreStrip } from "./score.js";
 import { known } from "./state.js";
@@ -127,6 +128,12 @@ export class Television {
       evening && scoreStrip(evening, MOST_IN_THE_STRIP),
       evening && link && h("img.qr", { src: link.qr, alt: _("QR code of the guests' address") }),
     ]);
+    this.fit();
+  }
+
+  /** Call when the room for it has changed. Only a result can be too tall. */
+  fit() {
+    if (this.#verdict.firstChild) fit(this.element, 0.4);
   }
 
   /** @param {number} count */
