@@ -9,6 +9,7 @@ from briscola_node.names import is_numbered, unique_name
 from briscola_node.refusal import Code, Refusal
 from briscola_node.table import seating
 from briscola_node.table import state as ask
+from briscola_node.table.score import best_first, summed
 
 
 def namesake_of(state: TableState, comer: TablePerson) -> TablePerson | None:
@@ -55,10 +56,13 @@ def merged(state: TableState, lines: Iterable[StoredScoreLine]) -> list[StoredSc
     """The score with one line for each person, best first. A name that somebody at the table has is theirs."""
     there = {(one.node, one.name) for one in state.people if not one.superseded}
     aliases = {(one.old_node, one.old_name): (one.node, one.name) for one in state.aliases}
-    sums: dict[tuple[bytes, str], StoredScoreLine] = {}
-    for line in lines:
+
+    def renamed(line: StoredScoreLine) -> StoredScoreLine:
         who = line.node, line.name
         node, name = who if who in there else aliases.get(who, who)
-        total = sums.setdefault((node, name), StoredScoreLine(node=node, name=name))
-        total.played, total.won = total.played + line.played, total.won + line.won
-    return sorted(sums.values(), key=lambda line: (-line.won, line.played, line.name, line.node))
+        # The aliases are the keeper's word. Only a guest changes nodes, so a player's wins stay at their own.
+        if node != line.node and not line.guest:
+            return line
+        return StoredScoreLine(node=node, name=name, played=line.played, won=line.won)
+
+    return best_first(summed(map(renamed, lines)))

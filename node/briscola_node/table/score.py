@@ -15,7 +15,7 @@ SHORT_ID = 8  # Bytes of a match's id that are enough to ask another node for it
 OPEN_RESULTS = 100
 BEST_RANK = 2 * Strength.PROOF + 1
 
-_Sums = dict[tuple[bytes, str], tuple[int, int]]  # Matches played and won, by node and name.
+_Sums = dict[tuple[bytes, str], StoredScoreLine]  # By node and name.
 
 
 def has_all_parts(verdict: Verdict) -> bool:
@@ -31,7 +31,8 @@ def result_of(verdict: Verdict) -> StoredResult:
     )
     for seat, player in enumerate(verdict.players if ending.reason != "abandoned" else ()):
         node = charter.member_keys[charter.holders[seat]]
-        result.lines.add(node=node, name=player.name, played=1, won=int(seat in ending.winners))
+        won = int(seat in ending.winners)
+        result.lines.add(node=node, name=player.name, played=1, won=won, guest=player.kind == "guest")
     return result
 
 
@@ -48,7 +49,7 @@ class Score:
     """
 
     def __init__(self, stored: StoredScore) -> None:
-        self._old: _Sums = {(line.node, line.name): (line.played, line.won) for line in stored.lines}
+        self._old: _Sums = summed(stored.lines)
         self._old_matches = stored.matches
         # The id of each old match's record, by the short id of its first part.
         self._old_ids = {ids[:SHORT_ID]: ids[SHORT_ID:] for ids in stored.counted}
@@ -104,7 +105,7 @@ class Score:
 
     def stored(self) -> StoredScore:
         return StoredScore(
-            lines=_lines(self._old),
+            lines=best_first(self._old),
             matches=self._old_matches,
             counted=[short + match_id for short, match_id in self._old_ids.items()],
             results=self._results.values(),
@@ -125,7 +126,7 @@ class Score:
     def _sum_up(self) -> None:
         counted = [result for results in self._by_match().values() if (result := _that_counts(results))]
         self.matches = self._old_matches + len(counted)
-        self.lines = _lines(_added(self._old, counted))  # Best first.
+        self.lines = best_first(_added(self._old, counted))
 
     def _close_oldest(self) -> None:
         first_id, results = next(iter(self._by_match().items()))
@@ -148,16 +149,22 @@ def _that_counts(results: Sequence[StoredResult]) -> StoredResult | None:
     return last[0] if len(last) == 1 and last[0].lines else None
 
 
-def _added(sums: _Sums, results: Iterable[StoredResult]) -> _Sums:
-    sums = dict(sums)
-    for line in (line for result in results for line in result.lines):
-        played, won = sums.get((line.node, line.name), (0, 0))
-        sums[line.node, line.name] = played + line.played, won + line.won
-    while len(sums) > limits.SCORE_LINES:
-        del sums[min(sums, key=lambda who: (sums[who], who))]
+def summed(lines: Iterable[StoredScoreLine]) -> _Sums:
+    sums: _Sums = {}
+    for line in lines:
+        total = sums.setdefault((line.node, line.name), StoredScoreLine(node=line.node, name=line.name, guest=True))
+        total.played += line.played
+        total.won += line.won
+        total.guest &= line.guest
     return sums
 
 
-def _lines(sums: _Sums) -> list[StoredScoreLine]:
-    order = sorted(sums.items(), key=lambda line: (-line[1][1], line[1][0], line[0][1], line[0][0]))
-    return [StoredScoreLine(node=node, name=name, played=played, won=won) for (node, name), (played, won) in order]
+def best_first(sums: _Sums) -> list[StoredScoreLine]:
+    return sorted(sums.values(), key=lambda line: (-line.won, line.played, line.name, line.node))
+
+
+def _added(sums: _Sums, results: Iterable[StoredResult]) -> _Sums:
+    sums = summed([*sums.values(), *(line for result in results for line in result.lines)])
+    while len(sums) > limits.SCORE_LINES:
+        del sums[min(sums, key=lambda who: (sums[who].played, sums[who].won, who))]
+    return sums

@@ -841,10 +841,13 @@ class StoredScoreLine(_message.Message):
     NAME_FIELD_NUMBER: _builtins.int
     PLAYED_FIELD_NUMBER: _builtins.int
     WON_FIELD_NUMBER: _builtins.int
+    GUEST_FIELD_NUMBER: _builtins.int
     node: _builtins.bytes
     name: _builtins.str
     played: _builtins.int
     won: _builtins.int
+    guest: _builtins.bool
+    """Whether every one of these matches' signed records has this player as a guest."""
     def __init__(
         self,
         *,
@@ -852,10 +855,11 @@ class StoredScoreLine(_message.Message):
         name: _builtins.str = ...,
         played: _builtins.int = ...,
         won: _builtins.int = ...,
+        guest: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["name", b"name", "node", b"node", "played", b"played", "won", b"won"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["guest", b"guest", "name", b"name", "node", b"node", "played", b"played", "won", b"won"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

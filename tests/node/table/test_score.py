@@ -7,7 +7,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from briscola.v1.keeping_pb2 import StoredResult, StoredScore, StoredScoreLine, StoredTable, TableState
+from briscola.v1.keeping_pb2 import Alias, StoredResult, StoredScore, StoredScoreLine, StoredTable, TableState
 from briscola.v1.table_link_pb2 import Counted, GivenRecord, Keeping
 from briscola.v1.transcript_pb2 import Continuation
 from briscola_node import versions
@@ -18,6 +18,7 @@ from briscola_node.service.tables import scorer as scoring
 from briscola_node.service.tables.scorer import Scorer
 from briscola_node.signing import Signer
 from briscola_node.store.home import record_path
+from briscola_node.table.namesakes import merged
 from briscola_node.table.score import BEST_RANK, OPEN_RESULTS, SHORT_ID, Score
 from tests.seats import until
 from tests.simulation.plan import Plan
@@ -150,3 +151,13 @@ async def test_a_record_longer_than_a_message_comes_in_pieces_and_counts(tmp_pat
 
     assert {line.node for line in latecomer.score.lines if line.won} == {ANA.key}
     assert len(record) > 2 * max(sizes)
+
+
+@pytest.mark.parametrize(("guest", "wins"), [(True, {"Mal": 4}), (False, {"Ana": 3, "Mal": 1})])
+def test_a_keepers_alias_moves_a_guests_wins_to_another_node_and_never_a_players(guest, wins):
+    state = TableState(aliases=[Alias(old_node=ANA.key, old_name="Ana", node=MAL.key, name="Mal")])
+    lines = [
+        StoredScoreLine(node=ANA.key, name="Ana", played=4, won=3, guest=guest),
+        StoredScoreLine(node=MAL.key, name="Mal", played=4, won=1),
+    ]
+    assert {line.name: line.won for line in merged(state, lines)} == wins

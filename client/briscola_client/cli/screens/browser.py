@@ -22,7 +22,7 @@ _BROWSER_START_S = 5.0
 async def serve_page(
     player: Player, seat: Seat | None, options: ScreenOptions, name: str, backups: PageBackups | None
 ) -> bool:
-    """Serve the page until the person is done with it. Returns whether they are still at a lasting table."""
+    """Serve the page until the person is done with it. Returns whether they are still at an evening's table."""
     from briscola_client import web
 
     host = split_address(options.listen)[0] if options.listen else ""

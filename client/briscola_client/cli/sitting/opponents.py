@@ -77,7 +77,7 @@ class Opponents:
 async def _rematch_is_offered(seat: Seat) -> bool:
     """Follow the seat until somebody offers a rematch (True), or until its events end (False).
 
-    A lasting table has no rematches. There this says that the bot is ready, each time that the table asks.
+    An evening has no rematches. There this says that the bot is ready, each time that the table asks.
     """
     async with aclosing(seat.events(linger=True)) as events:
         async for event in events:
