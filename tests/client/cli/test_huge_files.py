@@ -87,6 +87,6 @@ def test_a_kept_analysis_that_unpacks_past_the_limit_is_passed_over(home, monkey
     kept = pb.Analysis(version=analysis.VERSION, replay=pb.Replay(frames=[pb.Frame(move="Ao")] * 1000))
     (home / analysis.FOLDER).mkdir()
     (home / analysis.FOLDER / "ab.analysis").write_bytes(zlib.compress(kept.SerializeToString()))
-    assert len(analysis.kept(home, match).frames) == 1000
+    assert len(analysis.kept(home, match, analysis.VERSION).frames) == 1000
     monkeypatch.setattr(analysis, "_MOST_BYTES", 1000)
-    assert analysis.kept(home, match) is None
+    assert analysis.kept(home, match, analysis.VERSION) is None

@@ -101,7 +101,7 @@ class Tables:
     async def reach(self, invite: Invite) -> Table:
         """Link to another node's table, unless we are at it already."""
         for table in reversed(self._open.values()):
-            if table.links.is_reached_by(invite) and not is_over(table.state):
+            if table.links.is_reached_by(invite) and not _has_had_its_match(table):
                 return table
         self._make_room()
         dialled = await self._resources.dialler.dial_or_search(invite)
@@ -248,6 +248,13 @@ class Tables:
         """A player who was removed from a private table stays out of the later ones that have the same invite."""
         still_open = [table.state.removed for table in self if secret and table.links.secret == secret]
         return list(still_open[-1] if still_open else self._removed.get(secret, ()))
+
+
+def _has_had_its_match(table: Table) -> bool:
+    """Of a script's table. We may see its match end a moment before its keeper says so."""
+    verdict = table.match.lifetime.verdict if table.match else table.verdict
+    just_ended = verdict is not None and not verdict.goes_on and verdict.charter.payload == table.state.call.charter
+    return is_over(table.state) or (table.state.scripted and just_ended)
 
 
 def _is_ended(stored: StoredTable) -> bool:

@@ -167,8 +167,15 @@ async def test_the_client_library_plays_through_the_player_port(owner):
             await ana.profile()
 
 
-async def test_an_invite_that_is_made_good_for_the_next_table_leads_there_and_not_to_the_ended_one(owner):
+@pytest.mark.parametrize("keeper_is_slow", [False, True])
+async def test_an_invite_that_is_made_good_for_the_next_table_leads_there_and_not_to_the_ended_one(
+    owner, monkeypatch, keeper_is_slow
+):
     (ana, bo), seats = await table(owner)
+    if keeper_is_slow:  # Bo sees the match end, and the table's word of it has yet to come.
+        (first,), (at_bos,) = tables_of(ana), tables_of(bo)
+        await until(lambda: first.match and at_bos.match)
+        monkeypatch.setattr(first.links.open, "send", lambda node, envelope: None)
     await asyncio.gather(*map(play_out, seats))
     await ana.create_table("Ana", Settings(rounds=2), invite=seats[0].invite)
     assert (await seen(await bo.join_table(seats[0].invite, "Bo"), "seated")).settings.rounds == 2
