@@ -6,6 +6,7 @@ import pytest
 
 from briscola_client.plain.vocabulary import bid_in
 from briscola_client.text.language import _, speaking
+from briscola_node.refusal import Code
 from tests.client.terminal import positions
 from tests.client.view.script import ScriptedSeat, lost
 from tests.client.view.words import foreign_words
@@ -138,6 +139,10 @@ async def test_no_line_has_a_word_that_is_not_of_its_language(sit, position, lan
     with speaking(language):
         ana = sit(seat)
         await until(lambda: seat.all_told and ana.screen)
-        ana.type("table", "score", "cards", "gone", "signal", "", "rules", "help")
-        await until(lambda: _("Enter alone repeats what the table is waiting for.") in ana.screen)
+        if position == "standings":  # The evening is over, so plain mode tells them and takes no command.
+            await asyncio.gather(ana.sitting, return_exceptions=True)
+            assert ana.sitting.exception().code == Code.TABLE_CLOSED
+        else:
+            ana.type("table", "score", "cards", "gone", "signal", "", "rules", "help")
+            await until(lambda: _("Enter alone repeats what the table is waiting for.") in ana.screen)
         assert foreign_words(ana.screen, *positions.NAMES, *positions.BENCH, positions.INVITE, seat.invite) == set()

@@ -145,7 +145,7 @@ async def test_on_a_lan_a_page_finds_the_table_a_phone_reaches_it_and_its_loss_i
             page = await browser.open((await asyncio.to_thread(bo.wait, "web"))["url"])
             await expect(page.locator(".rows li", has_text="Ana")).to_contain_text("2 free seats")
             await press(page, "Join: Ana")
-            await expect(page.locator(".seats b")).to_have_text(["Ana", "Bo", "Free"])
+            await expect(page.locator(".seating b")).to_have_text(["Ana", "Bo", "Free"])
             phone = await browser.seat_guest(table["guest_url"], "Cy")
             await expect(page.locator(".right .plate")).to_contain_text("guest of Ana")
             await expect(phone.locator(".trump")).to_be_visible()

@@ -9,7 +9,7 @@ from playwright.async_api import expect
 from briscola.v1.game_pb2 import Settings
 from briscola_client import preferences
 from briscola_client.local import open_player
-from briscola_client.view import feed
+from briscola_client.view import pacing
 from briscola_node.rules.cards import card_name
 from tests.client.web.pages import (
     PHONE,
@@ -133,8 +133,7 @@ async def test_an_owner_and_a_guest_chat_draw_play_again_and_resign(browser, pla
 async def test_a_bot_takes_the_seat_gives_it_back_and_can_finish_the_match(
     browser, player, serving, monkeypatch, tmp_path
 ):
-    monkeypatch.setattr(feed, "CARD_S", 0)
-    monkeypatch.setattr(feed, "TRICK_S", 600)
+    monkeypatch.setattr(pacing, "whole_trick_s", lambda seats: 600)
     seat = await player.create_table("Ana", NO_CLOCK, private=True, bots=["random"])
     page = await browser.open((await serving(seat)).url)
     await skip_to(page, PLAYABLE)
@@ -146,7 +145,7 @@ async def test_a_bot_takes_the_seat_gives_it_back_and_can_finish_the_match(
     await press(page, "Take my seat back")
     await skip_to(page, PLAYABLE)
     assert preferences.load(tmp_path / "ana").switch_at_once
-    monkeypatch.setattr(feed, "TRICK_S", 0)
+    monkeypatch.setattr(pacing, "whole_trick_s", lambda seats: 0)
     await from_menu(page, "Let a bot play for me")
     await skip_to(page, SHEET)
     await expect(page.locator(".sheet")).to_contain_text("Points")
@@ -176,7 +175,7 @@ async def test_a_watcher_who_comes_late_sees_the_table_and_no_hand(browser, serv
     for side, name, points in zip(
         ("near", "right", "left"), ("Bo", "Random", "Medium"), event.turn.points, strict=True
     ):
-        await expect(page.locator(f".{side} .plate b")).to_contain_text(name)
+        await expect(page.locator(f".{side} .plate .who")).to_contain_text(name)
         await expect(page.locator(f".{side} .points")).to_have_text(str(points))
     await expect(page.locator('.hand img:not([src$="back.svg"])')).to_have_count(0)
 
