@@ -1,6 +1,7 @@
 """Crowded positions: the longest names, and as much on the table as it ever holds."""
 
 from briscola_node.rules import SIGNALS
+from briscola_node.table.state import closed_by_host
 from tests.client.view.script import ScriptedSeat
 
 NAMES = [
@@ -184,6 +185,6 @@ POSITIONS = {
     "won": lambda: then(ended(6, winner=0, teams=True), evening=evening(seats=6)),
     "lost": lambda: ended(4, winner=1),
     "seats": lambda: at_the_seats(seats=6),
-    "standings": lambda: then(at_the_seats(seats=6, ended=True), closed={"code": "table_closed"}),
+    "standings": lambda: then(at_the_seats(seats=6, ended=True), closed=closed_by_host().refused),
     "league": league,
 }

@@ -343,6 +343,10 @@ def _play_once_more(world, keeper):
     host = ask.host_of(state)
     if state.HasField("call") or not (host and host.owner):
         return
+    # A script's table has no bench. If bots have every seat, whoever asks for a rematch is told that it is full.
+    bots = [person for person in ask.by_seat(state).values() if person.kind == "bot"]
+    if state.scripted and len(bots) == state.settings.seats and not host.resting:
+        _ask(keeper, Change(remove=bots[-1].id))
 
     def press_start():
         for person in ask.by_seat(now := keeper.machine.state).values():
