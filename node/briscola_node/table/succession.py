@@ -86,7 +86,9 @@ class Succession:
         if node == ours.keeper and (theirs.keeper == node or self.role is Role.FOLLOWING or pulse.in_touch):
             return True
         # Anybody may watch a public table, so only those who could keep it are heard on who does.
-        if self.role is Role.FOLLOWING or not (node == self._via or node in heirs(ours)):
+        # The members of a call may have become heirs by a state that the keeper did not live to send us.
+        called = self.role is Role.SEARCHING and self._node in ours.call.members and node in ours.call.members
+        if self.role is Role.FOLLOWING or not (node == self._via or node in heirs(ours) or called):
             return False
         live = pulse.in_touch and theirs.keeper != self._node
         if self.role is Role.KEEPING:

@@ -16,6 +16,10 @@ def test_no_node_signs_what_its_people_did_not_accept_and_the_table_recovers(fir
     assert all(counts[what] for what in ("signed", "staked", "played", "crashed", "recovered"))
 
 
+def test_a_table_finds_a_keeper_when_its_first_heir_does_not_know_that_it_is_one():
+    assert simulate(11689)["crashed"]
+
+
 def test_a_seed_gives_the_same_evening_each_time():
     assert [simulate(seed) for seed in range(4)] == [simulate(seed) for seed in range(4)]
 
