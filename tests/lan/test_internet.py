@@ -114,6 +114,19 @@ def test_a_league_is_played_between_homes(lan, start, relay):
         assert [ending["reason"] for ending in entrant.seen("match_ended")] == ["played"] * 2
 
 
+@pytest.mark.parametrize(("kind", "matches"), [("swiss", 4), ("knockout", 3)])
+def test_a_tournament_is_played_between_homes(lan, start, relay, kind, matches):
+    hosting = "host", "--no-seat", "--tournament", kind, "--entrants", 4, "--break", 0
+    keeper = start(closed_home(lan), "Keeper", *hosting, "--internet", "--relay", relay.address)
+    entering = "join", keeper.invite, "--bot", "greedy", "--matches", 0
+    entrants = [start(closed_home(lan), name, *entering, policy=lambda node, turn: None) for name in "ABCD"]
+    keeper.until(lambda: [told for told in keeper.seen("standings") if told["final"]], "the final standings")
+    assert [entrant.exit() for entrant in entrants] == [0] * 4
+    reasons = [ending["reason"] for entrant in entrants for ending in entrant.seen("match_ended")]
+    assert set(reasons) == {"played"}
+    assert len(reasons) >= 2 * matches  # A knockout's drawn match is played again.
+
+
 def test_a_default_node_sends_nothing_off_its_lan(lan, start, relay):
     home = closed_home(lan)
     # Whatever has a way out: all but loopback, the home's own network and multicast. A look-up of a name counts too.
