@@ -235,7 +235,9 @@ def table_line(row: TableRow) -> str:
 def byes_line(view: TournamentView) -> str:
     tournament = view.tournament
     resting = [one.winner for one in tournament.pairings if is_bye(one) and one.round == tournament.round]
-    names = [view.name(entrant) for entrant in resting if entrant >= 0]
+    # In a knockout, two who had byes do not wait for the rest of the round to play each other.
+    busy = {entrant for one in tournament.pairings if one.table for entrant in entrants_in(one)}
+    names = [view.name(entrant) for entrant in resting if entrant >= 0 and entrant not in busy]
     return _("Bye: {names}.", names=listed(names)) if names and view.under_way else ""
 
 

@@ -1,5 +1,7 @@
 """A tournament in the terminal, through real nodes."""
 
+import re
+
 import pytest
 
 from briscola.v1.evening_pb2 import TableOptions
@@ -26,3 +28,16 @@ async def test_an_organiser_who_plays_starts_is_taken_to_the_table_and_awards_a_
         await t.sees("The match is over")
         await t.press("enter")
         await t.sees("The tournament is over.", "You have won the tournament!", "1 forfeit")
+
+
+async def test_nobody_is_said_to_have_a_bye_while_playing_the_next_round(owner, tmp_path):
+    ana = await owner("ana")
+    options = TableOptions(tournament=TournamentPlan(format="knockout", break_ms=0))
+    mine = await ana.create_table("Ana", no_seat=True, options=options)
+    async with terminal(ana, mine, home=tmp_path / "ana") as t:
+        for name in ("Bo", "Cy", "Di", "Eve", "Flo"):
+            await mine.add_guest(name)
+        await t.sees("5 players have entered.")
+        await t.press("s")
+        await t.sees("Table 1:", "Table 2:")
+        assert re.search(r"Bye: \w+\.", t.text)
