@@ -103,12 +103,18 @@ def test_a_closed_port_in_our_own_home_makes_no_winner(lan, start, relay):
         assert (ending["reason"], ending["winners"]) == ("abandoned", [])
 
 
+def play_to_the_end(keeper):
+    count = 1
+    while not keeper.wait("standings_so_far", count)["final"]:  # A match at a time, so that a slow machine has time.
+        count += 1
+
+
 def test_a_league_is_played_between_homes(lan, start, relay):
     hosting = "host", "--no-seat", "--league", 3, "--games", 1, "--internet", "--relay", relay.address
     keeper = start(closed_home(lan), "Keeper", *hosting)
     entering = "join", keeper.invite, "--bot", "greedy", "--matches", 0
     entrants = [start(closed_home(lan), name, *entering, policy=lambda node, turn: None) for name in ("A", "B", "C")]
-    keeper.until(lambda: [told for told in keeper.seen("standings") if told["final"]], "the final standings")
+    play_to_the_end(keeper)
     for entrant in entrants:
         assert entrant.exit() == 0
         assert [ending["reason"] for ending in entrant.seen("match_ended")] == ["played"] * 2
@@ -120,7 +126,7 @@ def test_a_tournament_is_played_between_homes(lan, start, relay, kind, matches):
     keeper = start(closed_home(lan), "Keeper", *hosting, "--internet", "--relay", relay.address)
     entering = "join", keeper.invite, "--bot", "greedy", "--matches", 0
     entrants = [start(closed_home(lan), name, *entering, policy=lambda node, turn: None) for name in "ABCD"]
-    keeper.until(lambda: [told for told in keeper.seen("standings") if told["final"]], "the final standings")
+    play_to_the_end(keeper)
     assert [entrant.exit() for entrant in entrants] == [0] * 4
     reasons = [ending["reason"] for entrant in entrants for ending in entrant.seen("match_ended")]
     assert set(reasons) == {"played"}
