@@ -1,7 +1,7 @@
 """Charters made by hand, with no table."""
 
 from briscola.v1.transcript_pb2 import Charter
-from briscola_node.versions import charter_version
+from briscola_node.versions import CHARTER_VERSION
 
 
 def nonce_of(seat):
@@ -10,7 +10,7 @@ def nonce_of(seat):
 
 def charter_of(settings, nodes, table_id=bytes(16)):
     """Each of the nodes, which are signers, has one seat."""
-    charter = Charter(protocol_version=charter_version(settings.requires), table_id=table_id, settings=settings)
+    charter = Charter(protocol_version=CHARTER_VERSION, table_id=table_id, settings=settings)
     for number, node in enumerate(nodes):
         name, nonce = f"Ana {number + 1}", nonce_of(number)
         charter.members.add(key=node.key, name=name)

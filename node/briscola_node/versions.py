@@ -8,9 +8,8 @@ from briscola_node.refusal import Code, Refusal
 # Of the greeting and the envelopes. Two nodes can talk only if theirs are equal, so any change to those raises it.
 LINK_VERSION = 2
 
-# A charter's version says whether its settings require any feature. Records hold charters, so both stay readable.
-PLAIN_CHARTER = 1
-CHARTER_WITH_FEATURES = 2
+# Of a charter, which fixes how its match is dealt. Records hold charters, so the older versions stay readable.
+CHARTER_VERSION = 3
 
 # The ways to play that a charter can require. A record that names another is from a newer Briscola.
 CONTINUED = "continued"
@@ -19,8 +18,9 @@ FEATURES = frozenset({CONTINUED, "stand_in", "six_seats", "signals", "chiamata"}
 _MOST_NAMED = 100  # Characters, since a peer chooses the names.
 
 
-def charter_version(required: Collection[str]) -> int:
-    return CHARTER_WITH_FEATURES if required else PLAIN_CHARTER
+def charter_version_fits(version: int, required: Collection[str]) -> bool:
+    """An older charter is of version 2 if its settings require any feature, and otherwise of version 1."""
+    return version in (CHARTER_VERSION, 2 if required else 1)
 
 
 def check_features(required: Iterable[str]) -> None:

@@ -145,12 +145,17 @@ class Crooked(Cheat):
 
     def sit(self):
         super().sit()
-        self.phase = self.random.choice((Phase.SHUFFLE, Phase.RELOCK))
+        self.phase = self.random.choice((Phase.SHUFFLE, self.last_pass))
         # It complains only when it has no card left that it could show.
         seat = self.seat
         seat.wronged = lambda state: (
             state.phase is Decision.CARD and state.owing == (seat.number,) and not seat.cards(state)
         )
+
+    @property
+    def last_pass(self):
+        one_pass = self.replica.transcript.state.deal.setup.has_one_pass(self.seat.number)
+        return Phase.SHUFFLE if one_pass else Phase.RELOCK
 
     @property
     def due(self):
@@ -186,12 +191,14 @@ class HiddenDuplicate(Crooked):
 
     def sit(self):
         super().sit()
-        self.phase = Phase.RELOCK
+        self.phase = self.last_pass
 
     def spoil(self, state, points, i, j):
         deck = list(state.deal.deck.points)
         deck[j] = deck[i]
-        points[:] = self.seat.secrets.locks(state.deal.setup).relock(state.deal.setup.group, tuple(deck))
+        locks = self.seat.secrets.locks(state.deal.setup)
+        lock = locks.relock if state.phase is Phase.RELOCK else locks.shuffle_last
+        points[:] = lock(state.deal.setup.group, tuple(deck))
 
 
 class CorruptCard(Crooked):

@@ -5,6 +5,7 @@ sent, showed and recorded, change only when a message or an event is changed on 
 """
 
 import math
+from dataclasses import replace
 from hashlib import sha256
 from pathlib import Path
 
@@ -25,6 +26,8 @@ PLANS = {
     "stacked-deck": Plan(seed=9, plots=(Plot(1, "stacked deck"),)),
     "card-not-held": Plan(seed=10, plots=(Plot(0, "card not held", 20),)),
 }
+# Each again under a charter that a release stored, which has that release's deal.
+PLANS |= {f"older-{name}": replace(plan, older=True) for name, plan in PLANS.items()}
 
 
 def digest(*parts):

@@ -39,6 +39,7 @@ class Plan:
     signals: bool = False
     room: str = ""
     stand_in: bool = False
+    older: bool = False  # The charter is one that a release stored, with its deal.
     turn_s: float = 2
     grace_s: float = 4
     watcher_after: int | None = None  # A watcher comes once this many actions are made.

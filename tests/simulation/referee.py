@@ -53,7 +53,7 @@ def referee(world, payloads):
     """The deals of a chain, by round."""
     rules, deals, deal = world.charter.rules, {}, Deal(rounds_before(world))
     seats, size, each = rules.seats, len(rules.deck), cards_each(rules)
-    short = seats > 4
+    short = seats > 4 or world.charter.message.protocol_version > 2
     body, trick, accepted, played, trump = None, [], 0, 0, None
     for held, payload in enumerate(payloads, 1):
         action = Action.FromString(payload)

@@ -134,7 +134,7 @@ def nobody_sends_what_another_lacks(patch):
 
 def a_restarted_node_trusts_its_journal(patch):
     patch.setattr(CatchUp, "begin", lambda catch_up: None)
-    return Plan(faults=(Fault("crash", (1, 1, None, 6), 30), Fault("freeze", (0, 6), 30)), grace_s=20, tick_s=0.51)
+    return Plan(faults=(Fault("crash", (1, 1, None, 6), 27), Fault("freeze", (0, 6), 27)), grace_s=20, tick_s=0.51)
 
 
 def a_lost_seat_is_accused_along_with_an_overdue_one(patch):

@@ -14,7 +14,7 @@ from briscola_node.match.charter import CheckedCharter
 from briscola_node.refusal import fill
 from briscola_node.rules import CARDS
 from briscola_node.signing import Signer
-from briscola_node.versions import charter_version
+from briscola_node.versions import CHARTER_VERSION
 from tests.simulation.company_cheats import ALL_CHEATS
 from tests.simulation.network import KEEPALIVE_S, Network
 from tests.simulation.node import Node, Watcher
@@ -43,9 +43,8 @@ def draw_up(plan, signers, random):
     if plan.stand_in:
         settings.stand_in = "greedy"
     settings = with_defaults(settings)
-    charter = Charter(
-        protocol_version=charter_version(settings.requires), table_id=random.randbytes(16), settings=settings
-    )
+    version = 1 + bool(settings.requires) if plan.older else CHARTER_VERSION
+    charter = Charter(protocol_version=version, table_id=random.randbytes(16), settings=settings)
     for name, signer in zip(NAMES, signers, strict=False):
         charter.members.add(key=signer.key, name=name)
     for seat, member in enumerate(plan.holders):

@@ -5,10 +5,11 @@
                                   v  |
                             KEYS or CONFIDE
 
-From IDLE or KEYS it goes to SPOILED if the deck turns out to be broken.
+From the last pass on, it goes to SPOILED if the deck turns out to be broken.
 
-The *short* deal, for large tables, saves two steps. The last seat to shuffle needs no relock, since it can lock with a
-key a position at once. And each seat gives its keys to the first cards with its last pass, so play begins with no KEYS.
+The last seat to shuffle needs no relock, since it can lock with a key a position at once. And each seat gives its keys
+to the first cards with its last pass, so play begins with no KEYS. That is the *short* deal. Some stored matches have a
+long one, with neither saving.
 """
 
 from __future__ import annotations

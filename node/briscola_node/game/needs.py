@@ -3,7 +3,7 @@
 from enum import Enum, auto
 from typing import NamedTuple
 
-from briscola_node.rules import Card, parse_bid, parse_card
+from briscola_node.rules import POINTS, Card, parse_bid, parse_card
 from briscola_node.rules.auction import AUCTION_WORDS
 
 # What a seat may say at any time. The match deals with these, and the game never gets them.
@@ -61,6 +61,8 @@ class Carried(NamedTuple):
 
 def parse_move(word: str) -> str:
     """The move that a player typed, as the game writes it. Raises MalformedMove if it is none in any position."""
+    if word in POINTS:
+        return word
     plain = "_".join(word.lower().replace("-", " ").split())
     return plain if plain in WORDS else parse_bid(word) or parse_card(word)
 

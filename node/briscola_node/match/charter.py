@@ -91,10 +91,10 @@ class CheckedCharter:
         """Raises Refusal if the charter is malformed, or needs something that this node lacks."""
         message = parse(Charter, payload, limits.CHARTER_BYTES) or Charter()
         versions.check_features(message.settings.requires)
-        if message.protocol_version > versions.CHARTER_WITH_FEATURES:
+        if message.protocol_version > versions.CHARTER_VERSION:
             raise Refusal("That table's charter comes from a newer Briscola. Update this one.", Code.NEEDS_UPDATE)
         if (
-            message.protocol_version != versions.charter_version(message.settings.requires)
+            not versions.charter_version_fits(message.protocol_version, message.settings.requires)
             or len(message.table_id) != TABLE_ID_SIZE
             or not well_seated(message, message.settings.seats)
             or not all(seat.key for seat in message.seats)
@@ -118,6 +118,11 @@ class CheckedCharter:
     @property
     def settings(self) -> Settings:
         return self.message.settings
+
+    @property
+    def is_older(self) -> bool:
+        """Whether an earlier release drew it up. Only a stored match has such a charter."""
+        return self.message.protocol_version < versions.CHARTER_VERSION
 
     @property
     def carried(self) -> Carried | None:

@@ -45,7 +45,7 @@ def continuing(charter: Charter, verdict: Verdict) -> Charter:
     """A charter with these members and seats, that goes on from an interrupted match."""
     continued = Charter(table_id=charter.table_id, members=charter.members, seats=charter.seats)
     continued.settings.CopyFrom(_continued(verdict.charter.settings))
-    continued.protocol_version = versions.charter_version(continued.settings.requires)
+    continued.protocol_version = versions.CHARTER_VERSION
     continued.continues.CopyFrom(_citation(verdict, verdict.lost_seats))
     return continued
 

@@ -19,6 +19,7 @@ from briscola_node.match.local_seat import LocalSeat
 from briscola_node.match.log import MatchLog
 from briscola_node.match.moves import BOT, CLOCK, read_move
 from briscola_node.match.signals import Signals
+from briscola_node.match.state import State
 from briscola_node.refusal import Code, Refusal
 from briscola_node.signing import Domain, Signer
 
@@ -44,8 +45,9 @@ class LocalSeats:
         signer: Signer,
         random: Callable[[int], bytes],
         emit: Emit,
-        on_signed: Callable[[Signed], None],
+        on_signed: Callable[[Signed, State], None],
     ) -> None:
+        """`on_signed` gets each action of ours, and the state in which it was signed."""
         self._log, self._transcript, self._evidence = log, log.transcript, log.evidence
         self._random, self._emit, self._on_signed = random, emit, on_signed
         charter = self._charter = log.charter
@@ -222,9 +224,9 @@ class LocalSeats:
         self.turns.pop(seat.number, None)
         action.match_id, action.seat = self._charter.match_id, seat.number
         action.step, action.head = self._transcript.step, self._transcript.head
-        signed = seat.signer.sign("action", action)
+        signed, state = seat.signer.sign("action", action), self._transcript.state
         self._log.add_action(signed, own=True, forwarding=True)
-        self._on_signed(signed)
+        self._on_signed(signed, state)
 
     def _stop(self, seat: LocalSeat, why: Stop.Why.ValueType) -> None:
         transcript, seeds = self._transcript, seat.secrets.seeds

@@ -33,6 +33,7 @@ from briscola_node.match.peers.members import Members
 from briscola_node.match.peers.reports import report
 from briscola_node.match.restoring import read_back
 from briscola_node.match.stage import Stage
+from briscola_node.match.state import State
 from briscola_node.match.transcript import Step
 from briscola_node.match.verdict import Verdict
 from briscola_node.refusal import Code, Refusal
@@ -324,5 +325,5 @@ class Replica:
     def _on_step(self, step: Step) -> None:
         self._course.note_step(step, self._now)
 
-    def _on_signed(self, action: Signed) -> None:
-        self._exchange.send_action(action, self._now)
+    def _on_signed(self, action: Signed, before: State) -> None:
+        self._exchange.send_action(action, before.is_for_all, self._now)

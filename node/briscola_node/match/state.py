@@ -23,8 +23,8 @@ from briscola_node.game.view import public_view
 from briscola_node.match.charter import CheckedCharter
 from briscola_node.match.moves import SAID_WITH_KEYS, read_move, shown_in
 
-# Matches of fewer seats must keep the long deal, because their stored records are checked against it.
-_SHORT_DEAL_FROM = 5
+# Under an older charter, a match of fewer seats has the long deal.
+_OLDER_SHORT_DEAL_FROM = 5
 
 
 class Pace(Enum):
@@ -45,8 +45,9 @@ class State(NamedTuple):
     @classmethod
     def opening(cls, charter: CheckedCharter, group: Group, game: Game | None = None) -> State:
         game = game or start_game(charter.rules, charter.carried)
+        short = not charter.is_older or charter.seats >= _OLDER_SHORT_DEAL_FROM
         setup = Setup(group, charter.match_id, game.round_number, charter.seats, game.cards, game.needs_lots)
-        setup = setup._replace(has_boxes=charter.rules.signals, short=charter.seats >= _SHORT_DEAL_FROM)
+        setup = setup._replace(has_boxes=charter.rules.signals, short=short)
         return cls(charter, game, Deal.begin(setup, game.shuffled().takers if setup.short else None))
 
     @property
@@ -92,6 +93,11 @@ class State(NamedTuple):
     def follows_in_a_row(self) -> bool:
         """Whether the open step works on what one seat signed in the step before."""
         return self.pace is Pace.IN_A_ROW and len(self.deal.deck.passes) > 1
+
+    @property
+    def is_for_all(self) -> bool:
+        """Whether every player waits for each action of the open step: a move, or the pass that gives the cards."""
+        return self.deciding or (self.pace is Pace.IN_A_ROW and self.deal.gives_cards)
 
     @property
     def slow_to_close(self) -> bool:

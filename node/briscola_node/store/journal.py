@@ -86,9 +86,12 @@ class Journal:
                 rows.append((match_id, number, now, body, digest))
                 number += 1
             with db:
+                # Left to itself, sqlite3 would parse BEGIN and COMMIT anew for every move.
+                db.execute("BEGIN")
                 db.executemany("INSERT INTO entries VALUES (?, ?, ?, ?, ?)", rows)
                 if self._outdated:
                     db.execute(f"PRAGMA user_version = {FORMAT}")
+                db.execute("COMMIT")
             self._outdated = False
             self._tails[match_id] = _Tail(number, digest, mark._replace(entries=max(number, mark.entries)))
             if self._mark_appends or number == len(rows):

@@ -18,7 +18,7 @@ from briscola_node.refusal import Code, Refusal
 from briscola_node.signing import KEY_SIZE
 from briscola_node.table import seating
 from briscola_node.table.state import bench, by_seat, has_stake, id_prefix, is_away, is_for_one_match, obstacle
-from briscola_node.versions import charter_version
+from briscola_node.versions import CHARTER_VERSION
 
 # The bots that a keeper runs on another node's word, and the one that it takes when nobody has named any.
 STAND_INS = ("random", "greedy", "expert", "easy", "medium", "hard")
@@ -45,11 +45,11 @@ def draw_up(state: TableState, table_id: bytes) -> Charter | None:
     if len(seated) != state.settings.seats or not all(person.node in members for person in seated.values()):
         return None
     rest = state.call.after.rest
-    charter = Charter(protocol_version=charter_version(state.settings.requires), settings=state.settings)
+    charter = Charter(settings=state.settings)
     if state.call.HasField("after"):
         charter.CopyFrom(rest)
         del charter.members[:], charter.seats[:]
-    charter.table_id = table_id
+    charter.protocol_version, charter.table_id = CHARTER_VERSION, table_id
     names = {node.key: node.name for node in state.nodes}
     for key in members:
         charter.members.add(key=key, name=names[key])

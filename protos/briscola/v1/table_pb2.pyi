@@ -271,21 +271,27 @@ class Actions(_message.Message):
 
     ACTIONS_FIELD_NUMBER: _builtins.int
     STATE_FIELD_NUMBER: _builtins.int
+    ALSO_SENT_TO_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def actions(self) -> _containers.RepeatedCompositeFieldContainer[_transcript_pb2.Signed]: ...
     @_builtins.property
     def state(self) -> Global___PublicState:
         """From the host: the state after them. Each node compares it with its own."""
 
+    @_builtins.property
+    def also_sent_to(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """To the host, from their author: the members that it has sent them to itself. The host's copy for those can wait."""
+
     def __init__(
         self,
         *,
         actions: _abc.Iterable[_transcript_pb2.Signed] | None = ...,
         state: Global___PublicState | None = ...,
+        also_sent_to: _abc.Iterable[_builtins.int] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["state", b"state"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["actions", b"actions", "state", b"state"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["actions", b"actions", "also_sent_to", b"also_sent_to", "state", b"state"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -59,7 +59,7 @@ class Charter(_message.Message):
     SEATS_FIELD_NUMBER: _builtins.int
     CONTINUES_FIELD_NUMBER: _builtins.int
     protocol_version: _builtins.int
-    """The charter's own version: 1 for a plain match, 2 if the settings require any feature."""
+    """The charter's own version: 3. Stored matches may have 1, or 2 if their settings require any feature."""
     table_id: _builtins.bytes
     @_builtins.property
     def settings(self) -> _game_pb2.Settings: ...
@@ -353,7 +353,7 @@ class Pass(_message.Message):
     lot: _builtins.bytes
     """With the shuffle of round 1, the seat's lot."""
     keys: _builtins.bytes
-    """In the short deal of five or six seats, with the seat's last pass: its keys for the first cards, as in Action."""
+    """With the seat's last pass, but for the long deal of older charters: its keys for the first cards, as in Action."""
     def __init__(
         self,
         *,

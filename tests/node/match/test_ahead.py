@@ -2,7 +2,6 @@
 
 import pytest
 
-from briscola_node.deal.dealing import Phase
 from briscola_node.deal.group import Group
 from tests.node.match.scenes import finish, outcome, pause_at, play_on
 from tests.simulation.referee import seeds_of
@@ -25,7 +24,7 @@ def test_each_node_works_out_each_pass_exactly_once(stage, passes, holders):
     deck = world.nodes[0].replica.transcript.state.deal.deck
     assert not deck.published, "the second round has not been dealt"
     first_round = [made for made in passes if passes.count(made) > 1]
-    assert len(first_round) == len(world.nodes) * 2 * len(holders)
+    assert len(first_round) == len(world.nodes) * (2 * len(holders) - 1)
     assert {passes.count(made) for made in first_round} == {len(world.nodes)}
 
 
@@ -37,9 +36,9 @@ def test_the_next_rounds_first_shuffle_is_made_during_play(stage, passes):
     transcript = world.nodes[0].replica.transcript
 
     play_on(world)
-    world.run_until(lambda: transcript.state.round_number == 2 and transcript.state.phase is Phase.RELOCK)
+    world.run_until(lambda: transcript.state.round_number == 2 and len(transcript.state.deal.deck.passes) > 1)
 
-    assert len(dealt) == 4
+    assert len(dealt) == 3
     assert passes.count(ahead) == 1
     assert transcript.state.deal.deck.passes[1].points == tuple(map(world.group.lock, *ahead))
 

@@ -14,7 +14,7 @@ from tests.simulation.plan import Fault
 PHASES = [Phase.COMMIT, Phase.SHUFFLE, Phase.RELOCK, Phase.KEYS, Phase.REVEAL]
 PHASES += [Decision.CARD, Decision.SWITCH, Decision.ANSWER]
 # A match with a switch to consider and a draw to decline.
-EVERY_PHASE = {"seed": 1, "holders": (0, 1, 2), "offers": 0.2, "accepts": 0, "grace_s": 2, "tick_s": 0.25}
+EVERY_PHASE = {"seed": 5, "holders": (0, 1, 2), "offers": 0.2, "accepts": 0, "grace_s": 2, "tick_s": 0.25}
 
 
 def crash_in(world, node, phase, down_s):

@@ -2,6 +2,7 @@
 
 import pytest
 
+from briscola_node.match.state import State
 from tests.node.match.scenes import finish, hosts, outcome, pause, pause_at, play_on, seconds_until
 from tests.simulation.plan import Plot
 
@@ -34,7 +35,9 @@ def test_a_move_that_the_host_took_to_its_grave_is_made_all_the_same(stage):
     turn = pause_at(world, seat=1)
 
     world.mute([0], [1, 2, 3])
-    play_on(world)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(State, "is_for_all", False)  # So that Cy's move goes to the host alone.
+        play_on(world)
     world.run_for(0.02)
     assert ana.replica.transcript.step == cy.replica.transcript.step == bo.replica.transcript.step + 1
     ana.crash(float("inf"), noticed_s=0.01)

@@ -8,7 +8,7 @@ from briscola.v1.table_pb2 import Envelope
 from briscola.v1.transcript_pb2 import Action
 from briscola_node.deal.dealing import Phase
 from briscola_node.match.state import State
-from tests.node.match.scenes import finish, hosts, outcome
+from tests.node.match.scenes import finish, hosts, outcome, pause_at
 
 NO_TICK = {"tick_s": 1e9, "turn_s": 60, "grace_s": 120}
 SEATINGS = [(0, 1), (1, 0), (1, 2), (0, 1, 2), (0, 1, 2, 3), (3, 1, 0, 2), (1, 2, 3, 4), (1, 1, 2, 0), (1, 2, 1, 2)]
@@ -28,7 +28,7 @@ def test_a_match_never_waits_for_a_tick(stage, holders, star):
         world.network.hang_up(one, other, 0)
         world.cut([one], [other])
 
-    world.run_until(lambda: not world.unfinished(), within_s=3)
+    world.run_until(lambda: not world.unfinished(), within_s=6)
 
     assert all(outcome(node)[0] == "played" and not hosts(node) for node in world.nodes)
 
@@ -40,8 +40,8 @@ def test_a_deal_takes_the_host_under_half_the_messages_of_forwarding_each_action
     world.run_until(lambda: all(node.events("round_started") for node in world.nodes), within_s=1)
 
     host = world.nodes[0]
-    assert len(host.replica.transcript) == 16
-    assert len(batches(host)) < 3 * 16 / 2
+    assert len(host.replica.transcript) == 11
+    assert len(batches(host)) < 3 * 11 / 2
 
 
 def test_a_pass_brings_the_next_seat_all_that_it_needs_without_the_host(stage):
@@ -59,6 +59,24 @@ def test_a_pass_brings_the_next_seat_all_that_it_needs_without_the_host(stage):
 
     assert shuffles(di) == 4
     assert not any(Envelope.FromString(data).status.asking for data, _, _ in di.lives[-1].sent[told:])
+
+
+@pytest.mark.parametrize("holders", [(0, 1, 2, 3), (1, 2, 3, 4)], ids=str)
+def test_a_move_reaches_every_seat_without_the_host_and_its_copy_follows(stage, holders):
+    world = stage(holders=holders, turn_s=60, grace_s=120)
+    host, *others = world.nodes
+    pause_at(world, seat=2, after_cards=8)
+    world.run_for(0.2)
+    before, sent = len(host.events("played")), len(batches(host))
+
+    world.move(2, world.paused[0][0].legal[0])
+    world.run_until(lambda: len(host.events("played")) > before)
+    world.run_for(world.plan.latency_s)
+
+    assert all(len(node.events("played")) == before + 1 for node in others)
+    assert len(batches(host)) == sent
+    world.run_for(0.2)
+    assert len(batches(host)) == sent + len(others)
 
 
 def test_when_a_seat_stalls_the_others_soon_see_that_it_alone_is_awaited(stage):

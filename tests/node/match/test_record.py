@@ -86,7 +86,7 @@ def test_an_abandoned_match_names_nobody(stage):
         ("plain duplicate", "it put a card in the deck twice"),
         ("card not held", "it showed a card that it did not hold"),
         ("wrong seed", "what it revealed does not match its commitment"),
-        ("hidden duplicate", "it tampered with the deck while locking it"),
+        ("hidden duplicate", "its shuffle is not the one that it committed to"),
         ("wrong key", "it published a wrong key"),
         ("false dispute", "it disputed a deal that was fair"),
     ],
@@ -96,6 +96,12 @@ def test_cheating_is_proved_with_who_and_at_which_step(stage, cheat, words):
 
     assert explained(ana) == [f"Bo cheated at step {ana.world.nodes[1].cheat.deed.step}: {words}.", ANA_WON]
     assert ana.verdict.ending.proved
+
+
+def test_a_crooked_relock_is_proved_too(stage):
+    bo = ended(stage, plots=(Plot(0, "hidden duplicate"),)).world.nodes[1]
+
+    assert explained(bo)[0] == "Ana cheated at step 4: it tampered with the deck while locking it."
 
 
 def test_a_resignation_after_the_last_card_is_refused(stage):

@@ -24,11 +24,13 @@ def drawn_up(*requires):
         return charter.SerializeToString()
 
 
-def test_only_a_charter_that_requires_something_has_a_version_that_the_release_refuses(monkeypatch):
+@pytest.mark.parametrize(("requires", "version"), [([], 1), (["jokers"], 2), ([], 3), (["jokers"], 3)])
+def test_the_charter_of_every_release_is_read(monkeypatch, requires, version):
     monkeypatch.setattr(versions, "FEATURES", {"jokers"})
+    charter = Charter.FromString(drawn_up(*requires))
+    charter.protocol_version = version
 
-    assert CheckedCharter.read(drawn_up()).message.protocol_version == 1
-    assert CheckedCharter.read(drawn_up("jokers")).message.protocol_version == 2
+    assert CheckedCharter.read(charter.SerializeToString()).is_older == (version < 3)
 
 
 def test_a_node_is_told_which_features_it_lacks(monkeypatch):
@@ -43,7 +45,7 @@ def test_a_node_is_told_which_features_it_lacks(monkeypatch):
 
 @pytest.mark.parametrize(
     ("requires", "version", "code"),
-    [(["jokers"], 1, Code.BAD_MESSAGE), ([], 2, Code.BAD_MESSAGE), ([], 3, Code.NEEDS_UPDATE)],
+    [(["jokers"], 1, Code.BAD_MESSAGE), ([], 2, Code.BAD_MESSAGE), ([], 4, Code.NEEDS_UPDATE)],
 )
 def test_a_charter_whose_version_does_not_fit_is_refused(monkeypatch, requires, version, code):
     monkeypatch.setattr(versions, "FEATURES", {"jokers"})

@@ -22,7 +22,7 @@ from briscola_node.rules import CARDS
 from briscola_node.signing import Signer
 from briscola_node.store import identity, ledger, seal
 from briscola_node.store.rooms import stakes_for
-from briscola_node.versions import charter_version
+from briscola_node.versions import CHARTER_VERSION
 
 GROUP = Group(CARDS)
 # Every seat's audit repeats the multiplications that made the deal.
@@ -68,9 +68,7 @@ class Game:
         terms, self.chance = terms or settings(), random.Random(seed)
         holders = holders or range(terms.seats)
         self.nodes = nodes or [signer(name) for name in names[: max(holders) + 1]]
-        charter = Charter(
-            protocol_version=charter_version(terms.requires), table_id=self.chance.randbytes(16), settings=terms
-        )
+        charter = Charter(protocol_version=CHARTER_VERSION, table_id=self.chance.randbytes(16), settings=terms)
         for node, name in zip(self.nodes, names, strict=False):
             charter.members.add(key=node.key, name=name)
         for number, holder in enumerate(holders):

@@ -10,7 +10,7 @@ from briscola.v1.keeping_pb2 import CallEnded, MatchCall
 from briscola.v1.transcript_pb2 import Charter, Continuation
 from briscola_node.game.settings import with_defaults
 from briscola_node.store.rooms import stakes_for
-from briscola_node.versions import CHARTER_WITH_FEATURES, CONTINUED
+from briscola_node.versions import CHARTER_VERSION, CONTINUED
 
 
 def settings(**wanted):
@@ -85,7 +85,7 @@ def continues_what_was_never_played(state, random, past):
         lost = list(range(1, seats))
         cited = Continuation(match_id=b"m" * 32, first_id=b"m" * 32, parts=1, round=1, replaced=lost)
         cited.rounds_won.extend([0] * seats)
-        rest = Charter(protocol_version=CHARTER_WITH_FEATURES, settings=state.settings, continues=cited)
+        rest = Charter(protocol_version=CHARTER_VERSION, settings=state.settings, continues=cited)
         rest.settings.requires.append(CONTINUED)
         state.call.after.CopyFrom(CallEnded(call=b"never123", lost=lost, rest=rest))
         if state.call.charter:

@@ -264,7 +264,7 @@ class World:
 
 def _interrupted(match, lost):
     charter = match.charter
-    rest = Charter(protocol_version=versions.CHARTER_WITH_FEATURES, settings=charter.settings)
+    rest = Charter(protocol_version=versions.CHARTER_VERSION, settings=charter.settings)
     rest.settings.requires[:] = dict.fromkeys([versions.CONTINUED, *charter.settings.requires])
     cited = Continuation(match_id=charter.match_id, first_id=charter.first_id, parts=1, round=1, replaced=lost)
     cited.rounds_won.extend([0] * charter.seats)

@@ -102,10 +102,10 @@ class Exchange:
             for member in self._presence.others:
                 self._forwarder.send(member, forwarding.start(self._transcript))
 
-    def send_action(self, action: Signed, now: float) -> None:
-        """One of our seats has signed it."""
+    def send_action(self, action: Signed, for_all: bool, now: float) -> None:
+        """One of our seats has signed it. With `for_all`, every player is waiting to see it."""
         self._presence.note_signed(self._transcript.last_step_of(self._local.seats))
-        self._forwarder.spread([action], None, now)
+        self._forwarder.send_own(action, for_all, now)
 
     def send_signal(self, held: HeldSignal, now: float) -> None:
         self._forwarder.pass_signal(held.signed, self._readers(held), None, now)

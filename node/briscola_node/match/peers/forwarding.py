@@ -1,8 +1,8 @@
-"""How actions travel: through the host while it does its job, and from member to member when it does not."""
+"""How actions travel: through the host, and straight to a member that is waiting for one or does not hear the host."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from briscola.v1.table_pb2 import Actions, Envelope, PublicState, Start, Status
 from briscola.v1.transcript_pb2 import Signed
@@ -10,7 +10,7 @@ from briscola_node.limits import ACTIONS_A_MESSAGE, ECHO_S
 from briscola_node.match.effects import Emit, Send
 from briscola_node.match.peers.election import Election
 from briscola_node.match.peers.outbox import Outbox
-from briscola_node.match.peers.presence import Presence
+from briscola_node.match.peers.presence import MOST_MEMBERS, Presence
 from briscola_node.match.transcript import Transcript
 
 
@@ -41,29 +41,37 @@ class Forwarder:
         if self._me is not None and member in self._presence.linked:
             self._emit(Send(member, envelope))
 
-    def spread(self, actions: list[Signed], source: int | None, now: float) -> None:
-        """Pass on actions that are new to us. Our own have no source."""
+    def send_own(self, action: Signed, for_all: bool, now: float) -> None:
+        """Send what one of our seats has just signed. With `for_all`, every player is waiting to see it."""
+        served = [] if self._election.host == self._me else self._waiting_for_us(for_all, now)
+        for member in served:
+            # It also needs every action since its own last one, and may not have been sent those yet.
+            acted_in = self._transcript.last_step_of(self._transcript.charter.seats_of(member))
+            actions = self._transcript.actions(self._transcript.start_of(acted_in))
+            self.send(member, Envelope(actions=Actions(actions=actions)))
+        self._spread([action], None, served, now)
+
+    def _spread(self, actions: list[Signed], source: int | None, served: Collection[int], now: float) -> None:
+        """Pass on actions that are new to us. Our own have no source. The `served` members have been sent them."""
         host, presence = self._election.host, self._presence
         if host == self._me:
-            # A node sends its shuffle straight to the next seat's node if they are linked. Our copy can then wait.
-            served = {self._next_in_a_row()} & presence.hears.get(source, frozenset()) if source is not None else set()
-            self._serve(member for member in self._outbox.add(actions, source) if member not in served)
+            self._serve(self._outbox.add(actions, source, served))
             return
         hosted = host in presence.linked and presence.direct(host, now) and not self._election.vote
         if hosted and source is None:
             self._unechoed |= {signed.signature: (now, signed) for signed in actions}
-        envelope, handed_on = Envelope(actions=Actions(actions=actions)), self._hand_on() if source is None else None
+        envelope = Envelope(actions=Actions(actions=actions, also_sent_to=served))
         for member in presence.others:
             # Normally the host gets an action from its source, and the others get it from the host. We send it
             # ourselves only to a member that does not hear the node that it should get it from.
             sender = source if member == host else host
             unserved = not hosted or sender is None or sender not in presence.hears.get(member, (sender,))
-            if unserved and member not in (source, handed_on):
+            if unserved and member != source and member not in served:
                 self.send(member, envelope)
 
     def hear(self, member: int, batch: Actions, fresh: list[Signed], held: list[Signed], now: float) -> None:
         if fresh:
-            self.spread(fresh, member, now)
+            self._spread(fresh, member, set(batch.also_sent_to[:MOST_MEMBERS]), now)
         if self._election.host == self._me and len(held) == 1 and not batch.HasField("state"):
             # We had this action from another member already, but its author still waits for our echo.
             self.send(member, Envelope(actions=Actions(actions=held, state=public_state(self._transcript))))
@@ -135,17 +143,19 @@ class Forwarder:
                 state = state or public_state(self._transcript)
                 self.send(member, Envelope(actions=Actions(actions=actions, state=state)))
 
-    def _next_in_a_row(self) -> int | None:
-        """The member that has to work on the action just signed, if the seats are acting in a row."""
-        state = self._transcript.state
-        return state.charter.holders[state.owing[0]] if state.follows_in_a_row and not self._transcript.whole else None
+    def _waiting_for_us(self, for_all: bool, now: float) -> list[int]:
+        """The members that should get our latest action straight from us, which is quicker than by way of the host."""
+        state, presence = self._transcript.state, self._presence
+        holders = state.charter.holders
+        if for_all:
+            waiting = set(holders)
+        else:
+            waiting = {holders[state.owing[0]]} if state.follows_in_a_row and not self._transcript.whole else set()
+        return [
+            member
+            for member in presence.heard(now)
+            if member in waiting and member != self._election.host and self._hears_us(member)
+        ]
 
-    def _hand_on(self) -> int | None:
-        """Send our shuffle straight to the next seat's node, and not only by way of the host. Returns that member."""
-        transcript, member = self._transcript, self._next_in_a_row()
-        if member is None or member == self._election.host:
-            return None
-        # It also needs every action since its own last one, and the host may not have sent those yet.
-        since = transcript.start_of(transcript.last_steps[transcript.state.owing[0]])
-        self.send(member, Envelope(actions=Actions(actions=transcript.actions(since))))
-        return member
+    def _hears_us(self, member: int) -> bool:
+        return member not in self._presence.hears or self._me in self._presence.hears[member]

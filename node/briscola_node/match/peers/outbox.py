@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from briscola.v1.transcript_pb2 import Signed
 from briscola_node.match.state import Pace
@@ -18,21 +18,27 @@ class Outbox:
     def __init__(self, transcript: Transcript, members: Sequence[int]) -> None:
         self._transcript, self._members = transcript, members
         self._unsent: dict[int, list[Signed]] = {}
+        self._lacking: set[int] = set()  # The members with something in their queue that nobody else has sent them.
         self._informed_in = dict.fromkeys(members, 1)  # The step that was open when each member last lacked nothing.
 
-    def add(self, actions: Sequence[Signed], source: int | None) -> list[int]:
-        """Queue the actions for every member. Returns the members that should get them now, the most urgent first."""
-        # The source gets its own actions back as an echo. If nothing else is queued for it, that can wait.
-        informed = None if source in self._unsent else source
-        if informed is not None:
-            self._informed_in[informed] = self._transcript.step
+    def add(self, actions: Sequence[Signed], source: int | None, served: Collection[int]) -> list[int]:
+        """Queue the actions for every member. Returns the members that should get them now, the most urgent first.
+
+        Their source gets them back as an echo, and has itself sent them to the `served`. All those copies can wait.
+        """
+        informed = {*served, None if source in self._lacking else source}
         for member in self._members:
             self._unsent.setdefault(member, []).extend(actions)
-        return [member for member in self._waiting(source) if member != informed]
+            if member in informed:
+                self._informed_in[member] = self._transcript.step
+            else:
+                self._lacking.add(member)
+        return [member for member in self._waiting(source) if member not in informed]
 
     def take(self, member: int) -> list[Signed]:
         if actions := self._unsent.pop(member, []):
             self._informed_in[member] = self._transcript.step
+            self._lacking.discard(member)
         return actions
 
     def _waiting(self, source: int | None) -> Iterable[int]:

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from briscola.v1.table_pb2 import Status
 from briscola_node.limits import SILENT_S
 
-_MOST_MEMBERS = 8
+MOST_MEMBERS = 8
 
 
 class Presence:
@@ -65,7 +65,7 @@ class Presence:
         self._never_heard.discard(member)
 
     def note(self, member: int, status: Status, me: int | None, now: float) -> None:
-        self.hears[member] = frozenset(status.hears[:_MOST_MEMBERS])
+        self.hears[member] = frozenset(status.hears[:MOST_MEMBERS])
         if status.ended or status.held or me not in self.hears[member]:
             self._in_touch.pop(member, None)
         else:
