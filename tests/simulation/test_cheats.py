@@ -60,7 +60,7 @@ def said_of(ending, seat):
 
 
 def by(cheat, cheats, **plan):
-    return played_out(tuple(Plot(member, cheat, from_step=12) for member in cheats), **plan), cheats
+    return played_out(tuple(Plot(member, cheat, from_step=10) for member in cheats), **plan), cheats
 
 
 def vanished_unnamed(world, cheat, cheats):

@@ -39,7 +39,7 @@ class Game:
     def __init__(self, plan: Plan, fixture: Fixture, bots: Sequence[Bot], onlooker: Onlooker | None = None) -> None:
         self._plan, self._fixture, self._bots, self._onlooker = plan, fixture, bots, onlooker
         self._followers = [(seat, bot) for seat, bot in enumerate(bots) if bot.follows_play]
-        self._deck = plan.deck(fixture)
+        self._deck, self._turn_time_ms = plan.deck(fixture), plan.turn_time_ms
         self._showings = [Showing() for _ in bots]
         self._moves: list[str] = []
         self._turns = 0
@@ -48,18 +48,20 @@ class Game:
     def play(self) -> Result:
         self._seat_bots()
         deal = OpenDeal(self._plan.rules, self._deck, self._pass_on if self._followers else None)
+        signals = self._plan.rules.signals
         while view := deal.turn():
-            answer = self._ask(view, deal.game.in_play)
+            answer = self._ask(view, deal)
             move = answer.move
             if move == "resign":
                 return self._end(deal, resigned=[view.seat])
-            deal.signal_if_allowed(view.seat, answer.signals)
+            if answer.signals:
+                deal.signal_if_allowed(view.seat, answer.signals)
             deal.answer(move)
             if move in POINTS or move in AUCTION_WORDS or move == "switch":
                 self._moves.append(move)
-            if view.signals and 0 < len(deal.game.in_play.stock) < view.stock:
+            if signals and 0 < len(deal.game.in_play.stock) < view.stock:
                 self._signal_after_draw(deal)
-            if self._is_settled_by_forfeit(deal):
+            if self._forfeited and self._is_settled_by_forfeit(deal):
                 break
         return self._end(deal)
 
@@ -87,22 +89,23 @@ class Game:
             if show.to in (EVERYBODY, seat):
                 bot.tell(show.event)
 
-    def _ask(self, view: Turn, position: Round | ChiamataRound) -> Answer:
+    def _ask(self, view: Turn, deal: OpenDeal) -> Answer:
         self._turns += 1
         view.id, seat = self._turns, view.seat
-        if self._plan.turn_time_ms:
-            view.time_left_ms = self._plan.turn_time_ms
+        if self._turn_time_ms:
+            view.time_left_ms = self._turn_time_ms
         if seat in self._forfeited:
             answer = Answer(cheap_move(view))
         else:
-            self._bots[seat].wait_until_ready()
-            answer = self._bots[seat].ask(view)
-            self._showings[seat].count(answer, strict=self._plan.strict)
-            if self._showings[seat].forfeited:
+            bot, showing = self._bots[seat], self._showings[seat]
+            bot.wait_until_ready()
+            answer = bot.ask(view)
+            showing.count(answer, strict=self._plan.strict)
+            if showing.forfeited:
                 self._forfeited.add(seat)
                 answer = replace(answer, move=cheap_move(view))
         if self._onlooker:
-            self._onlooker(position, view, answer)
+            self._onlooker(deal.game.in_play, view, answer)
         return answer
 
     def _signal_after_draw(self, deal: OpenDeal) -> None:
@@ -112,7 +115,7 @@ class Game:
                 deal.signal_if_allowed(seat, bot.signals(round.hands[seat], round.trump))
 
     def _is_settled_by_forfeit(self, deal: OpenDeal) -> bool:
-        if not self._forfeited or not deal.game.in_play.seen:
+        if not deal.game.in_play.seen:
             return False
         return sum(self._forfeited.isdisjoint(side) for side in self._plan.rules.sides_from(0)) < 2
 

@@ -32,10 +32,11 @@ class Showing:
 
     def count(self, answer: Answer, *, strict: bool = False) -> None:
         self.moves += 1
-        if answer.thought_s is not None:
+        if (thought_s := answer.thought_s) is not None:
             self.timed_moves += 1
-            self.thought_s += answer.thought_s
-            self.slowest_s = max(self.slowest_s, answer.thought_s)
+            self.thought_s += thought_s
+            if thought_s > self.slowest_s:
+                self.slowest_s = thought_s
         if answer.fault:
             self.faults.append(answer.fault)
             self.printed.setdefault(answer.fault.template, answer.remarks)

@@ -12,7 +12,7 @@ from briscola_client.bots.spec import built_in_name
 from briscola_node.refusal import Refusal
 
 
-@dataclass
+@dataclass(slots=True)
 class Answer:
     move: str = ""
     # Why the move was made for the bot. It is then a cheap one, or "resign" if the bot never ran at all.
@@ -50,7 +50,7 @@ class Bot:
 
 class BuiltInBot(Bot):
     def __init__(self, name: str, seeded: bool) -> None:
-        self._name, self._seeded = name, seeded
+        self._name, self._seeded = name, seeded and built_in_name(name) == "random"  # No other has a use for a seed.
         self._choose = built_in(name)
 
     def tell(self, *events: Event) -> None:

@@ -2,39 +2,43 @@
 
 from briscola.v1.events_pb2 import Turn
 from briscola_client.bots import auction
-from briscola_node.rules import CARDS, POINTS, STRENGTH, Card, Play, beats, cheapest, trick_winner
+from briscola_node.rules import CARDS, POINTS, STRENGTH, beats, cheapest, trick_winner
+from briscola_node.rules.cards import SUITS
 
 # The least strength, as `auction.py` counts it, with which it bids in Chiamata.
 ENOUGH_TO_BID = 12
+# By the suit of trumps: how much it hurts to give each card away.
+_LOSS = {
+    suit: {card: (POINTS[card], card[1] == suit, STRENGTH[card], place) for place, card in enumerate(CARDS)}
+    for suit in SUITS
+}
 
 
 def cheap_move(view: Turn) -> str:
     """What the turn clock would do: take a switch, decline a draw, pass, or give the cheapest card."""
-    for word in ("switch", "decline", "pass"):
-        if word in view.legal:
-            return word
-    return cheapest(view.legal, view.trump) if view.legal[0] in POINTS else view.legal[0]
+    legal = view.legal[:]  # A list is far quicker to go through than a message's field.
+    if legal[0] in POINTS:
+        return cheapest(legal, view.trump)
+    return next((word for word in ("switch", "decline", "pass") if word in legal), legal[0])
 
 
 def choose(view: Turn) -> str:
-    if auction.is_open(view):
-        return auction.word_for(view, ENOUGH_TO_BID)
-    if not view.trick or view.legal[0] not in POINTS:
-        return cheap_move(view)
-    trump = view.trump
-    best = trick_winner([Play(play.seat, play.card) for play in view.trick], trump)
-    taking = [card for card in view.legal if beats(card, best.card, trump)]
-
-    def loss(card: Card) -> tuple[int, bool, int, int]:
-        return POINTS[card], card[1] == trump[1], STRENGTH[card], CARDS.index(card)
-
+    legal = view.legal[:]
+    if legal[0] not in POINTS:
+        return auction.word_for(view, ENOUGH_TO_BID) if auction.is_open(view) else cheap_move(view)
+    trump, trick = view.trump, view.trick[:]
+    if not trick:
+        return cheapest(legal, trump)
+    best = trick_winner(trick, trump)
+    to_beat, loss = best.card, _LOSS[trump[1]].__getitem__
+    taking = [card for card in legal if beats(card, to_beat, trump)]
     if _is_known_partner(view, best.seat):
-        return min([card for card in view.legal if card not in taking] or taking, key=loss)
+        return min([card for card in legal if card not in taking] or taking, key=loss)
+    if not taking:
+        return min(legal, key=loss)
     if plain := [card for card in taking if card[1] != trump[1]]:
         return max(plain, key=STRENGTH.__getitem__)
-    if taking and any(POINTS[play.card] for play in view.trick):
-        return cheapest(taking, trump)
-    return min(view.legal, key=loss)
+    return cheapest(taking, trump) if any(POINTS[play.card] for play in trick) else min(legal, key=loss)
 
 
 def _is_known_partner(view: Turn, seat: int) -> bool:

@@ -22,6 +22,8 @@ if sys.platform != "win32":
             os.set_blocking(self._writing, False)
             os.set_blocking(self._reading, False)
             self._unsent, self._unread = bytearray(), b""
+            self._answering = select.poll()
+            self._answering.register(self._reading, select.POLLIN)
             self._lock = threading.Lock()  # Another thread may close the pipes at any moment.
 
         def send(self, lines: bytes) -> None:
@@ -56,13 +58,14 @@ if sys.platform != "win32":
                 self._from_bot.close()
 
         def _wait(self, wait_s: float) -> None:
-            pipes = select.poll()
-            pipes.register(self._reading, select.POLLIN)
-            if self._unsent:
-                pipes.register(self._writing, select.POLLOUT)
-            pipes.poll(1000 * wait_s)
-            if self._unsent:
-                self.send(b"")
+            if not self._unsent:
+                self._answering.poll(1000 * wait_s)
+                return
+            either = select.poll()
+            either.register(self._reading, select.POLLIN)
+            either.register(self._writing, select.POLLOUT)
+            either.poll(1000 * wait_s)
+            self.send(b"")
 
 else:
 

@@ -69,9 +69,12 @@ class Process:
         """The bot's next line. Raises TimeoutError, or EOFError if it will write no more."""
         deadline = awake_s() + wait_s
         while (line := self._pipes.line(min(max(wait_s, 0), TICK_S))) is None:
+            # A child of the bot may hold the pipe open after the bot itself has gone.
+            if self._child.poll() is not None:
+                line = self._pipes.line(TICK_S)
+                break
             if (wait_s := deadline - awake_s()) <= 0:
-                # A child of the bot may hold the pipe open after the bot itself has gone.
-                raise TimeoutError if self._child.poll() is None else EOFError
+                raise TimeoutError
         if not line:
             raise EOFError
         return line
@@ -79,7 +82,7 @@ class Process:
     def waiting_line(self) -> bytes | None:
         """The next line, if the bot has written it already. Raises EOFError if it will write no more."""
         line = self._pipes.line(0)
-        if line == b"" or (line is None and self._child.poll() is not None):
+        if line == b"":
             raise EOFError
         return line
 
@@ -93,6 +96,8 @@ class Process:
 
     def remarks(self) -> list[str]:
         """The last lines of standard error since the previous call. A long stack trace keeps the line of its error."""
+        if not (self._remarks or self._error):
+            return []
         lines = [self._remarks.popleft() for _ in range(len(self._remarks))]
         if self._error and (error := self._error.pop()) not in lines and len(lines) == REMARKS_KEPT:
             lines[0] = error

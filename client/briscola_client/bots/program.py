@@ -29,6 +29,7 @@ STRIKES = 3
 GRACE_S = 1.0
 MOST_SAID = 3
 LAG_S = 0.05  # How far a program's standard error is expected to be behind its answers.
+_KEYS = frozenset(("move", "say", "signal", "error", "ready"))  # A bot's line has at least one of them.
 
 
 class Fault(Refusal):
@@ -149,7 +150,7 @@ class ProgramBot(Bot):
                 answer.thought_s = awake_s() - asked
             if reply and self._process:
                 self._hear_out(self._process, reply, answer)
-        if answer.fault or not view.signals_allowed:
+        if answer.signals and (answer.fault or not view.signals_allowed):
             answer.signals = []  # Dropped quietly, so that one bot can play with signals and without.
         answer.stalled = isinstance(answer.fault, Stall)
         answer.move = answer.move or ("resign" if self._benched and not self._has_run else cheap_move(view))
@@ -256,9 +257,9 @@ class ProgramBot(Bot):
 
     def _take(self, raw: bytes, answer: Answer) -> dict[str, Any]:
         line = _parse(raw, answer)
-        if _is_answer(line):
+        if is_answer := _is_answer(line):
             self._owes_answer = False
-        if _is_answer(line) or "ready" in line:
+        if is_answer or "ready" in line:
             self._starting, self._has_run = False, True
         return line
 
@@ -286,19 +287,21 @@ def _parse(raw: bytes, answer: Answer) -> dict[str, Any]:
     text = raw.removeprefix(BOM_UTF8).decode(errors="replace").strip()
     if not text:
         return {}
-    with suppress(ValueError, RecursionError):
+    try:
         line = json.loads(text)
-        if isinstance(line, dict) and line.keys() & {"move", "say", "signal", "error", "ready"}:
-            if isinstance(line.get("say"), str) and len(answer.said) < MOST_SAID:
-                answer.said.append(line["say"])
-            if "signal" in line and len(answer.signals) < MOST_SIGNALS:
-                answer.signals.append(str(line["signal"])[:40])
-            return line
-    raise Fault(
-        "It wrote {line} where a line such as {example} was due. Other output belongs on standard error.",
-        line=ascii(text[:60]),
-        example='{"move": "Ac"}',
-    )
+    except (ValueError, RecursionError):
+        line = None
+    if not isinstance(line, dict) or _KEYS.isdisjoint(line):
+        raise Fault(
+            "It wrote {line} where a line such as {example} was due. Other output belongs on standard error.",
+            line=ascii(text[:60]),
+            example='{"move": "Ac"}',
+        )
+    if isinstance(line.get("say"), str) and len(answer.said) < MOST_SAID:
+        answer.said.append(line["say"])
+    if "signal" in line and len(answer.signals) < MOST_SIGNALS:
+        answer.signals.append(str(line["signal"])[:40])
+    return line
 
 
 def _resigns(line: dict[str, Any]) -> bool:
@@ -310,11 +313,11 @@ def _judge(reply: dict[str, Any], view: Turn, answer: Answer) -> None:
         answer.fault = Fault("It raised {error}.", error=str(reply["error"])[:300])
         return
     try:
-        answer.signals = [parse_signal(word) for word in answer.signals]
+        answer.signals = list(map(parse_signal, answer.signals))
     except Refusal as refusal:
         answer.fault = refusal
         return
-    allowed = [*view.legal, "resign", *["offer_draw"] * view.can_offer_draw]
+    allowed = [*view.legal[:], "resign", *["offer_draw"] * view.can_offer_draw]
     word = str(reply["move"]).strip()
     answer.move = word if word in allowed else next((move for move in allowed if move.lower() == word.lower()), "")
     if not answer.move:

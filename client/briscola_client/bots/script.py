@@ -63,15 +63,16 @@ def main(path: str, *, seeded: bool, hexadecimal: bool) -> None:
         if seeded and event.HasField("seated"):
             dice.reseed(f"{event.seated.match_id}/{event.seated.seat}")
         elif event.HasField("turn"):
-            turn = event.turn.id
+            view = event.turn
+            turn = view.id
             try:
-                if signals and event.turn.signals_allowed:
-                    words = signals(event.turn) or ()
+                if signals and view.signals_allowed:
+                    words = signals(view) or ()
                     for word in islice([words] if isinstance(words, str) else words, MOST_SIGNALS):
                         send(signal=str(word)[:100])
-                move = choose(event.turn)
+                move = choose(view)
                 word = move[:100] if isinstance(move, str) else repr(move)[:100]
-                (send if word in event.turn.legal else send_fault)(turn=turn, move=word)
+                (send if word in view.legal[:] else send_fault)(turn=turn, move=word)
             except Exception as error:
                 send_fault(turn=turn, error=_describe(error, path))
         is_busy = False

@@ -11,10 +11,11 @@ from __future__ import annotations
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
+from operator import itemgetter
 from typing import NamedTuple
 
 from briscola_node.game.needs import WORDS, Carried, Decision, Move, Need, face_down, position_of
-from briscola_node.rules import Card, IllegalMove, Match, Round, Rules, card_name, cheapest, parse_signal
+from briscola_node.rules import POINTS, Card, IllegalMove, Match, Round, Rules, card_name, cheapest, parse_signal
 from briscola_node.rules.auction import AUCTION_WORDS
 
 _CARDS_A_HAND = 3
@@ -23,6 +24,11 @@ _VERBS = {
     Decision.SWITCH: ("switch", "draw"),
     Decision.ANSWER: ("accept", "decline"),
 }
+# What the game waits for after a move.
+_PLAYING, _SWITCHING = (Need.DECISION, Decision.CARD), (Need.DECISION, Decision.SWITCH)
+_DRAWING, _AUDITING = (Need.CARDS, None), (Need.AUDIT, None)
+_CARD = itemgetter(1)
+_new = tuple.__new__  # A contest makes millions of moves, and NamedTuple's own constructor is slow.
 
 
 class Briscola(NamedTuple):
@@ -77,8 +83,8 @@ class Briscola(NamedTuple):
     def handed_out(self, known: Mapping[int, Card]) -> Briscola:
         """The game once the takers have their cards. `known` has at least those that lie face up."""
         if self.round is not None:
-            game = self._with(self.round.draw())
-            return game._replace(need=Need.SHOWING, decision=None) if game.in_play.partners_see else game
+            game = self._with(round := self.round.draw())
+            return game._replace(need=Need.SHOWING, decision=None) if round.partners_see else game
         return self._with(self.match.deal([known.get(place) or face_down(place) for place in range(len(self.cards))]))
 
     def held_by(self, seat: int) -> tuple[str, ...]:
@@ -114,12 +120,11 @@ class Briscola(NamedTuple):
 
     @property
     def deciders(self) -> tuple[int, ...]:
-        if self.decision is None:
+        if self.decision is None or self.round is None:
             return ()
-        mover = self.in_play.mover
         if self.decision is Decision.ANSWER:
-            return tuple(seat for seat in range(self.match.rules.seats) if seat != mover)
-        return (mover,)
+            return tuple(sorted(self.round.rules.seats_from(self.round.mover)[1:]))
+        return (self.round.mover,)
 
     def choices(self, cards: Sequence[Card]) -> list[str]:
         """The words that a decider with these cards may choose from."""
@@ -134,9 +139,9 @@ class Briscola(NamedTuple):
 
     def forced(self, choices: Sequence[str], so_far: Collection[Move]) -> str | None:
         """The word to say without asking the player, given the other deciders' moves, if there is nothing to ask."""
-        if any(move.verb == "decline" for move in so_far):
+        if so_far and any(move.verb == "decline" for move in so_far):
             return "decline"
-        return "draw" if list(choices) == ["draw"] else None
+        return "draw" if choices and choices[0] == "draw" else None
 
     def fallback(self, choices: Sequence[str], cards: Sequence[Card] = ()) -> str:
         """What the turn clock chooses for a seat that holds `cards`."""
@@ -162,9 +167,9 @@ class Briscola(NamedTuple):
 
     def move_for(self, seat: int, word: str) -> Move:
         """The move that a legal word stands for. The caller adds the card's position, if it is face down."""
-        if word == "switch":
-            return Move(seat, word, self.in_play.switch_card or "")
-        return Move(seat, word) if word in WORDS else Move(seat, "play", word)
+        if word in POINTS:
+            return _new(Move, (seat, "play", word, None))
+        return Move(seat, word, self.in_play.switch_card or "") if word == "switch" else Move(seat, word)
 
     def is_due(self, move: Move) -> bool:
         """Whether a decider's move is of a kind that it may make now."""
@@ -179,18 +184,18 @@ class Briscola(NamedTuple):
 
     def after(self, moves: Sequence[Move]) -> Briscola:
         """The game after these moves, one from each decider. The caller has checked `is_due` and `may_show`."""
-        first, round = moves[0], self.in_play
-        if first.position is not None:
-            round = round.turn_over(face_down(first.position), first.card)
-        match first.verb:
+        (seat, verb, card, position), round = moves[0], self.in_play
+        if position is not None:
+            round = round.turn_over(face_down(position), card)
+        match verb:
             case "play":
-                return self._with(round.play(first.card))
+                return self._with(round.play(card))
             case "switch":
                 return self._with(round.switch())
             case "draw":
-                return self._replace(need=Need.CARDS, decision=None)
+                return Briscola(self.match, Need.CARDS, round, None, self.offered)
             case "offer_draw":
-                return self._replace(decision=Decision.ANSWER, offered=(*self.offered, first.seat))
+                return self._replace(decision=Decision.ANSWER, offered=(*self.offered, seat))
         if all(move.verb == "accept" for move in moves):
             return self._replace(need=Need.AUDIT, decision=None, drawn=True)
         return self._with(round)
@@ -244,14 +249,15 @@ class Briscola(NamedTuple):
         return self.match.standings(at_fault, self.points if audited else ())
 
     def _with(self, round: Round) -> Briscola:
-        offered = self.offered if len(round.seen) == len((self.round or round).seen) else ()
-        if round.over:
-            return Briscola(self.match, Need.AUDIT, round, None, offered)
+        offered = self.offered
+        if offered and len(round.seen) != len(self.in_play.seen):
+            offered = ()
         if not round.drawing:
-            return Briscola(self.match, Need.DECISION, round, Decision.CARD, offered)
+            need, decision = _AUDITING if round.over else _PLAYING
         # The trick's winner gets a step of its own even if it lacks the card to switch with. Skipping the step would
         # tell the others that it lacks it. We skip it only when everybody knows that no switch is possible.
-        needed = round.switch_card
-        if needed in self.cards and all(play.card != needed for play in round.seen):
-            return Briscola(self.match, Need.DECISION, round, Decision.SWITCH, offered)
-        return Briscola(self.match, Need.CARDS, round, None, offered)
+        elif (needed := round.switch_card) and needed not in map(_CARD, round.seen) and needed in self.cards:
+            need, decision = _SWITCHING
+        else:
+            need, decision = _DRAWING
+        return _new(Briscola, (self.match, need, round, decision, offered, False, False))

@@ -8,9 +8,9 @@ from contextlib import suppress
 from briscola.v1.events_pb2 import Turn
 from briscola_node.game import events
 from briscola_node.game.events import Show
-from briscola_node.game.games import start_game
+from briscola_node.game.games import Game, start_game
 from briscola_node.game.needs import Move, Need, Signal, parse_move
-from briscola_node.game.view import turn_view
+from briscola_node.game.view import seat_view, turn_view
 from briscola_node.refusal import Refusal
 from briscola_node.rules import Card, IllegalMove, Rules
 
@@ -26,7 +26,7 @@ class OpenDeal:
     ) -> None:
         self.game = start_game(rules).led_by(hand).shuffled()
         self._deck, self._tell = dict(enumerate(deck)), tell
-        self._to_ask: list[int] = []  # Where several seats decide together, they are asked in playing order.
+        self._to_ask: tuple[int, ...] = ()  # Where several seats decide together, they are asked in playing order.
         self._moves: list[Move] = []  # The moves of the deciders that have answered.
         self._choices: list[str] = []  # The words that the next decider may say.
         self._signalled: list[Signal] = []
@@ -34,7 +34,13 @@ class OpenDeal:
 
     def turn(self) -> Turn | None:
         """The view of the seat that is to decide. The caller adds an id and a clock."""
-        return self.view(self._to_ask[0]) if self._to_ask else None
+        game = self.game
+        if not self._to_ask or (round := game.round) is None:
+            return None
+        seat = self._to_ask[0]
+        shown = dict(enumerate(round.hands)) if round.rules.signals else None
+        may_offer = game.can_offer_draw(seat)
+        return seat_view(game.match, round, seat, round.hands[seat], self._choices, self._signalled, shown, may_offer)
 
     def view(self, seat: int) -> Turn:
         """What any seat may know now."""
@@ -59,39 +65,55 @@ class OpenDeal:
             raise IllegalMove("The round is over.")
         if word not in self._choices:
             word = parse_move(word)
-        self.game.check(self._to_ask[0], word, self._choices)
+            self.game.check(self._to_ask[0], word, self._choices)
         self._say(word)
         self._go_on()
 
     def _say(self, word: str) -> None:
         before = self.game
-        self._moves.append(before.move_for(self._to_ask.pop(0), word))
-        if not self._to_ask:
-            moves, self._moves = sorted(self._moves), []
-            self.game = before.after(moves)
+        moves = [before.move_for(self._to_ask[0], word)]
+        self._to_ask = self._to_ask[1:]
+        if self._moves:
+            moves, self._moves = sorted([*self._moves, *moves]), []
+        if self._to_ask:
+            self._moves = moves
+            return
+        self.game = before.after(moves)
+        if self._tell:
             self._tell_each(events.moved(before, moves, self.game))
 
     def _go_on(self) -> None:
         """Do all that needs no player."""
-        while (game := self.game).need is not Need.AUDIT:
-            if game.need is Need.CARDS:
-                self.game = game.handed_out(self._deck)
-                self._tell_each(events.handed_out(game, self.game, dict(enumerate(self.game.in_play.hands))))
-                continue
-            if game.need is Need.SHOWING:
-                self.game = game.shown()
-                for seat, partners in game.showings.items():
-                    self._tell_each(events.shown_to_partners(seat, {one: game.held_by(one) for one in partners}))
+        while True:
+            game = self.game
+            if game.decision is None or (round := game.round) is None:
+                if not self._supply(game):
+                    return
                 continue
             if not self._to_ask:
-                mover, seats = game.in_play.mover, game.match.rules.seats
-                self._to_ask = sorted(game.deciders, key=lambda seat: (seat - mover) % seats)
-            self._choices = game.choices(game.held_by(self._to_ask[0]))
+                self._to_ask = game.deciders
+                if len(self._to_ask) > 1:
+                    self._to_ask = tuple(sorted(self._to_ask, key=round.rules.seats_from(round.mover).index))
+            self._choices = game.choices(round.hands[self._to_ask[0]])
             if not (word := game.forced(self._choices, self._moves)):
                 return
             self._say(word)
-        # An open deck needs no audit. The game stays at this round, so that the caller can read its points.
-        self._tell_each(events.counted(game))
+
+    def _supply(self, game: Game) -> bool:
+        """Give the game what a node's deal would. False once the round is over."""
+        if game.need is Need.CARDS:
+            self.game = game.handed_out(self._deck)
+            if self._tell:
+                self._tell_each(events.handed_out(game, self.game, dict(enumerate(self.game.in_play.hands))))
+        elif game.need is Need.SHOWING:
+            self.game = game.shown()
+            for seat, partners in game.showings.items():
+                self._tell_each(events.shown_to_partners(seat, {one: game.held_by(one) for one in partners}))
+        else:
+            # An open deck needs no audit. The game stays at this round, so that the caller can read its points.
+            self._tell_each(events.counted(game))
+            return False
+        return True
 
     def _tell_each(self, shows: Iterable[Show]) -> None:
         if self._tell:

@@ -24,6 +24,8 @@ RANKS = {
 CARDS: tuple[Card, ...] = tuple(rank + suit for suit in SUITS for rank in RANKS)
 POINTS = {card: {"A": 11, "3": 10, "K": 4, "Q": 3, "J": 2}.get(card[0], 0) for card in CARDS}
 STRENGTH = {card: list(RANKS).index(card[0]) for card in CARDS}
+# By the suit of trumps: plain cards before trumps, then the weakest, then the first in CARDS.
+_COST = {suit: {card: (card[1] == suit, STRENGTH[card], place) for place, card in enumerate(CARDS)} for suit in SUITS}
 
 
 def parse_card(word: str) -> Card:
@@ -40,4 +42,4 @@ def card_name(card: Card) -> str:
 
 def cheapest(cards: Iterable[Card], trump: Card) -> Card:
     """The card that costs least to give away. It is what the turn clock plays."""
-    return min(cards, key=lambda card: (card[1] == trump[1], STRENGTH[card], CARDS.index(card)))
+    return min(cards, key=_COST[trump[1]].__getitem__)

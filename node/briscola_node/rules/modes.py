@@ -7,6 +7,8 @@ from briscola_node.rules.errors import ImpossibleRules
 
 MAX_ROUNDS = 50
 NAMES = ("spanish", "italian", "chiamata")
+_WITHOUT_ONE_TWO = tuple(card for card in CARDS if card != "2b")
+_WITHOUT_TWOS = tuple(card for card in CARDS if card[0] != "2")
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,8 +59,7 @@ class Rules:
     def deck(self) -> tuple[Card, ...]:
         if self.seats not in (3, 6):
             return CARDS
-        left_out = ("2b",) if (self.seats, self.name) == (3, "italian") else ("2o", "2c", "2e", "2b")
-        return tuple(card for card in CARDS if card not in left_out)
+        return _WITHOUT_ONE_TWO if (self.seats, self.name) == (3, "italian") else _WITHOUT_TWOS
 
     def side(self, seat: int) -> tuple[int, ...]:
         """The seats that win or lose the match with this one, ascending."""
@@ -74,4 +75,4 @@ class Rules:
 
     def sides_from(self, first: int) -> tuple[tuple[int, ...], ...]:
         """Every side, in the order that breaks ties when `first` is the hand."""
-        return tuple(dict.fromkeys(map(self.side, self.seats_from(first))))
+        return tuple(map(self.side, self.seats_from(first)[: 2 if self.couples else None]))

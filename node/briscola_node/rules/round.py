@@ -75,8 +75,9 @@ class Round(NamedTuple):
     @property
     def winners(self) -> tuple[int, ...]:
         """The seats that win if the round ends now. None for a tie under the Italian rules."""
-        totals = {side: sum(self.points[seat] for seat in side) for side in self.rules.sides_from(self.hand)}
-        leaders = [side for side, total in totals.items() if total == max(totals.values())]
+        totals = {side: sum(map(self.points.__getitem__, side)) for side in self.rules.sides_from(self.hand)}
+        most = max(totals.values())
+        leaders = [side for side, total in totals.items() if total == most]
         return () if len(leaders) > 1 and self.rules.name == "italian" else leaders[0]
 
     def move(self, word: str) -> Round:
