@@ -44,8 +44,19 @@ WORTH = np.array([sum(VALUE[i] for i in range(10) if mask >> i & 1) for mask in 
 
 
 @compiled
-def observed_width(others: int) -> int:
-    return 3 * SLOT + COMMON + others * OTHER
+def described(seats: int) -> int:
+    """How many other seats the nets have room for. Three and four seats share a net."""
+    return 3 if seats == 3 else seats - 1
+
+
+@compiled
+def observed_width(seats: int) -> int:
+    return 3 * SLOT + COMMON + described(seats) * OTHER + (2 if seats == 6 else 0)
+
+
+@compiled
+def revealed_width(seats: int) -> int:
+    return observed_width(seats) + described(seats) * HIDDEN
 
 
 @compiled
@@ -145,7 +156,8 @@ def observe(game: Array, habits: Array, seat: int, unseen: Array, out: Array) ->
         out[at + 20] = pot / 16
         out[at + 21] = allied(game, seat, game[TAKER])
         out[at + 22] = (seat - game[TAKER]) % seats / 2
-    out[at + 23 + (seat - game[LEADER]) % seats] = 1
+    place = (seat - game[LEADER]) % seats
+    out[at + 23 + place if place < 4 else observed_width(seats) - 6 + place] = 1
     at += 27
     floor = 0
     for i in range(9):

@@ -1,4 +1,4 @@
-"""Score `expert` against the released one or, with signals, against itself ignoring them. See docs/expert.md.
+"""Score `expert` against a release's or, with signals, against itself ignoring them. See docs/expert.md.
 
 It prints the totals so far after each batch. The rule sets alternate, and `expert` takes each side in turn.
 In `stranger`, its partner is the released one too.
@@ -21,13 +21,14 @@ from briscola.v1.events_pb2 import Turn
 from briscola_client.bots import expert
 from briscola_node.rules import Rules
 
-RELEASE, PACKAGE = "c5584b3", "client/briscola_client/bots/expert"
+PACKAGE = "client/briscola_client/bots/expert"
 # Seats, couples, signals.
 MODES = {
     "two": (2, False, False),
     "three": (3, False, False),
     "four": (4, False, False),
     "couples": (4, True, False),
+    "six": (6, True, False),
     "stranger": (4, True, False),
     "signals": (4, True, True),
     "six-signals": (6, True, True),
@@ -35,15 +36,15 @@ MODES = {
 BATCH = 24
 
 
-def released(folder: Path) -> Choose:
+def released(release: str, folder: Path) -> Choose:
     """The release's `expert`, taken from this repository's history and loaded under another name."""
 
     def git(*words: str) -> bytes:
         return subprocess.run(["git", *words], cwd=Path(__file__).parents[2], capture_output=True, check=True).stdout
 
     (package := folder / "released").mkdir()
-    for name in git("ls-tree", "--name-only", f"{RELEASE}:{PACKAGE}").decode().split():
-        content = git("show", f"{RELEASE}:{PACKAGE}/{name}")
+    for name in git("ls-tree", "--name-only", f"{release}:{PACKAGE}").decode().split():
+        content = git("show", f"{release}:{PACKAGE}/{name}")
         renamed = content.replace(b"briscola_client.bots.expert", b"released") if name.endswith(".py") else content
         (package / name).write_bytes(renamed)
     sys.path.append(str(folder))
@@ -89,10 +90,11 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("mode", choices=MODES)
     parser.add_argument("--games", type=int, default=6000)
+    parser.add_argument("--release", default="c5584b3", metavar="COMMIT", help="whose expert is the rival (1.0's)")
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        rival = ignoring_partners if MODES[options.mode][2] else released(Path(folder))
+        rival = ignoring_partners if MODES[options.mode][2] else released(options.release, Path(folder))
         measure(options.mode, rival, options.games, random.Random(options.seed))
 
 

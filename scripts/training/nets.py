@@ -11,25 +11,8 @@ import numpy as np
 import torch
 from torch import nn
 
-
-class Product(torch.autograd.Function):
-    """A matrix product by numpy, whose BLAS is half as fast again as torch's on AMD processors."""
-
-    @staticmethod
-    def forward(context: Any, signal: torch.Tensor, weight: torch.Tensor) -> torch.Tensor:
-        context.save_for_backward(signal, weight)
-        return times(signal, weight)
-
-    @staticmethod
-    def backward(context: Any, slope: torch.Tensor) -> tuple[torch.Tensor | None, torch.Tensor]:
-        signal, weight = context.saved_tensors
-        return times(slope, weight.T) if context.needs_input_grad[0] else None, times(signal.T, slope)
-
-
-def times(left: torch.Tensor, right: torch.Tensor) -> torch.Tensor:
-    product = torch.empty(len(left), right.shape[1])
-    np.matmul(left.detach().numpy(), right.detach().numpy(), out=product.numpy())
-    return product
+# bfloat16 is four times as fast on a processor with instructions for it, and ten times as slow on any other.
+PRECISION = torch.bfloat16 if torch.cpu.get_capabilities().get("avx512_bf16") else torch.float32
 
 
 class Net(nn.Module):
@@ -41,9 +24,11 @@ class Net(nn.Module):
         self.biases = nn.ParameterList(torch.zeros(size) for size in sizes[1:])
 
     def forward(self, signal: torch.Tensor) -> torch.Tensor:
-        for depth, (weight, bias) in enumerate(zip(self.weights, self.biases, strict=True)):
-            signal = Product.apply(signal.relu_() if depth else signal, weight).add_(bias)
-        return signal
+        """The hidden layers work in the precision of `signal`, and the outputs, which are compared finely, in full."""
+        *hidden, (last_weight, last_bias) = zip(self.weights, self.biases, strict=True)
+        for weight, bias in hidden:
+            signal = torch.addmm(bias.to(signal.dtype), signal, weight.to(signal.dtype)).relu_()
+        return torch.addmm(last_bias, signal.float(), last_weight)
 
     @classmethod
     def load(cls, path: Path) -> Net:
@@ -71,10 +56,7 @@ class Net(nn.Module):
 
 
 class Optimiser:
-    """Muon for the wide matrices, and Adam for the rest.
-
-    torch's own Muon computes in bfloat16, which is ten times slower on a processor without instructions for it.
-    """
+    """Muon for the wide matrices, and Adam for the rest. torch's own Muon would not keep to `PRECISION`."""
 
     MOMENTUM, DECAY = 0.9, 0.02
 
@@ -97,8 +79,8 @@ class Optimiser:
 
 def orthogonal(matrix: torch.Tensor) -> torch.Tensor:
     """The matrix with its singular values brought near to 1, by Muon's Newton-Schulz iteration."""
-    x = (matrix / matrix.norm().clamp_min(1e-7)).numpy()
+    x = (matrix / matrix.norm().clamp_min(1e-7)).to(PRECISION)
     for _ in range(5):
         gram = x.T @ x
-        x = 3.4445 * x + x @ (-4.775 * gram + 2.0315 * (gram @ gram.T))
-    return torch.from_numpy(x)
+        x = torch.addmm(x, x, torch.addmm(gram, gram, gram, beta=-4.775, alpha=2.0315), beta=3.4445)
+    return x.float()

@@ -9,8 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 import torch
-from encoding import HABITS, HIDDEN, note, observe, observed_width, reveal
+from encoding import HABITS, note, observe, observed_width, reveal, revealed_width
 from endings import finish, reward
+from nets import PRECISION
 from styles import SCRIPTED, scripted_slot
 
 from briscola_client.env.simulator import HANDS, MOVER, PLAYED, SEATS, STOCK, Array, compiled, deal, draw, lay, share
@@ -33,8 +34,8 @@ class Lessons(NamedTuple):
 
 
 @compiled
-def observe_movers(games: Array, habits: Array, rows: Array, others: int) -> tuple[Array, Array]:
-    seen = np.zeros((len(rows), observed_width(others)), np.float32)
+def observe_movers(games: Array, habits: Array, rows: Array) -> tuple[Array, Array]:
+    seen = np.zeros((len(rows), observed_width(games[0, SEATS])), np.float32)
     held = np.empty((len(rows), 3), np.bool_)
     unseen = np.empty(4, np.int64)
     for i, row in enumerate(rows):
@@ -46,11 +47,9 @@ def observe_movers(games: Array, habits: Array, rows: Array, others: int) -> tup
 
 
 @compiled
-def look_ahead(
-    games: Array, habits: Array, styles: Array, rows: Array, others: int, margin_weight: float, after: Array
-) -> Array:
+def look_ahead(games: Array, habits: Array, styles: Array, rows: Array, margin_weight: float, after: Array) -> Array:
     """Fill `after` with the critic's inputs; return the exact values, NaN where there is none."""
-    width = observed_width(others)
+    width = observed_width(games[0, SEATS])
     exact = np.full((len(rows), 3), np.nan, np.float32)
     unseen, game = np.empty(4, np.int64), games[0].copy()
     for i, row in enumerate(rows):
@@ -83,7 +82,7 @@ def advance(games: Array, habits: Array, styles: Array, slots: Array) -> None:
 
 @compiled
 def settle(games: Array, margin_weight: float) -> tuple[Array, Array]:
-    rewards, shares = np.zeros((2, len(games), 4), np.float32)
+    rewards, shares = np.zeros((2, len(games), games[0, SEATS]), np.float32)
     for row, game in enumerate(games):
         finish(game)
         for seat in range(game[SEATS]):
@@ -92,8 +91,10 @@ def settle(games: Array, margin_weight: float) -> tuple[Array, Array]:
     return rewards, shares
 
 
-def widths(others: int) -> tuple[int, int]:
-    return observed_width(others), observed_width(others) + others * HIDDEN
+def side_of_seat_0(mode: Mode) -> Array:
+    """For each seat, whether it is on that side."""
+    seats, couples, _ = mode
+    return np.arange(seats) % (2 if couples else seats) == 0
 
 
 def decisions(games: Array) -> int:
@@ -102,8 +103,8 @@ def decisions(games: Array) -> int:
 
 
 def consult(policy: Model, games: Array, habits: Array, rows: Array) -> tuple[torch.Tensor, torch.Tensor, torch.Tensor]:
-    seen, held = observe_movers(games, habits, rows, 1 if games[0, SEATS] == 2 else 3)
-    seen, held = torch.from_numpy(seen), torch.from_numpy(held)
+    seen, held = observe_movers(games, habits, rows)
+    seen, held = torch.from_numpy(seen).to(PRECISION), torch.from_numpy(held)
     return seen, held, policy(seen).masked_fill(~held, -1e9).softmax(1)
 
 
@@ -117,9 +118,8 @@ def gather(
 ) -> Lessons:
     """Play one round for each row of `roles`, which says who sits in each seat."""
     games = deal(len(roles), *mode, np.random.default_rng(seed))
-    habits = np.zeros((len(games), 4, HABITS), np.float32)
-    others, every = 1 if mode[0] == 2 else 3, np.arange(len(games))
-    buffer = np.empty((len(games), 3, widths(others)[1]), np.float32)
+    habits, every = np.zeros((len(games), mode[0], HABITS), np.float32), np.arange(len(games))
+    buffer = np.empty((len(games), 3, revealed_width(mode[0])), np.float32)
     slots, steps = np.zeros(len(games), np.int64), []
     for _ in range(decisions(games)):
         role = roles[every, games[:, MOVER]]
@@ -129,8 +129,8 @@ def gather(
         seen, held, odds = consult(policy, games, habits, rows)
         tried = (1 - EXPLORATION) * odds + EXPLORATION * held / held.sum(1, keepdim=True)
         slots[rows] = slot = sample(tried)
-        exact = torch.from_numpy(look_ahead(games, habits, styles, rows, others, margin_weight, buffer))
-        after = torch.from_numpy(buffer[: len(rows)])
+        exact = torch.from_numpy(look_ahead(games, habits, styles, rows, margin_weight, buffer))
+        after = torch.from_numpy(buffer[: len(rows)]).to(PRECISION)
         values = critic(after.flatten(0, 1)).view(-1, 3).where(exact.isnan(), exact)
         played = torch.arange(len(rows)), slot
         trace = TRACE * (odds / tried)[played].clamp_max(1)
@@ -150,9 +150,9 @@ def gather(
 def measure(mode: Mode, policy: Model, rival: Model | Array, count: int) -> float:
     """Seat 0's score with the policy's best cards against `rival`, a policy or a style."""
     games = deal(count, *mode, np.random.default_rng(0))
-    habits = np.zeros((count, 4, HABITS), np.float32)
-    styles, slots = np.zeros((count, 4, 5), np.float32), np.zeros(count, np.int64)
-    ours = np.array([True, False, bool(mode[1]), False])
+    habits = np.zeros((count, mode[0], HABITS), np.float32)
+    styles, slots = np.zeros((count, mode[0], 5), np.float32), np.zeros(count, np.int64)
+    ours = side_of_seat_0(mode)
     players = [(policy, ours)]
     if isinstance(rival, np.ndarray):
         styles[:, ~ours] = rival

@@ -8,8 +8,9 @@ from typing import Any
 
 import numpy as np
 import torch
+from encoding import observed_width, revealed_width
 from nets import Net, Optimiser
-from selfplay import LEARNER, PAST_SELF, SCRIPT, Lessons, Mode, gather, measure, widths
+from selfplay import LEARNER, PAST_SELF, SCRIPT, Lessons, Mode, gather, measure, side_of_seat_0
 from styles import STEADY, draw_styles
 from threadpoolctl import threadpool_limits
 
@@ -20,25 +21,28 @@ MODES = {
     "duel": [(2, 0, 0), (2, 0, 1), (2, 0, 0)],
     "table": [(3, 0, 1), (4, 0, 1), (4, 0, 0), (3, 0, 0), (4, 0, 1), (4, 0, 0)],
     "couples": [(4, 1, 1), (4, 1, 0)],
+    "six": [(6, 1, 1), (6, 1, 0)],
 }
 # The hidden layers of the policy, and of its critic.
 LAYERS = {
     "duel": ((320, 256, 128), (384, 256, 128)),
-    "table": ((256, 160, 96), (192, 128, 64)),
+    "table": ((320, 192, 96), (288, 160, 96)),
     "couples": ((256, 160, 96), (224, 128, 64)),
+    "six": ((256, 160, 96), (224, 128, 64)),
 }
-ROUNDS, BATCH, HEAD_START = 512, 4096, 60_000
+ROUNDS, BATCH, HEAD_START = 512, 4096, 150_000
 
 
 class Trainer:
     """A policy, its critic and its past selves: all that a checkpoint holds."""
 
-    def __init__(self, kind: str, start: Path | None) -> None:
-        seen, after = widths(1 if kind == "duel" else 3)
-        self.policy = Net(seen, *LAYERS[kind][0], 3)
-        self.pool = [Net.load(start) if start else copy.deepcopy(self.policy)]
-        self.policy.take_over(self.pool[0])
-        self.critic = Net(after, *LAYERS[kind][1], 1)
+    def __init__(self, kind: str, start: Path | None, rival: Path | None) -> None:
+        seats = MODES[kind][0][0]
+        self.policy = Net(observed_width(seats), *LAYERS[kind][0], 3)
+        if start:
+            self.policy.take_over(Net.load(start))
+        self.pool = [Net.load(rival) if rival else copy.deepcopy(self.policy)]
+        self.critic = Net(revealed_width(seats), *LAYERS[kind][1], 1)
         self.average = copy.deepcopy(self.policy)
         self.rounds, self.cpu_s = 0, 0.0
         # A new critic would only mislead a trained policy, so the policy waits for it.
@@ -47,7 +51,9 @@ class Trainer:
 
     def learn(self, lessons: Lessons, rate: float, temperature: float, correction: float) -> None:
         order = torch.randperm(len(lessons.slot))
-        for rows in order.chunk(max(1, round(len(order) / BATCH))):
+        # torch compiles a product anew for each size of batch, so a few lessons are dropped to keep the sizes round.
+        steps = max(1, round(len(order) / BATCH))
+        for rows in order.split(len(order) // steps // 64 * 64)[:steps]:
             seen, held, values, slot, after, target = (part[rows] for part in lessons)
             (self.critic(after)[:, 0] - target).square().mean().backward()
             self.optimisers[1].step(rate)
@@ -69,12 +75,11 @@ class Trainer:
 def seat_players(random: np.random.Generator, mode: Mode, scripted_share: float) -> tuple[Array, Array]:
     """Seat 0 learns. The rest are more learners, past selves or scripts, mixed at some tables."""
     odds = [0.7 - scripted_share, 0.3, scripted_share]
-    roles = random.choice([LEARNER, PAST_SELF, SCRIPT], (ROUNDS, 4), p=odds)
+    roles = random.choice([LEARNER, PAST_SELF, SCRIPT], (ROUNDS, mode[0]), p=odds)
     alike = random.random(ROUNDS) < 0.7
     roles[alike] = roles[alike, 1:2]
     roles[:, 0] = LEARNER
-    if mode[1]:
-        roles[alike, 2] = LEARNER
+    roles[alike[:, None] & side_of_seat_0(mode)] = LEARNER
     return roles, draw_styles(random, roles.shape) * (roles == SCRIPT)[..., None]
 
 
@@ -85,10 +90,10 @@ def save(trainer: Trainer, kind: str, folder: Path) -> None:
 
 
 def report(trainer: Trainer, kind: str) -> None:
-    """Print the policy's scores against the one that it started from or, if it had none, a steady script."""
+    """Print the policy's scores against its rival, or the one that it started from, or else a steady script."""
     rival = trainer.pool[0] if trainer.head_start else STEADY
     modes = MODES[kind][:2] if kind == "table" else MODES[kind][:1]
-    scores = [measure(mode, trainer.average, rival, 10_000) for mode in modes]
+    scores = [measure(mode, trainer.average, rival, 40_000) for mode in modes]
     print(f"{trainer.cpu_s:.0f} s, {trainer.rounds} rounds:", np.round(scores, 3), flush=True)
 
 
@@ -99,6 +104,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--minutes", type=float, default=60, help="of CPU time")
     parser.add_argument("--deadline", type=float, default=np.inf, help="minutes by the wall clock, if they end sooner")
     parser.add_argument("--start", type=Path, help="weights, of a net no wider, for a new run to start from")
+    parser.add_argument("--rival", type=Path, help="weights to spar with, in place of those that a new run starts from")
     parser.add_argument("--scripted", type=float, default=0.3, help="share of scripted rivals")
     parser.add_argument("--correction", type=float, default=0.15, help="weight of real outcomes")
     ramp: dict[str, Any] = {"type": float, "nargs": 2, "metavar": ("FIRST", "LAST")}
@@ -121,7 +127,9 @@ def main() -> None:
     options.folder.mkdir(parents=True, exist_ok=True)
     checkpoint = options.folder / f"{options.kind}.pt"
     resumed = checkpoint.exists()
-    trainer = torch.load(checkpoint, weights_only=False) if resumed else Trainer(options.kind, options.start)
+    trainer = (
+        torch.load(checkpoint, weights_only=False) if resumed else Trainer(options.kind, options.start, options.rival)
+    )
     random, started = np.random.default_rng(trainer.rounds), time.monotonic()
     while (progress := progress_since(started, options)) < 1:
         cpu_s = time.process_time()
@@ -136,11 +144,11 @@ def main() -> None:
         trainer.learn(lessons, rate, temperature, options.correction)
         trainer.rounds += ROUNDS
         trainer.cpu_s += time.process_time() - cpu_s
-        if batch % 100 == 50:
+        if batch % 250 == 125:
             trainer.pool = [trainer.pool[0], *trainer.pool[1:][-22:], copy.deepcopy(trainer.policy)]
-        if batch % 30 == 0:
+        if batch % 100 == 0:
             save(trainer, options.kind, options.folder)
-        if batch % 300 == 299:
+        if batch % 1500 == 1499:
             report(trainer, options.kind)
     save(trainer, options.kind, options.folder)
     report(trainer, options.kind)

@@ -27,7 +27,7 @@ def in_step(rules, seed):
     course = list(positions(rules, seed))
     dealt = course[0]
     deck = [number(card, dealt.trump) for card in (*sum(dealt.hands, ()), *reversed(dealt.stock))]
-    game, habits = np.zeros(sim.COLUMNS, np.int16), np.zeros((4, encoding.HABITS), np.float32)
+    game, habits = np.zeros(sim.COLUMNS, np.int16), np.zeros((rules.seats, encoding.HABITS), np.float32)
     sim.start(game, np.array(deck), rules.seats, int(rules.couples), int(rules.name == "spanish"), dealt.hand)
     for before, after in pairwise(course):
         yield before, game, habits
@@ -54,12 +54,12 @@ def test_the_simulator_follows_the_rules_engine(rules):
         assert tuple(seat for seat, share in enumerate(shares) if share == 1) == position.winners
 
 
-@pytest.mark.parametrize("rules", MODES, ids=mode_name)
+@pytest.mark.parametrize("rules", [*MODES, Rules(6), Rules(6, name="italian")], ids=mode_name)
 def test_the_expert_sees_from_its_view_what_the_net_saw_in_training(rules):
     for seed in range(4):
         for position, game, habits in in_step(rules, seed):
             if not position.over:
-                trained_on = np.zeros(encoding.observed_width(1 if rules.seats == 2 else 3), np.float32)
+                trained_on = np.zeros(encoding.observed_width(rules.seats), np.float32)
                 encoding.observe(game, habits, position.mover, np.empty(4, np.int64), trained_on)
                 hand, seen = observe(own_world(view_of(position)))
                 assert hand[0].tolist() == hand_of(game, position.mover)

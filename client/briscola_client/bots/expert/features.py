@@ -1,8 +1,7 @@
 """What the policy reads: the mover's view of each world, as a row of numbers.
 
 The order of the columns is fixed by the weights, and by `scripts/training/encoding.py`. A search spends much of its
-time here, so most columns are looked up in tables. The policy was trained with up to four seats, so a table of six is
-described to it as the couples' table that is most like it.
+time here, so most columns are looked up in tables.
 """
 
 import numpy as np
@@ -19,8 +18,8 @@ _STEPS = np.array([0, 10, 20, 30, 38, 44, 50, 55, 60, 61])
 SCORE = ((np.arange(121)[:, None] - _STEPS[:-1]) / np.diff(_STEPS)).clip(0, 1).astype(np.float32)
 
 _SLOT, _COMMON, _OTHER = 35, 100, 11 + PASSED
-# The seats that are described, as steps from the mover.
-_OTHERS = {2: (1,), 3: (1, 2), 4: (1, 2, 3), 6: (1, 2, 5)}
+# By the number of seats. Three and four share a net. Six have two more columns, for a trick's fifth and sixth cards.
+_WIDTHS = {2: _OTHER, 3: 3 * _OTHER, 4: 3 * _OTHER, 6: 5 * _OTHER + 2}
 
 
 def _card_table() -> Array:
@@ -49,14 +48,17 @@ def observe(worlds: Worlds) -> tuple[Array, Array]:
     for step in range(2, worlds.sides):
         theirs = np.maximum(theirs, totals[rows, side - step])
 
-    inputs = np.zeros((len(rows), 3 * _SLOT + _COMMON + (1 if worlds.seats == 2 else 3) * _OTHER), np.float32)
+    inputs = np.zeros((len(rows), 3 * _SLOT + _COMMON + _WIDTHS[worlds.seats]), np.float32)
     inputs[:, : 3 * _SLOT] = _slots(worlds, hand, kinds, ours, theirs).reshape(len(rows), -1)
     common, others = inputs[:, 3 * _SLOT :], inputs[:, 3 * _SLOT + _COMMON :]
     _cards_to_come(worlds, unseen, common)
-    _trick(worlds, common[:, 47:])
+    if worlds.played:
+        _trick(worlds, common[:, 47:])
+    common[:, 70 + worlds.played if worlds.played < 4 else worlds.played - 6] = 1
     _standing(worlds, unseen, ours, theirs, common[:, 74:])
-    for place, step in enumerate(_OTHERS[worlds.seats]):
-        _other_seat(worlds, rows * worlds.seats + (worlds.mover + step) % worlds.seats, others[:, place * _OTHER :])
+    for step in range(1, worlds.seats):
+        seats = rows * worlds.seats + (worlds.mover + step) % worlds.seats
+        _other_seat(worlds, seats, others[:, (step - 1) * _OTHER :])
     return hand, inputs
 
 
@@ -89,19 +91,10 @@ def _cards_to_come(worlds: Worlds, unseen: Array, out: Array) -> None:
 
 
 def _trick(worlds: Worlds, out: Array) -> None:
-    if not worlds.played:
-        out[:, 23] = 1
-        return
-    allied, since = _allied(worlds, worlds.taker), (worlds.mover - worlds.taker) % worlds.seats
-    place: Array | int = worlds.played
-    if worlds.seats == 6:
-        place = 3 if worlds.played == 5 else np.where(allied, 2, 2 - worlds.played % 2)
-        since = np.where(allied, 2, 3 if worlds.played == 5 else 1)
     out[worlds.rows, GRADE[worlds.best]] = 1
     out[:, 20] = worlds.pot / 16
-    out[:, 21] = allied
-    out[:, 22] = since / 2
-    out[worlds.rows, 23 + place] = 1
+    out[:, 21] = _allied(worlds, worlds.taker)
+    out[:, 22] = (worlds.mover - worlds.taker) % worlds.seats / 2
 
 
 def _standing(worlds: Worlds, unseen: Array, ours: Array, theirs: Array, out: Array) -> None:

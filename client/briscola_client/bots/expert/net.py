@@ -75,7 +75,7 @@ def policy(worlds: Worlds) -> tuple[Array, Array]:
 
 
 def _think(worlds: Worlds, layers: Layers | None) -> tuple[Array, Array]:
-    layers = layers or shipped("duel" if worlds.seats == 2 else "couples" if worlds.couples else "table")
+    layers = layers or shipped({2: "duel", 6: "six"}.get(worlds.seats, "couples" if worlds.couples else "table"))
     hand, inputs = observe(worlds)
     logits = np.concatenate([run(layers, inputs[first : first + _ROWS]) for first in range(0, len(hand), _ROWS)])
     return hand, np.where(hand == EMPTY, -np.inf, logits)

@@ -42,21 +42,21 @@ TABLE = {
 }
 SIX = {
     1: Effort((96,), 1, 0, 0),
-    2: Effort((64, 128), 1, 0, 0),
-    3: Effort((64, 96, 128), 1, 0, 0),
-    4: Effort((48, 80), 0.5, 0, 0),
+    2: Effort((64, 128), 1, 0.0007, 1e-6),
+    3: Effort((64, 96, 128), 1, 0.001, 1e-5),
+    4: Effort((48, 80, 96), 0.5, 0.0015, 1e-4),
 }
 EARLY = Effort((64, 128, 192), 0, 0.0025, 1e-4)
-# The policy knows nothing of signals, and was not trained for six seats. With either, this replaces `trust_in_net`.
-TRUST_OUT_OF_ITS_DEPTH = 0.0007
+# The policy knows nothing of signals. Once there are any, this replaces `trust_in_net`.
+TRUST_WITH_SIGNALS = 0.0007
 # A card gets no more samples once, even with HOPELESS standard errors added, it would lead by no more than a TRIFLE.
 HOPELESS, TRIFLE = 1.5, 0.002
 
 
 def effort_for(view: Turn, world: Worlds) -> Effort:
     effort = {2: DUEL, 6: SIX}.get(world.seats, TABLE).get(world.tricks_left, EARLY)
-    if world.seats == 6 or view.signalled or view.partner_cards:
-        return effort._replace(trust_in_net=TRUST_OUT_OF_ITS_DEPTH, least_odds=0)
+    if view.signalled or view.partner_cards:
+        return effort._replace(trust_in_net=TRUST_WITH_SIGNALS, least_odds=0)
     return effort
 
 
