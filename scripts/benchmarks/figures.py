@@ -21,7 +21,7 @@ class Figure(NamedTuple):
 
 
 def row(what: str, unit: str, median: str, p99: str, baseline: str, ratio: str, reach: str) -> str:
-    return f"{what:<52}{unit:<5}{median:>10}{p99:>9}{baseline:>10}{ratio:>8}  {reach}".rstrip()
+    return f"{what:<60}{unit:<5}{median:>12}{p99:>9}{baseline:>12}{ratio:>9}  {reach}".rstrip()
 
 
 HEADING = row("what", "unit", "median", "p99", "baseline", "ratio", "reach")

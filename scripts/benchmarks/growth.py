@@ -1,15 +1,13 @@
 """What a match costs to play, check and resume, and whether that grows with its length."""
 
-import random
 import statistics
-import time
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from briscola_node.deal.group import Group, Key, Point
 from briscola_node.match.record import read_record
-from briscola_node.rules import CARDS, Round, Rules
+from briscola_node.rules import CARDS
 from scripts.benchmarks.baselines import arithmetic_ms, timed_ms
 from scripts.benchmarks.figures import Figure
 from scripts.benchmarks.latency import moves_ms
@@ -51,20 +49,6 @@ def length() -> Iterator[Figure]:
     # In turns, since a shared machine's speed drifts.
     turns = [(sum(_verify_ms(long.record, 1)), statistics.mean(_verify_ms(short.record, 9))) for _ in range(9)]
     yield Figure("verify of 30 rounds, beside 3", [t[0] for t in turns], "ms", [t[1] for t in turns], growth)
-
-
-def rules() -> Iterator[Figure]:
-    dice, italian, samples = random.Random(1), Rules(name="italian"), []
-    deck = list(italian.deck)
-    for _ in range(9):
-        start = time.perf_counter()
-        for _ in range(2000):
-            dice.shuffle(deck)
-            round = Round.deal(italian, deck)
-            while not round.over:
-                round = round.move(dice.choice(round.legal))
-        samples.append(2000 / (time.perf_counter() - start))
-    yield Figure("random rounds through the rules", samples, "/s", reach="8200")
 
 
 def _verify_ms(record: bytes, repeats: int) -> list[float]:

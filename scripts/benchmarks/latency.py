@@ -50,8 +50,7 @@ def next_deal_ms(rig: Rig, seats: list[Client]) -> float:
 
 def deal(mental_poker: Path | None = None) -> Iterator[Figure]:
     for seats, reach in ((2, "2x"), (4, "1.5x"), (6, "1.7x")):
-        # Two passes a seat. With six seats, the last seat makes its two in one.
-        passes = 2 * seats - (seats == 6)
+        passes = 2 * seats - 1  # The last seat makes its two in one.
         first, later, arithmetic, rival = [], [], [], []
         with Rig() as rig:
             clients = rig.table(seats, "--rounds", 50)
@@ -67,8 +66,8 @@ def deal(mental_poker: Path | None = None) -> Iterator[Figure]:
             yield Figure(f"a {which} deal, {seats} seats", samples, "ms", arithmetic, reach)
             if rival:
                 bare, whole = zip(*rival, strict=True)
-                yield Figure("  beside mental-poker", samples, "ms", bare, "1x")
-                yield Figure("  beside mental-poker with its key set-up", samples, "ms", whole, "1x")
+                yield Figure("  beside mental-poker", samples, "ms", bare, "0.5x" if seats == 2 else "0.8x")
+                yield Figure("  beside mental-poker with its key set-up", samples, "ms", whole)
 
 
 def launch_to_cards_ms(command: Sequence[str]) -> float:

@@ -22,7 +22,7 @@ def move(other: Sequence[str]) -> Iterator[Figure]:
             for _ in range(12):
                 for rig, clients, samples in tables:
                     samples += moves_ms(rig, clients, 40)
-        yield Figure(f"a move, {seats} seats, beside the other", ours, "ms", theirs, REACH)
+        yield Figure(f"a move, {seats} seats, beside the other", ours, "ms", theirs, "0.8x")
 
 
 def deal(other: Sequence[str]) -> Iterator[Figure]:

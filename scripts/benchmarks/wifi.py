@@ -29,7 +29,7 @@ def wifi() -> Iterator[Figure]:
     if sys.platform != "linux" or os.geteuid():
         print("Bad Wi-Fi is skipped: it needs Linux and root.")
         return
-    for seats, reach in ((2, "1500 ms"), (4, "1500 ms"), (6, "2000 ms")):
+    for seats, reach in ((2, "1500 ms"), (4, "700 ms"), (6, "2000 ms")):
         with network(seats, LOSS) as names, Rig() as rig:
             commands = [("ip", "netns", "exec", name, *BRISCOLA) for name in names]
             words = ("host", "--seats", seats, "--rounds", 50)

@@ -47,6 +47,9 @@ GESTURE_ENDS = """(element) => element.closest(".over, .pause-asked, .hand, .pro
     "WAIT", str(1000 * GESTURE_S + 10)
 )
 
+# Gives a test's script one of the page's own modules, whose path changes with every edition of the page.
+MODULES = """window.moduleAt = (path) => import(new URL(path, document.querySelector("script").src))"""
+
 expect.set_options(timeout=1000 * PATIENCE_S)
 
 
@@ -73,6 +76,7 @@ class Browser:
             **{"locale": "en-GB", "reduced_motion": "reduce", **device, **options}
         )
         await context.add_init_script(NOTE_TAPS)
+        await context.add_init_script(MODULES)
         page = await context.new_page()
         page.received, page.requested = [], []
         page.on("console", lambda message: message.type == "error" and self.errors.append(message.text))

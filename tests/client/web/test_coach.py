@@ -298,5 +298,5 @@ async def test_there_is_no_hint_against_a_person(browser, player, serving):
     page = await browser.open((await serving(seat)).url)
     await expect(page.locator(".felt")).to_be_visible()
     assert await page.get_by_role("button", name="Hint").count() == 0
-    assert await page.evaluate("import('./js/link.js').then((link) => link.call('Hint'))") is None
+    assert await page.evaluate("moduleAt('link.js').then((link) => link.call('Hint'))") is None
     await expect(page.get_by_text("Hints are only for matches against bots")).to_be_visible()

@@ -22,7 +22,7 @@ AudioContext.prototype.resume = function () { window.awake = resume.call(this); 
 void 0;"""
 LOUDEST = """async () => {
   const peaks = {};
-  for (const [name, make] of Object.entries((await import("/js/table/sound.js")).SOUNDS)) {
+  for (const [name, make] of Object.entries((await moduleAt("table/sound.js")).SOUNDS)) {
     const context = new OfflineAudioContext(1, 3 * 22050, 22050);
     make(context);
     const samples = (await context.startRendering()).getChannelData(0);

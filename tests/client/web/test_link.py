@@ -111,3 +111,18 @@ async def test_the_screen_stays_on_at_a_table_and_not_after_it(serving, seat, br
     await from_menu(page, "Leave")
     await press(page, "Leave")
     await page.wait_for_function("() => locks.every((lock) => lock.released)")
+
+
+async def test_the_door_opens_before_the_other_screens_and_a_guest_sits_though_they_were_lost(serving, player, browser):
+    served = await serving(await player.host("Ana"))
+    page = await browser.open("about:blank", PHONE)
+    await page.route("**/table/screen.js", lambda route: route.abort(), times=1)
+
+    async with page.expect_event("requestfailed"):
+        await page.goto(served.guest_url)
+    await page.locator(".door input").fill("Bo")
+    await page.locator(".door form button").tap()
+
+    await page.locator(".hand button").first.wait_for()
+    assert ["ERR_FAILED" in error for error in browser.errors] == [True]
+    browser.errors.clear()

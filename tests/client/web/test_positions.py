@@ -37,7 +37,7 @@ async def stop_time(page):
 
 async def settle(page, seat):
     """Returns once every move that the page has sent so far has reached the seat."""
-    await page.evaluate("import('/js/link.js').then(({ call }) => call('Ping'))")
+    await page.evaluate("moduleAt('link.js').then(({ call }) => call('Ping'))")
     return seat.moves
 
 

@@ -27,8 +27,8 @@ DIALOGS = {
     "not come back": [".alert button"],
     "takeover": [".alert button"],
 }
-NOTICE = """async (text) => (await import("/js/notices.js")).notify(text, "news")"""
-NO_NOTICE = 'import("/js/notices.js").then(({ clearNotices }) => clearNotices())'
+NOTICE = """async (text) => (await moduleAt("notices.js")).notify(text, "news")"""
+NO_NOTICE = 'moduleAt("notices.js").then(({ clearNotices }) => clearNotices())'
 
 
 @pytest.fixture

@@ -3,6 +3,8 @@
 import asyncio
 import contextlib
 import json
+import re
+import shutil
 import sys
 from urllib.parse import urlsplit
 
@@ -10,7 +12,7 @@ import aiohttp
 import pytest
 
 from briscola.v1.game_pb2 import Settings
-from briscola_client.web import qr_text, serve, server, strangers
+from briscola_client.web import files, qr_text, serve, server, strangers
 from briscola_client.web.files import STATIC
 from briscola_node.rules.cards import CARDS
 from scripts.draw_deck.__main__ import deck
@@ -105,6 +107,21 @@ async def test_only_the_pages_own_files_are_served_and_under_a_strict_policy(ser
     for path in ("/..%2fserver.py", "/js/..%2f..%2fserver.py", "/js/", "/words/xx.json"):
         async with http.get(origin(served.guest_url) + path) as response:
             assert response.status == 404
+
+
+async def test_the_pages_code_is_kept_for_good_under_a_path_that_changes_with_it(served, http, tmp_path, monkeypatch):
+    async with http.get(origin(served.guest_url)) as response:
+        assert response.headers["Cache-Control"] == "no-cache"
+        sheet, script = re.findall(r'"(\w{16}/[^"]+)"', await response.text())
+    async with http.get(f"{origin(served.guest_url)}/{sheet}") as response:
+        assert "immutable" in response.headers["Cache-Control"] and response.headers["Content-Encoding"]
+        styles = await response.read()
+    assert all(path.read_bytes() in styles for path in (files.STATIC / "css").iterdir())
+
+    monkeypatch.setattr(files, "STATIC", shutil.copytree(files.STATIC, tmp_path / "static"))
+    assert f"/{script}" in files.files.__wrapped__()
+    (files.STATIC / "js" / "table" / "hand.js").write_text("// Changed.")
+    assert f"/{script}" not in files.files.__wrapped__()
 
 
 async def test_bad_fields_are_refused_and_the_page_goes_on(sit):

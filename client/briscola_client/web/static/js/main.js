@@ -1,28 +1,21 @@
 // Chooses the screen, and hands it what the node sends. A screen has an `element`, and may have `key` and `close`.
 
 import { keepScreenOn } from "./awake.js";
-import { VIEWS as COACH_VIEWS, openLoneReplay } from "./coach/hooks.js";
 import { loadDeck } from "./decks.js";
 import { closeDialog } from "./dialog.js";
 import { fill, isTaken } from "./dom.js";
-import "./evening/addition.js";
 import { known, learn, learnTables } from "./evening/state.js";
-import { isImporting, reportImport } from "./home/backup.js";
 import { doorScreen, messageScreen } from "./home/door.js";
-import { historyScreen } from "./home/history.js";
-import { homeScreen } from "./home/home.js";
-import { profileScreen } from "./home/profile.js";
-import { replayScreen } from "./home/replay.js";
 import { callQuietly, connect, reconnect } from "./link.js";
 import { hello, me, ownersKey, welcomed } from "./me.js";
 import { clearNotices, showLinkState } from "./notices.js";
 import { showRules } from "./rules.js";
-import { TableScreen } from "./table/screen.js";
 import { _, loadWords, words } from "./words.js";
 
-const VIEWS = { profile: profileScreen, history: historyScreen, replay: replayScreen, ...COACH_VIEWS };
 const ADVICE_AFTER_MS = 8000;
 
+let screens = null;
+let fetching = null;
 let screen = null;
 let showing = "";
 let table = null;
@@ -46,10 +39,21 @@ function show(name, make) {
 
 function route() {
   const state = history.state;
-  if (state && !me.guest) show(JSON.stringify(state), () => VIEWS[state.view](state));
+  if (state && !me.guest) show(JSON.stringify(state), () => screens.VIEWS[state.view](state));
   else if (table) show("table", () => table);
   else if (me.guest) show("door", doorScreen);
-  else show("home", homeScreen);
+  else show("home", screens.homeScreen);
+}
+
+function fetchScreens() {
+  fetching ??= import("./screens.js").then(
+    (fetched) => {
+      screens = fetched;
+      if (location.search === "?replay") screens.openLoneReplay();
+    },
+    () => {},
+  );
+  return fetching;
 }
 
 async function take(frame) {
@@ -57,12 +61,17 @@ async function take(frame) {
     restarted = "run" in me && me.run !== frame.welcome.run;
     welcomed(frame.welcome);
     await loadWords(me.language);
+    fetchScreens();
     loadDeck();
     lostAt = null;
     showLinkState("");
   }
   if (frame.doorway) learn(frame.doorway);
   if (!frame.events) return;
+  if (frame.events.length || !me.guest) {
+    await fetchScreens();
+    if (!screens) return location.reload();
+  }
   if (frame.fresh && restarted) {
     restarted = false;
     if (!frame.events.length && wayBack && (await callQuietly("ResumeTable", wayBack))) return;
@@ -81,18 +90,18 @@ function begin({ events, evening }) {
   known.evening = evening; // Quietly, since the screen is about to be drawn anew.
   if (!events.length || table?.language !== words.code) {
     table?.stop();
-    table = events.length ? new TableScreen(events) : null;
+    table = events.length ? new screens.TableScreen(events) : null;
   }
   // Somebody who is looking at a replay must not miss the start of the evening's next match.
   if (evening && !evening.between && history.state) history.replaceState(null, "");
   keepScreenOn(table !== null);
   route();
   table?.begin(events);
-  reportImport();
+  screens?.reportImport();
 }
 
 async function lost(denied) {
-  if (isImporting() || showing.startsWith("denied")) return;
+  if (screens?.isImporting() || showing.startsWith("denied")) return;
   if (!denied) {
     lostAt ??= Date.now();
     const advice = me.guest ? _("Your place is kept.") : _("If Briscola has stopped, run briscola --web again.");
@@ -116,12 +125,11 @@ function inTurn(work) {
   };
 }
 
-addEventListener("popstate", () => "guest" in me && route());
+addEventListener("popstate", () => "guest" in me && (me.guest || screens) && route());
 addEventListener("hashchange", reconnect);
 addEventListener("keydown", (event) => {
   if (!screen || isTaken(event)) return;
   if (event.key === "?") showRules();
   else screen.key?.(event);
 });
-if (location.search === "?replay") openLoneReplay();
 connect({ hello, key: ownersKey, frame: inTurn(take), lost: inTurn(lost) });

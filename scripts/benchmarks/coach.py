@@ -1,12 +1,13 @@
-"""The time to analyse a round, beside the time that `expert` takes to play it: python scripts/bench_coach.py
+"""The time to analyse a round, beside the time that `expert` takes to play it.
 
 `expert` plays every seat of seeded rounds, and the coach then judges every legal move of every seat. Both are timed in
 processor time, round by round in one process, so other work on the machine changes their ratio little.
 """
 
-import argparse
 import random
-import sys
+import subprocess
+import tempfile
+from collections.abc import Iterator
 from time import process_time
 
 from briscola.v1.profile_pb2 import Replay
@@ -16,8 +17,11 @@ from briscola_client.coach.review import review
 from briscola_node.game.frames import Made, round_frames
 from briscola_node.game.open_deal import OpenDeal
 from briscola_node.rules import Rules
+from scripts.benchmarks.baselines import timed_ms
+from scripts.benchmarks.figures import Figure
+from scripts.benchmarks.rig import BRISCOLA, Rig
 
-TARGET = 3
+ROUNDS = 4
 MODES = {
     "two seats": Rules(2),
     "three seats": Rules(3),
@@ -41,25 +45,29 @@ def seconds_for(rules: Rules, seed: int) -> tuple[float, float]:
     for frame in replay.frames:
         fill_chances(frame)
     if review(replay, 0).hidden:
-        sys.exit("Some moves were not judged, so the time means nothing.")
+        raise RuntimeError("Some moves were not judged, so the time means nothing.")
     return played_s - began_s, process_time() - played_s
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rounds", type=int, default=20, help="rounds in each mode (20)")
-    rounds = parser.parse_args().rounds
-    print(f"{'mode':20}{'play, s':>9}{'analysis, s':>13}{'ratio':>7}")
-    worst = 0.0
+def coach() -> Iterator[Figure]:
     for mode, rules in MODES.items():
         seconds_for(rules, seed=0)  # It loads this mode's nets.
-        times = [seconds_for(rules, seed) for seed in range(1, rounds + 1)]
-        play_s, analysis_s = (sum(column) / rounds for column in zip(*times, strict=True))
-        worst = max(worst, analysis_s / play_s)
-        print(f"{mode:20}{play_s:9.2f}{analysis_s:13.2f}{analysis_s / play_s:7.2f}", flush=True)
-    print(f"The highest ratio is {worst:.2f}. The target is at most {TARGET}.")
-    sys.exit(worst > TARGET)
+        play_s, analysis_s = zip(*(seconds_for(rules, seed) for seed in range(1, ROUNDS + 1)), strict=True)
+        yield Figure(f"analysing a round, beside playing it: {mode}", analysis_s, "s", play_s, "3x")
 
 
-if __name__ == "__main__":
-    main()
+def reviews() -> Iterator[Figure]:
+    """The whole command, beside the same one without the coach."""
+    for rounds in (1, 5):
+        with Rig() as rig:
+            client = rig.start("Ana", "play", "--rounds", rounds, "--against", "greedy", "--bot", "greedy")
+            record = rig.wait(client, "match_ended")["record"]
+            judged, bare = ([_replay_ms(record, *flags) for _ in range(3)] for flags in (["--analyse"], []))
+        yield Figure(f"replay --analyse, {client.count('round_ended')} round(s), beside replay", judged, "ms", bare)
+
+
+def _replay_ms(record: str, *flags: str) -> float:
+    """In a new home, since a home keeps each analysis."""
+    with tempfile.TemporaryDirectory() as home:
+        command = [*BRISCOLA, "replay", record, "--all", "--home", home, *flags]
+        return timed_ms(lambda: subprocess.run(command, check=True, capture_output=True), 1)[0]
