@@ -4,7 +4,7 @@ import zlib
 
 from briscola.v1.events_pb2 import Turn
 from briscola_client.bots import auction, greedy
-from briscola_node.rules import POINTS, STRENGTH, Play, beats, trick_winner
+from briscola_node.rules import POINTS, STRENGTH, beats, trick_winner
 
 # The share of positions in which it is carried away. This one gives it about a quarter of its games against `greedy`.
 EAGER = 0.7
@@ -22,7 +22,7 @@ def choose(view: Turn) -> str:
         plain = [card for card in view.legal if card[1] != view.trump[1]]
         return max(plain or view.legal, key=STRENGTH.__getitem__)
     # It wants the trick, even one that is worth nothing or is its partner's, and spends its best card on it.
-    best = trick_winner([Play(play.seat, play.card) for play in view.trick], view.trump)
+    best = trick_winner(view.trick, view.trump)
     taking = [card for card in view.legal if beats(card, best.card, view.trump)]
     return max(taking, key=STRENGTH.__getitem__) if taking else greedy.choose(view)
 

@@ -96,8 +96,8 @@ class State(NamedTuple):
 
     @property
     def is_for_all(self) -> bool:
-        """Whether every player waits for each action of the open step: a move, or the pass that gives the cards."""
-        return self.deciding or (self.pace is Pace.IN_A_ROW and self.deal.gives_cards)
+        """Whether every player waits for each action of the open step: a move, a seed, or the pass that gives cards."""
+        return self.deciding or self.auditing or (self.pace is Pace.IN_A_ROW and self.deal.gives_cards)
 
     @property
     def slow_to_close(self) -> bool:

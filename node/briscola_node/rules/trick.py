@@ -1,7 +1,7 @@
 """Who takes a trick."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, Protocol, TypeVar
 
 from briscola_node.rules.cards import STRENGTH, Card
 
@@ -11,6 +11,14 @@ class Play(NamedTuple):
     card: Card
 
 
+class _HasCard(Protocol):
+    @property
+    def card(self) -> Card: ...
+
+
+_Played = TypeVar("_Played", bound=_HasCard)  # A `Play`, or an entry of a view's trick.
+
+
 def beats(card: Card, best: Card, trump: Card) -> bool:
     """Whether a card takes a trick from the best card so far. Only the suit of `trump` matters."""
     if card[1] == best[1]:
@@ -18,7 +26,7 @@ def beats(card: Card, best: Card, trump: Card) -> bool:
     return card[1] == trump[1]
 
 
-def trick_winner(trick: Sequence[Play], trump: Card) -> Play:
+def trick_winner(trick: Sequence[_Played], trump: Card) -> _Played:
     """The play that takes the trick, or is taking it so far."""
     best = trick[0]
     for play in trick[1:]:

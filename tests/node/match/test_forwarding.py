@@ -20,13 +20,18 @@ def batches(node):
     return [[Action.FromString(s.payload) for s in e.actions.actions] for e in envelopes if e.actions.actions]
 
 
+def link_to_the_host_alone(world):
+    for one, other in combinations(range(1, len(world.nodes)), 2):
+        world.network.hang_up(one, other, 0)
+        world.cut([one], [other])
+
+
 @pytest.mark.parametrize("star", [False, True], ids=["all linked", "linked to the host alone"])
 @pytest.mark.parametrize("holders", SEATINGS, ids=str)
 def test_a_match_never_waits_for_a_tick(stage, holders, star):
     world = stage(holders=holders, rounds=2, offers=0.1, accepts=0, **NO_TICK)
-    for one, other in combinations(range(1, len(world.nodes)), 2) if star else ():
-        world.network.hang_up(one, other, 0)
-        world.cut([one], [other])
+    if star:
+        link_to_the_host_alone(world)
 
     world.run_until(lambda: not world.unfinished(), within_s=6)
 
@@ -104,6 +109,7 @@ def test_when_a_seat_stalls_the_others_soon_see_that_it_alone_is_awaited(stage):
 )
 def test_the_host_sends_the_seeds_that_others_lack_before_it_audits(stage, holders, lacking):
     world = stage(holders=holders, real=True, **NO_TICK)  # Else the nodes share their states.
+    link_to_the_host_alone(world)
     host, after, sent_by_then = world.nodes[0], State.after, []
 
     def watched(state, step, actions):

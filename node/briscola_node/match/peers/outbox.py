@@ -24,9 +24,10 @@ class Outbox:
     def add(self, actions: Sequence[Signed], source: int | None, served: Collection[int]) -> list[int]:
         """Queue the actions for every member. Returns the members that should get them now, the most urgent first.
 
-        Their source gets them back as an echo, and has itself sent them to the `served`. All those copies can wait.
+        Their source gets them back as an echo, and has itself sent them to the `served`. Their copies can wait,
+        unless they lack something else.
         """
-        informed = {*served, None if source in self._lacking else source}
+        informed = {*served, source} - self._lacking
         for member in self._members:
             self._unsent.setdefault(member, []).extend(actions)
             if member in informed:
