@@ -42,10 +42,11 @@ def released(release: str, folder: Path) -> Choose:
     def git(*words: str) -> bytes:
         return subprocess.run(["git", *words], cwd=Path(__file__).parents[2], capture_output=True, check=True).stdout
 
-    (package := folder / "released").mkdir()
-    for name in git("ls-tree", "--name-only", f"{release}:{PACKAGE}").decode().split():
+    package = folder / "released"
+    for name in git("ls-tree", "-r", "--name-only", f"{release}:{PACKAGE}").decode().split():
         content = git("show", f"{release}:{PACKAGE}/{name}")
         renamed = content.replace(b"briscola_client.bots.expert", b"released") if name.endswith(".py") else content
+        (package / name).parent.mkdir(parents=True, exist_ok=True)
         (package / name).write_bytes(renamed)
     sys.path.append(str(folder))
     return importlib.import_module("released").choose
