@@ -13,7 +13,7 @@ from briscola_client.plain.vocabulary import COMMANDS, command_in, command_like,
 from briscola_client.player import Refusal, Seat
 from briscola_client.text import howto
 from briscola_client.text.language import _, printable
-from briscola_client.view import aids, coaching, costs, evening, inviting, lost_seats, signals
+from briscola_client.view import aids, coaching, costs, evening_words, inviting, lost_seats, signals
 from briscola_client.view.cast import STAND_IN
 from briscola_client.view.feed import Feed
 from briscola_client.view.gate import TurnKey, turn_key
@@ -214,7 +214,7 @@ class Commands:
     async def _do_close(self, rest: str) -> None:
         if not self.view.evening.hosting:
             raise Refusal("Only the host can do that.", Code.NOT_ALLOWED)
-        free = evening.free_to_close_line(self.view.evening) if self.view.evening.between_matches else ""
+        free = evening_words.free_to_close_line(self.view.evening) if self.view.evening.between_matches else ""
         self._write(f"{free} {_('End the evening for everybody? Type yes or no.')}".strip())
         self._if_confirmed = self._close
 

@@ -6,7 +6,15 @@ from briscola_client.plain import gathering, tournament
 from briscola_client.text.howto import SUITS
 from briscola_client.text.language import _, card_name, listed, ngettext, printable, the_card
 from briscola_client.text.phrases import player_name, points_phrase, stakes_line, terms
-from briscola_client.view import chiamata, coaching, evening, interruptions, inviting, lost_seats, signals
+from briscola_client.view import (
+    chiamata,
+    coaching,
+    evening_words,
+    interruptions,
+    inviting,
+    lost_seats,
+    signals,
+)
 from briscola_client.view.narration import partner_cards_line, rounds_line, score
 from briscola_client.view.results import round_lines
 from briscola_client.view.table import TableView, Trick
@@ -134,7 +142,7 @@ def position(view: TableView) -> list[str]:
     if view.evening.is_league and not view.evening.side:
         return lines + (scores(view) or gathering.bench(view.evening))
     if view.evening.lasts and (view.over or not view.round):
-        return [*lines, *gathering.people(view.evening), *filter(None, [evening.score_line(view.evening)])]
+        return [*lines, *gathering.people(view.evening), *filter(None, [evening_words.score_line(view.evening)])]
     if view.plays_for_chips:
         lines.append(stakes_line(view.settings.stakes))
     if not view.round:
@@ -172,7 +180,7 @@ def scores(view: TableView) -> list[str]:
     lines = [_("Points: {score}.", score=score(view))] if view.round else []
     lines += [rounds_line(view)] if view.round and view.settings.rounds > 1 else []
     lines += round_lines(view) if view.chiamata else []
-    return [*lines, *filter(None, [evening.score_line(view.evening)]), *gathering.standings(view.evening)]
+    return [*lines, *filter(None, [evening_words.score_line(view.evening)]), *gathering.standings(view.evening)]
 
 
 def _plays(view: TableView, trick: Trick) -> str:

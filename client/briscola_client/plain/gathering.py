@@ -5,7 +5,7 @@ from __future__ import annotations
 from briscola_client.plain import tournament
 from briscola_client.plain.vocabulary import typed_word
 from briscola_client.text.language import _, ngettext
-from briscola_client.view import cast, evening, lost_seats
+from briscola_client.view import cast, evening_words, lost_seats
 from briscola_client.view.evening import EveningView, name_of
 from briscola_client.view.fold import sides_from
 from briscola_client.view.table import TableView
@@ -20,14 +20,14 @@ def people(shown: EveningView) -> list[str]:
             name, notes = bot.name, [bot.level, *notes]
         if person:
             role = _("host") if person.id == shown.table.host else _("deputy") if person.deputy else ""
-            notes += [role, evening.status(shown, person)]
+            notes += [role, evening_words.status(shown, person)]
         lines.append(f"  {seat + 1}. {_with(name, notes)}")
     return lines + bench(shown)
 
 
 def bench(shown: EveningView) -> list[str]:
-    names = ", ".join(_with(name_of(person), [evening.status(shown, person)]) for person in shown.bench)
-    lines = [_("On the bench: {names}.", names=names) if names else "", evening.watchers_line(shown)]
+    names = ", ".join(_with(name_of(person), [evening_words.status(shown, person)]) for person in shown.bench)
+    lines = [_("On the bench: {names}.", names=names) if names else "", evening_words.watchers_line(shown)]
     return [line for line in lines if line]
 
 
@@ -41,12 +41,12 @@ def awaited(shown: EveningView) -> list[str]:
         return tournament.awaited(board)
     if shown.table.ended or (shown.table.state != "between" and not shown.is_league):
         return []
-    lines, you = [evening.headline(shown)], shown.you
+    lines, you = [evening_words.headline(shown)], shown.you
     if shown.can_start and not shown.is_league:
-        awaits = lines if evening.not_ready(shown) else []
+        awaits = lines if evening_words.not_ready(shown) else []
         return [*awaits, _("Type start when you like, or help to see what you can change.")]
     if you and you.HasField("seat") and not (you.ready or shown.hosting or you.barred):
-        lines += [evening.stake_line(shown), _("Type ready to play, or quit to leave.")]
+        lines += [evening_words.stake_line(shown), _("Type ready to play, or quit to leave.")]
     return [line for line in lines if line]
 
 
@@ -72,7 +72,7 @@ def standings(shown: EveningView, most: int | None = None) -> list[str]:
     if board := shown.board:
         return tournament.ranking(board)[:most]
     lines = []
-    for row in evening.standing_rows(shown)[:most]:
+    for row in evening_words.standing_rows(shown)[:most]:
         games = ngettext("{n} game", "{n} games", row.games)
         won = _("{score} won, rating {rating}", score=row.score, rating=row.rating) if row.games else ""
         lines.append(f"  {row.place}. {row.name}: {', '.join(filter(None, (games, won, row.note)))}")

@@ -10,7 +10,7 @@ from briscola_client.terminal.painted import Key, keys_width
 from briscola_client.terminal.sitting import Sitting
 from briscola_client.text.language import _
 from briscola_client.text.phrases import terms
-from briscola_client.view import coaching, evening
+from briscola_client.view import coaching, evening_words
 from briscola_client.view.table import TableView
 
 # With more than this in the lead, a narrow heading names none of them, and so slights none.
@@ -42,7 +42,7 @@ def _host(view: TableView) -> str:
 
 def _wins(view: TableView) -> list[str]:
     """The evening's score, from the whole of it down to its leaders and the viewer, with their names cut short."""
-    rows = evening.score_rows(view.evening) if view.evening.table.matches else []
+    rows = evening_words.score_rows(view.evening) if view.evening.table.matches else []
     few, own = [row for row in rows if row.place == 1 or row.yours], [row for row in rows if row.yours]
     last = [(few, 24), (few, 8)] if len(few) <= _MOST_LEADERS else [(few, 8), (own, 8)]
     return [

@@ -15,7 +15,7 @@ from briscola_client.terminal.dialogs import Menu
 from briscola_client.terminal.log import Remark
 from briscola_client.text.language import _, printable
 from briscola_client.text.phrases import stakes_line
-from briscola_client.view import cast, evening, inviting, tournament
+from briscola_client.view import cast, evening_words, inviting, tournament
 from briscola_client.view.table import TableView
 
 
@@ -59,14 +59,17 @@ class LobbyPanel(Vertical):
             title, rows, notes = _("The league"), people.standings(shown), []
         elif shown.lasts:
             title, rows = _("Seats"), [row.text for row in people.rows(shown)]
-            notes = [evening.own_trouble(shown) or evening.stake_line(shown), evening.bench_line(shown)]
-            notes += [evening.namesake_question(shown, person) for person in shown.namesakes[:1]]
+            notes = [
+                evening_words.own_trouble(shown) or evening_words.stake_line(shown),
+                evening_words.bench_line(shown),
+            ]
+            notes += [evening_words.namesake_question(shown, person) for person in shown.namesakes[:1]]
         else:
             title, rows = _("Seats"), [_row(view, seat) for seat in view.seats]
             notes = [stakes_line(view.settings.stakes)] if view.plays_for_chips else []
-        rotates = shown.rotation in evening.ROTATIONS and shown.rotation != "keep"
+        rotates = shown.rotation in evening_words.ROTATIONS and shown.rotation != "keep"
         seats.border_title = Content(title)
-        seats.border_subtitle = Content(_(evening.ROTATIONS[shown.rotation][0]) if rotates else "")
+        seats.border_subtitle = Content(_(evening_words.ROTATIONS[shown.rotation][0]) if rotates else "")
         seats.set_class(self._league and not inviting.has_relay(view), "league")  # The message needs the room.
         stakes = self.query_one("#stakes", Static)
         stakes.update(Content(" ".join(filter(None, notes))))

@@ -8,7 +8,7 @@ from briscola_client.terminal import faces
 from briscola_client.text.language import printable
 from briscola_client.text.phrases import stakes_line
 from briscola_client.view.chiamata import secret_line
-from briscola_client.view.evening import score_line
+from briscola_client.view.evening_words import score_line
 from briscola_client.view.fold import Moment
 from briscola_client.view.narration import narrate
 from briscola_client.view.signals import signal

@@ -16,7 +16,7 @@ from briscola_client.terminal.sitting import Sitting
 from briscola_client.text import howto
 from briscola_client.text.language import _
 from briscola_client.text.phrases import stakes_line, terms
-from briscola_client.view import cast, coaching, costs, evening, lost_seats, tournament
+from briscola_client.view import cast, coaching, costs, evening, evening_words, lost_seats, tournament
 from briscola_client.view.deeds import Deed, deeds, watching
 from briscola_client.view.form import next_match
 
@@ -124,7 +124,7 @@ class Menus:
             await self._tournament(shown.board)
             return
         rows = people.rows(shown)
-        text = " ".join(filter(None, (evening.score_line(shown), evening.bench_line(shown))))
+        text = " ".join(filter(None, (evening_words.score_line(shown), evening_words.bench_line(shown))))
         answers = {str(place): row.text for place, row in enumerate(rows)}
         if answer := await self._choose(_("The evening"), text, answers, wide=True):
             await self._arrange_person(shown, rows[int(answer)])
@@ -168,7 +168,7 @@ class Menus:
         elif board := view.evening.board:
             text = tournament.leaving_line(board)
         elif view.evening.hosting and view.evening.between_matches:
-            lines = _("The others can play on without you."), evening.free_to_close_line(view.evening)
+            lines = _("The others can play on without you."), evening_words.free_to_close_line(view.evening)
             text = " ".join(filter(None, (*lines, self._guests_line())))
             answers["close"] = _("End the evening for everybody")
         else:
@@ -178,7 +178,9 @@ class Menus:
             return await self._may_leave_match()
         if answer == "close":
             await self._seat.close_table()
-            return not any(row.won for row in evening.score_rows(view.evening))  # The host stays for the standings.
+            return not any(
+                row.won for row in evening_words.score_rows(view.evening)
+            )  # The host stays for the standings.
         return bool(answer)
 
     async def _may_leave_match(self) -> bool:

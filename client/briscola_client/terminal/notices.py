@@ -12,7 +12,7 @@ from briscola_client.terminal.palette import BRIGHT, FAINT, LIT, PLAIN, STRONG
 from briscola_client.terminal.plates import clock
 from briscola_client.terminal.sitting import Sitting
 from briscola_client.text.language import _, get_language, the_card
-from briscola_client.view import chiamata, evening, interruptions, lost_seats, prospects
+from briscola_client.view import chiamata, evening_words, interruptions, lost_seats, prospects
 from briscola_client.view.narration import last_tricks_line
 from briscola_client.view.results import result
 from briscola_client.view.table import TableView
@@ -26,7 +26,7 @@ def prompt(sitting: Sitting) -> str:
     if view.held_up_by:
         return interruptions.held_up_line(view)
     if view.evening.lasts and not view.closed and (view.over or not view.started):
-        return evening.headline(view.evening) if sitting.at_the_seats else _last_remark(sitting)
+        return evening_words.headline(view.evening) if sitting.at_the_seats else _last_remark(sitting)
     if view.over:
         return _last_remark(sitting)
     if not view.started:

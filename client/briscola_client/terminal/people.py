@@ -8,7 +8,7 @@ from rich.cells import cell_len, set_cell_size
 
 from briscola.v1.evening_pb2 import Change, Deputy, GiveSeat, Person, Place, SamePerson
 from briscola_client.text.language import _, listed
-from briscola_client.view import cast, evening, tournament
+from briscola_client.view import cast, evening_words, tournament
 from briscola_client.view.evening import EveningView, name_of
 from briscola_client.view.fold import sides_from
 from briscola_client.view.table import TableView
@@ -57,7 +57,7 @@ def _about(view: EveningView, person: Person | None, width: int) -> str:
         _("you") if person.id == view.table.you else "",
         _("host") if person.id == view.table.host else {"bot": _("bot"), "guest": _("guest")}.get(person.kind, ""),
         _("deputy") if person.deputy else "",
-        evening.status(view, person),
+        evening_words.status(view, person),
     ]
     wins = f"★ {won:<2}  " if view.table.matches else ""
     return f"{set_cell_size(name_of(person), width)}  {wins}{', '.join(filter(None, notes))}"
@@ -177,7 +177,7 @@ def _slot(slot: tournament.Slot) -> str:
 
 def standings(view: EveningView) -> list[str]:
     """A league's table, under its headings. Until its first result, those who have joined."""
-    lines = evening.standing_rows(view)
+    lines = evening_words.standing_rows(view)
     if not lines:
         return [name_of(person) for person in view.bench if person.id != view.table.host]
     width = min(NAME_CHARACTERS, max(cell_len(line.name) for line in lines))

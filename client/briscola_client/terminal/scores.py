@@ -11,7 +11,7 @@ from briscola_client.terminal.notice import Notice
 from briscola_client.terminal.painted import Key
 from briscola_client.terminal.palette import BRIGHT, FAINT, PLAIN, STRONG
 from briscola_client.text.language import _
-from briscola_client.view import chiamata, coaching, evening, prospects
+from briscola_client.view import chiamata, coaching, evening_words, prospects
 from briscola_client.view.results import Result, round_rows
 from briscola_client.view.table import Side, TableView
 
@@ -36,7 +36,7 @@ def ending(view: TableView, outcome: Result) -> Notice:
     again = coaching.again_label(view) if view.exercise else _("Rematch")
     lines, keys = _said(outcome), [Key("r", again)] * (view.can_rematch and bool(again))
     if view.evening.lasts and not view.closed:
-        score = evening.score_line(view.evening)
+        score = evening_words.score_line(view.evening)
         lines += [(line, BRIGHT) for line in [prospects.own_next_line(view.evening)] if line]
         lines += [(score, FAINT)] if 0 < cell_len(score) <= _LONGEST_SCORE else []
         keys = [Key("r", _("Play again"))] * (view.seat is not None) + [Key("enter", _("Seats"))]

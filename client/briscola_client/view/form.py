@@ -17,7 +17,8 @@ from briscola_client.preferences import LastMatch
 from briscola_client.text.language import N_, _, listed, ngettext, render
 from briscola_client.text.phrases import ROOM_NAMES, room_name, seconds_phrase, stakes_line
 from briscola_client.view import cast
-from briscola_client.view.evening import ROTATIONS, EveningView
+from briscola_client.view.evening import EveningView
+from briscola_client.view.evening_words import ROTATIONS
 from briscola_client.view.form_fields import (
     NO,
     Competition,

@@ -6,7 +6,15 @@ from briscola.v1 import events_pb2 as events
 from briscola_client.text.howto import SUITS
 from briscola_client.text.language import _, listed, ngettext, printable, the_card
 from briscola_client.text.phrases import player_name, points_phrase, seconds_phrase, stakes_line
-from briscola_client.view import chiamata, coaching, evening, interruptions, inviting, lost_seats, prospects
+from briscola_client.view import (
+    chiamata,
+    coaching,
+    evening_news,
+    interruptions,
+    inviting,
+    lost_seats,
+    prospects,
+)
 from briscola_client.view.fold import Moment
 from briscola_client.view.results import match_result, refusal_line, round_lines, round_result
 from briscola_client.view.signals import signal_line
@@ -20,7 +28,7 @@ def narrate(moment: Moment) -> list[str]:
         case "evening" if view.evening.table.ended:
             return [] if before.evening.table.ended else prospects.finale_lines(view.evening)
         case "evening" | "tournament":
-            return [*evening.news(before.evening, view.evening), *_newly_asked(before, view)]
+            return [*evening_news.news(before.evening, view.evening), *_newly_asked(before, view)]
         case "lobby" if not view.evening.lasts:
             return _seating(before, view)
         case "seated" if not view.exercise:

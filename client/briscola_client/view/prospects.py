@@ -5,7 +5,8 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from briscola_client.text.language import _, listed, ngettext
-from briscola_client.view.evening import EveningView, ScoreRow, bench_line, name_of, score_line, score_rows
+from briscola_client.view.evening import EveningView, name_of
+from briscola_client.view.evening_words import ScoreRow, bench_line, score_line, score_rows
 from briscola_client.view.tournament import PODIUM
 
 

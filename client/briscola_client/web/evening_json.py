@@ -10,8 +10,8 @@ from briscola_client.streams.jsonform import as_dict
 from briscola_client.text.language import _, listed
 from briscola_client.text.phrases import player_name, stakes_line, terms
 from briscola_client.view import cast, prospects
-from briscola_client.view import evening as words
-from briscola_client.view.evening import EveningView
+from briscola_client.view import evening_words as words
+from briscola_client.view.evening import EveningView, name_of
 from briscola_client.view.tournament import format_name
 from briscola_client.web.tournament_json import tournament_json
 from briscola_client.web.view_json import Json, bot_json
@@ -44,7 +44,7 @@ def evening_json(view: EveningView) -> Json | None:
         "up_next": prospects.up_next_line(view),
         "trouble": words.own_trouble(view),
         "namesakes": [{"id": one.id, "question": words.namesake_question(view, one)} for one in view.namesakes],
-        "gone": listed(map(words.name_of, view.gone)),
+        "gone": listed(map(name_of, view.gone)),
         "takers": [_person(view, person) for person in view.takers],
         "matches": table.matches,
         "score": [row._asdict() for row in words.score_rows(view)],
@@ -64,7 +64,7 @@ def _person(view: EveningView, person: Person) -> Json:
     )
     return {
         "id": person.id,
-        "name": words.name_of(person),
+        "name": name_of(person),
         "kind": person.kind,
         **bot_json(cast.character(person.name, person.kind)),
         "node": player_name(person.node),

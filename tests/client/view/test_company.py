@@ -3,7 +3,7 @@
 import pytest
 
 from briscola_client.terminal import faces
-from briscola_client.view import cast, chiamata, evening
+from briscola_client.view import cast, chiamata, evening, evening_words
 from briscola_client.view.results import round_lines
 from briscola_node.names import unique_name
 from briscola_node.table.calls import STAND_INS
@@ -26,7 +26,7 @@ def test_a_bot_is_the_same_at_the_table_in_the_list_of_people_and_in_the_score()
     people = [{"id": "b", "name": "Greedy bot", "kind": "bot", "seat": 1}]
     ana.tell(evening={"state": "playing", "people": people, "score": [{"name": "Greedy bot", "person": "b"}]})
     assert "The match begins. In playing order: Ana and Rosa (Medium)." in ana.lines
-    assert ana.view.name(1) == evening.score_rows(ana.view.evening)[0].name == "Rosa"
+    assert ana.view.name(1) == evening_words.score_rows(ana.view.evening)[0].name == "Rosa"
     assert evening.name_of(ana.view.evening.present[0]) == "Rosa (Medium)"
 
 

@@ -3,7 +3,7 @@
 from briscola.v1.evening_pb2 import BenchCall, Evening, Person, ScoreLine, TableOptions
 from briscola.v1.events_pb2 import Event, Standing, Standings
 from briscola.v1.game_pb2 import Settings, Side
-from briscola_client.view import evening, prospects
+from briscola_client.view import evening, evening_news, evening_words, prospects
 from briscola_client.view.evening import EveningView
 from briscola_node.refusal import sentence
 from tests.client.view.script import Viewer
@@ -27,12 +27,12 @@ def test_a_table_for_one_match_has_no_evening():
 
 def test_the_headline_says_what_is_waited_for():
     bo = person("Bo", 1)
-    assert evening.headline(view(ANA)) == "Waiting for 1 more player."
-    assert evening.headline(view(ANA, bo)) == "Start when you like."
-    assert evening.headline(view(ANA, bo, you="bo")) == "Waiting for Ana to start."
-    assert evening.headline(view(ANA, bo, keeper="")) == "Looking for the others…"
+    assert evening_words.headline(view(ANA)) == "Waiting for 1 more player."
+    assert evening_words.headline(view(ANA, bo)) == "Start when you like."
+    assert evening_words.headline(view(ANA, bo, you="bo")) == "Waiting for Ana to start."
+    assert evening_words.headline(view(ANA, bo, keeper="")) == "Looking for the others…"
     held = view(ANA, bo, cannot_start=sentence("{name} is away.", name="Bo"))
-    assert (evening.headline(held), held.can_start) == ("Bo is away.", False)
+    assert (evening_words.headline(held), held.can_start) == ("Bo is away.", False)
 
 
 def test_those_who_rest_have_left_or_only_watch_are_not_ahead_on_the_bench():
@@ -40,14 +40,14 @@ def test_those_who_rest_have_left_or_only_watch_are_not_ahead_on_the_bench():
     table = view(ANA, *others, person("Eva"), you="eva")
     assert [each.name for each in table.bench] == ["Di", "Eva", "Bo"]
     assert [each.name for each in table.gone] == ["Cy"]
-    assert evening.bench_line(table) == "You are on the bench. 1 person is ahead of you."
+    assert evening_words.bench_line(table) == "You are on the bench. 1 person is ahead of you."
 
 
 def test_equal_wins_share_a_place():
     score = [ScoreLine(name=name, won=won, played=3) for name, won in [("Ana", 2), ("Bo 2", 2), ("Cy", 1)]]
     table = view(ANA, score=score, matches=3)
-    assert [row.place for row in evening.score_rows(table)] == [1, 1, 3]
-    assert evening.score_line(table) == "Wins after 3 matches: Ana (2), Bo 2 (2), Cy (1)."
+    assert [row.place for row in evening_words.score_rows(table)] == [1, 1, 3]
+    assert evening_words.score_line(table) == "Wins after 3 matches: Ana (2), Bo 2 (2), Cy (1)."
 
 
 def test_each_change_is_told_once():
@@ -62,7 +62,7 @@ def test_each_change_is_told_once():
     ]
     before = EveningView()
     for after, lines in story:
-        assert evening.news(before, after) == lines
+        assert evening_news.news(before, after) == lines
         before = after
 
 
@@ -77,18 +77,18 @@ def test_only_the_owner_of_a_guests_node_may_give_that_seat_away():
 def test_watchers_are_named_but_a_television_is_not():
     before = view(ANA, person("", kind="watcher"))
     after = view(ANA, person("", kind="watcher"), person("Di", kind="watcher"))
-    assert (evening.watchers_line(before), evening.watchers_line(after)) == ("", "Watching: Di.")
-    assert evening.news(before, after) == ["Di is watching."]
-    assert evening.news(after, after) == after.bench == []
+    assert (evening_words.watchers_line(before), evening_words.watchers_line(after)) == ("", "Watching: Di.")
+    assert evening_news.news(before, after) == ["Di is watching."]
+    assert evening_news.news(after, after) == after.bench == []
 
 
 def test_standings_are_ready_to_print_and_a_name_stays_text():
     lines = [Standing(name="A\x1b[2J", games=4, score=0.75, rating=1601.6, faults=2), Standing(name="B")]
     league = evening.fold(view(ANA), Event(standings=Standings(bots=lines, played=4, planned=12)))
-    first, second = evening.standing_rows(league)
+    first, second = evening_words.standing_rows(league)
     assert "\x1b" not in first.name and first[2:] == (4, "75%", "1602", "2 faults")
     assert second == (2, "B", 0, "", "", "")
-    assert evening.headline(league) == "Matches played: 4 of 12."
+    assert evening_words.headline(league) == "Matches played: 4 of 12."
 
 
 WINNERS_STAY = {
@@ -99,19 +99,24 @@ WINNERS_STAY = {
 
 def test_the_headline_names_whoever_is_called_or_awaited_and_the_deputy_who_can_start():
     host, bo = person("Ana", kind="player", resting=True), person("Bo", 0)
-    assert evening.headline(view(host, bo, person("Cy", 1))) == "Waiting for Bo and Cy to be ready."
-    assert evening.headline(view(host, bo, person("Cy", 1, ready=True), you="cy")) == "Waiting for Bo to be ready."
+    assert evening_words.headline(view(host, bo, person("Cy", 1))) == "Waiting for Bo and Cy to be ready."
+    assert (
+        evening_words.headline(view(host, bo, person("Cy", 1, ready=True), you="cy")) == "Waiting for Bo to be ready."
+    )
     called = view(host, bo, person("Cy", 1, away=True, called=True))
-    assert evening.headline(called) == "Cy, it is your turn to play! Wake your phone."
+    assert evening_words.headline(called) == "Cy, it is your turn to play! Wake your phone."
     deputy = person("Cy", 1, deputy=True)
-    assert evening.headline(view(host, bo, deputy, you="bo")) == "Waiting for Cy to start."
+    assert evening_words.headline(view(host, bo, deputy, you="bo")) == "Waiting for Cy to start."
     assert view(host, bo, deputy, you="cy").can_start
 
 
 def test_only_those_present_count_as_ahead_and_a_sleeper_who_will_be_called_is_named():
     missed, asleep = person("Bo", away=True, passed_over=True), person("Cy", away=True)
-    assert evening.bench_line(view(ANA, missed, person("Di"), you="di")) == "You are on the bench, and next for a seat."
-    line = evening.bench_line(view(ANA, missed, asleep, person("Di"), you="di"))
+    assert (
+        evening_words.bench_line(view(ANA, missed, person("Di"), you="di"))
+        == "You are on the bench, and next for a seat."
+    )
+    line = evening_words.bench_line(view(ANA, missed, asleep, person("Di"), you="di"))
     assert line == "You are on the bench. Cy is away, and is called before you."
 
 
