@@ -53,22 +53,16 @@ def _measure(rig: Rig, homes: list[str]) -> Iterator[Figure]:
     clients = [host, *others]
     for think_s, what, reach in ((THINK_S, "", "1.3x"), ((0, 0), ", at once", "")):
         moves = [_move(rig, clients, random.uniform(*think_s)) for _ in range(MOVES)]
-        # A move goes by way of the host, so it reaches a third node only after two paths.
-        for paths in sorted({paths for paths, _ in moves}):
-            samples = [ms for its_paths, ms in moves if its_paths == paths]
-            title = f"relayed, {len(homes)} seats: a move of {2 * paths} hops{what}"
-            yield Figure(title, samples, "ms", [paths * path_ms], reach)
+        yield Figure(f"relayed, {len(homes)} seats: a move{what}", moves, "ms", [path_ms], reach)
     yield Figure("  a deal", deal_times(clients), "ms")
 
 
-def _move(rig: Rig, clients: list[Client], think_s: float) -> tuple[int, float]:
-    """How many paths from node to node the next card has to take, and the milliseconds that it took."""
+def _move(rig: Rig, clients: list[Client], think_s: float) -> float:
     rig.until(lambda: any(client.turn for client in clients))
     rig.rest(think_s)
-    paths = 1 if clients[0].turn or len(clients) == 2 else 2
     ms = rig.move(clients)
     assert ms is not None
-    return paths, ms
+    return ms
 
 
 def _inside(namespace: str) -> list[str]:
