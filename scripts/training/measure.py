@@ -60,6 +60,17 @@ def ignoring_partners(view: Turn) -> str:
     return expert.choose(deaf)
 
 
+def has_lost(view: Turn, rules: Rules, side: int) -> bool:
+    """Whether the points that are left could no longer bring the side level with the leader."""
+    totals = [sum(view.points[seat] for seat in seats) for seats in rules.sides_from(0)]
+    return totals[side] + 120 - sum(totals) < max(totals)
+
+
+def until_lost(choose: Choose, rules: Rules, side: int) -> Choose:
+    """Once the side has lost, no move changes its score, so nobody need think."""
+    return lambda view: view.legal[0] if has_lost(view, rules, side) else choose(view)
+
+
 def interval(scores: list[float]) -> str:
     return f"{np.mean(scores):.1%} ± {196 * np.std(scores, ddof=1) / len(scores) ** 0.5:.1f}"
 
@@ -73,13 +84,17 @@ def measure(mode: str, rival: Choose, games: int, dice: random.Random) -> None:
         rules = Rules(seats, couples, name=("spanish", "italian")[batch % 2], signals=signals)
         sides = [game % len(rules.sides_from(0)) for game in range(BATCH)]
         ours = [(side,) if mode == "stranger" else rules.side(side) for side in sides]
-        lineups = [[expert.choose if seat in own else rival for seat in range(seats)] for own in ours]
+        lineups = [
+            [until_lost(expert.choose if seat in own else rival, rules, side) for seat in range(seats)]
+            for side, own in zip(sides, ours, strict=True)
+        ]
         rounds = [play(rules, bots, dice) for bots in lineups]
         lucks = luck(rules, [round.deck for round in rounds], [round.cards for round in rounds])
         for round, side, own, by_side in zip(rounds, sides, ours, lucks, strict=True):
             plain.append(round.share(side))
             less_luck.append(plain[-1] - by_side[side])
-            times_s += [each.cpu_s for each in round.decisions if each.view.seat in own]
+            thought = (each for each in round.decisions if not has_lost(each.view, rules, side))
+            times_s += [each.cpu_s for each in thought if each.view.seat in own]
         print(
             f"{time.process_time():.0f} s, {len(plain)} games: {interval(plain)}; less luck {interval(less_luck)}; "
             f"{1000 * np.mean(times_s):.0f} ms a move, at most {1000 * max(times_s):.0f}",

@@ -178,9 +178,8 @@ class Menus:
             return await self._may_leave_match()
         if answer == "close":
             await self._seat.close_table()
-            return not any(
-                row.won for row in evening_words.score_rows(view.evening)
-            )  # The host stays for the standings.
+            # The host stays for the standings.
+            return not any(row.won for row in evening_words.score_rows(view.evening))
         return bool(answer)
 
     async def _may_leave_match(self) -> bool:
