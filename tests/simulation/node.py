@@ -341,9 +341,10 @@ class Watcher(Node):
             self._fed = replica, 0
             self.call("link", member)
             self.call("receive", member, forwarding.start(replica.transcript))
-        for start in range(self._fed[1], len(replica.transcript), limits.ACTIONS_A_MESSAGE):
-            actions = replica.transcript.actions(start, start + limits.ACTIONS_A_MESSAGE)
+        held, status = replica.for_watchers()
+        for start in range(self._fed[1], held, limits.ACTIONS_A_MESSAGE):
+            actions = replica.transcript.actions(start, min(held, start + limits.ACTIONS_A_MESSAGE))
             self.call("receive", member, Envelope(actions=Actions(actions=actions)))
-        self._fed = replica, len(replica.transcript)
+        self._fed = replica, max(held, self._fed[1])
         if with_status:
-            self.call("receive", member, Envelope(status=replica.status()))
+            self.call("receive", member, Envelope(status=status))

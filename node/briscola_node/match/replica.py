@@ -233,6 +233,10 @@ class Replica:
         self._exchange.tick(now)
         self._review()
 
+    def for_watchers(self) -> tuple[int, Status]:
+        """How many of the transcript's actions a watcher may be sent now, and our status for it."""
+        return self._exchange.for_watchers(self._now)
+
     def drain(self) -> list[Effect]:
         effects = self._effects.copy()
         self._effects.clear()

@@ -364,6 +364,7 @@ class Status(_message.Message):
     HANDOVERS_FIELD_NUMBER: _builtins.int
     GAVE_UP_FIELD_NUMBER: _builtins.int
     VOTED_AGAINST_FIELD_NUMBER: _builtins.int
+    WANTS_RECEIPT_FIELD_NUMBER: _builtins.int
     step: _builtins.int
     """The open step (0 until the charter is signed), the hash of those before, and the seats that have acted in it."""
     head: _builtins.bytes
@@ -377,6 +378,8 @@ class Status(_message.Message):
     """The sender was away, and has found nobody."""
     gave_up: _builtins.bool
     """The sender has ended with no proof. Its step and notices are then those of its record."""
+    wants_receipt: _builtins.bool
+    """The sender would like a status in return at once, because its watchers wait to hear that its move has arrived."""
     @_builtins.property
     def acted(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
     @_builtins.property
@@ -440,10 +443,11 @@ class Status(_message.Message):
         handovers: _abc.Iterable[_transcript_pb2.Signed] | None = ...,
         gave_up: _builtins.bool = ...,
         voted_against: _abc.Iterable[_builtins.int] | None = ...,
+        wants_receipt: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["notices", b"notices", "vote", b"vote"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["acted", b"acted", "asking", b"asking", "behind", b"behind", "deserted", b"deserted", "elected", b"elected", "ended", b"ended", "gave_up", b"gave_up", "gone", b"gone", "handovers", b"handovers", "head", b"head", "hears", b"hears", "held", b"held", "notices", b"notices", "overdue", b"overdue", "pause", b"pause", "step", b"step", "vote", b"vote", "voted_against", b"voted_against"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["acted", b"acted", "asking", b"asking", "behind", b"behind", "deserted", b"deserted", "elected", b"elected", "ended", b"ended", "gave_up", b"gave_up", "gone", b"gone", "handovers", b"handovers", "head", b"head", "hears", b"hears", "held", b"held", "notices", b"notices", "overdue", b"overdue", "pause", b"pause", "step", b"step", "vote", b"vote", "voted_against", b"voted_against", "wants_receipt", b"wants_receipt"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

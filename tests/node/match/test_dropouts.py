@@ -258,3 +258,36 @@ def test_a_member_that_never_signs_the_charter_costs_nobody_a_match(stage):
     world.run()
 
     assert all(node.halt and not node.halt.keep and not node.record for node in world.nodes[:2])
+
+
+@pytest.mark.parametrize("word", ["offer_draw", "resign"])
+def test_a_watcher_is_not_told_what_only_a_journal_holds_and_so_never_takes_a_restored_node_for_a_cheat(stage, word):
+    world = stage(turn_s=0, grace_s=30)
+    ana, bo = world.nodes
+    pause_at(world, seat=0)
+    world.watch()
+    world.run_for(1)
+    entries = len(ana.journal)
+
+    world.mute([0], [1], 2)
+    world.move(0, word)
+    world.run_for(1)
+    world.crash(0, 2, None, len(ana.journal) - entries)
+    world.run_for(8)
+    play_on(world)
+
+    finish(world)
+    assert outcome(world.watcher) == outcome(bo) == outcome(ana)
+    assert outcome(bo)[0] == "played"
+
+
+def test_a_watcher_sees_a_move_of_the_node_that_it_follows_before_the_next_heartbeat(stage):
+    world = stage(turn_s=0)
+    turn = pause_at(world, seat=0)
+    world.watch()
+    world.run_for(1)
+    before = len(world.watcher.events("played"))
+
+    world.move(0, turn.legal[0])
+
+    assert seconds_until(world, lambda: len(world.watcher.events("played")) > before) < 0.11

@@ -9,6 +9,7 @@ from briscola_node.match.local_seats import LocalSeats
 from briscola_node.match.log import MatchLog
 from briscola_node.match.peers import forwarding
 from briscola_node.match.peers.members import Members
+from briscola_node.match.peers.receipts import Receipts
 from briscola_node.match.peers.reports import report
 from briscola_node.match.peers.votes import hear_votes
 from briscola_node.match.signals import HeldSignal
@@ -32,6 +33,8 @@ class Exchange:
         self._told: object = None  # The news in our last status to everybody,
         self._told_at = now  # and when we sent it.
         self._hosting = self._election.term, self._election.host
+        self._receipts = Receipts(log.evidence, local.seats)
+        self._receipt_asked_at = 0  # The step at which we last asked for one.
 
     # What we hear.
 
@@ -63,6 +66,7 @@ class Exchange:
         if ahead and (status.asking or status.ended or status.notices.stops or catch_up.under_way):
             self._ask(member, now)
         self._log.add_notices(status.notices)
+        self._receipts.hear(status)
         members.pausing.hear(member, status)
         # If a seat has signed twice, a member may be ahead on a branch that we can never take. We do not wait for that.
         catch_up.hear(member, status, ahead and not self._evidence.forked, now)
@@ -73,6 +77,8 @@ class Exchange:
         if witness:
             witness.hear(member, status, now)
         members.absence.hear(member, status, now)
+        if status.wants_receipt:
+            self._forwarder.send(member, Envelope(status=self.status(now)))
 
     def hear_signal(self, member: int, signed: Signed, now: float) -> None:
         """We pass a signal on only if it came straight from its author's node, so that it cannot go round."""
@@ -132,6 +138,21 @@ class Exchange:
             self._told, self._told_at, self._asking = news, now, False
             for member in self._presence.others:
                 self._forwarder.send(member, envelope)
+
+    def for_watchers(self, now: float) -> tuple[int, Status]:
+        """How many actions a watcher may be sent, and our status for it. If some must wait, ask for a receipt."""
+        transcript, status = self._transcript, self.status(now)
+        if self._verdict or not self._presence.others:
+            return len(transcript), status
+        safe = self._receipts.safe_actions
+        if safe < len(transcript) and self._receipt_asked_at != transcript.step:
+            self._receipt_asked_at, asking = transcript.step, Envelope(status=status)
+            asking.status.wants_receipt = True
+            for member in self._presence.others:
+                self._forwarder.send(member, asking)
+        if not self._receipts.stops_are_safe:
+            status.notices.ClearField("stops")
+        return safe, status
 
     def status(self, now: float, *, asking: bool = False) -> Status:
         members, transcript = self._members, self._transcript

@@ -60,10 +60,10 @@ class Watchers:
         """Send each watcher what it lacks. Once the match is over we may leave, so then all goes, busy link or not."""
         if not self._fed:
             return
-        held, over = len(replica.transcript), replica.verdict is not None
+        (held, latest), over = replica.for_watchers(), replica.verdict is not None
         batches: dict[int, bytes] = {}  # By first action. Most watchers lack the same ones.
         beat = over or now - self._beat_at >= limits.HEARTBEAT_S
-        status = packed(Envelope(status=replica.status())) if beat or self._new else b""
+        status = packed(Envelope(status=latest)) if beat or self._new else b""
         self._beat_at = now if beat else self._beat_at
         for link, (endorsed, sent) in self._fed.items():
             if now - link.heard_at > limits.WATCHER_SILENT_S:
@@ -72,11 +72,11 @@ class Watchers:
                 link.send(forwarding.start(replica.transcript))
             while sent < held and (over or link.idle):
                 if sent not in batches:
-                    actions = replica.transcript.actions(sent, sent + limits.ACTIONS_A_MESSAGE)
+                    actions = replica.transcript.actions(sent, min(held, sent + limits.ACTIONS_A_MESSAGE))
                     batches[sent] = packed(Envelope(actions=Actions(actions=actions)))
                 link.send(batches[sent])
                 sent = min(held, sent + limits.ACTIONS_A_MESSAGE)
-            if (beat or link in self._new) and sent == held:
+            if (beat or link in self._new) and sent >= held:
                 link.send(status)
                 self._new.discard(link)
                 self._expected.discard(link.peer)
