@@ -114,7 +114,7 @@ async def test_the_screen_stays_on_at_a_table_and_not_after_it(serving, seat, br
 
 
 async def test_the_door_opens_before_the_other_screens_and_a_guest_sits_though_they_were_lost(serving, player, browser):
-    served = await serving(await player.host("Ana"))
+    served = await serving(await player.create_table("Ana"))
     page = await browser.open("about:blank", PHONE)
     await page.route("**/table/screen.js", lambda route: route.abort(), times=1)
 

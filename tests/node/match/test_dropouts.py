@@ -279,6 +279,7 @@ def test_a_watcher_is_not_told_what_only_a_journal_holds_and_so_never_takes_a_re
     finish(world)
     assert outcome(world.watcher) == outcome(bo) == outcome(ana)
     assert outcome(bo)[0] == "played"
+    assert not world.watcher.replica.evidence.stopping
 
 
 def test_a_watcher_sees_a_move_of_the_node_that_it_follows_before_the_next_heartbeat(stage):
