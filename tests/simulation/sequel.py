@@ -70,13 +70,18 @@ def check_link(world, sequel):
 
 
 def _check_none_was_due(world):
-    """Where one node has died and nothing else has gone wrong, the people's wish to go on comes true."""
+    """Where one node has died and nothing else has gone wrong, the people's wish to go on comes true.
+
+    But not after the match's last card. The dead node may hold the true result, which a new deal could contradict.
+    """
     plan = world.plan
     wished = plan.stand_in or (plan.goes_on and set(plan.attended) >= set(plan.members) and not plan.room)
     quiet = len(plan.faults) == 1 and plan.faults[0].kind == "crash" and not (plan.plots or plan.resigns or plan.breaks)
     if wished and quiet:
         for node in world.honest:
             if node.verdict and node.verdict.ending.absent and len(node.lives) == 1:
+                if node.verdict.evidence.transcript.state.decided:
+                    continue
                 raise Broken("a_wish_to_go_on_comes_true", f"{node.name} ended the match for good")
 
 

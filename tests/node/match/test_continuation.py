@@ -138,3 +138,16 @@ def test_the_replaced_player_comes_back_to_an_ending_of_its_own(stage):
 
     bo = world.nodes[1].verdict
     assert (bo.ending.absent, bo.goes_on, world.nodes[0].verdict.goes_on) == ((1,), False, True)
+
+
+def test_no_stand_in_plays_a_match_again_whose_last_card_has_fallen(stage):
+    world = stage(holders=(0, 1, 2), stand_in=True, tick_s=0.26)
+    ana, _, cy = world.nodes
+    work = cy.replica.local.work
+    cy.replica.local.work = lambda now, held: not cy.replica.transcript.state.auditing and work(now, held=held)
+    world.run_until(lambda: ana.replica.transcript.state.decided)
+
+    world.crash(2, math.inf)
+    finish(world)
+
+    assert ana.verdict.ending.reason in ("absent", "abandoned") and not ana.verdict.goes_on
