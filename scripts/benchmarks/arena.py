@@ -19,7 +19,7 @@ from scripts.benchmarks.figures import Figure
 from scripts.benchmarks.rig import BRISCOLA
 
 BOT = Path(__file__).parents[2] / "docs" / "examples" / "thrifty.py"
-CLASS, GAMES_A_PAIR = 10, 200
+CLASS, GAMES_A_PAIR = 6, 200
 TURNS = 3
 LOOK_EVERY_S = 0.2
 # The flags of each mode, and enough games to outweigh the command's start.

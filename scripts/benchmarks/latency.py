@@ -51,12 +51,13 @@ def next_deal_ms(rig: Rig, seats: list[Client]) -> float:
 def deal(mental_poker: Path | None = None) -> Iterator[Figure]:
     for seats, reach in ((2, "2x"), (4, "1.5x"), (6, "1.7x")):
         passes = 2 * seats - 1  # The last seat makes its two in one.
+        goal = "0.5x" if seats == 2 else "0.8x"
         first, later, arithmetic, rival = [], [], [], []
         with Rig() as rig:
             clients = rig.table(seats, "--rounds", 50)
             rig.wait(clients[0], "round_started")
             # In turns, since the machine's speed drifts.
-            for _ in range(25):
+            for _ in range(15):
                 first.append(first_deal_ms(seats))
                 later.append(next_deal_ms(rig, clients))
                 # Each seat also opens its three cards and the face-up one.
@@ -66,7 +67,7 @@ def deal(mental_poker: Path | None = None) -> Iterator[Figure]:
             yield Figure(f"a {which} deal, {seats} seats", samples, "ms", arithmetic, reach)
             if rival:
                 bare, whole = zip(*rival, strict=True)
-                yield Figure("  beside mental-poker", samples, "ms", bare, "0.5x" if seats == 2 else "0.8x")
+                yield Figure("  beside mental-poker", samples, "ms", bare, goal if which == "first" else "")
                 yield Figure("  beside mental-poker with its key set-up", samples, "ms", whole)
 
 

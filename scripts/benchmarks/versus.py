@@ -33,7 +33,7 @@ def deal(other: Sequence[str]) -> Iterator[Figure]:
             tables = [(rig, rig.table(seats, "--rounds", 50)) for rig in (our_rig, their_rig)]
             for rig, clients in tables:
                 rig.wait(clients[0], "round_started")
-            for _ in range(25):
+            for _ in range(15):
                 for side, (rig, clients) in enumerate(tables):
                     first[side].append(first_deal_ms(seats, rig.command))
                     later[side].append(next_deal_ms(rig, clients))

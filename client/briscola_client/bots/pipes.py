@@ -42,6 +42,8 @@ if sys.platform != "win32":
                     self._wait(wait_s)
                 with self._lock:
                     more = b"" if self._from_bot.closed else self._from_bot.read(LONGEST_LINE)
+                if more and not self._unread and more.find(b"\n") == len(more) - 1:
+                    return more  # One whole line, as nearly every answer is.
                 self._unread += more or b""
                 if more != b"" and b"\n" not in self._unread and len(self._unread) < LONGEST_LINE:
                     return None

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import os
 import threading
+from binascii import hexlify
 from codecs import BOM_UTF8
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -239,7 +240,11 @@ class ProgramBot(Bot):
         is_sent = False
         while (wait_s := deadline - awake_s()) > 0:
             # Any move that is owed, or already waiting, was meant for an earlier turn. It is read and dropped first.
-            raw = process.receive(wait_s) if is_sent or self._owes_answer else process.waiting_line()
+            # Our own runner of Python files answers only when it is asked, so nothing can be waiting there.
+            if is_sent or self._owes_answer:
+                raw: bytes | None = process.receive(wait_s)
+            else:
+                raw = None if self._is_python else process.waiting_line()
             if raw is None:
                 process.send([self._line(Event(turn=view))])
                 is_sent = self._owes_answer = True
@@ -253,7 +258,7 @@ class ProgramBot(Bot):
 
     def _line(self, event: Event) -> bytes:
         # Our own runner of Python files takes protobuf in hexadecimal, which it reads far faster than JSON.
-        return (event.SerializeToString().hex() if self._is_python else as_line(event)).encode() + b"\n"
+        return (hexlify(event.SerializeToString()) if self._is_python else as_line(event).encode()) + b"\n"
 
     def _take(self, raw: bytes, answer: Answer) -> dict[str, Any]:
         line = _parse(raw, answer)

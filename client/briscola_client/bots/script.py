@@ -8,6 +8,7 @@ import sys
 import threading
 import time
 import traceback
+from binascii import unhexlify
 from collections.abc import Callable
 from contextlib import suppress
 from itertools import islice
@@ -72,7 +73,11 @@ def main(path: str, *, seeded: bool, hexadecimal: bool) -> None:
                         send(signal=str(word)[:100])
                 move = choose(view)
                 word = move[:100] if isinstance(move, str) else repr(move)[:100]
-                (send if word in view.legal[:] else send_fault)(turn=turn, move=word)
+                if word in view.legal[:]:
+                    # A legal word needs no escaping, and json.dumps takes as long as a simple bot thinks.
+                    os.write(lines_out, f'{{"turn": {turn}, "move": "{word}"}}\n'.encode())
+                else:
+                    send_fault(turn=turn, move=word)
             except Exception as error:
                 send_fault(turn=turn, error=_describe(error, path))
         is_busy = False
@@ -80,7 +85,7 @@ def main(path: str, *, seeded: bool, hexadecimal: bool) -> None:
 
 
 def _from_hexadecimal(line: bytes) -> Event:
-    return Event.FromString(bytes.fromhex(line.decode()))
+    return Event.FromString(unhexlify(line.rstrip()))
 
 
 def _json_reader() -> Callable[[bytes], Event]:
