@@ -55,7 +55,7 @@ class End:
 
     def time_out(self):
         """The other end is told nothing. It has a timer of its own."""
-        self.closed = True
+        self.closed, self._network.timed_out_at = True, self._network.timeline.now
         self._outbox.clear()
         self._take([None])
 
@@ -92,6 +92,7 @@ class Network:
         self.laptops = {}  # By address.
         self._cuts = []  # Each is (from, to, kind).
         self._ends = []
+        self.timed_out_at = 0.0  # When an end last did. That can be a moment after its fault is over.
 
     def delay_s(self, sender, receiver):
         return self._latency_s * self._chance(sender, receiver).uniform(0.5, 1.5)

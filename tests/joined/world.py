@@ -224,8 +224,16 @@ class World(logging.Handler):
     def _play_another(self):
         self.tell("ANOTHER MATCH")
         self.encore, before = True, self.records.match_ids()
-        started = self._until(self._start_match, MEET_S, 1.0)
-        ended = started and self._until(lambda: self.records.match_ids() - before and not self._anybody_plays(), MEET_S)
+        began_at = self.timeline.now
+
+        def play():
+            started = self._until(self._start_match, MEET_S, 1.0)
+            return started and self._until(
+                lambda: self.records.match_ids() - before and not self._anybody_plays(), MEET_S
+            )
+
+        # If an answer went down a link that a fault had broken, the match is called off, and Start is pressed again.
+        ended = play() or (began_at < self.network.timed_out_at and self.records.match_ids() == before and play())
         checks.require(ended, "table", "The table cannot play another match.")
         checks.played_in_peace(self, self.records.match_ids() - before)
 
