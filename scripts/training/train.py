@@ -30,18 +30,17 @@ LAYERS = {
     "couples": ((256, 160, 96), (224, 128, 64)),
     "six": ((256, 160, 96), (224, 128, 64)),
 }
-ROUNDS, BATCH, HEAD_START = 512, 4096, 150_000
+ROUNDS, BATCH, HEAD_START = 512, 4096, 60_000
 
 
 class Trainer:
     """A policy, its critic and its past selves: all that a checkpoint holds."""
 
-    def __init__(self, kind: str, start: Path | None, rival: Path | None) -> None:
+    def __init__(self, kind: str, start: Path | None) -> None:
         seats = MODES[kind][0][0]
         self.policy = Net(observed_width(seats), *LAYERS[kind][0], 3)
-        if start:
-            self.policy.take_over(Net.load(start))
-        self.pool = [Net.load(rival) if rival else copy.deepcopy(self.policy)]
+        self.pool = [Net.load(start) if start else copy.deepcopy(self.policy)]
+        self.policy.take_over(self.pool[0])
         self.critic = Net(revealed_width(seats), *LAYERS[kind][1], 1)
         self.average = copy.deepcopy(self.policy)
         self.rounds, self.cpu_s = 0, 0.0
@@ -90,7 +89,7 @@ def save(trainer: Trainer, kind: str, folder: Path) -> None:
 
 
 def report(trainer: Trainer, kind: str) -> None:
-    """Print the policy's scores against its rival, or the one that it started from, or else a steady script."""
+    """Print the policy's scores against the one that it started from or, if it had none, a steady script."""
     rival = trainer.pool[0] if trainer.head_start else STEADY
     modes = MODES[kind][:2] if kind == "table" else MODES[kind][:1]
     scores = [measure(mode, trainer.average, rival, 40_000) for mode in modes]
@@ -104,7 +103,6 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--minutes", type=float, default=60, help="of CPU time")
     parser.add_argument("--deadline", type=float, default=np.inf, help="minutes by the wall clock, if they end sooner")
     parser.add_argument("--start", type=Path, help="weights, of a net no wider, for a new run to start from")
-    parser.add_argument("--rival", type=Path, help="weights to spar with, in place of those that a new run starts from")
     parser.add_argument("--scripted", type=float, default=0.3, help="share of scripted rivals")
     parser.add_argument("--correction", type=float, default=0.15, help="weight of real outcomes")
     ramp: dict[str, Any] = {"type": float, "nargs": 2, "metavar": ("FIRST", "LAST")}
@@ -127,9 +125,7 @@ def main() -> None:
     options.folder.mkdir(parents=True, exist_ok=True)
     checkpoint = options.folder / f"{options.kind}.pt"
     resumed = checkpoint.exists()
-    trainer = (
-        torch.load(checkpoint, weights_only=False) if resumed else Trainer(options.kind, options.start, options.rival)
-    )
+    trainer = torch.load(checkpoint, weights_only=False) if resumed else Trainer(options.kind, options.start)
     random, started = np.random.default_rng(trainer.rounds), time.monotonic()
     while (progress := progress_since(started, options)) < 1:
         cpu_s = time.process_time()
